@@ -1,0 +1,11 @@
+//! Models, images and the draw list as plain data.
+
+mod image;
+mod material;
+mod mesh;
+mod model;
+
+pub use crate::image::{Filter, Image, Pixels, Sampler, Texture, UvTransform, Wrap};
+pub use material::{AlphaMode, Material};
+pub use mesh::{Bounds, Mesh, MorphTarget, Topology};
+pub use model::{LightKind, Projection};

@@ -1,0 +1,71 @@
+//! Metal-roughness surfaces.
+
+use glam::{Vec3, Vec4};
+
+use crate::Texture;
+
+/// A surface in glTF's metal-roughness model. Colours are linear; each map multiplies its factor.
+#[derive(Clone, Debug)]
+pub struct Material {
+    /// Colour and opacity.
+    pub base_color: Vec4,
+    /// sRGB colour, with opacity in alpha.
+    pub base_color_map: Option<Texture>,
+    /// 0 for a dielectric, 1 for a metal.
+    pub metallic: f32,
+    /// 0 for a mirror, 1 for chalk.
+    pub roughness: f32,
+    /// Roughness in green, metalness in blue.
+    pub metallic_roughness_map: Option<Texture>,
+    /// Tangent-space normals. Needs a mesh with tangents.
+    pub normal_map: Option<Texture>,
+    /// Scales the normal map's X and Y.
+    pub normal_scale: f32,
+    /// Ambient occlusion in red.
+    pub occlusion_map: Option<Texture>,
+    /// 0 ignores the occlusion map, 1 applies it fully.
+    pub occlusion_strength: f32,
+    /// Light given off; may exceed 1.
+    pub emissive: Vec3,
+    /// sRGB colour of the light given off.
+    pub emissive_map: Option<Texture>,
+    /// What opacity does.
+    pub alpha: AlphaMode,
+    /// Draws and lights back faces too.
+    pub double_sided: bool,
+    /// Shows the base colour exactly, untouched by light or tone mapping.
+    pub unlit: bool,
+}
+
+impl Default for Material {
+    /// White plastic, which shows its shape under any light.
+    fn default() -> Self {
+        Self {
+            base_color: Vec4::ONE,
+            base_color_map: None,
+            metallic: 0.0,
+            roughness: 0.5,
+            metallic_roughness_map: None,
+            normal_map: None,
+            normal_scale: 1.0,
+            occlusion_map: None,
+            occlusion_strength: 1.0,
+            emissive: Vec3::ZERO,
+            emissive_map: None,
+            alpha: AlphaMode::Opaque,
+            double_sided: false,
+            unlit: false,
+        }
+    }
+}
+
+/// What a material's opacity does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AlphaMode {
+    /// Nothing.
+    Opaque,
+    /// Pixels below this opacity are cut out.
+    Mask(f32),
+    /// The surface is blended over what lies behind it.
+    Blend,
+}

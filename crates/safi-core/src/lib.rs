@@ -1,0 +1,1 @@
+//! Safi's frame: clock, pipelines, mode, input and transforms.

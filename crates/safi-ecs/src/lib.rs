@@ -1,0 +1,1 @@
+//! A small, sound Rust face of flecs.

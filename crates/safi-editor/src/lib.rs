@@ -1,0 +1,1 @@
+//! Safi's editor panels.

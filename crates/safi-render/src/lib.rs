@@ -1,0 +1,1 @@
+//! Safi's renderer: a draw list into pixels.

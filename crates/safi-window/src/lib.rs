@@ -1,0 +1,1 @@
+//! Safi's window, input devices and main loop.
