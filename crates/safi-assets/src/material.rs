@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::Texture;
+use crate::{CustomShader, Texture};
 
 /// A surface in glTF's metal-roughness model. Colours are linear; each map multiplies its factor.
 #[derive(Clone, Debug)]
@@ -35,6 +35,8 @@ pub struct Material {
     pub double_sided: bool,
     /// Shows the base colour exactly, untouched by light or tone mapping.
     pub unlit: bool,
+    /// WGSL that changes the surface, pixel by pixel, before it is lit.
+    pub custom: Option<CustomShader>,
 }
 
 impl Default for Material {
@@ -55,6 +57,7 @@ impl Default for Material {
             alpha: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,
+            custom: None,
         }
     }
 }

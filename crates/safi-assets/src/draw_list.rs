@@ -1,0 +1,228 @@
+//! Everything that one picture shows, as plain data.
+
+mod batch;
+mod lighting;
+mod overlay;
+mod shader;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+
+pub use batch::{Batch, BatchId, Instance, PackedAffine};
+pub use lighting::{Background, DrawLight, Environment, ShadowSettings};
+pub use overlay::{Line, Screen, ScreenItem};
+pub use shader::{CustomShader, Shader};
+
+use crate::{Material, Mesh, Projection};
+
+/// The point of view of a picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DrawCamera {
+    /// Where the camera is. Scale is ignored.
+    pub world_from_view: Affine3A,
+    /// Its lens.
+    pub projection: Projection,
+}
+
+impl DrawCamera {
+    /// A 45° perspective camera at `eye` that faces `target`, with +Y up.
+    pub fn looking_at(eye: Vec3, target: Vec3) -> Self {
+        let back = (eye - target).normalize_or(Vec3::Z);
+        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+        let up = back.cross(right);
+        Self {
+            world_from_view: Affine3A::from_cols(right.into(), up.into(), back.into(), eye.into()),
+            projection: Projection::Perspective {
+                fov_y: 45f32.to_radians(),
+                near: 0.05,
+            },
+        }
+    }
+}
+
+impl Default for DrawCamera {
+    fn default() -> Self {
+        Self::looking_at(Vec3::new(4.0, 3.0, 6.0), Vec3::ZERO)
+    }
+}
+
+/// The renderer's only input. Keep one for the life of the app: it reuses its memory, and tells
+/// the renderer which instances changed.
+///
+/// Batches from [`batch_id`](Self::batch_id) and the settings last until they are changed.
+/// Lights, lines, outlines, the screen and meshes from [`draw`](Self::draw) last until the next
+/// [`begin_frame`](Self::begin_frame).
+#[derive(Debug)]
+pub struct DrawList {
+    /// The point of view.
+    pub camera: DrawCamera,
+    /// Multiplies all light before tone mapping. At 1, a white surface that faces π lux is white.
+    pub exposure: f32,
+    /// Light from all around, and what shows behind everything.
+    pub environment: Environment,
+    /// The reach and detail of the sun's shadows.
+    pub shadows: ShadowSettings,
+    /// Shows the editor's grid on the plane y = 0.
+    pub grid: bool,
+    /// Seconds, as custom shaders see them.
+    pub time: f32,
+    /// Physical pixels to one point, the unit of [`screen`](Self::screen) and of line widths.
+    pub pixels_per_point: f32,
+    /// This frame's lights. There is no sun unless one is added: see [`DrawLight::sun`].
+    pub lights: Vec<DrawLight>,
+    /// This frame's lines.
+    pub lines: Vec<Line>,
+    /// This frame's selected instances, each by its batch and its index there.
+    pub outlines: Vec<(BatchId, u32)>,
+    /// This frame's rectangles and text.
+    pub screen: Screen,
+    slots: Vec<Option<Batch>>,
+    free_slots: Vec<u32>,
+    ids: HashMap<BatchKey, BatchId>,
+}
+
+/// The addresses are stable and unique because the batch holds both `Arc`s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct BatchKey {
+    mesh: usize,
+    material: usize,
+    joint_count: usize,
+    one_frame: bool,
+}
+
+impl Default for DrawList {
+    fn default() -> Self {
+        Self {
+            camera: DrawCamera::default(),
+            exposure: 1.0,
+            environment: Environment::default(),
+            shadows: ShadowSettings::default(),
+            grid: false,
+            time: 0.0,
+            pixels_per_point: 1.0,
+            lights: Vec::new(),
+            lines: Vec::new(),
+            outlines: Vec::new(),
+            screen: Screen::default(),
+            slots: Vec::new(),
+            free_slots: Vec::new(),
+            ids: HashMap::new(),
+        }
+    }
+}
+
+impl DrawList {
+    /// The built-in sky and nothing else.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Forgets what was for one frame only, and removes the batches that were left empty, which
+    /// lets go of their meshes and materials.
+    pub fn begin_frame(&mut self) {
+        self.lights.clear();
+        self.lines.clear();
+        self.outlines.clear();
+        self.screen.clear();
+        for (index, slot) in self.slots.iter_mut().enumerate() {
+            let Some(batch) = slot else { continue };
+            if batch.is_empty() {
+                self.ids.remove(&batch.key);
+                self.free_slots.push(index as u32);
+                *slot = None;
+            } else if batch.key.one_frame {
+                batch.clear();
+            }
+        }
+    }
+
+    /// Finds or starts the lasting batch of this mesh and material.
+    pub fn batch_id(&mut self, mesh: &Arc<Mesh>, material: &Arc<Material>) -> BatchId {
+        self.find_or_add(mesh, material, 0, false)
+    }
+
+    /// As [`batch_id`](Self::batch_id), for instances posed by `joint_count` joints each.
+    pub fn skinned_batch_id(
+        &mut self,
+        mesh: &Arc<Mesh>,
+        material: &Arc<Material>,
+        joint_count: usize,
+    ) -> BatchId {
+        self.find_or_add(mesh, material, joint_count, false)
+    }
+
+    /// The batch, unless it has been removed.
+    pub fn get(&self, id: BatchId) -> Option<&Batch> {
+        let batch = self.slots.get(id.index())?.as_ref()?;
+        (batch.id() == id).then_some(batch)
+    }
+
+    /// The batch, unless it has been removed. Borrowing it changes nothing.
+    pub fn get_mut(&mut self, id: BatchId) -> Option<&mut Batch> {
+        let batch = self.slots.get_mut(id.index())?.as_mut()?;
+        (batch.id() == id).then_some(batch)
+    }
+
+    /// Every batch, in order of [`BatchId::index`].
+    pub fn batches(&self) -> impl Iterator<Item = &Batch> {
+        self.slots.iter().flatten()
+    }
+
+    /// Every lasting batch, in order of [`BatchId::index`].
+    pub fn batches_mut(&mut self) -> impl Iterator<Item = &mut Batch> {
+        let batches = self.slots.iter_mut().flatten();
+        batches.filter(|batch| !batch.key.one_frame)
+    }
+
+    /// Draws a mesh in this frame only, and gives its place as [`outlines`](Self::outlines) takes it.
+    pub fn draw(
+        &mut self,
+        mesh: &Arc<Mesh>,
+        material: &Arc<Material>,
+        instance: Instance,
+    ) -> (BatchId, u32) {
+        let id = self.find_or_add(mesh, material, 0, true);
+        let index = self.get_mut(id).map_or(0, |batch| batch.push(instance));
+        (id, index)
+    }
+
+    /// Draws a thin line, hidden by what is in front of it, in this frame only.
+    pub fn line(&mut self, from: Vec3, to: Vec3, color: Vec4) {
+        self.lines.push(Line::new(from, to, color));
+    }
+
+    /// Fills a rectangle of the screen in this frame only. See [`Screen::rect`].
+    pub fn rect(&mut self, position: Vec2, size: Vec2, color: Vec4) {
+        self.screen.rect(Vec2::ZERO, position, size, color);
+    }
+
+    /// Writes on the screen in this frame only. See [`Screen::text`].
+    pub fn text(&mut self, position: Vec2, size: f32, color: Vec4, text: impl std::fmt::Display) {
+        self.screen.text(Vec2::ZERO, position, size, color, text);
+    }
+
+    fn find_or_add(
+        &mut self,
+        mesh: &Arc<Mesh>,
+        material: &Arc<Material>,
+        joint_count: usize,
+        one_frame: bool,
+    ) -> BatchId {
+        let key = BatchKey {
+            mesh: Arc::as_ptr(mesh).addr(),
+            material: Arc::as_ptr(material).addr(),
+            joint_count,
+            one_frame,
+        };
+        *self.ids.entry(key).or_insert_with(|| {
+            let slot = self.free_slots.pop().unwrap_or_else(|| {
+                self.slots.push(None);
+                self.slots.len() as u32 - 1
+            });
+            let batch = Batch::new(slot, key, mesh.clone(), material.clone());
+            self.slots[slot as usize].insert(batch).id()
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! Lights, the sky and shadows.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::{Image, LightKind};
+
+/// A light placed in the world, in the units of `KHR_lights_punctual`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DrawLight {
+    /// Its shape.
+    pub kind: LightKind,
+    /// Where a point or spot light is.
+    pub position: Vec3,
+    /// The way a directional or spot light shines.
+    pub direction: Vec3,
+    /// Linear RGB.
+    pub color: Vec3,
+    /// Lux for a directional light, candela for the others.
+    pub intensity: f32,
+    /// Where a point or spot light has faded to nothing; `None` is where it gets too dim to see.
+    pub range: Option<f32>,
+    /// Asks for shadows. The first directional light that asks casts them.
+    pub shadows: bool,
+}
+
+impl DrawLight {
+    /// A warm afternoon sun with shadows, which suits the built-in sky at an exposure of 1.
+    pub fn sun() -> Self {
+        Self {
+            kind: LightKind::Directional,
+            position: Vec3::ZERO,
+            direction: Vec3::new(0.45, -0.75, -0.5).normalize(),
+            color: Vec3::new(1.0, 0.96, 0.89),
+            intensity: 2.4,
+            range: None,
+            shadows: true,
+        }
+    }
+
+    /// A bulb of `intensity` candela. At an exposure of 1, 10 lights a room.
+    pub fn point(position: Vec3, color: Vec3, intensity: f32) -> Self {
+        Self {
+            kind: LightKind::Point,
+            position,
+            direction: Vec3::NEG_Y,
+            color,
+            intensity,
+            range: None,
+            shadows: false,
+        }
+    }
+}
+
+/// The light that comes from all around.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    /// An equirectangular panorama with -Z in its middle; `None` is the built-in sky.
+    pub image: Option<Arc<Image>>,
+    /// Multiplies its light; 0 leaves only the lights.
+    pub intensity: f32,
+    /// What shows where nothing is drawn.
+    pub background: Background,
+}
+
+impl Default for Environment {
+    fn default() -> Self {
+        Self {
+            image: None,
+            intensity: 1.0,
+            background: Background::Sky,
+        }
+    }
+}
+
+/// What shows where nothing is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Background {
+    /// The environment itself.
+    Sky,
+    /// This linear colour, exactly.
+    Color(Vec3),
+}
+
+/// How the view is divided among the sun's shadow maps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ShadowSettings {
+    /// The number of maps, from 1 to 4.
+    pub cascades: u32,
+    /// Pixels along the side of each.
+    pub resolution: u32,
+    /// Metres from the camera at which the first and sharpest map ends.
+    pub first_distance: f32,
+    /// Metres from the camera at which the last one ends.
+    pub distance: f32,
+}
+
+impl Default for ShadowSettings {
+    fn default() -> Self {
+        Self {
+            cascades: 4,
+            resolution: 2048,
+            first_distance: 6.0,
+            distance: 150.0,
+        }
+    }
+}
