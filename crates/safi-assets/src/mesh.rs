@@ -1,6 +1,12 @@
 //! Geometry.
 
-use glam::Vec3;
+mod shading;
+mod shapes;
+mod validate;
+
+use glam::{Affine3A, Vec3};
+
+pub use self::validate::MeshError;
 
 /// Indexed geometry. Each vertex attribute is either empty or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,10 +57,84 @@ pub struct MorphTarget {
 }
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Bounds {
     /// The lowest corner.
     pub min: Vec3,
     /// The highest corner.
     pub max: Vec3,
+}
+
+impl Mesh {
+    /// The box around every position, without skin or morph targets. `None` if there are none.
+    pub fn bounds(&self) -> Option<Bounds> {
+        Bounds::around(self.positions.iter().map(|&position| Vec3::from(position)))
+    }
+
+    /// How many triangles it draws.
+    pub fn triangles(&self) -> usize {
+        if self.topology == Topology::Triangles {
+            self.indices.len() / 3
+        } else {
+            0
+        }
+    }
+}
+
+impl Topology {
+    /// The indices that make one triangle, line or point.
+    pub fn corners(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points => 1,
+        }
+    }
+}
+
+impl Bounds {
+    /// The smallest box that holds the points; `None` if there are none.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
+        points
+            .into_iter()
+            .map(|point| Self {
+                min: point,
+                max: point,
+            })
+            .reduce(Self::union)
+    }
+
+    /// The smallest box that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    /// The middle.
+    pub fn center(self) -> Vec3 {
+        self.min * 0.5 + self.max * 0.5
+    }
+
+    /// Width, height and depth.
+    pub fn size(self) -> Vec3 {
+        self.max - self.min
+    }
+
+    /// The box around this one after `transform`.
+    #[must_use]
+    pub fn transformed(self, transform: Affine3A) -> Self {
+        let (mut min, mut max) = (transform.translation, transform.translation);
+        for axis in 0..3 {
+            let column = transform.matrix3.col(axis);
+            let (a, b) = (column * self.min[axis], column * self.max[axis]);
+            (min, max) = (min + a.min(b), max + a.max(b));
+        }
+        Self {
+            min: min.into(),
+            max: max.into(),
+        }
+    }
 }

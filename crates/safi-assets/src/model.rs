@@ -1,5 +1,201 @@
 //! A model's contents.
 
+mod bounds;
+mod summary;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+pub use self::summary::{ClipSummary, ModelSummary};
+use crate::{Clip, Material, Mesh, NodePose, Pose, SourceFile};
+
+/// One scene of a model, as plain data.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ModelData {
+    /// The scene's nodes, depth first, so that a parent comes before its children.
+    pub nodes: Vec<ModelNode>,
+    /// Every skin of the file. One that only another scene uses has no joints.
+    pub skins: Vec<Skin>,
+    /// Every animation of the file, with its tracks for this scene's nodes.
+    pub clips: Vec<Clip>,
+    /// The names of the file's scenes.
+    pub scenes: Vec<String>,
+    /// Which of them this is.
+    pub scene: usize,
+    /// The glTF extensions that the file says it uses.
+    pub extensions: Vec<String>,
+    /// What was wrong with the file and what was done about it, one line each.
+    pub warnings: Vec<String>,
+    /// The files that were read, the model's own first.
+    pub files: Vec<SourceFile>,
+    /// Files that it refers to but that could not be read. Load it again when one appears.
+    pub missing_files: Vec<PathBuf>,
+}
+
+/// A place in a model's hierarchy, and what stands there.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ModelNode {
+    /// As in the file, or `Node N` if it has none there. Names can repeat.
+    pub name: String,
+    /// The index of an earlier node.
+    pub parent: Option<usize>,
+    /// At rest, in the parent's space.
+    pub position: Vec3,
+    /// At rest, in the parent's space.
+    pub rotation: Quat,
+    /// At rest, along the node's own axes.
+    pub scale: Vec3,
+    /// What is drawn here.
+    pub parts: Vec<ModelPart>,
+    /// The index of the skin that moves those parts that have joints. The skin alone places them:
+    /// the node's own transform does not apply.
+    pub skin: Option<usize>,
+    /// The weight of each of the parts' morph targets at rest.
+    pub morph_weights: Vec<f32>,
+    /// If there are any, the parts are drawn once for each, in the node's space.
+    pub instances: Vec<Affine3A>,
+    /// A camera that looks from here.
+    pub camera: Option<Projection>,
+    /// A light that shines from here.
+    pub light: Option<ModelLight>,
+}
+
+/// A mesh and its material. Nodes that draw the same thing share both.
+#[derive(Clone, Debug)]
+pub struct ModelPart {
+    /// The shape.
+    pub mesh: Arc<Mesh>,
+    /// The surface.
+    pub material: Arc<Material>,
+}
+
+/// The joints that bend a mesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Skin {
+    /// As in the file, or `Skin N`.
+    pub name: String,
+    /// Indices of nodes. [`Mesh::joints`] holds indices into this list.
+    pub joints: Vec<usize>,
+    /// For each joint, from the mesh's space to the joint's.
+    pub inverse_bind: Vec<Affine3A>,
+}
+
+/// A light in a model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ModelLight {
+    /// Its shape.
+    pub kind: LightKind,
+    /// Linear RGB.
+    pub color: Vec3,
+    /// Lux for a directional light, candela for the others.
+    pub intensity: f32,
+    /// Metres beyond which it gives no light; `None` for no limit.
+    pub range: Option<f32>,
+}
+
+impl ModelData {
+    /// The triangles drawn, counting each node and each instance.
+    pub fn triangles(&self) -> u64 {
+        let of_node = |node: &ModelNode| {
+            let once: u64 = node
+                .parts
+                .iter()
+                .map(|part| part.mesh.triangles() as u64)
+                .sum();
+            once.saturating_mul(node.instances.len().max(1) as u64)
+        };
+        self.nodes.iter().map(of_node).fold(0, u64::saturating_add)
+    }
+
+    /// The index of the first node of this name.
+    pub fn find_node(&self, name: &str) -> Option<usize> {
+        self.nodes.iter().position(|node| node.name == name)
+    }
+
+    /// The index of the first clip of this name.
+    pub fn find_clip(&self, name: &str) -> Option<usize> {
+        self.clips.iter().position(|clip| clip.name() == name)
+    }
+
+    /// Every node as the file has it, for [`Clip::sample`] to write over.
+    pub fn rest_pose(&self) -> Pose {
+        Pose {
+            nodes: self.nodes.iter().map(ModelNode::rest_pose).collect(),
+            morph_weights: self
+                .nodes
+                .iter()
+                .map(|node| node.morph_weights.clone())
+                .collect(),
+        }
+    }
+
+    /// Replaces the contents of `out` with each node's transform into the model's space.
+    /// A node that `pose` does not reach is at rest.
+    pub fn model_from_nodes(&self, pose: &Pose, out: &mut Vec<Affine3A>) {
+        out.clear();
+        for (index, node) in self.nodes.iter().enumerate() {
+            let local = pose
+                .nodes
+                .get(index)
+                .map_or_else(|| node.rest_pose(), |&p| p)
+                .to_affine();
+            let parent = node.parent.and_then(|parent| out.get(parent));
+            out.push(parent.map_or(local, |parent| *parent * local));
+        }
+    }
+}
+
+impl ModelNode {
+    /// A node that holds nothing yet.
+    pub fn new(name: impl Into<String>, parent: Option<usize>, pose: NodePose) -> Self {
+        Self {
+            name: name.into(),
+            parent,
+            position: pose.position,
+            rotation: pose.rotation,
+            scale: pose.scale,
+            parts: Vec::new(),
+            skin: None,
+            morph_weights: Vec::new(),
+            instances: Vec::new(),
+            camera: None,
+            light: None,
+        }
+    }
+
+    /// Its position, rotation and scale.
+    pub fn rest_pose(&self) -> NodePose {
+        NodePose {
+            position: self.position,
+            rotation: self.rotation,
+            scale: self.scale,
+        }
+    }
+}
+
+impl Skin {
+    /// Each joint's transform from the mesh's space, given the result of
+    /// [`ModelData::model_from_nodes`]. Given world transforms, it leads to the world.
+    pub fn joint_transforms(
+        &self,
+        from_nodes: &[Affine3A],
+    ) -> impl ExactSizeIterator<Item = Affine3A> {
+        self.joints
+            .iter()
+            .zip(&self.inverse_bind)
+            .map(|(&joint, &inverse_bind)| {
+                from_nodes
+                    .get(joint)
+                    .map_or(Affine3A::IDENTITY, |&node| node * inverse_bind)
+            })
+    }
+}
+
 /// How a camera maps space to the picture. It looks down its own -Z, with +Y up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Projection {

@@ -1,0 +1,157 @@
+//! The meshes and materials of a scene: the slow part of a load, done in parallel.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::document::Document;
+use super::json::Json;
+use super::materials;
+use super::primitive::Primitive;
+use super::textures::Images;
+use crate::error::Result;
+use crate::{Material, ModelPart};
+
+/// What nodes need to know of one of the file's meshes.
+pub(super) struct MeshParts {
+    pub(super) parts: Vec<ModelPart>,
+    /// One for each morph target.
+    pub(super) morph_weights: Vec<f32>,
+    /// The fewest joints that a skin must have to move it.
+    pub(super) joints_needed: usize,
+}
+
+/// The distinct geometry and materials that some meshes use.
+#[derive(Default)]
+struct Plan<'a> {
+    primitives: Vec<Primitive<'a>>,
+    materials: BTreeMap<usize, Json<'a>>,
+    /// For each mesh, the primitive and material of each part.
+    meshes: BTreeMap<usize, Vec<(usize, Option<usize>)>>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(document: &Document<'a>, meshes: &BTreeSet<usize>) -> Result<Self> {
+        let Document { root, warnings, .. } = document;
+        let mut plan = Self::default();
+        let mut by_description = BTreeMap::new();
+        for &mesh in meshes {
+            let (mut parts, mut seen_positions) = (Vec::new(), BTreeSet::new());
+            for json in root.item("meshes", mesh)?.items("primitives")? {
+                let material = json.link("material", root, "materials").and_then(|index| {
+                    index
+                        .map(|index| Ok((index, root.item("materials", index)?)))
+                        .transpose()
+                });
+                let material = warnings
+                    .tolerate(material, "the default material is used")?
+                    .flatten();
+                let uv_set = material
+                    .as_ref()
+                    .and_then(|(_, m)| materials::normal_map_uv_set(m));
+                // The first to use a vertex array keeps all of it, so the bounds cover it all.
+                let shares = !seen_positions.insert(json.require("attributes")?.whole("POSITION")?);
+                let keys = ["attributes", "indices", "mode", "targets", "extensions"];
+                let description = (keys.map(|key| json.source_text(key)), uv_set, shares);
+                let next = plan.primitives.len();
+                let primitive = *by_description.entry(description).or_insert(next);
+                if primitive == next {
+                    plan.primitives
+                        .push(Primitive::plan(document, json, uv_set, shares)?);
+                }
+                parts.push((primitive, material.as_ref().map(|(index, _)| *index)));
+                plan.materials.extend(material);
+            }
+            plan.meshes.insert(mesh, parts);
+        }
+        Ok(plan)
+    }
+}
+
+/// Reads `meshes`. With `for_drawing` off, no image is decoded and no normal or tangent made.
+pub(super) fn read(
+    document: &Document,
+    meshes: &BTreeSet<usize>,
+    for_drawing: bool,
+) -> Result<BTreeMap<usize, MeshParts>> {
+    let Document {
+        root,
+        warnings,
+        progress,
+        ..
+    } = document;
+    let plan = Plan::new(document, meshes)?;
+    let textures: BTreeSet<usize> = plan
+        .materials
+        .values()
+        .flat_map(|json| materials::used_textures(root, json))
+        .collect();
+    let images = Images::open(document, &Vec::from_iter(textures))?;
+    let sizes = images
+        .decoded_sizes()
+        .chain(plan.primitives.iter().map(|p| p.bytes));
+    // The one extra stands for the rest of the load.
+    progress.start(sizes.map(|size| size as u64).sum::<u64>() + 1);
+
+    let read_primitive = |primitive: &Primitive| {
+        progress.check_cancelled()?;
+        let mesh = primitive.read(document, for_drawing)?;
+        progress.advance(primitive.bytes as u64);
+        let highest = |mesh: &crate::Mesh| mesh.joints.as_flattened().iter().max().copied();
+        let joints_needed = mesh
+            .as_ref()
+            .and_then(highest)
+            .map_or(0, |j| usize::from(j) + 1);
+        Ok((mesh.map(Arc::new), joints_needed))
+    };
+    let (images, geometry) = rayon::join(
+        || images.decode(document, for_drawing),
+        || {
+            plan.primitives
+                .par_iter()
+                .with_max_len(1)
+                .map(read_primitive)
+                .collect::<Vec<Result<_>>>()
+        },
+    );
+    let geometry = geometry.into_iter().collect::<Result<Vec<_>>>()?;
+
+    let fallback = Arc::new(materials::fallback());
+    let mut made: BTreeMap<usize, Arc<Material>> = BTreeMap::new();
+    for (&index, json) in &plan.materials {
+        let material = materials::read(document, json, &images);
+        let material = warnings.tolerate(material, "the default material is used")?;
+        made.insert(index, material.map_or_else(|| fallback.clone(), Arc::new));
+    }
+    let assemble = |(&mesh, uses): (&usize, &Vec<(usize, Option<usize>)>)| {
+        let part = |&(primitive, material): &(usize, Option<usize>)| {
+            let material = material.map_or(&fallback, |index| &made[&index]).clone();
+            Some(ModelPart {
+                mesh: geometry[primitive].0.clone()?,
+                material,
+            })
+        };
+        let parts: Vec<ModelPart> = uses.iter().filter_map(part).collect();
+        let targets = parts
+            .iter()
+            .map(|part| part.mesh.morph_targets.len())
+            .max()
+            .unwrap_or(0);
+        let mut morph_weights = root
+            .item("meshes", mesh)?
+            .numbers("weights")?
+            .unwrap_or_default();
+        morph_weights.resize(targets, 0.0);
+        let joints_needed = uses.iter().map(|&(p, _)| geometry[p].1).max().unwrap_or(0);
+        Ok((
+            mesh,
+            MeshParts {
+                parts,
+                morph_weights,
+                joints_needed,
+            },
+        ))
+    };
+    plan.meshes.iter().map(assemble).collect()
+}

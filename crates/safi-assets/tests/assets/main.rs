@@ -1,0 +1,3 @@
+//! Tests of safi-assets through its public API.
+
+mod samples;
