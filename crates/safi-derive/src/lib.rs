@@ -1,1 +1,118 @@
-//! Derive macros for Safi.
+//! Derive macros for Safi. Use them through the `safi` crate.
+
+use proc_macro::TokenStream;
+use proc_macro_crate::{FoundCrate, crate_name};
+use quote::{format_ident, quote};
+use syn::{DeriveInput, LitStr, parse_macro_input};
+
+/// Makes a type a component, which can sit on entities or be a singleton.
+///
+/// The type must be `Clone`, so that snapshots can hold it. If it is also `Serialize` and
+/// `Deserialize`, it is in checksums, scenes and the Inspector; if it is `Default`, the editor can
+/// add it and scenes can leave its fields out.
+///
+/// `#[component(...)]` takes:
+///
+/// | option | meaning |
+/// |---|---|
+/// | `name = "Old"` | its name in files; the default is the type's own |
+/// | `transient` | a singleton outside the simulation: never rewound or saved, so it needs no `Clone` |
+/// | `internal` | rewound, but kept out of scenes and the Inspector |
+/// | `tracked` | writes are logged for each entity; needs `Copy` |
+/// | `derived` | recomputed from other components, so snapshots skip it; needs `Copy + Default` |
+#[proc_macro_derive(Component, attributes(component))]
+pub fn derive_component(input: TokenStream) -> TokenStream {
+    expand(&parse_macro_input!(input as DeriveInput))
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+#[derive(Default)]
+struct Options {
+    name: Option<LitStr>,
+    transient: bool,
+    internal: bool,
+    tracked: bool,
+    derived: bool,
+}
+
+fn options(input: &DeriveInput) -> syn::Result<Options> {
+    let mut options = Options::default();
+    for attribute in input
+        .attrs
+        .iter()
+        .filter(|a| a.path().is_ident("component"))
+    {
+        attribute.parse_nested_meta(|meta| {
+            match meta.path.get_ident().map(ToString::to_string).as_deref() {
+                Some("name") => options.name = Some(meta.value()?.parse()?),
+                Some("transient") => options.transient = true,
+                Some("internal") => options.internal = true,
+                Some("tracked") => options.tracked = true,
+                Some("derived") => options.derived = true,
+                _ => {
+                    return Err(meta.error(
+                        "expected `name`, `transient`, `internal`, `tracked` or `derived`",
+                    ));
+                }
+            }
+            Ok(())
+        })?;
+    }
+    Ok(options)
+}
+
+/// The path of `safi-ecs` from the crate being compiled, which may depend on it only indirectly.
+fn ecs_path() -> proc_macro2::TokenStream {
+    for (package, within) in [
+        ("safi-ecs", quote!()),
+        ("safi-core", quote!(::ecs)),
+        ("safi", quote!(::ecs)),
+    ] {
+        let name = match crate_name(package) {
+            Ok(FoundCrate::Name(name)) => name,
+            Ok(FoundCrate::Itself) => package.replace('-', "_"),
+            Err(_) => continue,
+        };
+        let name = format_ident!("{name}");
+        return quote!(::#name #within);
+    }
+    quote!(::safi::ecs)
+}
+
+fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
+    let options = options(input)?;
+    let ecs = ecs_path();
+    let ident = &input.ident;
+    let (impl_generics, type_generics, where_clause) = input.generics.split_for_impl();
+
+    let transient = options.transient;
+    let tracking = if options.tracked {
+        quote!(Logged)
+    } else {
+        quote!(Plain)
+    };
+    let constructor = match (options.transient, options.derived) {
+        (true, _) => quote!(transient),
+        (_, true) => quote!(derived),
+        _ => quote!(cloned),
+    };
+    let name = options.name.map(|name| quote!(.named(#name)));
+    let internal = options.internal.then(|| quote!(.internal()));
+
+    Ok(quote! {
+        impl #impl_generics #ecs::Component for #ident #type_generics #where_clause {
+            type Tracking = #ecs::describe::#tracking;
+            const TRANSIENT: bool = #transient;
+
+            fn describe() -> #ecs::describe::Description<Self> {
+                #[allow(unused_imports)]
+                use #ecs::describe::{HasDefault as _, HasSerde as _, LacksDefault as _, LacksSerde as _};
+                let probe = &#ecs::describe::Probe::<Self>::NEW;
+                probe.add_default(probe.add_serde(
+                    #ecs::describe::Description::#constructor() #name #internal
+                ))
+            }
+        }
+    })
+}

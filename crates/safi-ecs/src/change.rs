@@ -1,0 +1,311 @@
+//! Logs of which entities' values were written, so that work can follow change instead of size.
+
+use std::cell::UnsafeCell;
+use std::fmt;
+use std::mem::MaybeUninit;
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+
+use crate::{Component, Entity, World};
+
+/// Written since the last propagation.
+pub(crate) const DIRTY: u8 = 1;
+/// The value from before the first write of this span has been kept.
+const KEPT: u8 = 2;
+/// New in this span, or under a new parent, so the kept value means nothing.
+const CUT: u8 = 4;
+/// How many entities one summary byte covers.
+pub(crate) const BLOCK: usize = 64;
+
+/// How `&mut T` reaches user code: as itself, or as [`Tracked`] for a `tracked` component.
+pub type Mut<'a, T> = <<T as Component>::Tracking as Tracking<T>>::Mut<'a>;
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::Plain {}
+    impl Sealed for super::Logged {}
+}
+
+/// Whether writes to a component are logged.
+pub trait Tracking<T: 'static>: sealed::Sealed {
+    #[doc(hidden)]
+    const LOGGED: bool;
+    /// A mutable borrow of the component.
+    type Mut<'a>: DerefMut<Target = T>;
+
+    /// # Safety
+    /// `value` must be the entity's, and `log` the log of `T` in that entity's world.
+    #[doc(hidden)]
+    unsafe fn wrap<'a>(
+        value: &'a mut T,
+        entity: &Entity,
+        log: Option<&'a ChangeLog>,
+    ) -> Self::Mut<'a>;
+}
+
+/// Writes are not logged.
+pub struct Plain;
+
+impl<T: 'static> Tracking<T> for Plain {
+    const LOGGED: bool = false;
+    type Mut<'a> = &'a mut T;
+
+    #[inline(always)]
+    unsafe fn wrap<'a>(value: &'a mut T, _: &Entity, _: Option<&'a ChangeLog>) -> &'a mut T {
+        value
+    }
+}
+
+/// Writes are logged.
+pub struct Logged;
+
+impl<T: Copy + 'static> Tracking<T> for Logged {
+    const LOGGED: bool = true;
+    type Mut<'a> = Tracked<'a, T>;
+
+    #[inline(always)]
+    unsafe fn wrap<'a>(
+        value: &'a mut T,
+        entity: &Entity,
+        log: Option<&'a ChangeLog>,
+    ) -> Tracked<'a, T> {
+        // SAFETY: a logged type has a log.
+        Tracked {
+            value,
+            index: entity.index(),
+            log: unsafe { log.unwrap_unchecked() },
+        }
+    }
+}
+
+/// A mutable borrow that notes when it is written through. Bind it with `mut`.
+pub struct Tracked<'a, T> {
+    value: &'a mut T,
+    index: usize,
+    log: &'a ChangeLog,
+}
+
+impl<T: Copy> Tracked<'_, T> {
+    /// Makes the present value count as the one that the current span began with.
+    /// See [`World::begin_span`].
+    pub fn restart_span(this: &mut Self) {
+        // SAFETY: this borrow is the only one of the entity's value.
+        unsafe {
+            this.log.note_write(this.index, this.value);
+            if this.log.wanted & KEPT != 0 {
+                this.log.kept::<T>(this.index).write(*this.value);
+            }
+        }
+    }
+}
+
+impl<T> Deref for Tracked<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T: Copy> DerefMut for Tracked<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: this borrow is the only one of the entity's value.
+        unsafe { self.log.note_write(self.index, self.value) };
+        self.value
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Tracked<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+/// One component's writes. It uses a byte an entity, not a bit, so that threads need no atomic
+/// read-modify-write.
+pub struct ChangeLog {
+    pub(crate) flags: Vec<AtomicU8>,
+    /// The union of each block's flags.
+    pub(crate) blocks: Vec<AtomicU8>,
+    pub(crate) any_dirty: AtomicBool,
+    /// The flags that a write sets.
+    wanted: u8,
+    /// Room for one value an entity, from the first span on.
+    kept: Vec<UnsafeCell<MaybeUninit<u128>>>,
+    value_size: usize,
+}
+
+// SAFETY: an entity's part of `kept` is touched only through the one mutable borrow of its value.
+unsafe impl Sync for ChangeLog {}
+
+impl ChangeLog {
+    pub(crate) fn new<T>() -> Self {
+        Self {
+            flags: Vec::new(),
+            blocks: Vec::new(),
+            any_dirty: AtomicBool::new(false),
+            wanted: DIRTY,
+            kept: Vec::new(),
+            value_size: size_of::<T>(),
+        }
+    }
+
+    fn grow(&mut self, entities: usize) {
+        if self.flags.len() < entities {
+            self.flags.resize_with(entities, AtomicU8::default);
+            self.blocks.resize_with(entities / BLOCK, AtomicU8::default);
+        }
+        if self.wanted & KEPT != 0 {
+            let words = (self.flags.len() * self.value_size).div_ceil(size_of::<u128>());
+            self.kept
+                .resize_with(words, || UnsafeCell::new(MaybeUninit::uninit()));
+        }
+    }
+
+    #[inline(always)]
+    fn kept<T>(&self, index: usize) -> *mut T {
+        UnsafeCell::raw_get(self.kept.as_ptr())
+            .cast::<T>()
+            .wrapping_add(index)
+    }
+
+    #[inline(always)]
+    fn raise(&self, index: usize, old: u8, flags: u8) {
+        self.flags[index].store(old | flags, Relaxed);
+        // Threads that race here all add the same flags.
+        let block = &self.blocks[index / BLOCK];
+        let summary = block.load(Relaxed);
+        if summary & flags != flags {
+            block.store(summary | flags, Relaxed);
+            self.any_dirty.store(true, Relaxed);
+        }
+    }
+
+    /// Call before changing `value`.
+    ///
+    /// # Safety
+    /// This must be the log of `T`, and the caller the only borrower of that entity's value.
+    #[inline(always)]
+    pub(crate) unsafe fn note_write<T: Copy>(&self, index: usize, value: &T) {
+        let old = self.flags[index].load(Relaxed);
+        let missing = self.wanted & !old;
+        if missing != 0 {
+            if missing & KEPT != 0 {
+                // SAFETY: during a span `kept` has room for every index that `flags` has.
+                unsafe { self.kept::<T>(index).write(*value) };
+            }
+            self.raise(index, old, self.wanted);
+        }
+    }
+
+    /// Notes a value that has no meaningful predecessor.
+    #[inline]
+    pub(crate) fn note_new(&self, index: usize) {
+        let cut = if self.wanted & KEPT != 0 {
+            KEPT | CUT
+        } else {
+            0
+        };
+        self.raise(index, self.flags[index].load(Relaxed), DIRTY | cut);
+    }
+
+    /// The indices in one block that have `flag`.
+    #[inline]
+    pub(crate) fn flagged(&self, block: usize, flag: u8) -> impl Iterator<Item = usize> {
+        let start = block * BLOCK;
+        let mut bits = self.bits(block, flag);
+        std::iter::from_fn(move || {
+            let next = (bits != 0).then(|| start + bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            next
+        })
+    }
+
+    /// One bit for each entity of a block that has `flag`. Nothing may be writing to the log.
+    #[inline]
+    pub(crate) fn bits(&self, block: usize, flag: u8) -> u64 {
+        if self.blocks[block].load(Relaxed) & flag == 0 {
+            return 0;
+        }
+        let flags = &self.flags[block * BLOCK..][..BLOCK];
+        // SAFETY: the block is 64 bytes long, and it is read only while the world is borrowed
+        // exclusively by code that sets no flags.
+        let words = unsafe { flags.as_ptr().cast::<[u64; 8]>().read_unaligned() };
+        words.iter().enumerate().fold(0, |bits, (nth, word)| {
+            let lows = u64::from_le(*word) >> flag.trailing_zeros() & 0x0101_0101_0101_0101;
+            // The product gathers the eight low bits in its top byte.
+            bits | (lows.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * nth)
+        })
+    }
+
+    pub(crate) fn lower(&mut self, flags: u8) {
+        for (summary, block) in self
+            .blocks
+            .iter_mut()
+            .zip(self.flags.chunks_exact_mut(BLOCK))
+        {
+            if *summary.get_mut() & flags != 0 {
+                *summary.get_mut() &= !flags;
+                block.iter_mut().for_each(|byte| *byte.get_mut() &= !flags);
+            }
+        }
+    }
+}
+
+impl World {
+    /// Makes the logs cover every entity index.
+    #[inline]
+    pub(crate) fn grow_logs(&mut self) {
+        if self.entities.capacity() > self.log_capacity {
+            self.log_capacity = self.entities.capacity().next_multiple_of(BLOCK);
+            for &index in &self.registry.logged {
+                if let Some(log) = &mut self.registry.types[index].log {
+                    log.grow(self.log_capacity);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn log_mut<T: Component>(&mut self) -> Option<&mut ChangeLog> {
+        let index = self.index_of::<T>();
+        self.registry.types[index].log.as_deref_mut()
+    }
+
+    /// Starts to keep each entity's `T` as it is before its next write.
+    pub fn begin_span<T: Component<Tracking = Logged> + Copy>(&mut self) {
+        if let Some(log) = self.log_mut::<T>() {
+            log.wanted = DIRTY | KEPT;
+            log.grow(0);
+        }
+    }
+
+    /// Ends the span, and calls `each` with the old and the present value of every entity whose `T`
+    /// was written in it. Entities that are new, or have a new parent, are left out.
+    pub fn end_span<T: Component<Tracking = Logged> + Copy>(
+        &mut self,
+        mut each: impl FnMut(Entity, &T, &T),
+    ) {
+        let Some(log) = self
+            .registry
+            .of::<T>()
+            .and_then(|known| known.log.as_deref())
+        else {
+            return;
+        };
+        for index in (0..log.blocks.len()).flat_map(|block| log.flagged(block, KEPT)) {
+            if log.flags[index].load(Relaxed) & CUT == 0
+                && let Some(entity) = self.entities.at(index as u32)
+                && let Some(now) = self.get::<T>(entity)
+            {
+                // SAFETY: `KEPT` without `CUT` is set only after the value was stored.
+                each(entity, unsafe { &*log.kept::<T>(index) }, now);
+            }
+        }
+        if let Some(log) = self.log_mut::<T>() {
+            log.wanted = DIRTY;
+            log.lower(KEPT | CUT);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The [`Component`] trait, and the pieces from which `#[derive(Component)]` builds it.
+
+use std::marker::PhantomData;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use crate::change::{Logged, Plain, Tracking};
+use crate::checksum::Hasher;
+
+/// Data that an entity, or the world as a singleton, can hold. Derive it.
+#[diagnostic::on_unimplemented(note = "add `#[derive(Component, Clone)]` to `{Self}`")]
+pub trait Component: Send + Sync + Sized + 'static {
+    /// Whether writes are logged.
+    type Tracking: Tracking<Self>;
+    /// Whether the type is a singleton outside the simulation.
+    const TRANSIENT: bool = false;
+    /// What the engine can do with the type.
+    fn describe() -> Description<Self>;
+}
+
+/// How a snapshot gets a component's values back.
+pub(crate) enum Capture<T> {
+    Cloned(fn(&[T]) -> Vec<T>),
+    Derived(fn(usize) -> Vec<T>),
+    Never,
+}
+
+pub(crate) struct Codec<T> {
+    pub(crate) to_json: fn(&T) -> serde_json::Result<String>,
+    pub(crate) from_json: fn(&str) -> serde_json::Result<T>,
+    pub(crate) hash: fn(&[T], &mut Hasher),
+}
+
+/// What the engine can do with a component type.
+pub struct Description<T> {
+    pub(crate) name: Option<&'static str>,
+    pub(crate) internal: bool,
+    pub(crate) capture: Capture<T>,
+    pub(crate) codec: Option<Codec<T>>,
+    pub(crate) default: Option<fn() -> T>,
+}
+
+impl<T> Description<T> {
+    fn new(capture: Capture<T>) -> Self {
+        Self {
+            name: None,
+            internal: false,
+            capture,
+            codec: None,
+            default: None,
+        }
+    }
+
+    /// Simulation state, which snapshots clone.
+    pub fn cloned() -> Self
+    where
+        T: Clone,
+    {
+        Self::new(Capture::Cloned(<[T]>::to_vec))
+    }
+
+    /// A value computed from other components. A restore resets it to its default.
+    pub fn derived() -> Self
+    where
+        T: Copy + Default,
+    {
+        Self::new(Capture::Derived(|count| vec![T::default(); count])).internal()
+    }
+
+    /// A singleton that snapshots leave alone.
+    pub fn transient() -> Self {
+        Self::new(Capture::Never).internal()
+    }
+
+    /// Gives it another name in files than its type's.
+    pub fn named(self, name: &'static str) -> Self {
+        Self {
+            name: Some(name),
+            ..self
+        }
+    }
+
+    /// Keeps it out of scenes and the Inspector.
+    pub fn internal(self) -> Self {
+        Self {
+            internal: true,
+            ..self
+        }
+    }
+
+    /// Lets it be read, written and hashed as data.
+    pub fn with_serde(self) -> Self
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        let codec = Codec {
+            to_json: serde_json::to_string,
+            from_json: |text| serde_json::from_str(text),
+            hash: |values, hasher| values.iter().for_each(|value| hasher.add(value)),
+        };
+        Self {
+            codec: Some(codec),
+            ..self
+        }
+    }
+
+    /// Lets the editor create it.
+    pub fn with_default(self) -> Self
+    where
+        T: Default,
+    {
+        Self {
+            default: Some(T::default),
+            ..self
+        }
+    }
+}
+
+/// Lets the derive ask which traits a type has: method lookup tries the `Has` traits first, and
+/// reaches the `Lacks` traits only through one more reference.
+#[doc(hidden)]
+pub struct Probe<T>(PhantomData<T>);
+
+impl<T> Probe<T> {
+    #[doc(hidden)]
+    pub const NEW: Self = Self(PhantomData);
+}
+
+macro_rules! probe {
+    ($has:ident, $lacks:ident, $method:ident, $with:ident, $($bound:tt)+) => {
+        #[doc(hidden)]
+        pub trait $has<T> {
+            fn $method(&self, description: Description<T>) -> Description<T>;
+        }
+        impl<T: $($bound)+> $has<T> for Probe<T> {
+            fn $method(&self, description: Description<T>) -> Description<T> {
+                description.$with()
+            }
+        }
+        #[doc(hidden)]
+        pub trait $lacks<T> {
+            fn $method(&self, description: Description<T>) -> Description<T> {
+                description
+            }
+        }
+        impl<T> $lacks<T> for &Probe<T> {}
+    };
+}
+
+probe!(
+    HasSerde,
+    LacksSerde,
+    add_serde,
+    with_serde,
+    Serialize + DeserializeOwned
+);
+probe!(HasDefault, LacksDefault, add_default, with_default, Default);
+
+/// A type's name without module paths: `game::Timer<game::Bomb>` gives `Timer<Bomb>`.
+pub fn short_name(full: &str) -> String {
+    full.split_inclusive(['<', '>', '(', ')', '[', ']', ',', ' ', '&', ';'])
+        .map(|part| part.rsplit("::").next().unwrap_or(part))
+        .collect()
+}

@@ -1,0 +1,85 @@
+//! What can go wrong in the ECS.
+
+use std::any::Any;
+
+use crate::{Entity, MAX_DEPTH};
+
+/// Any error, as a system may return it.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
+
+/// A refused operation, or a system that failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The entity was despawned.
+    #[error("entity {0} does not exist")]
+    NoEntity(Entity),
+    /// No component is registered under this name.
+    #[error("there is no component called `{0}`")]
+    UnknownComponent(String),
+    /// The entity lacks this component.
+    #[error("entity {0} has no `{1}`")]
+    MissingComponent(Entity, String),
+    /// The world lacks this singleton.
+    #[error("the singleton `{0}` is missing: add it with `set_singleton`")]
+    MissingSingleton(String),
+    /// The component cannot be read or written as data.
+    #[error("`{0}` does not derive both Serialize and Deserialize")]
+    NotSerializable(String),
+    /// The component is outside the simulation, so entities cannot hold it.
+    #[error("`{0}` is transient, so it can only be a singleton")]
+    SingletonOnly(String),
+    /// The data does not fit the component.
+    #[error("bad value for `{component}`: {cause}")]
+    BadValue {
+        /// The component's name.
+        component: String,
+        /// What did not fit, and where.
+        cause: serde_json::Error,
+    },
+    /// The new parent is the child itself or one of its descendants.
+    #[error("entity {parent} cannot be the parent of {child}: that would form a cycle")]
+    ParentCycle {
+        /// The entity being moved.
+        child: Entity,
+        /// The refused parent.
+        parent: Entity,
+    },
+    /// The hierarchy would pass [`MAX_DEPTH`].
+    #[error("entity {0} would make the hierarchy more than {MAX_DEPTH} deep")]
+    TooDeep(Entity),
+    /// Two parameters of a system could reach the same value, and one of them writes it.
+    #[error(
+        "two of its parameters use `{0}` and one writes it: merge them, or separate the queries with `Without`"
+    )]
+    Conflict(String),
+    /// A snapshot or system was used with another world than its own.
+    #[error("this {0} belongs to another world")]
+    OtherWorld(&'static str),
+    /// A pipeline was started from inside a system.
+    #[error("a pipeline cannot be run from inside a system")]
+    NestedPipeline,
+    /// A system panicked, with this message.
+    #[error("panicked: {0}")]
+    Panicked(String),
+    /// A system returned this error, or a parameter refused to be set up.
+    #[error("{0}")]
+    Failed(BoxError),
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn from_panic(payload: Box<dyn Any + Send>) -> Self {
+        Self::Panicked(match payload.downcast::<String>() {
+            Ok(text) => *text,
+            Err(other) => match other.downcast::<&str>() {
+                Ok(text) => (*text).to_owned(),
+                Err(unknown) => {
+                    // Its destructor could panic in turn.
+                    std::mem::forget(unknown);
+                    "no message".to_owned()
+                }
+            },
+        })
+    }
+}

@@ -1,0 +1,212 @@
+//! Parents and children.
+//!
+//! These are links beside the tables, not flecs's `ChildOf`, which makes a table for each parent.
+
+use std::iter::successors;
+
+use crate::entities::Entities;
+use crate::{Entity, Error, World};
+
+/// How many levels a hierarchy may have.
+pub const MAX_DEPTH: usize = 10_000;
+
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// One entity's neighbours, as entity indices.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Links {
+    pub(crate) parent: u32,
+    pub(crate) first_child: u32,
+    pub(crate) next: u32,
+    last_child: u32,
+    previous: u32,
+    depth: u32,
+}
+
+pub(crate) const UNLINKED: Links = Links {
+    parent: NONE,
+    first_child: NONE,
+    next: NONE,
+    last_child: NONE,
+    previous: NONE,
+    depth: 0,
+};
+
+/// Entities past the end of the list have no links.
+#[inline]
+pub(crate) fn links_of(links: &[Links], index: u32) -> &Links {
+    links.get(index as usize).unwrap_or(&UNLINKED)
+}
+
+/// The entity after `index` in a parent-first walk that stays below `root`.
+fn next_below(links: &[Links], root: u32, mut index: u32) -> Option<u32> {
+    let child = links_of(links, index).first_child;
+    if child != NONE {
+        return Some(child);
+    }
+    while index != root {
+        let here = links_of(links, index);
+        if here.next != NONE {
+            return Some(here.next);
+        }
+        index = here.parent;
+    }
+    None
+}
+
+/// Who is whose parent. It is also a system parameter.
+#[derive(Clone, Copy)]
+pub struct Hierarchy<'w> {
+    links: &'w [Links],
+    entities: &'w Entities,
+}
+
+// SAFETY: it reads only links and slots, which change only through `&mut World`.
+unsafe impl Send for Hierarchy<'_> {}
+// SAFETY: as above.
+unsafe impl Sync for Hierarchy<'_> {}
+
+impl<'w> Hierarchy<'w> {
+    #[inline]
+    fn links(self, entity: Entity) -> &'w Links {
+        match self.links.get(entity.index()) {
+            Some(links) if self.entities.at(entity.index) == Some(entity) => links,
+            _ => &UNLINKED,
+        }
+    }
+
+    /// The entity's parent.
+    #[inline]
+    pub fn parent(self, entity: Entity) -> Option<Entity> {
+        self.entities.at(self.links(entity).parent)
+    }
+
+    /// Its parent, grandparent and so on.
+    pub fn ancestors(self, entity: Entity) -> impl Iterator<Item = Entity> + use<'w> {
+        successors(self.parent(entity), move |&below| self.parent(below))
+    }
+
+    /// Its children, in the order in which they were attached.
+    pub fn children(self, entity: Entity) -> impl Iterator<Item = Entity> + use<'w> {
+        let first = self.entities.at(self.links(entity).first_child);
+        successors(first, move |child| {
+            self.entities.at(self.links[child.index()].next)
+        })
+    }
+
+    /// Everything below it, each parent before its children.
+    pub fn descendants(self, entity: Entity) -> impl Iterator<Item = Entity> + use<'w> {
+        let first = self.entities.at(self.links(entity).first_child);
+        successors(first, move |last| {
+            self.entities
+                .at(next_below(self.links, entity.index, last.index)?)
+        })
+    }
+
+    /// How many ancestors it has.
+    pub fn depth(self, entity: Entity) -> usize {
+        self.links(entity).depth as usize
+    }
+}
+
+impl World {
+    /// Who is whose parent.
+    #[inline]
+    pub fn hierarchy(&self) -> Hierarchy<'_> {
+        Hierarchy {
+            links: &self.links,
+            entities: &self.entities,
+        }
+    }
+
+    /// Makes `child` the last child of `parent`, or a root. Its components stay as they are, so its
+    /// transform now counts from the new parent.
+    pub fn set_parent(
+        &mut self,
+        child: Entity,
+        parent: impl Into<Option<Entity>>,
+    ) -> Result<(), Error> {
+        let parent = parent.into();
+        if let Some(dead) = [Some(child), parent]
+            .into_iter()
+            .flatten()
+            .find(|&e| !self.contains(e))
+        {
+            return Err(Error::NoEntity(dead));
+        }
+        let hierarchy = self.hierarchy();
+        let depth = parent.map_or(0, |parent| hierarchy.depth(parent) + 1);
+        for below in [child].into_iter().chain(hierarchy.descendants(child)) {
+            if Some(below) == parent {
+                return Err(Error::ParentCycle {
+                    child,
+                    parent: below,
+                });
+            }
+            if depth + hierarchy.depth(below) - hierarchy.depth(child) >= MAX_DEPTH {
+                return Err(Error::TooDeep(child));
+            }
+        }
+
+        self.unlink(child.index);
+        if let Some(parent) = parent {
+            self.link(child.index, parent.index);
+        }
+        let mut next = Some(child.index).filter(|_| child.index() < self.links.len());
+        while let Some(index) = next {
+            let above = self.links.get(self.links[index as usize].parent as usize);
+            self.links[index as usize].depth = above.map_or(0, |above| above.depth + 1);
+            next = next_below(&self.links, child.index, index);
+        }
+        self.registry
+            .logs()
+            .for_each(|log| log.note_new(child.index()));
+        self.structure_revision += 1;
+        Ok(())
+    }
+
+    fn link(&mut self, child: u32, parent: u32) {
+        let needed = child.max(parent) as usize + 1;
+        if self.links.len() < needed {
+            self.links.resize(needed, UNLINKED);
+        }
+        let previous = std::mem::replace(&mut self.links[parent as usize].last_child, child);
+        match previous {
+            NONE => self.links[parent as usize].first_child = child,
+            _ => self.links[previous as usize].next = child,
+        }
+        self.links[child as usize] = Links {
+            parent,
+            previous,
+            ..self.links[child as usize]
+        };
+    }
+
+    /// Takes an entity from its parent. Its descendants' depths are the caller's to mend.
+    pub(crate) fn unlink(&mut self, index: u32) {
+        let links @ Links {
+            parent,
+            previous,
+            next,
+            ..
+        } = *links_of(&self.links, index);
+        if parent == NONE {
+            return;
+        }
+        match previous {
+            NONE => self.links[parent as usize].first_child = next,
+            _ => self.links[previous as usize].next = next,
+        }
+        match next {
+            NONE => self.links[parent as usize].last_child = previous,
+            _ => self.links[next as usize].previous = previous,
+        }
+        self.links[index as usize] = Links {
+            parent: NONE,
+            previous: NONE,
+            next: NONE,
+            depth: 0,
+            ..links
+        };
+    }
+}

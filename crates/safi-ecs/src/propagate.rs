@@ -1,0 +1,279 @@
+//! Carrying a value down the hierarchy, for just the entities that changed.
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+use std::ptr;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use crate::change::{BLOCK, ChangeLog, DIRTY, Logged};
+use crate::hierarchy::{NONE, links_of};
+use crate::registry::typed;
+use crate::table::RawTable;
+use crate::{Component, World};
+
+/// Below these counts of changed entities, waking threads costs more than it saves. An entity in a
+/// hierarchy may bring descendants with it.
+const PARALLEL_FROM_FLAT: usize = 8192;
+const PARALLEL_FROM_LINKED: usize = 512;
+
+/// Remembers, for one pass, which clean entities have a changed ancestor.
+#[derive(Default)]
+pub(crate) struct Memo {
+    /// `2 × pass`, plus 1 if an ancestor changed.
+    marks: Vec<AtomicU32>,
+    pass: u32,
+}
+
+impl World {
+    /// Recomputes `Global` for each entity whose `Local` or parent has changed since the last call,
+    /// and for its descendants. `combine` gets the nearest ancestor's `Global`, if there is one.
+    /// Returns whether anything had changed.
+    #[inline]
+    pub fn propagate<Local, Global>(
+        &mut self,
+        combine: impl Fn(Option<&Global>, &Local) -> Global + Sync,
+    ) -> bool
+    where
+        Local: Component<Tracking = Logged> + Copy,
+        Global: Component + Copy,
+    {
+        let changed = self
+            .registry
+            .of::<Local>()
+            .and_then(|known| known.log.as_deref());
+        let changed = changed.is_some_and(|log| log.any_dirty.load(Relaxed));
+        if changed {
+            self.propagate_changes(&combine);
+        }
+        changed
+    }
+
+    fn propagate_changes<Local, Global>(
+        &mut self,
+        combine: &(impl Fn(Option<&Global>, &Local) -> Global + Sync),
+    ) where
+        Local: Component,
+        Global: Component + Copy,
+    {
+        assert_ne!(
+            TypeId::of::<Local>(),
+            TypeId::of::<Global>(),
+            "a component cannot propagate into itself"
+        );
+        self.register::<Global>().touch();
+        self.memo.pass += 1;
+        if self.memo.pass > u32::MAX / 2 {
+            self.memo = Memo {
+                marks: Vec::new(),
+                pass: 1,
+            };
+        }
+        self.memo
+            .marks
+            .resize_with(self.links.len(), AtomicU32::default);
+
+        let Some(log) = self
+            .registry
+            .of::<Local>()
+            .and_then(|known| known.log.as_deref())
+        else {
+            return;
+        };
+        let pass = Pass {
+            world: self,
+            log,
+            combine,
+            types: PhantomData,
+        };
+        let blocks = log.blocks.len();
+        let enough = if self.links.is_empty() {
+            PARALLEL_FROM_FLAT
+        } else {
+            PARALLEL_FROM_LINKED
+        };
+        let mut changed = 0;
+        let worth_threads = (0..blocks).any(|block| {
+            changed += log.bits(block, DIRTY).count_ones() as usize;
+            changed >= enough
+        });
+        if worth_threads {
+            self.threads
+                .split(blocks, PARALLEL_FROM_LINKED / BLOCK, |_, range| {
+                    pass.run(range)
+                });
+        } else {
+            pass.run(0..blocks);
+        }
+
+        if let Some(log) = self.log_mut::<Local>() {
+            log.lower(DIRTY);
+            *log.any_dirty.get_mut() = false;
+        }
+    }
+}
+
+struct Pass<'a, Local, Global, Combine> {
+    world: &'a World,
+    log: &'a ChangeLog,
+    combine: &'a Combine,
+    types: PhantomData<fn(Local) -> Global>,
+}
+
+// SAFETY: threads start only from changed entities with no changed ancestor. Their subtrees are
+// disjoint, and the ancestors that they read are in nobody's subtree. The rest is read-only.
+unsafe impl<Local, Global, Combine: Sync> Sync for Pass<'_, Local, Global, Combine> {}
+
+/// The two columns of the table seen last, since neighbours usually share a table.
+struct Columns<Local, Global> {
+    table: RawTable,
+    /// Null if the table lacks either component.
+    locals: *const Local,
+    globals: *mut Global,
+}
+
+impl<Local, Global, Combine> Pass<'_, Local, Global, Combine>
+where
+    Local: Component,
+    Global: Component + Copy,
+    Combine: Fn(Option<&Global>, &Local) -> Global,
+{
+    fn run(&self, blocks: std::ops::Range<usize>) {
+        let mut columns = Columns {
+            table: RawTable::NULL,
+            locals: ptr::null(),
+            globals: ptr::null_mut(),
+        };
+        for block in blocks {
+            for index in self.log.flagged(block, DIRTY) {
+                let index = index as u32;
+                let links = links_of(&self.world.links, index);
+                if links.parent == NONE && links.first_child == NONE {
+                    self.update(index, ptr::null(), &mut columns);
+                } else if !self.changed_at_or_above(links.parent) {
+                    self.update_subtree(index, &mut columns);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn changed_at_or_above(&self, start: u32) -> bool {
+        let (links, memo) = (&self.world.links, &self.world.memo);
+        let mut index = start;
+        let changed = loop {
+            if index == NONE {
+                break false;
+            }
+            if self.log.flags[index as usize].load(Relaxed) & DIRTY != 0 {
+                break true;
+            }
+            let mark = memo.marks[index as usize].load(Relaxed);
+            if mark / 2 == memo.pass {
+                break mark % 2 == 1;
+            }
+            index = links[index as usize].parent;
+        };
+        // Without this, many changed leaves under one long chain would each walk all of it.
+        let mut below = start;
+        while below != index {
+            memo.marks[below as usize].store(memo.pass * 2 + u32::from(changed), Relaxed);
+            below = links[below as usize].parent;
+        }
+        changed
+    }
+
+    fn update_subtree(&self, top: u32, columns: &mut Columns<Local, Global>) {
+        let links = &self.world.links;
+        let mut index = top;
+        let mut above = self.nearest_global(links[top as usize].parent, columns);
+        loop {
+            let own = self.update(index, above, columns);
+            let mut here = &links[index as usize];
+            if here.first_child != NONE {
+                (index, above) = (here.first_child, own);
+                continue;
+            }
+            let parent = here.parent;
+            while index != top && here.next == NONE {
+                index = here.parent;
+                here = &links[index as usize];
+            }
+            if index == top {
+                return;
+            }
+            index = here.next;
+            if here.parent != parent {
+                above = self.nearest_global(here.parent, columns);
+            }
+        }
+    }
+
+    /// Returns what the entity's children inherit.
+    #[inline(always)]
+    fn update(
+        &self,
+        index: u32,
+        above: *const Global,
+        columns: &mut Columns<Local, Global>,
+    ) -> *const Global {
+        let Some((local, global)) = self.values(index, columns) else {
+            return above;
+        };
+        // SAFETY: all three point into live rows, and only this thread touches this entity.
+        unsafe { global.write((self.combine)(above.as_ref(), &*local)) };
+        global
+    }
+
+    fn nearest_global(
+        &self,
+        mut index: u32,
+        columns: &mut Columns<Local, Global>,
+    ) -> *const Global {
+        while index != NONE {
+            if let Some((_, global)) = self.values(index, columns) {
+                return global;
+            }
+            index = self.world.links[index as usize].parent;
+        }
+        ptr::null()
+    }
+
+    #[inline(always)]
+    fn values(
+        &self,
+        index: u32,
+        columns: &mut Columns<Local, Global>,
+    ) -> Option<(*const Local, *mut Global)> {
+        let location = self.world.entities.locate_index(index)?;
+        if location.table != columns.table {
+            *columns = self.columns(location.table);
+        }
+        let row = location.row;
+        (!columns.locals.is_null()).then(|| {
+            (
+                columns.locals.wrapping_add(row),
+                columns.globals.wrapping_add(row),
+            )
+        })
+    }
+
+    #[inline(never)]
+    fn columns(&self, raw: RawTable) -> Columns<Local, Global> {
+        let table = self.world.tables.of(raw);
+        match (
+            table.member(TypeId::of::<Local>()),
+            table.member(TypeId::of::<Global>()),
+        ) {
+            (Some(local), Some(global)) => Columns {
+                table: raw,
+                locals: typed(table.column(local.column)),
+                globals: typed(table.column(global.column)),
+            },
+            _ => Columns {
+                table: raw,
+                locals: ptr::null(),
+                globals: ptr::null_mut(),
+            },
+        }
+    }
+}

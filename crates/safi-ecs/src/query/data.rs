@@ -1,0 +1,245 @@
+//! What a query can fetch.
+
+use std::any::TypeId;
+
+use crate::change::{ChangeLog, Tracking};
+use crate::registry::typed;
+use crate::system::QueryAccess;
+use crate::table::{RawTable, Table};
+use crate::{Component, Entity, Mut, World};
+
+/// `Entity`, `&T`, `&mut T`, an `Option` of one of these, or a tuple of them.
+///
+/// # Safety
+/// Only Safi implements this: `declare` must name everything that `item` reaches.
+#[diagnostic::on_unimplemented(
+    note = "query for `&T` or `&mut T` of a `Component`, `Entity`, or `Option` of one"
+)]
+pub unsafe trait QueryData {
+    /// What the query gives for one entity.
+    type Item<'a>;
+    /// The same data with every `&mut` made `&`.
+    type Shared: ReadOnly<Columns = Self::Columns>;
+    #[doc(hidden)]
+    type Static: 'static;
+    #[doc(hidden)]
+    type Columns: Copy + 'static;
+    #[doc(hidden)]
+    type Cursor: Copy;
+
+    #[doc(hidden)]
+    fn declare(access: &mut QueryAccess);
+
+    #[doc(hidden)]
+    fn columns(table: &Table) -> Option<Self::Columns>;
+
+    /// # Safety
+    /// `columns` must have come from `table`, which must be alive in `world`.
+    #[doc(hidden)]
+    unsafe fn open(world: &World, table: RawTable, columns: Self::Columns) -> Self::Cursor;
+
+    /// # Safety
+    /// The row must exist, and the caller must have the right to the declared access for `'a`.
+    #[doc(hidden)]
+    unsafe fn item<'a>(cursor: Self::Cursor, row: usize) -> Self::Item<'a>;
+}
+
+/// Query data that writes nothing.
+///
+/// # Safety
+/// Only Safi implements this.
+#[diagnostic::on_unimplemented(
+    note = "`&mut` needs `World::query`, which borrows the world exclusively"
+)]
+pub unsafe trait ReadOnly: QueryData {}
+
+/// Where one component is in one table. `&T` and `&mut T` share it, so that they share matches.
+#[derive(Clone, Copy)]
+pub struct Place {
+    column: i32,
+    handle_column: i32,
+    component: u32,
+}
+
+fn place<T: Component>(table: &Table) -> Option<Place> {
+    let member = table.member(TypeId::of::<T>())?;
+    Some(Place {
+        column: member.column,
+        handle_column: table.handle_column,
+        component: member.component as u32,
+    })
+}
+
+// SAFETY: handles change only through `&mut World`.
+unsafe impl QueryData for Entity {
+    type Item<'a> = Entity;
+    type Shared = Self;
+    type Static = Self;
+    type Columns = i32;
+    type Cursor = *const Entity;
+
+    fn declare(_: &mut QueryAccess) {}
+
+    fn columns(table: &Table) -> Option<i32> {
+        Some(table.handle_column)
+    }
+
+    #[inline(always)]
+    unsafe fn open(_: &World, table: RawTable, column: i32) -> Self::Cursor {
+        // SAFETY: the column is this table's.
+        unsafe { table.column(column).cast() }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(handles: Self::Cursor, row: usize) -> Self::Item<'a> {
+        // SAFETY: the row exists.
+        unsafe { *handles.add(row) }
+    }
+}
+// SAFETY: it copies a handle.
+unsafe impl ReadOnly for Entity {}
+
+// SAFETY: it declares a read of `T`, and reads `T`.
+unsafe impl<T: Component> QueryData for &T {
+    type Item<'a> = &'a T;
+    type Shared = Self;
+    type Static = &'static T;
+    type Columns = Place;
+    type Cursor = *const T;
+
+    fn declare(access: &mut QueryAccess) {
+        access.uses::<T>(false);
+    }
+
+    fn columns(table: &Table) -> Option<Place> {
+        place::<T>(table)
+    }
+
+    #[inline(always)]
+    unsafe fn open(_: &World, table: RawTable, place: Place) -> Self::Cursor {
+        // SAFETY: the column is this table's.
+        typed(unsafe { table.column(place.column) })
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(values: Self::Cursor, row: usize) -> &'a T {
+        // SAFETY: the row exists and the caller may read it.
+        unsafe { &*values.add(row) }
+    }
+}
+// SAFETY: it gives shared references.
+unsafe impl<T: Component> ReadOnly for &T {}
+
+// SAFETY: it declares a write of `T`, and reaches only `T` and its log.
+unsafe impl<'q, T: Component> QueryData for &'q mut T {
+    type Item<'a> = Mut<'a, T>;
+    type Shared = &'q T;
+    type Static = &'static mut T;
+    type Columns = Place;
+    type Cursor = (*mut T, *const Entity, *const ChangeLog);
+
+    fn declare(access: &mut QueryAccess) {
+        access.uses::<T>(true);
+    }
+
+    fn columns(table: &Table) -> Option<Place> {
+        place::<T>(table)
+    }
+
+    #[inline(always)]
+    unsafe fn open(world: &World, table: RawTable, place: Place) -> Self::Cursor {
+        let known = &world.registry.types[place.component as usize];
+        known.touch();
+        // SAFETY: the columns are this table's.
+        unsafe {
+            let values = typed(table.column(place.column));
+            match known.log.as_deref() {
+                Some(log) if T::Tracking::LOGGED => {
+                    (values, table.column(place.handle_column).cast(), log)
+                }
+                _ => (values, std::ptr::null(), std::ptr::null()),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>((values, handles, log): Self::Cursor, row: usize) -> Mut<'a, T> {
+        // SAFETY: the row exists and the caller may write it; a logged type has handles and a log.
+        unsafe {
+            let entity = if T::Tracking::LOGGED {
+                &*handles.add(row)
+            } else {
+                &Entity::NONE
+            };
+            T::Tracking::wrap(&mut *values.add(row), entity, log.as_ref())
+        }
+    }
+}
+
+// SAFETY: it declares and reaches what `D` does.
+unsafe impl<D: QueryData> QueryData for Option<D> {
+    type Item<'a> = Option<D::Item<'a>>;
+    type Shared = Option<D::Shared>;
+    type Static = Option<D::Static>;
+    type Columns = Option<D::Columns>;
+    type Cursor = Option<D::Cursor>;
+
+    fn declare(access: &mut QueryAccess) {
+        access.optionally(D::declare);
+    }
+
+    fn columns(table: &Table) -> Option<Self::Columns> {
+        Some(D::columns(table))
+    }
+
+    #[inline(always)]
+    unsafe fn open(world: &World, table: RawTable, columns: Self::Columns) -> Self::Cursor {
+        // SAFETY: the caller's promise covers `D`.
+        columns.map(|columns| unsafe { D::open(world, table, columns) })
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(cursor: Self::Cursor, row: usize) -> Self::Item<'a> {
+        // SAFETY: the caller's promise covers `D`.
+        cursor.map(|cursor| unsafe { D::item(cursor, row) })
+    }
+}
+// SAFETY: `D` writes nothing.
+unsafe impl<D: ReadOnly> ReadOnly for Option<D> {}
+
+macro_rules! tuple_data {
+    ($($type:ident $value:ident)*) => {
+        // SAFETY: it declares and reaches what its parts do.
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        unsafe impl<$($type: QueryData),*> QueryData for ($($type,)*) {
+            type Item<'a> = ($($type::Item<'a>,)*);
+            type Shared = ($($type::Shared,)*);
+            type Static = ($($type::Static,)*);
+            type Columns = ($($type::Columns,)*);
+            type Cursor = ($($type::Cursor,)*);
+
+            fn declare(access: &mut QueryAccess) {
+                $($type::declare(access);)*
+            }
+
+            fn columns(table: &Table) -> Option<Self::Columns> {
+                Some(($($type::columns(table)?,)*))
+            }
+
+            #[inline(always)]
+            unsafe fn open(world: &World, table: RawTable, ($($value,)*): Self::Columns) -> Self::Cursor {
+                // SAFETY: the caller's promise covers each part.
+                unsafe { ($($type::open(world, table, $value),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn item<'a>(($($value,)*): Self::Cursor, row: usize) -> Self::Item<'a> {
+                // SAFETY: the caller's promise covers each part.
+                unsafe { ($($type::item($value, row),)*) }
+            }
+        }
+        // SAFETY: no part writes.
+        unsafe impl<$($type: ReadOnly),*> ReadOnly for ($($type,)*) {}
+    };
+}
+for_tuples!(tuple_data);

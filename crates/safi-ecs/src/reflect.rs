@@ -1,0 +1,113 @@
+//! Components by name and as JSON, for tools that do not know their types.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ComponentType, Entity, Error, World};
+
+/// What holds a component.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Owner {
+    /// An entity.
+    Entity(Entity),
+    /// The world, as a singleton.
+    World,
+}
+
+impl From<Entity> for Owner {
+    fn from(entity: Entity) -> Self {
+        Self::Entity(entity)
+    }
+}
+
+impl World {
+    /// Every registered component type.
+    pub fn component_types(&self) -> impl Iterator<Item = &ComponentType> {
+        self.registry.types.iter()
+    }
+
+    /// The component type with this name.
+    pub fn component_type(&self, name: &str) -> Option<&ComponentType> {
+        self.registry.named(name).ok()
+    }
+
+    /// The types of an entity's components, or of the world's singletons, sorted by name.
+    pub fn components_of(&self, owner: impl Into<Owner>) -> Vec<&ComponentType> {
+        let types = &self.registry.types;
+        match owner.into() {
+            Owner::Entity(entity) => {
+                self.entities
+                    .locate(entity)
+                    .map_or_else(Vec::new, |location| {
+                        self.tables
+                            .of(location.table)
+                            .members
+                            .iter()
+                            .map(|member| &types[member.component])
+                            .collect()
+                    })
+            }
+            Owner::World => {
+                let mut present: Vec<_> = types
+                    .iter()
+                    .filter(|known| self.singleton_address(known).is_some())
+                    .collect();
+                present.sort_by_key(|known| &known.sort_key);
+                present
+            }
+        }
+    }
+
+    /// A component's value as JSON text, in which every finite float reads back to the same bits.
+    pub fn get_json(&self, owner: impl Into<Owner>, component: &str) -> Result<String, Error> {
+        let known = self.registry.named(component)?;
+        let value = match owner.into() {
+            Owner::Entity(entity) if !self.contains(entity) => return Err(Error::NoEntity(entity)),
+            Owner::Entity(entity) => self
+                .find(entity, known.type_id)
+                .map(|(value, _)| value)
+                .ok_or_else(|| Error::MissingComponent(entity, component.to_owned()))?,
+            Owner::World => self
+                .singleton_address(known)
+                .ok_or_else(|| Error::MissingSingleton(component.to_owned()))?,
+        };
+        // SAFETY: the value is of that type.
+        finish(component, unsafe { known.ops.to_json(value) })
+    }
+
+    /// Adds or replaces a component from JSON text. On an error nothing changes.
+    pub fn set_json(
+        &mut self,
+        owner: impl Into<Owner>,
+        component: &str,
+        json: &str,
+    ) -> Result<(), Error> {
+        let (owner, known) = (owner.into(), self.registry.named(component)?);
+        match owner {
+            Owner::Entity(entity) if !self.contains(entity) => Err(Error::NoEntity(entity)),
+            Owner::Entity(_) if known.transient => Err(Error::SingletonOnly(component.to_owned())),
+            _ => finish(component, { known.ops }.set_json(self, owner, json)),
+        }
+    }
+
+    /// Takes a component off by name. Returns whether it was there.
+    pub fn remove_named(
+        &mut self,
+        owner: impl Into<Owner>,
+        component: &str,
+    ) -> Result<bool, Error> {
+        let known = self.registry.named(component)?;
+        Ok(match owner.into() {
+            Owner::Entity(entity) => self.remove_type(entity, known.type_id),
+            Owner::World => self.remove_singleton_at(known.index),
+        })
+    }
+}
+
+fn finish<T>(component: &str, result: Option<serde_json::Result<T>>) -> Result<T, Error> {
+    result
+        .ok_or_else(|| Error::NotSerializable(component.to_owned()))?
+        .map_err(|cause| Error::BadValue {
+            component: component.to_owned(),
+            cause,
+        })
+}

@@ -1,0 +1,90 @@
+//! Components that the world itself holds. As in flecs, each sits on its own component entity.
+
+use std::ptr;
+
+use flecs_ecs_sys as sys;
+
+use crate::registry::{ComponentType, typed};
+use crate::structure::add_value;
+use crate::{Component, World};
+
+impl World {
+    /// Gives the world its one `T`, replacing any that it has.
+    pub fn set_singleton<T: Component>(&mut self, value: T) {
+        if let Some(old) = self.singleton_mut::<T>() {
+            *old = value;
+            return;
+        }
+        let index = self.index_of::<T>();
+        let id = self.registry.types[index].flecs_id;
+        // SAFETY: the component entity is alive and lacks the value.
+        unsafe { add_value(self.raw, id, id, value) };
+        self.registry.types[index].singleton = self.look_up_singleton(&self.registry.types[index]);
+    }
+
+    /// The world's `T`, created as the default if it is missing. A snapshot from before it existed
+    /// restores it to the default, instead of removing it.
+    pub fn init_singleton<T: Component + Default>(&mut self) -> &mut T {
+        if self.singleton::<T>().is_none() {
+            self.set_singleton(T::default());
+        }
+        let index = self.index_of::<T>();
+        self.registry.types[index].reset_singleton =
+            Some(|world| world.set_singleton(T::default()));
+        self.singleton_mut().expect("it was just set")
+    }
+
+    /// The world's `T`.
+    #[inline]
+    pub fn singleton<T: Component>(&self) -> Option<&T> {
+        let value = self.singleton_address(self.registry.of::<T>()?)?;
+        // SAFETY: it is a `T`, and nothing writes while the world is borrowed.
+        Some(unsafe { &*typed(value) })
+    }
+
+    /// The world's `T`, to change.
+    #[inline]
+    pub fn singleton_mut<T: Component>(&mut self) -> Option<&mut T> {
+        let value = self.singleton_address(self.registry.of::<T>()?)?;
+        // SAFETY: it is a `T`, and the world is borrowed exclusively.
+        Some(unsafe { &mut *typed(value) })
+    }
+
+    /// Drops the world's `T`. Returns whether it had one.
+    pub fn remove_singleton<T: Component>(&mut self) -> bool {
+        let index = self.index_of::<T>();
+        self.remove_singleton_at(index)
+    }
+
+    pub(crate) fn remove_singleton_at(&mut self, index: usize) -> bool {
+        let known = &self.registry.types[index];
+        let (id, present) = (known.flecs_id, self.singleton_address(known).is_some());
+        self.registry.types[index].singleton = ptr::null_mut();
+        // SAFETY: the component entity is alive; the component's hook drops the value.
+        unsafe { sys::ecs_remove_id(self.raw, id, id) };
+        present
+    }
+
+    /// A singleton's table has that one row, so only changes to its own entity move it.
+    #[inline]
+    pub(crate) fn singleton_address(&self, known: &ComponentType) -> Option<*mut u8> {
+        let value = if self.foreign {
+            self.look_up_singleton(known)
+        } else {
+            known.singleton
+        };
+        (!value.is_null()).then_some(value)
+    }
+
+    fn look_up_singleton(&self, known: &ComponentType) -> *mut u8 {
+        let id = known.flecs_id;
+        // SAFETY: the component entity lives as long as the world.
+        unsafe {
+            match known.size {
+                0 if sys::ecs_has_id(self.raw, id, id) => ptr::dangling_mut(),
+                0 => ptr::null_mut(),
+                _ => sys::ecs_get_id(self.raw, id, id).cast_mut().cast(),
+            }
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! Spawning and despawning entities, and adding and removing components.
+
+use std::any::TypeId;
+use std::{mem, ptr};
+
+use flecs_ecs_sys as sys;
+
+use crate::bundle::Layout;
+use crate::registry::typed;
+use crate::table::RawTable;
+use crate::{Bundle, Component, Entity, Error, World};
+
+impl World {
+    /// Creates an entity with these components.
+    #[inline]
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+        let entity = self.entities.allocate();
+        self.spawn_promised(entity, bundle);
+        entity
+    }
+
+    /// Brings a despawned entity's handle back, without components, so that undo can keep
+    /// references to it. Returns `false` if another entity now has its index.
+    pub fn revive(&mut self, entity: Entity) -> bool {
+        let free = self.entities.allocate_exactly(entity);
+        self.spawn_promised(entity, ());
+        free
+    }
+
+    #[inline]
+    pub(crate) fn spawn_promised<B: Bundle>(&mut self, entity: Entity, bundle: B) {
+        let layout = self.layout::<B>();
+        if !self.entities.is_promised(entity) {
+            return;
+        }
+        if layout.repeats {
+            self.spawn_promised(entity, ());
+            return bundle.put(self, entity);
+        }
+        let table = layout.table;
+        // SAFETY: the table is alive. The new row is its last, and is filled before any other
+        // code can look at it.
+        self.with_observers_deferred(|world| unsafe {
+            let row = table.len();
+            let id = sys::ecs_new_w_table(world.raw, table.0);
+            let mut columns = layout.columns.iter();
+            bundle.write(
+                &mut || table.column(*columns.next().unwrap_unchecked()),
+                row,
+            );
+            table
+                .column(layout.handle_column)
+                .cast::<Entity>()
+                .add(row)
+                .write(entity);
+            world
+                .entities
+                .bind(entity, sys::ecs_record_find(world.raw, id));
+            world.note_spawned(&layout, &[entity]);
+        });
+    }
+
+    /// Creates many entities with the same kinds of components, faster than one at a time.
+    pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
+        // Collected first, because an iterator that panicked would leave rows half made.
+        let bundles: Vec<B> = bundles.into_iter().collect();
+        let layout = self.layout::<B>();
+        if layout.repeats || bundles.is_empty() {
+            return bundles
+                .into_iter()
+                .map(|bundle| self.spawn(bundle))
+                .collect();
+        }
+        let entities: Vec<Entity> = bundles.iter().map(|_| self.entities.allocate()).collect();
+        let table = layout.table;
+        // SAFETY: the table is alive, and every new row is filled before other code can look.
+        self.with_observers_deferred(|world| unsafe {
+            let first = world.add_rows(table, entities.len());
+            let columns: Vec<_> = layout
+                .columns
+                .iter()
+                .map(|&column| table.column(column))
+                .collect();
+            for (nth, bundle) in bundles.into_iter().enumerate() {
+                let mut columns = columns.iter();
+                bundle.write(&mut || *columns.next().unwrap_unchecked(), first + nth);
+            }
+            let handles = table
+                .column(layout.handle_column)
+                .cast::<Entity>()
+                .add(first);
+            handles.copy_from_nonoverlapping(entities.as_ptr(), entities.len());
+            for (&entity, &id) in entities.iter().zip(&table.flecs_ids()[first..]) {
+                world
+                    .entities
+                    .bind(entity, sys::ecs_record_find(world.raw, id));
+            }
+            world.note_spawned(&layout, &entities);
+        });
+        entities
+    }
+
+    /// Appends uninitialised rows, and returns the first.
+    pub(crate) unsafe fn add_rows(&mut self, table: RawTable, count: usize) -> usize {
+        let desc = sys::ecs_bulk_desc_t {
+            _canary: 0,
+            entities: ptr::null_mut(),
+            count: count as i32,
+            ids: [0; _],
+            data: ptr::null_mut(),
+            table: table.0,
+        };
+        // SAFETY: the caller vouches for the table; the count is below the limit on entities.
+        unsafe {
+            let first = table.len();
+            sys::ecs_bulk_init(self.raw, &desc);
+            first
+        }
+    }
+
+    /// Holds back what foreign observers do until `work` has left its rows whole.
+    #[inline]
+    pub(crate) fn with_observers_deferred(&mut self, work: impl FnOnce(&mut Self)) {
+        let foreign = self.foreign;
+        if foreign {
+            // SAFETY: the world is alive.
+            unsafe { sys::ecs_defer_begin(self.raw) };
+        }
+        work(self);
+        if foreign {
+            // SAFETY: it ends the deferral begun above.
+            unsafe { sys::ecs_defer_end(self.raw) };
+        }
+    }
+
+    #[inline]
+    fn note_spawned(&mut self, layout: &Layout, entities: &[Entity]) {
+        self.structure_revision += 1;
+        self.grow_logs();
+        for log in layout
+            .logged
+            .iter()
+            .filter_map(|&index| self.registry.types[index].log.as_deref())
+        {
+            entities
+                .iter()
+                .for_each(|entity| log.note_new(entity.index()));
+        }
+    }
+
+    /// Deletes an entity and its descendants. Returns whether it existed.
+    pub fn despawn(&mut self, entity: Entity) -> bool {
+        if !self.contains(entity) {
+            return false;
+        }
+        // Leaves go first, so each deletion unlinks an entity without children.
+        let mut current = entity;
+        loop {
+            while let Some(child) = self.hierarchy().children(current).next() {
+                current = child;
+            }
+            let parent = self.hierarchy().parent(current);
+            self.delete_childless(current);
+            match parent {
+                Some(parent) if current != entity => current = parent,
+                _ => return true,
+            }
+        }
+    }
+
+    fn delete_childless(&mut self, entity: Entity) {
+        let Some(id) = self.entities.flecs_id(entity) else {
+            return;
+        };
+        self.unlink(entity.index);
+        self.entities.release(entity);
+        self.structure_revision += 1;
+        // SAFETY: the entity is alive, and its handle no longer leads to it.
+        unsafe { sys::ecs_delete(self.raw, id) };
+    }
+
+    /// Adds components to an entity, replacing those that it has.
+    pub fn insert(&mut self, entity: Entity, bundle: impl Bundle) -> Result<(), Error> {
+        if !self.contains(entity) {
+            return Err(Error::NoEntity(entity));
+        }
+        bundle.put(self, entity);
+        Ok(())
+    }
+
+    pub(crate) fn put<T: Component>(&mut self, entity: Entity, value: T) {
+        if let Some(mut old) = self.get_mut::<T>(entity) {
+            *old = value;
+            return;
+        }
+        let index = self.index_of::<T>();
+        let Some(id) = self.entities.flecs_id(entity) else {
+            return;
+        };
+        self.structure_revision += 1;
+        let known = &self.registry.types[index];
+        if let Some(log) = &known.log {
+            log.note_new(entity.index());
+        }
+        // SAFETY: the entity is alive and lacks the component.
+        unsafe { add_value(self.raw, id, known.flecs_id, value) };
+    }
+
+    /// Takes a component off an entity. Returns whether it was there.
+    pub fn remove<T: Component>(&mut self, entity: Entity) -> bool {
+        self.remove_type(entity, TypeId::of::<T>())
+    }
+
+    pub(crate) fn remove_type(&mut self, entity: Entity, type_id: TypeId) -> bool {
+        let (Some((_, known)), Some(id)) =
+            (self.find(entity, type_id), self.entities.flecs_id(entity))
+        else {
+            return false;
+        };
+        if let Some(log) = &known.log {
+            log.note_new(entity.index());
+        }
+        let companion = known
+            .companion
+            .map(|companion| self.registry.types[companion].type_id);
+        // SAFETY: the entity is alive; the component's hook drops the value.
+        unsafe { sys::ecs_remove_id(self.raw, id, known.flecs_id) };
+        self.structure_revision += 1;
+        if let Some(companion) = companion {
+            self.remove_type(entity, companion);
+        }
+        true
+    }
+}
+
+/// Moves `value` into a flecs entity.
+///
+/// # Safety
+/// The entity must be alive and lack `component`, which must be `T`'s id. Unless `T` is plain data,
+/// the world must not be deferred.
+pub(crate) unsafe fn add_value<T>(
+    world: *mut sys::ecs_world_t,
+    entity: u64,
+    component: u64,
+    value: T,
+) {
+    // SAFETY: the caller's promises are what these three calls need.
+    unsafe {
+        if size_of::<T>() == 0 {
+            sys::ecs_add_id(world, entity, component);
+            mem::forget(value);
+        } else if mem::needs_drop::<T>() {
+            // Setting would run the copy hook, and clone a value that we can give away.
+            let place =
+                sys::ecs_emplace_id(world, entity, component, size_of::<T>(), ptr::null_mut());
+            typed::<T>(place.cast()).write(value);
+        } else {
+            sys::ecs_set_id(
+                world,
+                entity,
+                component,
+                size_of::<T>(),
+                ptr::from_ref(&value).cast(),
+            );
+        }
+    }
+}

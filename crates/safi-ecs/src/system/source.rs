@@ -1,0 +1,219 @@
+//! The borrows of a world from which every [`SystemParam`](super::SystemParam) is built.
+
+use std::marker::PhantomData;
+
+use super::access::{Access, QueryAccess, Use};
+use crate::query::Matches;
+use crate::registry::typed;
+use crate::{Commands, Component, Error, Hierarchy, Local, Query, QueryData, QueryFilter, World};
+
+/// A checked borrow of part of a world: one of this module's types, `Query`, `Commands`, `Local`,
+/// `Hierarchy`, or a tuple of them.
+///
+/// # Safety
+/// Only Safi implements this: `declare` must add to the access everything that `borrow` reaches.
+pub unsafe trait Source {
+    /// The borrow.
+    type Item<'w>;
+    #[doc(hidden)]
+    type Cache: 'static;
+
+    #[doc(hidden)]
+    fn declare(world: &mut World, access: &mut Access) -> Result<Self::Cache, Error>;
+
+    /// The error is the registry index of a missing singleton.
+    ///
+    /// # Safety
+    /// The cache must be from this world, which nothing outside that same access may use for `'w`.
+    #[doc(hidden)]
+    unsafe fn borrow<'w>(
+        cache: &'w mut Self::Cache,
+        world: &'w World,
+    ) -> Result<Self::Item<'w>, usize>;
+}
+
+/// A singleton, to read. The system fails if it is missing.
+pub struct Read<T>(PhantomData<T>);
+/// A singleton, to change. The system fails if it is missing.
+pub struct Write<T>(PhantomData<T>);
+
+fn declare_singleton<T: Component>(
+    world: &mut World,
+    access: &mut Access,
+    writes: bool,
+) -> Result<usize, Error> {
+    access.add_singleton(Use::of::<T>(writes, T::TRANSIENT))?;
+    Ok(world.index_of::<T>())
+}
+
+#[inline(always)]
+fn singleton<T>(world: &World, index: usize) -> Result<*mut T, usize> {
+    world
+        .singleton_address(&world.registry.types[index])
+        .map(|value| typed(value))
+        .ok_or(index)
+}
+
+// SAFETY: it declares a read of the singleton.
+unsafe impl<T: Component> Source for Read<T> {
+    type Item<'w> = &'w T;
+    type Cache = usize;
+
+    fn declare(world: &mut World, access: &mut Access) -> Result<usize, Error> {
+        declare_singleton::<T>(world, access, false)
+    }
+
+    #[inline(always)]
+    unsafe fn borrow<'w>(index: &'w mut usize, world: &'w World) -> Result<&'w T, usize> {
+        // SAFETY: no other parameter writes it.
+        singleton::<T>(world, *index).map(|value| unsafe { &*value })
+    }
+}
+
+// SAFETY: it declares a write of the singleton.
+unsafe impl<T: Component> Source for Write<T> {
+    type Item<'w> = &'w mut T;
+    type Cache = usize;
+
+    fn declare(world: &mut World, access: &mut Access) -> Result<usize, Error> {
+        declare_singleton::<T>(world, access, true)
+    }
+
+    #[inline(always)]
+    unsafe fn borrow<'w>(index: &'w mut usize, world: &'w World) -> Result<&'w mut T, usize> {
+        // SAFETY: no other parameter uses it.
+        singleton::<T>(world, *index).map(|value| unsafe { &mut *value })
+    }
+}
+
+// SAFETY: it declares and reaches what `S` does.
+unsafe impl<S: Source> Source for Option<S> {
+    type Item<'w> = Option<S::Item<'w>>;
+    type Cache = S::Cache;
+
+    fn declare(world: &mut World, access: &mut Access) -> Result<S::Cache, Error> {
+        S::declare(world, access)
+    }
+
+    #[inline(always)]
+    unsafe fn borrow<'w>(
+        cache: &'w mut S::Cache,
+        world: &'w World,
+    ) -> Result<Self::Item<'w>, usize> {
+        // SAFETY: the caller's promise covers `S`.
+        Ok(unsafe { S::borrow(cache, world) }.ok())
+    }
+}
+
+// SAFETY: it declares the query's access.
+unsafe impl<D: QueryData, F: QueryFilter> Source for Query<'_, D, F> {
+    type Item<'w> = Query<'w, D, F>;
+    type Cache = Matches<D::Columns>;
+
+    fn declare(world: &mut World, access: &mut Access) -> Result<Self::Cache, Error> {
+        access.add_query(QueryAccess::of::<D, F>()?, world)?;
+        Ok(Matches::new())
+    }
+
+    #[inline(always)]
+    unsafe fn borrow<'w>(
+        matches: &'w mut Self::Cache,
+        world: &'w World,
+    ) -> Result<Query<'w, D, F>, usize> {
+        if matches.is_stale(world) {
+            matches.refresh::<D, F>(world);
+        }
+        // SAFETY: the matches are fresh, and no other parameter clashes with them.
+        Ok(unsafe { Query::new(world, matches) })
+    }
+}
+
+// SAFETY: it declares the one queue.
+unsafe impl Source for Commands<'_> {
+    type Item<'w> = Commands<'w>;
+    type Cache = ();
+
+    fn declare(_: &mut World, access: &mut Access) -> Result<(), Error> {
+        access.add_commands()
+    }
+
+    #[inline(always)]
+    unsafe fn borrow<'w>((): &'w mut (), world: &'w World) -> Result<Commands<'w>, usize> {
+        // SAFETY: no other parameter holds the queue.
+        Ok(Commands {
+            queue: unsafe { &mut *world.commands.get() },
+            entities: &world.entities,
+        })
+    }
+}
+
+// SAFETY: each `declare` makes a value that nothing else borrows.
+unsafe impl<T: Clone + Default + Send + Sync + 'static> Source for Local<'_, T> {
+    type Item<'w> = Local<'w, T>;
+    type Cache = *mut T;
+
+    fn declare(world: &mut World, _: &mut Access) -> Result<*mut T, Error> {
+        Ok(world.locals.add())
+    }
+
+    #[inline(always)]
+    unsafe fn borrow<'w>(value: &'w mut *mut T, _: &'w World) -> Result<Local<'w, T>, usize> {
+        // SAFETY: the value lives as long as its world, which is this one.
+        Ok(Local(unsafe { &mut **value }))
+    }
+}
+
+// SAFETY: the hierarchy changes only through `&mut World`.
+unsafe impl Source for Hierarchy<'_> {
+    type Item<'w> = Hierarchy<'w>;
+    type Cache = ();
+
+    fn declare(_: &mut World, _: &mut Access) -> Result<(), Error> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    unsafe fn borrow<'w>((): &'w mut (), world: &'w World) -> Result<Hierarchy<'w>, usize> {
+        Ok(world.hierarchy())
+    }
+}
+
+// SAFETY: the threads change only through `&mut World`.
+unsafe impl Source for crate::Threads {
+    type Item<'w> = &'w crate::Threads;
+    type Cache = ();
+
+    fn declare(_: &mut World, _: &mut Access) -> Result<(), Error> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    unsafe fn borrow<'w>((): &'w mut (), world: &'w World) -> Result<Self::Item<'w>, usize> {
+        Ok(&world.threads)
+    }
+}
+
+macro_rules! tuple_source {
+    ($($type:ident $value:ident)*) => {
+        // SAFETY: it declares and reaches what its parts do.
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        unsafe impl<$($type: Source),*> Source for ($($type,)*) {
+            type Item<'w> = ($($type::Item<'w>,)*);
+            type Cache = ($($type::Cache,)*);
+
+            fn declare(world: &mut World, access: &mut Access) -> Result<Self::Cache, Error> {
+                Ok(($($type::declare(world, access)?,)*))
+            }
+
+            #[inline(always)]
+            unsafe fn borrow<'w>(
+                ($($value,)*): &'w mut Self::Cache,
+                world: &'w World,
+            ) -> Result<Self::Item<'w>, usize> {
+                // SAFETY: the caller's promise covers each part, and `declare` found no clash.
+                Ok(unsafe { ($($type::borrow($value, world)?,)*) })
+            }
+        }
+    };
+}
+for_tuples!(tuple_source);
