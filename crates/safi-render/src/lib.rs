@@ -1,1 +1,37 @@
-//! Safi's renderer: a draw list into pixels.
+//! Safi's renderer: a [`DrawList`](safi_assets::DrawList) into pixels.
+//!
+//! Open a [`Gpu`], make a [`Renderer`] on it, and give that a list each frame, to draw into a
+//! [`Target`] of yours or offscreen.
+
+mod buffer;
+mod cache;
+mod custom;
+mod error;
+mod features;
+mod frame;
+mod gpu;
+mod gpu_cull;
+mod instances;
+mod layouts;
+mod lights;
+mod materials;
+mod meshes;
+mod overlay;
+mod passes;
+mod pipelines;
+mod plan;
+mod renderer;
+mod shadows;
+mod sky;
+mod targets;
+mod text;
+mod textures;
+mod view;
+mod volume;
+
+pub use error::{Error, Problem};
+pub use gpu::Gpu;
+pub use renderer::{Renderer, Stats};
+pub use targets::Target;
+/// The version of wgpu whose types this crate's API uses.
+pub use wgpu;

@@ -1,0 +1,153 @@
+//! Checks users' shaders, and remembers the last good one of each name.
+
+use std::collections::HashMap;
+use std::error::Error as _;
+use std::sync::Arc;
+
+use safi_assets::Shader;
+use wgpu::naga;
+
+use crate::Problem;
+use crate::cache::Cache;
+use crate::error::one_line;
+use crate::features::Features;
+
+const SIGNATURE: &str = "fn surface(input: SurfaceInput, base: Surface) -> Surface";
+
+/// Source that compiles.
+pub(crate) struct Program {
+    /// Above 0, which stands for no program.
+    pub(crate) id: u32,
+    pub(crate) source: String,
+}
+
+struct Checked {
+    name: String,
+    program: Option<Arc<Program>>,
+    problem: Option<Problem>,
+}
+
+#[derive(Default)]
+pub(crate) struct CustomShaders {
+    checked: Cache<Shader, Checked>,
+    last_good: HashMap<String, Arc<Program>>,
+    last_id: u32,
+}
+
+impl CustomShaders {
+    /// The program to draw for `shader`: its own, the last good one of its name, or none.
+    pub(crate) fn program(&mut self, shader: &Arc<Shader>) -> Option<Arc<Program>> {
+        let checked = self.checked.get_or_make(shader, || {
+            let known = self.last_good.get(&shader.name);
+            let mut problem = None;
+            if known.is_none_or(|program| program.source != shader.source) {
+                problem = check(shader).err().map(Problem::logged);
+                if problem.is_none() {
+                    self.last_id += 1;
+                    let program = Program {
+                        id: self.last_id,
+                        source: shader.source.clone(),
+                    };
+                    self.last_good
+                        .insert(shader.name.clone(), Arc::new(program));
+                }
+            }
+            let program = self.last_good.get(&shader.name).cloned();
+            Checked {
+                name: shader.name.clone(),
+                program,
+                problem,
+            }
+        });
+        checked.program.clone()
+    }
+
+    /// Records that the driver refused a program that had passed the check.
+    pub(crate) fn refuse(&mut self, id: u32, message: &str) {
+        for checked in self.checked.values_mut() {
+            if checked.problem.is_none() && checked.program.as_ref().is_some_and(|p| p.id == id) {
+                let (name, message) = (checked.name.clone(), message.to_owned());
+                checked.problem = Some(
+                    Problem::Shader {
+                        name,
+                        line: 1,
+                        column: 1,
+                        message,
+                    }
+                    .logged(),
+                );
+            }
+        }
+    }
+
+    pub(crate) fn sweep(&mut self) {
+        self.checked.sweep();
+    }
+
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.checked
+            .values()
+            .filter_map(|checked| checked.problem.as_ref())
+    }
+}
+
+/// Compiles the shader after the variant that declares the most names.
+fn check(shader: &Shader) -> Result<(), Problem> {
+    let absent =
+        Features::SHADOW_PASS | Features::OUTLINE_PASS | Features::LINES | Features::POINTS;
+    let engine = (Features::all() - absent).wgsl();
+    let own_offset = |span: naga::Span| span.to_range()?.start.checked_sub(engine.len());
+    let problem = |offset: Option<usize>, message: String| {
+        // An error with no place in the user's source is at the engine's call to `surface`.
+        let (offset, message) = match offset {
+            Some(offset) => (offset, message),
+            None => (
+                shader.source.find("fn surface").unwrap_or(0),
+                format!("the shader must define `{SIGNATURE}` ({message})"),
+            ),
+        };
+        let before = shader.source.get(..offset).unwrap_or(&shader.source);
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        Problem::Shader {
+            name: shader.name.clone(),
+            line: before.matches('\n').count() as u32 + 1,
+            column: before[line_start..].chars().count() as u32 + 1,
+            message: one_line(message),
+        }
+    };
+
+    let module =
+        naga::front::wgsl::parse_str(&(engine.clone() + &shader.source)).map_err(|error| {
+            let offset = error.labels().find_map(|(span, _)| own_offset(span));
+            problem(offset, error.message().to_owned())
+        })?;
+
+    let globals = module.global_variables.iter();
+    let bindings = globals.filter(|(_, global)| global.binding.is_some());
+    let bindings = bindings.map(|(handle, _)| module.global_variables.get_span(handle));
+    let overrides = module
+        .overrides
+        .iter()
+        .map(|(handle, _)| module.overrides.get_span(handle));
+    if let Some(offset) = bindings.chain(overrides).find_map(own_offset) {
+        let message = "a material cannot declare bindings or overrides; use `input.uniforms`";
+        return Err(problem(Some(offset), message.into()));
+    }
+
+    let flags = naga::valid::ValidationFlags::all();
+    let mut validator = naga::valid::Validator::new(flags, naga::valid::Capabilities::default());
+    validator.validate(&module).map(drop).map_err(|error| {
+        // Spans and causes both run from the function down to the expression.
+        let offset = error
+            .spans()
+            .filter_map(|(span, _)| own_offset(*span))
+            .last();
+        let mut message = error.as_inner().to_string();
+        let mut cause = error.as_inner().source();
+        while let Some(inner) = cause {
+            message = format!("{message}: {inner}");
+            cause = inner.source();
+        }
+        problem(offset, message)
+    })
+}

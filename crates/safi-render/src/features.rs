@@ -1,0 +1,148 @@
+//! What one variant of the mesh shader does, so that it pays for nothing else.
+
+use safi_assets::{AlphaMode, Batch, Topology, UvTransform};
+
+use crate::materials::maps;
+
+bitflags::bitflags! {
+    /// The names are those that the shaders test with `#if`.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub(crate) struct Features: u32 {
+        const NORMALS = 1;
+        const UV0 = 1 << 1;
+        const UV1 = 1 << 2;
+        const COLORS = 1 << 3;
+        const SKIN = 1 << 4;
+        const MORPH = 1 << 5;
+        const LINES = 1 << 6;
+        const POINTS = 1 << 7;
+        const MIRRORED = 1 << 8;
+        /// The fragment shader reads the material.
+        const SURFACE = 1 << 9;
+        const BASE_COLOR_MAP = 1 << 10;
+        const METALLIC_ROUGHNESS_MAP = 1 << 11;
+        const NORMAL_MAP = 1 << 12;
+        const OCCLUSION_MAP = 1 << 13;
+        const EMISSIVE_MAP = 1 << 14;
+        const UV_TRANSFORM = 1 << 15;
+        const MASK = 1 << 16;
+        const BLEND = 1 << 17;
+        const DOUBLE_SIDED = 1 << 18;
+        const CUSTOM = 1 << 19;
+        const LIT = 1 << 20;
+        const SHADOWS = 1 << 21;
+        /// There are lights besides the sun.
+        const LIGHTS = 1 << 22;
+        const ORTHOGRAPHIC = 1 << 23;
+        const SHADOW_PASS = 1 << 24;
+        const OUTLINE_PASS = 1 << 25;
+    }
+}
+
+impl Features {
+    pub(crate) const POSED: Self = Self::SKIN.union(Self::MORPH);
+
+    /// What the main pass needs for a batch, whatever the lights and the camera.
+    pub(crate) fn of(batch: &Batch, custom: bool) -> Self {
+        let (mesh, material) = (batch.mesh(), batch.material());
+        let has_normals = !mesh.normals.is_empty();
+        let lit = !material.unlit && (has_normals || mesh.topology == Topology::Triangles);
+        let mut features = Self::SURFACE;
+        features.set(Self::LIT, lit);
+        features.set(Self::CUSTOM, custom);
+        features.set(Self::NORMALS, has_normals && (lit || custom));
+        features.set(Self::COLORS, !mesh.colors.is_empty());
+        let has_skin = !mesh.joints.is_empty() && !mesh.weights.is_empty();
+        features.set(Self::SKIN, has_skin && batch.joint_count() > 0);
+        features.set(Self::MORPH, batch.morph_count() > 0);
+        features.set(Self::LINES, mesh.topology == Topology::Lines);
+        features.set(Self::POINTS, mesh.topology == Topology::Points);
+        features.set(Self::MASK, matches!(material.alpha, AlphaMode::Mask(_)));
+        features.set(Self::BLEND, material.alpha == AlphaMode::Blend);
+        features.set(Self::DOUBLE_SIDED, material.double_sided);
+
+        let slots = [
+            (Self::BASE_COLOR_MAP, true),
+            (Self::METALLIC_ROUGHNESS_MAP, lit),
+            (
+                Self::NORMAL_MAP,
+                lit && has_normals && !mesh.tangents.is_empty(),
+            ),
+            (Self::OCCLUSION_MAP, lit),
+            (Self::EMISSIVE_MAP, lit),
+        ];
+        let mut reads_uvs = custom;
+        for ((feature, usable), (map, _)) in slots.into_iter().zip(maps(material)) {
+            let Some(map) = map.filter(|_| usable) else {
+                continue;
+            };
+            reads_uvs = true;
+            features |= feature;
+            if map.uv_set > 0 && !mesh.uvs[1].is_empty() {
+                features |= Self::UV1;
+            }
+            if map.transform != UvTransform::default() {
+                features |= Self::UV_TRANSFORM;
+            }
+        }
+        features.set(Self::UV0, reads_uvs && !mesh.uvs[0].is_empty());
+        features
+    }
+
+    /// The variant that draws only the shape, with its holes, in a shadow or outline `pass`.
+    pub(crate) fn silhouette(self, pass: Self) -> Self {
+        let shape = Self::POSED | Self::LINES | Self::POINTS;
+        // Glass casts no shadow, but it is outlined when it is selected.
+        let holes =
+            self.contains(Self::MASK) || self.contains(Self::BLEND) && pass == Self::SHADOW_PASS;
+        if !holes {
+            return self & shape | pass;
+        }
+        let mut opacity = Self::SURFACE
+            | Self::UV0
+            | Self::UV1
+            | Self::COLORS
+            | Self::BASE_COLOR_MAP
+            | Self::UV_TRANSFORM;
+        if self.contains(Self::CUSTOM) {
+            opacity |= Self::CUSTOM | Self::NORMALS;
+        }
+        self & (shape | opacity) | Self::MASK | pass
+    }
+
+    /// The mesh shader with the lines that `#if`, `#else` and `#endif` leave in.
+    pub(crate) fn wgsl(self) -> String {
+        const SOURCE: &str = concat!(
+            include_str!("shaders/frame.wgsl"),
+            include_str!("shaders/mesh_vertex.wgsl"),
+            include_str!("shaders/mesh_fragment.wgsl"),
+            include_str!("shaders/lighting.wgsl"),
+        );
+        let mut wgsl = String::with_capacity(SOURCE.len());
+        let mut conditions = Vec::new();
+        for line in SOURCE.lines() {
+            if let Some(condition) = line.strip_prefix("#if ") {
+                conditions.push(self.satisfies(condition));
+            } else if line == "#else" {
+                let last = conditions.pop();
+                conditions.push(last == Some(false));
+            } else if line == "#endif" {
+                conditions.pop();
+            } else if !conditions.contains(&false) {
+                wgsl.push_str(line);
+                wgsl.push('\n');
+            }
+        }
+        wgsl
+    }
+
+    /// Names joined by `|` and `&`, each perhaps after a `!`.
+    fn satisfies(self, condition: &str) -> bool {
+        let holds = |term: &str| {
+            let name = term.trim().trim_start_matches('!');
+            let feature = Self::from_name(name).expect("the built-in shaders test known features");
+            self.contains(feature) != term.contains('!')
+        };
+        condition.split('|').any(|all| all.split('&').all(holds))
+    }
+}

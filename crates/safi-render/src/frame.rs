@@ -1,0 +1,98 @@
+//! The uniform that every pass reads.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use safi_assets::DrawList;
+
+use crate::lights::Lights;
+use crate::shadows::{MAX_CASCADES, Shadows};
+use crate::sky::Sky;
+use crate::view::{View, sane};
+
+/// Mirrors `Frame` in the shaders, which describes the fields.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct FrameUniform {
+    pub(crate) clip_from_world: Mat4,
+    eye: Vec4,
+    back: Vec4,
+    right: Vec4,
+    up: Vec4,
+    size: Vec4,
+    to_sun: Vec3,
+    half_diagonal: f32,
+    sun_color: Vec3,
+    exposure: f32,
+    sky_intensity: f32,
+    sky_last_level: f32,
+    pixels_per_point: f32,
+    light_words: u32,
+    cascade_ends: [f32; MAX_CASCADES],
+    cascade_texels: [f32; MAX_CASCADES],
+    shadow_resolution: f32,
+    shadow_texel: f32,
+    shadow_distance: f32,
+    last_cascade: u32,
+    shadow_from_world: [[Vec4; 3]; MAX_CASCADES],
+}
+
+pub(crate) fn exposure(list: &DrawList) -> f32 {
+    sane(list.exposure, 0.0, 1e9, 1.0)
+}
+
+pub(crate) fn pixels_per_point(list: &DrawList) -> f32 {
+    sane(list.pixels_per_point, 0.1, 16.0, 1.0)
+}
+
+impl FrameUniform {
+    pub(crate) fn new(
+        list: &DrawList,
+        view: &View,
+        lights: &Lights,
+        shadows: &Shadows,
+        sky: &Sky,
+    ) -> Self {
+        let pose = view.world_from_view;
+        // Parallel rays would all see one spot of the sky, so give them a lens for it.
+        let lens: Vec2 = if view.orthographic {
+            view.half / view.half.y * 0.4
+        } else {
+            view.half
+        };
+        let size = view.size.as_vec2();
+        let last_cascade = shadows.layers.len() - 1;
+        let shadow_from_world = shadows.cascades.map(|cascade| {
+            let rows = cascade.map_or(Mat4::ZERO, |cascade| cascade.clip_from_world.transpose());
+            [
+                (Vec4::W + rows.x_axis) / 2.0,
+                (Vec4::W - rows.y_axis) / 2.0,
+                rows.z_axis,
+            ]
+        });
+        Self {
+            clip_from_world: view.clip_from_world,
+            eye: pose.translation.extend(list.time),
+            back: pose.z_axis.extend(view.orthographic.into()),
+            right: pose.x_axis.extend(lens.x),
+            up: pose.y_axis.extend(lens.y),
+            size: (size, size.recip()).into(),
+            to_sun: lights.sun.towards,
+            half_diagonal: view.half.length(),
+            sun_color: lights.sun.color,
+            exposure: exposure(list),
+            sky_intensity: sane(list.environment.intensity, 0.0, 1e9, 1.0) * exposure(list),
+            sky_last_level: (sky.cube.texture().mip_level_count() - 1) as f32,
+            pixels_per_point: pixels_per_point(list),
+            light_words: lights.words() as u32,
+            cascade_ends: shadows.ends,
+            cascade_texels: shadows
+                .cascades
+                .map(|cascade| cascade.map_or(0.0, |cascade| cascade.texel)),
+            shadow_resolution: shadows.resolution() as f32,
+            shadow_texel: (shadows.resolution() as f32).recip(),
+            shadow_distance: shadows.ends[last_cascade],
+            last_cascade: last_cascade as u32,
+            shadow_from_world,
+        }
+    }
+}

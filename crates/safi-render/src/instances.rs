@@ -1,0 +1,410 @@
+//! Keeps the GPU's copy of every batch current, uploading only what changed.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3A, Vec4};
+use rayon::prelude::*;
+use safi_assets::{Batch, BatchId, DrawList, Instance, Mesh};
+use wgpu::BufferUsages;
+
+use crate::buffer::Buffer;
+use crate::cache::Cache;
+use crate::custom::{CustomShaders, Program};
+use crate::features::Features;
+use crate::layouts::{Layouts, bind};
+use crate::meshes::GpuMesh;
+use crate::pipelines::Key;
+use crate::volume::Aabb;
+use crate::{Error, Gpu, Problem};
+
+/// Bounds work, in transforms, that is worth one task on another thread.
+const TASK_SIZE: usize = 16_384;
+
+/// Where some instances are, and which windings they have.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    pub(crate) aabb: Aabb,
+    /// Whether any is plain, and whether any is mirrored.
+    pub(crate) windings: [bool; 2],
+}
+
+impl Extent {
+    const EMPTY: Self = Self {
+        aabb: Aabb::EMPTY,
+        windings: [false; 2],
+    };
+
+    fn union(self, other: &Self) -> Self {
+        let windings = [0, 1].map(|index| self.windings[index] | other.windings[index]);
+        Self {
+            aabb: self.aabb.union(other.aabb),
+            windings,
+        }
+    }
+}
+
+/// What the renderer holds for one batch.
+pub(crate) struct Resident {
+    pub(crate) id: BatchId,
+    pub(crate) mesh: Arc<GpuMesh>,
+    pub(crate) features: Features,
+    pub(crate) program: Option<Arc<Program>>,
+    /// The batch's place in the shared buffers.
+    pub(crate) first: u32,
+    capacity: u32,
+    /// The batch's revision when it was last uploaded; 0 uploads all of it.
+    revision: u64,
+    /// For each instance a centre and a radius, negative if mirrored and 0 if not to be drawn.
+    pub(crate) spheres: Vec<Vec4>,
+    chunks: Vec<Extent>,
+    pub(crate) extent: Extent,
+    pub(crate) poses: Option<Poses>,
+}
+
+pub(crate) struct Poses {
+    layout: Buffer,
+    joints: Buffer,
+    weights: Buffer,
+    pub(crate) group: Option<wgpu::BindGroup>,
+}
+
+pub(crate) struct Instances {
+    meshes: Cache<Mesh, Result<Option<Arc<GpuMesh>>, Problem>>,
+    /// By [`BatchId::index`].
+    pub(crate) residents: Vec<Option<Resident>>,
+    pub(crate) buffer: Buffer,
+    pub(crate) spheres: Buffer,
+    /// The first place in the buffers that no batch has had.
+    end: u64,
+    /// Grows whenever anything is added, moved or removed.
+    pub(crate) revision: u64,
+    pub(crate) bounds: Aabb,
+    /// Instances sent by the last [`update`](Self::update).
+    pub(crate) uploaded: usize,
+}
+
+impl Instances {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self {
+            meshes: Cache::default(),
+            residents: Vec::new(),
+            buffer: Buffer::new(
+                gpu,
+                "the size of all instances in bytes",
+                BufferUsages::STORAGE,
+            ),
+            spheres: Buffer::new(
+                gpu,
+                "the size of all bounds in bytes",
+                BufferUsages::STORAGE,
+            ),
+            end: 0,
+            revision: 0,
+            bounds: Aabb::EMPTY,
+            uploaded: 0,
+        }
+    }
+
+    pub(crate) fn update(
+        &mut self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+        list: &DrawList,
+        shaders: &mut CustomShaders,
+    ) -> Result<(), Error> {
+        for slot in &mut self.residents {
+            if slot
+                .take_if(|resident| list.get(resident.id).is_none_or(Batch::is_empty))
+                .is_some()
+            {
+                self.revision += 1;
+            }
+        }
+        self.meshes.sweep();
+        for batch in list.batches().filter(|batch| !batch.is_empty()) {
+            self.admit(gpu, batch, shaders);
+        }
+        self.make_room(gpu, list)?;
+
+        (self.bounds, self.uploaded) = (Aabb::EMPTY, 0);
+        for resident in self.residents.iter_mut().flatten() {
+            let Some(batch) = list.get(resident.id) else {
+                continue;
+            };
+            if resident.revision != batch.revision() {
+                self.revision += 1;
+                resident.upload_poses(gpu, layouts, batch)?;
+                resident.spheres.resize(batch.len(), Vec4::ZERO);
+                resident
+                    .chunks
+                    .resize(batch.len().div_ceil(Batch::CHUNK), Extent::EMPTY);
+                for range in changes(batch, resident.revision) {
+                    resident.measure(batch, range.clone());
+                    let first = resident.first as usize + range.start;
+                    self.buffer
+                        .write(gpu, first, &batch.instances()[range.clone()]);
+                    if batch.len() > crate::plan::MAX_CPU_CULLED {
+                        self.spheres
+                            .write(gpu, first, &resident.spheres[range.clone()]);
+                    }
+                    self.uploaded += range.len();
+                }
+                resident.extent = resident.chunks.iter().fold(Extent::EMPTY, Extent::union);
+                resident.revision = batch.revision();
+            }
+            self.bounds = self.bounds.union(resident.extent.aabb);
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, gpu: &Gpu, batch: &Batch, shaders: &mut CustomShaders) {
+        let index = batch.id().index();
+        if index >= self.residents.len() {
+            self.residents.resize_with(index + 1, || None);
+        }
+        if self.residents[index].is_some() {
+            return;
+        }
+        let upload = || GpuMesh::new(gpu, batch.mesh()).map(|mesh| mesh.map(Arc::new));
+        let Ok(Some(mesh)) = self.meshes.get_or_make(batch.mesh(), upload) else {
+            return;
+        };
+        let custom = batch.material().custom.as_ref();
+        let program = custom.and_then(|custom| shaders.program(&custom.shader));
+        self.residents[index] = Some(Resident {
+            id: batch.id(),
+            mesh: mesh.clone(),
+            features: Features::of(batch, program.is_some()),
+            program,
+            first: 0,
+            capacity: 0,
+            revision: 0,
+            spheres: Vec::new(),
+            chunks: Vec::new(),
+            extent: Extent::EMPTY,
+            poses: None,
+        });
+    }
+
+    /// Moves a batch that has outgrown its place to the end, and packs them all again when the
+    /// buffers are full or mostly unused.
+    fn make_room(&mut self, gpu: &Gpu, list: &DrawList) -> Result<(), Error> {
+        const STRIDE: u64 = size_of::<Instance>() as u64;
+        let len = |resident: &Resident| list.get(resident.id).map_or(0, Batch::len) as u64;
+        let total: u64 = self.residents.iter().flatten().map(len).sum();
+        // The second limit is that of one dispatch of the culling shader, with room to spare.
+        let limit = (gpu.max_storage_bytes() / STRIDE).min(1 << 23);
+        Error::check_limit("the number of instances", total, limit)?;
+        let slack = u64::from(total + total / 4 <= limit);
+        let place = |resident: &mut Resident, end: &mut u64| {
+            let capacity = len(resident) + len(resident) / 4 * slack;
+            (resident.first, resident.capacity, resident.revision) =
+                (*end as u32, capacity as u32, 0);
+            *end += capacity;
+        };
+
+        for resident in self.residents.iter_mut().flatten() {
+            if len(resident) > resident.capacity.into() {
+                place(resident, &mut self.end);
+            }
+        }
+        let room = self.buffer.raw.size() / STRIDE;
+        if self.end > room || room > 65_536 && total < room / 16 {
+            self.end = 0;
+            for resident in self.residents.iter_mut().flatten() {
+                place(resident, &mut self.end);
+            }
+            // Spare room at the end keeps batches that come and go from repacking the rest.
+            self.buffer
+                .fit(gpu, (self.end + self.end / 8 + 256).min(limit) * STRIDE)?;
+            self.spheres.fit(
+                gpu,
+                self.buffer.raw.size() / STRIDE * size_of::<Vec4>() as u64,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Whether a custom shader decides a shadow's shape, which can then change at any time.
+    pub(crate) fn has_animated_holes(&self) -> bool {
+        let shadow = |resident: &Resident| resident.features.silhouette(Features::SHADOW_PASS);
+        self.residents
+            .iter()
+            .flatten()
+            .any(|resident| shadow(resident).contains(Features::CUSTOM))
+    }
+
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.meshes.values().filter_map(|mesh| mesh.as_ref().err())
+    }
+
+    pub(crate) fn mesh_bytes(&self) -> u64 {
+        self.meshes
+            .values()
+            .flatten()
+            .flatten()
+            .map(|mesh| mesh.bytes())
+            .sum()
+    }
+}
+
+/// The changed ranges, with small gaps bridged: each upload has a cost of its own.
+fn changes(batch: &Batch, revision: u64) -> impl Iterator<Item = Range<usize>> {
+    let mut ranges = batch.changed_since(revision).peekable();
+    std::iter::from_fn(move || {
+        let mut range = ranges.next()?;
+        while let Some(next) = ranges.next_if(|next| next.start - range.end <= 2 * Batch::CHUNK) {
+            range.end = next.end;
+        }
+        Some(range)
+    })
+}
+
+impl Resident {
+    /// The pipeline that draws this batch with `features`, and the program that it needs.
+    pub(crate) fn pipeline(&self, features: Features) -> (Key, Option<&Arc<Program>>) {
+        let program = self
+            .program
+            .as_ref()
+            .filter(|_| features.contains(Features::CUSTOM));
+        (
+            Key::Mesh(features, program.map_or(0, |program| program.id)),
+            program,
+        )
+    }
+
+    /// Works out the spheres and extents of `range`, which starts on a chunk.
+    fn measure(&mut self, batch: &Batch, range: Range<usize>) {
+        let (mesh, features) = (&*self.mesh, self.features);
+        let measure_chunk = |(chunk, (spheres, extent)): (usize, (&mut [Vec4], &mut Extent))| {
+            let mut found = Extent::EMPTY;
+            for (index, sphere) in (range.start + chunk * Batch::CHUNK..).zip(spheres) {
+                let world_from_local = Affine3A::from(batch.instances()[index].world_from_local);
+                let (local, flipped) = if features.intersects(Features::POSED) {
+                    posed_bounds(mesh, features, batch, index)
+                } else {
+                    (mesh.bounds, false)
+                };
+                let (centre, radius) = local.sphere(world_from_local);
+                // False for a NaN too. Squares of anything larger would overflow.
+                if radius > 0.0 && (centre.abs() + radius).cmplt(Vec3A::splat(1e18)).all() {
+                    let mirrored = (world_from_local.matrix3.determinant() < 0.0) != flipped;
+                    *sphere = centre.extend(if mirrored { -radius } else { radius });
+                    found.aabb = found.aabb.union(Aabb::around(centre, Vec3A::splat(radius)));
+                    found.windings[usize::from(mirrored)] = true;
+                } else {
+                    *sphere = Vec4::ZERO;
+                }
+            }
+            *extent = found;
+        };
+        let spheres = &mut self.spheres[range.clone()];
+        let extents =
+            &mut self.chunks[range.start / Batch::CHUNK..range.end.div_ceil(Batch::CHUNK)];
+        let chunks_per_task = (TASK_SIZE / Batch::CHUNK / (1 + batch.joint_count())).max(1);
+        if extents.len() > 4 * chunks_per_task {
+            let chunks = spheres
+                .par_chunks_mut(Batch::CHUNK)
+                .zip(extents)
+                .enumerate();
+            chunks.with_min_len(chunks_per_task).for_each(measure_chunk);
+        } else {
+            spheres
+                .chunks_mut(Batch::CHUNK)
+                .zip(extents)
+                .enumerate()
+                .for_each(measure_chunk);
+        }
+    }
+
+    fn upload_poses(&mut self, gpu: &Gpu, layouts: &Layouts, batch: &Batch) -> Result<(), Error> {
+        if !self.features.intersects(Features::POSED) {
+            return Ok(());
+        }
+        let poses = self.poses.get_or_insert_with(|| Poses {
+            layout: Buffer::new(gpu, "pose layout", BufferUsages::UNIFORM),
+            joints: Buffer::new(
+                gpu,
+                "the size of a batch's joints in bytes",
+                BufferUsages::STORAGE,
+            ),
+            weights: Buffer::new(
+                gpu,
+                "the size of a batch's morph weights in bytes",
+                BufferUsages::STORAGE,
+            ),
+            group: None,
+        });
+        let (joints, morphs) = (batch.joint_count(), batch.morph_count());
+        for (buffer, bytes) in [
+            (&mut poses.joints, size_of_val(batch.joints())),
+            (&mut poses.weights, size_of_val(batch.morph_weights())),
+        ] {
+            if buffer.fit(gpu, bytes as u64)? {
+                self.revision = 0;
+            }
+        }
+        if self.revision == 0 {
+            let vertices = batch.mesh().positions.len();
+            poses.layout.write(
+                gpu,
+                0,
+                &[self.first, joints as u32, morphs as u32, vertices as u32],
+            );
+            let offsets = self
+                .mesh
+                .morph_offsets
+                .as_ref()
+                .unwrap_or(&poses.weights.raw);
+            let resources = [
+                poses.layout.binding(),
+                poses.joints.binding(),
+                poses.weights.binding(),
+                offsets.as_entire_binding(),
+            ];
+            poses.group = Some(bind(gpu, &layouts.poses, resources));
+        }
+        for Range { start, end } in changes(batch, self.revision) {
+            poses.joints.write(
+                gpu,
+                start * joints,
+                &batch.joints()[start * joints..end * joints],
+            );
+            poses.weights.write(
+                gpu,
+                start * morphs,
+                &batch.morph_weights()[start * morphs..end * morphs],
+            );
+        }
+        Ok(())
+    }
+}
+
+/// A box that holds one instance as it is posed, and whether its joints mirror it.
+fn posed_bounds(mesh: &GpuMesh, features: Features, batch: &Batch, index: usize) -> (Aabb, bool) {
+    let weights = &batch.morph_weights()[index * batch.morph_count()..];
+    let reach = mesh
+        .morph_reach
+        .iter()
+        .zip(weights)
+        .map(|(reach, weight)| reach * weight.abs())
+        .sum();
+    if !features.contains(Features::SKIN) {
+        return (mesh.bounds.grown(reach), false);
+    }
+    let joints = &batch.joints()[index * batch.joint_count()..][..batch.joint_count()];
+    let joint = |joint: usize| Affine3A::from(joints[joint.min(joints.len() - 1)]);
+    // A skinned vertex lies among the places that each of its joints alone would give it.
+    let mut used = mesh
+        .joint_bounds
+        .iter()
+        .enumerate()
+        .filter(|(_, aabb)| !aabb.is_empty())
+        .peekable();
+    let flipped = used
+        .peek()
+        .is_some_and(|&(first, _)| joint(first).matrix3.determinant() < 0.0);
+    let moved = used.map(|(index, aabb)| aabb.grown(reach).transformed(joint(index)));
+    (moved.fold(Aabb::EMPTY, Aabb::union), flipped)
+}

@@ -1,0 +1,126 @@
+//! The bind group layouts that shaders share.
+
+use wgpu::{BindGroupLayout, BindingResource, BindingType, ShaderStages, TextureViewDimension};
+
+use crate::Gpu;
+
+pub(crate) struct Layouts {
+    /// Group 0 of the main pass.
+    pub(crate) frame: BindGroupLayout,
+    /// Group 0 of shadow and outline passes: the frame and the instances only.
+    pub(crate) unlit_frame: BindGroupLayout,
+    pub(crate) material: BindGroupLayout,
+    pub(crate) poses: BindGroupLayout,
+    /// One texture and its sampler.
+    pub(crate) texture: BindGroupLayout,
+    /// Bilinear and clamped.
+    sampler: wgpu::Sampler,
+}
+
+pub(crate) const UNIFORM: BindingType = buffer(wgpu::BufferBindingType::Uniform);
+pub(crate) const STORAGE: BindingType =
+    buffer(wgpu::BufferBindingType::Storage { read_only: true });
+pub(crate) const WRITABLE: BindingType =
+    buffer(wgpu::BufferBindingType::Storage { read_only: false });
+const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+
+const fn buffer(ty: wgpu::BufferBindingType) -> BindingType {
+    BindingType::Buffer {
+        ty,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    }
+}
+
+impl Layouts {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let texture = |sample_type, view_dimension| BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled: false,
+        };
+        let float = wgpu::TextureSampleType::Float { filterable: true };
+        let flat = texture(float, TextureViewDimension::D2);
+        let frame = [
+            UNIFORM,
+            STORAGE,
+            STORAGE,
+            STORAGE,
+            texture(float, TextureViewDimension::Cube),
+            SAMPLER,
+            texture(
+                wgpu::TextureSampleType::Depth,
+                TextureViewDimension::D2Array,
+            ),
+            BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+        ];
+        let material = [&[UNIFORM][..], &[flat, SAMPLER].repeat(5)].concat();
+        let both = ShaderStages::VERTEX_FRAGMENT;
+        Self {
+            frame: layout(gpu, both, &frame),
+            unlit_frame: layout(gpu, both, &frame[..2]),
+            material: layout(gpu, ShaderStages::FRAGMENT, &material),
+            poses: layout(
+                gpu,
+                ShaderStages::VERTEX,
+                &[UNIFORM, STORAGE, STORAGE, STORAGE],
+            ),
+            texture: layout(gpu, both, &[flat, SAMPLER]),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                ..Default::default()
+            }),
+        }
+    }
+
+    /// A group of the `texture` layout.
+    pub(crate) fn bind_texture(&self, gpu: &Gpu, view: &wgpu::TextureView) -> wgpu::BindGroup {
+        let resources = [
+            BindingResource::TextureView(view),
+            BindingResource::Sampler(&self.sampler),
+        ];
+        bind(gpu, &self.texture, resources)
+    }
+}
+
+/// A layout whose bindings count up from 0.
+pub(crate) fn layout(
+    gpu: &Gpu,
+    visibility: ShaderStages,
+    types: &[BindingType],
+) -> BindGroupLayout {
+    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility,
+        ty,
+        count: None,
+    };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    gpu.device
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &entries,
+        })
+}
+
+/// A group whose bindings count up from 0.
+pub(crate) fn bind<const N: usize>(
+    gpu: &Gpu,
+    layout: &BindGroupLayout,
+    resources: [BindingResource; N],
+) -> wgpu::BindGroup {
+    let mut next = 0;
+    let entries = resources.map(|resource| {
+        next += 1;
+        wgpu::BindGroupEntry {
+            binding: next - 1,
+            resource,
+        }
+    });
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout,
+        entries: &entries,
+    })
+}

@@ -1,0 +1,214 @@
+//! Meshes on the GPU.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use bytemuck::{Pod, Zeroable, cast_slice};
+use glam::Vec3A;
+use safi_assets::Mesh;
+use wgpu::{BufferUsages, vertex_attr_array};
+
+use crate::buffer::filled;
+use crate::features::Features;
+use crate::volume::Aabb;
+use crate::{Gpu, Problem};
+
+/// One vertex buffer. Attributes stay apart so that a shadow pass reads positions only.
+pub(crate) struct Stream {
+    pub(crate) needed_by: Features,
+    pub(crate) stride: u64,
+    pub(crate) attributes: &'static [wgpu::VertexAttribute],
+}
+
+const fn stream(
+    needed_by: Features,
+    stride: u64,
+    attributes: &'static [wgpu::VertexAttribute],
+) -> Stream {
+    Stream {
+        needed_by,
+        stride,
+        attributes,
+    }
+}
+
+pub(crate) const STREAMS: [Stream; 7] = [
+    stream(Features::empty(), 12, &vertex_attr_array![1 => Float32x3]),
+    stream(Features::NORMALS, 12, &vertex_attr_array![2 => Float32x3]),
+    stream(
+        Features::NORMAL_MAP,
+        16,
+        &vertex_attr_array![3 => Float32x4],
+    ),
+    stream(Features::UV0, 8, &vertex_attr_array![4 => Float32x2]),
+    stream(Features::UV1, 8, &vertex_attr_array![5 => Float32x2]),
+    stream(Features::COLORS, 16, &vertex_attr_array![6 => Float32x4]),
+    stream(
+        Features::SKIN,
+        16,
+        &vertex_attr_array![7 => Uint16x4, 8 => Unorm16x4],
+    ),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
+struct SkinVertex {
+    joints: [u16; 4],
+    weights: [u16; 4],
+}
+
+pub(crate) struct GpuMesh {
+    /// In the order of [`STREAMS`].
+    pub(crate) streams: [Option<wgpu::Buffer>; 7],
+    pub(crate) indices: wgpu::Buffer,
+    pub(crate) index_count: u32,
+    /// See [`weld`](Self::weld).
+    pub(crate) welded_indices: OnceLock<wgpu::Buffer>,
+    pub(crate) morph_offsets: Option<wgpu::Buffer>,
+    pub(crate) bounds: Aabb,
+    /// For each joint, the box of the vertices that it moves.
+    pub(crate) joint_bounds: Vec<Aabb>,
+    /// For each morph target, the farthest that it moves a vertex.
+    pub(crate) morph_reach: Vec<f32>,
+}
+
+impl GpuMesh {
+    /// `None` for a mesh with nothing to draw.
+    pub(crate) fn new(gpu: &Gpu, mesh: &Mesh) -> Result<Option<Self>, Problem> {
+        check(gpu, mesh).map_err(|cause| Problem::Mesh(cause).logged())?;
+        let indices = &mesh.indices;
+        let points = || mesh.positions.iter().map(|&position| Vec3A::from(position));
+        let bounds = points().fold(Aabb::EMPTY, Aabb::including);
+        if indices.is_empty() {
+            return Ok(None);
+        }
+
+        let skin = skin(mesh);
+        let mut joint_bounds = Vec::new();
+        for (vertex, point) in skin.iter().zip(points()) {
+            for (joint, weight) in vertex
+                .joints
+                .map(usize::from)
+                .into_iter()
+                .zip(vertex.weights)
+            {
+                if weight > 0 {
+                    joint_bounds.resize(joint_bounds.len().max(joint + 1), Aabb::EMPTY);
+                    joint_bounds[joint] = joint_bounds[joint].including(point);
+                }
+            }
+        }
+        let reach = |offsets: &[[f32; 3]]| {
+            offsets
+                .iter()
+                .map(|&offset| Vec3A::from(offset).length())
+                .fold(0.0, f32::max)
+        };
+        let streams: [&[u8]; 7] = [
+            cast_slice(&mesh.positions),
+            cast_slice(&mesh.normals),
+            cast_slice(&mesh.tangents),
+            cast_slice(&mesh.uvs[0]),
+            cast_slice(&mesh.uvs[1]),
+            cast_slice(&mesh.colors),
+            cast_slice(&skin),
+        ];
+        let upload =
+            |usage, bytes: &[u8]| (!bytes.is_empty()).then(|| filled(gpu, "mesh", usage, bytes));
+        Ok(Some(Self {
+            streams: streams.map(|bytes| upload(BufferUsages::VERTEX, bytes)),
+            indices: filled(gpu, "indices", BufferUsages::INDEX, indices),
+            index_count: indices.len() as u32,
+            welded_indices: OnceLock::new(),
+            morph_offsets: upload(BufferUsages::STORAGE, cast_slice(&morph_offsets(mesh))),
+            // A single point still needs a size to be seen.
+            bounds: bounds.grown(1e-6),
+            joint_bounds,
+            morph_reach: mesh
+                .morph_targets
+                .iter()
+                .map(|target| reach(&target.positions))
+                .collect(),
+        }))
+    }
+
+    /// Makes indices that treat vertices in the same place as one. With them the shadow of a
+    /// faceted mesh runs a third of the vertices or fewer, which pays for a large batch.
+    pub(crate) fn weld(&self, gpu: &Gpu, mesh: &Mesh) {
+        if self.morph_offsets.is_some() {
+            return;
+        }
+        self.welded_indices.get_or_init(|| {
+            let skin = skin(mesh);
+            let mut first = HashMap::new();
+            let weld = |&index: &u32| {
+                let place = mesh.positions[index as usize].map(f32::to_bits);
+                *first
+                    .entry((place, skin.get(index as usize)))
+                    .or_insert(index)
+            };
+            let indices: Vec<u32> = mesh.indices.iter().map(weld).collect();
+            filled(gpu, "welded indices", BufferUsages::INDEX, &indices)
+        });
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        let optional = self.streams.iter().chain([&self.morph_offsets]).flatten();
+        let buffers = optional
+            .chain([&self.indices])
+            .chain(self.welded_indices.get());
+        buffers.map(wgpu::Buffer::size).sum()
+    }
+}
+
+fn check(gpu: &Gpu, mesh: &Mesh) -> Result<(), String> {
+    mesh.validate().map_err(|error| error.to_string())?;
+    let count = mesh.positions.len();
+    if count > 0 && mesh.indices.is_empty() {
+        return Err(format!("it has {count} positions but no indices"));
+    }
+    let buffer_limit = gpu.device.limits().max_buffer_size.min(u32::MAX.into());
+    let sizes = [
+        ("vertices", count as u64 * 16, buffer_limit),
+        ("indices", mesh.indices.len() as u64 * 4, buffer_limit),
+        (
+            "morph targets",
+            count as u64 * mesh.morph_targets.len() as u64 * 36,
+            gpu.max_storage_bytes(),
+        ),
+    ];
+    match sizes.into_iter().find(|(_, bytes, limit)| bytes > limit) {
+        Some((name, bytes, limit)) => Err(format!(
+            "its {name} take {bytes} bytes, but this GPU's limit is {limit}"
+        )),
+        None => Ok(()),
+    }
+}
+
+fn skin(mesh: &Mesh) -> Vec<SkinVertex> {
+    let pack = |(&joints, weights): (&[u16; 4], &[f32; 4])| {
+        let weights = weights.map(|weight| weight.max(0.0));
+        let scale = 65535.0 / weights.iter().sum::<f32>();
+        let mut weights = weights.map(|weight| (weight * scale) as u16);
+        // The sum must be exactly 1, or a vertex far from the origin drifts towards it.
+        let sum: u32 = weights.iter().map(|&weight| u32::from(weight)).sum();
+        let heaviest = (0..4)
+            .rev()
+            .max_by_key(|&index| weights[index])
+            .unwrap_or(0);
+        weights[heaviest] += 65535u32.saturating_sub(sum) as u16;
+        SkinVertex { joints, weights }
+    };
+    mesh.joints.iter().zip(&mesh.weights).map(pack).collect()
+}
+
+fn morph_offsets(mesh: &Mesh) -> Vec<[[f32; 3]; 3]> {
+    let mut offsets = Vec::with_capacity(mesh.morph_targets.len() * mesh.positions.len());
+    for target in &mesh.morph_targets {
+        let lists = [&target.positions, &target.normals, &target.tangents];
+        let at =
+            |vertex| lists.map(|list| list.as_slice().get(vertex).copied().unwrap_or_default());
+        offsets.extend((0..mesh.positions.len()).map(at));
+    }
+    offsets
+}

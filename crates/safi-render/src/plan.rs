@@ -1,0 +1,267 @@
+//! Decides the draw calls of every pass, and their order.
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec4};
+use safi_assets::DrawList;
+
+use crate::buffer::Buffer;
+use crate::features::Features;
+use crate::gpu_cull::{GpuCull, Indirect};
+use crate::instances::{Instances, Resident};
+use crate::shadows::{Cascade, MAX_CASCADES};
+use crate::view::View;
+use crate::{Error, Gpu};
+
+/// Larger batches are culled on the GPU, unless they are blended and so must be sorted exactly.
+pub(crate) const MAX_CPU_CULLED: usize = 64;
+
+pub(crate) struct Draw {
+    /// The batch's index among the residents.
+    pub(crate) resident: usize,
+    pub(crate) features: Features,
+    pub(crate) source: Source,
+    /// Lower is drawn sooner.
+    order: i32,
+}
+
+/// Where a draw finds the indices of its instances.
+pub(crate) enum Source {
+    /// In [`Plan::listed_buffer`].
+    Listed(Range<u32>),
+    Culled(Indirect),
+}
+
+struct Blended {
+    depth: f32,
+    resident: usize,
+    instance: u32,
+    features: Features,
+}
+
+pub(crate) struct Plan {
+    pub(crate) opaque: Vec<Draw>,
+    pub(crate) blended: Vec<Draw>,
+    pub(crate) shadows: [Vec<Draw>; MAX_CASCADES],
+    pub(crate) outlined: Vec<Draw>,
+    /// Holds the outlined instances, from (0, 0) at the picture's top left to (1, 1).
+    pub(crate) outlined_area: (Vec2, Vec2),
+    pub(crate) listed_buffer: Buffer,
+    listed: Vec<u32>,
+    to_sort: Vec<Blended>,
+}
+
+/// What a plan is made from.
+pub(crate) struct Scene<'a> {
+    pub(crate) list: &'a DrawList,
+    pub(crate) instances: &'a Instances,
+    pub(crate) view: &'a View,
+    /// Only those that are to be drawn in this frame.
+    pub(crate) cascades: &'a [Option<Cascade>; MAX_CASCADES],
+    /// What the frame's lights add to a lit material's features.
+    pub(crate) lighting: Features,
+}
+
+impl Plan {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        Self {
+            opaque: Vec::new(),
+            blended: Vec::new(),
+            shadows: Default::default(),
+            outlined: Vec::new(),
+            outlined_area: Default::default(),
+            listed_buffer: Buffer::new(
+                gpu,
+                "the size of the sorted instances in bytes",
+                wgpu::BufferUsages::VERTEX,
+            ),
+            listed: Vec::new(),
+            to_sort: Vec::new(),
+        }
+    }
+
+    pub(crate) fn draws(&self) -> impl Iterator<Item = &Draw> {
+        [&self.opaque, &self.blended, &self.outlined]
+            .into_iter()
+            .chain(&self.shadows)
+            .flatten()
+    }
+
+    pub(crate) fn make(
+        &mut self,
+        gpu: &Gpu,
+        scene: &Scene,
+        cull: &mut GpuCull,
+    ) -> Result<(), Error> {
+        let passes = [&mut self.opaque, &mut self.blended, &mut self.outlined];
+        passes
+            .into_iter()
+            .chain(&mut self.shadows)
+            .for_each(Vec::clear);
+        self.listed.clear();
+        cull.clear();
+        for resident in scene.instances.residents.iter().flatten() {
+            self.add_batch(gpu, scene, resident, cull);
+        }
+        for draws in [&mut self.opaque].into_iter().chain(&mut self.shadows) {
+            draws.sort_unstable_by_key(|draw| (draw.order, draw.features, draw.resident));
+        }
+
+        self.to_sort.sort_unstable_by(|a, b| {
+            b.depth
+                .total_cmp(&a.depth)
+                .then((a.resident, a.instance).cmp(&(b.resident, b.instance)))
+        });
+        for next in self.to_sort.drain(..) {
+            append(
+                &mut self.blended,
+                &mut self.listed,
+                next.resident,
+                next.features,
+                0,
+                next.instance,
+            );
+        }
+        self.add_outlines(scene);
+        self.listed_buffer.set(gpu, &self.listed)
+    }
+
+    fn add_batch(&mut self, gpu: &Gpu, scene: &Scene, resident: &Resident, cull: &mut GpuCull) {
+        let (view, aabb, index) = (scene.view, resident.extent.aabb, resident.id.index());
+        let mut features = resident.features;
+        if features.contains(Features::LIT) {
+            features |= scene.lighting;
+        }
+        features.set(Features::ORTHOGRAPHIC, view.orthographic);
+        let by_winding = [features, features | Features::MIRRORED];
+        let blended = features.contains(Features::BLEND);
+        let in_view = view.frustum.sees_box(aabb);
+        let casts = !features.intersects(Features::LINES | Features::POINTS);
+        let cascades = scene.cascades.each_ref().map(|cascade| {
+            cascade
+                .as_ref()
+                .filter(|cascade| casts && cascade.frustum.sees_box(aabb))
+        });
+
+        let large = resident.spheres.len() > MAX_CPU_CULLED;
+        let shaded = cascades.map(|cascade| cascade.is_some());
+        let culled = (large && (in_view && !blended || shaded.contains(&true)))
+            .then(|| cull.add(resident, view, shaded));
+        let instances = || (resident.first..).zip(resident.spheres.iter().copied());
+        let mirrored = |sphere: Vec4| usize::from(sphere.w < 0.0);
+
+        if in_view && blended {
+            let seen = instances().filter(|&(_, sphere)| view.frustum.sees_sphere(sphere));
+            self.to_sort.extend(seen.map(|(instance, sphere)| Blended {
+                depth: view.depth_plane.dot(sphere.with_w(1.0)),
+                resident: index,
+                instance,
+                features: by_winding[mirrored(sphere)],
+            }));
+        } else if in_view {
+            // By the far side, so that a floor comes after what stands on it, and coarsely, so
+            // that neighbours can share a pipeline.
+            let order = (aabb.span(view.depth_plane).1.max(1e-3).log2() * 2.0) as i32;
+            for winding in (0..2).filter(|&winding| resident.extent.windings[winding]) {
+                let features = by_winding[winding];
+                if let Some(lists) = &culled {
+                    let source = Source::Culled(lists.camera(winding));
+                    self.opaque.push(Draw {
+                        resident: index,
+                        features,
+                        source,
+                        order,
+                    });
+                    continue;
+                }
+                for (instance, sphere) in instances() {
+                    if mirrored(sphere) == winding && view.frustum.sees_sphere(sphere) {
+                        append(
+                            &mut self.opaque,
+                            &mut self.listed,
+                            index,
+                            features,
+                            order,
+                            instance,
+                        );
+                    }
+                }
+            }
+        }
+
+        let features = resident.features.silhouette(Features::SHADOW_PASS);
+        for (number, (cascade, draws)) in cascades.into_iter().zip(&mut self.shadows).enumerate() {
+            let Some(cascade) = cascade else { continue };
+            if let (Some(lists), Some(batch)) = (&culled, scene.list.get(resident.id)) {
+                resident.mesh.weld(gpu, batch.mesh());
+                draws.push(Draw {
+                    resident: index,
+                    features,
+                    source: Source::Culled(lists.cascade(number)),
+                    order: 0,
+                });
+                continue;
+            }
+            for (instance, _) in
+                instances().filter(|&(_, sphere)| cascade.frustum.sees_sphere(sphere))
+            {
+                append(draws, &mut self.listed, index, features, 0, instance);
+            }
+        }
+    }
+
+    fn add_outlines(&mut self, scene: &Scene) {
+        self.outlined_area = (Vec2::ONE, Vec2::ZERO);
+        for &(id, index) in &scene.list.outlines {
+            let Some(Some(resident)) = scene.instances.residents.get(id.index()) else {
+                continue;
+            };
+            let Some(&sphere) = resident.spheres.get(index as usize) else {
+                continue;
+            };
+            if resident.id == id && scene.view.frustum.sees_sphere(sphere) {
+                let features = resident.features.silhouette(Features::OUTLINE_PASS);
+                append(
+                    &mut self.outlined,
+                    &mut self.listed,
+                    id.index(),
+                    features,
+                    0,
+                    resident.first + index,
+                );
+                let (low, high) = scene.view.covered_by(sphere.truncate(), sphere.w.abs());
+                self.outlined_area = (
+                    self.outlined_area.0.min(low),
+                    self.outlined_area.1.max(high),
+                );
+            }
+        }
+    }
+}
+
+/// Adds an instance to the last draw if it can join it, or else starts a draw.
+fn append(
+    draws: &mut Vec<Draw>,
+    listed: &mut Vec<u32>,
+    resident: usize,
+    features: Features,
+    order: i32,
+    instance: u32,
+) {
+    let at = listed.len() as u32;
+    listed.push(instance);
+    if let Some(last) = draws.last_mut()
+        && (last.resident, last.features) == (resident, features)
+        && let Source::Listed(range) = &mut last.source
+        && range.end == at
+    {
+        range.end += 1;
+    } else {
+        draws.push(Draw {
+            resident,
+            features,
+            source: Source::Listed(at..at + 1),
+            order,
+        });
+    }
+}

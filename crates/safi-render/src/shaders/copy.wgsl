@@ -1,0 +1,27 @@
+// Copies a texture over the target: the next mipmap level, or the picture in another format.
+
+@group(0) @binding(0) var source: texture_2d<f32>;
+@group(0) @binding(1) var source_sampler: sampler;
+
+struct Varyings {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) uv: vec2<f32>,
+}
+
+@vertex
+fn vertex_main(@builtin(vertex_index) index: u32) -> Varyings {
+    let uv = vec2(f32(index & 1u), f32(index >> 1u)) * 2.0;
+    return Varyings(vec4(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+}
+
+@fragment
+fn fragment_main(in: Varyings) -> @location(0) vec4<f32> {
+    return textureSampleLevel(source, source_sampler, in.uv, 0.0);
+}
+
+@fragment
+fn encode_srgb(in: Varyings) -> @location(0) vec4<f32> {
+    let linear = textureLoad(source, vec2<u32>(in.clip.xy), 0).rgb;
+    let curve = 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055;
+    return vec4(select(curve, linear * 12.92, linear <= vec3(0.0031308)), 1.0);
+}

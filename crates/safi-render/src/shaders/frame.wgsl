@@ -1,0 +1,51 @@
+// What every pass knows about the frame. Mirrors `FrameUniform`.
+
+struct Frame {
+    clip_from_world: mat4x4<f32>,
+    // The camera's position, and the time in w.
+    eye: vec4<f32>,
+    // The camera's +Z, and 1 in w if it is orthographic.
+    back: vec4<f32>,
+    // The camera's +X and +Y, with the tangent of half the view's angle in w.
+    right: vec4<f32>,
+    up: vec4<f32>,
+    // The picture's size in pixels, and its reciprocal.
+    size: vec4<f32>,
+    to_sun: vec3<f32>,
+    // Half the diagonal of what an orthographic camera sees.
+    half_diagonal: f32,
+    sun_color: vec3<f32>,
+    exposure: f32,
+    sky_intensity: f32,
+    sky_last_level: f32,
+    pixels_per_point: f32,
+    light_words: u32,
+    // The view depth at which each cascade ends, and the width of its texels in metres.
+    cascade_ends: vec4<f32>,
+    cascade_texels: vec4<f32>,
+    shadow_resolution: f32,
+    shadow_texel: f32,
+    shadow_distance: f32,
+    last_cascade: u32,
+    shadow_from_world: array<mat3x4<f32>, 4>,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+
+// The Khronos PBR Neutral curve.
+fn tone_map(light: vec3<f32>) -> vec3<f32> {
+    let darkest = min(min(light.r, light.g), min(light.b, 0.08));
+    let color = light - (darkest - 6.25 * darkest * darkest);
+    let peak = max(color.r, max(color.g, color.b));
+    if peak <= 0.76 {
+        return color;
+    }
+    let new_peak = 1.0 - 0.0576 / (peak - 0.52);
+    let saturation = 1.0 / (0.15 * (peak - new_peak) + 1.0);
+    return mix(vec3(new_peak), color * (new_peak / peak), saturation);
+}
+
+// A corner of one triangle that covers the picture.
+fn covering_corner(index: u32) -> vec2<f32> {
+    return vec2(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+}

@@ -1,0 +1,156 @@
+// Works out a mesh's surface at one pixel.
+
+#if SURFACE
+struct Surface {
+    base_color: vec4<f32>,
+    metallic: f32,
+    roughness: f32,
+    normal: vec3<f32>,
+    emissive: vec3<f32>,
+    occlusion: f32,
+}
+
+struct SurfaceInput {
+    world_position: vec3<f32>,
+    local_position: vec3<f32>,
+    to_camera: vec3<f32>,
+    uv: vec2<f32>,
+    pixel: vec2<f32>,
+    time: f32,
+    uniforms: array<vec4<f32>, 4>,
+}
+
+struct MaterialFactors {
+    base_color: vec4<f32>,
+    emissive: vec3<f32>,
+    alpha_cutoff: f32,
+    metallic: f32,
+    roughness: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    // For each map, the two rows of its UV transform, with the UV set in the first one's w.
+    uv_rows: array<mat2x4<f32>, 5>,
+    uniforms: array<vec4<f32>, 4>,
+}
+
+@group(1) @binding(0) var<uniform> material: MaterialFactors;
+@group(1) @binding(1) var base_color_map: texture_2d<f32>;
+@group(1) @binding(2) var base_color_sampler: sampler;
+@group(1) @binding(3) var metallic_roughness_map: texture_2d<f32>;
+@group(1) @binding(4) var metallic_roughness_sampler: sampler;
+@group(1) @binding(5) var normal_map: texture_2d<f32>;
+@group(1) @binding(6) var normal_sampler: sampler;
+@group(1) @binding(7) var occlusion_map: texture_2d<f32>;
+@group(1) @binding(8) var occlusion_sampler: sampler;
+@group(1) @binding(9) var emissive_map: texture_2d<f32>;
+@group(1) @binding(10) var emissive_sampler: sampler;
+
+fn first_uv(in: MeshVaryings) -> vec2<f32> {
+#if UV0
+    return in.uv0;
+#else
+    return vec2(0.0);
+#endif
+}
+
+fn map_uv(in: MeshVaryings, map: u32) -> vec2<f32> {
+    var uv = first_uv(in);
+#if UV1
+    uv = select(uv, in.uv1, material.uv_rows[map][0].w > 0.0);
+#endif
+#if UV_TRANSFORM
+    uv = vec4(uv, 1.0, 0.0) * material.uv_rows[map];
+#endif
+    return uv;
+}
+
+@fragment
+fn fragment_main(in: MeshVaryings, @builtin(front_facing) front: bool)
+#if !SHADOW_PASS
+    -> @location(0) vec4<f32>
+#endif
+{
+#if ORTHOGRAPHIC
+    let to_camera = frame.back.xyz;
+#else
+    let to_camera = normalize(frame.eye.xyz - in.world);
+#endif
+    var point = Surface(
+        material.base_color * in.color,
+        material.metallic,
+        material.roughness,
+        to_camera,
+        material.emissive,
+        1.0,
+    );
+#if BASE_COLOR_MAP
+    point.base_color *= textureSample(base_color_map, base_color_sampler, map_uv(in, 0u));
+#endif
+#if METALLIC_ROUGHNESS_MAP
+    let packed = textureSample(metallic_roughness_map, metallic_roughness_sampler, map_uv(in, 1u));
+    point.roughness *= packed.g;
+    point.metallic *= packed.b;
+#endif
+#if OCCLUSION_MAP
+    let occlusion = textureSample(occlusion_map, occlusion_sampler, map_uv(in, 3u)).r;
+    point.occlusion = mix(1.0, occlusion, material.occlusion_strength);
+#endif
+#if EMISSIVE_MAP
+    point.emissive *= textureSample(emissive_map, emissive_sampler, map_uv(in, 4u)).rgb;
+#endif
+
+#if NORMALS
+    var face_normal = normalize(in.normal);
+    point.normal = face_normal;
+#if NORMAL_MAP
+    let bump = textureSample(normal_map, normal_sampler, map_uv(in, 2u)).xyz * 2.0 - 1.0;
+    let bitangent = cross(face_normal, in.tangent.xyz) * in.tangent.w;
+    let sideways = (bump.x * in.tangent.xyz + bump.y * bitangent) * material.normal_scale;
+    point.normal = normalize(sideways + bump.z * face_normal);
+#endif
+#if DOUBLE_SIDED
+    let side = select(-1.0, 1.0, front);
+    face_normal *= side;
+    point.normal *= side;
+#endif
+#else
+#if !LINES & !POINTS
+    let face_normal = normalize(cross(dpdy(in.world), dpdx(in.world)));
+    point.normal = face_normal;
+#endif
+#endif
+
+#if CUSTOM
+    let input = SurfaceInput(
+        in.world, in.local, to_camera, first_uv(in), in.clip.xy, frame.eye.w, material.uniforms,
+    );
+    point = surface(input, point);
+    point.normal = normalize(point.normal);
+#endif
+#if MASK
+    if point.base_color.a < material.alpha_cutoff {
+        discard;
+    }
+#endif
+
+#if LIT
+    let light = shade_surface(point, in.world, face_normal, to_camera, in.clip.xy);
+    return vec4(tone_map(light), point.base_color.a);
+#else
+#if OUTLINE_PASS
+    return vec4(1.0);
+#else
+#if !SHADOW_PASS
+    return point.base_color;
+#endif
+#endif
+#endif
+}
+#else
+#if OUTLINE_PASS
+@fragment
+fn fragment_main() -> @location(0) vec4<f32> {
+    return vec4(1.0);
+}
+#endif
+#endif

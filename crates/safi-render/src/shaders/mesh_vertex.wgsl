@@ -1,0 +1,161 @@
+// Places a mesh's vertices, in every pass.
+
+struct MeshInstance {
+    world_from_local: mat3x4<f32>,
+    tint: vec4<f32>,
+}
+
+@group(0) @binding(1) var<storage> mesh_instances: array<MeshInstance>;
+
+#if SKIN | MORPH
+struct PoseLayout {
+    first_instance: u32,
+    joint_count: u32,
+    morph_count: u32,
+    vertex_count: u32,
+}
+
+@group(2) @binding(0) var<uniform> pose_layout: PoseLayout;
+@group(2) @binding(1) var<storage> pose_joints: array<mat3x4<f32>>;
+@group(2) @binding(2) var<storage> pose_weights: array<f32>;
+// For each target and vertex: the offsets of position, normal and tangent.
+@group(2) @binding(3) var<storage> morph_offsets: array<array<f32, 9>>;
+#endif
+
+struct MeshVertex {
+    @location(0) instance: u32,
+    @location(1) position: vec3<f32>,
+#if NORMALS
+    @location(2) normal: vec3<f32>,
+#endif
+#if NORMAL_MAP
+    @location(3) tangent: vec4<f32>,
+#endif
+#if UV0
+    @location(4) uv0: vec2<f32>,
+#endif
+#if UV1
+    @location(5) uv1: vec2<f32>,
+#endif
+#if COLORS
+    @location(6) color: vec4<f32>,
+#endif
+#if SKIN
+    @location(7) joints: vec4<u32>,
+    @location(8) weights: vec4<f32>,
+#endif
+#if MORPH
+    @builtin(vertex_index) index: u32,
+#endif
+}
+
+struct MeshVaryings {
+    @builtin(position) clip: vec4<f32>,
+#if SURFACE
+    @location(0) world: vec3<f32>,
+#if COLORS
+    @location(1) color: vec4<f32>,
+#else
+    @location(1) @interpolate(flat) color: vec4<f32>,
+#endif
+#endif
+#if NORMALS
+    @location(2) normal: vec3<f32>,
+#endif
+#if NORMAL_MAP
+    @location(3) tangent: vec4<f32>,
+#endif
+#if UV0
+    @location(4) uv0: vec2<f32>,
+#endif
+#if UV1
+    @location(5) uv1: vec2<f32>,
+#endif
+#if CUSTOM
+    @location(6) local: vec3<f32>,
+#endif
+}
+
+@vertex
+fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
+    var position = vertex.position;
+#if NORMALS
+    var normal = vertex.normal;
+#endif
+#if NORMAL_MAP
+    var tangent = vertex.tangent.xyz;
+#endif
+#if SKIN | MORPH
+    let pose = vertex.instance - pose_layout.first_instance;
+#endif
+
+#if MORPH
+    for (var morph = 0u; morph < pose_layout.morph_count; morph++) {
+        let weight = pose_weights[pose * pose_layout.morph_count + morph];
+        if weight != 0.0 {
+            let offsets = morph_offsets[morph * pose_layout.vertex_count + vertex.index];
+            position += weight * vec3(offsets[0], offsets[1], offsets[2]);
+#if NORMALS
+            normal += weight * vec3(offsets[3], offsets[4], offsets[5]);
+#endif
+#if NORMAL_MAP
+            tangent += weight * vec3(offsets[6], offsets[7], offsets[8]);
+#endif
+        }
+    }
+#endif
+
+    // The columns of these matrices are the transform's rows, so vectors multiply from the left.
+    var rows = mesh_instances[vertex.instance].world_from_local;
+#if SKIN
+    let joints = min(vertex.joints, vec4(pose_layout.joint_count - 1u))
+        + pose * pose_layout.joint_count;
+    var skin = pose_joints[joints.x] * vertex.weights.x + pose_joints[joints.y] * vertex.weights.y;
+    if vertex.weights.z + vertex.weights.w > 0.0 {
+        skin += pose_joints[joints.z] * vertex.weights.z + pose_joints[joints.w] * vertex.weights.w;
+    }
+#if NORMALS
+    rows = mat4x4(skin[0], skin[1], skin[2], vec4(0.0, 0.0, 0.0, 1.0)) * rows;
+#else
+    position = vec4(position, 1.0) * skin;
+#endif
+#endif
+
+    let world = vec4(position, 1.0) * rows;
+    var out: MeshVaryings;
+    out.clip = frame.clip_from_world * vec4(world, 1.0);
+#if SURFACE
+    out.world = world;
+    out.color = mesh_instances[vertex.instance].tint;
+#endif
+#if COLORS
+    out.color *= vertex.color;
+#endif
+#if NORMALS
+    // The cofactor matrix keeps normals true under uneven scale, but a mirror turns them inward.
+    let cofactors = mat3x3(
+        cross(rows[1].xyz, rows[2].xyz),
+        cross(rows[2].xyz, rows[0].xyz),
+        cross(rows[0].xyz, rows[1].xyz),
+    );
+#if MIRRORED
+    let handedness = -1.0;
+#else
+    let handedness = 1.0;
+#endif
+    out.normal = normalize(normal * cofactors) * handedness;
+#endif
+#if NORMAL_MAP
+    out.tangent = vec4(normalize(vec4(tangent, 0.0) * rows), vertex.tangent.w * handedness);
+#endif
+#if UV0
+    out.uv0 = vertex.uv0;
+#endif
+#if UV1
+    out.uv1 = vertex.uv1;
+#endif
+#if CUSTOM
+    out.local = vertex.position;
+#endif
+    return out;
+}

@@ -1,0 +1,214 @@
+//! The textures that a picture is drawn into, and reading one back.
+
+use std::sync::{OnceLock, mpsc};
+
+use glam::UVec2;
+use safi_assets::{Image, Pixels};
+use wgpu::{TextureFormat, TextureUsages};
+
+use crate::error::one_line;
+use crate::layouts::Layouts;
+use crate::pipelines::Key;
+use crate::textures::descriptor;
+use crate::{Error, Gpu};
+
+pub(crate) const SAMPLES: u32 = 4;
+/// Shaders tone-map what they write, so edges are smoothed and blended in what the eye will see.
+pub(crate) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+pub(crate) const SILHOUETTE_FORMAT: TextureFormat = TextureFormat::R8Unorm;
+
+/// A texture of the caller's to draw into. All of it is overwritten, with an alpha of 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Target<'a> {
+    /// A single-sampled view of the whole of a 2D texture that allows `RENDER_ATTACHMENT`.
+    pub view: &'a wgpu::TextureView,
+    /// The view's format. The bytes come out sRGB-encoded whether or not it is an sRGB format;
+    /// a float format gets linear values. `Rgba8UnormSrgb` saves a copy.
+    pub format: TextureFormat,
+}
+
+impl<'a> Target<'a> {
+    /// A view that has its texture's own format.
+    pub fn new(view: &'a wgpu::TextureView) -> Self {
+        Self {
+            view,
+            format: view.texture().format(),
+        }
+    }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        UVec2::new(self.view.texture().width(), self.view.texture().height())
+    }
+
+    /// The pipeline that converts the picture, unless it can be resolved straight into the view.
+    pub(crate) fn conversion(&self) -> Option<Key> {
+        match self.format {
+            COLOR_FORMAT => None,
+            TextureFormat::Bgra8UnormSrgb
+            | TextureFormat::Rgba16Float
+            | TextureFormat::Rgba32Float => Some(Key::Copy(self.format)),
+            format => Some(Key::EncodeSrgb(format)),
+        }
+    }
+}
+
+/// A single-sampled texture that one pass draws and a later one reads.
+pub(crate) struct Resolved {
+    pub(crate) view: wgpu::TextureView,
+    pub(crate) group: wgpu::BindGroup,
+}
+
+/// The renderer's own textures for pictures of one size.
+pub(crate) struct Attachments {
+    pub(crate) size: UVec2,
+    pub(crate) color: wgpu::TextureView,
+    pub(crate) depth: wgpu::TextureView,
+    unconverted: OnceLock<Resolved>,
+    silhouette: OnceLock<(wgpu::TextureView, Resolved)>,
+}
+
+impl Attachments {
+    pub(crate) fn new(gpu: &Gpu, size: UVec2) -> Self {
+        Self {
+            size,
+            color: multisampled(gpu, size, COLOR_FORMAT),
+            depth: multisampled(gpu, size, DEPTH_FORMAT),
+            unconverted: OnceLock::new(),
+            silhouette: OnceLock::new(),
+        }
+    }
+
+    /// Holds the picture on its way to a target of another format.
+    pub(crate) fn unconverted(&self, gpu: &Gpu, layouts: &Layouts) -> &Resolved {
+        self.unconverted
+            .get_or_init(|| self.resolved(gpu, layouts, COLOR_FORMAT))
+    }
+
+    /// The selection's shape, multisampled and resolved.
+    pub(crate) fn silhouette(
+        &self,
+        gpu: &Gpu,
+        layouts: &Layouts,
+    ) -> &(wgpu::TextureView, Resolved) {
+        self.silhouette.get_or_init(|| {
+            (
+                multisampled(gpu, self.size, SILHOUETTE_FORMAT),
+                self.resolved(gpu, layouts, SILHOUETTE_FORMAT),
+            )
+        })
+    }
+
+    fn resolved(&self, gpu: &Gpu, layouts: &Layouts, format: TextureFormat) -> Resolved {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let view = gpu
+            .device
+            .create_texture(&descriptor(self.size, format, usage))
+            .create_view(&Default::default());
+        Resolved {
+            group: layouts.bind_texture(gpu, &view),
+            view,
+        }
+    }
+}
+
+fn multisampled(gpu: &Gpu, size: UVec2, format: TextureFormat) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        sample_count: SAMPLES,
+        ..descriptor(size, format, TextureUsages::RENDER_ATTACHMENT)
+    };
+    gpu.device
+        .create_texture(&descriptor)
+        .create_view(&Default::default())
+}
+
+pub(crate) fn offscreen(gpu: &Gpu, size: UVec2) -> Result<wgpu::TextureView, Error> {
+    let limit = gpu.device.limits().max_texture_dimension_2d;
+    Error::check_limit(
+        "the picture's longer side",
+        size.max_element().into(),
+        limit.into(),
+    )?;
+    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+    let view = gpu
+        .device
+        .create_texture(&descriptor(size, COLOR_FORMAT, usage))
+        .create_view(&Default::default());
+    gpu.check().map(|()| view)
+}
+
+impl Gpu {
+    /// Waits for the GPU, and copies an 8-bit RGBA or BGRA texture that allows `COPY_SRC`.
+    pub fn read_texture(&self, texture: &wgpu::Texture) -> Result<Image, Error> {
+        let bgra = match texture.format().remove_srgb_suffix() {
+            TextureFormat::Rgba8Unorm => false,
+            TextureFormat::Bgra8Unorm => true,
+            other => {
+                return Err(Error::Refused(format!(
+                    "a {other:?} texture cannot be read back"
+                )));
+            }
+        };
+        let (width, height) = (texture.width(), texture.height());
+        let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let size = u64::from(stride) * u64::from(height);
+        Error::check_limit(
+            "the picture's size in bytes",
+            size,
+            self.device.limits().max_buffer_size,
+        )?;
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("read back"),
+            size,
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(stride),
+            ..Default::default()
+        };
+        let extent = wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: 1,
+        };
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo {
+                buffer: &buffer,
+                layout,
+            },
+            extent,
+        );
+        self.queue.submit([encoder.finish()]);
+        self.check()?;
+
+        // Another thread's poll may be the one that runs the callback.
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| {
+            drop(sender.send(result))
+        });
+        self.wait(None)?;
+        let refused = |error: &dyn std::fmt::Display| Error::Refused(one_line(error));
+        mapped
+            .recv()
+            .map_err(|error| refused(&error))?
+            .map_err(|error| refused(&error))?;
+        let rows = buffer
+            .get_mapped_range(..)
+            .map_err(|error| refused(&error))?;
+        let mut bytes = Vec::with_capacity(width as usize * height as usize * 4);
+        for row in rows.chunks(stride as usize) {
+            bytes.extend_from_slice(&row[..width as usize * 4]);
+        }
+        if bgra {
+            bytes.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+        }
+        Ok(Image {
+            width,
+            height,
+            pixels: Pixels::Rgba8(bytes),
+        })
+    }
+}
