@@ -13,6 +13,9 @@ use super::nodes::unit_rotation;
 use crate::error::Result;
 use crate::{Clip, Interpolation, Keys, ModelNode, Track};
 
+/// How long a key's run of weights is believed to be, when the mesh has fewer targets than that.
+const LONGEST_RUN: usize = 256;
+
 pub(super) fn read(
     document: &Document,
     hierarchy: &Hierarchy,
@@ -100,11 +103,23 @@ impl Reader<'_> {
                 Keys::Rotation(values.into_iter().map(rotation).collect())
             }
             Some("weights") => {
-                let targets = self.nodes[node].morph_weights.len();
-                if targets == 0 {
+                if self.nodes[node].morph_weights.is_empty() {
                     return Err(target.problem("its node has no morph targets"));
                 }
-                let values = output(count.saturating_mul(targets), 4)?.normalized();
+                // An exporter that drops a target may leave its weights in each key.
+                let index = sampler.required_link("output", &document.root, "accessors")?;
+                let stored = document
+                    .root
+                    .item("accessors", index)?
+                    .required_whole("count")?;
+                let targets = self.nodes[node].morph_weights.len();
+                let plausible = (1..=targets.max(LONGEST_RUN)).contains(&(stored / count));
+                let per_key = if plausible && stored.is_multiple_of(count) {
+                    stored / count
+                } else {
+                    targets
+                };
+                let values = output(count.saturating_mul(per_key), 4)?.normalized();
                 Keys::MorphWeights(values.floats::<1>(document, None)?.into_flattened())
             }
             _ => {

@@ -99,6 +99,17 @@ fn morph_tracks_drive_every_target() {
 }
 
 #[test]
+fn weights_for_a_target_that_was_dropped_are_skipped() {
+    let model = animated(
+        "weights",
+        "STEP",
+        &[0.0, 1.0],
+        &[0.1, 0.2, 0.3, 0.4, 0.5, 0.6],
+    );
+    assert_eq!(pose_at(&model, 1.0).morph_weights[0], [0.4, 0.5]);
+}
+
+#[test]
 fn a_joints_track_moves_the_skinned_mesh() {
     let mut gltf = Gltf::triangle();
     let joint = gltf.skin();
