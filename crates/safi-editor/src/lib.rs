@@ -1,1 +1,1 @@
-//! Safi's editor panels.
+//! Safi's editor: panels that read the world and produce edits.

@@ -1,1 +1,1 @@
-//! Safi's window, input devices and main loop.
+//! Safi's window, input devices, wall clock and loop.

@@ -1,0 +1,1 @@
+//! Safi's sounds.

@@ -1,0 +1,1 @@
+//! Safi's world as data: scene files, undo, the timeline and recordings.

@@ -1,0 +1,1 @@
+//! HUDs and menus for Safi games.
