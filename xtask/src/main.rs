@@ -1,3 +1,50 @@
-//! Tasks.
+//! `cargo xtask`: this repository's commands. It has no dependencies, so that it builds before the
+//! system packages are there.
 
-fn main() {}
+mod packages;
+mod run;
+mod setup;
+mod shell;
+mod test;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND [--yes]
+
+  run [FILE] [OPTIONS]   open the viewer; with no display, save a picture of the demo
+  test [ARGUMENTS]       run every test; the arguments go to `cargo test`
+  setup                  only install the system packages that those two need
+
+Missing system packages are installed first. --yes skips the question.";
+
+fn main() -> ExitCode {
+    let mut arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let command = (!arguments.is_empty()).then(|| arguments.remove(0));
+    let ask = !arguments.iter().any(|argument| argument == "--yes");
+    arguments.retain(|argument| argument != "--yes");
+    let result = match command.as_ref().and_then(|command| command.to_str()) {
+        Some("run") => run::run(&arguments, ask),
+        Some("test") => test::run(&arguments, ask),
+        Some("setup") => setup::run(ask),
+        Some("help" | "--help" | "-h") => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            let failed = error.downcast_ref::<shell::Failed>();
+            ExitCode::from(failed.map_or(1, shell::Failed::exit_code))
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Running other programs.
+
+use std::fmt;
+use std::path::Path;
+use std::process::{Command, ExitStatus};
+
+use crate::Result;
+
+/// The repository's top folder.
+pub(crate) fn root() -> &'static Path {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask)
+}
+
+/// `cargo SUBCOMMAND` on this workspace. It keeps the caller's working directory, so that the
+/// paths they typed still hold.
+pub(crate) fn cargo(subcommand: &str) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.arg(subcommand);
+    command
+        .arg("--manifest-path")
+        .arg(root().join("Cargo.toml"));
+    // These describe xtask itself; build scripts that watch them would run again.
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+/// Runs a command to its end, and fails if it does.
+pub(crate) fn run(command: &mut Command) -> Result {
+    let program = Path::new(command.get_program()).file_name();
+    let program = program.unwrap_or_default().to_string_lossy().into_owned();
+    match command.status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(Failed { program, status }.into()),
+        Err(error) => Err(format!("cannot start {program}: {error}").into()),
+    }
+}
+
+/// A program that ran and reported failure.
+#[derive(Debug)]
+pub(crate) struct Failed {
+    program: String,
+    status: ExitStatus,
+}
+
+impl Failed {
+    pub(crate) fn exit_code(&self) -> u8 {
+        let code = self.status.code().and_then(|code| code.try_into().ok());
+        code.unwrap_or(1)
+    }
+}
+
+impl fmt::Display for Failed {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} failed ({})", self.program, self.status)
+    }
+}
+
+impl std::error::Error for Failed {}
