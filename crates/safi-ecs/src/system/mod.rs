@@ -121,6 +121,7 @@ macro_rules! function_system {
         {
             #[allow(clippy::let_unit_value)]
             fn run(&mut self, world: &mut World) -> Result<Value, Box<Error>> {
+                <($($type,)*)>::prepare(world, &self.setup);
                 // SAFETY: `System::run` checked the world, which is borrowed exclusively, and
                 // `into_system` checked the parameters against each other.
                 let source = unsafe { <($($type::Source,)*)>::borrow(&mut self.cache, world) };

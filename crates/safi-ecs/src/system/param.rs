@@ -23,6 +23,10 @@ pub trait SystemParam {
     /// Runs once, when the system is added.
     fn set_up(world: &mut World) -> Result<Self::Setup, Error>;
 
+    /// Runs before each run of the system, to bring a cache up to date only when it is wanted.
+    #[inline(always)]
+    fn prepare(_world: &mut World, _setup: &Self::Setup) {}
+
     /// Makes the parameter for one run.
     fn build<'w>(
         source: <Self::Source as Source>::Item<'w>,
@@ -72,6 +76,11 @@ macro_rules! tuple_param {
 
             fn set_up(world: &mut World) -> Result<Self::Setup, Error> {
                 Ok(($($type::set_up(world)?,)*))
+            }
+
+            #[inline(always)]
+            fn prepare(world: &mut World, ($($value,)*): &Self::Setup) {
+                $($type::prepare(world, $value);)*
             }
 
             #[inline(always)]
