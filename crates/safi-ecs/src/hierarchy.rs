@@ -136,6 +136,7 @@ impl World {
         }
         let hierarchy = self.hierarchy();
         let depth = parent.map_or(0, |parent| hierarchy.depth(parent) + 1);
+        let mut deepest = 0;
         for below in [child].into_iter().chain(hierarchy.descendants(child)) {
             if Some(below) == parent {
                 return Err(Error::ParentCycle {
@@ -143,9 +144,10 @@ impl World {
                     parent: below,
                 });
             }
-            if depth + hierarchy.depth(below) - hierarchy.depth(child) >= MAX_DEPTH {
-                return Err(Error::TooDeep(child));
-            }
+            deepest = deepest.max(hierarchy.depth(below));
+        }
+        if depth + deepest - hierarchy.depth(child) >= MAX_DEPTH {
+            return Err(Error::TooDeep(child));
         }
 
         self.unlink(child.index);
