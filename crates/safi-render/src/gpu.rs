@@ -86,8 +86,9 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("safi"),
             required_limits: adapter.limits(),
+            // Blocks that hold a few frames of uploads, so that none is freed and made anew each frame.
             memory_hints: wgpu::MemoryHints::Manual {
-                suballocated_device_memory_block_size: 32 << 20..128 << 20,
+                suballocated_device_memory_block_size: 64 << 20..256 << 20,
             },
             ..Default::default()
         }))

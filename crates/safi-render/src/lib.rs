@@ -6,6 +6,7 @@
 mod buffer;
 mod cache;
 mod custom;
+mod daylight;
 mod error;
 mod features;
 mod frame;

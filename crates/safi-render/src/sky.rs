@@ -1,9 +1,9 @@
 //! The environment: a panorama for the background, and a cube blurred for each roughness.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::PI;
 use std::sync::{Arc, Weak};
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::{UVec2, Vec4};
 use safi_assets::{Image, Pixels};
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureViewDimension};
 
@@ -11,7 +11,7 @@ use crate::buffer::filled;
 use crate::layouts::{Layouts, bind};
 use crate::pipelines::{compute_pipeline, shader_module};
 use crate::textures::{checked_size, descriptor, half_bytes, sampled, shrink, write_level};
-use crate::{Gpu, Problem};
+use crate::{Gpu, Problem, daylight};
 
 const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 /// The side of the cube's last level, which holds the diffuse light.
@@ -42,8 +42,12 @@ impl Sky {
         } else {
             64
         };
-        let (size, pixels) = own.unwrap_or_else(built_in);
-        let panorama = upload_panorama(gpu, size, pixels).create_view(&Default::default());
+        let upload =
+            |(size, pixels)| upload_panorama(gpu, size, pixels).create_view(&Default::default());
+        let (light, backdrop) = match own.map(upload) {
+            Some(own) => (own.clone(), own),
+            None => (upload(daylight::light()), upload(daylight::backdrop())),
+        };
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wgpu::AddressMode::Repeat,
             mag_filter: wgpu::FilterMode::Linear,
@@ -54,8 +58,8 @@ impl Sky {
         Self {
             source: image.map(Arc::downgrade),
             problem,
-            cube: prefilter(gpu, &panorama, &sampler, cube_size),
-            panorama: layouts.bind_texture(gpu, &panorama),
+            cube: prefilter(gpu, &light, &sampler, cube_size),
+            panorama: layouts.bind_texture(gpu, &backdrop),
             sampler,
         }
     }
@@ -85,47 +89,6 @@ fn linear_pixels(image: &Image) -> Result<(UVec2, Vec<Vec4>), Problem> {
         }
     };
     Ok((fitted, pixels))
-}
-
-/// A hazy day over a dark plain. Bright banks of cloud overhead do what a studio's soft boxes
-/// do: they give metal something to reflect, and keep the light on a model nearly white.
-fn built_in() -> (UVec2, Vec<Vec4>) {
-    const SIZE: UVec2 = UVec2::new(128, 256);
-    const ZENITH: Vec3 = Vec3::new(0.2, 0.33, 0.6);
-    const HORIZON: Vec3 = Vec3::new(0.66, 0.71, 0.77);
-    const PLAIN: Vec3 = Vec3::new(0.15, 0.148, 0.145);
-    // The direction, the cosine of the angular radius, and the light of each bank.
-    let clouds = [
-        (Vec3::new(-0.5, 0.68, 0.55), 0.88, Vec3::new(2.6, 2.4, 2.05)),
-        (Vec3::new(0.78, 0.55, 0.3), 0.93, Vec3::new(1.5, 1.42, 1.25)),
-        (Vec3::new(0.1, 0.8, -0.6), 0.92, Vec3::new(1.5, 1.4, 1.2)),
-    ]
-    .map(|(direction, edge, light): (Vec3, f32, Vec3)| (direction.normalize(), edge, light));
-
-    let mut pixels = Vec::with_capacity(SIZE.element_product() as usize);
-    for row in 0..SIZE.y {
-        let (ring, height) = ((row as f32 + 0.5) / SIZE.y as f32 * PI).sin_cos();
-        let sky = ZENITH.lerp(HORIZON, (-4.5 * height.max(0.0)).exp());
-        let plain = PLAIN.lerp(HORIZON, 0.45 * (9.0 * height.min(0.0)).exp());
-        let clear = plain.lerp(sky, smoothstep((height + 0.06) / 0.09));
-        pixels.extend((0..SIZE.x).map(|column| {
-            let mut light = clear;
-            if height > 0.0 {
-                let (sin, cos) = (((column as f32 + 0.5) / SIZE.x as f32 - 0.5) * TAU).sin_cos();
-                let ray = Vec3::new(ring * sin, height, -ring * cos);
-                for (direction, edge, cloud) in clouds {
-                    light += cloud * smoothstep((ray.dot(direction) - edge) / (1.0 - edge) * 1.5);
-                }
-            }
-            light.extend(1.0)
-        }));
-    }
-    (SIZE, pixels)
-}
-
-fn smoothstep(x: f32) -> f32 {
-    let x = x.clamp(0.0, 1.0);
-    x * x * (3.0 - 2.0 * x)
 }
 
 fn upload_panorama(gpu: &Gpu, mut size: UVec2, mut pixels: Vec<Vec4>) -> wgpu::Texture {

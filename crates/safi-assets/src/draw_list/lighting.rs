@@ -33,7 +33,7 @@ impl DrawLight {
             position: Vec3::ZERO,
             direction: Vec3::new(0.45, -0.75, -0.5).normalize(),
             color: Vec3::new(1.0, 0.96, 0.89),
-            intensity: 2.4,
+            intensity: 2.6,
             range: None,
             shadows: true,
         }

@@ -40,7 +40,8 @@ fn fragment_main(in: Varyings) -> @location(0) vec4<f32> {
     let decade = max(floor(log2(max(pixel.x, pixel.y) * frame.pixels_per_point * 40.0) * 0.30103), 0.0);
     let spacing = exp2(decade * 3.321928);
     let alpha = max(lines(in.ground, pixel, spacing), lines(in.ground, pixel, spacing * 10.0));
-    var color = vec4(0.55, 0.55, 0.55, 0.3 * alpha);
+    // Dark enough to show on a grey floor, and light enough to show against black.
+    var color = vec4(0.035, 0.035, 0.035, 0.6 * alpha);
     let axes = saturate(0.5 + 0.7 * frame.pixels_per_point - abs(in.ground) / pixel);
     color = mix(color, vec4(0.08, 0.25, 0.9, 0.8), axes.x);
     color = mix(color, vec4(0.85, 0.08, 0.1, 0.8), axes.y);
