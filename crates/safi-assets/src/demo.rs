@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
 
-use crate::{Material, Mesh, ModelData, ModelNode, ModelPart, NodePose, Texture};
+use crate::{MaterialData, Mesh, ModelData, ModelNode, ModelPart, NodePose, Texture};
 
 impl ModelData {
     /// A wind-up robot about 2 m tall that stands on the origin and faces +Z. Its one clip, `Wave`,
@@ -43,27 +43,27 @@ impl ModelData {
 }
 
 struct Paints {
-    teal: Arc<Material>,
-    cream: Arc<Material>,
-    coral: Arc<Material>,
-    brass: Arc<Material>,
-    steel: Arc<Material>,
-    rubber: Arc<Material>,
-    screen: Arc<Material>,
-    glow: Arc<Material>,
-    lamp: Arc<Material>,
-    dial: Arc<Material>,
+    teal: Arc<MaterialData>,
+    cream: Arc<MaterialData>,
+    coral: Arc<MaterialData>,
+    brass: Arc<MaterialData>,
+    steel: Arc<MaterialData>,
+    rubber: Arc<MaterialData>,
+    screen: Arc<MaterialData>,
+    glow: Arc<MaterialData>,
+    lamp: Arc<MaterialData>,
+    dial: Arc<MaterialData>,
 }
 
 impl Paints {
     fn new() -> Self {
-        let surface = |color: Vec3, metallic, roughness| Material {
+        let surface = |color: Vec3, metallic, roughness| MaterialData {
             base_color: color.extend(1.0),
             metallic,
             roughness,
-            ..Material::default()
+            ..MaterialData::default()
         };
-        let glowing = |emissive: Vec3| Material {
+        let glowing = |emissive: Vec3| MaterialData {
             emissive,
             ..surface(emissive * 0.03, 0.0, 0.4)
         };
@@ -78,7 +78,7 @@ impl Paints {
             screen: surface(vec3(0.004, 0.008, 0.016), 0.0, 0.15).into(),
             glow: glowing(vec3(0.2, 1.5, 1.8)).into(),
             lamp: glowing(vec3(2.6, 0.75, 0.1)).into(),
-            dial: Material {
+            dial: MaterialData {
                 base_color_map: dial,
                 ..surface(Vec3::ONE, 0.0, 0.45)
             }
@@ -187,7 +187,7 @@ impl Workshop {
     }
 
     /// Adds a shape to the latest node, which keeps one mesh for each material.
-    fn add(&mut self, mut shape: Mesh, place: Affine3A, material: &Arc<Material>) {
+    fn add(&mut self, mut shape: Mesh, place: Affine3A, material: &Arc<MaterialData>) {
         reshape(&mut shape, |_| place);
         let Some(node) = self.nodes.last_mut() else {
             return;

@@ -15,7 +15,7 @@ pub use lighting::{Background, DrawLight, Environment, ShadowSettings};
 pub use overlay::{Line, Screen, ScreenItem};
 pub use shader::{CustomShader, Shader};
 
-use crate::{Material, Mesh, Projection};
+use crate::{MaterialData, Mesh, Projection};
 
 /// The point of view of a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -139,7 +139,7 @@ impl DrawList {
     }
 
     /// Finds or starts the lasting batch of this mesh and material.
-    pub fn batch_id(&mut self, mesh: &Arc<Mesh>, material: &Arc<Material>) -> BatchId {
+    pub fn batch_id(&mut self, mesh: &Arc<Mesh>, material: &Arc<MaterialData>) -> BatchId {
         self.find_or_add(mesh, material, 0, false)
     }
 
@@ -147,7 +147,7 @@ impl DrawList {
     pub fn skinned_batch_id(
         &mut self,
         mesh: &Arc<Mesh>,
-        material: &Arc<Material>,
+        material: &Arc<MaterialData>,
         joint_count: usize,
     ) -> BatchId {
         self.find_or_add(mesh, material, joint_count, false)
@@ -180,7 +180,7 @@ impl DrawList {
     pub fn draw(
         &mut self,
         mesh: &Arc<Mesh>,
-        material: &Arc<Material>,
+        material: &Arc<MaterialData>,
         instance: Instance,
     ) -> (BatchId, u32) {
         let id = self.find_or_add(mesh, material, 0, true);
@@ -206,7 +206,7 @@ impl DrawList {
     fn find_or_add(
         &mut self,
         mesh: &Arc<Mesh>,
-        material: &Arc<Material>,
+        material: &Arc<MaterialData>,
         joint_count: usize,
         one_frame: bool,
     ) -> BatchId {

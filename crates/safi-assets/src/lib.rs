@@ -20,7 +20,7 @@ pub use draw_list::{
 };
 pub use error::{LoadError, LoadErrorKind};
 pub use load::{LoadOptions, LoadProgress, SourceFile};
-pub use material::{AlphaMode, Material};
+pub use material::{AlphaMode, MaterialData};
 pub use mesh::{Bounds, Mesh, MeshError, MorphTarget, Topology};
 pub use model::{
     ClipSummary, LightKind, ModelData, ModelLight, ModelNode, ModelPart, ModelSummary, Projection,

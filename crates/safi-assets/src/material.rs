@@ -6,7 +6,7 @@ use crate::{CustomShader, Texture};
 
 /// A surface in glTF's metal-roughness model. Colours are linear; each map multiplies its factor.
 #[derive(Clone, Debug)]
-pub struct Material {
+pub struct MaterialData {
     /// Colour and opacity.
     pub base_color: Vec4,
     /// sRGB colour, with opacity in alpha.
@@ -39,7 +39,7 @@ pub struct Material {
     pub custom: Option<CustomShader>,
 }
 
-impl Default for Material {
+impl Default for MaterialData {
     /// White plastic, which shows its shape under any light.
     fn default() -> Self {
         Self {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 pub use self::summary::{ClipSummary, ModelSummary};
-use crate::{Clip, Material, Mesh, NodePose, Pose, SourceFile};
+use crate::{Clip, MaterialData, Mesh, NodePose, Pose, SourceFile};
 
 /// One scene of a model, as plain data.
 #[derive(Clone, Debug, Default)]
@@ -70,7 +70,7 @@ pub struct ModelPart {
     /// The shape.
     pub mesh: Arc<Mesh>,
     /// The surface.
-    pub material: Arc<Material>,
+    pub material: Arc<MaterialData>,
 }
 
 /// The joints that bend a mesh.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
-use safi_assets::{AlphaMode, Filter, Material, Sampler, Texture, UvTransform, Wrap};
+use safi_assets::{AlphaMode, Filter, MaterialData, Sampler, Texture, UvTransform, Wrap};
 use wgpu::BindingResource;
 
 use crate::Gpu;
@@ -30,7 +30,7 @@ struct Factors {
 }
 
 /// The five maps in the shader's order, each with whether it is sRGB.
-pub(crate) fn maps(material: &Material) -> [(Option<&Texture>, bool); 5] {
+pub(crate) fn maps(material: &MaterialData) -> [(Option<&Texture>, bool); 5] {
     [
         (material.base_color_map.as_ref(), true),
         (material.metallic_roughness_map.as_ref(), false),
@@ -43,8 +43,8 @@ pub(crate) fn maps(material: &Material) -> [(Option<&Texture>, bool); 5] {
 #[derive(Default)]
 pub(crate) struct Materials {
     /// `None` while the material waits in `wanted`.
-    groups: Cache<Material, Option<wgpu::BindGroup>>,
-    wanted: Vec<Arc<Material>>,
+    groups: Cache<MaterialData, Option<wgpu::BindGroup>>,
+    wanted: Vec<Arc<MaterialData>>,
     samplers: HashMap<Sampler, wgpu::Sampler>,
 }
 
@@ -52,7 +52,7 @@ impl Materials {
     /// Asks for a material to have a group after the next [`bind`](Self::bind).
     pub(crate) fn want(
         &mut self,
-        material: &Arc<Material>,
+        material: &Arc<MaterialData>,
         textures: &mut Textures,
         pipelines: &mut Pipelines,
     ) {
@@ -97,7 +97,7 @@ impl Materials {
         }
     }
 
-    pub(crate) fn group(&self, material: &Arc<Material>) -> Option<&wgpu::BindGroup> {
+    pub(crate) fn group(&self, material: &Arc<MaterialData>) -> Option<&wgpu::BindGroup> {
         self.groups.get(material)?.as_ref()
     }
 
@@ -106,7 +106,7 @@ impl Materials {
     }
 }
 
-fn factors(material: &Material) -> Factors {
+fn factors(material: &MaterialData) -> Factors {
     // A blended surface casts a shadow where it is more solid than not.
     let cutoff = if let AlphaMode::Mask(cutoff) = material.alpha {
         cutoff

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec4};
 
 use super::BatchKey;
-use crate::{Material, Mesh};
+use crate::{MaterialData, Mesh};
 
 /// An affine transform as the GPU reads it: three rows, with the translation in `w`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -97,7 +97,7 @@ pub struct Batch {
     id: BatchId,
     pub(super) key: BatchKey,
     mesh: Arc<Mesh>,
-    material: Arc<Material>,
+    material: Arc<MaterialData>,
     instances: Vec<Instance>,
     joints: Vec<PackedAffine>,
     morph_weights: Vec<f32>,
@@ -110,7 +110,12 @@ impl Batch {
     /// Changes are tracked for runs of this many instances.
     pub const CHUNK: usize = 256;
 
-    pub(super) fn new(slot: u32, key: BatchKey, mesh: Arc<Mesh>, material: Arc<Material>) -> Self {
+    pub(super) fn new(
+        slot: u32,
+        key: BatchKey,
+        mesh: Arc<Mesh>,
+        material: Arc<MaterialData>,
+    ) -> Self {
         // Lets a renderer tell batches apart when it is given another list. It orders nothing.
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
@@ -138,7 +143,7 @@ impl Batch {
     }
 
     /// The surface of every instance.
-    pub fn material(&self) -> &Arc<Material> {
+    pub fn material(&self) -> &Arc<MaterialData> {
         &self.material
     }
 

@@ -1,4 +1,4 @@
-//! A glTF material into a [`Material`].
+//! A glTF material into a [`MaterialData`].
 
 use std::sync::{Arc, LazyLock};
 
@@ -8,7 +8,7 @@ use super::document::Document;
 use super::json::Json;
 use super::textures::{self, DecodedTextures};
 use crate::error::Result;
-use crate::{AlphaMode, Image, Material, Texture};
+use crate::{AlphaMode, Image, MaterialData, Texture};
 
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 
@@ -73,15 +73,19 @@ pub(super) fn normal_map_uv_set(material: &Json) -> Option<u8> {
 }
 
 /// glTF's material for a primitive that names none.
-pub(super) fn fallback() -> Material {
-    Material {
+pub(super) fn fallback() -> MaterialData {
+    MaterialData {
         metallic: 1.0,
         roughness: 1.0,
-        ..Material::default()
+        ..MaterialData::default()
     }
 }
 
-pub(super) fn read(document: &Document, json: &Json, images: &DecodedTextures) -> Result<Material> {
+pub(super) fn read(
+    document: &Document,
+    json: &Json,
+    images: &DecodedTextures,
+) -> Result<MaterialData> {
     let slots = Slots::of(json);
     let maps = Maps { document, images };
     let number = |owner: Option<Json>, key, default| {
@@ -89,7 +93,7 @@ pub(super) fn read(document: &Document, json: &Json, images: &DecodedTextures) -
     };
     let pbr = json.get("pbrMetallicRoughness");
     let strength = json.extension("KHR_materials_emissive_strength");
-    let mut material = Material {
+    let mut material = MaterialData {
         base_color: pbr
             .as_ref()
             .map_or(Ok(Vec4::ONE), |pbr| color(pbr, "baseColorFactor", 1.0))?,
@@ -107,7 +111,7 @@ pub(super) fn read(document: &Document, json: &Json, images: &DecodedTextures) -
         emissive_map: maps.color(slots.emissive)?,
         double_sided: json.flag("doubleSided"),
         unlit: json.extension("KHR_materials_unlit").is_some(),
-        ..Material::default()
+        ..MaterialData::default()
     };
     material.alpha = match json
         .text("alphaMode")
@@ -146,7 +150,7 @@ pub(super) fn read(document: &Document, json: &Json, images: &DecodedTextures) -
     Ok(material)
 }
 
-fn approximate_specular_glossiness(json: &Json, material: &mut Material) -> Result<()> {
+fn approximate_specular_glossiness(json: &Json, material: &mut MaterialData) -> Result<()> {
     let diffuse = color(json, "diffuseFactor", 1.0)?;
     let specular = color(json, "specularFactor", 1.0)?.truncate();
     let glossiness = json.number("glossinessFactor", 1.0)?.clamp(0.0, 1.0);

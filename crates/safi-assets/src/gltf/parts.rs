@@ -11,7 +11,7 @@ use super::materials;
 use super::primitive::Primitive;
 use super::textures::Images;
 use crate::error::Result;
-use crate::{Material, ModelPart};
+use crate::{MaterialData, ModelPart};
 
 /// What nodes need to know of one of the file's meshes.
 pub(super) struct MeshParts {
@@ -118,7 +118,7 @@ pub(super) fn read(
     let geometry = geometry.into_iter().collect::<Result<Vec<_>>>()?;
 
     let fallback = Arc::new(materials::fallback());
-    let mut made: BTreeMap<usize, Arc<Material>> = BTreeMap::new();
+    let mut made: BTreeMap<usize, Arc<MaterialData>> = BTreeMap::new();
     for (&index, json) in &plan.materials {
         let material = materials::read(document, json, &images);
         let material = warnings.tolerate(material, "the default material is used")?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use safi_assets::{Image, LoadError, LoadOptions, Material, Mesh, ModelData};
+use safi_assets::{Image, LoadError, LoadOptions, MaterialData, Mesh, ModelData};
 use serde_json::{Value, json};
 
 pub(crate) const TRIANGLE: [f32; 9] = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0];
@@ -200,7 +200,7 @@ impl Gltf {
     }
 
     #[track_caller]
-    pub(crate) fn material(&self) -> Arc<Material> {
+    pub(crate) fn material(&self) -> Arc<MaterialData> {
         self.load().nodes[0].parts[0].material.clone()
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
-use safi_assets::{Batch, DrawCamera, Image, Instance, Material, Texture};
+use safi_assets::{Batch, DrawCamera, Image, Instance, MaterialData, Texture};
 
 use crate::support::*;
 
@@ -175,7 +175,7 @@ fn gpu_memory_is_freed_with_the_last_arc() {
         height: 1024,
         pixels: safi_assets::Pixels::Rgba8(vec![255; 4 << 20]),
     });
-    let material = Material {
+    let material = MaterialData {
         base_color_map: Some(Texture::new(image.clone())),
         ..unlit()
     };

@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use safi_assets::{
-    DrawLight, Image, Instance, LightKind, Material, Mesh, MorphTarget, Pixels, Projection, Texture,
+    DrawLight, Image, Instance, LightKind, MaterialData, Mesh, MorphTarget, Pixels, Projection,
+    Texture,
 };
 use safi_render::{Error, Gpu, Problem, Renderer, Target, wgpu};
 
@@ -71,7 +72,7 @@ fn a_bad_image_is_magenta_and_a_huge_one_is_scaled_down() {
         });
         let mut list = wall(
             square(),
-            Material {
+            MaterialData {
                 base_color_map: Some(Texture::new(image.clone())),
                 ..unlit()
             },
@@ -110,7 +111,7 @@ fn a_bad_image_is_magenta_and_a_huge_one_is_scaled_down() {
 
 #[test]
 fn nonsense_numbers_spoil_nothing_else() {
-    let (mesh, material) = (Arc::new(square()), Arc::new(Material::default()));
+    let (mesh, material) = (Arc::new(square()), Arc::new(MaterialData::default()));
     for bad in [f32::NAN, f32::INFINITY, f32::MAX, f32::MIN, 0.0, -1.0] {
         let mut list = stage();
         list.draw(&mesh, &material, Instance::IDENTITY);
@@ -208,7 +209,7 @@ fn a_wrong_target_and_a_lost_device_are_errors() {
 
     gpu.device.destroy();
     for _ in 0..2 {
-        let lost = renderer.screenshot(&wall(square(), Material::default()), SIZE, SIZE);
+        let lost = renderer.screenshot(&wall(square(), MaterialData::default()), SIZE, SIZE);
         assert!(
             matches!(lost, Err(Error::DeviceLost(_))),
             "{:?}",

@@ -3,7 +3,8 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 use safi_assets::{
-    Background, DrawCamera, DrawLight, DrawList, Image, LightKind, Material, Mesh, Pixels, Texture,
+    Background, DrawCamera, DrawLight, DrawList, Image, LightKind, MaterialData, Mesh, Pixels,
+    Texture,
 };
 
 use crate::support::*;
@@ -18,10 +19,10 @@ fn panorama(light: impl Fn(u32, u32) -> Vec3) -> Option<Arc<Image>> {
     }))
 }
 
-fn chalk() -> Material {
-    Material {
+fn chalk() -> MaterialData {
+    MaterialData {
         roughness: 1.0,
-        ..Material::default()
+        ..MaterialData::default()
     }
 }
 
@@ -49,10 +50,10 @@ fn white_spheres_vanish_in_a_white_furnace() {
     let sphere = Arc::new(Mesh::sphere(0.6));
     for (y, metallic) in [(-1.0, 0.0), (1.0, 1.0)] {
         for (x, roughness) in [(-1.3, 0.0), (0.0, 0.5), (1.3, 1.0)] {
-            let material = Material {
+            let material = MaterialData {
                 metallic,
                 roughness,
-                ..Material::default()
+                ..MaterialData::default()
             };
             list.draw(&sphere, &Arc::new(material), at(x, y, 0.0, Vec4::ONE));
         }
@@ -130,7 +131,7 @@ fn lights_are_in_lux_and_candela() {
 
 #[test]
 fn bright_light_follows_the_neutral_curve() {
-    let material = Material {
+    let material = MaterialData {
         base_color: Vec4::W,
         emissive: Vec3::new(4.0, 1.0, 0.5),
         ..chalk()
@@ -200,9 +201,9 @@ fn each_of_many_lights_reaches_its_own_spot() {
 #[test]
 fn a_mirrored_mesh_is_lit_like_its_twin() {
     let bumps = Image::from_fn(1, 1, |_, _| [190, 170, 230, 255]);
-    let material = Arc::new(Material {
+    let material = Arc::new(MaterialData {
         normal_map: Some(Texture::new(Arc::new(bumps))),
-        ..Material::default()
+        ..MaterialData::default()
     });
     let mut mesh = Mesh::sphere(0.8);
     mesh.generate_tangents().unwrap();

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 use safi_assets::{
-    AlphaMode, CustomShader, DrawLight, Filter, Image, Material, Mesh, Texture, Topology, Wrap,
+    AlphaMode, CustomShader, DrawLight, Filter, Image, MaterialData, Mesh, Texture, Topology, Wrap,
 };
 use safi_render::{Problem, Target, wgpu};
 
@@ -25,7 +25,7 @@ fn quadrants() -> Texture {
 fn show(mesh: Mesh, texture: Texture) -> Picture {
     Picture::of(&wall(
         mesh,
-        Material {
+        MaterialData {
             base_color_map: Some(texture),
             ..unlit()
         },
@@ -45,7 +45,7 @@ fn unlit_colours_are_exact_in_every_target_format() {
     ramp.sampler.mipmap = None;
     let mut list = wall(
         square(),
-        Material {
+        MaterialData {
             base_color_map: Some(ramp),
             ..unlit()
         },
@@ -95,7 +95,7 @@ fn factor_tint_and_vertex_colour_multiply() {
         colors: vec![[1.0, 1.0, 0.25, 1.0]; 4],
         ..square()
     };
-    let material = Material {
+    let material = MaterialData {
         base_color: Vec4::new(0.5, 1.0, 1.0, 1.0),
         ..unlit()
     };
@@ -171,11 +171,11 @@ fn each_map_does_what_its_factor_does() {
         list.lights[0].shadows = false;
         Picture::of(&list).at(0.0, 0.0)
     };
-    let plain = || Material {
+    let plain = || MaterialData {
         base_color: Vec4::new(0.5, 0.2, 0.1, 1.0),
-        ..Material::default()
+        ..MaterialData::default()
     };
-    let mapped = Material {
+    let mapped = MaterialData {
         metallic: 1.0,
         roughness: 1.0,
         metallic_roughness_map: solid([0, 102, 204, 255]),
@@ -185,7 +185,7 @@ fn each_map_does_what_its_factor_does() {
     };
     assert_near(
         lit(mapped),
-        lit(Material {
+        lit(MaterialData {
             metallic: 0.8,
             roughness: 0.4,
             emissive: Vec3::Y * 0.2,
@@ -196,7 +196,7 @@ fn each_map_does_what_its_factor_does() {
 
     let mut list = wall(
         square(),
-        Material {
+        MaterialData {
             occlusion_map: solid([0, 255, 255, 255]),
             ..plain()
         },
@@ -205,10 +205,10 @@ fn each_map_does_what_its_factor_does() {
     // Green in a normal map points up the image, so this one faces a light that grazes from above.
     list = wall(
         square(),
-        Material {
+        MaterialData {
             normal_map: solid([128, 218, 218, 255]),
             roughness: 1.0,
-            ..Material::default()
+            ..MaterialData::default()
         },
     );
     list.environment.intensity = 0.0;
@@ -231,7 +231,7 @@ fn masks_cut_and_back_faces_need_double_siding() {
         );
         Picture::of(&list).at(0.0, 0.0)
     };
-    let masked = || Material {
+    let masked = || MaterialData {
         alpha: AlphaMode::Mask(0.4),
         ..unlit()
     };
@@ -240,9 +240,9 @@ fn masks_cut_and_back_faces_need_double_siding() {
     assert_eq!(shown(unlit(), Vec3::ONE, 0.0), WHITE);
     let turned = Vec3::new(-1.0, 1.0, -1.0);
     assert_eq!(shown(unlit(), turned, 1.0), BLACK);
-    let both = || Material {
+    let both = || MaterialData {
         double_sided: true,
-        ..Material::default()
+        ..MaterialData::default()
     };
     assert_near(shown(both(), turned, 1.0), shown(both(), Vec3::ONE, 1.0), 1);
 }
@@ -251,7 +251,7 @@ fn masks_cut_and_back_faces_need_double_siding() {
 fn blending_goes_back_to_front_across_batches() {
     let mesh = Arc::new(square());
     let [first, second] = [(); 2].map(|()| {
-        Arc::new(Material {
+        Arc::new(MaterialData {
             alpha: AlphaMode::Blend,
             ..unlit()
         })
@@ -280,7 +280,7 @@ fn points_lines_and_triangles_draw_without_normals() {
         list.lights.push(DrawLight::sun());
         list.draw(
             &Arc::new(mesh),
-            &Arc::new(Material::default()),
+            &Arc::new(MaterialData::default()),
             at(1.0 / 32.0, 1.0 / 32.0, 0.0, Vec4::ONE),
         );
         Picture::of(&list)
@@ -290,7 +290,7 @@ fn points_lines_and_triangles_draw_without_normals() {
         3
     );
     assert_eq!(covered(Topology::Lines, &[0, 1]).at(0.0, -0.47), WHITE);
-    let mut twin = wall(square(), Material::default());
+    let mut twin = wall(square(), MaterialData::default());
     twin.lights.push(DrawLight::sun());
     assert_near(
         covered(Topology::Triangles, &[0, 1, 2]).at(0.3, -0.3),
@@ -299,13 +299,13 @@ fn points_lines_and_triangles_draw_without_normals() {
     );
 }
 
-fn custom(name: &str, body: &str) -> Material {
+fn custom(name: &str, body: &str) -> MaterialData {
     let source = format!(
         "// Tints.\nfn surface(input: SurfaceInput, base: Surface) -> Surface {{\n    var out = base;\n    {body}\n    return out;\n}}\n"
     );
     let mut custom = CustomShader::new(name, source);
     custom.uniforms[2] = Vec4::splat(0.25);
-    Material {
+    MaterialData {
         custom: Some(custom),
         ..unlit()
     }
@@ -325,12 +325,12 @@ fn a_custom_shader_reads_uniforms_time_and_uvs() {
 #[test]
 fn a_custom_mask_cuts_the_shadow_as_time_passes() {
     let holes = custom("holes.wgsl", "out.base_color.a = input.time;");
-    let holes = Material {
+    let holes = MaterialData {
         alpha: AlphaMode::Mask(0.5),
         unlit: false,
         ..holes
     };
-    let mut list = wall(square(), Material::default());
+    let mut list = wall(square(), MaterialData::default());
     list.environment.intensity = 0.0;
     list.lights.push(DrawLight {
         direction: Vec3::new(1.0, 0.0, -1.0),
@@ -374,7 +374,7 @@ fn a_shader_error_names_its_line_and_the_last_good_shader_stays() {
         ([255, 0, 255], None)
     );
 
-    let whole = |source| Material {
+    let whole = |source| MaterialData {
         custom: Some(CustomShader::new("edited.wgsl", source)),
         ..unlit()
     };

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec4};
-use safi_assets::{DrawLight, Material, Mesh, MorphTarget};
+use safi_assets::{DrawLight, MaterialData, Mesh, MorphTarget};
 
 use crate::support::*;
 
@@ -42,7 +42,10 @@ fn a_skinned_mesh_is_lit_like_one_moved_as_a_whole() {
     let turn = Affine3A::from_rotation_y(0.7);
     for joint in [turn, turn * Affine3A::from_scale(Vec3::new(-1.0, 2.0, 1.0))] {
         let outer = Affine3A::from_rotation_x(-0.5);
-        let (mesh, material) = (Arc::new(skinned_square()), Arc::new(Material::default()));
+        let (mesh, material) = (
+            Arc::new(skinned_square()),
+            Arc::new(MaterialData::default()),
+        );
         let [mut skinned, mut rigid] = [(); 2].map(|()| stage());
         let id = skinned.skinned_batch_id(&mesh, &material, 2);
         let batch = skinned.get_mut(id).unwrap();

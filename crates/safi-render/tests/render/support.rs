@@ -2,7 +2,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use glam::{Affine3A, Vec3, Vec4};
 use safi_assets::{
-    Background, DrawCamera, DrawList, Image, Instance, Material, Mesh, Pixels, Projection,
+    Background, DrawCamera, DrawList, Image, Instance, MaterialData, Mesh, Pixels, Projection,
 };
 use safi_render::{Gpu, Renderer};
 
@@ -56,10 +56,10 @@ pub(crate) fn square() -> Mesh {
     }
 }
 
-pub(crate) fn unlit() -> Material {
-    Material {
+pub(crate) fn unlit() -> MaterialData {
+    MaterialData {
         unlit: true,
-        ..Material::default()
+        ..MaterialData::default()
     }
 }
 
@@ -75,7 +75,7 @@ pub(crate) fn scaled(position: Vec3, scale: Vec3, tint: Vec4) -> Instance {
 }
 
 /// The stage, filled by one square.
-pub(crate) fn wall(mesh: Mesh, material: Material) -> DrawList {
+pub(crate) fn wall(mesh: Mesh, material: MaterialData) -> DrawList {
     let mut list = stage();
     list.draw(
         &Arc::new(mesh),
