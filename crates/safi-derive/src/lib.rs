@@ -20,6 +20,7 @@ use syn::{DeriveInput, LitStr, parse_macro_input};
 /// | `internal` | rewound, but kept out of scenes and the Inspector |
 /// | `tracked` | writes are logged for each entity; needs `Copy` |
 /// | `derived` | recomputed from other components, so snapshots skip it; needs `Copy + Default` |
+/// | `heap = function` | a `fn(&Self) -> usize` giving its bytes on the heap, for history's memory budget; the default is its serialized size |
 #[proc_macro_derive(Component, attributes(component))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
     expand(&parse_macro_input!(input as DeriveInput))
@@ -34,6 +35,7 @@ struct Options {
     internal: bool,
     tracked: bool,
     derived: bool,
+    heap: Option<syn::Path>,
 }
 
 fn options(input: &DeriveInput) -> syn::Result<Options> {
@@ -50,9 +52,10 @@ fn options(input: &DeriveInput) -> syn::Result<Options> {
                 Some("internal") => options.internal = true,
                 Some("tracked") => options.tracked = true,
                 Some("derived") => options.derived = true,
+                Some("heap") => options.heap = Some(meta.value()?.parse()?),
                 _ => {
                     return Err(meta.error(
-                        "expected `name`, `transient`, `internal`, `tracked` or `derived`",
+                        "expected `name`, `transient`, `internal`, `tracked`, `derived` or `heap`",
                     ));
                 }
             }
@@ -99,6 +102,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
     };
     let name = options.name.map(|name| quote!(.named(#name)));
     let internal = options.internal.then(|| quote!(.internal()));
+    let heap = options.heap.map(|heap| quote!(.with_heap(#heap)));
 
     Ok(quote! {
         impl #impl_generics #ecs::Component for #ident #type_generics #where_clause {
@@ -110,7 +114,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
                 use #ecs::describe::{HasDefault as _, HasSerde as _, LacksDefault as _, LacksSerde as _};
                 let probe = &#ecs::describe::Probe::<Self>::NEW;
                 probe.add_default(probe.add_serde(
-                    #ecs::describe::Description::#constructor() #name #internal
+                    #ecs::describe::Description::#constructor() #name #internal #heap
                 ))
             }
         }

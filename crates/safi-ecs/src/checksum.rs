@@ -101,6 +101,9 @@ impl World {
 #[derive(Default)]
 pub(crate) struct Hasher {
     bytes: Vec<u8>,
+    /// The size of the map entries that were folded away.
+    folded: usize,
+    pub(crate) met_map: bool,
 }
 
 impl Hasher {
@@ -108,6 +111,10 @@ impl Hasher {
     pub(crate) fn add(&mut self, value: &(impl Serialize + ?Sized)) {
         // A value that refuses to serialize counts by as much as it wrote.
         let _ = value.serialize(self);
+    }
+
+    pub(crate) fn bytes_seen(&self) -> usize {
+        self.bytes.len() + self.folded
     }
 
     fn add_entities(&mut self, entities: impl Iterator<Item = Entity>) {
@@ -214,6 +221,7 @@ impl<'a> ser::Serializer for &'a mut Hasher {
         Ok(self)
     }
     fn serialize_map(self, _: Option<usize>) -> Result<MapHasher<'a>, fmt::Error> {
+        self.met_map = true;
         Ok(MapHasher {
             start: self.bytes.len(),
             hasher: self,
@@ -280,6 +288,7 @@ impl ser::SerializeMap for MapHasher<'_> {
         self.sum = self
             .sum
             .wrapping_add(xxh3_64(&self.hasher.bytes[self.start..]));
+        self.hasher.folded += self.hasher.bytes.len() - self.start;
         self.hasher.bytes.truncate(self.start);
         Ok(())
     }

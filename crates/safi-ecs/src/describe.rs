@@ -39,6 +39,7 @@ pub struct Description<T> {
     pub(crate) capture: Capture<T>,
     pub(crate) codec: Option<Codec<T>>,
     pub(crate) default: Option<fn() -> T>,
+    heap: Option<fn(&T) -> usize>,
 }
 
 impl<T> Description<T> {
@@ -49,6 +50,7 @@ impl<T> Description<T> {
             capture,
             codec: None,
             default: None,
+            heap: None,
         }
     }
 
@@ -86,6 +88,27 @@ impl<T> Description<T> {
         Self {
             internal: true,
             ..self
+        }
+    }
+
+    /// Says how many bytes a value keeps on the heap.
+    pub fn with_heap(self, heap: fn(&T) -> usize) -> Self {
+        Self {
+            heap: Some(heap),
+            ..self
+        }
+    }
+
+    /// What the values keep on the heap: as declared, or else as much as they serialize to.
+    pub(crate) fn heap_bytes(&self, values: &[T]) -> usize {
+        match (self.heap, &self.codec) {
+            (Some(heap), _) => values.iter().map(heap).sum(),
+            (None, Some(codec)) if std::mem::needs_drop::<T>() => {
+                let mut hasher = Hasher::default();
+                (codec.hash)(values, &mut hasher);
+                hasher.bytes_seen()
+            }
+            _ => 0,
         }
     }
 

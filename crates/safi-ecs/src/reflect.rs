@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::checksum::Hasher;
 use crate::{ComponentType, Entity, Error, World};
 
 /// What holds a component.
@@ -86,6 +87,37 @@ impl World {
             Owner::Entity(entity) if !self.contains(entity) => Err(Error::NoEntity(entity)),
             Owner::Entity(_) if known.transient => Err(Error::SingletonOnly(component.to_owned())),
             _ => finish(component, { known.ops }.set_json(self, owner, json)),
+        }
+    }
+
+    /// Gives a world that has not run yet the hash maps that another process would have: every
+    /// `Local` is made anew, and every value with a map in it is read back from its own JSON.
+    #[doc(hidden)]
+    pub fn rebuild_maps(&mut self) {
+        self.locals.restore(&[]);
+        let owners = self.entities().map(Owner::Entity).chain([Owner::World]);
+        let mut with_maps = Vec::new();
+        for owner in owners {
+            for known in self.components_of(owner) {
+                let value = match owner {
+                    Owner::Entity(entity) => self.find(entity, known.type_id).map(|found| found.0),
+                    Owner::World => self.singleton_address(known),
+                };
+                let mut hasher = Hasher::default();
+                if let Some(value) = value {
+                    // SAFETY: the value is of that type.
+                    unsafe { known.ops.hash(value, 1, &mut hasher) };
+                }
+                if hasher.met_map {
+                    with_maps.push((owner, known.name().to_owned()));
+                }
+            }
+        }
+        for (owner, name) in with_maps {
+            // A value that JSON cannot hold stays as it is.
+            if let Ok(json) = self.get_json(owner, &name) {
+                _ = self.set_json(owner, &name, &json);
+            }
         }
     }
 

@@ -33,7 +33,7 @@ impl<T: Component> Column for (Vec<T>, fn(&[T]) -> Vec<T>) {
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(self.0.as_slice())
+        size_of_val(self.0.as_slice()) + T::describe().heap_bytes(&self.0)
     }
 }
 
@@ -105,8 +105,9 @@ struct Saved {
 pub struct Snapshot(Arc<Saved>);
 
 impl Snapshot {
-    /// Roughly how many bytes it takes, without what components keep on the heap.
-    pub fn shallow_bytes(&self) -> usize {
+    /// Roughly how many bytes it takes, counting anew at each call. The heap of a `Local` is left
+    /// out, and that of a component with neither `Serialize` nor `#[component(heap = …)]`.
+    pub fn bytes(&self) -> usize {
         let saved = &*self.0;
         let columns = saved
             .tables
