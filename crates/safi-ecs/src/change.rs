@@ -275,6 +275,10 @@ impl World {
 
     /// Starts to keep each entity's `T` as it is before its next write.
     pub fn begin_span<T: Component<Tracking = Logged> + Copy>(&mut self) {
+        if self.foreign {
+            // The copies that foreign writes are compared with become their old values.
+            self.find_foreign_writes();
+        }
         if let Some(log) = self.log_mut::<T>() {
             log.wanted = DIRTY | KEPT;
             log.grow(0);

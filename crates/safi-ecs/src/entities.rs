@@ -10,7 +10,7 @@ use crate::Entity;
 use crate::table::RawTable;
 
 /// flecs keeps flags in the top bits of a record's row.
-const ROW_MASK: u32 = 0x0FFF_FFFF;
+pub(crate) const ROW_MASK: u32 = 0x0FFF_FFFF;
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -134,6 +134,10 @@ impl Entities {
 
     pub(crate) fn unbind(&mut self, entity: Entity) {
         self.slots[entity.index()] = EMPTY;
+    }
+
+    pub(crate) fn unbind_all(&mut self) {
+        self.slots.fill(EMPTY);
     }
 
     pub(crate) fn release(&mut self, entity: Entity) {

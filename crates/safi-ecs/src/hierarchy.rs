@@ -127,6 +127,14 @@ impl World {
         parent: impl Into<Option<Entity>>,
     ) -> Result<(), Error> {
         let parent = parent.into();
+        self.relink(child, parent)?;
+        if self.foreign {
+            self.move_child_of(child, parent);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn relink(&mut self, child: Entity, parent: Option<Entity>) -> Result<(), Error> {
         if let Some(dead) = [Some(child), parent]
             .into_iter()
             .flatten()

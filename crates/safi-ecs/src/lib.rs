@@ -49,6 +49,7 @@ pub mod describe;
 mod entities;
 mod entity;
 mod error;
+mod foreign;
 mod hierarchy;
 mod local;
 pub mod pipeline;

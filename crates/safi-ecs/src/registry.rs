@@ -293,6 +293,7 @@ impl World {
         });
         self.log_capacity = 0;
         self.grow_logs();
+        self.observe_tables_of(index);
         index
     }
 
@@ -311,7 +312,13 @@ impl World {
         };
         // SAFETY: the world is alive and the description is complete.
         unsafe {
-            let entity = sys::ecs_new_low_id(self.raw);
+            // Foreign code keeps its components' ids in globals, for every world that it makes.
+            // It gets the same ones each time only if Safi leaves the low ids to it.
+            let entity = match self.foreign {
+                true => self.create_own(),
+                false => sys::ecs_new_low_id(self.raw),
+            };
+            sys::ecs_add_id(self.raw, entity, self.bridge.outside_id);
             if size > 0 {
                 sys::ecs_component_init(
                     self.raw,
@@ -387,7 +394,7 @@ impl World {
 /// User code must not unwind into flecs. The panic hook has printed the message by now.
 fn contain(work: impl FnOnce()) -> bool {
     catch_unwind(AssertUnwindSafe(work))
-        .map_err(mem::forget)
+        .map_err(Error::from_panic)
         .is_ok()
 }
 

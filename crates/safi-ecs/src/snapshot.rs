@@ -6,6 +6,7 @@ use std::sync::Arc;
 use flecs_ecs_sys as sys;
 
 use crate::entities::Allocation;
+use crate::foreign::SavedFlecs;
 use crate::hierarchy::Links;
 use crate::local::LocalValue;
 use crate::registry::typed;
@@ -23,6 +24,12 @@ pub(crate) trait Column: Send + Sync {
 pub(crate) trait Values {
     /// Moves the values into a column, and takes its first `initialised` in exchange.
     unsafe fn exchange(&mut self, column: *mut u8, initialised: usize);
+    /// Moves each value to its own place, and takes in exchange those that are initialised.
+    unsafe fn scatter(
+        &mut self,
+        place: &mut dyn FnMut(usize) -> *mut u8,
+        initialised: &dyn Fn(usize) -> bool,
+    );
     fn into_singleton(self: Box<Self>, world: &mut World);
 }
 
@@ -72,6 +79,24 @@ impl<T: Component> Values for Vec<T> {
         }
     }
 
+    unsafe fn scatter(
+        &mut self,
+        place: &mut dyn FnMut(usize) -> *mut u8,
+        initialised: &dyn Fn(usize) -> bool,
+    ) {
+        for (row, value) in mem::take(self).into_iter().enumerate() {
+            let place = place(row).cast::<T>();
+            // SAFETY: the caller gives a place for a `T`, and knows whether it holds one.
+            unsafe {
+                if mem::needs_drop::<T>() && initialised(row) {
+                    self.push(place.replace(value));
+                } else {
+                    place.write(value);
+                }
+            }
+        }
+    }
+
     fn into_singleton(mut self: Box<Self>, world: &mut World) {
         if let Some(value) = self.pop() {
             world.set_singleton(value);
@@ -90,6 +115,8 @@ struct SavedTable {
 struct Saved {
     world: u64,
     tables: Vec<SavedTable>,
+    /// Takes the place of `tables` once there is foreign code.
+    flecs: Option<SavedFlecs>,
     allocation: Allocation,
     links: Vec<Links>,
     /// By registry index.
@@ -122,6 +149,7 @@ impl Snapshot {
             + saved.allocation.free.len();
         columns.map(|column| column.bytes()).sum::<usize>()
             + handles * size_of::<Entity>()
+            + saved.flecs.as_ref().map_or(0, SavedFlecs::bytes)
             + size_of_val(saved.links.as_slice())
     }
 }
@@ -139,9 +167,10 @@ impl World {
             tables: self
                 .tables
                 .iter()
-                .filter(|table| table.len() > 0)
+                .filter(|table| !self.foreign && table.len() > 0)
                 .map(|table| self.save_table(table))
                 .collect(),
+            flecs: self.foreign.then(|| self.save_flecs()),
             allocation: self.entities.save(),
             links: self.links.clone(),
             singletons: singletons.collect(),
@@ -171,6 +200,11 @@ impl World {
         if saved.world != self.id {
             return Err(Error::OtherWorld("snapshot"));
         }
+        if self.is_deferred() {
+            return Err(Error::Failed(
+                "a snapshot cannot be restored from inside a C system".into(),
+            ));
+        }
         let duplicate = |table: &SavedTable| {
             table
                 .columns
@@ -179,7 +213,10 @@ impl World {
                 .collect()
         };
         let mut values: Vec<Vec<Box<dyn Values>>> = saved.tables.iter().map(duplicate).collect();
-        self.restore_entities(saved, &mut values);
+        match &saved.flecs {
+            Some(flecs) => self.restore_flecs(flecs, |world| world.restore_handles(saved)),
+            None => self.restore_entities(saved, &mut values),
+        }
         drop(values);
 
         for index in 0..self.registry.types.len() {
@@ -226,21 +263,27 @@ impl World {
                     .rev(),
             );
         }
+        let was_muted = mem::replace(&mut self.bridge.muted, true);
         for id in surplus {
             // SAFETY: each is the last row of its table, and no handle leads to it.
             unsafe { sys::ecs_delete(self.raw, id) };
         }
+        self.bridge.muted = was_muted;
 
-        self.entities.restore(&saved.allocation);
-        self.links.clone_from(&saved.links);
-        self.grow_logs();
-        self.structure_revision += 1;
+        self.restore_handles(saved);
         for ((&raw, table), values) in targets.iter().zip(&saved.tables).zip(values) {
             // SAFETY: the table has the saved one's type, and now no more rows than it.
             self.with_observers_deferred(|world| unsafe {
                 world.refill(raw, &table.handles, values)
             });
         }
+    }
+
+    fn restore_handles(&mut self, saved: &Saved) {
+        self.entities.restore(&saved.allocation);
+        self.links.clone_from(&saved.links);
+        self.grow_logs();
+        self.structure_revision += 1;
     }
 
     unsafe fn refill(&mut self, raw: RawTable, handles: &[Entity], values: &mut [Box<dyn Values>]) {

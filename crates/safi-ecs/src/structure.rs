@@ -122,12 +122,15 @@ impl World {
     #[inline]
     pub(crate) fn with_observers_deferred(&mut self, work: impl FnOnce(&mut Self)) {
         let foreign = self.foreign;
+        let mut was_muted = false;
         if foreign {
+            was_muted = mem::replace(&mut self.bridge.muted, true);
             // SAFETY: the world is alive.
             unsafe { sys::ecs_defer_begin(self.raw) };
         }
         work(self);
         if foreign {
+            self.bridge.muted = was_muted;
             // SAFETY: it ends the deferral begun above.
             unsafe { sys::ecs_defer_end(self.raw) };
         }

@@ -147,6 +147,12 @@ impl Tables {
             .expect("flecs announces every table with handles")
     }
 
+    /// What is known of a living table, if it has the handle column.
+    pub(crate) fn find(&self, raw: RawTable) -> Option<&Table> {
+        // SAFETY: callers pass a living table.
+        self.slots.get(unsafe { raw.index() })?.as_ref()
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Table> {
         self.order
             .iter()

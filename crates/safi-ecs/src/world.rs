@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
 use std::ffi::c_void;
 use std::marker::PhantomPinned;
+use std::mem::MaybeUninit;
 use std::ptr;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,6 +16,7 @@ use crate::bundle::Layout;
 use crate::change::Tracking;
 use crate::commands::Queue;
 use crate::entities::Entities;
+use crate::foreign::Bridge;
 use crate::hierarchy::Links;
 use crate::local::Locals;
 use crate::pipeline::Graph;
@@ -53,6 +55,7 @@ world! {
     id: u64,
     /// Whether the raw pointer has been handed out, so that code we cannot see may change things.
     foreign: bool,
+    bridge: Bridge,
     /// The component that holds each row's `Entity`.
     handle_id: u64,
     entities: Entities,
@@ -92,6 +95,7 @@ impl World {
             raw,
             id: NEXT_WORLD_ID.fetch_add(1, Ordering::Relaxed),
             foreign: false,
+            bridge: Bridge::default(),
             handle_id: 0,
             entities: Entities::default(),
             registry: Registry::default(),
@@ -111,6 +115,7 @@ impl World {
         }));
         // SAFETY: `World` is `SizedWorld` followed by nothing, so size and alignment agree.
         let mut world = unsafe { Box::from_raw(widen(address.cast())) };
+        world.set_own_ids_aside();
         world.handle_id = world.create_component(
             size_of::<Entity>(),
             align_of::<Entity>(),
@@ -138,26 +143,18 @@ impl World {
         events: &[u64],
         callback: unsafe extern "C-unwind" fn(*mut sys::ecs_iter_t),
     ) {
-        let mut desc = sys::ecs_observer_desc_t {
-            callback: Some(callback),
-            ..Default::default()
-        };
+        let mut zeroed = MaybeUninit::<sys::ecs_observer_desc_t>::zeroed();
+        // SAFETY: zero is its default. It stays in place because flecs compares its padding too.
+        let desc = unsafe { zeroed.assume_init_mut() };
+        desc.entity = self.create_own();
+        desc.callback = Some(callback);
         desc.events[..events.len()].copy_from_slice(events);
         desc.query.terms[0].id = id;
         desc.query.terms[0].src.id = sys::EcsSelf as u64;
         desc.query.flags =
             sys::EcsQueryMatchDisabled | sys::EcsQueryMatchPrefab | sys::EcsQueryMatchEmptyTables;
         // SAFETY: the world is alive and the description is complete.
-        unsafe { sys::ecs_observer_init(self.raw, &desc) };
-    }
-
-    /// The `ecs_world_t*` underneath, for C code and flecs modules.
-    ///
-    /// From the first call on, Safi checks for changes made through it, which costs a little time
-    /// in each frame.
-    pub fn raw(&mut self) -> *mut c_void {
-        self.foreign = true;
-        self.raw.cast()
+        unsafe { sys::ecs_observer_init(self.raw, desc) };
     }
 
     /// The world that owns a flecs world or stage, unless Safi did not create it.

@@ -10,6 +10,7 @@ mod timers;
 use std::any::Any;
 use std::collections::HashMap;
 use std::ffi::c_void;
+use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::ptr;
 use std::rc::Rc;
@@ -87,12 +88,12 @@ impl World {
     /// Creates a pipeline that holds batch 0 and nothing else.
     pub fn create_pipeline(&mut self, name: &str) -> PipelineId {
         let (entity, tag) = (self.create_node(name).0, self.create_node("").0);
-        let mut desc = sys::ecs_pipeline_desc_t {
-            entity,
-            ..Default::default()
-        };
+        let mut zeroed = MaybeUninit::<sys::ecs_pipeline_desc_t>::zeroed();
         // SAFETY: flecs's constants are set, the ids are alive and the description is complete.
+        // It stays in place because flecs compares its padding too.
         unsafe {
+            let desc = zeroed.assume_init_mut();
+            desc.entity = entity;
             for (term, id) in
                 desc.query
                     .terms
@@ -104,7 +105,7 @@ impl World {
             }
             desc.query.order_by = self.graph.rank_id;
             desc.query.order_by_callback = Some(compare_ranks);
-            sys::ecs_pipeline_init(self.raw, &desc);
+            sys::ecs_pipeline_init(self.raw, desc);
         }
         self.graph.pipelines.push(Pipeline {
             entity,
@@ -165,6 +166,7 @@ impl World {
             return existing;
         }
         let desc = sys::ecs_system_desc_t {
+            entity: self.create_own(),
             callback: Some(run_batch),
             ctx: ptr::without_provenance_mut(pipeline.0 << BATCH_BITS | number),
             immediate: true,
@@ -178,8 +180,7 @@ impl World {
 
     /// Whether a system is running, or flecs is holding changes back for one.
     pub fn is_in_system(&self) -> bool {
-        // SAFETY: the world is alive.
-        self.graph.running || (self.foreign && unsafe { sys::ecs_is_deferred(self.raw) })
+        self.graph.running || self.is_deferred()
     }
 
     fn outside_systems(&mut self, work: impl FnOnce(*mut sys::ecs_world_t)) -> Result<(), Error> {
@@ -230,20 +231,6 @@ impl World {
         unsafe {
             sys::ecs_frame_end(self.raw);
             sys::ecs_should_quit(self.raw)
-        }
-    }
-
-    /// Whether the raw pointer has been handed out, so that foreign systems may exist.
-    #[inline]
-    pub fn has_foreign_code(&self) -> bool {
-        self.foreign
-    }
-
-    /// Takes in what foreign code has done to entities since the last call.
-    #[inline]
-    pub fn sync_foreign(&mut self) {
-        if self.foreign {
-            self.structure_revision += 1;
         }
     }
 

@@ -1,8 +1,7 @@
 //! The flecs entities that stand for phases and systems.
 
-use std::ffi::{CStr, CString};
+use std::ffi::CString;
 use std::iter::successors;
-use std::ptr;
 
 use flecs_ecs_sys as sys;
 
@@ -75,7 +74,7 @@ impl World {
             .collect();
         // SAFETY: the world is alive, and the name is checked to be free before it is set.
         unsafe {
-            let entity = sys::ecs_new(self.raw);
+            let entity = self.create_own();
             let free = [plain.clone(), format!("{plain}_{entity}")]
                 .into_iter()
                 .filter_map(|name| CString::new(name).ok())
@@ -127,19 +126,7 @@ impl World {
 
     /// Its name in flecs, or its id.
     pub fn node_name(&self, node: Node) -> String {
-        // SAFETY: the entity is alive, and a name is null or a C string.
-        unsafe {
-            let name = if self.node_exists(node) {
-                sys::ecs_get_name(self.raw, node.0)
-            } else {
-                ptr::null()
-            };
-            if name.is_null() {
-                format!("#{}", node.0 as u32)
-            } else {
-                CStr::from_ptr(name).to_string_lossy().into_owned()
-            }
-        }
+        self.flecs_name(node.0)
     }
 
     /// What it depends on.

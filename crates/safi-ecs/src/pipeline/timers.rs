@@ -89,6 +89,14 @@ impl World {
         self.graph.timers = timers;
     }
 
+    pub(crate) fn exact_timers(&self) -> &HashMap<u64, f64> {
+        &self.graph.timers.exact
+    }
+
+    pub(crate) fn restore_exact_timers(&mut self, saved: &HashMap<u64, f64>) {
+        self.graph.timers.exact.extend(saved);
+    }
+
     fn find_owners(&self, owners: &mut HashMap<u64, usize>) {
         owners.clear();
         for (pipeline, members) in self

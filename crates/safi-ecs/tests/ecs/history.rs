@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 use crate::{A, B, Offset, Tag, Text, assert_totals, propagate, world_with_offsets};
 
 /// What to do, and two numbers that pick its entities.
-type Op = (u8, u8, u8);
+pub(crate) type Op = (u8, u8, u8);
 
 /// Entities are picked by their place in a query, so a wrong order changes the future.
-fn apply(world: &mut World, (kind, x, y): Op) {
+pub(crate) fn apply(world: &mut World, (kind, x, y): Op) {
     let all: Vec<Entity> = world.read::<Entity>().into_iter().collect();
     let pick = |n: u8| {
         all.get(usize::from(n) % all.len().max(1))
@@ -64,17 +64,21 @@ fn play(world: &mut World, ops: &[Op]) -> Vec<String> {
     ops.iter().map(after).collect()
 }
 
-fn ops() -> impl Strategy<Value = Vec<Op>> {
+pub(crate) fn ops() -> impl Strategy<Value = Vec<Op>> {
     vec(any::<Op>(), 0..40)
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
+pub(crate) fn config() -> ProptestConfig {
+    ProptestConfig {
         cases: 48,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
-    })]
+    }
+}
+
+proptest! {
+    #![proptest_config(config())]
 
     #[test]
     fn twins_agree_whatever_order_types_were_registered_in(ops in ops()) {

@@ -1,6 +1,7 @@
 //! The ECS through its public API.
 
 mod components;
+mod foreign;
 mod hierarchy;
 mod history;
 mod pipelines;
