@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 pub use crate::change::{Logged, Plain, Tracking};
 use crate::checksum::Hasher;
+use crate::inspect::{Inspected, inspect};
 
 /// Data that an entity, or the world as a singleton, can hold. Derive it.
 #[diagnostic::on_unimplemented(note = "add `#[derive(Component, Clone)]` to `{Self}`")]
@@ -29,6 +30,7 @@ pub(crate) enum Capture<T> {
 pub(crate) struct Codec<T> {
     pub(crate) to_json: fn(&T) -> serde_json::Result<String>,
     pub(crate) from_json: fn(&str) -> serde_json::Result<T>,
+    pub(crate) inspect: fn(&serde_json::Value) -> Inspected,
     pub(crate) hash: fn(&[T], &mut Hasher),
 }
 
@@ -120,6 +122,7 @@ impl<T> Description<T> {
         let codec = Codec {
             to_json: serde_json::to_string,
             from_json: |text| serde_json::from_str(text),
+            inspect: inspect::<T>,
             hash: |values, hasher| values.iter().for_each(|value| hasher.add(value)),
         };
         Self {

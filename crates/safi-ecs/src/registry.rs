@@ -13,6 +13,7 @@ use flecs_ecs_sys as sys;
 use crate::change::{ChangeLog, Tracking};
 use crate::checksum::Hasher;
 use crate::describe::{Capture, Description, short_name};
+use crate::inspect::{Field, Inspected};
 use crate::snapshot::{Blank, Column};
 use crate::{Component, Error, Owner, World};
 
@@ -83,6 +84,19 @@ impl ComponentType {
         self.ops.default_json()
     }
 
+    /// Reads `json` as this type. Gives the type of each part, and the value written out again with
+    /// whatever was missing or [`FRESH`](crate::FRESH) made up.
+    pub fn inspect(&self, json: &serde_json::Value) -> Result<(Field, String), Error> {
+        let component = || self.name.clone();
+        self.ops
+            .inspect(json)
+            .ok_or_else(|| Error::NotSerializable(component()))?
+            .map_err(|cause| Error::BadValue {
+                component: component(),
+                cause: serde::de::Error::custom(cause),
+            })
+    }
+
     /// Notes that a value may have been written.
     #[inline]
     pub(crate) fn touch(&self) {
@@ -115,6 +129,7 @@ pub(crate) trait Erased: Sync {
         json: &str,
     ) -> Option<serde_json::Result<()>>;
     fn default_json(&self) -> Option<String>;
+    fn inspect(&self, json: &serde_json::Value) -> Option<Inspected>;
 }
 
 /// Stands for `T`. Having no data, it can be borrowed for ever.
@@ -175,6 +190,10 @@ impl<T: Component> Erased for Ops<T> {
                 Owner::World => world.set_singleton(value),
             }),
         )
+    }
+
+    fn inspect(&self, json: &serde_json::Value) -> Option<Inspected> {
+        Some((T::describe().codec?.inspect)(json))
     }
 
     fn default_json(&self) -> Option<String> {

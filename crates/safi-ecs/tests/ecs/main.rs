@@ -4,6 +4,7 @@ mod components;
 mod foreign;
 mod hierarchy;
 mod history;
+mod inspect;
 mod pipelines;
 mod queries;
 mod systems;
