@@ -1,1 +1,60 @@
-//! Safi's frame: clock, pipelines, mode, input and transforms.
+//! Safi's frame: one exact clock, four pipelines, and the mode that gates two of them.
+//!
+//! Whatever changes a simulation from outside arrives in a [`Frame`], so the same frames always give
+//! the same world. [`Engine::tick`] is the whole frame in one function.
+//!
+//! ```
+//! use safi_core::{Dt, Engine, Frame, Mode, Phase, Transform, ecs::Query};
+//!
+//! fn rise(dt: Dt, mut movers: Query<&mut Transform>) {
+//!     for mut transform in &mut movers {
+//!         transform.position.y += 6.0 * dt.seconds();
+//!     }
+//! }
+//!
+//! let mut engine = Engine::new();
+//! engine.add_system(Phase::FixedUpdate, rise)?;
+//! let balloon = engine.world_mut().spawn(Transform::IDENTITY);
+//! engine.set_mode(Mode::Play);
+//! for _ in 0..144 {
+//!     engine.tick(&Frame::at_fps(144))?;
+//! }
+//! assert_eq!(engine.clock().steps(), 60);
+//! assert!(engine.world().get::<Transform>(balloon).unwrap().position.y > 5.9);
+//! # Ok::<(), safi_core::Error>(())
+//! ```
+
+mod edit;
+mod engine;
+mod error;
+mod events;
+mod ext;
+mod frame;
+mod input;
+mod mode;
+mod name;
+mod rng;
+mod schedule;
+mod stage;
+mod time;
+mod transform;
+
+pub use edit::Edit;
+pub use engine::{Engine, Snapshot};
+pub use error::{Error, Fault, Result};
+pub use events::{Event, EventReader, EventWriter, MAX_UNREAD_EVENTS, on_event};
+pub use ext::{CommandsExt, WorldExt};
+pub use frame::Frame;
+pub use glam;
+pub use input::{Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, MouseButton};
+pub use mode::{Control, EditorState, Mode, Presentation, in_mode};
+pub use name::{Generated, Name};
+pub use rng::Rng;
+pub use safi_ecs as ecs;
+pub use schedule::{
+    Ambiguity, CustomPhase, IntoLabel, IntoSystems, Label, Outcome, Phase, Pipeline, Probe,
+    Schedule, ScheduledSystem, SystemId, Systems,
+};
+pub use stage::Dt;
+pub use time::{Clock, Span, Time, Timer};
+pub use transform::{DrawAt, DrawnPoses, GlobalTransform, Teleport, Transform};

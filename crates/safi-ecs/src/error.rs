@@ -69,7 +69,8 @@ pub enum Error {
 
 impl Error {
     #[cold]
-    pub(crate) fn from_panic(payload: Box<dyn Any + Send>) -> Self {
+    #[doc(hidden)]
+    pub fn from_panic(payload: Box<dyn Any + Send>) -> Self {
         Self::Panicked(match payload.downcast::<String>() {
             Ok(text) => *text,
             Err(other) => match other.downcast::<&str>() {

@@ -1,0 +1,90 @@
+//! Saving a whole simulation, going back to it, and telling whether two agree.
+
+use std::sync::Arc;
+
+use safi_ecs::{self as ecs, Checksum};
+
+use super::Engine;
+use crate::input::InputState;
+use crate::schedule::Switches;
+use crate::{Mode, Result, transform};
+
+struct Saved {
+    world: ecs::Snapshot,
+    switches: Switches,
+    announced: Mode,
+    run_start: Option<Snapshot>,
+}
+
+/// Everything that decides an engine's future: the world, both clocks, the mode, waiting input and
+/// events, systems' own state and switches, and what Stop would go back to. Cloning one is cheap.
+#[derive(Clone)]
+pub struct Snapshot(Arc<Saved>);
+
+impl Snapshot {
+    /// The world's part.
+    pub fn world(&self) -> &ecs::Snapshot {
+        &self.0.world
+    }
+}
+
+impl Engine {
+    /// Copies the simulation.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(Arc::new(Saved {
+            world: self.world.snapshot(),
+            switches: self.scheduler.save_switches(),
+            announced: self.announced,
+            run_start: self.run_start.clone(),
+        }))
+    }
+
+    /// Goes back to one of this engine's snapshots, so that the same frames give the same future
+    /// again. No hook runs.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        self.restore_world(snapshot, false)?;
+        self.announced = snapshot.0.announced;
+        self.run_start.clone_from(&snapshot.0.run_start);
+        Ok(())
+    }
+
+    fn restore_world(&mut self, snapshot: &Snapshot, stopping: bool) -> Result<()> {
+        if self.world.is_in_system() {
+            return Err(ecs::Error::NestedPipeline.into());
+        }
+        self.world.restore(&snapshot.0.world)?;
+        self.scheduler
+            .restore_switches(&mut self.world, &snapshot.0.switches, stopping);
+        transform::forget_motion(&mut self.world);
+        transform::begin_frame(&mut self.world);
+        transform::update_drawn_poses(&mut self.world);
+        Ok(())
+    }
+
+    /// Stop's restore, which leaves alone what mirrors the real world: the wall clock and the keys.
+    pub(super) fn go_back_to(&mut self, run_start: &Snapshot) -> Result<()> {
+        let (clock, control) = (self.clock(), *self.control());
+        let input = self.world.init_singleton::<InputState>().clone();
+        self.restore_world(run_start, true)?;
+        self.run_start = None;
+        self.change_clock(|restored| restored.keep_wall_clock_of(&clock));
+        self.world.set_singleton(input);
+        self.world.set_singleton(control);
+        self.set_mode(Mode::Edit);
+        Ok(())
+    }
+
+    /// A fingerprint of the simulation: the world's checksum and the count of steps. The wall clock,
+    /// the mode and waiting input are not in it, so it is the same at any frame rate.
+    pub fn checksum(&self) -> Checksum {
+        Checksum::of_parts(self.checksum_parts())
+    }
+
+    /// The checksum component by component, sorted by name.
+    pub fn checksum_parts(&self) -> Vec<(&str, Checksum)> {
+        let mut parts = self.world.checksum_parts();
+        let steps = ("(steps)", Checksum(self.clock().steps()));
+        parts.insert(parts.partition_point(|(name, _)| *name < steps.0), steps);
+        parts
+    }
+}

@@ -1,0 +1,80 @@
+//! What can go wrong in a frame.
+
+use std::fmt;
+
+use safi_ecs as ecs;
+
+/// A result with this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A refused setting, system or edit, or a system that failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The world refused.
+    #[error(transparent)]
+    Ecs(#[from] ecs::Error),
+    /// A number is out of range.
+    #[error("{name} cannot be {value}: it must be {expected}")]
+    BadSetting {
+        /// What was being set.
+        name: &'static str,
+        /// The refused value.
+        value: f64,
+        /// What would do.
+        expected: &'static str,
+    },
+    /// A system's parameters do not fit each other or its phase.
+    #[error("system `{system}` cannot be added: {cause}")]
+    BadSystem {
+        /// Its name.
+        system: String,
+        /// What does not fit.
+        cause: String,
+    },
+    /// No order satisfies the systems' constraints.
+    #[error("{0}")]
+    Order(String),
+    /// No system or set has this name.
+    #[error("there is no system or set called `{0}`")]
+    UnknownSystem(String),
+    /// No key or button has this name.
+    #[error("there is no key or button called `{0}`: try one like W, Space, F1 or MouseLeft")]
+    UnknownButton(String),
+    /// An edit could not be applied.
+    #[error("the edit `{kind}` was refused: {cause}")]
+    BadEdit {
+        /// The kind of edit.
+        kind: String,
+        /// Why not.
+        cause: String,
+    },
+    /// A system returned an error or panicked.
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
+
+/// A system's failure. The world is still usable afterwards.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The system's name.
+    pub system: String,
+    /// Its error or panic message.
+    pub message: String,
+    /// The `frame_count` at the time.
+    pub frame: u64,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            system,
+            message,
+            frame,
+        } = self;
+        write!(f, "system `{system}` failed in frame {frame}: {message}")
+    }
+}
+
+impl std::error::Error for Fault {}

@@ -1,0 +1,259 @@
+//! Messages between systems, which each reader gets exactly once whatever its pipeline's pace.
+
+use std::any::type_name;
+use std::collections::VecDeque;
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
+
+use safi_ecs::describe::short_name;
+use safi_ecs::source::{Read, Source, Write};
+use safi_ecs::{self as ecs, Component, SystemParam, World};
+
+use crate::stage::{Adding, Stage};
+
+/// How many events of one type may wait for a reader that runs but does not read. Past that the
+/// oldest are dropped, with a warning.
+pub const MAX_UNREAD_EVENTS: usize = 1 << 20;
+
+/// Any type that can be cloned and shared is an event; it needs no registering.
+pub trait Event: Clone + Send + Sync + 'static {}
+
+impl<T: Clone + Send + Sync + 'static> Event for T {}
+
+/// The number of the next event that a reader gets. Readers share the queue, so it is atomic.
+struct Cursor(AtomicU64);
+
+impl Clone for Cursor {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
+}
+
+#[derive(Clone)]
+struct Queue<T> {
+    events: VecDeque<T>,
+    /// The number of the front event.
+    first: u64,
+    cursors: Vec<Cursor>,
+    has_readers: bool,
+    overflowed: bool,
+}
+
+impl<T> Default for Queue<T> {
+    fn default() -> Self {
+        Self {
+            events: VecDeque::new(),
+            first: 0,
+            cursors: Vec::new(),
+            has_readers: false,
+            overflowed: false,
+        }
+    }
+}
+
+impl<T> Queue<T> {
+    fn end(&self) -> u64 {
+        self.first + self.events.len() as u64
+    }
+
+    /// Takes in new readers, and drops what all have read.
+    fn tidy(&mut self, readers: &[Weak<()>]) {
+        let end = self.end();
+        self.cursors
+            .resize_with(readers.len(), || Cursor(end.into()));
+        let living = self
+            .cursors
+            .iter()
+            .zip(readers)
+            .filter(|(_, reader)| reader.strong_count() > 0);
+        let slowest = living.map(|(cursor, _)| cursor.0.load(Relaxed)).min();
+        let read = slowest.unwrap_or(end).saturating_sub(self.first);
+        self.events.drain(..read as usize);
+        self.first += read;
+        self.has_readers = slowest.is_some();
+    }
+
+    fn push(&mut self, event: T) {
+        if self.events.len() == MAX_UNREAD_EVENTS {
+            self.events.pop_front();
+            self.first += 1;
+            if !std::mem::replace(&mut self.overflowed, true) {
+                let name = short_name(type_name::<T>());
+                tracing::warn!(
+                    "{MAX_UNREAD_EVENTS} `{name}` events are unread, so the oldest are being dropped"
+                );
+            }
+        }
+        self.events.push_back(event);
+    }
+}
+
+/// Gated readers have a queue of their own, which stands still outside Play while the other flows.
+#[derive(Component, Clone)]
+#[component(internal)]
+pub struct Events<T: Event>([Queue<T>; 2]);
+
+impl<T: Event> Default for Events<T> {
+    fn default() -> Self {
+        Self(Default::default())
+    }
+}
+
+/// Who reads each queue. Systems are not rewound, so neither is this.
+#[derive(Component)]
+#[component(transient)]
+pub struct Readers<T: Event>([Vec<Weak<()>>; 2], PhantomData<T>);
+
+impl<T: Event> Default for Readers<T> {
+    fn default() -> Self {
+        Self(Default::default(), PhantomData)
+    }
+}
+
+fn prepare<T: Event>(world: &mut World) -> &mut Readers<T> {
+    world.init_singleton::<Events<T>>();
+    world.init_singleton()
+}
+
+/// A system parameter that sends events. One sent in Play reaches every reader, after a pause if
+/// need be; one sent outside Play reaches only the variable and render pipelines.
+pub struct EventWriter<'w, T: Event> {
+    queues: &'w mut [Queue<T>; 2],
+    playing: bool,
+}
+
+impl<'w, T: Event> EventWriter<'w, T> {
+    fn new(events: &'w mut Events<T>, readers: &[Vec<Weak<()>>; 2], playing: bool) -> Self {
+        for (queue, readers) in events.0.iter_mut().zip(readers) {
+            queue.tidy(readers);
+        }
+        Self {
+            queues: &mut events.0,
+            playing,
+        }
+    }
+
+    pub(crate) fn of(world: &'w mut World) -> Self {
+        let playing = world
+            .singleton::<Stage>()
+            .is_some_and(|stage| stage.playing);
+        let readers = prepare::<T>(world).0.clone();
+        Self::new(world.init_singleton(), &readers, playing)
+    }
+
+    /// Sends an event.
+    pub fn send(&mut self, event: T) {
+        let [ungated, gated] = self.queues;
+        if self.playing && gated.has_readers {
+            gated.push(event.clone());
+        }
+        if ungated.has_readers {
+            ungated.push(event);
+        }
+    }
+
+    /// Whether any system reads this type, so that costly events need not be made for nobody.
+    pub fn has_readers(&self) -> bool {
+        self.queues.iter().any(|queue| queue.has_readers)
+    }
+}
+
+impl<T: Event> SystemParam for EventWriter<'_, T> {
+    type Source = (Write<Events<T>>, Read<Readers<T>>, Read<Stage>);
+    type Setup = ();
+    type Item<'w> = EventWriter<'w, T>;
+
+    fn set_up(world: &mut World) -> Result<(), ecs::Error> {
+        prepare::<T>(world);
+        Ok(())
+    }
+
+    fn build<'w>(
+        (events, readers, stage): <Self::Source as Source>::Item<'w>,
+        (): &'w (),
+    ) -> Self::Item<'w> {
+        EventWriter::new(events, &readers.0, stage.playing)
+    }
+}
+
+/// A system parameter that reads events, each once and in order. Those sent while the system is
+/// switched off, or its condition is false, are skipped.
+pub struct EventReader<'w, T: Event> {
+    queue: &'w Queue<T>,
+    /// Missing until the first event is sent.
+    cursor: Option<&'w Cursor>,
+}
+
+impl<'w, T: Event> EventReader<'w, T> {
+    fn new(events: &'w Events<T>, seat: &Seat) -> Self {
+        let queue = &events.0[usize::from(seat.gated)];
+        Self {
+            queue,
+            cursor: queue.cursors.get(seat.index),
+        }
+    }
+
+    /// The events that this system has not had yet. Any that are not taken wait for its next run.
+    pub fn read(&mut self) -> impl Iterator<Item = &'w T> + use<'w, T> {
+        let (queue, cursor) = (self.queue, self.cursor);
+        std::iter::from_fn(move || {
+            let next = cursor?.0.load(Relaxed).max(queue.first);
+            let event = queue.events.get((next - queue.first) as usize)?;
+            cursor?.0.store(next + 1, Relaxed);
+            Some(event)
+        })
+    }
+
+    /// Skips all that are waiting. Returns whether there were any.
+    pub fn clear(&mut self) -> bool {
+        let end = self.queue.end();
+        self.cursor
+            .is_some_and(|cursor| cursor.0.swap(end, Relaxed) < end)
+    }
+}
+
+/// A reader's place in a queue.
+pub struct Seat {
+    gated: bool,
+    index: usize,
+    /// Once the system is dropped, events no longer wait for it.
+    _alive: Arc<()>,
+}
+
+impl<T: Event> SystemParam for EventReader<'_, T> {
+    type Source = Read<Events<T>>;
+    type Setup = Seat;
+    type Item<'w> = EventReader<'w, T>;
+
+    fn set_up(world: &mut World) -> Result<Seat, ecs::Error> {
+        let Some(pipeline) = world.init_singleton::<Adding>().pipeline else {
+            let cause =
+                "startup systems and hooks cannot read events, which would pile up for them";
+            return Err(ecs::Error::Failed(cause.into()));
+        };
+        let (gated, alive) = (pipeline.is_gated(), Arc::new(()));
+        let readers = &mut prepare::<T>(world).0[usize::from(gated)];
+        readers.push(Arc::downgrade(&alive));
+        Ok(Seat {
+            gated,
+            index: readers.len() - 1,
+            _alive: alive,
+        })
+    }
+
+    fn build<'w>(events: <Self::Source as Source>::Item<'w>, seat: &'w Seat) -> Self::Item<'w> {
+        EventReader::new(events, seat)
+    }
+
+    fn skip(world: &mut World, seat: &Seat) {
+        if let Some(events) = world.singleton::<Events<T>>() {
+            EventReader::new(events, seat).clear();
+        }
+    }
+}
+
+/// A run condition: whether a `T` has been sent since it was last checked.
+pub fn on_event<T: Event>(mut events: EventReader<T>) -> bool {
+    events.clear()
+}

@@ -1,0 +1,126 @@
+//! Keys, mouse and gamepads, seen exactly once by each pipeline.
+
+mod button;
+mod state;
+
+pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
+use glam::Vec2;
+use safi_ecs::source::{Read, Source};
+use safi_ecs::{self as ecs, SystemParam, World};
+use serde::{Deserialize, Serialize};
+pub(crate) use state::InputState;
+use state::{Levels, View};
+
+use crate::stage::Stage;
+
+/// Something that a device did.
+// Recordings store a variant by its position: add new ones at the end.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum InputEvent {
+    /// A button went down. Repeats of a held one are ignored.
+    Down(Button),
+    /// A button came up.
+    Up(Button),
+    /// The mouse moved this far, with right and down positive.
+    MouseMotion(Vec2),
+    /// The wheel turned this many lines, with away from the user as +Y.
+    Wheel(Vec2),
+    /// The cursor is here, in points from the picture's top left, or has left it.
+    Cursor(Option<Vec2>),
+    /// A stick or trigger is now here.
+    Axis(GamepadAxis, f32),
+    /// The picture is now this large, in points.
+    ViewSize(Vec2),
+    /// The game no longer has the devices, so everything held is released.
+    FocusLost,
+}
+
+/// A system parameter: the input since the system's pipeline last ran.
+///
+/// The fixed pipeline gets each press in exactly one step, however many steps a frame has.
+#[derive(Clone, Copy)]
+pub struct Input<'w> {
+    view: &'w View,
+    levels: &'w Levels,
+}
+
+impl<'w> Input<'w> {
+    /// The running pipeline's input, for a system that takes the whole world.
+    pub fn of(world: &'w World) -> Option<Self> {
+        Some(Self::new(world.singleton()?, world.singleton()?))
+    }
+
+    #[inline]
+    fn new(stage: &Stage, state: &'w InputState) -> Self {
+        Self {
+            view: state.view(stage.pipeline),
+            levels: &state.levels,
+        }
+    }
+
+    /// Whether it is down now. A tap shorter than a frame is pressed and released, but never held.
+    pub fn held(&self, button: impl Into<Button>) -> bool {
+        self.view.held[button.into().index()]
+    }
+
+    /// Whether it went down.
+    pub fn pressed(&self, button: impl Into<Button>) -> bool {
+        self.presses(button) > 0
+    }
+
+    /// Whether it came up.
+    pub fn released(&self, button: impl Into<Button>) -> bool {
+        self.releases(button) > 0
+    }
+
+    /// How often it went down.
+    pub fn presses(&self, button: impl Into<Button>) -> u32 {
+        self.view.presses[button.into().index()].into()
+    }
+
+    /// How often it came up.
+    pub fn releases(&self, button: impl Into<Button>) -> u32 {
+        self.view.releases[button.into().index()].into()
+    }
+
+    /// How far the mouse moved, with right and down positive.
+    pub fn mouse_motion(&self) -> Vec2 {
+        self.view.motion
+    }
+
+    /// How many lines the wheel turned, with away from the user as +Y.
+    pub fn wheel(&self) -> Vec2 {
+        self.view.wheel
+    }
+
+    /// Where the cursor is, in points from the picture's top left, unless it is outside.
+    pub fn cursor(&self) -> Option<Vec2> {
+        self.levels.cursor
+    }
+
+    /// How large the picture is, in points.
+    pub fn view_size(&self) -> Vec2 {
+        self.levels.view_size
+    }
+
+    /// Where a stick or trigger is.
+    pub fn axis(&self, axis: GamepadAxis) -> f32 {
+        self.levels.axes[axis as usize]
+    }
+}
+
+impl SystemParam for Input<'_> {
+    type Source = (Read<Stage>, Read<InputState>);
+    type Setup = ();
+    type Item<'w> = Input<'w>;
+
+    fn set_up(_: &mut World) -> Result<(), ecs::Error> {
+        Ok(())
+    }
+
+    #[inline]
+    fn build<'w>((stage, state): <Self::Source as Source>::Item<'w>, (): &'w ()) -> Input<'w> {
+        Input::new(stage, state)
+    }
+}

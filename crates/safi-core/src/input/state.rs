@@ -1,0 +1,142 @@
+//! Input queued for each pipeline until that pipeline runs.
+
+use glam::Vec2;
+use safi_ecs::Component;
+
+use super::{Button, GamepadAxis, InputEvent};
+use crate::Pipeline;
+
+/// What one run of a pipeline sees.
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    pub(super) held: [bool; Button::COUNT],
+    pub(super) presses: [u16; Button::COUNT],
+    pub(super) releases: [u16; Button::COUNT],
+    pub(super) motion: Vec2,
+    pub(super) wheel: Vec2,
+    /// Whether it has anything but `held`.
+    eventful: bool,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self {
+            held: [false; _],
+            presses: [0; _],
+            releases: [0; _],
+            motion: Vec2::ZERO,
+            wheel: Vec2::ZERO,
+            eventful: false,
+        }
+    }
+}
+
+impl View {
+    fn set(&mut self, button: usize, down: bool) {
+        if std::mem::replace(&mut self.held[button], down) != down {
+            let count = if down {
+                &mut self.presses[button]
+            } else {
+                &mut self.releases[button]
+            };
+            *count = count.saturating_add(1);
+            self.eventful = true;
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Channel {
+    waiting: View,
+    current: View,
+}
+
+/// Positions, which unlike presses are the same for every pipeline.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Levels {
+    pub(super) cursor: Option<Vec2>,
+    pub(super) view_size: Vec2,
+    pub(super) axes: [f32; GamepadAxis::ALL.len()],
+}
+
+/// The singleton behind [`Input`](super::Input).
+#[derive(Component, Clone, Default)]
+#[component(internal)]
+pub struct InputState {
+    /// For the ungated pipelines, the fixed one and the game one.
+    channels: [Channel; 3],
+    pub(super) levels: Levels,
+}
+
+fn channel_of(pipeline: Option<Pipeline>) -> usize {
+    match pipeline {
+        Some(Pipeline::Fixed) => 1,
+        Some(Pipeline::Game) => 2,
+        _ => 0,
+    }
+}
+
+impl InputState {
+    pub(crate) fn is_down(&self, button: Button) -> bool {
+        self.channels[0].waiting.held[button.index()]
+    }
+
+    /// Releases reach gameplay in any mode, so that nothing stays held across a pause.
+    pub(crate) fn receive(&mut self, event: InputEvent, for_gameplay: bool) {
+        let finite = |value: Vec2| if value.is_finite() { value } else { Vec2::ZERO };
+        let reached = if for_gameplay { 3 } else { 1 };
+        match event {
+            InputEvent::Down(button) if self.is_down(button) => {}
+            InputEvent::Down(button) => self.change(reached, |view| view.set(button.index(), true)),
+            InputEvent::Up(button) => self.change(3, |view| view.set(button.index(), false)),
+            InputEvent::MouseMotion(by) => self.change(reached, |view| view.motion += finite(by)),
+            InputEvent::Wheel(by) => self.change(reached, |view| view.wheel += finite(by)),
+            InputEvent::Cursor(at) => self.levels.cursor = at.map(finite),
+            InputEvent::ViewSize(size) => self.levels.view_size = finite(size),
+            InputEvent::Axis(axis, value) => {
+                self.levels.axes[axis as usize] = if value.is_nan() {
+                    0.0
+                } else {
+                    value.clamp(-1.0, 1.0)
+                };
+            }
+            InputEvent::FocusLost => {
+                self.levels.axes = Default::default();
+                self.change(3, |view| {
+                    (0..Button::COUNT).for_each(|button| view.set(button, false))
+                });
+            }
+        }
+    }
+
+    fn change(&mut self, channels: usize, change: impl Fn(&mut View)) {
+        for channel in &mut self.channels[..channels] {
+            channel.waiting.eventful = true;
+            change(&mut channel.waiting);
+        }
+    }
+
+    /// Hands a pipeline what has been waiting for it.
+    #[inline]
+    pub(crate) fn deliver(&mut self, pipeline: Pipeline) {
+        let Channel { waiting, current } = &mut self.channels[channel_of(Some(pipeline))];
+        if waiting.eventful || current.eventful {
+            *current = std::mem::replace(
+                waiting,
+                View {
+                    held: waiting.held,
+                    ..View::default()
+                },
+            );
+        }
+    }
+
+    pub(crate) fn forget_gameplay(&mut self) {
+        self.channels[1..].fill(Channel::default());
+    }
+
+    #[inline]
+    pub(super) fn view(&self, pipeline: Option<Pipeline>) -> &View {
+        &self.channels[channel_of(pipeline)].current
+    }
+}

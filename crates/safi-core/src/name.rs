@@ -1,0 +1,33 @@
+//! Components that say what an entity is to people and tools.
+
+use std::fmt;
+
+use safi_ecs::Component;
+use serde::{Deserialize, Serialize};
+
+/// What an entity is called. Any text will do, and names may repeat.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Name(pub String);
+
+impl Name {
+    /// A name.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self(name.into())
+    }
+
+    /// The text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Marks an entity that was made from something else, such as a model's node, and so is not saved.
+#[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[component(internal)]
+pub struct Generated;

@@ -1,0 +1,175 @@
+//! Working out the drawn poses from what the last fixed step moved.
+
+use std::mem::take;
+
+use glam::Affine3A;
+use safi_ecs::{Component, Entity, World};
+
+use super::drawn::{Placements, Poses};
+use super::{GlobalTransform, Transform, propagate};
+use crate::Clock;
+
+struct Move {
+    entity: Entity,
+    parent: Option<Entity>,
+    from: Transform,
+    to: Transform,
+}
+
+impl Move {
+    /// A field that was written since the step is shown as it is now.
+    fn blend(&self, now: &Transform, alpha: f32) -> Transform {
+        let (from, to, mut blend) = (&self.from, &self.to, *now);
+        if now.position == to.position {
+            blend.position = from.position + (to.position - from.position) * alpha;
+        }
+        if now.rotation == to.rotation && from.rotation != to.rotation {
+            blend.rotation = from.rotation.slerp(to.rotation, alpha);
+        }
+        if now.scale == to.scale {
+            blend.scale = from.scale + (to.scale - from.scale) * alpha;
+        }
+        blend
+    }
+}
+
+#[derive(Component, Default)]
+#[component(transient)]
+pub(super) struct Motion {
+    moves: Vec<Move>,
+    /// Whether the poses are this frame's.
+    fresh: bool,
+    /// How many placements they include.
+    placed: usize,
+    /// The blended transforms of moved entities that have a parent or children.
+    locals: Poses,
+    by_depth: Vec<(usize, Entity)>,
+}
+
+pub(crate) fn begin_frame(world: &mut World) {
+    world.init_singleton::<Motion>().fresh = false;
+    world.init_singleton::<Placements>().0.clear();
+}
+
+pub(crate) fn forget_motion(world: &mut World) {
+    let motion = world.init_singleton::<Motion>();
+    motion.moves.clear();
+    motion.fresh = false;
+}
+
+pub(crate) fn begin_last_step(world: &mut World) {
+    world.begin_span::<Transform>();
+}
+
+pub(crate) fn end_last_step(world: &mut World) {
+    let mut moves = take(&mut world.init_singleton::<Motion>().moves);
+    moves.clear();
+    world.end_span(|entity, &from: &Transform, &to| {
+        if from != to {
+            moves.push(Move {
+                entity,
+                parent: None,
+                from,
+                to,
+            });
+        }
+    });
+    let hierarchy = world.hierarchy();
+    moves
+        .iter_mut()
+        .for_each(|moved| moved.parent = hierarchy.parent(moved.entity));
+    world.init_singleton::<Motion>().moves = moves;
+}
+
+/// Runs several times in the render pipeline, and works only if something has changed in between.
+pub(crate) fn update_drawn_poses(world: &mut World) {
+    let moved = propagate(world);
+    let placements = world
+        .singleton::<Placements>()
+        .map_or(0, |placements| placements.0.len());
+    let shown = world
+        .singleton::<Poses>()
+        .map_or(0, |poses| poses.entities.len());
+    let motion = world.init_singleton::<Motion>();
+    let stale = (moved || !motion.fresh) && motion.moves.len() + shown > 0;
+    if !std::mem::replace(&mut motion.fresh, true) || stale {
+        motion.placed = 0;
+    }
+    if !stale && motion.placed == placements {
+        return;
+    }
+
+    let mut motion = take(motion);
+    let mut poses = take(world.init_singleton::<Poses>());
+    if stale {
+        motion.interpolate(world, &mut poses);
+    }
+    let placements = world
+        .singleton::<Placements>()
+        .map_or(&[][..], |placements| &placements.0);
+    for &(entity, pose) in placements.iter().skip(motion.placed) {
+        if world.has::<Transform>(entity) {
+            poses.set(entity, pose);
+            motion.carry_down(world, world.hierarchy().descendants(entity), &mut poses);
+        }
+    }
+    motion.placed = placements.len();
+    world.set_singleton(motion);
+    world.set_singleton(poses);
+}
+
+impl Motion {
+    fn interpolate(&mut self, world: &World, poses: &mut Poses) {
+        for list in [&mut *poses, &mut self.locals] {
+            list.entities.clear();
+            list.poses.clear();
+        }
+        self.by_depth.clear();
+        let (hierarchy, alpha) = (
+            world.hierarchy(),
+            world.singleton().map_or(0.0, Clock::alpha),
+        );
+        for moved @ &Move { entity, parent, .. } in &self.moves {
+            let Some(now) = world.get::<Transform>(entity) else {
+                continue;
+            };
+            if hierarchy.parent(entity) != parent {
+                continue;
+            }
+            let local = moved.blend(now, alpha).affine();
+            if parent.is_none() && hierarchy.children(entity).next().is_none() {
+                poses.set(entity, local);
+            } else {
+                self.locals.set(entity, local);
+                self.by_depth.push((hierarchy.depth(entity), entity));
+            }
+        }
+        self.by_depth.sort_unstable();
+        for &(_, top) in &self.by_depth {
+            // One that has a pose got it with an ancestor's subtree.
+            if poses.slot(top).is_none() {
+                self.carry_down(
+                    world,
+                    [top].into_iter().chain(hierarchy.descendants(top)),
+                    poses,
+                );
+            }
+        }
+    }
+
+    /// `entities` must list parents first.
+    fn carry_down(&self, world: &World, entities: impl Iterator<Item = Entity>, poses: &mut Poses) {
+        for entity in entities {
+            let Some(now) = world.get::<Transform>(entity) else {
+                continue;
+            };
+            let local = self.locals.get(entity).unwrap_or_else(|| now.affine());
+            let above = world.hierarchy().ancestors(entity).find_map(|ancestor| {
+                poses
+                    .get(ancestor)
+                    .or_else(|| world.get(ancestor).map(GlobalTransform::affine))
+            });
+            poses.set(entity, above.unwrap_or(Affine3A::IDENTITY) * local);
+        }
+    }
+}
