@@ -30,11 +30,13 @@ mod error;
 mod events;
 mod ext;
 mod frame;
+mod geometry;
 mod input;
 mod mode;
 mod name;
 mod rng;
 mod schedule;
+mod shape;
 mod stage;
 mod time;
 mod transform;
@@ -45,6 +47,7 @@ pub use error::{Error, Fault, Result};
 pub use events::{Event, EventReader, EventWriter, MAX_UNREAD_EVENTS, on_event};
 pub use ext::{CommandsExt, WorldExt};
 pub use frame::Frame;
+pub use geometry::{Geometry, GeometrySource, Triangles};
 pub use glam;
 pub use input::{Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, MouseButton};
 pub use mode::{Control, EditorState, Mode, Presentation, in_mode};
@@ -55,6 +58,7 @@ pub use schedule::{
     Ambiguity, CustomPhase, IntoLabel, IntoSystems, Label, Outcome, Phase, Pipeline, Probe,
     Schedule, ScheduledSystem, SystemId, Systems,
 };
+pub use shape::Shape;
 pub use stage::Dt;
 pub use time::{Clock, Span, Time, Timer};
 pub use transform::{DrawAt, DrawnPoses, GlobalTransform, Teleport, Transform};
