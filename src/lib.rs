@@ -1,1 +1,66 @@
-//! Safi.
+//! Safi is a 3D game engine that puts time under your control: pause, step, rewind, and replay a
+//! run bit for bit.
+//!
+//! A game is an [`App`] with systems, which are plain functions.
+//!
+//! ```no_run
+//! use safi::prelude::*;
+//!
+//! fn setup(mut commands: Commands) {
+//!     commands.spawn(Transform::at(0.0, 5.0, 0.0));
+//! }
+//!
+//! fn spin(dt: Dt, mut things: Query<&mut Transform>) {
+//!     for mut transform in &mut things {
+//!         transform.rotate_y(dt.seconds());
+//!     }
+//! }
+//!
+//! fn main() -> safi::Result<()> {
+//!     App::new().add_system(Phase::Startup, setup).add_system(Phase::Game, spin).run()
+//! }
+//! ```
+//!
+//! A test builds the same app and steps it with no window or GPU: see [`Runner`].
+//!
+//! # Features
+//!
+//! | feature | gives |
+//! |---|---|
+//! | `window` | the window, gamepads and the renderer; implies `ui` |
+//! | `ui` | HUDs and menus |
+//! | `audio` | playing sounds; without it they are simulated in silence |
+//! | `physics` | bodies, colliders and characters |
+//! | `compression` | Draco, meshopt and KTX2 in models |
+//! | `game` | all of the above: what a shipped game wants |
+//! | `editor` | the editor, hot reloading and the `safi` program; implies `window` and `physics` |
+//!
+//! The default is `game` and `editor`. With none, Safi is a headless simulation.
+
+mod app;
+mod asset_folder;
+mod error;
+mod install;
+mod log;
+mod options;
+mod outputs;
+pub mod prelude;
+mod runner;
+#[cfg_attr(not(feature = "window"), path = "no_screen.rs")]
+mod screen;
+mod signals;
+mod terminal;
+mod time_source;
+
+pub use app::App;
+pub use error::{Error, Result};
+pub use options::{KeyTap, RunOptions};
+pub use runner::Runner;
+pub use safi_assets as assets;
+pub use safi_core as engine;
+pub use safi_core::{ecs, glam};
+#[cfg(feature = "physics")]
+pub use safi_physics as physics;
+#[cfg(feature = "window")]
+pub use safi_render as render;
+pub use safi_scene as scene;

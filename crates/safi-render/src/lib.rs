@@ -5,8 +5,12 @@
 
 mod buffer;
 mod cache;
+#[cfg(feature = "egui")]
+mod canvas;
 mod custom;
 mod daylight;
+#[cfg(feature = "egui")]
+mod display;
 mod error;
 mod features;
 mod frame;
@@ -27,9 +31,15 @@ mod sky;
 mod targets;
 mod text;
 mod textures;
+#[cfg(feature = "egui")]
+mod ui_layer;
 mod view;
 mod volume;
 
+#[cfg(feature = "egui")]
+pub use canvas::Canvas;
+#[cfg(feature = "egui")]
+pub use display::Display;
 pub use error::{Error, Problem};
 pub use gpu::Gpu;
 pub use renderer::{Renderer, Stats};

@@ -1,0 +1,210 @@
+//! A window's surface, on which a [`Canvas`] is shown alone or inside the editor's panels.
+
+use std::sync::Arc;
+
+use egui::epaint::{ClippedPrimitive, Mesh, Primitive};
+use glam::UVec2;
+use safi_assets::Image;
+use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
+
+use crate::canvas::Canvas;
+use crate::error::one_line;
+use crate::textures::descriptor;
+use crate::ui_layer::UiLayer;
+use crate::{Error, Gpu};
+
+/// A window's surface. It follows the window's size, and is made again if it is lost.
+pub struct Display {
+    gpu: Gpu,
+    window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    /// `None` between a loss and the next frame.
+    surface: Option<wgpu::Surface<'static>>,
+    configuration: wgpu::SurfaceConfiguration,
+    configured: bool,
+    canvas: Canvas,
+    panels: UiLayer,
+    has_panels: bool,
+    picture: egui::TextureId,
+    /// The size of the canvas when `picture` was last pointed at it.
+    picture_size: UVec2,
+}
+
+impl Display {
+    /// Opens the fastest GPU that can draw to `window`.
+    pub fn open(window: Arc<dyn wgpu::DisplayAndWindowHandle>) -> Result<Self, Error> {
+        let instance = Gpu::new_instance();
+        let no_driver = || Error::NoGpu("no driver can draw to this window".into());
+        let surface = instance.create_surface(window.clone());
+        let surface = surface.map_err(|_| no_driver())?;
+        let gpu = Gpu::open(instance, Some(&surface))?;
+        let configuration = surface.get_default_config(&gpu.adapter, 1, 1);
+        let mut configuration = configuration.ok_or_else(no_driver)?;
+        // egui blends in gamma space, which takes a format that does not convert.
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
+        if let Some(format) = plain.into_iter().find(|format| formats.contains(format)) {
+            configuration.format = format;
+        }
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+
+        let canvas = Canvas::new(&gpu);
+        let mut panels = UiLayer::new(&gpu, configuration.format);
+        Ok(Self {
+            picture: panels.add_texture(&gpu, canvas.view()),
+            picture_size: canvas.size(),
+            gpu,
+            window,
+            surface: Some(surface),
+            configuration,
+            configured: false,
+            canvas,
+            panels,
+            has_panels: false,
+        })
+    }
+
+    /// The GPU that this draws on.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// The scene's picture.
+    pub fn canvas(&mut self) -> &mut Canvas {
+        &mut self.canvas
+    }
+
+    /// The name by which panels draw the canvas. It outlasts resizing.
+    pub fn picture(&self) -> egui::TextureId {
+        self.picture
+    }
+
+    /// Whether [`present`](Self::present) waits for the monitor. It does at first.
+    pub fn set_vsync(&mut self, on: bool) {
+        let mode = match on {
+            true => wgpu::PresentMode::AutoVsync,
+            false => wgpu::PresentMode::AutoNoVsync,
+        };
+        self.configured &= self.configuration.present_mode == mode;
+        self.configuration.present_mode = mode;
+    }
+
+    /// Shows these panels from now on, in place of the bare canvas.
+    pub fn set_panels(
+        &mut self,
+        primitives: Vec<ClippedPrimitive>,
+        textures: egui::TexturesDelta,
+        pixels_per_point: f32,
+    ) {
+        self.has_panels = true;
+        self.panels
+            .set(&self.gpu, primitives, textures, pixels_per_point);
+    }
+
+    /// Puts a frame on the window, which is `size` pixels. Gives false if the window can take none
+    /// just now; try again with the next frame. `notify` is called just before the frame goes out.
+    pub fn present(&mut self, size: UVec2, notify: impl FnOnce()) -> Result<bool, Error> {
+        let limit = self.gpu.device.limits().max_texture_dimension_2d;
+        let size = size.min(UVec2::splat(limit));
+        if size.min_element() == 0 {
+            return Ok(false);
+        }
+        let Some(frame) = self.acquire(size)? else {
+            return Ok(false);
+        };
+        self.paint(&frame.texture);
+        self.gpu.check()?;
+        notify();
+        self.gpu.queue.present(frame);
+        self.gpu.check().map(|()| true)
+    }
+
+    /// What a window of `size` pixels would show now.
+    pub fn screenshot(&mut self, size: UVec2) -> Result<Image, Error> {
+        if size.min_element() == 0 {
+            return Err(Error::NoPicture);
+        }
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let texture = descriptor(size, self.configuration.format, usage);
+        let texture = self.gpu.device.create_texture(&texture);
+        self.paint(&texture);
+        self.gpu.read_texture(&texture)
+    }
+
+    fn acquire(&mut self, size: UVec2) -> Result<Option<wgpu::SurfaceTexture>, Error> {
+        let surface = match self.surface.take() {
+            Some(surface) => surface,
+            None => {
+                self.configured = false;
+                let surface = self.gpu.instance.create_surface(self.window.clone());
+                surface.map_err(|error| Error::Refused(one_line(error)))?
+            }
+        };
+        let configuration = &mut self.configuration;
+        if !self.configured || size != UVec2::new(configuration.width, configuration.height) {
+            (configuration.width, configuration.height) = size.into();
+            surface.configure(&self.gpu.device, configuration);
+            self.configured = true;
+            match self.gpu.check() {
+                Ok(()) => {}
+                // The window changed under us; its next size gets a new surface.
+                Err(Error::Refused(why)) => {
+                    tracing::debug!("the window's surface was refused: {why}");
+                    return Ok(None);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        let frame = match surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) => Some(frame),
+            CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.configured = false;
+                Some(frame)
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => None,
+            CurrentSurfaceTexture::Outdated => {
+                self.configured = false;
+                None
+            }
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                return self.gpu.check().map(|()| None);
+            }
+        };
+        self.surface = Some(surface);
+        Ok(frame)
+    }
+
+    fn paint(&mut self, target: &wgpu::Texture) {
+        if self.picture_size != self.canvas.size() {
+            self.picture_size = self.canvas.size();
+            self.panels
+                .replace_texture(&self.gpu, self.picture, self.canvas.view());
+        }
+        if !self.has_panels {
+            let size = egui::vec2(target.width() as f32, target.height() as f32);
+            let whole = vec![self.whole_canvas(size)];
+            self.panels.set(&self.gpu, whole, Default::default(), 1.0);
+        }
+        let view = target.create_view(&Default::default());
+        let clear = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
+        self.panels.paint(&self.gpu, &view, clear);
+    }
+
+    fn whole_canvas(&self, size: egui::Vec2) -> ClippedPrimitive {
+        let rect = |size| egui::Rect::from_min_size(egui::Pos2::ZERO, size);
+        let mut mesh = Mesh::with_texture(self.picture);
+        mesh.add_rect_with_uv(rect(size), rect(egui::Vec2::ONE), egui::Color32::WHITE);
+        ClippedPrimitive {
+            clip_rect: rect(size),
+            primitive: Primitive::Mesh(mesh),
+        }
+    }
+}
+
+impl std::fmt::Debug for Display {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("Display");
+        fields
+            .field("gpu", &self.gpu.name())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,167 @@
+//! The connection to the desktop. winit allows a process only one, ever, so it outlives each
+//! window and sorts events among them.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::mem::ManuallyDrop;
+use std::time::Duration;
+
+use winit::application::ApplicationHandler;
+use winit::error::{EventLoopError, OsError};
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::window::{Window, WindowAttributes, WindowId};
+
+use crate::Error;
+
+thread_local! {
+    // Never dropped: the order of thread destructors would let it outlive the libraries it calls.
+    static DESKTOP: ManuallyDrop<RefCell<Option<Desktop>>> =
+        const { ManuallyDrop::new(RefCell::new(None)) };
+}
+
+pub(crate) enum Event {
+    Window(WindowEvent),
+    /// The mouse's own movement, which goes on where the cursor stops.
+    MouseMotion(f64, f64),
+}
+
+struct Desktop {
+    event_loop: EventLoop<()>,
+    sorter: Sorter,
+}
+
+#[derive(Default)]
+struct Sorter {
+    queues: HashMap<WindowId, Vec<Event>>,
+    wanted: Option<WindowAttributes>,
+    made: Option<Result<Window, OsError>>,
+}
+
+pub(crate) fn open(attributes: WindowAttributes) -> Result<Window, Error> {
+    with_desktop(|desktop| {
+        desktop.sorter.wanted = Some(attributes);
+        let window = loop {
+            desktop.pump(Duration::ZERO)?;
+            if let Some(made) = desktop.sorter.made.take() {
+                break made.map_err(|error| Error::Refused(cause(&error)))?;
+            }
+        };
+        Ok(window)
+    })
+}
+
+/// Moves a window's events into `events`, waiting up to `patience` if there are none.
+pub(crate) fn take_events(
+    window: WindowId,
+    patience: Duration,
+    events: &mut Vec<Event>,
+) -> Result<(), Error> {
+    with_desktop(|desktop| {
+        desktop.pump(patience)?;
+        events.append(desktop.sorter.queues.entry(window).or_default());
+        Ok(())
+    })
+}
+
+pub(crate) fn forget(window: WindowId) {
+    DESKTOP.with(|desktop| {
+        if let Some(desktop) = &mut *desktop.borrow_mut() {
+            desktop.sorter.queues.remove(&window);
+        }
+    });
+}
+
+fn with_desktop<T>(work: impl FnOnce(&mut Desktop) -> Result<T, Error>) -> Result<T, Error> {
+    DESKTOP.with(|desktop| match &mut *desktop.borrow_mut() {
+        Some(desktop) => work(desktop),
+        none => work(none.insert(Desktop::connect()?)),
+    })
+}
+
+impl Desktop {
+    fn connect() -> Result<Self, Error> {
+        let mut builder = EventLoop::builder();
+        #[cfg(target_os = "linux")]
+        {
+            // Checked first because even a failed attempt uses up winit's only one.
+            let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+            let names = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"];
+            if !names.into_iter().any(is_set) {
+                let cause = "neither DISPLAY nor WAYLAND_DISPLAY is set";
+                return Err(Error::NoDisplay(cause.into()));
+            }
+            winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+        }
+        #[cfg(windows)]
+        winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+
+        // winit panics when a library that it loads is missing, or on macOS off the main thread.
+        let build = std::panic::AssertUnwindSafe(|| builder.build());
+        let event_loop = match std::panic::catch_unwind(build) {
+            Ok(Ok(event_loop)) => event_loop,
+            Ok(Err(EventLoopError::RecreationAttempt)) => {
+                let cause = "only the first thread that tries can have windows";
+                return Err(Error::Refused(cause.into()));
+            }
+            Ok(Err(error)) => return Err(Error::NoDisplay(cause(&error))),
+            Err(_) => return Err(Error::Refused("the window system did not start".into())),
+        };
+        event_loop.set_control_flow(ControlFlow::Wait);
+        Ok(Self {
+            event_loop,
+            sorter: Sorter::default(),
+        })
+    }
+
+    fn pump(&mut self, patience: Duration) -> Result<(), Error> {
+        match self
+            .event_loop
+            .pump_app_events(Some(patience), &mut self.sorter)
+        {
+            PumpStatus::Continue => Ok(()),
+            PumpStatus::Exit(_) => Err(Error::Disconnected),
+        }
+    }
+}
+
+/// winit's message without the place in its own source that it starts with.
+fn cause(error: &dyn std::fmt::Display) -> String {
+    let text = error.to_string();
+    match text.strip_prefix("os error at ") {
+        Some(rest) => rest
+            .split_once(": ")
+            .map_or(rest, |(_, cause)| cause)
+            .into(),
+        None => text,
+    }
+}
+
+impl ApplicationHandler for Sorter {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(attributes) = self.wanted.take() {
+            let made = event_loop.create_window(attributes);
+            if let Ok(window) = &made {
+                self.queues.insert(window.id(), Vec::new());
+            }
+            self.made = Some(made);
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        if let Some(queue) = self.queues.get_mut(&window) {
+            queue.push(Event::Window(event));
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta: (x, y) } = event {
+            for queue in self.queues.values_mut() {
+                queue.push(Event::MouseMotion(x, y));
+            }
+        }
+    }
+}

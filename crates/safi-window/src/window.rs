@@ -1,0 +1,288 @@
+//! The window.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use safi_core::InputEvent;
+use safi_core::glam::{UVec2, Vec2};
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::window::Fullscreen;
+
+use crate::cursor::Cursor;
+use crate::desktop::{self, Event};
+use crate::gamepads::Gamepads;
+use crate::{Error, translate};
+
+const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+/// How long the desktop gets to ask for the next picture before the window counts as hidden.
+const REDRAW_PATIENCE: Duration = Duration::from_millis(40);
+
+/// What happened since the last [`Window::poll`].
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Events {
+    /// Keys, the mouse and gamepads, in order. Positions are in points from the window's corner.
+    pub input: Vec<InputEvent>,
+    /// The characters that were typed.
+    pub text: String,
+    /// The last file that was dropped on the window.
+    pub dropped: Option<PathBuf>,
+    /// The user pressed the close button.
+    pub close_requested: bool,
+    /// The window is gone, so there is no asking the user anything.
+    pub destroyed: bool,
+}
+
+/// A window on the desktop, with the devices that act on it.
+pub struct Window {
+    // Before the window, whose connection its clipboard borrows.
+    ui: Option<egui_winit::State>,
+    window: Arc<winit::window::Window>,
+    gamepads: Gamepads,
+    cursor: Cursor,
+    pending: Vec<Event>,
+    title: String,
+    size: UVec2,
+    focused: bool,
+    occluded: bool,
+    destroyed: bool,
+    fullscreen: bool,
+    redraw: Redraw,
+}
+
+/// Wayland never says that a window is hidden: it just stops asking for pictures, and blocks a
+/// program that draws one all the same.
+#[derive(Clone, Copy, PartialEq)]
+enum Redraw {
+    Asked,
+    Expected,
+    Overdue,
+}
+
+impl Window {
+    /// Opens a window of `size` pixels, or of 1280×720 points.
+    pub fn open(title: &str, size: Option<UVec2>) -> Result<Self, Error> {
+        let size: Size = match size {
+            Some(size) => PhysicalSize::new(size.x, size.y).into(),
+            None => DEFAULT_SIZE.into(),
+        };
+        let attributes = winit::window::Window::default_attributes()
+            .with_title(printable(title))
+            .with_inner_size(size);
+        let window = Arc::new(desktop::open(attributes)?);
+        let size = window.inner_size();
+        Ok(Self {
+            ui: None,
+            gamepads: Gamepads::open(),
+            cursor: Cursor::default(),
+            pending: Vec::new(),
+            title: title.into(),
+            size: UVec2::new(size.width, size.height),
+            focused: window.has_focus(),
+            occluded: false,
+            destroyed: false,
+            fullscreen: false,
+            redraw: Redraw::Asked,
+            window,
+        })
+    }
+
+    /// The handle from which to make a GPU surface.
+    pub fn handle(&self) -> Arc<winit::window::Window> {
+        self.window.clone()
+    }
+
+    /// Takes what has happened since the last call.
+    pub fn poll(&mut self) -> Result<Events, Error> {
+        self.pump(Duration::ZERO)?;
+        let start = Instant::now();
+        while self.redraw == Redraw::Expected {
+            match REDRAW_PATIENCE.checked_sub(start.elapsed()) {
+                Some(patience) => self.pump(patience)?,
+                None => self.redraw = Redraw::Overdue,
+            }
+        }
+        let mut events = Events::default();
+        let mut pending = std::mem::take(&mut self.pending);
+        for event in pending.drain(..) {
+            match event {
+                Event::Window(event) => self.on_window_event(event, &mut events),
+                Event::MouseMotion(x, y) => self.on_mouse_motion(x, y, &mut events),
+            }
+        }
+        self.pending = pending;
+        self.gamepads.poll(self.focused, &mut events.input);
+        Ok(events)
+    }
+
+    /// Sleeps for `time`, or until the user does something to the window.
+    pub fn idle(&mut self, time: Duration) -> Result<(), Error> {
+        let start = Instant::now();
+        let is_for_window = |event: &Event| matches!(event, Event::Window(_));
+        while !self.pending.iter().any(is_for_window)
+            && let Some(patience) = time.checked_sub(start.elapsed())
+        {
+            self.pump(patience)?;
+        }
+        Ok(())
+    }
+
+    /// Call just before presenting a picture.
+    pub fn before_present(&self) {
+        self.window.pre_present_notify();
+    }
+
+    /// Call after a picture was presented.
+    pub fn after_present(&mut self) {
+        self.window.request_redraw();
+        self.redraw = Redraw::Expected;
+    }
+
+    /// The size of the inside, in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// Pixels to one point: 2 on most HiDPI screens.
+    pub fn scale(&self) -> f32 {
+        self.window.scale_factor() as f32
+    }
+
+    /// Whether a picture would be seen: the window is not hidden, minimised or of no size.
+    pub fn is_visible(&self) -> bool {
+        !(self.occluded || self.destroyed)
+            && self.redraw == Redraw::Asked
+            && self.size.min_element() > 0
+            && self.window.is_minimized() != Some(true)
+    }
+
+    /// Whether keys go to this window.
+    pub fn is_focused(&self) -> bool {
+        self.focused
+    }
+
+    /// Changes the title.
+    pub fn set_title(&mut self, title: &str) {
+        if self.title != title && !self.destroyed {
+            self.window.set_title(&printable(title));
+            self.title = title.into();
+        }
+    }
+
+    /// Fills the monitor that the window is on, or goes back.
+    pub fn set_fullscreen(&mut self, on: bool) {
+        if std::mem::replace(&mut self.fullscreen, on) != on && !self.destroyed {
+            let mode = on.then_some(Fullscreen::Borderless(None));
+            self.window.set_fullscreen(mode);
+        }
+    }
+
+    /// Hides the cursor and keeps it in the window while that has the focus. Call it every frame.
+    pub fn set_cursor_captured(&mut self, on: bool) {
+        if !self.destroyed {
+            self.cursor.set_captured(&self.window, on && self.focused);
+        }
+    }
+
+    /// Feeds this window's events to an egui context from now on.
+    pub fn attach_ui(&mut self, context: &egui::Context, max_texture_side: usize) {
+        self.ui = Some(egui_winit::State::new(
+            context.clone(),
+            egui::ViewportId::ROOT,
+            &self.window,
+            Some(self.scale()),
+            self.window.theme(),
+            Some(max_texture_side),
+        ));
+    }
+
+    /// The input for the attached context's next pass.
+    pub fn take_ui_input(&mut self) -> egui::RawInput {
+        match &mut self.ui {
+            Some(ui) => ui.take_egui_input(&self.window),
+            None => egui::RawInput::default(),
+        }
+    }
+
+    /// Does what a pass asked for: the cursor's shape, the clipboard, text entry.
+    pub fn apply_ui_output(&mut self, mut output: egui::PlatformOutput) {
+        if self.cursor.is_captured() {
+            output.cursor_icon = egui::CursorIcon::None;
+        }
+        if let Some(ui) = &mut self.ui {
+            ui.handle_platform_output(&self.window, output);
+        }
+    }
+
+    fn pump(&mut self, patience: Duration) -> Result<(), Error> {
+        desktop::take_events(self.window.id(), patience, &mut self.pending)?;
+        self.pending.retain(|event| {
+            let is_redraw = matches!(event, Event::Window(WindowEvent::RedrawRequested));
+            if is_redraw {
+                self.redraw = Redraw::Asked;
+            }
+            !is_redraw
+        });
+        Ok(())
+    }
+
+    fn on_window_event(&mut self, event: WindowEvent, events: &mut Events) {
+        // A captured cursor is nowhere, though X11 goes on moving it.
+        if self.cursor.is_captured() && matches!(event, WindowEvent::CursorMoved { .. }) {
+            return;
+        }
+        if let Some(ui) = &mut self.ui {
+            let _ = ui.on_window_event(&self.window, &event);
+        }
+        events
+            .input
+            .extend(translate::window_event(&event, self.scale()));
+        events.text.extend(translate::text(&event));
+        match event {
+            WindowEvent::Resized(size) => self.size = UVec2::new(size.width, size.height),
+            WindowEvent::Focused(focused) => self.focused = focused,
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::CursorMoved { position, .. } => self.cursor.moved(position),
+            WindowEvent::DroppedFile(path) => events.dropped = Some(path),
+            WindowEvent::CloseRequested => events.close_requested = true,
+            WindowEvent::Destroyed => (self.destroyed, events.destroyed) = (true, true),
+            _ => {}
+        }
+    }
+
+    fn on_mouse_motion(&mut self, x: f64, y: f64, events: &mut Events) {
+        if !self.focused {
+            return;
+        }
+        if let Some(ui) = &mut self.ui {
+            ui.on_mouse_motion((x, y));
+        }
+        let motion = Vec2::new(x as f32, y as f32);
+        // A gaming mouse reports thousands of times a second, and each event would be recorded.
+        match events.input.last_mut() {
+            Some(InputEvent::MouseMotion(total)) => *total += motion,
+            _ => events.input.push(InputEvent::MouseMotion(motion)),
+        }
+    }
+}
+
+/// winit panics at a NUL in a title.
+fn printable(title: &str) -> String {
+    title.replace(char::is_control, " ")
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        desktop::forget(self.window.id());
+    }
+}
+
+impl std::fmt::Debug for Window {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("Window");
+        fields.field("title", &self.title).field("size", &self.size);
+        fields.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,218 @@
+//! Putting a program together.
+
+use std::path::PathBuf;
+
+use safi_core::ecs::Component;
+use safi_core::glam::UVec2;
+use safi_core::{Engine, IntoSystems, Mode, Phase, Span};
+
+use crate::time_source::TimeSource;
+use crate::{Error, Result, RunOptions, Runner};
+
+/// A game or a tool, before it runs.
+///
+/// Its methods chain. The first that fails keeps its error for [`run`](Self::run),
+/// [`start`](Self::start) or [`headless`](Self::headless) to return.
+///
+/// ```no_run
+/// use safi::prelude::*;
+///
+/// fn greet() {
+///     println!("hello");
+/// }
+///
+/// fn main() -> safi::Result<()> {
+///     App::new().title("Hello").add_system(Phase::Startup, greet).run()
+/// }
+/// ```
+#[must_use = "an app does nothing until it is run"]
+pub struct App {
+    pub(crate) engine: Engine,
+    pub(crate) settings: Settings,
+    error: Option<Error>,
+}
+
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
+pub(crate) struct Settings {
+    pub(crate) title: String,
+    pub(crate) size: Option<UVec2>,
+    pub(crate) editor: bool,
+    pub(crate) mode: Option<Mode>,
+    pub(crate) assets: Option<PathBuf>,
+    pub(crate) time: Option<TimeSource>,
+    pub(crate) max_fps: Option<f64>,
+    pub(crate) vsync: bool,
+}
+
+impl App {
+    /// An app with everything that this build's features offer, and no entities.
+    pub fn new() -> Self {
+        Self::from_engine(Engine::new())
+    }
+
+    /// As [`new`](Self::new), around an engine that has only had systems or entities added.
+    pub fn from_engine(engine: Engine) -> Self {
+        let settings = Settings {
+            title: "Safi".into(),
+            size: None,
+            editor: cfg!(feature = "editor"),
+            mode: None,
+            assets: None,
+            time: None,
+            max_fps: None,
+            vsync: true,
+        };
+        let app = Self {
+            engine,
+            settings,
+            error: None,
+        };
+        app.add_plugin(crate::install::install)
+    }
+
+    /// Adds a system, or a tuple of them, to a phase.
+    pub fn add_system<M>(self, phase: Phase, systems: impl IntoSystems<M>) -> Self {
+        self.add_plugin(|engine| Ok(engine.add_system(phase, systems).map(drop)?))
+    }
+
+    /// Lets scenes and the Inspector name a component that no system mentions.
+    pub fn register<T: Component>(mut self) -> Self {
+        self.engine.world_mut().register::<T>();
+        self
+    }
+
+    /// Sets a singleton.
+    pub fn singleton(mut self, value: impl Component) -> Self {
+        self.engine.world_mut().set_singleton(value);
+        self
+    }
+
+    /// Lets a function set up the engine, now: one part of a game, or anything that has no method
+    /// here.
+    pub fn add_plugin(mut self, plugin: impl FnOnce(&mut Engine) -> Result<()>) -> Self {
+        if self.error.is_none() {
+            self.error = plugin(&mut self.engine).err();
+        }
+        self
+    }
+
+    /// Names the window.
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.settings.title = title.into();
+        self
+    }
+
+    /// Sizes the window in pixels, unless `--size` does. The default is 1280×720 points.
+    pub fn size(mut self, width: u32, height: u32) -> Self {
+        self.settings.size = Some(UVec2::new(width, height));
+        self
+    }
+
+    /// Sets the length of a fixed step, and the most steps that one frame may run. Zero keeps a
+    /// default: 1/60 s, and 4.
+    pub fn fixed_step(self, seconds: f64, max_steps: u32) -> Self {
+        self.add_plugin(|engine| Ok(engine.set_fixed_step(seconds, max_steps)?))
+    }
+
+    /// Whether to open in the editor, with its mode keys. It is on in a build with the `editor`
+    /// feature, and cannot be turned on in one without.
+    pub fn editor(mut self, on: bool) -> Self {
+        self.settings.editor = on && cfg!(feature = "editor");
+        self
+    }
+
+    /// The mode to start in, unless `--play` is given. The default is Edit with the editor, and
+    /// Play without it.
+    pub fn mode(mut self, mode: Mode) -> Self {
+        self.settings.mode = Some(mode);
+        self
+    }
+
+    /// The folder from which asset paths count. The default is the first that exists of `assets`
+    /// beside the executable, in the Cargo package and in the working directory; or else the
+    /// working directory.
+    pub fn assets(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.settings.assets = Some(folder.into());
+        self
+    }
+
+    /// Takes each frame's length from `clock`, which gives the time since any fixed moment and is
+    /// read once a frame. Its times are used as they are, unsmoothed.
+    pub fn clock<T: Into<Span>>(mut self, mut clock: impl FnMut() -> T + 'static) -> Self {
+        self.settings.time = Some(TimeSource::supplied(Box::new(move || clock().into())));
+        self
+    }
+
+    /// Follows the wall clock even with no window, where a frame otherwise lasts 1/60 s.
+    pub fn wall_clock(mut self) -> Self {
+        self.settings.time = Some(TimeSource::wall());
+        self
+    }
+
+    /// Caps the window's frame rate, unless `--max-fps` does.
+    pub fn max_fps(mut self, rate: f64) -> Self {
+        self.settings.max_fps = Some(rate);
+        self
+    }
+
+    /// Whether frames wait for the monitor. They do by default.
+    pub fn vsync(mut self, on: bool) -> Self {
+        self.settings.vsync = on;
+        self
+    }
+
+    /// Runs to the end, with the [`RunOptions`] of the command line.
+    pub fn run(self) -> Result<()> {
+        self.run_with(RunOptions::from_env())
+    }
+
+    /// Runs to the end.
+    pub fn run_with(self, options: RunOptions) -> Result<()> {
+        self.start(options)?.run()
+    }
+
+    /// Opens the window, if there is to be one, and hands you the loop. While the runner lives,
+    /// SIGINT and SIGTERM end its run and not the process.
+    pub fn start(self, options: RunOptions) -> Result<Runner> {
+        crate::log::start();
+        let signals = crate::signals::Signals::watch()?;
+        let mut runner = self.into_runner(options)?;
+        runner.signals = Some(signals);
+        Ok(runner)
+    }
+
+    /// Starts for a test or a batch job: in Play, at 60 frames a second, with no window, GPU or
+    /// sound. It leaves the process's signals and logging alone.
+    pub fn headless(mut self) -> Result<Runner> {
+        self.settings.mode.get_or_insert(Mode::Play);
+        self.into_runner(RunOptions {
+            headless: true,
+            ..RunOptions::default()
+        })
+    }
+
+    fn into_runner(self, mut options: RunOptions) -> Result<Runner> {
+        if let Some(error) = self.error {
+            return Err(error);
+        }
+        options.size = options.size.or(self.settings.size);
+        options.max_fps = options.max_fps.or(self.settings.max_fps);
+        options.check()?;
+        Runner::new(self.engine, self.settings, options)
+    }
+}
+
+impl Default for App {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl std::fmt::Debug for App {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("App");
+        fields
+            .field("title", &self.settings.title)
+            .finish_non_exhaustive()
+    }
+}

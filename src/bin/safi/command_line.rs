@@ -1,0 +1,61 @@
+//! What the program can be asked to do.
+
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
+use safi::RunOptions;
+
+const EXAMPLES: &str = "\
+Examples:
+  safi                      open the demo; F1 plays and freezes it
+  safi fox.glb              open a model
+  safi fox.glb --headless --frames 1 --screenshot fox.png";
+
+#[derive(Parser)]
+#[command(
+    name = "safi",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = EXAMPLES,
+    styles = RunOptions::command().get_styles().clone()
+)]
+pub(crate) struct CommandLine {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) view: View,
+}
+
+#[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
+pub(crate) enum Command {
+    /// Open a model or a scene in the editor (the default command)
+    View(View),
+    /// Describe a model: its triangles, size, animations and more
+    Info {
+        /// A .gltf or .glb file
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a script that completes this program's commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+#[command(about = env!("CARGO_PKG_DESCRIPTION"))]
+pub(crate) struct View {
+    /// A .gltf, .glb or .scene.json file; with none, the built-in demo
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub(crate) file: Option<PathBuf>,
+    /// Show the model without the demo's ground and cube
+    #[arg(long)]
+    pub(crate) bare: bool,
+    #[command(flatten)]
+    pub(crate) options: RunOptions,
+}

@@ -1,0 +1,36 @@
+//! The `safi` program.
+
+mod command_line;
+mod info;
+
+use std::io::{ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use command_line::{Command, CommandLine, View};
+
+fn main() -> ExitCode {
+    let line = CommandLine::parse();
+    let result = match line.command.unwrap_or(Command::View(line.view)) {
+        Command::View(view) => open(view),
+        Command::Info { file, json } => info::describe(&file, json).and_then(print),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut CommandLine::command(), "safi", &mut script);
+            print(script)
+        }
+    };
+    result.map_or_else(|error| error.report(), |()| ExitCode::SUCCESS)
+}
+
+fn open(view: View) -> safi::Result<()> {
+    safi::App::new().run_with(view.options)
+}
+
+/// A reader that stops early, such as `head`, is not an error.
+fn print(text: impl AsRef<[u8]>) -> safi::Result<()> {
+    match std::io::stdout().write_all(text.as_ref()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,49 @@
+//! What stands for the screen in a build without the `window` feature.
+
+use safi_assets::Image;
+use safi_core::glam::UVec2;
+use safi_core::{Engine, Fault, Frame};
+
+use crate::app::Settings;
+use crate::{Error, Result, RunOptions};
+
+pub(crate) enum Screen {}
+
+fn missing<T>(what: &'static str) -> Result<T> {
+    let feature = "window";
+    Err(Error::MissingFeature { what, feature })
+}
+
+impl Screen {
+    pub(crate) fn open(_: &Settings, _: &RunOptions) -> Result<Self> {
+        missing("a run without --headless")
+    }
+
+    pub(crate) fn offscreen(_: &mut Engine, _: UVec2) -> Result<Image> {
+        missing("a screenshot")
+    }
+
+    pub(crate) fn gather(&mut self, _: &mut Engine, _: &mut Frame) -> Result<()> {
+        match *self {}
+    }
+
+    pub(crate) fn show(&mut self, _: &mut Engine) -> Result<()> {
+        match *self {}
+    }
+
+    pub(crate) fn pace(&mut self, _: &Engine, _: &RunOptions) -> Result<()> {
+        match *self {}
+    }
+
+    pub(crate) fn show_fault(&mut self, _: &Fault) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        match *self {}
+    }
+
+    pub(crate) fn screenshot(&mut self, _: &mut Engine) -> Result<Image> {
+        match *self {}
+    }
+}

@@ -1,0 +1,156 @@
+//! The run options that every program built on Safi takes.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::builder::styling::{AnsiColor, Styles};
+use safi_core::Button;
+use safi_core::glam::UVec2;
+
+use crate::{Error, Result};
+
+const MAX_SIDE: u32 = 16_384;
+const FPS_RANGE: std::ops::RangeInclusive<f64> = 0.001..=1_000_000.0;
+
+const STYLES: Styles = Styles::styled()
+    .header(AnsiColor::Green.on_default().bold())
+    .usage(AnsiColor::Green.on_default().bold())
+    .literal(AnsiColor::Cyan.on_default().bold())
+    .placeholder(AnsiColor::Cyan.on_default());
+
+/// How one run of an app goes. [`App::run`](crate::App::run) reads these from the command line.
+///
+/// A program with options of its own puts this in its `clap` parser with `#[command(flatten)]`,
+/// and calls [`App::run_with`](crate::App::run_with).
+#[derive(clap::Parser, Clone, Debug, Default, PartialEq)]
+#[command(about = None, long_about = None, styles = STYLES, next_help_heading = "Run options")]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// Run with no window and no sleeping
+    #[arg(long)]
+    pub headless: bool,
+    /// Quit after N frames
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// Make each frame last 1/R s, whatever the wall clock says (headless: 60)
+    #[arg(long, value_name = "R", value_parser = parse_fps, allow_negative_numbers = true)]
+    pub fps: Option<f64>,
+    /// Show at most R frames a second in the window
+    #[arg(long, value_name = "R", value_parser = parse_fps, allow_negative_numbers = true)]
+    pub max_fps: Option<f64>,
+    /// Start in Play
+    #[arg(long)]
+    pub play: bool,
+    /// Tap a key in frame N, counted from 1, as in F1@30; may be repeated
+    #[arg(long = "key", value_name = "KEY@N")]
+    pub keys: Vec<KeyTap>,
+    /// Size of the window or the picture, in pixels
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    pub size: Option<UVec2>,
+    /// Save the last frame as a PNG; headless, the viewport alone
+    #[arg(long, value_name = "F.png")]
+    pub screenshot: Option<PathBuf>,
+    /// On exit, write the mode, time, checksum and entities as JSON
+    #[arg(long, value_name = "F.json")]
+    pub state: Option<PathBuf>,
+    /// On exit, write the authored scene
+    #[arg(long, value_name = "F")]
+    pub save: Option<PathBuf>,
+    /// Print the systems in running order and exit
+    #[arg(long)]
+    pub schedule: bool,
+    /// Write each system's timings in Chrome's trace format
+    #[arg(long, value_name = "F.json")]
+    pub trace: Option<PathBuf>,
+}
+
+impl RunOptions {
+    /// The options of this process. `--help` or a wrong command line ends it, the latter with
+    /// exit code 2.
+    pub fn from_env() -> Self {
+        <Self as clap::Parser>::parse()
+    }
+
+    /// Reads a command line, whose first word is the program's name.
+    ///
+    /// ```
+    /// let options = safi::RunOptions::from_args(["game", "--headless", "--frames", "60"])?;
+    /// assert_eq!(options.frames, Some(60));
+    /// # Ok::<(), safi::Error>(())
+    /// ```
+    pub fn from_args(words: impl IntoIterator<Item: Into<OsString> + Clone>) -> Result<Self> {
+        <Self as clap::Parser>::try_parse_from(words).map_err(|error| match error.use_stderr() {
+            true => {
+                let text = error.to_string();
+                Error::Usage(text.trim_start_matches("error: ").trim_end().into())
+            }
+            false => Error::Help(error.to_string()),
+        })
+    }
+
+    /// Refuses values that the command line would have, since code can set any.
+    pub(crate) fn check(&self) -> Result<()> {
+        let wrong = |option, why| Error::Usage(format!("{option}: {why}"));
+        if let Some(fps) = self.fps {
+            check_fps(fps).map_err(|why| wrong("--fps", why))?;
+        }
+        if let Some(fps) = self.max_fps {
+            check_fps(fps).map_err(|why| wrong("--max-fps", why))?;
+        }
+        if let Some(size) = self.size {
+            check_size(size).map_err(|why| wrong("--size", why))?;
+        }
+        Ok(())
+    }
+}
+
+/// A key that goes down and up in one frame, written `KEY@N`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KeyTap {
+    /// The key, or a button of the mouse or a gamepad.
+    pub key: Button,
+    /// The `frame_count` of the tick in which it acts.
+    pub frame: u64,
+}
+
+impl FromStr for KeyTap {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (key, frame) = text
+            .rsplit_once('@')
+            .ok_or("write a key and a frame, such as F1@30")?;
+        let frame = frame.parse().ok().filter(|frame| *frame > 0);
+        Ok(Self {
+            key: key.parse().map_err(|error| format!("{error}"))?,
+            frame: frame.ok_or("the frame is a whole number, and the first is 1")?,
+        })
+    }
+}
+
+fn parse_fps(text: &str) -> Result<f64, String> {
+    check_fps(text.parse().unwrap_or(f64::NAN))
+}
+
+pub(crate) fn check_fps(fps: f64) -> Result<f64, String> {
+    let (least, most) = FPS_RANGE.into_inner();
+    match FPS_RANGE.contains(&fps) {
+        true => Ok(fps),
+        false => Err(format!("give a number from {least} to {most}")),
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)));
+    check_size(size.ok_or("write a width and a height, such as 1280x720")?)
+}
+
+fn check_size(size: UVec2) -> Result<UVec2, String> {
+    match size.min_element() > 0 && size.max_element() <= MAX_SIDE {
+        true => Ok(size),
+        false => Err(format!("each side must be from 1 to {MAX_SIDE} pixels")),
+    }
+}

@@ -1,0 +1,15 @@
+//! What most games use: `use safi::prelude::*;`.
+
+pub use safi_core::ecs::{
+    BoxError, Commands, Component, Entity, Local, Query, With, Without, World,
+};
+pub use safi_core::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
+pub use safi_core::{
+    Button, Clock, CommandsExt, Control, DrawnPoses, Dt, Edit, EditorState, Engine, EventReader,
+    EventWriter, GamepadAxis, GamepadButton, GlobalTransform, Input, InputEvent, IntoSystems, Key,
+    Mode, MouseButton, Name, Phase, Rng, Span, Teleport, Time, Timer, Transform, WorldExt, in_mode,
+    on_event,
+};
+pub use serde::{Deserialize, Serialize};
+
+pub use crate::{App, RunOptions, Runner};

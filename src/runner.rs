@@ -1,0 +1,268 @@
+//! A running app, and its loop.
+
+use safi_core::ecs::World;
+use safi_core::glam::UVec2;
+use safi_core::{Button, Edit, Engine, Frame, InputEvent, Mode, Span};
+
+use crate::app::Settings;
+use crate::screen::Screen;
+use crate::signals::Signals;
+use crate::time_source::TimeSource;
+use crate::{Result, RunOptions, outputs};
+
+const HEADLESS_FPS: f64 = 60.0;
+const HEADLESS_SIZE: UVec2 = UVec2::new(1280, 720);
+
+/// A running app, advanced a frame at a time, with or without a window.
+///
+/// ```
+/// use safi::prelude::*;
+///
+/// fn walk(input: Input, dt: Dt, mut walkers: Query<&mut Transform>) {
+///     for mut transform in &mut walkers {
+///         if input.held(Key::D) {
+///             transform.position.x += 2.0 * dt.seconds();
+///         }
+///     }
+/// }
+///
+/// let mut game = App::new().add_system(Phase::FixedUpdate, walk).headless()?;
+/// let hero = game.world_mut().spawn(Transform::IDENTITY);
+/// game.press(Key::D).step(60)?;
+/// let x = game.world().get::<Transform>(hero).unwrap().position.x;
+/// assert!((x - 2.0).abs() < 1e-4);
+/// # Ok::<(), safi::Error>(())
+/// ```
+pub struct Runner {
+    engine: Engine,
+    options: RunOptions,
+    time: TimeSource,
+    /// The input and edits gathered so far for the next frame.
+    next: Frame,
+    frames_run: u64,
+    screen: Option<Screen>,
+    pub(crate) signals: Option<Signals>,
+}
+
+impl Runner {
+    pub(crate) fn new(
+        mut engine: Engine,
+        mut settings: Settings,
+        mut options: RunOptions,
+    ) -> Result<Self> {
+        if options.schedule {
+            crate::terminal::print(engine.schedule()?)?;
+            options = RunOptions::default();
+            (options.headless, options.frames) = (true, Some(0));
+        }
+        outputs::prepare(&mut engine, &options)?;
+        engine.set_mode_keys(settings.editor);
+        engine.set_presenting(!options.headless || options.screenshot.is_some());
+
+        let mut next = Frame::default();
+        let mode = match (options.play, settings.mode) {
+            (false, Some(mode)) => mode,
+            (false, None) if settings.editor => Mode::Edit,
+            _ => Mode::Play,
+        };
+        if mode != Mode::Edit {
+            next.edits.push(Edit::SetMode(mode));
+        }
+        let screen = match options.headless {
+            true => {
+                let size = options.size.unwrap_or(HEADLESS_SIZE);
+                next.input.push(InputEvent::ViewSize(size.as_vec2()));
+                None
+            }
+            false => Some(Screen::open(&settings, &options)?),
+        };
+        let mut time = match (options.fps, settings.time.take()) {
+            (Some(rate), _) => TimeSource::at_fps(rate),
+            (None, Some(time)) => time,
+            (None, None) if options.headless => TimeSource::at_fps(HEADLESS_FPS),
+            (None, None) => TimeSource::wall(),
+        };
+        time.restart();
+        // Latest first, so that each frame takes its own off the end.
+        options.keys.sort_by_key(|tap| tap.frame);
+        options.keys.reverse();
+        Ok(Self {
+            engine,
+            options,
+            time,
+            next,
+            frames_run: 0,
+            screen,
+            signals: None,
+        })
+    }
+
+    /// The whole loop's body: gather a frame, tick, show.
+    fn frame(&mut self, dt: Option<Span>) -> Result<bool> {
+        if self.is_over() {
+            return Ok(false);
+        }
+        if self.frames_run == 0 {
+            self.time.forget_loading();
+        }
+        if let Some(screen) = &mut self.screen {
+            screen.gather(&mut self.engine, &mut self.next)?;
+        }
+        self.tap_scripted_keys();
+        match dt {
+            Some(dt) => (self.next.dt, self.next.measured) = (dt, false),
+            None => self.time.measure(&mut self.next),
+        }
+
+        let ticked = self.engine.tick(&self.next);
+        self.next.input.clear();
+        self.next.edits.clear();
+        self.frames_run += 1;
+        self.report(ticked)?;
+
+        if let Some(screen) = &mut self.screen {
+            screen.show(&mut self.engine)?;
+            if self.frames_run == 1 {
+                self.time.forget_loading();
+            }
+            screen.pace(&self.engine, &self.options)?;
+        }
+        Ok(!self.is_over())
+    }
+
+    fn tap_scripted_keys(&mut self) {
+        let now = self.engine.clock().frame_count() + 1;
+        while let Some(tap) = self.options.keys.pop_if(|tap| tap.frame <= now) {
+            if tap.frame == now {
+                self.tap(tap.key);
+            }
+        }
+    }
+
+    /// The editor shows a system's failure and goes on. Anywhere else it is the caller's.
+    fn report(&mut self, ticked: safi_core::Result<()>) -> Result<()> {
+        for refusal in self.engine.take_refused_edits() {
+            tracing::warn!("{refusal}");
+        }
+        if let (Err(safi_core::Error::Fault(fault)), Some(screen)) = (&ticked, &mut self.screen)
+            && screen.show_fault(fault)
+        {
+            return Ok(());
+        }
+        Ok(ticked?)
+    }
+
+    /// Runs one frame, as long as the app's clock says. Gives false once the run is over.
+    pub fn tick(&mut self) -> Result<bool> {
+        self.frame(None)
+    }
+
+    /// Runs one frame of this many seconds. Gives false once the run is over.
+    pub fn tick_dt(&mut self, seconds: f64) -> Result<bool> {
+        self.frame(Some(Span::try_from_secs(seconds)?))
+    }
+
+    /// Runs this many frames, or until the run is over.
+    pub fn step(&mut self, frames: u64) -> Result<()> {
+        for _ in 0..frames {
+            if !self.tick()? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs to the end and [finishes](Self::finish), also after an error.
+    pub fn run(mut self) -> Result<()> {
+        let ran = self.step(u64::MAX);
+        outputs::first_error([ran, self.finish()])
+    }
+
+    /// Ends the run, and writes the files that its options name.
+    pub fn finish(mut self) -> Result<()> {
+        let written = outputs::write(&mut self.engine, &self.options);
+        let picture = self.options.screenshot.take().map_or(Ok(()), |path| {
+            outputs::write_file(&path, &self.screenshot()?.encode_png()?)
+        });
+        outputs::first_error([written, picture])
+    }
+
+    /// Whether the game, the user, a signal or `--frames` has ended the run.
+    pub fn is_over(&self) -> bool {
+        self.engine.quit_requested()
+            || self
+                .options
+                .frames
+                .is_some_and(|frames| self.frames_run >= frames)
+            || self.signals.as_ref().is_some_and(Signals::received)
+            || self.screen.as_ref().is_some_and(Screen::is_closed)
+    }
+
+    /// The last frame's picture: the whole window, or with none the game's view. Headless, this is
+    /// the only thing that opens a GPU.
+    pub fn screenshot(&mut self) -> Result<safi_assets::Image> {
+        let size = self.options.size.unwrap_or(HEADLESS_SIZE);
+        match &mut self.screen {
+            Some(screen) => screen.screenshot(&mut self.engine),
+            None => Screen::offscreen(&mut self.engine, size),
+        }
+    }
+
+    /// Holds a key or button down from the next frame on.
+    pub fn press(&mut self, button: impl Into<Button>) -> &mut Self {
+        self.send(InputEvent::Down(button.into()))
+    }
+
+    /// Lets go of it in the next frame.
+    pub fn release(&mut self, button: impl Into<Button>) -> &mut Self {
+        self.send(InputEvent::Up(button.into()))
+    }
+
+    /// Presses and releases it within the next frame.
+    pub fn tap(&mut self, button: impl Into<Button>) -> &mut Self {
+        let button = button.into();
+        self.press(button).release(button)
+    }
+
+    /// Adds any input to the next frame.
+    pub fn send(&mut self, event: InputEvent) -> &mut Self {
+        self.next.input.push(event);
+        self
+    }
+
+    /// Adds an edit to the next frame. Unlike a change through [`world_mut`](Self::world_mut), it
+    /// is recorded.
+    pub fn edit(&mut self, edit: Edit) -> &mut Self {
+        self.next.edits.push(edit);
+        self
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        self.engine.world()
+    }
+
+    /// The world, to change between frames.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.engine.world_mut()
+    }
+
+    /// The engine: its mode, clock, schedule and snapshots.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// The engine, to change between frames.
+    pub fn engine_mut(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+}
+
+impl std::fmt::Debug for Runner {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut fields = formatter.debug_struct("Runner");
+        fields
+            .field("frames_run", &self.frames_run)
+            .finish_non_exhaustive()
+    }
+}

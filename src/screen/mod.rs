@@ -1,0 +1,113 @@
+//! The window and its picture: what comes before and after each tick.
+
+mod rate;
+
+use safi_assets::{DrawList, Image};
+use safi_core::glam::UVec2;
+use safi_core::{Engine, Fault, Frame};
+use safi_render::{Canvas, Display, Gpu};
+use safi_window::{Pacer, Router, View, Window};
+
+use self::rate::{Conditions, Rest};
+use crate::app::Settings;
+use crate::{Result, RunOptions};
+
+pub(crate) struct Screen {
+    display: Display,
+    window: Window,
+    router: Router,
+    pacer: Pacer,
+    /// The game's part of the window, in pixels.
+    view_size: UVec2,
+    /// Whether this frame's picture can be, or was, seen.
+    seen: bool,
+    waits_for_monitor: bool,
+    closed: bool,
+}
+
+impl Screen {
+    pub(crate) fn open(settings: &Settings, options: &RunOptions) -> Result<Self> {
+        let window = Window::open(&settings.title, options.size)?;
+        let mut display = Display::open(window.handle())?;
+        display.set_vsync(settings.vsync);
+        let gpu = display.gpu().name();
+        tracing::debug!("drawing on {gpu}");
+        Ok(Self {
+            view_size: window.size(),
+            waits_for_monitor: settings.vsync,
+            display,
+            window,
+            router: Router::default(),
+            pacer: Pacer::default(),
+            seen: true,
+            closed: false,
+        })
+    }
+
+    /// The game's view with no window.
+    pub(crate) fn offscreen(engine: &mut Engine, size: UVec2) -> Result<Image> {
+        let mut canvas = Canvas::new(&Gpu::headless()?);
+        draw(&mut canvas, engine, size)?;
+        Ok(canvas.read()?)
+    }
+
+    /// Adds what the user did to the next frame.
+    pub(crate) fn gather(&mut self, _engine: &mut Engine, frame: &mut Frame) -> Result<()> {
+        let events = self.window.poll()?;
+        self.seen = self.window.is_visible();
+        self.closed |= events.close_requested || events.destroyed;
+        self.view_size = self.window.size();
+        let view = View::whole(self.view_size.as_vec2() / self.window.scale());
+        self.router.route(&events.input, view, &mut frame.input);
+        Ok(())
+    }
+
+    /// Puts the tick's picture on the window.
+    pub(crate) fn show(&mut self, engine: &mut Engine) -> Result<()> {
+        if !self.seen {
+            return Ok(());
+        }
+        draw(self.display.canvas(), engine, self.view_size)?;
+        self.seen = self
+            .display
+            .present(self.window.size(), || self.window.before_present())?;
+        if self.seen {
+            self.window.after_present();
+        }
+        Ok(())
+    }
+
+    /// Sleeps until the next frame is due.
+    pub(crate) fn pace(&mut self, engine: &Engine, options: &RunOptions) -> Result<()> {
+        let conditions = Conditions {
+            seen: self.seen,
+            unattended: false,
+            software_vsync: self.waits_for_monitor && self.display.gpu().is_software(),
+            step: engine.clock().step().into(),
+        };
+        match conditions.rest(options) {
+            Rest::None => {}
+            Rest::Paced(period) => self.pacer.wait(period),
+            Rest::UntilInput(longest) => self.window.idle(longest)?,
+        }
+        Ok(())
+    }
+
+    /// Whether there is an editor, which now shows the fault.
+    pub(crate) fn show_fault(&mut self, _fault: &Fault) -> bool {
+        false
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    pub(crate) fn screenshot(&mut self, engine: &mut Engine) -> Result<Image> {
+        draw(self.display.canvas(), engine, self.view_size)?;
+        Ok(self.display.screenshot(self.window.size())?)
+    }
+}
+
+fn draw(canvas: &mut Canvas, _engine: &mut Engine, size: UVec2) -> Result<()> {
+    Ok(canvas.draw(&DrawList::new(), size)?)
+}

@@ -1,0 +1,109 @@
+//! SIGINT and SIGTERM, as a request to end the run.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{SigId, flag, low_level};
+
+const SIGNALS: [i32; 2] = [SIGINT, SIGTERM];
+
+/// A handler cannot be taken off again, so while nothing watches, a flag has it act as the default.
+static WATCHERS: Mutex<(usize, Option<Arc<AtomicBool>>)> = Mutex::new((0, None));
+
+/// Catches the signals for as long as it lives.
+pub(crate) struct Signals {
+    received: Arc<AtomicBool>,
+    handlers: Vec<SigId>,
+    #[cfg(unix)]
+    _insistence: insistence::Watch,
+}
+
+impl Signals {
+    pub(crate) fn watch() -> io::Result<Self> {
+        let received = Arc::default();
+        let handlers = SIGNALS.map(|signal| flag::register(signal, Arc::clone(&received)));
+        let handlers = handlers.into_iter().collect::<io::Result<_>>()?;
+        #[cfg(unix)]
+        let _insistence = insistence::Watch::start()?;
+        count_watchers(1)?;
+        Ok(Self {
+            received,
+            handlers,
+            #[cfg(unix)]
+            _insistence,
+        })
+    }
+
+    pub(crate) fn received(&self) -> bool {
+        self.received.load(SeqCst)
+    }
+}
+
+impl Drop for Signals {
+    fn drop(&mut self) {
+        // A process that is ending because of a signal should not be killed by that one's twin.
+        if !self.received() {
+            let _ = count_watchers(-1);
+        }
+        for handler in self.handlers.drain(..) {
+            low_level::unregister(handler);
+        }
+    }
+}
+
+fn count_watchers(change: isize) -> io::Result<()> {
+    let (count, unwatched) = &mut *WATCHERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let unwatched = match unwatched {
+        Some(flag) => flag,
+        None => {
+            let flag = Arc::default();
+            for signal in SIGNALS {
+                flag::register_conditional_default(signal, Arc::clone(&flag))?;
+            }
+            unwatched.insert(flag)
+        }
+    };
+    *count = count.saturating_add_signed(change);
+    unwatched.store(*count == 0, SeqCst);
+    Ok(())
+}
+
+/// Lets a second signal kill a game that is stuck in a system, and so never sees the first.
+#[cfg(unix)]
+mod insistence {
+    use std::thread::JoinHandle;
+    use std::time::{Duration, Instant};
+
+    use signal_hook::iterator::{Handle, Signals};
+
+    /// Signals closer than this are one request: `timeout`, for one, sends each twice.
+    const GRACE: Duration = Duration::from_secs(1);
+
+    pub(super) struct Watch(Handle, Option<JoinHandle<()>>);
+
+    impl Watch {
+        pub(super) fn start() -> std::io::Result<Self> {
+            let mut signals = Signals::new(super::SIGNALS)?;
+            let handle = signals.handle();
+            let builder = std::thread::Builder::new().name("safi-signals".into());
+            let thread = builder.spawn(move || {
+                let mut first = None;
+                for signal in &mut signals {
+                    if first.get_or_insert_with(Instant::now).elapsed() > GRACE {
+                        let _ = signal_hook::low_level::emulate_default_handler(signal);
+                    }
+                }
+            })?;
+            Ok(Self(handle, Some(thread)))
+        }
+    }
+
+    impl Drop for Watch {
+        fn drop(&mut self) {
+            self.0.close();
+            drop(self.1.take().map(JoinHandle::join));
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Writing to the terminal, which may be a pipe that has closed.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+
+use clap::builder::styling::AnsiColor;
+use tracing::Level;
+
+/// Writes to standard output. A reader that stops early, such as `head`, is not an error.
+pub(crate) fn print(text: impl Display) -> std::io::Result<()> {
+    let mut out = std::io::stdout().lock();
+    match write!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Writes one labelled line to standard error, in colour if that is a terminal.
+pub(crate) fn say(level: Level, message: impl Display) {
+    let (label, color) = match level {
+        Level::ERROR => ("error", AnsiColor::Red),
+        Level::WARN => ("warning", AnsiColor::Yellow),
+        Level::INFO => ("info", AnsiColor::Green),
+        _ => ("debug", AnsiColor::Blue),
+    };
+    let style = color.on_default().bold();
+    let message = without_controls(&message.to_string());
+    let _ = writeln!(
+        anstream::stderr().lock(),
+        "{style}{label}:{style:#} {message}"
+    );
+}
+
+/// Messages quote names from users' files, which must not be able to command the terminal.
+fn without_controls(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character.is_control() && !matches!(character, '\n' | '\t') {
+            true => plain.extend(character.escape_default()),
+            false => plain.push(character),
+        }
+    }
+    plain
+}
