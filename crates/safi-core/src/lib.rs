@@ -24,6 +24,7 @@
 //! # Ok::<(), safi_core::Error>(())
 //! ```
 
+mod asset_path;
 mod edit;
 mod engine;
 mod error;
@@ -41,6 +42,7 @@ mod stage;
 mod time;
 mod transform;
 
+pub use asset_path::{AssetPath, AssetRoot, with_asset_paths};
 pub use edit::Edit;
 pub use engine::{Engine, Snapshot};
 pub use error::{Error, Fault, Result};

@@ -1,0 +1,164 @@
+//! Paths of asset files, as components hold them.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::path::{Component as Part, Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use safi_ecs::{Component, World};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// Where an asset is, counted from the [`AssetRoot`], with forward slashes.
+///
+/// A scene file stores it relative to itself, so a scene can be saved in any folder. The empty
+/// path means "none", and one that starts with `safi:` names something built in.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AssetPath(Arc<str>);
+
+impl AssetPath {
+    /// Tidies `path`: backslashes become slashes, and `.` and `..` are worked out where they can be.
+    pub fn new(path: &str) -> Self {
+        let path = path.replace('\\', "/");
+        let rest = path.trim_start_matches('/');
+        // Two slashes start a network path on Windows.
+        let slashes = &path[..(path.len() - rest.len()).min(2)];
+        let mut parts: Vec<&str> = Vec::new();
+        for part in rest.split('/') {
+            match (part, parts.last()) {
+                ("" | ".", _) => {}
+                ("..", Some(&last)) if last != ".." => _ = parts.pop(),
+                ("..", None) if !slashes.is_empty() => {}
+                _ => parts.push(part),
+            }
+        }
+        Self(format!("{slashes}{}", parts.join("/")).into())
+    }
+
+    /// The way from `folder` to `file`, or the whole of `file` if they are on different drives.
+    /// Either may be relative to the working directory.
+    pub fn between(folder: &Path, file: &Path) -> Self {
+        let (folder, file) = (absolute(folder), absolute(file));
+        let pairs = folder.components().zip(file.components());
+        let shared = pairs.take_while(|(a, b)| a == b).count();
+        if shared == 0 {
+            return Self::from(file.as_path());
+        }
+        let up = folder.components().skip(shared).map(|_| Part::ParentDir);
+        Self::from(
+            up.chain(file.components().skip(shared))
+                .collect::<PathBuf>(),
+        )
+    }
+
+    /// The path as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether it names nothing.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether it names a file, as opposed to nothing or something built in.
+    pub fn is_file(&self) -> bool {
+        !self.is_empty() && !self.0.starts_with("safi:")
+    }
+
+    /// The file that it names when counted from `root`.
+    pub fn under(&self, root: &Path) -> PathBuf {
+        root.join(&*self.0)
+    }
+}
+
+/// Absolute and without `..`. It does not look at the disk, since the file may not exist yet.
+fn absolute(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
+    let mut tidy = PathBuf::new();
+    for part in whole.components() {
+        match part {
+            Part::ParentDir => _ = tidy.pop(),
+            _ => tidy.push(part),
+        }
+    }
+    tidy
+}
+
+macro_rules! from {
+    ($($type:ty),*) => {$(
+        impl From<$type> for AssetPath {
+            fn from(path: $type) -> Self {
+                Self::new(&AsRef::<Path>::as_ref(&path).to_string_lossy())
+            }
+        }
+    )*};
+}
+from!(&str, String, &String, &Path, PathBuf, &PathBuf);
+
+impl fmt::Display for AssetPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Debug for AssetPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The folder from which every [`AssetPath`] counts. Without this singleton it is the working
+/// directory.
+#[derive(Component, Clone, Debug)]
+#[component(transient)]
+pub struct AssetRoot(pub PathBuf);
+
+impl AssetRoot {
+    /// The world's asset folder.
+    pub fn of(world: &World) -> &Path {
+        world
+            .singleton::<Self>()
+            .map_or(Path::new(""), |root| &root.0)
+    }
+}
+
+type Translate = Rc<dyn Fn(&AssetPath) -> AssetPath>;
+
+thread_local! {
+    // Serde has no way to pass context down to a field.
+    static TRANSLATE: RefCell<Option<Translate>> = const { RefCell::new(None) };
+}
+
+/// Runs `work` with the path of every file that is serialized passed through `translate`.
+pub fn with_asset_paths<R>(translate: Translate, work: impl FnOnce() -> R) -> R {
+    struct Reinstate(Option<Translate>);
+    impl Drop for Reinstate {
+        fn drop(&mut self) {
+            TRANSLATE.set(self.0.take());
+        }
+    }
+    let _outer = Reinstate(TRANSLATE.replace(Some(translate)));
+    work()
+}
+
+impl Serialize for AssetPath {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let translated = TRANSLATE
+            .with_borrow(Clone::clone)
+            .filter(|_| self.is_file())
+            .map(|translate| translate(self));
+        let path = translated.as_ref().unwrap_or(self);
+        serializer.serialize_newtype_struct("AssetPath", path.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for AssetPath {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // The newtype's name tells a type-aware reader that the string is a path.
+        #[derive(Deserialize)]
+        #[serde(rename = "AssetPath")]
+        struct Text(String);
+        Text::deserialize(deserializer).map(|text| Self::new(&text.0))
+    }
+}
