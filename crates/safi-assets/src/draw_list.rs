@@ -9,7 +9,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
+use safi_core::ecs::Component;
 
+pub(crate) use batch::Run;
 pub use batch::{Batch, BatchId, Instance, PackedAffine};
 pub use lighting::{Background, DrawLight, Environment, ShadowSettings};
 pub use overlay::{Line, Screen, ScreenItem};
@@ -54,7 +56,10 @@ impl Default for DrawCamera {
 /// Batches from [`batch_id`](Self::batch_id) and the settings last until they are changed.
 /// Lights, lines, outlines, the screen and meshes from [`draw`](Self::draw) last until the next
 /// [`begin_frame`](Self::begin_frame).
-#[derive(Debug)]
+///
+/// In an engine it is a singleton outside the simulation, complete when a tick returns.
+#[derive(Component, Debug)]
+#[component(transient)]
 pub struct DrawList {
     /// The point of view.
     pub camera: DrawCamera,

@@ -21,12 +21,13 @@ impl Image {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         let budget = Budget::default();
-        let load = || {
-            let bytes = read_file(path, &budget)?;
-            Budget::default().charge(decoded_size(&bytes)?, 1)?;
-            decode(&bytes)
-        };
-        load().map_err(|problem| problem.in_file(path))
+        let loaded = read_file(path, &budget).and_then(|bytes| Self::decode(&bytes));
+        loaded.map_err(|problem| problem.in_file(path))
+    }
+
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Self> {
+        Budget::default().charge(decoded_size(bytes)?, 1)?;
+        decode(bytes)
     }
 
     /// An image of one byte a channel, coloured by `pixel(x, y)`.

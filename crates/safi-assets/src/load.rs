@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
-use crate::error::{LoadErrorKind, Problem, Result};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::error::{LoadError, LoadErrorKind, Problem, Result};
 
 const MEMORY_LIMIT: u64 = 4 << 30;
 
@@ -96,7 +98,7 @@ impl LoadProgress {
     }
 }
 
-/// A file that a model was read from.
+/// A file that an asset was read from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SourceFile {
@@ -104,6 +106,16 @@ pub struct SourceFile {
     pub path: PathBuf,
     /// The 64-bit XXH3 hash of the contents.
     pub hash: u64,
+}
+
+impl SourceFile {
+    /// Hashes a file as it is now.
+    pub fn read(path: impl Into<PathBuf>) -> Result<Self, LoadError> {
+        let path = path.into();
+        let bytes = read_file(&path, &Budget::default()).map_err(|why| why.in_file(&path))?;
+        let hash = xxh3_64(&bytes);
+        Ok(Self { path, hash })
+    }
 }
 
 /// The bytes that a load may still allocate. Sizes are charged before they are allocated.
@@ -170,15 +182,23 @@ pub(crate) fn read_file(path: &Path, budget: &Budget) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Runs `work` on threads kept for loading. On rayon's global pool, a long decode would hold up
-/// the parallel work of the frames that run meanwhile.
+/// Threads kept for loading. On rayon's global pool, a long decode would hold up the parallel work
+/// of the frames that run meanwhile.
+static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+    let builder = rayon::ThreadPoolBuilder::new().thread_name(|i| format!("safi-load-{i}"));
+    builder.build().ok()
+});
+
 pub(crate) fn on_loading_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
-        let builder = rayon::ThreadPoolBuilder::new().thread_name(|i| format!("safi-load-{i}"));
-        builder.build().ok()
-    });
     match &*POOL {
         Some(pool) => pool.install(work),
         None => work(),
+    }
+}
+
+pub(crate) fn spawn_on_loading_threads(work: impl FnOnce() + Send + 'static) {
+    match &*POOL {
+        Some(pool) => pool.spawn_fifo(work),
+        None => rayon::spawn(work),
     }
 }

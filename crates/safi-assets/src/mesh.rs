@@ -5,11 +5,13 @@ mod shapes;
 mod validate;
 
 use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
 
 pub use self::validate::MeshError;
 
 /// Indexed geometry. Each vertex attribute is either empty or as long as `positions`.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Mesh {
     /// What the indices form.
     pub topology: Topology,
@@ -34,7 +36,7 @@ pub struct Mesh {
 }
 
 /// What a mesh's indices form.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Topology {
     /// One triangle for every three indices.
     #[default]
@@ -46,7 +48,8 @@ pub enum Topology {
 }
 
 /// Offsets added to a mesh's vertices by a weight. Each list is empty or one per vertex.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct MorphTarget {
     /// Added to the positions.
     pub positions: Vec<[f32; 3]>,
@@ -57,7 +60,7 @@ pub struct MorphTarget {
 }
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Bounds {
     /// The lowest corner.
     pub min: Vec3,
@@ -69,6 +72,14 @@ impl Mesh {
     /// The box around every position, without skin or morph targets. `None` if there are none.
     pub fn bounds(&self) -> Option<Bounds> {
         Bounds::around(self.positions.iter().map(|&position| Vec3::from(position)))
+    }
+
+    pub(crate) fn with_normals(mut self) -> Self {
+        if self.normals.is_empty() {
+            // An invalid mesh stays as it is, and the renderer says what is wrong with it.
+            let _ = self.generate_flat_normals();
+        }
+        self
     }
 
     /// How many triangles it draws.

@@ -1,6 +1,7 @@
 //! A model's contents.
 
 mod bounds;
+mod geometry;
 mod summary;
 
 use std::path::PathBuf;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
+pub(crate) use self::bounds::Deformed;
 pub use self::summary::{ClipSummary, ModelSummary};
 use crate::{Clip, MaterialData, Mesh, NodePose, Pose, SourceFile};
 
@@ -124,13 +126,19 @@ impl ModelData {
 
     /// Every node as the file has it, for [`Clip::sample`] to write over.
     pub fn rest_pose(&self) -> Pose {
-        Pose {
-            nodes: self.nodes.iter().map(ModelNode::rest_pose).collect(),
-            morph_weights: self
-                .nodes
-                .iter()
-                .map(|node| node.morph_weights.clone())
-                .collect(),
+        let mut pose = Pose::default();
+        self.reset_pose(&mut pose);
+        pose
+    }
+
+    /// Makes `pose` the rest pose, in the memory that it has.
+    pub(crate) fn reset_pose(&self, pose: &mut Pose) {
+        pose.nodes.clear();
+        pose.nodes
+            .extend(self.nodes.iter().map(ModelNode::rest_pose));
+        pose.morph_weights.resize_with(self.nodes.len(), Vec::new);
+        for (weights, node) in pose.morph_weights.iter_mut().zip(&self.nodes) {
+            weights.clone_from(&node.morph_weights);
         }
     }
 

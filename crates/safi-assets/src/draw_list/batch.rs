@@ -106,6 +106,26 @@ pub struct Batch {
     chunk_revisions: Vec<u64>,
 }
 
+/// One chunk of a batch.
+pub(crate) struct Run<'a> {
+    pub(crate) instances: &'a mut [Instance],
+    pub(crate) joints: &'a mut [PackedAffine],
+    pub(crate) morph_weights: &'a mut [f32],
+    pub(crate) mark: Mark<'a>,
+}
+
+/// Says that a [`Run`] has changed.
+pub(crate) struct Mark<'a> {
+    revision: &'a mut u64,
+    next: u64,
+}
+
+impl Mark<'_> {
+    pub(crate) fn set(self) {
+        *self.revision = self.next;
+    }
+}
+
 impl Batch {
     /// Changes are tracked for runs of this many instances.
     pub const CHUNK: usize = 256;
@@ -281,6 +301,30 @@ impl Batch {
                 end += run.len() * Self::CHUNK;
                 (run[0] > revision).then(|| start..end.min(self.len()))
             })
+    }
+
+    /// Each chunk in turn, to write on any thread. Only those whose mark is set count as changed,
+    /// once [`settle`](Self::settle) is called.
+    pub(crate) fn runs_mut(&mut self) -> impl Iterator<Item = Run<'_>> + Send {
+        let (joints_each, morphs_each) = (self.joint_count(), self.morph_count());
+        let (mut joints, mut weights) = (&mut self.joints[..], &mut self.morph_weights[..]);
+        let next = self.revision + 1;
+        let chunks = self.instances.chunks_mut(Self::CHUNK);
+        (chunks.zip(&mut self.chunk_revisions)).map(move |(instances, revision)| Run {
+            joints: (joints.split_off_mut(..instances.len() * joints_each)).unwrap_or_default(),
+            morph_weights: (weights.split_off_mut(..instances.len() * morphs_each))
+                .unwrap_or_default(),
+            instances,
+            mark: Mark { revision, next },
+        })
+    }
+
+    pub(crate) fn settle(&mut self) {
+        self.revision = self
+            .chunk_revisions
+            .iter()
+            .copied()
+            .fold(self.revision, u64::max);
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::{Image, LightKind};
 
@@ -84,7 +85,8 @@ pub enum Background {
 }
 
 /// How the view is divided among the sun's shadow maps.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct ShadowSettings {
     /// The number of maps, from 1 to 4.
     pub cascades: u32,

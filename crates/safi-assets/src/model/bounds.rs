@@ -37,7 +37,7 @@ impl ModelData {
             let mut rough: Option<Bounds> = None;
             for mesh in node.parts.iter().map(|part| &part.mesh) {
                 let joints = joints.filter(|_| !mesh.joints.is_empty());
-                let posed = Posed {
+                let posed = Deformed {
                     mesh,
                     weights,
                     joints: joints.map(Vec::as_slice),
@@ -61,7 +61,7 @@ impl ModelData {
     }
 }
 
-fn placements(node: Affine3A, instances: &[Affine3A]) -> impl Iterator<Item = Affine3A> {
+pub(super) fn placements(node: Affine3A, instances: &[Affine3A]) -> impl Iterator<Item = Affine3A> {
     let alone = instances.is_empty().then_some(node);
     instances
         .iter()
@@ -69,13 +69,14 @@ fn placements(node: Affine3A, instances: &[Affine3A]) -> impl Iterator<Item = Af
         .chain(alone)
 }
 
-struct Posed<'a> {
-    mesh: &'a Arc<Mesh>,
-    weights: &'a [f32],
-    joints: Option<&'a [Affine3A]>,
+/// A mesh with its morph weights and its joints.
+pub(crate) struct Deformed<'a> {
+    pub(crate) mesh: &'a Arc<Mesh>,
+    pub(crate) weights: &'a [f32],
+    pub(crate) joints: Option<&'a [Affine3A]>,
 }
 
-impl Posed<'_> {
+impl Deformed<'_> {
     fn is_deformed(&self) -> bool {
         self.joints.is_some() || self.targets().any(|(_, &weight)| weight != 0.0)
     }
@@ -84,7 +85,7 @@ impl Posed<'_> {
         self.mesh.morph_targets.iter().zip(self.weights)
     }
 
-    fn positions(&self) -> Vec<Vec3> {
+    pub(crate) fn positions(&self) -> Vec<Vec3> {
         let mut positions: Vec<Vec3> = self.mesh.positions.iter().map(|&p| p.into()).collect();
         for (target, &weight) in self.targets().filter(|(_, weight)| **weight != 0.0) {
             for (position, &offset) in positions.iter_mut().zip(&target.positions) {
@@ -131,7 +132,7 @@ impl Measure {
     }
 
     /// Includes the mesh at each placement, or returns its own box if that is too much work.
-    fn add(&mut self, posed: &Posed, node: Affine3A, instances: &[Affine3A]) -> Option<Bounds> {
+    fn add(&mut self, posed: &Deformed, node: Affine3A, instances: &[Affine3A]) -> Option<Bounds> {
         let (mesh, vertices) = (posed.mesh, posed.mesh.positions.len());
         let deformed = posed.is_deformed();
         let deforming = if deformed {

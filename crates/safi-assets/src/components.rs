@@ -1,0 +1,50 @@
+//! What an entity holds in order to be seen.
+
+mod camera;
+mod light;
+mod material;
+mod model;
+mod player;
+
+use std::sync::Arc;
+
+use safi_core::ecs::Component;
+use serde::{Deserialize, Serialize};
+
+pub use self::camera::Camera;
+pub use self::light::{DirectionalLight, PointLight, Sky, SpotLight};
+pub use self::material::{Alpha, Material};
+pub use self::model::{Attach, LoadedModel, Model, ModelPose, NodeOverride};
+pub use self::player::AnimationPlayer;
+use crate::Mesh;
+
+/// Keeps an entity and its descendants out of the picture, lights included. They still move and
+/// collide.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hidden;
+
+/// A mesh made by code. It is simulation state: it rewinds, and scenes hold all its vertices.
+///
+/// Clones share the mesh and are drawn in one call. For a mesh that never changes and that many
+/// entities use, [`Assets::add_mesh`](crate::Assets::add_mesh) keeps scenes and checksums small.
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct CustomMesh(Arc<Mesh>);
+
+impl CustomMesh {
+    /// Triangles that lack normals get flat ones.
+    pub fn new(mesh: Mesh) -> Self {
+        Self(Arc::new(mesh.with_normals()))
+    }
+
+    /// The mesh.
+    pub fn mesh(&self) -> &Arc<Mesh> {
+        &self.0
+    }
+
+    /// The mesh, to change for this entity alone. It is copied and sent to the GPU again, and its
+    /// normals are yours to keep right.
+    pub fn edit(&mut self) -> &mut Mesh {
+        Arc::make_mut(&mut self.0)
+    }
+}

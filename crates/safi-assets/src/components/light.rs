@@ -1,0 +1,136 @@
+//! Lights and the sky.
+
+use safi_core::AssetPath;
+use safi_core::ecs::Component;
+use serde::{Deserialize, Serialize};
+
+use crate::{Color, DrawLight, ShadowSettings};
+
+/// A sun that shines down its entity's -Z. A world with none gets a built-in one: see [`Sky`].
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DirectionalLight {
+    /// Its colour.
+    pub color: Color,
+    /// Lux. At an exposure of 1, a white surface that faces π lux is white.
+    pub intensity: f32,
+    /// Asks for shadows. The first sun that asks casts them.
+    pub shadows: bool,
+    /// Their reach and detail.
+    pub shadow_maps: ShadowSettings,
+}
+
+impl Default for DirectionalLight {
+    fn default() -> Self {
+        Self {
+            color: Color::WHITE,
+            intensity: DrawLight::sun().intensity,
+            shadows: true,
+            shadow_maps: ShadowSettings::default(),
+        }
+    }
+}
+
+/// A bulb at its entity. It casts no shadows.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PointLight {
+    /// Its colour.
+    pub color: Color,
+    /// Candela. At an exposure of 1, 10 lights a room.
+    pub intensity: f32,
+    /// Metres at which it has faded to nothing.
+    pub range: f32,
+}
+
+impl PointLight {
+    /// A bulb of `intensity` candela that reaches 20 m.
+    pub fn new(color: Color, intensity: f32) -> Self {
+        Self {
+            color,
+            intensity,
+            range: 20.0,
+        }
+    }
+}
+
+impl Default for PointLight {
+    fn default() -> Self {
+        Self::new(Color::WHITE, 10.0)
+    }
+}
+
+/// A cone of light down its entity's -Z. It casts no shadows.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SpotLight {
+    /// Its colour.
+    pub color: Color,
+    /// Candela, on the axis.
+    pub intensity: f32,
+    /// Metres at which it has faded to nothing.
+    pub range: f32,
+    /// Radians from the axis within which it is at full brightness.
+    pub inner_angle: f32,
+    /// Radians from the axis beyond which it is dark.
+    pub outer_angle: f32,
+}
+
+impl Default for SpotLight {
+    fn default() -> Self {
+        Self {
+            color: Color::WHITE,
+            intensity: 40.0,
+            range: 30.0,
+            inner_angle: 20f32.to_radians(),
+            outer_angle: 30f32.to_radians(),
+        }
+    }
+}
+
+/// The light from all around, and what shows behind everything. Put it on any one entity; a world
+/// with none gets the default.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sky {
+    /// The path of an equirectangular panorama, usually an `.hdr`. Empty is the built-in sky.
+    pub image: AssetPath,
+    /// Multiplies its light; 0 leaves only the lights.
+    pub intensity: f32,
+    /// A plain colour to show in place of the panorama, which still lights the scene.
+    pub background: Option<Color>,
+    /// Whether a built-in sun shines while the world has no directional light of its own.
+    pub sun: bool,
+}
+
+impl Sky {
+    /// A panorama as the only light.
+    pub fn image(path: impl Into<AssetPath>) -> Self {
+        Self {
+            image: path.into(),
+            sun: false,
+            ..Self::default()
+        }
+    }
+
+    /// No sun and no sky: black, but for the world's own lights.
+    pub fn dark() -> Self {
+        Self {
+            intensity: 0.0,
+            background: Some(Color::BLACK),
+            sun: false,
+            ..Self::default()
+        }
+    }
+}
+
+impl Default for Sky {
+    fn default() -> Self {
+        Self {
+            image: AssetPath::default(),
+            intensity: 1.0,
+            background: None,
+            sun: true,
+        }
+    }
+}

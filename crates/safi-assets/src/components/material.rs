@@ -1,0 +1,121 @@
+//! An entity's surface.
+
+use glam::{Vec2, Vec4};
+use safi_core::AssetPath;
+use safi_core::ecs::Component;
+use serde::{Deserialize, Serialize};
+
+use crate::Color;
+
+/// How a shape or mesh takes the light. On a model, it replaces all the model's own materials.
+///
+/// The base colour is the entity's [`Color`]. Paths count from the asset root, and an empty one
+/// means none. Entities with equal materials and the same mesh are drawn in one call.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Material {
+    /// 0 for paint, wood or stone; 1 for bare metal.
+    pub metallic: f32,
+    /// 0 for a mirror, 1 for chalk.
+    pub roughness: f32,
+    /// The colour of the light that it gives off.
+    pub emissive: Color,
+    /// Multiplies `emissive`.
+    pub emissive_strength: f32,
+    /// The path of an image that multiplies the base colour.
+    pub texture: AssetPath,
+    /// The path of a tangent-space normal map.
+    pub normal_map: AssetPath,
+    /// How many times the images repeat along U and V.
+    pub tiling: Vec2,
+    /// Shows the images' pixels as sharp squares.
+    pub pixelated: bool,
+    /// What the texture's or the shader's opacity does.
+    pub alpha: Alpha,
+    /// Draws and lights back faces too.
+    pub double_sided: bool,
+    /// Shows the base colour exactly, untouched by light.
+    pub unlit: bool,
+    /// The path of WGSL that defines `fn surface(input: SurfaceInput, base: Surface) -> Surface`.
+    pub shader: AssetPath,
+    /// The shader reads these as `input.uniforms`.
+    pub uniforms: [Vec4; 4],
+}
+
+/// What the opacity of a [`Material`]'s texture or shader does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Alpha {
+    /// Nothing.
+    #[default]
+    Opaque,
+    /// Pixels less than half opaque are cut out.
+    Cutout,
+    /// The surface is blended over what lies behind it.
+    Blend,
+}
+
+impl Material {
+    /// Bare metal.
+    pub fn metal(roughness: f32) -> Self {
+        Self {
+            metallic: 1.0,
+            roughness,
+            ..Self::default()
+        }
+    }
+
+    /// A surface that shows its colour exactly.
+    pub fn unlit() -> Self {
+        Self {
+            unlit: true,
+            ..Self::default()
+        }
+    }
+
+    /// A surface that gives off light. It does not light its neighbours.
+    pub fn glowing(emissive: Color, emissive_strength: f32) -> Self {
+        Self {
+            emissive,
+            emissive_strength,
+            ..Self::default()
+        }
+    }
+
+    /// A surface that shows an image.
+    pub fn textured(path: impl Into<AssetPath>) -> Self {
+        Self {
+            texture: path.into(),
+            ..Self::default()
+        }
+    }
+
+    /// A surface that a WGSL file changes.
+    pub fn shader(path: impl Into<AssetPath>) -> Self {
+        Self {
+            shader: path.into(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Default for Material {
+    /// Plastic, which is also what an entity without a material gets.
+    fn default() -> Self {
+        Self {
+            metallic: 0.0,
+            roughness: 0.5,
+            emissive: Color::BLACK,
+            emissive_strength: 1.0,
+            texture: AssetPath::default(),
+            normal_map: AssetPath::default(),
+            tiling: Vec2::ONE,
+            pixelated: false,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            unlit: false,
+            shader: AssetPath::default(),
+            uniforms: [Vec4::ZERO; 4],
+        }
+    }
+}

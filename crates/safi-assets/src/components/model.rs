@@ -1,0 +1,153 @@
+//! Models on entities, and ways to reach their nodes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+use safi_core::AssetPath;
+use safi_core::ecs::Component;
+use serde::{Deserialize, Serialize};
+
+use crate::posing::{Moment, Posed};
+use crate::{AnimationPlayer, ModelData};
+
+/// A glTF model, by reference. The whole model is this one entity: reach its nodes with
+/// [`Attach`], [`ModelPose`] and [`LoadedModel`].
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Model {
+    /// A `.glb` or `.gltf` file from the asset root, or what
+    /// [`Assets::add_model`](crate::Assets::add_model) gave. `city.glb#2` picks that file's scene 2.
+    pub path: AssetPath,
+    /// Whether the lights in the file shine.
+    pub lights: bool,
+}
+
+impl Model {
+    /// The path of the built-in model, which needs no file.
+    pub const DEMO: &str = "safi:demo";
+
+    /// The model at `path`.
+    pub fn new(path: impl Into<AssetPath>) -> Self {
+        Self {
+            path: path.into(),
+            lights: true,
+        }
+    }
+
+    /// The built-in model: see [`ModelData::demo`].
+    pub fn demo() -> Self {
+        Self::new(Self::DEMO)
+    }
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        Self::demo()
+    }
+}
+
+/// What an entity's [`Model`] holds. The engine adds it when the load enters the simulation.
+#[derive(Component, Clone)]
+#[component(internal)]
+pub struct LoadedModel {
+    pub(crate) path: AssetPath,
+    pub(crate) data: Arc<ModelData>,
+}
+
+impl LoadedModel {
+    /// The nodes, meshes, clips and warnings.
+    pub fn data(&self) -> &Arc<ModelData> {
+        &self.data
+    }
+
+    /// Where the first node of this name is in the entity's space, given the entity's other two
+    /// components. It poses the whole model; to follow a node all the time, use [`Attach`].
+    pub fn node(
+        &self,
+        name: &str,
+        player: Option<&AnimationPlayer>,
+        overrides: Option<&ModelPose>,
+    ) -> Option<Affine3A> {
+        let node = self.data.find_node(name)?;
+        Some(self.posed(player, overrides).nodes[node])
+    }
+
+    pub(crate) fn posed(
+        &self,
+        player: Option<&AnimationPlayer>,
+        overrides: Option<&ModelPose>,
+    ) -> Posed {
+        let mut posed = Posed::default();
+        posed.set(&self.data, Moment::of(&self.data, player), overrides);
+        posed
+    }
+}
+
+impl std::fmt::Debug for LoadedModel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("LoadedModel").field(&self.path).finish()
+    }
+}
+
+/// Makes a child of a [`Model`] follow one of its nodes, as a sword follows a hand.
+///
+/// The engine writes the entity's `Transform` once a frame, just before drawing. For an offset,
+/// put the sword on a child of this entity.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Attach {
+    /// The node's name.
+    pub node: String,
+}
+
+impl Attach {
+    /// Follows the first node of this name.
+    pub fn to(node: impl Into<String>) -> Self {
+        Self { node: node.into() }
+    }
+}
+
+/// Changes to a [`Model`]'s nodes, by name, applied on top of its animation.
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ModelPose {
+    /// Each applies to the first node of that name.
+    pub nodes: BTreeMap<String, NodeOverride>,
+}
+
+impl ModelPose {
+    /// The change to one node, which starts as none.
+    pub fn node(&mut self, name: &str) -> &mut NodeOverride {
+        if !self.nodes.contains_key(name) {
+            self.nodes.insert(name.to_owned(), NodeOverride::default());
+        }
+        self.nodes.get_mut(name).expect("it was just added")
+    }
+}
+
+/// A change to one node, which its children inherit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NodeOverride {
+    /// Added to its position, in its parent's space.
+    pub offset: Vec3,
+    /// Turns it about its own axes.
+    pub rotation: Quat,
+    /// Multiplies its scale. Zero hides it.
+    pub scale: Vec3,
+    /// Replaces this many of its morph weights, from the first.
+    pub morph_weights: Vec<f32>,
+}
+
+impl Default for NodeOverride {
+    fn default() -> Self {
+        Self {
+            offset: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            morph_weights: Vec::new(),
+        }
+    }
+}

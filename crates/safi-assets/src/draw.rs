@@ -1,0 +1,118 @@
+//! Drawing from a system, for one frame.
+
+use std::fmt::Display;
+use std::sync::{Arc, LazyLock};
+
+use glam::{Affine3A, Vec2, Vec3};
+use safi_core::ecs::source::{Read, Source, Write};
+use safi_core::ecs::{self, SystemParam, World};
+use safi_core::{Presentation, Shape, Transform};
+
+use crate::primitives::Primitive;
+use crate::{AlphaMode, Color, DrawList, Instance, MaterialData, Mesh};
+
+/// A system parameter that adds to this frame's picture, and does nothing when there is none.
+///
+/// Its place is `Phase::OnStore`, but it works in any phase. What a gated pipeline draws is gone
+/// when the game is paused, and a fixed step does not run in every frame.
+///
+/// Lengths on the screen are in points, x to the right and y down.
+pub struct Draw<'w>(Option<&'w mut DrawList>);
+
+impl<'w> Draw<'w> {
+    /// The same, for code that has the whole world.
+    pub fn of(world: &'w mut World) -> Self {
+        let on = crate::extract::is_presenting(world);
+        Self(world.singleton_mut().filter(|_| on))
+    }
+
+    /// The list itself, for what the other methods do not offer. `None` when nothing is shown, so
+    /// it also tells whether costly drawing can be skipped.
+    pub fn list(&mut self) -> Option<&mut DrawList> {
+        self.0.as_deref_mut()
+    }
+
+    /// A thin line in the world.
+    pub fn line(&mut self, from: Vec3, to: Vec3, color: Color) {
+        if let Some(list) = self.list() {
+            list.line(from, to, color.linear());
+        }
+    }
+
+    /// A lit solid.
+    pub fn shape(&mut self, shape: Shape, transform: Transform, color: Color) {
+        if self.0.is_some() {
+            let (primitive, scale) = Primitive::of(&shape);
+            let pose = transform.affine() * Affine3A::from_scale(scale);
+            self.instance(&primitive.mesh(), pose, color);
+        }
+    }
+
+    /// A lit mesh. Keep the `Arc` from frame to frame, or the mesh is uploaded each time.
+    pub fn mesh(&mut self, mesh: &Arc<Mesh>, transform: Transform, color: Color) {
+        self.instance(mesh, transform.affine(), color);
+    }
+
+    /// Text `size` points high, with its top left corner at `position`. `format_args!` allocates
+    /// nothing.
+    pub fn text(&mut self, position: Vec2, size: f32, color: Color, text: impl Display) {
+        self.text_at(Vec2::ZERO, position, size, color, text);
+    }
+
+    /// Text that keeps its place at any window size: see [`Screen`](crate::Screen) for `anchor`.
+    pub fn text_at(
+        &mut self,
+        anchor: Vec2,
+        offset: Vec2,
+        size: f32,
+        color: Color,
+        text: impl Display,
+    ) {
+        if let Some(list) = self.list() {
+            list.screen.text(anchor, offset, size, color.linear(), text);
+        }
+    }
+
+    /// A filled rectangle with its top left corner at `position`.
+    pub fn rect(&mut self, position: Vec2, size: Vec2, color: Color) {
+        self.rect_at(Vec2::ZERO, position, size, color);
+    }
+
+    /// A rectangle that keeps its place at any window size: see [`Screen`](crate::Screen) for
+    /// `anchor`.
+    pub fn rect_at(&mut self, anchor: Vec2, offset: Vec2, size: Vec2, color: Color) {
+        if let Some(list) = self.list() {
+            list.screen.rect(anchor, offset, size, color.linear());
+        }
+    }
+
+    fn instance(&mut self, mesh: &Arc<Mesh>, pose: Affine3A, color: Color) {
+        static PLAIN: LazyLock<[Arc<MaterialData>; 2]> = LazyLock::new(|| {
+            [AlphaMode::Opaque, AlphaMode::Blend].map(|alpha| {
+                Arc::new(MaterialData {
+                    alpha,
+                    ..MaterialData::default()
+                })
+            })
+        });
+        if let Some(list) = self.list() {
+            let material = &PLAIN[usize::from(color.a < 1.0)];
+            list.draw(mesh, material, Instance::new(pose, color.linear()));
+        }
+    }
+}
+
+impl SystemParam for Draw<'_> {
+    type Source = (Write<DrawList>, Read<Presentation>);
+    type Setup = ();
+    type Item<'w> = Draw<'w>;
+
+    fn set_up(world: &mut World) -> Result<(), ecs::Error> {
+        world.init_singleton::<DrawList>();
+        Ok(())
+    }
+
+    fn build<'w>((list, shown): <Self::Source as Source>::Item<'w>, (): &'w ()) -> Draw<'w> {
+        Draw(shown.on.then_some(list))
+    }
+}

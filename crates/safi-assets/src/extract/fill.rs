@@ -1,0 +1,115 @@
+//! Writes each instance's pose, and marks only those that differ.
+
+use std::sync::{Mutex, PoisonError};
+
+use glam::{Affine3A, Vec3A};
+use safi_core::DrawnPoses;
+use safi_core::ecs::{Entity, Hierarchy, Threads, World};
+
+use super::rigs::Rigs;
+use super::sort::{Groups, Place, Slot};
+use crate::draw_list::Run;
+use crate::{DrawList, PackedAffine};
+
+/// Writing fewer matrices than this ends before another thread has woken.
+const MATRICES_PER_THREAD: usize = 12_288;
+
+/// Where entities are drawn.
+pub(crate) struct Poses<'w> {
+    drawn: DrawnPoses<'w>,
+    hierarchy: Hierarchy<'w>,
+}
+
+impl<'w> Poses<'w> {
+    pub(crate) fn new(world: &'w World, drawn: DrawnPoses<'w>) -> Self {
+        let hierarchy = world.hierarchy();
+        Self { drawn, hierarchy }
+    }
+
+    /// An entity with no transform is where its parent is, or at the origin.
+    #[inline]
+    pub(crate) fn get(&self, entity: Entity) -> Affine3A {
+        self.drawn
+            .get(entity)
+            .unwrap_or_else(|| self.inherited(entity))
+    }
+
+    #[cold]
+    fn inherited(&self, entity: Entity) -> Affine3A {
+        let mut above = self.hierarchy.ancestors(entity);
+        (above.find_map(|ancestor| self.drawn.get(ancestor))).unwrap_or(Affine3A::IDENTITY)
+    }
+}
+
+pub(super) fn fill(
+    threads: &Threads,
+    list: &mut DrawList,
+    groups: &Groups,
+    rigs: &Rigs,
+    poses: &Poses,
+) {
+    let matrices = list
+        .batches()
+        .map(|batch| batch.len() * (1 + batch.joint_count()))
+        .sum();
+    let runs = list.batches_mut().flat_map(|batch| {
+        let slots = groups.slots(batch.id()).unwrap_or_default();
+        batch.runs_mut().zip(slots.chunks(crate::Batch::CHUNK))
+    });
+    let runs = Mutex::new(runs);
+    let next = || runs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    threads.split(matrices, MATRICES_PER_THREAD, |_, _| {
+        while let Some((run, slots)) = next() {
+            fill_run(run, slots, rigs, poses);
+        }
+    });
+    drop(runs);
+    list.batches_mut().for_each(crate::Batch::settle);
+}
+
+fn fill_run(run: Run, slots: &[Slot], rigs: &Rigs, poses: &Poses) {
+    let joints_each = run.joints.len() / run.instances.len();
+    let weights_each = run.morph_weights.len() / run.instances.len();
+    let mut changed = false;
+    for (at, (instance, slot)) in run.instances.iter_mut().zip(slots).enumerate() {
+        let mut pose = poses.get(slot.entity);
+        match slot.place {
+            Place::Scaled(scale) => {
+                pose.x_axis *= Vec3A::splat(scale.x);
+                pose.y_axis *= Vec3A::splat(scale.y);
+                pose.z_axis *= Vec3A::splat(scale.z);
+            }
+            Place::Node { rig, node, copy } => {
+                let (rig, index) = (&rigs.all[rig as usize], node as usize);
+                let (node, posed) = (&rig.model.nodes[index], &rig.posed);
+                match node.skin.filter(|_| joints_each > 0) {
+                    Some(skin) => {
+                        let wanted = rig.model.skins[skin].joint_transforms(&posed.nodes);
+                        for (joint, wanted) in run.joints[at * joints_each..].iter_mut().zip(wanted)
+                        {
+                            changed |= write(joint, wanted);
+                        }
+                    }
+                    None => pose *= posed.nodes[index],
+                }
+                if let Some(&copy) = node.instances.get(copy as usize) {
+                    pose *= copy;
+                }
+                let weights = &mut run.morph_weights[at * weights_each..][..weights_each];
+                for (weight, &wanted) in weights.iter_mut().zip(&posed.pose.morph_weights[index]) {
+                    changed |= std::mem::replace(weight, wanted) != wanted;
+                }
+            }
+        }
+        changed |= write(&mut instance.world_from_local, pose);
+    }
+    if changed {
+        run.mark.set();
+    }
+}
+
+#[inline]
+fn write(place: &mut PackedAffine, wanted: Affine3A) -> bool {
+    let wanted = PackedAffine::from(wanted);
+    std::mem::replace(place, wanted) != wanted
+}

@@ -1,0 +1,181 @@
+//! From [`Material`] components to what the renderer takes, with equal ones shared.
+
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, LazyLock};
+use std::task::Poll;
+
+use safi_core::AssetPath;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::store::{Asset, Kind};
+use crate::{
+    Alpha, AlphaMode, Assets, CustomShader, Filter, Image, Material, MaterialData, Texture,
+};
+
+static PLAIN: LazyLock<Arc<MaterialData>> = LazyLock::new(Arc::default);
+static PLACEHOLDER: LazyLock<Arc<Image>> = LazyLock::new(|| Image::placeholder().into());
+
+#[derive(Default)]
+pub(super) struct Surfaces {
+    /// By a hash of the component.
+    made: HashMap<u64, Made<Material>>,
+    /// See-through versions, by the address of the original.
+    faded: HashMap<usize, Made<Arc<MaterialData>>>,
+    assets: Option<Assets>,
+    wait: bool,
+}
+
+struct Made<From> {
+    from: From,
+    data: Arc<MaterialData>,
+    used: bool,
+}
+
+impl Surfaces {
+    pub(super) fn begin(&mut self, assets: &Assets, wait: bool, files_changed: bool) {
+        (self.assets, self.wait) = (Some(assets.clone()), wait);
+        if files_changed {
+            self.made.retain(|_, Made { from, .. }| {
+                from.texture.is_empty() && from.normal_map.is_empty() && from.shader.is_empty()
+            });
+        }
+    }
+
+    /// Forgets those that were not asked for since [`begin`](Self::begin).
+    pub(super) fn end(&mut self) {
+        self.made.retain(|_, made| std::mem::take(&mut made.used));
+        self.faded.retain(|_, made| std::mem::take(&mut made.used));
+    }
+
+    pub(super) fn get(&mut self, material: Option<&Material>, faded: bool) -> Arc<MaterialData> {
+        let (Some(material), Some(assets)) = (material, &self.assets) else {
+            return self.fade(&PLAIN, faded);
+        };
+        let make = || Made {
+            from: material.clone(),
+            data: Arc::new(convert(material, assets, self.wait)),
+            used: true,
+        };
+        let made = self.made.entry(hash(material)).or_insert_with(make);
+        if made.from != *material {
+            *made = make();
+        }
+        made.used = true;
+        let data = made.data.clone();
+        self.fade(&data, faded)
+    }
+
+    /// The material, made to blend if `faded`.
+    pub(super) fn fade(&mut self, data: &Arc<MaterialData>, faded: bool) -> Arc<MaterialData> {
+        if !faded || data.alpha == AlphaMode::Blend {
+            return data.clone();
+        }
+        let made = self.faded.entry(Arc::as_ptr(data).addr());
+        let made = made.or_insert_with(|| Made {
+            from: data.clone(),
+            data: Arc::new(MaterialData {
+                alpha: AlphaMode::Blend,
+                ..MaterialData::clone(data)
+            }),
+            used: true,
+        });
+        made.used = true;
+        made.data.clone()
+    }
+}
+
+fn hash(material: &Material) -> u64 {
+    let Material {
+        metallic,
+        roughness,
+        emissive: glow,
+        emissive_strength,
+        texture,
+        normal_map,
+        tiling,
+        pixelated,
+        alpha,
+        double_sided,
+        unlit,
+        shader,
+        uniforms,
+    } = material;
+    let mut hasher = Xxh3Default::new();
+    let numbers = [
+        [*metallic, *roughness, tiling.x, tiling.y],
+        [glow.r, glow.g, glow.b, *emissive_strength],
+    ];
+    hasher.update(bytemuck::bytes_of(&numbers));
+    hasher.update(bytemuck::bytes_of(uniforms));
+    (
+        texture,
+        normal_map,
+        shader,
+        pixelated,
+        alpha,
+        double_sided,
+        unlit,
+    )
+        .hash(&mut hasher);
+    hasher.finish()
+}
+
+fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
+    let texture = |image| {
+        let mut texture = Texture::new(image);
+        texture.transform.scale = material.tiling;
+        if material.pixelated {
+            texture.sampler.magnify = Filter::Nearest;
+        }
+        texture
+    };
+    let base_color = match fetch(assets, Kind::Image, &material.texture, wait) {
+        Some(Some(Asset::Image(image))) => Some(image),
+        Some(_) => Some(PLACEHOLDER.clone()),
+        None => None,
+    };
+    let custom = match fetch(assets, Kind::Shader, &material.shader, wait) {
+        Some(Some(Asset::Shader(shader))) => Some(CustomShader {
+            shader,
+            uniforms: material.uniforms,
+        }),
+        _ => None,
+    };
+    MaterialData {
+        base_color_map: base_color.map(texture),
+        metallic: material.metallic,
+        roughness: material.roughness,
+        normal_map: image(assets, &material.normal_map, wait).map(texture),
+        emissive: material.emissive.linear().truncate() * material.emissive_strength,
+        alpha: match material.alpha {
+            Alpha::Opaque => AlphaMode::Opaque,
+            Alpha::Cutout => AlphaMode::Mask(0.5),
+            Alpha::Blend => AlphaMode::Blend,
+        },
+        double_sided: material.double_sided,
+        unlit: material.unlit,
+        custom,
+        ..MaterialData::default()
+    }
+}
+
+pub(super) fn image(assets: &Assets, path: &AssetPath, wait: bool) -> Option<Arc<Image>> {
+    match fetch(assets, Kind::Image, path, wait)?? {
+        Asset::Image(image) => Some(image),
+        _ => None,
+    }
+}
+
+/// `None` if there is no path or no answer yet, and `Some(None)` if the load failed.
+fn fetch(assets: &Assets, kind: Kind, path: &AssetPath, wait: bool) -> Option<Option<Asset>> {
+    let answer = match wait {
+        _ if path.is_empty() => Poll::Pending,
+        true => Poll::Ready(assets.wait_for(kind, path)),
+        false => assets.request(kind, path),
+    };
+    match answer {
+        Poll::Ready(result) => Some(result.ok().map(|version| version.asset)),
+        Poll::Pending => None,
+    }
+}

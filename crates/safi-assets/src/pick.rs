@@ -1,0 +1,185 @@
+//! From a pixel to an entity, and from an entity to its box.
+
+use glam::{Affine3A, Vec2, Vec3};
+use safi_core::ecs::{Entity, World};
+use safi_core::{GlobalTransform, Shape};
+
+use crate::extract::Extraction;
+use crate::model::Deformed;
+use crate::{Batch, Bounds, CustomMesh, DrawCamera, DrawList, LoadedModel, Projection, Topology};
+
+/// A half-line in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    /// Where it starts.
+    pub origin: Vec3,
+    /// The way it goes, of unit length.
+    pub direction: Vec3,
+}
+
+/// Where a [`Ray`] first meets something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// What it meets.
+    pub entity: Entity,
+    /// Metres along the ray.
+    pub distance: f32,
+    /// The place in the world.
+    pub point: Vec3,
+}
+
+impl DrawCamera {
+    /// The ray through `pixel`, counted from the top left of a picture of `size`.
+    pub fn ray(&self, pixel: Vec2, size: Vec2) -> Ray {
+        let pose = self.unscaled();
+        let across = (pixel - size / 2.0) / size.y * Vec2::new(1.0, -1.0);
+        let (origin, direction) = match self.projection {
+            Projection::Perspective { fov_y, .. } => (
+                Vec3::ZERO,
+                (across * 2.0 * (fov_y / 2.0).tan()).extend(-1.0),
+            ),
+            Projection::Orthographic { height, near, .. } => {
+                ((across * height).extend(-near), Vec3::NEG_Z)
+            }
+        };
+        Ray {
+            origin: pose.transform_point3(origin),
+            direction: pose.transform_vector3(direction).normalize_or(Vec3::NEG_Z),
+        }
+    }
+
+    /// The pixel at which `point` shows in a picture of `size`; `None` if it is behind the camera.
+    pub fn project(&self, point: Vec3, size: Vec2) -> Option<Vec2> {
+        let local = self.unscaled().inverse().transform_point3(point);
+        let (height, near) = match self.projection {
+            Projection::Perspective { fov_y, .. } => (-local.z * 2.0 * (fov_y / 2.0).tan(), 0.0),
+            Projection::Orthographic { height, near, .. } => (height, near),
+        };
+        (-local.z > near).then(|| size / 2.0 + Vec2::new(local.x, -local.y) / height * size.y)
+    }
+
+    fn unscaled(&self) -> Affine3A {
+        let pose = self.world_from_view;
+        let back = pose.z_axis.normalize_or_zero();
+        let right = pose.y_axis.cross(back).normalize_or_zero();
+        Affine3A::from_cols(right, back.cross(right), back, pose.translation)
+    }
+}
+
+/// The nearest entity whose triangles the ray meets, as they were last drawn. It is for tools: a
+/// picture is not always made, so gameplay should cast rays with physics.
+pub fn pick(world: &World, ray: Ray) -> Option<Hit> {
+    let (list, extraction) = (
+        world.singleton::<DrawList>()?,
+        world.singleton::<Extraction>()?,
+    );
+    let mut nearest: Option<Hit> = None;
+    for (id, slots) in extraction.groups.iter() {
+        let Some((batch, bounds)) = list.get(id).and_then(|b| Some((b, b.mesh().bounds()?))) else {
+            continue;
+        };
+        for (index, slot) in slots.iter().enumerate().take(batch.len()) {
+            if let Some(distance) = meet_instance(batch, index, bounds, ray)
+                && nearest.is_none_or(|hit| distance < hit.distance)
+                && world.contains(slot.entity)
+            {
+                nearest = Some(Hit {
+                    entity: slot.entity,
+                    distance,
+                    point: ray.origin + ray.direction * distance,
+                });
+            }
+        }
+    }
+    nearest
+}
+
+fn meet_instance(batch: &Batch, index: usize, bounds: Bounds, ray: Ray) -> Option<f32> {
+    let mesh = batch.mesh();
+    let pose = Affine3A::from(batch.instances()[index].world_from_local);
+    let (joints, morphs) = (batch.joint_count(), batch.morph_count());
+    if joints + morphs == 0 && !meets_box(ray, bounds.transformed(pose)) {
+        return None;
+    }
+    let joints = &batch.joints()[index * joints..][..joints];
+    let joints: Vec<Affine3A> = joints.iter().map(|&joint| joint.into()).collect();
+    let deformed = Deformed {
+        mesh,
+        weights: &batch.morph_weights()[index * morphs..][..morphs],
+        joints: (!joints.is_empty()).then_some(&joints),
+    };
+    let mut positions = deformed.positions();
+    positions
+        .iter_mut()
+        .for_each(|at| *at = pose.transform_point3(*at));
+    // Points and lines are too thin to aim at, so their box stands in for them.
+    if mesh.topology != Topology::Triangles {
+        return Bounds::around(positions).map(|at| at.center().distance(ray.origin));
+    }
+    let mirrored = pose.matrix3.determinant() < 0.0;
+    let facing = match batch.material().double_sided || !joints.is_empty() {
+        true => 0.0,
+        false if mirrored => -1.0,
+        false => 1.0,
+    };
+    let distances = mesh
+        .indices
+        .as_chunks::<3>()
+        .0
+        .iter()
+        .filter_map(|corners| {
+            let [a, b, c] = corners.map(|corner| positions.get(corner as usize).copied());
+            meet_triangle(ray, [a?, b?, c?], facing)
+        });
+    distances.min_by(f32::total_cmp)
+}
+
+fn meets_box(ray: Ray, bounds: Bounds) -> bool {
+    // The margin gives a flat box some thickness.
+    let margin = bounds.size().max_element() * 1e-4;
+    let a = (bounds.min - margin - ray.origin) / ray.direction;
+    let b = (bounds.max + margin - ray.origin) / ray.direction;
+    a.min(b).max_element().max(0.0) <= a.max(b).min_element()
+}
+
+/// `facing` is 1 to meet only the front, -1 for only the back, and 0 for either.
+fn meet_triangle(ray: Ray, [a, b, c]: [Vec3; 3], facing: f32) -> Option<f32> {
+    let (ab, ac, from_a) = (b - a, c - a, ray.origin - a);
+    let (across_ac, across_ab) = (ray.direction.cross(ac), from_a.cross(ab));
+    let area = ab.dot(across_ac);
+    let (u, v) = (
+        from_a.dot(across_ac) / area,
+        ray.direction.dot(across_ab) / area,
+    );
+    let distance = ac.dot(across_ab) / area;
+    let inside = u >= -1e-6 && v >= -1e-6 && u + v <= 1.0 + 1e-6;
+    (inside && area * facing >= 0.0 && distance >= 0.0).then_some(distance)
+}
+
+/// The box in the world around the shapes, meshes and posed models of an entity and its
+/// descendants, hidden or not. `None` if there are none. It visits every vertex of a model.
+pub fn bounds(world: &World, entity: Entity) -> Option<Bounds> {
+    let hierarchy = world.hierarchy();
+    let of_one = |entity: Entity| {
+        let mut lineage = [entity].into_iter().chain(hierarchy.ancestors(entity));
+        let pose = lineage.find_map(|above| world.get::<GlobalTransform>(above));
+        let pose = pose.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
+        let shape = world.get::<Shape>(entity).and_then(|shape| {
+            let half = shape.size() / 2.0;
+            Bounds::around([-half, half])
+        });
+        let mesh = (world.get::<CustomMesh>(entity)).and_then(|custom| custom.mesh().bounds());
+        let model = world.get::<LoadedModel>(entity).and_then(|model| {
+            let posed = model.posed(world.get(entity), world.get(entity));
+            model.data().posed_bounds(&posed.pose)
+        });
+        let own = [shape, mesh, model]
+            .into_iter()
+            .flatten()
+            .reduce(Bounds::union)?;
+        Some(own.transformed(pose)).filter(|all| all.min.is_finite() && all.max.is_finite())
+    };
+    let family = [entity].into_iter().chain(hierarchy.descendants(entity));
+    family.filter_map(of_one).reduce(Bounds::union)
+}

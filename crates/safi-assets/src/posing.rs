@@ -1,0 +1,140 @@
+//! From an entity's player and overrides to the place of each of its model's nodes.
+
+use glam::{Affine3A, Quat, Vec4};
+use safi_core::Transform;
+use safi_core::ecs::{Component, Entity, Hierarchy, Query};
+
+use crate::{AnimationPlayer, Assets, Attach, LoadedModel, ModelData, ModelPose, Pose};
+
+/// One clip at one time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Sample {
+    /// `None` is the pose at rest.
+    pub(crate) clip: Option<usize>,
+    pub(crate) seconds: f32,
+    /// How far it replaces the samples before it.
+    pub(crate) share: f32,
+}
+
+/// The clips that make a pose. The default is the pose at rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Moment {
+    samples: [Sample; Self::MOST_CLIPS],
+    len: usize,
+}
+
+impl Moment {
+    pub(crate) const MOST_CLIPS: usize = 4;
+
+    pub(crate) fn of(model: &ModelData, player: Option<&AnimationPlayer>) -> Self {
+        player.map_or_else(Self::default, |player| player.moment(model))
+    }
+
+    pub(crate) fn push(&mut self, sample: Sample) {
+        self.samples[self.len] = sample;
+        self.len += 1;
+    }
+}
+
+/// A posed model. It keeps its memory from one pose to the next.
+#[derive(Default)]
+pub(crate) struct Posed {
+    pub(crate) pose: Pose,
+    /// From each node's space to the model's.
+    pub(crate) nodes: Vec<Affine3A>,
+    incoming: Pose,
+}
+
+impl Posed {
+    pub(crate) fn set(&mut self, model: &ModelData, moment: Moment, overrides: Option<&ModelPose>) {
+        let sample_into = |sample: &Sample, pose: &mut Pose| {
+            model.reset_pose(pose);
+            if let Some(clip) = sample.clip.and_then(|clip| model.clips.get(clip)) {
+                clip.sample(sample.seconds, pose);
+            }
+        };
+        sample_into(&moment.samples[0], &mut self.pose);
+        for sample in moment.samples[..moment.len].iter().skip(1) {
+            sample_into(sample, &mut self.incoming);
+            self.pose.blend(&self.incoming, sample.share);
+        }
+        for (name, change) in overrides.into_iter().flat_map(|overrides| &overrides.nodes) {
+            let Some(index) = model.find_node(name) else {
+                continue;
+            };
+            let node = &mut self.pose.nodes[index];
+            let turn = Vec4::from(change.rotation).try_normalize();
+            node.position += change.offset;
+            node.rotation *= turn.map_or(Quat::IDENTITY, Quat::from_vec4);
+            node.scale *= change.scale;
+            let weights = self.pose.morph_weights[index].iter_mut();
+            weights
+                .zip(&change.morph_weights)
+                .for_each(|(weight, new)| *weight = *new);
+        }
+        model.model_from_nodes(&self.pose, &mut self.nodes);
+    }
+}
+
+pub(crate) fn animate(
+    dt: safi_core::Dt,
+    assets: &Assets,
+    mut players: Query<(&mut AnimationPlayer, &LoadedModel)>,
+) {
+    let seconds = dt.seconds();
+    players.par_each(|(player, model)| {
+        if !player.advance(&model.data, seconds) {
+            let clips = model.data.clips.iter().map(crate::Clip::name);
+            assets.report_unknown(&model.path, "clip", &player.clip, clips);
+        }
+    });
+}
+
+/// Memory that [`attach`] reuses. Nothing in it outlasts one call.
+#[derive(Component, Default)]
+#[component(transient)]
+pub(crate) struct AttachScratch(Posed);
+
+pub(crate) type Poseable<'a> = (
+    &'a LoadedModel,
+    Option<&'a AnimationPlayer>,
+    Option<&'a ModelPose>,
+);
+
+pub(crate) fn attach(
+    assets: &Assets,
+    scratch: &mut AttachScratch,
+    hierarchy: Hierarchy,
+    models: Query<Poseable>,
+    mut attached: Query<(Entity, &Attach, &mut Transform)>,
+) {
+    let mut posed_for = None;
+    for (entity, attach, mut transform) in &mut attached {
+        let parent = hierarchy.parent(entity);
+        let Some((model, player, overrides)) = parent.and_then(|parent| models.get(parent)) else {
+            continue;
+        };
+        let Some(node) = model.data.find_node(&attach.node) else {
+            let nodes = model.data.nodes.iter().map(|node| node.name.as_str());
+            assets.report_unknown(&model.path, "node", &attach.node, nodes);
+            continue;
+        };
+        if std::mem::replace(&mut posed_for, parent) != parent {
+            let moment = Moment::of(&model.data, player);
+            scratch.0.set(&model.data, moment, overrides);
+        }
+        let from_node = scratch.0.nodes[node];
+        let mut wanted = *transform;
+        wanted.position = from_node.translation.into();
+        // A node squashed flat has no rotation to find.
+        if from_node.matrix3.determinant().is_normal() {
+            let (scale, rotation, _) = from_node.to_scale_rotation_translation();
+            (wanted.scale, wanted.rotation) = (scale, rotation.normalize());
+        } else {
+            wanted.scale = glam::Vec3::ZERO;
+        }
+        if *transform != wanted && wanted.position.is_finite() {
+            *transform = wanted;
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Noticing that files have changed on disk.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use safi_core::AssetPath;
+
+use super::{Assets, Kind, State};
+
+/// An exporter writes a file in many pieces, so it is read only once it has been left alone.
+const QUIET: Duration = Duration::from_millis(120);
+
+/// Watches folders, not files, because many programs save by putting a new file in the old's place.
+pub(super) struct Watcher {
+    inner: RecommendedWatcher,
+    folders: BTreeSet<PathBuf>,
+    last_written: Arc<Mutex<BTreeMap<PathBuf, Instant>>>,
+}
+
+impl Assets {
+    /// From now on, [`poll_loads`](crate::poll_loads) reloads each model, image and shader whose
+    /// files change on disk.
+    pub fn watch(&self) -> io::Result<()> {
+        let last_written = Arc::new(Mutex::new(BTreeMap::new()));
+        let written = last_written.clone();
+        let on_event = move |event: notify::Result<Event>| {
+            // Our own reading is reported too.
+            if let Ok(event) = event
+                && !matches!(event.kind, EventKind::Access(_))
+            {
+                let mut written = written.lock().unwrap_or_else(PoisonError::into_inner);
+                written.extend(event.paths.into_iter().map(|path| (path, Instant::now())));
+            }
+        };
+        let mut watcher = Watcher {
+            inner: notify::recommended_watcher(on_event).map_err(io::Error::other)?,
+            folders: BTreeSet::new(),
+            last_written,
+        };
+        let mut state = self.state();
+        for (_, entry) in state.entries.iter().flatten() {
+            watcher.cover(entry.paths());
+        }
+        state.watcher = Some(watcher);
+        Ok(())
+    }
+}
+
+impl Watcher {
+    pub(super) fn cover(&mut self, files: &[PathBuf]) {
+        for file in files.iter().filter_map(|file| real_path(file)) {
+            if let Some(folder) = file.parent()
+                && self.folders.insert(folder.to_owned())
+                && let Err(error) = self.inner.watch(folder, RecursiveMode::NonRecursive)
+            {
+                tracing::warn!("{}: changes here go unnoticed: {error}", folder.display());
+            }
+        }
+    }
+}
+
+/// The assets to load again.
+pub(super) fn changed(state: &State) -> Vec<(Kind, AssetPath)> {
+    let Some(watcher) = &state.watcher else {
+        return Vec::new();
+    };
+    let mut written = (watcher.last_written.lock()).unwrap_or_else(PoisonError::into_inner);
+    let settled = written.extract_if(.., |_, when| when.elapsed() >= QUIET);
+    let settled: Vec<PathBuf> = settled.map(|(path, _)| path).collect();
+    drop(written);
+    let mut changed = Vec::new();
+    for kind in Kind::ALL.into_iter().filter(|_| !settled.is_empty()) {
+        for (name, entry) in &state.entries[kind as usize] {
+            // A model that never loaded has not told us the names of its other files.
+            let any_neighbour = kind == Kind::Model && entry.current().is_none();
+            let concerns = |own: PathBuf| {
+                let is_it = |path: &PathBuf| {
+                    *path == own || (any_neighbour && path.parent() == own.parent())
+                };
+                settled.iter().any(is_it)
+            };
+            let mut paths = entry.paths().iter().filter_map(|path| real_path(path));
+            if paths.any(concerns) {
+                changed.push((kind, name.clone()));
+            }
+        }
+    }
+    changed
+}
+
+/// The path with links resolved, even if the file itself is missing.
+fn real_path(file: &Path) -> Option<PathBuf> {
+    file.canonicalize().ok().or_else(|| {
+        let file = std::path::absolute(file).ok()?;
+        Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
+    })
+}
