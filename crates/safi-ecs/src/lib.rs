@@ -77,7 +77,7 @@ pub use hierarchy::{Hierarchy, MAX_DEPTH};
 pub use inspect::{FRESH, Field};
 pub use local::Local;
 pub use query::{Query, QueryData, QueryFilter, QueryIter, ReadOnly, With, Without};
-pub use reflect::Owner;
+pub use reflect::{ComponentValue, Owner};
 pub use registry::ComponentType;
 pub use safi_derive::Component;
 pub use snapshot::Snapshot;

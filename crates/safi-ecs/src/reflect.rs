@@ -1,8 +1,11 @@
 //! Components by name and as JSON, for tools that do not know their types.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::checksum::Hasher;
+use crate::snapshot::Column;
 use crate::{ComponentType, Entity, Error, World};
 
 /// What holds a component.
@@ -20,7 +23,34 @@ impl From<Entity> for Owner {
     }
 }
 
+/// A copy of a component of any type, outside the world. Cloning one is cheap.
+#[derive(Clone)]
+pub struct ComponentValue(Arc<dyn Column>);
+
+impl ComponentType {
+    /// Reads `json` as this type and writes it back, which checks it and fills in serde's defaults.
+    pub fn normalize_json(&self, json: &str) -> Result<String, Error> {
+        finish(self.name(), self.ops.normalize_json(json))
+    }
+}
+
 impl World {
+    /// Copies an entity's component by name, whether or not it can be written as JSON.
+    pub fn clone_component(&self, entity: Entity, component: &str) -> Option<ComponentValue> {
+        let (value, known) = self.find(entity, self.component_type(component)?.type_id)?;
+        // SAFETY: it is one value of that type.
+        unsafe { known.ops.capture(value, 1) }.map(|column| ComponentValue(column.into()))
+    }
+
+    /// Gives an entity a copy made by [`clone_component`](Self::clone_component).
+    pub fn insert_value(&mut self, entity: Entity, value: &ComponentValue) -> Result<(), Error> {
+        if !self.contains(entity) {
+            return Err(Error::NoEntity(entity));
+        }
+        value.0.duplicate().into_entity(self, entity);
+        Ok(())
+    }
+
     /// Every registered component type.
     pub fn component_types(&self) -> impl Iterator<Item = &ComponentType> {
         self.registry.types.iter()

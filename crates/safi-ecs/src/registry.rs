@@ -130,6 +130,7 @@ pub(crate) trait Erased: Sync {
     ) -> Option<serde_json::Result<()>>;
     fn default_json(&self) -> Option<String>;
     fn inspect(&self, json: &serde_json::Value) -> Option<Inspected>;
+    fn normalize_json(&self, json: &str) -> Option<serde_json::Result<String>>;
 }
 
 /// Stands for `T`. Having no data, it can be borrowed for ever.
@@ -194,6 +195,11 @@ impl<T: Component> Erased for Ops<T> {
 
     fn inspect(&self, json: &serde_json::Value) -> Option<Inspected> {
         Some((T::describe().codec?.inspect)(json))
+    }
+
+    fn normalize_json(&self, json: &str) -> Option<serde_json::Result<String>> {
+        let codec = T::describe().codec?;
+        Some((codec.from_json)(json).and_then(|value| (codec.to_json)(&value)))
     }
 
     fn default_json(&self) -> Option<String> {

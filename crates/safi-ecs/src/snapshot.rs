@@ -31,6 +31,7 @@ pub(crate) trait Values {
         initialised: &dyn Fn(usize) -> bool,
     );
     fn into_singleton(self: Box<Self>, world: &mut World);
+    fn into_entity(self: Box<Self>, world: &mut World, entity: Entity);
 }
 
 /// The values, and how to clone them.
@@ -94,6 +95,12 @@ impl<T: Component> Values for Vec<T> {
                     place.write(value);
                 }
             }
+        }
+    }
+
+    fn into_entity(mut self: Box<Self>, world: &mut World, entity: Entity) {
+        if let Some(value) = self.pop() {
+            world.put(entity, value);
         }
     }
 
