@@ -1,0 +1,188 @@
+//! A scene file in memory, and how it enters a world.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use safi_core::ecs::{Component, Entity, World};
+use safi_core::{AssetPath, AssetRoot, Generated, Transform};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::parse::{Outline, Parser};
+use super::text::{Strict, to_strict_json};
+use super::{Checked, Ids, read_file};
+use crate::error::Result;
+use crate::id::Salt;
+use crate::prefab::{self, Library};
+use crate::record::{self, Members, Role};
+use crate::{Prefab, SceneError, edit};
+
+/// The JSON Schema of scene files.
+pub const SCENE_SCHEMA: &str = include_str!("../../scene.schema.json");
+
+/// A scene file that has been read and whose outline is sound. Its components are checked when it
+/// meets a world, which knows their types.
+///
+/// Cloning one is cheap.
+#[derive(Clone)]
+pub struct Scene(pub(super) Arc<Parsed>);
+
+pub(super) struct Parsed {
+    source: Source,
+    /// Strict JSON.
+    pub(super) text: String,
+    pub(super) outline: Outline,
+}
+
+/// The file that a scene came from, as it was then.
+#[derive(Clone)]
+pub(crate) struct Source {
+    pub(crate) path: PathBuf,
+    pub(crate) hash: u64,
+    pub(crate) had_comments: bool,
+}
+
+/// What the world keeps of the open file beside its entities.
+#[derive(Component, Clone)]
+#[component(internal)]
+pub(crate) struct OpenFile {
+    pub(super) keys: Arc<Members>,
+    pub(super) had_comments: bool,
+}
+
+/// The way from the asset root to the folder of `file`.
+pub(crate) fn folder_of(world: &World, file: &Path) -> AssetPath {
+    AssetPath::between(AssetRoot::of(world), file.parent().unwrap_or(file))
+}
+
+impl Scene {
+    /// Reads a file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        Self::parse(read_file(path.as_ref())?, path)
+    }
+
+    /// Reads a file's contents. `path` is for messages, and says where its asset paths count from.
+    pub fn parse(bytes: impl Into<Vec<u8>>, path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        let (bytes, path) = (bytes.into(), path.as_ref());
+        let hash = xxh3_64(&bytes);
+        let Strict { text, had_comments } = to_strict_json(bytes, path)?;
+        let outline = Parser { path, text: &text }.outline()?;
+        let source = Source {
+            path: path.to_owned(),
+            hash,
+            had_comments,
+        };
+        Ok(Self(Arc::new(Parsed {
+            source,
+            text,
+            outline,
+        })))
+    }
+
+    /// The file's path.
+    pub fn path(&self) -> &Path {
+        &self.0.source.path
+    }
+
+    /// How many entities it has, without the contents of its prefabs.
+    pub fn entity_count(&self) -> usize {
+        self.0.outline.entities.len()
+    }
+
+    /// Replaces the world's entities with the scene's. Roots that are [`Generated`] stay. On an
+    /// error the world is untouched.
+    ///
+    /// Returns the warnings, which are also logged.
+    pub fn open(&self, world: &mut World) -> Result<Vec<String>, SceneError> {
+        let warnings = self.open_from(world, &folder_of(world, self.path()))?;
+        edit::note_opened(world, self.source());
+        Ok(warnings)
+    }
+
+    /// Adds an instance of the scene at once, and returns its root: an entity with a [`Prefab`] and
+    /// a `Transform`, whose children are the scene's roots.
+    pub fn spawn(&self, world: &mut World) -> Result<Entity, SceneError> {
+        crate::install::prepare(world);
+        let path = AssetPath::between(AssetRoot::of(world), self.path());
+        Library::of(world).add(world, &path, self)?;
+        let instance = world.spawn((Prefab::new(path), Transform::default()));
+        prefab::fill_instances(world, vec![instance]);
+        Ok(instance)
+    }
+
+    /// Everything about opening that can fail. `library` gets the scene's prefabs.
+    pub(crate) fn check_whole(
+        &self,
+        world: &World,
+        folder: &AssetPath,
+        library: &Library,
+    ) -> Result<Checked> {
+        let mut checked = self.check(world, folder, Ids::Kept)?;
+        let name = self.path().file_name().unwrap_or_default();
+        let path = Path::new(folder.as_str()).join(name).into();
+        library.load_prefabs_of(world, self, &mut checked, &mut vec![path])?;
+        Ok(checked)
+    }
+
+    pub(crate) fn open_from(&self, world: &mut World, folder: &AssetPath) -> Result<Vec<String>> {
+        crate::install::prepare(world);
+        let library = Library::default();
+        let Checked { records, warnings } = self.check_whole(world, folder, &library)?;
+        close(world);
+        world.set_service(Rc::new(library));
+        let ids = records.iter().map(|record| record.id.fingerprint());
+        world.set_singleton(Salt(ids.fold(0, u64::wrapping_add)));
+        world.set_singleton(OpenFile {
+            keys: Arc::new(self.0.outline.keys.clone()),
+            had_comments: self.source().had_comments,
+        });
+        let entities = record::spawn(world, &records, Role::Authored)?;
+        prefab::fill_instances(world, entities);
+        warnings
+            .iter()
+            .for_each(|warning| tracing::warn!("{warning}"));
+        Ok(warnings)
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.0.source
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    pub(crate) fn is_open_in(world: &World) -> bool {
+        world.singleton::<OpenFile>().is_some()
+    }
+
+    pub(super) fn parser(&self) -> Parser<'_> {
+        Parser {
+            path: self.path(),
+            text: &self.0.text,
+        }
+    }
+}
+
+/// Empties the world of its scene.
+pub(crate) fn close(world: &mut World) {
+    let roots: Vec<_> = record::roots(world)
+        .filter(|&root| !world.has::<Generated>(root))
+        .collect();
+    // Handles are reused last first, so the next scene gets them in rising order.
+    for root in roots.into_iter().rev() {
+        world.despawn(root);
+    }
+    world.remove_singleton::<OpenFile>();
+    world.set_service(Rc::new(Library::default()));
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut f = f.debug_struct("Scene");
+        f.field("path", &self.path())
+            .field("entities", &self.entity_count())
+            .finish()
+    }
+}

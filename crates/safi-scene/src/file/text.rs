@@ -1,0 +1,113 @@
+//! From a file as people save it to strict JSON with the same lines.
+
+use std::path::Path;
+
+use super::MAX_NESTING;
+use super::json::string_end;
+use crate::SceneError;
+use crate::error::Result;
+
+pub(super) struct Strict {
+    pub(super) text: String,
+    pub(super) had_comments: bool,
+}
+
+pub(super) fn to_strict_json(bytes: Vec<u8>, path: &Path) -> Result<Strict> {
+    let mut bytes = to_utf8(bytes, path)?;
+    let had_comments = blank_extras(&mut bytes)
+        .map_err(|(offset, cause)| SceneError::at(path, &bytes, offset, cause))?;
+    let text = String::from_utf8(bytes).map_err(|error| {
+        let offset = error.utf8_error().valid_up_to();
+        SceneError::at(
+            path,
+            error.as_bytes(),
+            offset,
+            "this is not UTF-8: save the file as UTF-8",
+        )
+    })?;
+    Ok(Strict { text, had_comments })
+}
+
+fn to_utf8(mut bytes: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
+    // JSON starts with ASCII, so a zero byte gives away UTF-16 that has no BOM.
+    let unit: Option<fn([u8; 2]) -> u16> = match bytes[..] {
+        [0xff, 0xfe, ..] | [1..0x80, 0, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..0x80, ..] => Some(u16::from_be_bytes),
+        _ => None,
+    };
+    if let Some(unit) = unit {
+        let mut text = String::with_capacity(bytes.len() / 2);
+        for letter in char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)) {
+            let broken = |_| SceneError::at(path, text.as_bytes(), text.len(), "broken UTF-16");
+            let letter = letter.map_err(broken)?;
+            text.push(letter);
+        }
+        bytes = text.into_bytes();
+    }
+    if bytes.starts_with("\u{feff}".as_bytes()) {
+        bytes.drain(..3);
+    }
+    Ok(bytes)
+}
+
+/// Overwrites comments and trailing commas with spaces, and returns whether there were comments.
+/// It also explains the mistakes for which serde has only "expected value".
+fn blank_extras(bytes: &mut [u8]) -> Result<bool, (usize, &'static str)> {
+    let (mut at, mut depth, mut had_comments) = (0, 0, false);
+    // The last byte that was not space, and where it is.
+    let mut last = (b'[', 0);
+    while let Some(&byte) = bytes.get(at) {
+        let rest = &bytes[at..];
+        let mut end = at + 1;
+        match byte {
+            b' ' | b'\n' | b'\r' | b'\t' => {
+                at = end;
+                continue;
+            }
+            b'/' if matches!(rest.get(1), Some(b'/' | b'*')) => {
+                let length = if rest[1] == b'/' {
+                    rest.iter()
+                        .position(|b| b"\r\n".contains(b))
+                        .unwrap_or(rest.len())
+                } else {
+                    let close = rest[2..].windows(2).position(|pair| pair == b"*/");
+                    close.ok_or((at, "this comment is never closed"))? + 4
+                };
+                let comment = bytes[at..at + length].iter_mut();
+                comment
+                    .filter(|byte| **byte != b'\n')
+                    .for_each(|byte| *byte = b' ');
+                had_comments = true;
+                at += length;
+                continue;
+            }
+            b'"' => end = string_end(bytes, at),
+            b'{' | b'[' if depth == MAX_NESTING => return Err((at, "nested more than 128 deep")),
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => {
+                depth = depth.saturating_sub(1);
+                if last.0 == b',' {
+                    bytes[last.1] = b' ';
+                }
+            }
+            b',' if b"[{,".contains(&last.0) => return Err((at, "a comma with nothing before it")),
+            b'<' if rest.starts_with(b"<<<<<<<") => {
+                return Err((
+                    at,
+                    "an unresolved merge conflict: `safi merge` can resolve most",
+                ));
+            }
+            b'N' | b'n' | b'I' | b'i'
+                if rest.get(..3).is_some_and(|word| {
+                    word.eq_ignore_ascii_case(b"nan") || word.eq_ignore_ascii_case(b"inf")
+                }) && b":,[-+".contains(&last.0) =>
+            {
+                return Err((at, "numbers must be finite, and NaN and infinity are not"));
+            }
+            _ => {}
+        }
+        last = (byte, at);
+        at = end;
+    }
+    Ok(had_comments)
+}

@@ -1,0 +1,10 @@
+//! Scene files, edits, the timeline and recordings, through the public API.
+
+mod bad_input;
+mod files;
+mod keep;
+mod merging;
+mod prefabs;
+mod rig;
+mod saving;
+mod undo;
