@@ -1,1 +1,76 @@
-//! Rigid bodies for Safi.
+//! Rigid bodies for Safi: bodies, colliders, joints and characters as components, stepped in the
+//! fixed pipeline, and rewound with the rest of the world.
+//!
+//! ```
+//! use safi_core::{Engine, Frame, Mode, Shape, Transform};
+//! use safi_physics::Body;
+//!
+//! let mut engine = Engine::new();
+//! safi_physics::install(&mut engine)?;
+//! let world = engine.world_mut();
+//! world.spawn((Shape::cuboid(10.0, 1.0, 10.0), Body::fixed()));
+//! let cube = world.spawn((Shape::cube(1.0), Body::dynamic(), Transform::at(0.0, 5.0, 0.0)));
+//!
+//! engine.set_mode(Mode::Play);
+//! for _ in 0..120 {
+//!     engine.tick(&Frame::at_fps(60))?;
+//! }
+//! let height = engine.world().get::<Transform>(cube).unwrap().position.y;
+//! assert!((height - 1.0).abs() < 0.01);
+//! # Ok::<(), safi_core::Error>(())
+//! ```
+
+mod body;
+mod character;
+mod collider;
+mod contact;
+mod error;
+mod form;
+mod joint;
+mod mirror;
+mod outline;
+mod placement;
+mod query;
+mod scan;
+mod settings;
+mod simulation;
+
+pub use body::{Body, BodyKind};
+pub use character::Character;
+pub use collider::{Collider, ColliderShape};
+pub use contact::{Contact, Touch};
+pub use error::PhysicsError;
+pub use joint::{Joint, JointKind, Motor};
+pub use outline::{Outline, outlines};
+pub use query::{Filter, Hit, Physics};
+pub use settings::PhysicsSettings;
+
+use safi_core::ecs::World;
+use safi_core::{Clock, Engine, IntoSystems, Phase, Result, WorldExt};
+
+/// Adds physics to an engine. Its step is the system `"physics"`, at the end of `FixedUpdate`.
+pub fn install(engine: &mut Engine) -> Result<()> {
+    let world = engine.world_mut();
+    world.register::<Body>();
+    world.register::<Collider>();
+    world.register::<Joint>();
+    world.register::<Character>();
+    world.init_singleton::<PhysicsSettings>();
+    world.init_singleton::<simulation::Simulation>();
+    world.init_singleton::<form::ModelForms>();
+    Physics::of(world);
+    engine.add_system(Phase::FixedUpdate, step.named("physics").last())?;
+    Ok(())
+}
+
+fn step(world: &mut World) -> Result<(), PhysicsError> {
+    let dt = world
+        .singleton::<Clock>()
+        .map_or(0.0, |clock| clock.step().as_secs_f32());
+    let mut contacts = Vec::new();
+    let result = simulation::step(world, dt, &mut contacts);
+    contacts
+        .into_iter()
+        .for_each(|contact| world.send_event(contact));
+    result
+}

@@ -1,0 +1,92 @@
+//! Colliders as line segments, for an editor or a debug view.
+
+use std::collections::BTreeSet;
+use std::convert::Infallible;
+
+use rapier3d::prelude::{Shape, TypedShape};
+use safi_core::ecs::{Entity, World};
+use safi_core::glam::Vec3;
+
+use crate::BodyKind;
+use crate::scan::for_each_collider;
+
+const SEGMENTS_PER_CIRCLE: u32 = 32;
+
+/// One line segment of a collider's outline, in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The collider's entity.
+    pub entity: Entity,
+    /// What moves the collider, for choosing a colour.
+    pub kind: BodyKind,
+    /// Whether the collider is a sensor.
+    pub sensor: bool,
+    /// One end.
+    pub from: Vec3,
+    /// The other.
+    pub to: Vec3,
+}
+
+/// Calls `each` with the edges of every collider whose entity, or whose body's, is `wanted`.
+/// It works in any mode, and leaves out colliders that cannot be simulated.
+pub fn outlines(world: &World, wanted: impl Fn(Entity) -> bool, mut each: impl FnMut(Outline)) {
+    let Ok(()) = for_each_collider(world, |found| {
+        if (wanted(found.entity) || wanted(found.body()))
+            && found
+                .located
+                .placement
+                .check()
+                .and(found.collider.check())
+                .is_ok()
+            && let Ok(shape) = found.form.build(world)
+        {
+            let pose = found.located.placement.pose_at(found.collider.offset);
+            let kind = found
+                .located
+                .attachment
+                .map_or(BodyKind::Fixed, |attachment| attachment.kind);
+            let (points, edges) = edges(&*shape);
+            for ends in edges {
+                let [from, to] = ends.map(|end| pose * points[end as usize]);
+                each(Outline {
+                    entity: found.entity,
+                    kind,
+                    sensor: found.collider.sensor,
+                    from,
+                    to,
+                });
+            }
+        }
+        Ok::<_, Infallible>(())
+    });
+}
+
+fn edges(shape: &dyn Shape) -> (Vec<Vec3>, Vec<[u32; 2]>) {
+    match shape.as_typed_shape() {
+        TypedShape::Cuboid(cuboid) => cuboid.to_outline(),
+        TypedShape::Ball(ball) => ball.to_outline(SEGMENTS_PER_CIRCLE),
+        TypedShape::Capsule(capsule) => capsule.to_outline(SEGMENTS_PER_CIRCLE),
+        TypedShape::Cylinder(cylinder) => cylinder.to_outline(SEGMENTS_PER_CIRCLE),
+        TypedShape::Cone(cone) => cone.to_outline(SEGMENTS_PER_CIRCLE),
+        TypedShape::ConvexPolyhedron(hull) => {
+            let faces = hull.faces().iter().map(|face| {
+                &hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize..]
+                    [..face.num_vertices_or_edges as usize]
+            });
+            (hull.points().to_vec(), sides_of(faces))
+        }
+        TypedShape::TriMesh(mesh) => (
+            mesh.vertices().to_vec(),
+            sides_of(mesh.indices().iter().map(|triangle| &triangle[..])),
+        ),
+        _ => Default::default(),
+    }
+}
+
+/// Each side once, however many faces share it.
+fn sides_of<'a>(faces: impl Iterator<Item = &'a [u32]>) -> Vec<[u32; 2]> {
+    let sides = faces.flat_map(|face| face.iter().zip(face.iter().cycle().skip(1)));
+    let sides: BTreeSet<_> = sides.map(|(&a, &b)| [a.min(b), a.max(b)]).collect();
+    sides.into_iter().collect()
+}

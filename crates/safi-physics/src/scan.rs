@@ -1,0 +1,100 @@
+//! Finding every collider that the components describe. The step, the queries and the outlines all
+//! go through here, so they cannot disagree.
+
+use safi_core::ecs::{Entity, With, Without, World};
+use safi_core::{Geometry, Shape, Transform};
+
+use crate::form::{Form, Source};
+use crate::placement::{Located, Locator, body_kind};
+use crate::{Body, BodyKind, Character, Collider, ColliderShape};
+
+static IMPLIED: Collider = Collider::auto();
+const CHARACTER: Shape = Shape::capsule(0.4, 1.0);
+
+pub(crate) struct Found<'w> {
+    pub(crate) entity: Entity,
+    pub(crate) collider: &'w Collider,
+    pub(crate) form: Form,
+    pub(crate) located: Located,
+}
+
+impl Found<'_> {
+    /// The entity that holds its body; with no body, its own.
+    pub(crate) fn body(&self) -> Entity {
+        self.located
+            .attachment
+            .map_or(self.entity, |attachment| attachment.body)
+    }
+}
+
+type Parts<'w> = (
+    Entity,
+    Option<&'w Transform>,
+    Option<&'w Collider>,
+    Option<&'w Shape>,
+    Option<&'w Geometry>,
+    Option<&'w Body>,
+    Option<&'w Character>,
+);
+
+/// Calls `each` for the enabled colliders, in the same order in every run, until it fails.
+pub(crate) fn for_each_collider<'w, E>(
+    world: &'w World,
+    mut each: impl FnMut(Found<'w>) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut locator = Locator::default();
+    let mut visit = |parts: Parts<'w>| find(world, &mut locator, parts).map_or(Ok(()), &mut each);
+    world
+        .read_filtered::<Parts, With<Collider>>()
+        .into_iter()
+        .try_for_each(&mut visit)?;
+    world
+        .read_filtered::<Parts, (With<Body>, Without<Collider>)>()
+        .into_iter()
+        .try_for_each(&mut visit)?;
+    world
+        .read_filtered::<Parts, (With<Character>, Without<Body>, Without<Collider>)>()
+        .into_iter()
+        .try_for_each(visit)
+}
+
+#[inline]
+fn find<'w>(world: &World, locator: &mut Locator, parts: Parts<'w>) -> Option<Found<'w>> {
+    let (entity, transform, collider, shape, geometry, body, character) = parts;
+    let collider = collider.unwrap_or(&IMPLIED);
+    if !collider.enabled {
+        return None;
+    }
+    let located = locator.locate_with(world, entity, transform, body_kind(body, character));
+    let solid = || shape.copied().map(Source::Solid);
+    let hull = || geometry.cloned().map(Source::Hull);
+    let mesh = || geometry.cloned().map(Source::Mesh);
+    let dynamic = located
+        .attachment
+        .is_some_and(|attachment| attachment.kind == BodyKind::Dynamic);
+    let source = match collider.shape {
+        ColliderShape::Auto if character.is_some() => solid().unwrap_or(Source::Solid(CHARACTER)),
+        ColliderShape::Auto if dynamic || collider.sensor => solid().or_else(hull)?,
+        ColliderShape::Auto => solid().or_else(mesh)?,
+        ColliderShape::Hull => hull().or_else(solid)?,
+        ColliderShape::Mesh => mesh().or_else(solid)?,
+        ColliderShape::Convex { ref points } => Source::Points(points.clone()),
+        ColliderShape::Cuboid { size } => Source::Solid(Shape::Cuboid { size }),
+        ColliderShape::Sphere { radius } => Source::Solid(Shape::sphere(radius)),
+        ColliderShape::Capsule { radius, length } => Source::Solid(Shape::capsule(radius, length)),
+        ColliderShape::Cylinder { radius, height } => {
+            Source::Solid(Shape::cylinder(radius, height))
+        }
+        ColliderShape::Cone { radius, height } => Source::Solid(Shape::cone(radius, height)),
+    };
+    let scale = located
+        .attachment
+        .map_or(located.placement, |attachment| attachment.placement)
+        .scale;
+    Some(Found {
+        entity,
+        collider,
+        form: Form { source, scale },
+        located,
+    })
+}

@@ -1,0 +1,230 @@
+//! Keeping the solver's joints as the components describe them.
+//!
+//! The solver is never asked to wake a joint's bodies: it would do so in the order of a hash set.
+
+use rapier3d::prelude as rapier;
+use rapier3d::prelude::{GenericJoint, JointAxesMask, JointAxis, MotorModel};
+use safi_core::ecs::{Entity, World};
+use safi_core::glam::{Quat, Vec3};
+
+use super::State;
+use crate::error::Problem;
+use crate::placement::{Locator, Placement};
+use crate::{Joint, JointKind, Motor, PhysicsError};
+
+/// A speed motor's force for each unit of speed that it is off, so high that `max_force` decides.
+const MOTOR_GAIN: f32 = 1e6;
+
+#[derive(Clone)]
+pub(super) struct Slot {
+    handle: rapier::ImpulseJointHandle,
+    joint: Joint,
+    /// The target's body and then its own, as in `frames`.
+    bodies: [Entity; 2],
+    frames: [rapier::Pose; 2],
+}
+
+impl State {
+    pub(super) fn read_joints(&mut self, world: &World) -> Result<(), PhysicsError> {
+        self.joints.begin_pass();
+        let mut locator = Locator::default();
+        for (entity, joint) in world.read::<(Entity, &Joint)>() {
+            if joint.target == Entity::NONE || world.contains(joint.target) {
+                self.read_joint(world, &mut locator, entity, joint)
+                    .map_err(|problem| problem.of(world, entity))?;
+            }
+        }
+        for (_, slot) in self.joints.end_pass() {
+            self.remove_joint(slot.handle);
+        }
+        Ok(())
+    }
+
+    fn read_joint(
+        &mut self,
+        world: &World,
+        locator: &mut Locator,
+        entity: Entity,
+        joint: &Joint,
+    ) -> Result<(), Problem> {
+        let mut body_of = |entity, lack: &str| match world.has::<crate::Body>(entity) {
+            true => Ok(entity),
+            false => Ok(locator
+                .locate(world, entity)
+                .attachment
+                .ok_or_else(|| Problem::new(lack))?
+                .body),
+        };
+        let own = body_of(entity, "it has a Joint, but no Body on it or above it")?;
+        let target = match joint.target {
+            Entity::NONE => Entity::NONE,
+            target => body_of(target, "its Joint's target has no Body on it or above it")?,
+        };
+        let bodies = [target, own];
+        let old = match self.joints.meet(entity) {
+            Some(slot) if slot.joint == *joint && slot.bodies == bodies => return Ok(()),
+            slot => slot.cloned(),
+        };
+        joint.check()?;
+        if own == target {
+            return Err(Problem::new("its Joint ties a body to itself"));
+        }
+
+        // Changing a motor or a limit must not move the position from which they count.
+        let setting = |joint: &Joint| {
+            (
+                joint.anchor,
+                joint.axis,
+                joint.target_anchor,
+                joint.has_two_ends(),
+            )
+        };
+        let (handle, frames) = match &old {
+            Some(old)
+                if old.bodies == bodies
+                    && setting(&old.joint) == setting(joint)
+                    && old.joint.collide == joint.collide =>
+            {
+                if let Some(solved) = self.solver.joints.get_mut(old.handle, false) {
+                    solved.data = describe(joint, old.frames);
+                }
+                (old.handle, old.frames)
+            }
+            _ => {
+                let frames = frames(world, locator, entity, joint, bodies)?;
+                if let Some(old) = &old {
+                    self.remove_joint(old.handle);
+                }
+                let [first, second] = bodies.map(|body| self.handle_of(body));
+                (
+                    self.solver
+                        .joints
+                        .insert(first, second, describe(joint, frames), false),
+                    frames,
+                )
+            }
+        };
+        self.wake_ends(handle);
+        let slot = Slot {
+            handle,
+            joint: *joint,
+            bodies,
+            frames,
+        };
+        match self.joints.get_mut(entity) {
+            Some(known) => *known = slot,
+            None => self.joints.insert(entity, slot),
+        }
+        Ok(())
+    }
+
+    fn handle_of(&mut self, body: Entity) -> rapier::RigidBodyHandle {
+        match self.bodies.get(body) {
+            Some(slot) => slot.handle,
+            None => *self.world_body.get_or_insert_with(|| {
+                self.solver.bodies.insert(rapier::RigidBodyBuilder::fixed())
+            }),
+        }
+    }
+
+    fn wake_ends(&mut self, handle: rapier::ImpulseJointHandle) {
+        let ends = self
+            .solver
+            .joints
+            .get(handle)
+            .map(|joint| [joint.body1(), joint.body2()]);
+        for end in ends.into_iter().flatten() {
+            if let Some(body) = self
+                .solver
+                .bodies
+                .get_mut(end)
+                .filter(|body| !body.is_fixed())
+            {
+                body.wake_up(true);
+            }
+        }
+    }
+
+    fn remove_joint(&mut self, handle: rapier::ImpulseJointHandle) {
+        self.wake_ends(handle);
+        self.solver.joints.remove(handle, false);
+    }
+}
+
+/// Where the joint sits on each of its bodies, with its axis along X.
+fn frames(
+    world: &World,
+    locator: &mut Locator,
+    entity: Entity,
+    joint: &Joint,
+    bodies: [Entity; 2],
+) -> Result<[rapier::Pose; 2], Problem> {
+    let mut place = |entity| match entity {
+        Entity::NONE => Ok(Placement::IDENTITY),
+        entity => {
+            let placement = locator.locate(world, entity).placement;
+            placement.check().map(|()| placement)
+        }
+    };
+    let mut near = place(entity)?.pose_at(joint.anchor);
+    near.rotation *= Quat::from_rotation_arc(Vec3::X, joint.axis.normalize());
+    let mut far = near;
+    if joint.has_two_ends() {
+        far.translation = place(joint.target)?.point(joint.target_anchor);
+    }
+    Ok([
+        place(bodies[0])?.pose().inv_mul(&far),
+        place(bodies[1])?.pose().inv_mul(&near),
+    ])
+}
+
+fn describe(joint: &Joint, [on_target, on_own]: [rapier::Pose; 2]) -> GenericJoint {
+    let (mut solved, free_axis): (GenericJoint, _) = match joint.kind {
+        JointKind::Fixed => (GenericJoint::new(JointAxesMask::LOCKED_FIXED_AXES), None),
+        JointKind::Ball => (
+            GenericJoint::new(JointAxesMask::LOCKED_SPHERICAL_AXES),
+            None,
+        ),
+        JointKind::Hinge => (
+            GenericJoint::new(JointAxesMask::LOCKED_REVOLUTE_AXES),
+            Some(JointAxis::AngX),
+        ),
+        JointKind::Slider => (
+            GenericJoint::new(JointAxesMask::LOCKED_PRISMATIC_AXES),
+            Some(JointAxis::LinX),
+        ),
+        JointKind::Rope { length } => (rapier::RopeJoint::new(length).into(), None),
+        JointKind::Spring {
+            length,
+            stiffness,
+            damping,
+        } => (
+            rapier::SpringJoint::new(length, stiffness, damping).into(),
+            None,
+        ),
+    };
+    solved
+        .set_local_frame1(on_target)
+        .set_local_frame2(on_own)
+        .set_contacts_enabled(joint.collide);
+    let Some(axis) = free_axis else {
+        return solved;
+    };
+    if let Some(limits) = joint.limits {
+        solved.set_limits(axis, limits);
+    }
+    if let Some(motor) = joint.motor {
+        solved.set_motor_model(axis, MotorModel::ForceBased);
+        match motor {
+            Motor::Speed { speed, max_force } => solved
+                .set_motor_velocity(axis, speed, MOTOR_GAIN)
+                .set_motor_max_force(axis, max_force),
+            Motor::Spring {
+                position,
+                stiffness,
+                damping,
+            } => solved.set_motor_position(axis, position, stiffness, damping),
+        };
+    }
+    solved
+}

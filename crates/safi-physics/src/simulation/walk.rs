@@ -1,0 +1,220 @@
+//! Sweeping one shape through the scene, as a walker moves.
+//!
+//! rapier's own controller is not used: it follows a platform only in steps in which it hits it,
+//! and takes any contact short of a wall for ground.
+
+use rapier3d::parry::bounding_volume::BoundingVolume;
+use rapier3d::parry::query::{self, Ray, ShapeCastOptions};
+use rapier3d::prelude as rapier;
+use safi_core::glam::Vec3;
+
+use crate::Character;
+
+/// The gap that a walker keeps round itself, so that a sweep never starts inside what it touches.
+const SKIN: f32 = 0.01;
+/// Lengths below this are rounding.
+const TINY: f32 = 1e-4;
+const MAX_SLIDES: usize = 5;
+
+/// Where a sweep was stopped.
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle {
+    pub(super) collider: rapier::ColliderHandle,
+    pub(super) point: Vec3,
+    /// The direction in which it holds the walker off.
+    pub(super) normal: Vec3,
+    /// The normal of its face. On an edge that the walker can stand on, that of the face on top.
+    pub(super) surface: Vec3,
+}
+
+pub(super) struct Walker<'a> {
+    scene: rapier::QueryPipeline<'a>,
+    shape: &'a dyn rapier::Shape,
+    pose: rapier::Pose,
+    step_height: f32,
+    /// The least Y of a normal that can be stood on.
+    least_up: f32,
+}
+
+impl<'a> Walker<'a> {
+    pub(super) fn new(scene: rapier::QueryPipeline<'a>, shape: &'a dyn rapier::Shape, pose: rapier::Pose, character: &Character) -> Self {
+        Self { scene, shape, pose, step_height: character.step_height, least_up: character.max_slope_angle.cos() - TINY }
+    }
+
+    pub(super) fn position(&self) -> Vec3 {
+        self.pose.translation
+    }
+
+    /// Moves as far along `motion` as it can. Returns what stopped it, and the motion that is left.
+    fn sweep(&mut self, motion: Vec3) -> Option<(Obstacle, Vec3)> {
+        let (direction, length) = motion.normalize_and_length();
+        if length < TINY * TINY {
+            return None;
+        }
+        let options = ShapeCastOptions {
+            max_time_of_impact: length,
+            target_distance: SKIN,
+            stop_at_penetration: false,
+            compute_impact_geometry_on_penetration: true,
+        };
+        let Some((collider, hit)) = self.scene.cast_shape(&self.pose, direction, self.shape, options) else {
+            self.pose.translation += motion;
+            return None;
+        };
+        self.pose.translation += direction * hit.time_of_impact;
+        let mut obstacle = Obstacle { collider, point: hit.witness1, normal: hit.normal1, surface: hit.normal1 };
+        self.refine(&mut obstacle);
+        Some((obstacle, direction * (length - hit.time_of_impact)))
+    }
+
+    /// A sweep's normal is only roughly right, and on an edge is that of no face. Rays are exact.
+    fn refine(&self, obstacle: &mut Obstacle) {
+        let collider = &self.scene.colliders[obstacle.collider];
+        let face = |point: Vec3, direction: Vec3| {
+            let ray = Ray::new(point - direction * 5.0 * SKIN, direction);
+            let hit = collider.shape().cast_ray_and_get_normal(collider.position(), &ray, 10.0 * SKIN, true)?;
+            (hit.time_of_impact > 0.0).then_some(hit.normal)
+        };
+        if let Some(exact) = face(obstacle.point, -obstacle.normal).filter(|exact| exact.dot(obstacle.normal) > 0.999) {
+            (obstacle.normal, obstacle.surface) = (exact, exact);
+        }
+        if obstacle.normal.y > 0.05 {
+            let beyond = obstacle.point - obstacle.normal.with_y(0.0).normalize_or_zero() * SKIN;
+            if let Some(top) = face(beyond, Vec3::NEG_Y).filter(|top| top.y > obstacle.surface.y) {
+                obstacle.surface = top;
+            }
+        }
+    }
+
+    /// Whether the walker can stand on it where it is now: an edge must be under its feet.
+    fn is_ground(&self, obstacle: &Obstacle) -> bool {
+        let feet = self.shape.compute_aabb(&self.pose).mins.y;
+        obstacle.normal.y >= self.least_up
+            || (obstacle.surface.y >= self.least_up && obstacle.point.y - feet <= self.step_height)
+    }
+
+    /// Gets out of whatever has moved into it, and restores the gap.
+    pub(super) fn separate(&mut self) {
+        for _ in 0..MAX_SLIDES {
+            let near = self.scene.intersect_aabb_conservative(self.shape.compute_aabb(&self.pose).loosened(SKIN));
+            let deepest = near
+                .filter_map(|(_, other)| query::contact(other.position(), other.shape(), &self.pose, self.shape, SKIN).ok()?)
+                .min_by(|a, b| a.dist.total_cmp(&b.dist));
+            match deepest {
+                Some(contact) if contact.dist < SKIN / 2.0 => self.pose.translation += contact.normal1 * (SKIN - contact.dist),
+                _ => return,
+            }
+        }
+    }
+
+    /// Goes along with its ground, which has moved already and so is not in the way.
+    pub(super) fn ride(&mut self, mut shift: Vec3, ground: rapier::ColliderHandle) {
+        self.scene.filter.exclude_collider = Some(ground);
+        for _ in 0..MAX_SLIDES {
+            let Some((obstacle, rest)) = self.sweep(shift) else { break };
+            shift = slide(rest, obstacle.normal);
+        }
+        self.scene.filter.exclude_collider = None;
+    }
+
+    /// Moves level, up slopes and, from `ground`, up steps. Returns the wall that it met.
+    pub(super) fn walk(&mut self, wish: Vec3, ground: Option<&Obstacle>) -> Option<Obstacle> {
+        let mut wall = None;
+        let mut motion = ground.filter(|ground| ground.normal.y >= self.least_up).map_or(wish, |ground| over(wish, ground.normal));
+        for _ in 0..MAX_SLIDES {
+            let Some((obstacle, rest)) = self.sweep(motion) else { break };
+            let rest = rest.with_y(0.0);
+            if obstacle.normal.y >= self.least_up {
+                motion = over(rest, obstacle.normal);
+                continue;
+            }
+            if ground.is_some_and(|ground| self.step_up(rest, ground)) {
+                break;
+            }
+            // A steep slope counts as upright, or walking into it would climb it.
+            motion = slide(rest, obstacle.normal.with_y(0.0).normalize_or_zero());
+            wall = Some(obstacle);
+            if motion.dot(wish) <= TINY * wish.length() {
+                break;
+            }
+        }
+        wall
+    }
+
+    /// Tries up, ahead and down, and stays there if that ends on a ledge that is low enough.
+    fn step_up(&mut self, ahead: Vec3, ground: &Obstacle) -> bool {
+        let start = self.pose;
+        self.sweep(Vec3::Y * (self.step_height + SKIN));
+        let blocked = self.sweep(ahead).is_some_and(|(_, rest)| rest.length() > 0.9 * ahead.length());
+        let lifted = self.pose.translation.y - start.translation.y;
+        let stepped = !blocked
+            && self.sweep(Vec3::NEG_Y * (lifted + SKIN)).is_some_and(|(ledge, _)| {
+                self.is_ground(&ledge) && ledge.point.y - ground.point.y <= self.step_height + 10.0 * TINY
+            });
+        if !stepped {
+            self.pose = start;
+        }
+        stepped
+    }
+
+    /// Follows the ground down by as much as a step.
+    pub(super) fn snap_down(&mut self) -> Option<Obstacle> {
+        let start = self.pose;
+        let ground = self.fall(self.step_height + 2.0 * SKIN, 2).1;
+        let moved = self.pose.translation - start.translation;
+        // Settling at the foot of a steep slope is fine, but sliding down one takes time.
+        if ground.is_none() || moved.with_y(0.0).length() > SKIN {
+            self.pose = start;
+            return None;
+        }
+        if moved.length() < 10.0 * TINY {
+            self.pose = start;
+        }
+        ground
+    }
+
+    /// Moves up, or down if `height` is negative. Returns whether that was stopped, and the ground.
+    pub(super) fn rise(&mut self, height: f32) -> (bool, Option<Obstacle>) {
+        if height <= 0.0 {
+            return self.fall(-height, MAX_SLIDES);
+        }
+        let mut motion = Vec3::Y * height;
+        for _ in 0..MAX_SLIDES {
+            match self.sweep(motion) {
+                Some((ceiling, _)) if ceiling.normal.y < -0.5 => return (true, None),
+                Some((obstacle, rest)) => motion = slide(rest, obstacle.normal),
+                None => break,
+            }
+        }
+        (false, None)
+    }
+
+    fn fall(&mut self, depth: f32, slides: usize) -> (bool, Option<Obstacle>) {
+        let start = self.pose.translation.y;
+        let mut motion = Vec3::NEG_Y * depth;
+        let mut last = None;
+        for _ in 0..slides {
+            match self.sweep(motion) {
+                Some((obstacle, _)) if self.is_ground(&obstacle) => return (true, Some(obstacle)),
+                Some((obstacle, rest)) => (motion, last) = (slide(rest, obstacle.normal), Some(obstacle)),
+                None => return (false, None),
+            }
+        }
+        // Wedged between steep faces, it must count as standing, or it could never jump out.
+        let wedged = slides == MAX_SLIDES && start - self.pose.translation.y < 0.1 * depth;
+        (wedged, last.filter(|_| wedged))
+    }
+}
+
+/// What is left of a motion along a surface, turned a little away so as not to hit it again.
+fn slide(motion: Vec3, normal: Vec3) -> Vec3 {
+    motion - normal * (motion.dot(normal).min(0.0) - TINY)
+}
+
+/// A level motion lifted or lowered onto a slope, keeping its speed and heading on the map.
+fn over(motion: Vec3, normal: Vec3) -> Vec3 {
+    if motion == Vec3::ZERO {
+        return motion;
+    }
+    motion.with_y(TINY - motion.dot(normal) / normal.y)
+}
