@@ -1,6 +1,7 @@
 //! `cargo xtask`: this repository's commands. It has no dependencies, so that it builds before the
 //! system packages are there.
 
+mod bench;
 mod packages;
 mod run;
 mod setup;
@@ -17,6 +18,8 @@ Usage: cargo xtask COMMAND [--yes]
 
   run [FILE] [OPTIONS]   open the viewer; with no display, save a picture of the demo
   test [ARGUMENTS]       run every test; the arguments go to `cargo test`
+  bench [FILTER] [--json]
+                         time Safi against its peers, in the cases whose names hold FILTER
   setup                  only install the system packages that those two need
 
 Missing system packages are installed first. --yes skips the question.";
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
     let result = match command.as_ref().and_then(|command| command.to_str()) {
         Some("run") => run::run(&arguments, ask),
         Some("test") => test::run(&arguments, ask),
+        Some("bench") => bench::run(&arguments),
         Some("setup") => setup::run(ask),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");

@@ -15,11 +15,16 @@ pub(crate) fn root() -> &'static Path {
 /// `cargo SUBCOMMAND` on this workspace. It keeps the caller's working directory, so that the
 /// paths they typed still hold.
 pub(crate) fn cargo(subcommand: &str) -> Command {
+    cargo_in("", subcommand)
+}
+
+/// The same on the package in one of the repository's folders.
+pub(crate) fn cargo_in(folder: &str, subcommand: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.arg(subcommand);
     command
         .arg("--manifest-path")
-        .arg(root().join("Cargo.toml"));
+        .arg(root().join(folder).join("Cargo.toml"));
     // These describe xtask itself; build scripts that watch them would run again.
     for (name, _) in std::env::vars_os() {
         let text = name.to_string_lossy();

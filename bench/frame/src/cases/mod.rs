@@ -1,0 +1,22 @@
+//! Every case, in the order of the results.
+
+mod engines;
+mod iteration;
+mod spawning;
+mod systems;
+mod transforms;
+
+pub use engines::set_bevy_threads;
+
+use crate::harness::Case;
+
+const FILES: &[&[Case]] = &[
+    systems::CASES,
+    iteration::CASES,
+    spawning::CASES,
+    transforms::CASES,
+];
+
+pub fn all() -> impl Iterator<Item = &'static Case> {
+    FILES.iter().copied().flatten()
+}
