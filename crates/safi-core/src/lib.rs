@@ -24,6 +24,7 @@
 //! # Ok::<(), safi_core::Error>(())
 //! ```
 
+mod actions;
 mod asset_path;
 mod edit;
 mod engine;
@@ -41,7 +42,9 @@ mod shape;
 mod stage;
 mod time;
 mod transform;
+mod window_options;
 
+pub use actions::{Actions, Binding, Bindings};
 pub use asset_path::{AssetPath, AssetRoot, with_asset_paths};
 pub use edit::Edit;
 pub use engine::{Engine, Snapshot};
@@ -64,3 +67,4 @@ pub use shape::Shape;
 pub use stage::Dt;
 pub use time::{Clock, Span, Time, Timer};
 pub use transform::{DrawAt, DrawnPoses, GlobalTransform, Teleport, Transform};
+pub use window_options::WindowOptions;

@@ -53,6 +53,8 @@ impl Engine {
         world.init_singleton::<EditorState>();
         world.init_singleton::<Control>();
         world.init_singleton::<InputState>();
+        world.init_singleton::<crate::Bindings>();
+        world.init_singleton::<crate::WindowOptions>();
         world.init_singleton::<Presentation>();
         world.init_singleton::<Rng>();
         world.init_singleton::<Stage>();

@@ -108,6 +108,11 @@ impl<'w> Input<'w> {
     pub fn axis(&self, axis: GamepadAxis) -> f32 {
         self.levels.axes[axis as usize]
     }
+
+    /// Where it was when this pipeline last ran.
+    pub(crate) fn axis_before(&self, axis: GamepadAxis) -> f32 {
+        self.view.axes_before[axis as usize]
+    }
 }
 
 impl SystemParam for Input<'_> {

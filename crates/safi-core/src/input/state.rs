@@ -14,6 +14,7 @@ pub(super) struct View {
     pub(super) releases: [u16; Button::COUNT],
     pub(super) motion: Vec2,
     pub(super) wheel: Vec2,
+    pub(super) axes_before: [f32; GamepadAxis::ALL.len()],
     /// Whether it has anything but `held`.
     eventful: bool,
 }
@@ -26,6 +27,7 @@ impl Default for View {
             releases: [0; _],
             motion: Vec2::ZERO,
             wheel: Vec2::ZERO,
+            axes_before: Default::default(),
             eventful: false,
         }
     }
@@ -94,11 +96,20 @@ impl InputState {
             InputEvent::Cursor(at) => self.levels.cursor = at.map(finite),
             InputEvent::ViewSize(size) => self.levels.view_size = finite(size),
             InputEvent::Axis(axis, value) => {
-                self.levels.axes[axis as usize] = if value.is_nan() {
+                let value = if value.is_nan() {
                     0.0
                 } else {
                     value.clamp(-1.0, 1.0)
                 };
+                self.levels.axes[axis as usize] = value;
+                self.change(3, |_| {});
+                // A push that gameplay is not to see must not look new to it later.
+                for channel in &mut self.channels[reached..] {
+                    let before = &mut channel.waiting.axes_before[axis as usize];
+                    if value.abs() > before.abs() {
+                        *before = value;
+                    }
+                }
             }
             InputEvent::FocusLost => {
                 self.levels.axes = Default::default();
@@ -125,6 +136,7 @@ impl InputState {
                 waiting,
                 View {
                     held: waiting.held,
+                    axes_before: self.levels.axes,
                     ..View::default()
                 },
             );
@@ -132,7 +144,10 @@ impl InputState {
     }
 
     pub(crate) fn forget_gameplay(&mut self) {
-        self.channels[1..].fill(Channel::default());
+        let mut quiet = Channel::default();
+        quiet.waiting.axes_before = self.levels.axes;
+        quiet.waiting.eventful = true;
+        self.channels[1..].fill(quiet);
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The frame's contract, tested through the public API.
 
+mod actions;
 mod allocation;
 mod clock;
 mod events;

@@ -1,0 +1,170 @@
+//! Input by what it means to the game, instead of by device.
+
+mod binding;
+mod bindings;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+pub use binding::Binding;
+pub use bindings::Bindings;
+use glam::Vec2;
+use safi_ecs::source::Source;
+use safi_ecs::{self as ecs, SystemParam, World};
+
+use crate::stage::Stage;
+use crate::{Dt, Input};
+
+/// How far a stick or trigger must go, past its dead zone, to count as held.
+const HELD_FROM: f32 = 0.5;
+
+/// A system parameter: [`Input`] seen through the [`Bindings`]. Like `Input`, it covers the time
+/// since the system's pipeline last ran, so a fixed step gets each press exactly once.
+///
+/// An action that was never bound is at rest, and gives one warning.
+pub struct Actions<'w> {
+    input: Input<'w>,
+    bindings: &'w Bindings,
+    seconds: f32,
+    unknown: Option<&'w RefCell<BTreeSet<String>>>,
+}
+
+/// What one control did.
+struct Activity {
+    held: bool,
+    pressed: bool,
+    released: bool,
+}
+
+impl<'w> Actions<'w> {
+    /// The running pipeline's actions, for a system that takes the whole world.
+    pub fn of(world: &'w World) -> Option<Self> {
+        Some(Self {
+            input: Input::of(world)?,
+            bindings: world.singleton()?,
+            seconds: world.singleton::<Stage>()?.dt.seconds(),
+            unknown: None,
+        })
+    }
+
+    /// Whether any of its controls is down.
+    pub fn held(&self, action: &str) -> bool {
+        self.activity(action).any(|control| control.held)
+    }
+
+    /// Whether it began. A second control, pressed while the first stays down, does not begin it again.
+    pub fn pressed(&self, action: &str) -> bool {
+        self.activity(action).any(|control| control.pressed) && !self.held_throughout(action)
+    }
+
+    /// Whether it ended: a control came up, and no other stayed down.
+    pub fn released(&self, action: &str) -> bool {
+        self.activity(action).any(|control| control.released) && !self.held_throughout(action)
+    }
+
+    /// How far it is pushed, from -1 to 1: the X of [`vector`](Self::vector).
+    pub fn value(&self, action: &str) -> f32 {
+        self.vector(action).x
+    }
+
+    /// Which way it is pushed, with right and up positive; no longer than 1 unless a binding is
+    /// scaled. Of several bindings the strongest counts. A tap too short to be held counts once.
+    pub fn vector(&self, action: &str) -> Vec2 {
+        let mut strongest = Vec2::ZERO;
+        for binding in self.bindings_of(action) {
+            let (lean, scale) = binding.lean(self.bindings.dead_zone, |axis| self.input.axis(axis));
+            let down = binding
+                .pushes()
+                .filter(|&(button, _)| self.input.held(button) || self.input.pressed(button));
+            let push = lean * scale + down.map(|(_, way)| way).sum::<Vec2>().normalize_or_zero();
+            if push.length_squared() > strongest.length_squared() {
+                strongest = push;
+            }
+        }
+        strongest
+    }
+
+    /// How far it has moved: the mouse's and the wheel's travel, with up positive, plus
+    /// [`vector`](Self::vector) times dt. One `look` action can so serve a mouse and a stick, and
+    /// turns equally far at any frame rate.
+    pub fn motion(&self, action: &str) -> Vec2 {
+        let travel = self
+            .bindings_of(action)
+            .iter()
+            .map(|binding| match *binding {
+                Binding::Mouse { scale } => {
+                    self.input.mouse_motion() * Vec2::new(scale.x, -scale.y)
+                }
+                Binding::Wheel { scale } => self.input.wheel() * scale,
+                _ => Vec2::ZERO,
+            });
+        travel.sum::<Vec2>() + self.vector(action) * self.seconds
+    }
+
+    fn held_throughout(&self, action: &str) -> bool {
+        self.activity(action)
+            .any(|control| control.held && !control.pressed)
+    }
+
+    fn activity(&self, action: &str) -> impl Iterator<Item = Activity> {
+        let (input, dead_zone) = (self.input, self.bindings.dead_zone);
+        self.bindings_of(action).iter().flat_map(move |binding| {
+            let held = binding.lean(dead_zone, |axis| input.axis(axis)).0.length() >= HELD_FROM;
+            let before = binding
+                .lean(dead_zone, |axis| input.axis_before(axis))
+                .0
+                .length()
+                >= HELD_FROM;
+            let buttons = binding.pushes().map(move |(button, _)| Activity {
+                held: input.held(button),
+                pressed: input.pressed(button),
+                released: input.released(button),
+            });
+            buttons.chain([Activity {
+                held,
+                pressed: held && !before,
+                released: before && !held,
+            }])
+        })
+    }
+
+    fn bindings_of(&self, action: &str) -> &'w [Binding] {
+        if let Some(bindings) = self.bindings.actions.get(action) {
+            return bindings;
+        }
+        if self
+            .unknown
+            .is_some_and(|unknown| unknown.borrow_mut().insert(action.to_owned()))
+        {
+            let known: Vec<_> = self.bindings.actions().collect();
+            tracing::warn!("there is no action {action:?}; those bound are {known:?}");
+        }
+        &[]
+    }
+}
+
+type Parts = (Input<'static>, Dt, &'static Bindings);
+
+impl SystemParam for Actions<'_> {
+    type Source = <Parts as SystemParam>::Source;
+    /// Beside the parts' own, the unknown actions that have been warned of.
+    type Setup = (<Parts as SystemParam>::Setup, RefCell<BTreeSet<String>>);
+    type Item<'w> = Actions<'w>;
+
+    fn set_up(world: &mut World) -> Result<Self::Setup, ecs::Error> {
+        Ok((Parts::set_up(world)?, RefCell::default()))
+    }
+
+    fn build<'w>(
+        source: <Self::Source as Source>::Item<'w>,
+        (setup, unknown): &'w Self::Setup,
+    ) -> Actions<'w> {
+        let (input, dt, bindings) = Parts::build(source, setup);
+        Actions {
+            input,
+            bindings,
+            seconds: dt.seconds(),
+            unknown: Some(unknown),
+        }
+    }
+}
