@@ -1,0 +1,106 @@
+//! WAV and Ogg Vorbis into samples. kira's own reader has no bound on memory, and loses a whole
+//! file for a cut-off end.
+
+use std::fs::File;
+use std::io::{self, Cursor};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use symphonia::core::codecs::CodecParameters;
+use symphonia::core::errors::Error;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::{MediaSource, MediaSourceStream};
+
+use crate::{Clip, SoundError};
+
+impl Clip {
+    /// Reads a WAV or Ogg Vorbis file. One that is cut off gives the part that is there.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, SoundError> {
+        let path = path.as_ref();
+        let read = || {
+            // Opening a pipe would wait for ever.
+            if !path.metadata()?.is_file() {
+                return Err(io::Error::other("not a regular file").into());
+            }
+            guarded(Box::new(File::open(path)?))
+        };
+        read().map_err(|cause| SoundError::File {
+            path: path.to_owned(),
+            cause: Box::new(cause),
+        })
+    }
+
+    /// Reads the contents of such a file, as from `include_bytes!`.
+    pub fn decode(bytes: &[u8]) -> Result<Self, SoundError> {
+        guarded(Box::new(Cursor::new(bytes)))
+    }
+}
+
+fn guarded(source: Box<dyn MediaSource + '_>) -> Result<Clip, SoundError> {
+    catch_unwind(AssertUnwindSafe(|| decode(source)))
+        .unwrap_or_else(|_| Err(SoundError::Damaged("the decoder gave up".to_owned())))
+}
+
+fn decode(source: Box<dyn MediaSource + '_>) -> Result<Clip, SoundError> {
+    let stream = MediaSourceStream::new(source, Default::default());
+    let mut reader = symphonia::default::get_probe()
+        .probe(
+            &Default::default(),
+            stream,
+            Default::default(),
+            Default::default(),
+        )
+        .map_err(explain)?;
+    let track = reader
+        .default_track(TrackType::Audio)
+        .ok_or(SoundError::Format)?;
+    let Some(CodecParameters::Audio(parameters)) = &track.codec_params else {
+        return Err(SoundError::Format);
+    };
+    let (track, sample_rate) = (track.id, parameters.sample_rate.unwrap_or(0));
+    let mut decoder = symphonia::default::get_codecs()
+        .make_audio_decoder(parameters, &Default::default())
+        .map_err(explain)?;
+
+    let (mut pairs, mut samples) = (Vec::new(), Vec::<f32>::new());
+    loop {
+        let packet = match reader.next_packet() {
+            Ok(Some(packet)) if packet.track_id == track => packet,
+            Ok(Some(_)) => continue,
+            Ok(None) | Err(Error::ResetRequired) => break,
+            Err(error) if is_cut_off(&error) && !pairs.is_empty() => break,
+            Err(error) => return Err(explain(error)),
+        };
+        let decoded = decoder.decode(&packet).map_err(explain)?;
+        let channels = decoded.num_planes();
+        if !(1..=2).contains(&channels) {
+            return Err(SoundError::Channels(channels));
+        }
+        if pairs.len() + decoded.frames() > Clip::MAX_SAMPLES {
+            return Err(SoundError::TooLong);
+        }
+        decoded.copy_to_vec_interleaved(&mut samples);
+        pairs.extend(
+            samples
+                .chunks_exact(channels)
+                .map(|pair| [pair[0], pair[channels - 1]]),
+        );
+    }
+    if pairs.is_empty() {
+        return Err(SoundError::Damaged("it holds no samples".to_owned()));
+    }
+    Clip::from_samples(sample_rate, pairs)
+}
+
+fn is_cut_off(error: &Error) -> bool {
+    matches!(error, Error::IoError(error) if error.kind() == io::ErrorKind::UnexpectedEof)
+}
+
+fn explain(error: Error) -> SoundError {
+    match error {
+        error if is_cut_off(&error) => SoundError::Damaged("it ends too early".to_owned()),
+        Error::IoError(error) => error.into(),
+        Error::Unsupported(_) => SoundError::Format,
+        other => SoundError::Damaged(other.to_string()),
+    }
+}
