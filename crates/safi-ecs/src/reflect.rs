@@ -61,6 +61,11 @@ impl World {
         self.registry.named(name).ok()
     }
 
+    /// The name under which files and edits know a `T`, if it is registered.
+    pub fn component_name<T: crate::Component>(&self) -> Option<&str> {
+        self.registry.of::<T>().map(ComponentType::name)
+    }
+
     /// The types of an entity's components, or of the world's singletons, sorted by name.
     pub fn components_of(&self, owner: impl Into<Owner>) -> Vec<&ComponentType> {
         let types = &self.registry.types;

@@ -1,1 +1,36 @@
-//! HUDs and menus for Safi games.
+//! HUDs and menus for games, in egui, with or without the editor.
+//!
+//! A UI function can read the world but not write it. What the player does in it becomes edits in
+//! the next frame, like any other input, so a recording replays with no UI running at all.
+//!
+//! ```
+//! use safi_core::{Edit, Engine, Mode};
+//! use safi_ui::{Hud, add_ui};
+//!
+//! fn pause_menu(hud: &Hud) {
+//!     if hud.mode() == Mode::Paused {
+//!         hud.menu("Paused", |ui| {
+//!             if ui.button("Resume").clicked() {
+//!                 hud.edit(Edit::SetMode(Mode::Play));
+//!             }
+//!         });
+//!     }
+//! }
+//!
+//! add_ui(&mut Engine::new(), pause_menu).unwrap();
+//! ```
+
+mod devices;
+mod error;
+mod hud;
+mod interface;
+mod labels;
+mod registry;
+mod theme;
+mod widgets;
+
+pub use egui;
+pub use error::UiError;
+pub use hud::Hud;
+pub use interface::{Interface, Picture};
+pub use registry::{Message, add_ui};

@@ -1,0 +1,70 @@
+//! A game's UI functions, and the edits through which they reach it.
+
+use std::any::{TypeId, type_name};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use safi_core::ecs::World;
+use safi_core::ecs::describe::short_name;
+use safi_core::{Control, Engine, Result, WorldExt};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::hud::{Hud, Pass};
+
+pub(crate) const QUIT: &str = "ui/quit";
+
+/// What a UI function can [`send`](Hud::send) to systems: any type that is `Clone`, `Serialize`
+/// and `Deserialize`.
+pub trait Message: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {}
+
+impl<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> Message for T {}
+
+pub(crate) struct UiFunction {
+    pub(crate) name: String,
+    pub(crate) draw: Box<dyn Fn(&World, &Pass)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Registry {
+    pub(crate) functions: RefCell<Vec<UiFunction>>,
+    kinds: RefCell<Vec<(TypeId, String)>>,
+}
+
+/// Adds a function that draws a HUD or a menu in every frame of Play and Paused. Later ones are
+/// drawn in front.
+pub fn add_ui<M: Message, F: Fn(&Hud<M>) + 'static>(engine: &mut Engine, draw: F) -> Result<()> {
+    let registry = engine.world().service::<Registry>().unwrap_or_else(|| {
+        let registry = Rc::<Registry>::default();
+        engine.world_mut().set_service(Rc::clone(&registry));
+        engine.on_edit(QUIT, |world: &mut World, _: &str| {
+            world.init_singleton::<Control>().quit();
+            Ok(())
+        });
+        registry
+    });
+    let kind = edit_kind::<M>(engine, &registry)?;
+    registry.functions.borrow_mut().push(UiFunction {
+        name: short_name(type_name::<F>()),
+        draw: Box::new(move |world, pass| draw(&Hud::new(world, pass, &kind))),
+    });
+    Ok(())
+}
+
+/// The name under which recordings hold an `M`. It has no module path, so it survives moving code.
+fn edit_kind<M: Message>(engine: &mut Engine, registry: &Registry) -> Result<String> {
+    let mut kinds = registry.kinds.borrow_mut();
+    if let Some((_, kind)) = kinds.iter().find(|(id, _)| *id == TypeId::of::<M>()) {
+        return Ok(kind.clone());
+    }
+    let mut kind = format!("ui/send/{}", short_name(type_name::<M>()));
+    while kinds.iter().any(|(_, taken)| *taken == kind) {
+        kind.push('\'');
+    }
+    engine.on_edit(&kind, |world: &mut World, json: &str| {
+        world.send_event(serde_json::from_str::<M>(json)?);
+        Ok(())
+    });
+    kinds.push((TypeId::of::<M>(), kind.clone()));
+    Ok(kind)
+}

@@ -1,0 +1,99 @@
+//! The layouts that nearly every game wants.
+
+use egui::{
+    Align, Align2, Area, Color32, Id, LayerId, Layout, Order, Response, RichText, TextWrapMode, Ui,
+};
+use safi_core::{Binding, Bindings, Button, Key};
+
+use crate::{Hud, Message, theme};
+
+const MARGIN: f32 = 20.0;
+const MENU_WIDTH: f32 = 300.0;
+
+impl<M: Message> Hud<'_, M> {
+    /// Shows widgets on a dark plate at a corner, an edge or the centre of the picture. Clicks pass
+    /// through to the game, unless they hit a button or the like.
+    #[track_caller]
+    pub fn panel<R>(&self, anchor: Align2, contents: impl FnOnce(&mut Ui) -> R) -> R {
+        Area::new(Id::unique((
+            "panel",
+            anchor,
+            std::panic::Location::caller(),
+        )))
+        .anchor(anchor, anchor.to_sign() * -MARGIN)
+        .sense(egui::Sense::hover())
+        .fade_in(false)
+        .show(self.context(), |ui| {
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+            theme::plate().show(ui, contents).inner
+        })
+        .inner
+    }
+
+    /// Dims the picture and shows a titled column of widgets in the middle. While it is shown it
+    /// frees the cursor and takes the mouse, the arrow keys, Enter, Space, Tab, the D-pad and the
+    /// south button; its first widget starts with the focus.
+    pub fn menu<R>(&self, title: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+        let context = self.context();
+        let screen = context.content_rect();
+        self.pass.menu_open.set(true);
+        context.layer_painter(LayerId::background()).rect_filled(
+            screen,
+            0.0,
+            Color32::from_black_alpha(120),
+        );
+        // A click outside a widget drops the focus, and a gamepad could never get it back.
+        if context.memory(|memory| memory.focused().is_none()) {
+            context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
+        }
+        Area::new(Id::unique(("menu", title)))
+            .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
+            .order(Order::Foreground)
+            .sense(egui::Sense::hover())
+            .default_size([MENU_WIDTH, screen.height()])
+            .fade_in(false)
+            .show(context, |ui| {
+                let card = theme::card().show(ui, |ui| {
+                    ui.set_width(MENU_WIDTH);
+                    ui.set_max_height((screen.height() - 4.0 * MARGIN).max(MARGIN));
+                    ui.vertical_centered(|ui| ui.label(RichText::new(title).heading().strong()));
+                    ui.add_space(8.0);
+                    let column = Layout::top_down_justified(Align::Center);
+                    egui::ScrollArea::vertical()
+                        .show(ui, |ui| ui.with_layout(column, contents).inner)
+                        .inner
+                });
+                card.inner
+            })
+            .inner
+    }
+
+    /// A button that shows what an action is bound to. Once clicked, it binds the action to the
+    /// next press in place of its other buttons on that kind of device. Escape leaves it as it was.
+    pub fn rebind_button(&self, ui: &mut Ui, label: &str, action: &str) -> Response {
+        let id = Id::unique(("rebind", action));
+        let mut bindings = self.get::<Bindings>().clone();
+        // It waits only from one pass to the next, so closing the menu ends the wait.
+        let pass = self.context().cumulative_pass_nr();
+        let mut waiting = ui.data(|data| data.get_temp(id)) == Some(pass);
+        if waiting && let Some(button) = self.listen() {
+            waiting = false;
+            if button != Button::Key(Key::Escape) {
+                bindings.rebind(action, button);
+                self.set(bindings.clone());
+            }
+        }
+        let names: Vec<_> = bindings.of(action).iter().map(Binding::to_string).collect();
+        let bound = if waiting {
+            "press a button".to_owned()
+        } else {
+            names.join(", ")
+        };
+        let response = ui.button(format!("{label}: {bound}"));
+        if waiting || response.clicked() {
+            self.pass.listening.set(true);
+            ui.data_mut(|data| data.insert_temp(id, pass + 1));
+        }
+        response
+    }
+}
