@@ -24,6 +24,8 @@ mod install;
 mod links;
 mod prefab;
 mod record;
+mod recording;
+mod timeline;
 
 pub use document::{Document, Recovery, RunChange, SaveOptions};
 pub use edit::SceneEdit;
@@ -35,3 +37,7 @@ pub use file::{
 pub use id::EntityId;
 pub use install::install;
 pub use prefab::Prefab;
+pub use recording::{
+    Difference, Divergence, Recorder, RecordingError, RecordingErrorKind, RecordingStart, Replay,
+};
+pub use timeline::{Nondeterminism, Seek, Timeline, TimelineError};

@@ -7,4 +7,5 @@ mod merging;
 mod prefabs;
 mod rig;
 mod saving;
+mod time;
 mod undo;

@@ -1,0 +1,17 @@
+//! Recordings: a run written down frame by frame, and played back against its checksums.
+
+mod check;
+mod chunk;
+mod divergence;
+mod error;
+mod record;
+mod recorder;
+mod replay;
+mod start;
+
+pub(crate) use check::{Check, Checker};
+pub use divergence::{Difference, Divergence};
+pub use error::{RecordingError, RecordingErrorKind};
+pub use recorder::Recorder;
+pub use replay::Replay;
+pub use start::RecordingStart;

@@ -1,0 +1,113 @@
+//! What a recording says about the program, the scene and the files that it began with.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+/// What a program needs, besides its own code, to set up the world that a recording began with.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RecordingStart {
+    /// The text of the starting scene, if the program loaded one.
+    pub scene: Option<String>,
+    /// Whatever else shaped the start, under names of the program's choosing. At most 1,024.
+    pub settings: BTreeMap<String, String>,
+}
+
+/// The program that made a recording.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Build {
+    program: String,
+    engine: String,
+    platform: String,
+    fingerprint: u64,
+}
+
+impl Build {
+    pub(super) fn current() -> &'static Self {
+        static CURRENT: LazyLock<Build> = LazyLock::new(|| {
+            let path = std::env::current_exe().unwrap_or_default();
+            // Linkers put a digest or a time stamp of the whole program in its first pages.
+            let head = hash_file(&path, 64 << 10).unwrap_or(0);
+            let program = path.file_stem().unwrap_or_default();
+            Build {
+                program: program.to_string_lossy().into_owned(),
+                engine: env!("CARGO_PKG_VERSION").to_owned(),
+                platform: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+                fingerprint: head ^ fs::metadata(&path).map_or(0, |file| file.len()),
+            }
+        });
+        &CURRENT
+    }
+
+    /// How this differs from the running program, as a sentence.
+    pub(super) fn mismatch(&self) -> Option<String> {
+        let current = Self::current();
+        let describe = |build: &Self| {
+            let (program, engine) = (build.program.escape_debug(), build.engine.escape_debug());
+            format!(
+                "`{program}` (Safi {engine}, {})",
+                build.platform.escape_debug()
+            )
+        };
+        let (then, now) = (describe(self), describe(current));
+        if self.fingerprint == current.fingerprint {
+            None
+        } else if then == now {
+            Some(format!("it was recorded by another build of {now}"))
+        } else {
+            Some(format!(
+                "it was recorded by another build: {then}, and this is {now}"
+            ))
+        }
+    }
+}
+
+/// A file that the run read, and the XXH3 hash that its contents had.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Asset {
+    pub(super) path: String,
+    pub(super) hash: u64,
+}
+
+impl Asset {
+    /// How the file differs now, as a sentence.
+    pub(super) fn mismatch(&self, root: &Path) -> Option<String> {
+        let path = root.join(&self.path);
+        match hash_file(&path, u64::MAX) {
+            Ok(hash) if hash == self.hash => None,
+            Ok(_) => Some(format!(
+                "the asset {path:?} has changed since it was recorded"
+            )),
+            Err(cause) => Some(format!("the asset {path:?} cannot be read: {cause}")),
+        }
+    }
+}
+
+/// Opens a regular file and gives its length. Opening a pipe or a device could block.
+pub(super) fn open_regular(path: &Path) -> io::Result<(File, u64)> {
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(io::Error::other("this is a folder, not a file"));
+    } else if !metadata.is_file() {
+        return Err(io::Error::other("this is not a regular file"));
+    }
+    Ok((File::open(path)?, metadata.len()))
+}
+
+fn hash_file(path: &Path, at_most: u64) -> io::Result<u64> {
+    let (file, length) = open_regular(path)?;
+    let mut file = file.take(length.min(at_most));
+    let (mut hasher, mut buffer) = (Xxh3::new(), vec![0; 64 << 10]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(hasher.digest()),
+            count => hasher.update(&buffer[..count]),
+        }
+    }
+}

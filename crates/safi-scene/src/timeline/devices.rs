@@ -1,0 +1,65 @@
+//! What the keys, cursor and sticks are doing. The past and a recording have their own idea of
+//! that, which has to be squared with the real devices when the user takes over.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use safi_core::glam::Vec2;
+use safi_core::{Button, GamepadAxis, InputEvent};
+
+use super::intent::is_mode_key;
+
+#[derive(Clone, Default)]
+pub(super) struct Devices {
+    held: BTreeSet<Button>,
+    axes: BTreeMap<GamepadAxis, f32>,
+    cursor: Option<Vec2>,
+    view_size: Option<Vec2>,
+}
+
+impl Devices {
+    pub(super) fn follow(&mut self, input: &[InputEvent]) {
+        for &event in input {
+            match event {
+                InputEvent::Down(button) => _ = self.held.insert(button),
+                InputEvent::Up(button) => _ = self.held.remove(&button),
+                InputEvent::Axis(axis, value) if value.is_finite() => {
+                    _ = self.axes.insert(axis, value)
+                }
+                InputEvent::Cursor(cursor) => self.cursor = cursor.filter(|at| at.is_finite()),
+                InputEvent::ViewSize(size) if size.is_finite() => self.view_size = Some(size),
+                InputEvent::FocusLost => {
+                    self.held.clear();
+                    self.axes.clear();
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The events that lead from this state to `real`.
+    pub(super) fn changes_to(&self, real: &Self) -> Vec<InputEvent> {
+        let released = self.held.difference(&real.held).copied();
+        // A mode key that is still down has done its work already.
+        let pressed = real
+            .held
+            .difference(&self.held)
+            .copied()
+            .filter(|&button| !is_mode_key(button));
+        let mut events: Vec<_> = released
+            .map(InputEvent::Up)
+            .chain(pressed.map(InputEvent::Down))
+            .collect();
+        for &axis in GamepadAxis::ALL {
+            let [old, new] =
+                [self, real].map(|devices| devices.axes.get(&axis).copied().unwrap_or(0.0));
+            events.extend((old != new).then_some(InputEvent::Axis(axis, new)));
+        }
+        events.extend((self.cursor != real.cursor).then_some(InputEvent::Cursor(real.cursor)));
+        events.extend(
+            real.view_size
+                .filter(|_| self.view_size != real.view_size)
+                .map(InputEvent::ViewSize),
+        );
+        events
+    }
+}

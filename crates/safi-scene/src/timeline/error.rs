@@ -1,0 +1,28 @@
+//! What can go wrong on a timeline.
+
+use super::Nondeterminism;
+use crate::recording::{Divergence, RecordingError};
+
+/// Why a tick or a seek did not go as it should. The timeline can be used afterwards.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TimelineError {
+    /// What [`Engine::tick`](safi_core::Engine::tick) returned. The frame is part of history.
+    #[error(transparent)]
+    Engine(#[from] safi_core::Error),
+    /// The recording or the replay has ended here.
+    #[error(transparent)]
+    Recording(#[from] RecordingError),
+    /// The replay differs from its recording, and has ended.
+    #[error("{0}")]
+    Diverged(Box<Divergence>),
+    /// The determinism check has found a system at fault, and has ended.
+    #[error("{0}")]
+    Nondeterministic(Box<Nondeterminism>),
+    /// There is nothing to seek in.
+    #[error("there is no history: it is switched off, or no run has begun")]
+    NoHistory,
+    /// The part of the log that is on disk is lost.
+    #[error("cannot read history back from its temporary file: {0}")]
+    Spill(#[from] std::io::Error),
+}

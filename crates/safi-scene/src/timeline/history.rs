@@ -1,0 +1,180 @@
+//! One run's past: keyframes, the log of frames, and the way from one moment to another.
+
+use safi_core::{Engine, Frame, Presentation, Snapshot};
+
+use super::devices::Devices;
+use super::keyframes::{Keyframe, Keyframes, SPACING};
+use super::log::FrameLog;
+use super::{Moment, Seek, TimelineError};
+
+/// The log gets this fraction of the budget before it spills to disk.
+const LOG_SHARE: usize = 16;
+/// A long seek leaves keyframes this close to its target, where the next seek is likely to go.
+const APPROACH: u64 = 16 * SPACING;
+
+/// The engine's place in time.
+#[derive(Clone, Default)]
+pub(super) struct Cursor {
+    pub(super) at: Moment,
+    /// As the engine knows them.
+    pub(super) devices: Devices,
+}
+
+pub(super) struct History {
+    log: FrameLog,
+    keyframes: Keyframes,
+    budget: usize,
+    /// The last moment, kept while the engine is elsewhere, so that coming back loses nothing even
+    /// in a game that is not deterministic.
+    present: Option<(Snapshot, usize)>,
+}
+
+impl History {
+    pub(super) fn new(engine: &Engine, cursor: &Cursor, budget: usize) -> Self {
+        Self {
+            log: FrameLog::new(cursor.at, budget / LOG_SHARE),
+            keyframes: Keyframes::new(keyframe(engine, cursor)),
+            budget,
+            present: None,
+        }
+    }
+
+    pub(super) fn first(&self) -> Moment {
+        self.keyframes.all()[0].at
+    }
+
+    pub(super) fn last(&self) -> Moment {
+        self.log.last()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.keyframes.bytes() + self.log.bytes() + self.present_bytes()
+    }
+
+    fn present_bytes(&self) -> usize {
+        self.present.as_ref().map_or(0, |(_, bytes)| *bytes)
+    }
+
+    pub(super) fn keyframes(&self) -> impl Iterator<Item = Moment> {
+        self.keyframes.all().iter().map(|keyframe| keyframe.at)
+    }
+
+    /// Adds the frame that has just brought the engine to `cursor`.
+    pub(super) fn extend(&mut self, engine: &Engine, frame: &Frame, cursor: &Cursor) {
+        self.present = None;
+        self.log.push(frame, cursor.at.steps);
+        self.keep_if_due(engine, cursor);
+    }
+
+    fn keep_if_due(&mut self, engine: &Engine, cursor: &Cursor) {
+        let before = self.keyframes.up_to(cursor.at.frame);
+        // Room is left for the log to grow into, and for the present.
+        let log = self.log.bytes().max(self.budget / LOG_SHARE * 2);
+        let room = (self.budget).saturating_sub(log + self.present_bytes().max(before.bytes));
+        if cursor.at.work() >= before.at.work() + SPACING && before.bytes * 2 <= room {
+            self.keyframes.insert(keyframe(engine, cursor), room);
+        }
+    }
+
+    /// The moment that `seek` means, seen from `from`.
+    pub(super) fn find(&mut self, seek: Seek, from: Moment) -> Result<Moment, TimelineError> {
+        let (first, last) = (self.first(), self.last());
+        let steps = match seek {
+            Seek::Present => return Ok(last),
+            Seek::Frame(frame) => return Ok(self.log.last_moment(|at| at.frame <= frame)?),
+            Seek::Step(steps) => steps,
+            Seek::StepBack => from.steps.saturating_sub(1),
+            Seek::StepForward => {
+                // The next frame to make a step may have made several.
+                let end = self.log.last_moment(|at| at.steps <= from.steps)?;
+                self.log.last_moment(|at| at.frame <= end.frame + 1)?.steps
+            }
+        };
+        Ok(self
+            .log
+            .last_moment(|at| at.steps <= steps.max(first.steps))?)
+    }
+
+    /// Restores a keyframe, unless running on from `cursor` is the shorter way to `target`.
+    pub(super) fn set_out(
+        &mut self,
+        engine: &mut Engine,
+        cursor: &mut Cursor,
+        target: Moment,
+    ) -> Result<(), TimelineError> {
+        // The target's own frame is run again, to be drawn and heard.
+        let keyframe = self.keyframes.up_to(target.frame.saturating_sub(1));
+        if cursor.at == self.last() && cursor.at != target && self.present.is_none() {
+            let present = engine.snapshot();
+            let bytes = present.world().bytes();
+            self.present = Some((present, bytes));
+        }
+        if !(keyframe.at.frame..=target.frame).contains(&cursor.at.frame) {
+            engine.restore(&keyframe.snapshot)?;
+            *cursor = Cursor {
+                at: keyframe.at,
+                devices: keyframe.devices.clone(),
+            };
+        }
+        Ok(())
+    }
+
+    /// Runs the logged frame after `cursor` again. Only `target` is presented.
+    pub(super) fn advance(
+        &mut self,
+        engine: &mut Engine,
+        cursor: &mut Cursor,
+        target: Moment,
+    ) -> Result<(), TimelineError> {
+        let next = self.log.last_moment(|at| at.frame <= cursor.at.frame + 1)?;
+        let frame = self.log.frame_after(cursor.at.frame)?;
+        tick_again(engine, frame, next == target);
+        cursor.at = next;
+        cursor.devices.follow(&frame.input);
+        match &self.present {
+            Some((present, _)) if next == self.last() => engine.restore(present)?,
+            _ if next.work() + APPROACH >= target.work() => self.keep_if_due(engine, cursor),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Forgets everything after `last`.
+    pub(super) fn truncate(&mut self, last: Moment) -> Result<(), TimelineError> {
+        self.log.truncate(last)?;
+        self.keyframes.truncate(last.frame);
+        self.present = None;
+        Ok(())
+    }
+}
+
+fn keyframe(engine: &Engine, cursor: &Cursor) -> Keyframe {
+    let snapshot = engine.snapshot();
+    Keyframe {
+        at: cursor.at,
+        bytes: snapshot.world().bytes() + size_of::<Keyframe>(),
+        snapshot,
+        devices: cursor.devices.clone(),
+    }
+}
+
+/// Runs a frame whose faults and refused edits are reported by another run of it.
+pub(super) fn tick_again(engine: &mut Engine, frame: &Frame, presented: bool) {
+    _ = presenting_if(presented, engine, |engine| engine.tick(frame));
+    engine.take_refused_edits();
+}
+
+pub(super) fn presenting_if<R>(
+    presented: bool,
+    engine: &mut Engine,
+    work: impl FnOnce(&mut Engine) -> R,
+) -> R {
+    let was = engine
+        .world()
+        .singleton::<Presentation>()
+        .is_none_or(|now| now.on);
+    engine.set_presenting(was && presented);
+    let result = work(engine);
+    engine.set_presenting(was);
+    result
+}

@@ -1,0 +1,9 @@
+//! Stop, history, recordings and the determinism check.
+
+mod damage;
+mod determinism;
+mod game;
+mod histories;
+mod recording;
+mod rewind;
+mod stop;
