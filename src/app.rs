@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use safi_core::ecs::Component;
 use safi_core::glam::UVec2;
-use safi_core::{Engine, IntoSystems, Mode, Phase, Span};
+use safi_core::{AssetRoot, Engine, IntoSystems, Mode, Phase, Span};
 
+use crate::screen::EarlyGpu;
 use crate::time_source::TimeSource;
 use crate::{Error, Result, RunOptions, Runner};
 
@@ -38,10 +39,14 @@ pub(crate) struct Settings {
     pub(crate) size: Option<UVec2>,
     pub(crate) editor: bool,
     pub(crate) mode: Option<Mode>,
-    pub(crate) assets: Option<PathBuf>,
+    pub(crate) scene: Option<PathBuf>,
+    /// Set in the viewer, where opening a model replaces the scene.
+    #[cfg(feature = "editor")]
+    pub(crate) stage: Option<crate::viewer::Stage>,
     pub(crate) time: Option<TimeSource>,
     pub(crate) max_fps: Option<f64>,
     pub(crate) vsync: bool,
+    pub(crate) gpu: EarlyGpu,
 }
 
 impl App {
@@ -57,10 +62,13 @@ impl App {
             size: None,
             editor: cfg!(feature = "editor"),
             mode: None,
-            assets: None,
+            scene: None,
+            #[cfg(feature = "editor")]
+            stage: None,
             time: None,
             max_fps: None,
             vsync: true,
+            gpu: EarlyGpu::default(),
         };
         let app = Self {
             engine,
@@ -132,7 +140,16 @@ impl App {
     /// beside the executable, in the Cargo package and in the working directory; or else the
     /// working directory.
     pub fn assets(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.settings.assets = Some(folder.into());
+        self.engine
+            .world_mut()
+            .set_singleton(AssetRoot(folder.into()));
+        self
+    }
+
+    /// Starts from this scene file, whose path counts from the [assets](Self::assets) folder. It
+    /// replaces any entities spawned so far; startup systems add to it.
+    pub fn scene(mut self, path: impl Into<PathBuf>) -> Self {
+        self.settings.scene = Some(path.into());
         self
     }
 

@@ -25,6 +25,9 @@ pub enum Error {
     /// A model or an image cannot be loaded.
     #[error(transparent)]
     Load(#[from] safi_assets::LoadError),
+    /// A scene cannot be read or written.
+    #[error(transparent)]
+    Scene(#[from] safi_scene::SceneError),
     /// There is no window.
     #[cfg(feature = "window")]
     #[error(transparent)]

@@ -7,7 +7,7 @@
 //! use safi::prelude::*;
 //!
 //! fn setup(mut commands: Commands) {
-//!     commands.spawn(Transform::at(0.0, 5.0, 0.0));
+//!     commands.spawn((Shape::cube(1.0), Color::ORANGE, Transform::at(0.0, 0.5, 0.0)));
 //! }
 //!
 //! fn spin(dt: Dt, mut things: Query<&mut Transform>) {
@@ -51,6 +51,8 @@ mod screen;
 mod signals;
 mod terminal;
 mod time_source;
+#[cfg(feature = "editor")]
+mod viewer;
 
 pub use app::App;
 pub use error::{Error, Result};
@@ -64,3 +66,5 @@ pub use safi_physics as physics;
 #[cfg(feature = "window")]
 pub use safi_render as render;
 pub use safi_scene as scene;
+#[cfg(feature = "editor")]
+pub use viewer::Viewer;

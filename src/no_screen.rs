@@ -9,17 +9,24 @@ use crate::{Error, Result, RunOptions};
 
 pub(crate) enum Screen {}
 
+#[derive(Default)]
+pub(crate) struct EarlyGpu {}
+
+impl EarlyGpu {
+    pub(crate) fn start(&mut self) {}
+}
+
 fn missing<T>(what: &'static str) -> Result<T> {
     let feature = "window";
     Err(Error::MissingFeature { what, feature })
 }
 
 impl Screen {
-    pub(crate) fn open(_: &Settings, _: &RunOptions) -> Result<Self> {
+    pub(crate) fn open(_: &Settings, _: &RunOptions, _: &mut EarlyGpu) -> Result<Self> {
         missing("a run without --headless")
     }
 
-    pub(crate) fn offscreen(_: &mut Engine, _: UVec2) -> Result<Image> {
+    pub(crate) fn offscreen(_: &mut Engine, _: UVec2, _: &mut EarlyGpu) -> Result<Image> {
         missing("a screenshot")
     }
 

@@ -89,6 +89,10 @@ impl RunOptions {
         })
     }
 
+    pub(crate) fn needs_gpu(&self) -> bool {
+        !self.schedule && (!self.headless || self.screenshot.is_some())
+    }
+
     /// Refuses values that the command line would have, since code can set any.
     pub(crate) fn check(&self) -> Result<()> {
         let wrong = |option, why| Error::Usage(format!("{option}: {why}"));

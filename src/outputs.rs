@@ -37,7 +37,12 @@ pub(crate) fn write(engine: &mut Engine, options: &RunOptions) -> Result<()> {
         engine.write_trace(&mut bytes)?;
         write_file(path, &bytes)
     });
-    first_error([trace])
+    let state = options.state.as_deref().map_or(Ok(()), |path| {
+        write_file(path, safi_scene::state_json(engine).as_bytes())
+    });
+    let scene = options.save.as_deref();
+    let scene = scene.map_or(Ok(()), |path| Ok(safi_scene::save_scene(engine, path)?));
+    first_error([trace, state, scene])
 }
 
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {

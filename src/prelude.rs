@@ -1,15 +1,25 @@
 //! What most games use: `use safi::prelude::*;`.
 
+pub use safi_assets::{
+    Alpha, AnimationPlayer, Assets, Attach, Camera, Color, CustomMesh, DirectionalLight, Draw,
+    Hidden, LoadedModel, Material, Mesh, Model, ModelPose, PointLight, Sky, SpotLight,
+};
 pub use safi_core::ecs::{
     BoxError, Commands, Component, Entity, Local, Query, With, Without, World,
 };
 pub use safi_core::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
+pub use safi_core::{AssetPath, DrawAt, Shape};
 pub use safi_core::{
     Button, Clock, CommandsExt, Control, DrawnPoses, Dt, Edit, EditorState, Engine, EventReader,
     EventWriter, GamepadAxis, GamepadButton, GlobalTransform, Input, InputEvent, IntoSystems, Key,
     Mode, MouseButton, Name, Phase, Rng, Span, Teleport, Time, Timer, Transform, WorldExt, in_mode,
     on_event,
 };
+#[cfg(feature = "physics")]
+pub use safi_physics::{
+    Body, BodyKind, Character, Collider, Contact, Filter, Joint, Motor, Physics, PhysicsSettings,
+};
+pub use safi_scene::Prefab;
 pub use serde::{Deserialize, Serialize};
 
 pub use crate::{App, RunOptions, Runner};

@@ -2,10 +2,11 @@
 
 use safi_core::ecs::World;
 use safi_core::glam::UVec2;
-use safi_core::{Button, Edit, Engine, Frame, InputEvent, Mode, Span};
+use safi_core::{AssetRoot, Button, Edit, Engine, Frame, InputEvent, Mode, Span};
+use safi_scene::Scene;
 
 use crate::app::Settings;
-use crate::screen::Screen;
+use crate::screen::{EarlyGpu, Screen};
 use crate::signals::Signals;
 use crate::time_source::TimeSource;
 use crate::{Result, RunOptions, outputs};
@@ -41,6 +42,7 @@ pub struct Runner {
     next: Frame,
     frames_run: u64,
     screen: Option<Screen>,
+    gpu: EarlyGpu,
     pub(crate) signals: Option<Signals>,
 }
 
@@ -56,8 +58,17 @@ impl Runner {
             (options.headless, options.frames) = (true, Some(0));
         }
         outputs::prepare(&mut engine, &options)?;
+        let mut gpu = std::mem::take(&mut settings.gpu);
+        if options.needs_gpu() {
+            gpu.start();
+        }
+        if let Some(path) = &settings.scene {
+            let root = AssetRoot::of(engine.world());
+            let path = root.strip_prefix(".").unwrap_or(root).join(path);
+            Scene::read(path)?.open(engine.world_mut())?;
+        }
         engine.set_mode_keys(settings.editor);
-        engine.set_presenting(!options.headless || options.screenshot.is_some());
+        engine.set_presenting(options.needs_gpu());
 
         let mut next = Frame::default();
         let mode = match (options.play, settings.mode) {
@@ -74,7 +85,7 @@ impl Runner {
                 next.input.push(InputEvent::ViewSize(size.as_vec2()));
                 None
             }
-            false => Some(Screen::open(&settings, &options)?),
+            false => Some(Screen::open(&settings, &options, &mut gpu)?),
         };
         let mut time = match (options.fps, settings.time.take()) {
             (Some(rate), _) => TimeSource::at_fps(rate),
@@ -93,6 +104,7 @@ impl Runner {
             next,
             frames_run: 0,
             screen,
+            gpu,
             signals: None,
         })
     }
@@ -204,7 +216,7 @@ impl Runner {
         let size = self.options.size.unwrap_or(HEADLESS_SIZE);
         match &mut self.screen {
             Some(screen) => screen.screenshot(&mut self.engine),
-            None => Screen::offscreen(&mut self.engine, size),
+            None => Screen::offscreen(&mut self.engine, size, &mut self.gpu),
         }
     }
 

@@ -1,13 +1,15 @@
 //! The window and its picture: what comes before and after each tick.
 
+mod early_gpu;
 mod rate;
 
 use safi_assets::{DrawList, Image};
 use safi_core::glam::UVec2;
 use safi_core::{Engine, Fault, Frame};
-use safi_render::{Canvas, Display, Gpu};
+use safi_render::{Canvas, Display};
 use safi_window::{Pacer, Router, View, Window};
 
+pub(crate) use self::early_gpu::EarlyGpu;
 use self::rate::{Conditions, Rest};
 use crate::app::Settings;
 use crate::{Result, RunOptions};
@@ -26,9 +28,13 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    pub(crate) fn open(settings: &Settings, options: &RunOptions) -> Result<Self> {
+    pub(crate) fn open(
+        settings: &Settings,
+        options: &RunOptions,
+        gpu: &mut EarlyGpu,
+    ) -> Result<Self> {
         let window = Window::open(&settings.title, options.size)?;
-        let mut display = Display::open(window.handle())?;
+        let mut display = Display::open(window.handle(), gpu.take()?)?;
         display.set_vsync(settings.vsync);
         let gpu = display.gpu().name();
         tracing::debug!("drawing on {gpu}");
@@ -45,20 +51,26 @@ impl Screen {
     }
 
     /// The game's view with no window.
-    pub(crate) fn offscreen(engine: &mut Engine, size: UVec2) -> Result<Image> {
-        let mut canvas = Canvas::new(&Gpu::headless()?);
+    pub(crate) fn offscreen(engine: &mut Engine, size: UVec2, gpu: &mut EarlyGpu) -> Result<Image> {
+        let mut canvas = Canvas::new(&gpu.take()?);
+        safi_assets::redraw(engine.world_mut());
         draw(&mut canvas, engine, size)?;
         Ok(canvas.read()?)
     }
 
     /// Adds what the user did to the next frame.
-    pub(crate) fn gather(&mut self, _engine: &mut Engine, frame: &mut Frame) -> Result<()> {
+    pub(crate) fn gather(&mut self, engine: &mut Engine, frame: &mut Frame) -> Result<()> {
         let events = self.window.poll()?;
         self.seen = self.window.is_visible();
         self.closed |= events.close_requested || events.destroyed;
         self.view_size = self.window.size();
         let view = View::whole(self.view_size.as_vec2() / self.window.scale());
         self.router.route(&events.input, view, &mut frame.input);
+        engine
+            .world_mut()
+            .init_singleton::<DrawList>()
+            .pixels_per_point = self.window.scale();
+        safi_assets::poll_loads(engine.world(), &mut frame.edits);
         Ok(())
     }
 
@@ -108,6 +120,6 @@ impl Screen {
     }
 }
 
-fn draw(canvas: &mut Canvas, _engine: &mut Engine, size: UVec2) -> Result<()> {
-    Ok(canvas.draw(&DrawList::new(), size)?)
+fn draw(canvas: &mut Canvas, engine: &mut Engine, size: UVec2) -> Result<()> {
+    Ok(canvas.draw(engine.world_mut().init_singleton::<DrawList>(), size)?)
 }

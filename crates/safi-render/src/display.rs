@@ -30,13 +30,17 @@ pub struct Display {
 }
 
 impl Display {
-    /// Opens the fastest GPU that can draw to `window`.
-    pub fn open(window: Arc<dyn wgpu::DisplayAndWindowHandle>) -> Result<Self, Error> {
-        let instance = Gpu::new_instance();
+    /// Draws to `window` with `gpu`, or if that cannot, with the fastest one that can.
+    pub fn open(
+        window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+        mut gpu: Gpu,
+    ) -> Result<Self, Error> {
         let no_driver = || Error::NoGpu("no driver can draw to this window".into());
-        let surface = instance.create_surface(window.clone());
+        let surface = gpu.instance.create_surface(window.clone());
         let surface = surface.map_err(|_| no_driver())?;
-        let gpu = Gpu::open(instance, Some(&surface))?;
+        if !gpu.adapter.is_surface_supported(&surface) {
+            gpu = Gpu::open(gpu.instance, Some(&surface))?;
+        }
         let configuration = surface.get_default_config(&gpu.adapter, 1, 1);
         let mut configuration = configuration.ok_or_else(no_driver)?;
         // egui blends in gamma space, which takes a format that does not convert.

@@ -27,7 +27,6 @@ pub(crate) struct CommandLine {
 }
 
 #[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub(crate) enum Command {
     /// Open a model or a scene in the editor (the default command)
     View(View),

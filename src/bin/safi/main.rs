@@ -24,7 +24,11 @@ fn main() -> ExitCode {
 }
 
 fn open(view: View) -> safi::Result<()> {
-    safi::App::new().run_with(view.options)
+    let mut viewer = safi::Viewer::new().bare(view.bare);
+    if let Some(file) = view.file {
+        viewer = viewer.file(file);
+    }
+    viewer.run_with(view.options)
 }
 
 /// A reader that stops early, such as `head`, is not an error.

@@ -37,8 +37,19 @@ pub(super) struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub(super) fn new(scene: rapier::QueryPipeline<'a>, shape: &'a dyn rapier::Shape, pose: rapier::Pose, character: &Character) -> Self {
-        Self { scene, shape, pose, step_height: character.step_height, least_up: character.max_slope_angle.cos() - TINY }
+    pub(super) fn new(
+        scene: rapier::QueryPipeline<'a>,
+        shape: &'a dyn rapier::Shape,
+        pose: rapier::Pose,
+        character: &Character,
+    ) -> Self {
+        Self {
+            scene,
+            shape,
+            pose,
+            step_height: character.step_height,
+            least_up: character.max_slope_angle.cos() - TINY,
+        }
     }
 
     pub(super) fn position(&self) -> Vec3 {
@@ -57,12 +68,20 @@ impl<'a> Walker<'a> {
             stop_at_penetration: false,
             compute_impact_geometry_on_penetration: true,
         };
-        let Some((collider, hit)) = self.scene.cast_shape(&self.pose, direction, self.shape, options) else {
+        let Some((collider, hit)) = self
+            .scene
+            .cast_shape(&self.pose, direction, self.shape, options)
+        else {
             self.pose.translation += motion;
             return None;
         };
         self.pose.translation += direction * hit.time_of_impact;
-        let mut obstacle = Obstacle { collider, point: hit.witness1, normal: hit.normal1, surface: hit.normal1 };
+        let mut obstacle = Obstacle {
+            collider,
+            point: hit.witness1,
+            normal: hit.normal1,
+            surface: hit.normal1,
+        };
         self.refine(&mut obstacle);
         Some((obstacle, direction * (length - hit.time_of_impact)))
     }
@@ -72,10 +91,17 @@ impl<'a> Walker<'a> {
         let collider = &self.scene.colliders[obstacle.collider];
         let face = |point: Vec3, direction: Vec3| {
             let ray = Ray::new(point - direction * 5.0 * SKIN, direction);
-            let hit = collider.shape().cast_ray_and_get_normal(collider.position(), &ray, 10.0 * SKIN, true)?;
+            let hit = collider.shape().cast_ray_and_get_normal(
+                collider.position(),
+                &ray,
+                10.0 * SKIN,
+                true,
+            )?;
             (hit.time_of_impact > 0.0).then_some(hit.normal)
         };
-        if let Some(exact) = face(obstacle.point, -obstacle.normal).filter(|exact| exact.dot(obstacle.normal) > 0.999) {
+        if let Some(exact) = face(obstacle.point, -obstacle.normal)
+            .filter(|exact| exact.dot(obstacle.normal) > 0.999)
+        {
             (obstacle.normal, obstacle.surface) = (exact, exact);
         }
         if obstacle.normal.y > 0.05 {
@@ -96,12 +122,25 @@ impl<'a> Walker<'a> {
     /// Gets out of whatever has moved into it, and restores the gap.
     pub(super) fn separate(&mut self) {
         for _ in 0..MAX_SLIDES {
-            let near = self.scene.intersect_aabb_conservative(self.shape.compute_aabb(&self.pose).loosened(SKIN));
+            let near = self
+                .scene
+                .intersect_aabb_conservative(self.shape.compute_aabb(&self.pose).loosened(SKIN));
             let deepest = near
-                .filter_map(|(_, other)| query::contact(other.position(), other.shape(), &self.pose, self.shape, SKIN).ok()?)
+                .filter_map(|(_, other)| {
+                    query::contact(
+                        other.position(),
+                        other.shape(),
+                        &self.pose,
+                        self.shape,
+                        SKIN,
+                    )
+                    .ok()?
+                })
                 .min_by(|a, b| a.dist.total_cmp(&b.dist));
             match deepest {
-                Some(contact) if contact.dist < SKIN / 2.0 => self.pose.translation += contact.normal1 * (SKIN - contact.dist),
+                Some(contact) if contact.dist < SKIN / 2.0 => {
+                    self.pose.translation += contact.normal1 * (SKIN - contact.dist)
+                }
                 _ => return,
             }
         }
@@ -111,7 +150,9 @@ impl<'a> Walker<'a> {
     pub(super) fn ride(&mut self, mut shift: Vec3, ground: rapier::ColliderHandle) {
         self.scene.filter.exclude_collider = Some(ground);
         for _ in 0..MAX_SLIDES {
-            let Some((obstacle, rest)) = self.sweep(shift) else { break };
+            let Some((obstacle, rest)) = self.sweep(shift) else {
+                break;
+            };
             shift = slide(rest, obstacle.normal);
         }
         self.scene.filter.exclude_collider = None;
@@ -120,9 +161,13 @@ impl<'a> Walker<'a> {
     /// Moves level, up slopes and, from `ground`, up steps. Returns the wall that it met.
     pub(super) fn walk(&mut self, wish: Vec3, ground: Option<&Obstacle>) -> Option<Obstacle> {
         let mut wall = None;
-        let mut motion = ground.filter(|ground| ground.normal.y >= self.least_up).map_or(wish, |ground| over(wish, ground.normal));
+        let mut motion = ground
+            .filter(|ground| ground.normal.y >= self.least_up)
+            .map_or(wish, |ground| over(wish, ground.normal));
         for _ in 0..MAX_SLIDES {
-            let Some((obstacle, rest)) = self.sweep(motion) else { break };
+            let Some((obstacle, rest)) = self.sweep(motion) else {
+                break;
+            };
             let rest = rest.with_y(0.0);
             if obstacle.normal.y >= self.least_up {
                 motion = over(rest, obstacle.normal);
@@ -145,12 +190,17 @@ impl<'a> Walker<'a> {
     fn step_up(&mut self, ahead: Vec3, ground: &Obstacle) -> bool {
         let start = self.pose;
         self.sweep(Vec3::Y * (self.step_height + SKIN));
-        let blocked = self.sweep(ahead).is_some_and(|(_, rest)| rest.length() > 0.9 * ahead.length());
+        let blocked = self
+            .sweep(ahead)
+            .is_some_and(|(_, rest)| rest.length() > 0.9 * ahead.length());
         let lifted = self.pose.translation.y - start.translation.y;
         let stepped = !blocked
-            && self.sweep(Vec3::NEG_Y * (lifted + SKIN)).is_some_and(|(ledge, _)| {
-                self.is_ground(&ledge) && ledge.point.y - ground.point.y <= self.step_height + 10.0 * TINY
-            });
+            && self
+                .sweep(Vec3::NEG_Y * (lifted + SKIN))
+                .is_some_and(|(ledge, _)| {
+                    self.is_ground(&ledge)
+                        && ledge.point.y - ground.point.y <= self.step_height + 10.0 * TINY
+                });
         if !stepped {
             self.pose = start;
         }
@@ -196,7 +246,9 @@ impl<'a> Walker<'a> {
         for _ in 0..slides {
             match self.sweep(motion) {
                 Some((obstacle, _)) if self.is_ground(&obstacle) => return (true, Some(obstacle)),
-                Some((obstacle, rest)) => (motion, last) = (slide(rest, obstacle.normal), Some(obstacle)),
+                Some((obstacle, rest)) => {
+                    (motion, last) = (slide(rest, obstacle.normal), Some(obstacle))
+                }
                 None => return (false, None),
             }
         }

@@ -1,0 +1,8 @@
+//! The `safi` crate and program, used from outside.
+#![cfg(feature = "editor")]
+
+mod features;
+mod program;
+mod runner;
+mod support;
+mod viewer;
