@@ -27,8 +27,8 @@ pub struct RunChange {
 pub(super) struct RunEdits {
     pub(super) steps: Vec<Arc<Step>>,
     pub(super) changes: Vec<RunChange>,
-    /// In their order, each with the position of its change.
-    ops: Vec<(usize, Op)>,
+    /// In their order, each with the position of its change, or none if it goes with any.
+    ops: Vec<(Option<usize>, Op)>,
     /// The entities that the live run's edits have touched, and which of their components.
     marks: HashMap<Entity, HashSet<String>>,
 }
@@ -53,8 +53,19 @@ impl RunEdits {
     }
 
     pub(super) fn ops(&self, chosen: impl Fn(usize) -> bool) -> Vec<Op> {
-        let ops = self.ops.iter().filter(|(change, _)| chosen(*change));
-        ops.map(|(_, op)| op.clone()).collect()
+        let mut ops = Vec::new();
+        for (_, op) in self
+            .ops
+            .iter()
+            .filter(|(change, _)| change.is_none_or(&chosen))
+        {
+            match (ops.last_mut(), op) {
+                // Each removal searches the whole world for links.
+                (Some(Op::Remove(all)), Op::Remove(more)) => all.extend_from_slice(more),
+                _ => ops.push(op.clone()),
+            }
+        }
+        ops
     }
 
     pub(super) fn is_marked(&self, entity: Entity, component: Option<&str>) -> bool {
@@ -88,23 +99,29 @@ impl RunEdits {
 
         let mut groups = Groups::default();
         self.steps.iter().for_each(|step| groups.add_step(step));
-        let mut positions = Vec::new();
+        let mut fates = Vec::new();
         self.changes.clear();
         for group in &groups.list {
             // After Stop, what the simulation spawned is gone, and so is any use for edits to it.
             let exists = history.in_run
                 || matches!(group.kind, Kind::Created(_))
                 || group.id.find(world).is_some();
-            let label = groups.label(group, world).filter(|_| exists);
-            positions.push(label.is_some().then_some(self.changes.len()));
-            self.changes.extend(label.map(|label| RunChange {
-                label,
-                entity: group.id.clone(),
-            }));
+            fates.push(match groups.label(group, world) {
+                _ if !exists => None,
+                Some(label) => {
+                    self.changes.push(RunChange {
+                        label,
+                        entity: group.id.clone(),
+                    });
+                    Some(Some(self.changes.len() - 1))
+                }
+                // Other changes may have leaned on a parent that came and went.
+                None => matches!(group.kind, Kind::Created(_) | Kind::Parent).then_some(None),
+            });
         }
         let ops = groups.ops.into_iter();
         self.ops = ops
-            .filter_map(|(group, op)| Some((positions[group]?, op)))
+            .filter_map(|(group, op)| Some((fates[group]?, op)))
             .collect();
     }
 }
@@ -128,6 +145,8 @@ struct Group<'a> {
     last: Option<&'a Op>,
     /// How many of the created entities have been deleted again.
     deleted: usize,
+    /// Whether something else changed the fields between two of its edits.
+    disturbed: bool,
 }
 
 #[derive(Default)]
@@ -135,6 +154,7 @@ struct Groups<'a> {
     list: Vec<Group<'a>>,
     by_key: HashMap<(&'a EntityId, Kind<'a>), usize>,
     created: HashMap<&'a EntityId, usize>,
+    created_tops: HashSet<&'a EntityId>,
     /// Entities that may no longer be there to ask for their names.
     records: HashMap<&'a EntityId, &'a Record>,
     ops: Vec<(usize, Op)>,
@@ -175,12 +195,25 @@ impl<'a> Groups<'a> {
                 first: None,
                 last: None,
                 deleted: 0,
+                disturbed: false,
             });
             self.list.len() - 1
         })
     }
 
     fn add_step(&mut self, step: &'a Step) {
+        for op in &step.backward {
+            if let Op::Fields { fields: found, .. } = op
+                && let Some(&group) = key_of(op).and_then(|key| self.by_key.get(&key))
+                && let Some(Op::Fields { fields: left, .. }) = self.list[group].last
+            {
+                self.list[group].disturbed |= found != left;
+            }
+        }
+        let mut deleted = step.backward.iter().filter_map(|op| match op {
+            Op::Insert(records) => Some(records),
+            _ => None,
+        });
         for op in &step.forward {
             match op {
                 Op::Insert(records) => {
@@ -189,21 +222,12 @@ impl<'a> Groups<'a> {
                     let group = self.group(&first.id, Kind::Created(tops.len()));
                     self.created
                         .extend(records.iter().map(|record| (&record.id, group)));
+                    self.created_tops.extend(tops.iter().map(|top| &top.id));
                     self.ops.push((group, op.clone()));
                 }
-                Op::Remove(ids) => {
-                    let groups: Vec<_> =
-                        ids.iter().map(|id| self.group(id, Kind::Deleted)).collect();
-                    for (id, group) in ids.iter().zip(groups) {
-                        let is_top = |record: &&Record| {
-                            record
-                                .parent
-                                .as_ref()
-                                .is_none_or(|parent| self.created.get(parent) != Some(&group))
-                        };
-                        self.list[group].deleted +=
-                            usize::from(self.records.get(id).is_some_and(is_top));
-                        self.ops.push((group, Op::Remove(vec![id.clone()])));
+                Op::Remove(_) => {
+                    if let Some(records) = deleted.next() {
+                        self.add_deletion(records);
                     }
                 }
                 _ => {
@@ -223,6 +247,21 @@ impl<'a> Groups<'a> {
             self.note_records(op);
             if let Some(&group) = key_of(op).and_then(|key| self.by_key.get(&key)) {
                 self.list[group].first.get_or_insert(op);
+            }
+        }
+    }
+
+    /// An entity of the scene that goes with one made in this run is a deletion of its own.
+    fn add_deletion(&mut self, records: &'a [Record]) {
+        let tops: HashSet<_> = Record::tops(records).map(|top| &top.id).collect();
+        for Record { id, parent, .. } in records {
+            let below_created = parent
+                .as_ref()
+                .is_some_and(|id| self.created.contains_key(id));
+            if self.created_tops.contains(id) || tops.contains(id) || below_created {
+                let group = self.group(id, Kind::Deleted);
+                self.list[group].deleted += usize::from(self.created_tops.contains(id));
+                self.ops.push((group, Op::Remove(vec![id.clone()])));
             }
         }
     }
@@ -254,7 +293,7 @@ impl<'a> Groups<'a> {
                 Some(Op::Fields { fields: old, .. }),
                 Some(Op::Fields { fields: new, .. }),
             ) => {
-                if old == new {
+                if old == new && !group.disturbed {
                     return None;
                 }
                 let changes = old.iter().zip(new).map(|((pointer, old), (_, new))| {

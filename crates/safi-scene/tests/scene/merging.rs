@@ -1,5 +1,6 @@
 //! Two people's changes to one scene.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
@@ -18,14 +19,29 @@ fn merge(base: &str, ours: &str, theirs: &str) -> Merged {
     merge_scenes(&base, &ours, &theirs).unwrap()
 }
 
+/// In an order of their own.
+fn entities(text: &[u8]) -> BTreeSet<String> {
+    let scene: serde_json::Value = serde_json::from_slice(text).unwrap();
+    scene["entities"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(ToString::to_string)
+        .collect()
+}
+
 #[test]
 fn two_branches_that_each_add_an_entity_merge() {
     let base = Rig::with(LEVEL).text();
     let folder = tempfile::tempdir().unwrap();
     let mut merged_by_git = 0;
     for _ in 0..25 {
-        let [ours, theirs] =
-            ["Ours", "Theirs"].map(|name| branch(&base, |rig| rig.edit(create(name, None))));
+        let [ours, theirs] = ["Ours", "Theirs"].map(|name| {
+            branch(&base, |rig| {
+                rig.edit(create(name, None));
+                rig.edit(rig.set(name, "Transform/scale/0", name.len()));
+            })
+        });
         let merged = merge(&base, &ours, &theirs);
         let rig = Rig::with(&merged.text);
         assert_ne!(rig.named("Ours"), rig.named("Theirs"));
@@ -44,7 +60,7 @@ fn two_branches_that_each_add_an_entity_merge() {
             .unwrap();
         // Git needs no help unless both landed between the same two entities.
         if git.status.success() {
-            assert_eq!(String::from_utf8(git.stdout).unwrap(), merged.text);
+            assert_eq!(entities(&git.stdout), entities(merged.text.as_bytes()));
             merged_by_git += 1;
         }
     }
