@@ -50,7 +50,9 @@ impl Viewer {
     /// Reads the file while the GPU opens, and runs to the end.
     pub fn run_with(self, options: RunOptions) -> Result<()> {
         let mut gpu = EarlyGpu::default();
-        if options.needs_gpu() {
+        // Without this variable Mesa prints errors of its own, which would bury a bad file's.
+        let is_quiet = !cfg!(target_os = "linux") || std::env::var_os("XDG_RUNTIME_DIR").is_some();
+        if options.needs_gpu() && is_quiet {
             gpu.start();
         }
         let mut app = self.app()?;
@@ -129,9 +131,9 @@ impl Stage {
 
         let (target, distance) = match self.bare {
             true => (Vec3::Y * size.y / 2.0, size.length().max(1.0) * 1.35),
-            false => (vec3(0.6, 1.95, 0.0), 6.9),
+            false => (vec3(0.7, 2.05, 0.0), 6.7),
         };
-        let eye = target + vec3(0.34, 0.2, 0.92).normalize() * distance;
+        let eye = target + vec3(0.26, 0.12, 0.95).normalize() * distance;
         let view = Transform::from_position(eye).looking_at(target);
         world.spawn((Name::new("Camera"), Camera::perspective(45.0), view));
         if !self.bare {
@@ -179,8 +181,8 @@ fn spawn_ground_and_cube(world: &mut World) {
     world.spawn((
         Name::new("Ground"),
         Transform::at(0.0, -0.1, 0.0),
-        Shape::cuboid(10.0, 0.2, 10.0),
-        Color::hex(0x8d939c),
+        Shape::cylinder(7.0, 0.2),
+        Color::hex(0xb3aa9c),
         matte(0.9),
         Body::fixed(),
     ));

@@ -2,6 +2,7 @@
 //! system packages are there.
 
 mod bench;
+mod package;
 mod packages;
 mod run;
 mod setup;
@@ -21,6 +22,7 @@ Usage: cargo xtask COMMAND [--yes]
   bench [FILTER] [--json]
                          time Safi against its peers, in the cases whose names hold FILTER
   setup                  only install the system packages that those two need
+  package                make the crates, and unpack them where they can be installed
 
 Missing system packages are installed first. --yes skips the question.";
 
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         Some("run") => run::run(&arguments, ask),
         Some("test") => test::run(&arguments, ask),
         Some("bench") => bench::run(&arguments),
+        Some("package") => package::run(&arguments),
         Some("setup") => setup::run(ask),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");

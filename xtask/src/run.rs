@@ -22,6 +22,10 @@ pub(crate) fn run(arguments: &[OsString], ask: bool) -> Result {
 
     eprintln!("There is no display, so the demo plays headless.");
     viewer.args(["--headless", "--play"]);
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // Mesa prints errors while it looks there for a desktop, though it needs none.
+        viewer.env("XDG_RUNTIME_DIR", shell::root());
+    }
     if !given("--frames") {
         viewer.args(["--frames", "120"]);
     }
