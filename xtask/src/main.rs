@@ -21,7 +21,7 @@ Usage: cargo xtask COMMAND [--yes]
   test [ARGUMENTS]       run every test; the arguments go to `cargo test`
   bench [FILTER] [--json]
                          time Safi against its peers, in the cases whose names hold FILTER
-  setup                  only install the system packages that those two need
+  setup                  only install the system packages that `run` and `test` need
   package                make the crates, and unpack them where they can be installed
 
 Missing system packages are installed first. --yes skips the question.";
