@@ -95,6 +95,15 @@ impl App {
         self
     }
 
+    /// Adds a way to trigger an action, which systems read through [`Actions`](safi_core::Actions).
+    pub fn bind(mut self, action: &str, binding: impl Into<safi_core::Binding>) -> Self {
+        self.engine
+            .world_mut()
+            .init_singleton::<safi_core::Bindings>()
+            .bind(action, binding);
+        self
+    }
+
     /// Lets a function set up the engine, now: one part of a game, or anything that has no method
     /// here.
     pub fn add_plugin(mut self, plugin: impl FnOnce(&mut Engine) -> Result<()>) -> Self {

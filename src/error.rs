@@ -36,6 +36,13 @@ pub enum Error {
     #[cfg(feature = "window")]
     #[error(transparent)]
     Render(#[from] safi_render::Error),
+    /// A sound cannot be loaded.
+    #[error(transparent)]
+    Sound(#[from] safi_audio::SoundError),
+    /// The game's UI failed, or lacks what a test looked for.
+    #[cfg(feature = "ui")]
+    #[error(transparent)]
+    Ui(#[from] safi_ui::UiError),
     /// A file cannot be written.
     #[error("cannot write {}: {cause}", path.display())]
     Write {

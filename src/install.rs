@@ -10,6 +10,7 @@ pub(crate) fn install(engine: &mut Engine) -> Result<()> {
         engine.world_mut().set_singleton(AssetRoot(folder));
     }
     safi_assets::install(engine)?;
+    safi_audio::install(engine)?;
     safi_scene::install(engine)?;
     #[cfg(feature = "physics")]
     safi_physics::install(engine)?;

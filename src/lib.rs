@@ -40,6 +40,8 @@
 mod app;
 mod asset_folder;
 mod error;
+#[cfg_attr(not(feature = "ui"), path = "no_ui.rs")]
+mod game_ui;
 mod install;
 mod log;
 mod options;
@@ -49,6 +51,7 @@ mod runner;
 #[cfg_attr(not(feature = "window"), path = "no_screen.rs")]
 mod screen;
 mod signals;
+mod speakers;
 mod terminal;
 mod time_source;
 #[cfg(feature = "editor")]
@@ -59,6 +62,7 @@ pub use error::{Error, Result};
 pub use options::{KeyTap, RunOptions};
 pub use runner::Runner;
 pub use safi_assets as assets;
+pub use safi_audio as audio;
 pub use safi_core as engine;
 pub use safi_core::{ecs, glam};
 #[cfg(feature = "physics")]
@@ -66,5 +70,7 @@ pub use safi_physics as physics;
 #[cfg(feature = "window")]
 pub use safi_render as render;
 pub use safi_scene as scene;
+#[cfg(feature = "ui")]
+pub use safi_ui as ui;
 #[cfg(feature = "editor")]
 pub use viewer::Viewer;

@@ -5,6 +5,7 @@ use safi_core::glam::UVec2;
 use safi_core::{Engine, Fault, Frame};
 
 use crate::app::Settings;
+use crate::game_ui::GameUi;
 use crate::{Error, Result, RunOptions};
 
 pub(crate) enum Screen {}
@@ -26,15 +27,20 @@ impl Screen {
         missing("a run without --headless")
     }
 
-    pub(crate) fn offscreen(_: &mut Engine, _: UVec2, _: &mut EarlyGpu) -> Result<Image> {
+    pub(crate) fn offscreen(
+        _: &mut Engine,
+        _: UVec2,
+        _: &mut EarlyGpu,
+        _: &GameUi,
+    ) -> Result<Image> {
         missing("a screenshot")
     }
 
-    pub(crate) fn gather(&mut self, _: &mut Engine, _: &mut Frame) -> Result<()> {
+    pub(crate) fn gather(&mut self, _: &mut Engine, _: &mut Frame, _: &mut GameUi) -> Result<()> {
         match *self {}
     }
 
-    pub(crate) fn show(&mut self, _: &mut Engine) -> Result<()> {
+    pub(crate) fn show(&mut self, _: &mut Engine, _: &mut GameUi) -> Result<()> {
         match *self {}
     }
 

@@ -4,10 +4,12 @@ pub use safi_assets::{
     Alpha, AnimationPlayer, Assets, Attach, Camera, Color, CustomMesh, DirectionalLight, Draw,
     Hidden, LoadedModel, Material, Mesh, Model, ModelPose, PointLight, Sky, SpotLight,
 };
+pub use safi_audio::{Audio, Clip, Clips, Listener, Mixer, Sound};
 pub use safi_core::ecs::{
     BoxError, Commands, Component, Entity, Local, Query, With, Without, World,
 };
 pub use safi_core::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
+pub use safi_core::{Actions, Binding, Bindings, WindowOptions};
 pub use safi_core::{AssetPath, DrawAt, Shape};
 pub use safi_core::{
     Button, Clock, CommandsExt, Control, DrawnPoses, Dt, Edit, EditorState, Engine, EventReader,
@@ -20,6 +22,8 @@ pub use safi_physics::{
     Body, BodyKind, Character, Collider, Contact, Filter, Joint, Motor, Physics, PhysicsSettings,
 };
 pub use safi_scene::Prefab;
+#[cfg(feature = "ui")]
+pub use safi_ui::{Hud, egui, egui::Align2};
 pub use serde::{Deserialize, Serialize};
 
 pub use crate::{App, RunOptions, Runner};

@@ -6,6 +6,7 @@ use safi_core::{AssetRoot, Button, Edit, Engine, Frame, InputEvent, Mode, Span};
 use safi_scene::Scene;
 
 use crate::app::Settings;
+use crate::game_ui::GameUi;
 use crate::screen::{EarlyGpu, Screen};
 use crate::signals::Signals;
 use crate::time_source::TimeSource;
@@ -43,6 +44,7 @@ pub struct Runner {
     frames_run: u64,
     screen: Option<Screen>,
     gpu: EarlyGpu,
+    pub(crate) ui: GameUi,
     pub(crate) signals: Option<Signals>,
 }
 
@@ -97,7 +99,11 @@ impl Runner {
         // Latest first, so that each frame takes its own off the end.
         options.keys.sort_by_key(|tap| tap.frame);
         options.keys.reverse();
+        if screen.is_some() {
+            crate::speakers::open(engine.world_mut());
+        }
         Ok(Self {
+            ui: GameUi::new(settings.editor && screen.is_some()),
             engine,
             options,
             time,
@@ -118,9 +124,10 @@ impl Runner {
             self.time.forget_loading();
         }
         if let Some(screen) = &mut self.screen {
-            screen.gather(&mut self.engine, &mut self.next)?;
+            screen.gather(&mut self.engine, &mut self.next, &mut self.ui)?;
         }
         self.tap_scripted_keys();
+        self.ui.take_input(&mut self.next);
         match dt {
             Some(dt) => (self.next.dt, self.next.measured) = (dt, false),
             None => self.time.measure(&mut self.next),
@@ -131,9 +138,11 @@ impl Runner {
         self.next.edits.clear();
         self.frames_run += 1;
         self.report(ticked)?;
+        self.ui.run(&self.engine, &mut self.next)?;
+        crate::speakers::follow_camera(self.engine.world_mut());
 
         if let Some(screen) = &mut self.screen {
-            screen.show(&mut self.engine)?;
+            screen.show(&mut self.engine, &mut self.ui)?;
             if self.frames_run == 1 {
                 self.time.forget_loading();
             }
@@ -216,7 +225,7 @@ impl Runner {
         let size = self.options.size.unwrap_or(HEADLESS_SIZE);
         match &mut self.screen {
             Some(screen) => screen.screenshot(&mut self.engine),
-            None => Screen::offscreen(&mut self.engine, size, &mut self.gpu),
+            None => Screen::offscreen(&mut self.engine, size, &mut self.gpu, &self.ui),
         }
     }
 

@@ -12,6 +12,7 @@ use safi_window::{Pacer, Router, View, Window};
 pub(crate) use self::early_gpu::EarlyGpu;
 use self::rate::{Conditions, Rest};
 use crate::app::Settings;
+use crate::game_ui::GameUi;
 use crate::{Result, RunOptions};
 
 pub(crate) struct Screen {
@@ -51,15 +52,26 @@ impl Screen {
     }
 
     /// The game's view with no window.
-    pub(crate) fn offscreen(engine: &mut Engine, size: UVec2, gpu: &mut EarlyGpu) -> Result<Image> {
+    pub(crate) fn offscreen(
+        engine: &mut Engine,
+        size: UVec2,
+        gpu: &mut EarlyGpu,
+        ui: &GameUi,
+    ) -> Result<Image> {
         let mut canvas = Canvas::new(&gpu.take()?);
+        set_hud(&mut canvas, ui.interface.paint_once());
         safi_assets::redraw(engine.world_mut());
         draw(&mut canvas, engine, size)?;
         Ok(canvas.read()?)
     }
 
     /// Adds what the user did to the next frame.
-    pub(crate) fn gather(&mut self, engine: &mut Engine, frame: &mut Frame) -> Result<()> {
+    pub(crate) fn gather(
+        &mut self,
+        engine: &mut Engine,
+        frame: &mut Frame,
+        ui: &mut GameUi,
+    ) -> Result<()> {
         let events = self.window.poll()?;
         self.seen = self.window.is_visible();
         self.closed |= events.close_requested || events.destroyed;
@@ -70,15 +82,18 @@ impl Screen {
             .world_mut()
             .init_singleton::<DrawList>()
             .pixels_per_point = self.window.scale();
+        ui.pixels_per_point = self.window.scale();
+        ui.interface.type_text(&events.text);
         safi_assets::poll_loads(engine.world(), &mut frame.edits);
         Ok(())
     }
 
     /// Puts the tick's picture on the window.
-    pub(crate) fn show(&mut self, engine: &mut Engine) -> Result<()> {
+    pub(crate) fn show(&mut self, engine: &mut Engine, ui: &mut GameUi) -> Result<()> {
         if !self.seen {
             return Ok(());
         }
+        set_hud(self.display.canvas(), ui.interface.paint());
         draw(self.display.canvas(), engine, self.view_size)?;
         self.seen = self
             .display
@@ -118,6 +133,14 @@ impl Screen {
         draw(self.display.canvas(), engine, self.view_size)?;
         Ok(self.display.screenshot(self.window.size())?)
     }
+}
+
+fn set_hud(canvas: &mut Canvas, mut hud: safi_ui::Picture) {
+    let (primitives, textures) = (
+        std::mem::take(&mut hud.primitives),
+        std::mem::take(&mut hud.textures),
+    );
+    canvas.set_hud(primitives, textures, hud.pixels_per_point);
 }
 
 fn draw(canvas: &mut Canvas, engine: &mut Engine, size: UVec2) -> Result<()> {

@@ -20,9 +20,11 @@ pub trait Message: Clone + Serialize + DeserializeOwned + Send + Sync + 'static 
 
 impl<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> Message for T {}
 
+type Draw = dyn Fn(&World, &Pass);
+
 pub(crate) struct UiFunction {
     pub(crate) name: String,
-    pub(crate) draw: Box<dyn Fn(&World, &Pass)>,
+    pub(crate) draw: Box<Draw>,
 }
 
 #[derive(Default)]
