@@ -39,6 +39,12 @@ pub(crate) enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Start a game: a small playable one, with a scene, tests and a README
+    New {
+        /// A new or empty folder, which also names the game
+        #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+    },
     /// Print a script that completes this program's commands in a shell
     Completions {
         /// The shell

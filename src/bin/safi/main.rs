@@ -2,6 +2,7 @@
 
 mod command_line;
 mod info;
+mod new;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -14,6 +15,7 @@ fn main() -> ExitCode {
     let result = match line.command.unwrap_or(Command::View(line.view)) {
         Command::View(view) => open(view),
         Command::Info { file, json } => info::describe(&file, json).and_then(print),
+        Command::New { folder } => new::create(&folder).and_then(print),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "safi", &mut script);
