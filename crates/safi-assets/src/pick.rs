@@ -115,7 +115,8 @@ fn meet_instance(batch: &Batch, index: usize, bounds: Bounds, ray: Ray) -> Optio
         .for_each(|at| *at = pose.transform_point3(*at));
     // Points and lines are too thin to aim at, so their box stands in for them.
     if mesh.topology != Topology::Triangles {
-        return Bounds::around(positions).map(|at| at.center().distance(ray.origin));
+        let around = Bounds::around(positions).filter(|&around| meets_box(ray, around))?;
+        return Some(around.center().distance(ray.origin));
     }
     let mirrored = pose.matrix3.determinant() < 0.0;
     let facing = match batch.material().double_sided || !joints.is_empty() {

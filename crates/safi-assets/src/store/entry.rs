@@ -10,11 +10,13 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use crate::error::{Problem, Result, guard_decoder};
 use crate::load::{Budget, read_file};
 use crate::{
-    Image, LoadError, LoadErrorKind, LoadOptions, LoadProgress, Model, ModelData, Shader,
-    SourceFile,
+    Image, LoadError, LoadErrorKind, LoadOptions, LoadProgress, Model, ModelData, ModelNode,
+    ModelPart, Shader, SourceFile,
 };
 
 const LONGEST_SHADER: u64 = 1 << 20;
+/// As many instances as the smallest GPU takes.
+const MOST_MATRICES: u64 = 2_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -200,7 +202,10 @@ impl Loaded {
             (path, options) = (root.join(file), options.scene(scene));
         }
         let read = || match kind {
-            Kind::Model => ModelData::load_with(&path, &options).map(with_files),
+            Kind::Model => ModelData::load_with(&path, &options).and_then(|model| {
+                check_drawable(&model).map_err(|problem| problem.in_file(&path))?;
+                Ok(with_files(model))
+            }),
             Kind::Image => read_one(&path, Budget::default(), |bytes| {
                 Ok(Asset::Image(Arc::new(Image::decode(&bytes)?)))
             }),
@@ -231,6 +236,24 @@ impl Loaded {
         };
         let paths = Vec::new();
         Self { paths, result }
+    }
+}
+
+/// Nodes, parts, instances and joints multiply, so a small file can ask for more than memory holds.
+fn check_drawable(model: &ModelData) -> Result<()> {
+    let of_node = |node: &ModelNode| {
+        let skin = node.skin.and_then(|skin| model.skins.get(skin));
+        let joints = skin.map_or(0, |skin| skin.joints.len());
+        // Twelve weights take the room of one matrix.
+        let of_part = |part: &ModelPart| (1 + joints + part.mesh.morph_targets.len() / 12) as u64;
+        let once: u64 = node.parts.iter().map(of_part).sum();
+        once.saturating_mul(node.instances.len().max(1) as u64)
+    };
+    match model.nodes.iter().map(of_node).fold(0, u64::saturating_add) {
+        ..=MOST_MATRICES => Ok(()),
+        count => Err(Problem::too_large(format!(
+            "drawing it takes {count} instances and joints, past the limit of {MOST_MATRICES}"
+        ))),
     }
 }
 

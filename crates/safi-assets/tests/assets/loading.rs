@@ -9,7 +9,7 @@ use safi_core::{AssetRoot, Clock, Frame, Geometry, Mode, Phase, Shape};
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
 
-use crate::builder::{Gltf, base_color_image, picture, png};
+use crate::builder::{Gltf, assert_refused, base_color_image, picture, png};
 use crate::game::Game;
 
 /// A model of this many triangles.
@@ -162,6 +162,21 @@ fn a_bad_file_is_one_problem_and_the_game_goes_on() {
     }
     let map = game.only_batch().material().base_color_map.as_ref();
     assert_eq!(*map.unwrap().image, Image::placeholder());
+}
+
+#[test]
+fn a_small_file_that_multiplies_past_the_limit_is_refused() {
+    let mut gltf = Gltf::triangle();
+    let places = gltf.floats("VEC3", &[0.0; 3 * 10_001]);
+    let copies = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": places } } });
+    gltf.json["nodes"][0]["extensions"] = copies;
+    gltf.json["meshes"][0]["primitives"] = json!(vec![gltf.primitive().clone(); 200]);
+    let (folder, game) = with_model();
+    write(&folder, "swarm.glb", gltf.glb());
+    assert_refused(
+        game.assets().model("swarm.glb"),
+        "2000200 instances and joints, past the limit",
+    );
 }
 
 #[test]
