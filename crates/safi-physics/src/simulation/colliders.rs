@@ -65,12 +65,15 @@ impl State {
             _ => found.form.build(world)?,
         };
         let pose = placement.pose_at(found.collider.offset);
+        // The solver keeps a resting pair's points and friction whatever is done to its colliders,
+        // so any change but a move takes a new collider.
         let handle = match &old {
-            Some(old) if old.body == body && old.collider.sensor == found.collider.sensor => {
+            Some(old)
+                if old.body == body
+                    && old.form == found.form
+                    && old.collider == *found.collider =>
+            {
                 let solved = &mut self.solver.colliders[old.handle];
-                if old.form != found.form {
-                    solved.set_shape(shape);
-                }
                 match body {
                     Some(_) => solved.set_position_wrt_parent(pose),
                     None => solved.set_position(pose),
@@ -86,10 +89,11 @@ impl State {
                     body: found.body(),
                     sensor: found.collider.sensor,
                 };
-                self.add_collider(shape, pose, side, body)
+                let handle = self.add_collider(shape, pose, side, body);
+                configure(&mut self.solver.colliders[handle], found.collider);
+                handle
             }
         };
-        configure(&mut self.solver.colliders[handle], found.collider);
         self.mark_reshaped(body);
         let slot = Slot {
             handle,

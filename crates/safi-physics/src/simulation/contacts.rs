@@ -89,7 +89,18 @@ impl Collector {
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
         contacts.sort_by_key(|contact| (contact.a.min(contact.b), contact.a.max(contact.b)));
-        contacts
+        // An edited collider is replaced, which parts it from everything only to meet it again.
+        let mut news: Vec<Contact> = Vec::with_capacity(contacts.len());
+        for contact in contacts {
+            let pair = |contact: &Contact| (contact.a, contact.b, contact.bodies, contact.sensor);
+            if news
+                .pop_if(|last| contact.began && !last.began && pair(last) == pair(&contact))
+                .is_none()
+            {
+                news.push(contact);
+            }
+        }
+        news
     }
 }
 

@@ -12,6 +12,9 @@ use crate::Character;
 
 /// The gap that a walker keeps round itself, so that a sweep never starts inside what it touches.
 const SKIN: f32 = 0.01;
+/// What a sweep counts as a hit. It is less than the gap, or rounding would make the floor and its
+/// seams into obstacles.
+const GRAZE: f32 = SKIN / 2.0;
 /// Lengths below this are rounding.
 const TINY: f32 = 1e-4;
 const MAX_SLIDES: usize = 5;
@@ -63,27 +66,31 @@ impl<'a> Walker<'a> {
             return None;
         }
         let options = ShapeCastOptions {
-            max_time_of_impact: length,
-            target_distance: SKIN,
+            max_time_of_impact: length + 2.0 * SKIN,
+            target_distance: GRAZE,
             stop_at_penetration: false,
             compute_impact_geometry_on_penetration: true,
         };
-        let Some((collider, hit)) = self
+        let stop = self
             .scene
             .cast_shape(&self.pose, direction, self.shape, options)
-        else {
-            self.pose.translation += motion;
-            return None;
-        };
-        self.pose.translation += direction * hit.time_of_impact;
-        let mut obstacle = Obstacle {
-            collider,
-            point: hit.witness1,
-            normal: hit.normal1,
-            surface: hit.normal1,
-        };
-        self.refine(&mut obstacle);
-        Some((obstacle, direction * (length - hit.time_of_impact)))
+            .map(|(collider, hit)| {
+                let mut obstacle = Obstacle {
+                    collider,
+                    point: hit.witness1,
+                    normal: hit.normal1,
+                    surface: hit.normal1,
+                };
+                self.refine(&mut obstacle);
+                let squareness = (-direction.dot(obstacle.normal)).max(0.25);
+                (
+                    obstacle,
+                    (hit.time_of_impact - (SKIN - GRAZE) / squareness).max(0.0),
+                )
+            });
+        let stop = stop.filter(|(_, free)| *free < length);
+        self.pose.translation += stop.map_or(motion, |(_, free)| direction * free);
+        stop.map(|(obstacle, free)| (obstacle, direction * (length - free)))
     }
 
     /// A sweep's normal is only roughly right, and on an edge is that of no face. Rays are exact.
@@ -138,7 +145,7 @@ impl<'a> Walker<'a> {
                 })
                 .min_by(|a, b| a.dist.total_cmp(&b.dist));
             match deepest {
-                Some(contact) if contact.dist < SKIN / 2.0 => {
+                Some(contact) if contact.dist < GRAZE + 10.0 * TINY => {
                     self.pose.translation += contact.normal1 * (SKIN - contact.dist)
                 }
                 _ => return,
