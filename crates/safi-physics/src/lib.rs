@@ -28,6 +28,7 @@ mod error;
 mod form;
 mod joint;
 mod mirror;
+mod near_part;
 mod outline;
 mod placement;
 mod query;

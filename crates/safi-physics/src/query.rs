@@ -12,6 +12,7 @@ use safi_core::ecs::{Entity, Error, SystemParam, World};
 use safi_core::glam::Vec3;
 use safi_core::{Shape, Transform};
 
+use crate::near_part::with_near_part;
 use crate::placement::Placement;
 use crate::simulation::Simulation;
 use crate::{Touch, form};
@@ -185,6 +186,7 @@ impl<'w> Physics<'w> {
         let (from, moving) = probe(shape, &start)?;
         let bounds = moving.compute_aabb(&from);
         let ray = ray(bounds.center(), direction, max_distance)?;
+        let swept = bounds.merged(&bounds.translated(ray.dir * max_distance.min(FARTHEST)));
         let options = ShapeCastOptions {
             max_time_of_impact: max_distance.min(FARTHEST),
             target_distance: 0.0,
@@ -197,20 +199,22 @@ impl<'w> Physics<'w> {
             max_distance,
             filter,
             |pose, shape| {
-                let hit = query::cast_shapes(
-                    pose,
-                    Vec3::ZERO,
-                    &**shape,
-                    &from,
-                    ray.dir,
-                    &*moving,
-                    options,
-                )
-                .ok()??;
-                Some(Impact {
-                    distance: hit.time_of_impact,
-                    point: pose * hit.witness1,
-                    normal: pose.rotation * hit.normal1,
+                with_near_part(pose, &**shape, &swept, |pose, shape| {
+                    let hit = query::cast_shapes(
+                        pose,
+                        Vec3::ZERO,
+                        shape,
+                        &from,
+                        ray.dir,
+                        &*moving,
+                        options,
+                    )
+                    .ok()??;
+                    Some(Impact {
+                        distance: hit.time_of_impact,
+                        point: pose * hit.witness1,
+                        normal: pose.rotation * hit.normal1,
+                    })
                 })
             },
         )
@@ -221,9 +225,12 @@ impl<'w> Physics<'w> {
         let Some((at, probe)) = probe(shape, &place) else {
             return Vec::new();
         };
-        self.collect(probe.compute_aabb(&at), filter, |pose, shape| {
-            query::intersection_test(pose, &**shape, &at, &*probe)
-                .is_ok_and(|test| test.intersecting)
+        let bounds = probe.compute_aabb(&at);
+        self.collect(bounds, filter, |pose, shape| {
+            let test = with_near_part(pose, &**shape, &bounds, |pose, shape| {
+                query::intersection_test(pose, shape, &at, &*probe).ok()
+            });
+            test.is_some_and(|test| test.intersecting)
         })
     }
 

@@ -2,6 +2,7 @@
 
 mod engines;
 mod iteration;
+mod physics;
 mod spawning;
 mod systems;
 mod transforms;
@@ -15,6 +16,7 @@ const FILES: &[&[Case]] = &[
     iteration::CASES,
     spawning::CASES,
     transforms::CASES,
+    physics::CASES,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Case> {

@@ -9,6 +9,7 @@ use rapier3d::prelude as rapier;
 use safi_core::glam::Vec3;
 
 use crate::Character;
+use crate::near_part::with_near_part;
 
 /// The gap that a walker keeps round itself, so that a sweep never starts inside what it touches.
 const SKIN: f32 = 0.01;
@@ -71,22 +72,43 @@ impl<'a> Walker<'a> {
             stop_at_penetration: false,
             compute_impact_geometry_on_penetration: true,
         };
-        let stop = self
+        let bounds = self.shape.compute_aabb(&self.pose);
+        let swept = bounds
+            .merged(&bounds.translated(motion))
+            .loosened(3.0 * SKIN);
+        let hits = self
             .scene
-            .cast_shape(&self.pose, direction, self.shape, options)
-            .map(|(collider, hit)| {
-                let mut obstacle = Obstacle {
-                    collider,
-                    point: hit.witness1,
-                    normal: hit.normal1,
-                    surface: hit.normal1,
-                };
+            .intersect_aabb_conservative(swept)
+            .filter_map(|(collider, other)| {
+                with_near_part(other.position(), other.shape(), &swept, |pose, shape| {
+                    let hit = query::cast_shapes(
+                        pose,
+                        Vec3::ZERO,
+                        shape,
+                        &self.pose,
+                        direction,
+                        self.shape,
+                        options,
+                    )
+                    .ok()??;
+                    let (point, normal) = (pose * hit.witness1, pose.rotation * hit.normal1);
+                    Some((
+                        Obstacle {
+                            collider,
+                            point,
+                            normal,
+                            surface: normal,
+                        },
+                        hit.time_of_impact,
+                    ))
+                })
+            });
+        let stop = hits
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(mut obstacle, distance)| {
                 self.refine(&mut obstacle);
                 let squareness = (-direction.dot(obstacle.normal)).max(0.25);
-                (
-                    obstacle,
-                    (hit.time_of_impact - (SKIN - GRAZE) / squareness).max(0.0),
-                )
+                (obstacle, (distance - (SKIN - GRAZE) / squareness).max(0.0))
             });
         let stop = stop.filter(|(_, free)| *free < length);
         self.pose.translation += stop.map_or(motion, |(_, free)| direction * free);
@@ -129,19 +151,14 @@ impl<'a> Walker<'a> {
     /// Gets out of whatever has moved into it, and restores the gap.
     pub(super) fn separate(&mut self) {
         for _ in 0..MAX_SLIDES {
-            let near = self
-                .scene
-                .intersect_aabb_conservative(self.shape.compute_aabb(&self.pose).loosened(SKIN));
+            let around = self.shape.compute_aabb(&self.pose).loosened(SKIN);
+            let touch = |pose: &rapier::Pose, shape: &dyn rapier::Shape| {
+                query::contact(pose, shape, &self.pose, self.shape, SKIN).ok()?
+            };
+            let near = self.scene.intersect_aabb_conservative(around);
             let deepest = near
                 .filter_map(|(_, other)| {
-                    query::contact(
-                        other.position(),
-                        other.shape(),
-                        &self.pose,
-                        self.shape,
-                        SKIN,
-                    )
-                    .ok()?
+                    with_near_part(other.position(), other.shape(), &around, touch)
                 })
                 .min_by(|a, b| a.dist.total_cmp(&b.dist));
             match deepest {

@@ -38,7 +38,7 @@ impl Game {
     pub(crate) fn with_ground() -> (Self, Entity) {
         let mut game = Self::empty();
         let ground = game.spawn((
-            Shape::cuboid(100.0, 1.0, 100.0),
+            Shape::cuboid(1000.0, 1.0, 1000.0),
             Body::fixed(),
             Transform::at(0.0, -0.5, 0.0),
         ));
