@@ -6,6 +6,7 @@ use safi_core::ecs::Component;
 use safi_core::glam::UVec2;
 use safi_core::{AssetRoot, Engine, IntoSystems, Mode, Phase, Span};
 
+use crate::runner::TimelineSettings;
 use crate::screen::EarlyGpu;
 use crate::time_source::TimeSource;
 use crate::{Error, Result, RunOptions, Runner};
@@ -46,6 +47,7 @@ pub(crate) struct Settings {
     pub(crate) time: Option<TimeSource>,
     pub(crate) max_fps: Option<f64>,
     pub(crate) vsync: bool,
+    pub(crate) timeline: TimelineSettings,
     pub(crate) gpu: EarlyGpu,
 }
 
@@ -68,6 +70,7 @@ impl App {
             time: None,
             max_fps: None,
             vsync: true,
+            timeline: TimelineSettings::default(),
             gpu: EarlyGpu::default(),
         };
         let app = Self {
@@ -217,7 +220,7 @@ impl App {
         })
     }
 
-    fn into_runner(self, mut options: RunOptions) -> Result<Runner> {
+    pub(crate) fn into_runner(self, mut options: RunOptions) -> Result<Runner> {
         if let Some(error) = self.error {
             return Err(error);
         }

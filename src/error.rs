@@ -28,6 +28,12 @@ pub enum Error {
     /// A scene cannot be read or written.
     #[error(transparent)]
     Scene(#[from] safi_scene::SceneError),
+    /// A recording cannot be read or written.
+    #[error(transparent)]
+    Recording(#[from] safi_scene::RecordingError),
+    /// A replay differs, a system is not deterministic, or a seek is not possible.
+    #[error(transparent)]
+    Timeline(safi_scene::TimelineError),
     /// There is no window.
     #[cfg(feature = "window")]
     #[error(transparent)]
@@ -94,6 +100,16 @@ impl Error {
         |cause| Self::Write {
             path: path.into(),
             cause,
+        }
+    }
+}
+
+impl From<safi_scene::TimelineError> for Error {
+    fn from(error: safi_scene::TimelineError) -> Self {
+        match error {
+            safi_scene::TimelineError::Engine(error) => error.into(),
+            safi_scene::TimelineError::Recording(error) => error.into(),
+            other => Self::Timeline(other),
         }
     }
 }

@@ -57,6 +57,21 @@ pub struct RunOptions {
     /// On exit, write the authored scene
     #[arg(long, value_name = "F")]
     pub save: Option<PathBuf>,
+    /// Write a recording of the run as it goes
+    #[arg(long, value_name = "F")]
+    pub record: Option<PathBuf>,
+    /// Record every value too, so that a replay that differs names the entity and the field
+    #[arg(long, requires = "record")]
+    pub record_state: bool,
+    /// Play a recording and verify it; exit with 1 if it differs
+    #[arg(long, value_name = "F")]
+    pub replay: Option<PathBuf>,
+    /// Replay at full speed, then go on live, even after a difference
+    #[arg(long, requires = "replay")]
+    pub resume: bool,
+    /// Run every frame twice, and name the first system that gives two results
+    #[arg(long)]
+    pub check_determinism: bool,
     /// Print the systems in running order and exit
     #[arg(long)]
     pub schedule: bool,

@@ -21,7 +21,7 @@ pub use safi_core::{
 pub use safi_physics::{
     Body, BodyKind, Character, Collider, Contact, Filter, Joint, Motor, Physics, PhysicsSettings,
 };
-pub use safi_scene::Prefab;
+pub use safi_scene::{Prefab, Seek};
 #[cfg(feature = "ui")]
 pub use safi_ui::{Hud, egui, egui::Align2};
 pub use serde::{Deserialize, Serialize};

@@ -1,10 +1,14 @@
 //! A running app, and its loop.
 
+mod start;
+mod timeline;
+
 use safi_core::ecs::World;
 use safi_core::glam::UVec2;
-use safi_core::{AssetRoot, Button, Edit, Engine, Frame, InputEvent, Mode, Span};
-use safi_scene::Scene;
+use safi_core::{Button, Edit, Engine, Frame, InputEvent, Mode, Span};
+use safi_scene::{RecordingError, Timeline};
 
+pub(crate) use self::start::TimelineSettings;
 use crate::app::Settings;
 use crate::game_ui::GameUi;
 use crate::screen::{EarlyGpu, Screen};
@@ -37,6 +41,9 @@ const HEADLESS_SIZE: UVec2 = UVec2::new(1280, 720);
 /// ```
 pub struct Runner {
     engine: Engine,
+    timeline: Timeline,
+    /// Why the recording ended early, which is also the run's result.
+    lost_recording: Option<RecordingError>,
     options: RunOptions,
     time: TimeSource,
     /// The input and edits gathered so far for the next frame.
@@ -64,12 +71,7 @@ impl Runner {
         if options.needs_gpu() {
             gpu.start();
         }
-        if let Some(path) = &settings.scene {
-            let root = AssetRoot::of(engine.world());
-            let path = root.strip_prefix(".").unwrap_or(root).join(path);
-            Scene::read(path)?.open(engine.world_mut())?;
-        }
-        engine.set_mode_keys(settings.editor);
+        let (mut timeline, start) = start::begin(&mut engine, &mut settings, &options)?;
         engine.set_presenting(options.needs_gpu());
 
         let mut next = Frame::default();
@@ -78,7 +80,7 @@ impl Runner {
             (false, None) if settings.editor => Mode::Edit,
             _ => Mode::Play,
         };
-        if mode != Mode::Edit {
+        if mode != Mode::Edit && timeline.is_live() {
             next.edits.push(Edit::SetMode(mode));
         }
         let screen = match options.headless {
@@ -99,12 +101,15 @@ impl Runner {
         // Latest first, so that each frame takes its own off the end.
         options.keys.sort_by_key(|tap| tap.frame);
         options.keys.reverse();
+        start::record(&mut timeline, &start, &engine, &options)?;
         if screen.is_some() {
             crate::speakers::open(engine.world_mut());
         }
         Ok(Self {
             ui: GameUi::new(settings.editor && screen.is_some()),
             engine,
+            timeline,
+            lost_recording: None,
             options,
             time,
             next,
@@ -124,7 +129,13 @@ impl Runner {
             self.time.forget_loading();
         }
         if let Some(screen) = &mut self.screen {
+            let waiting = self.next.edits.len() * usize::from(self.timeline.is_live());
             screen.gather(&mut self.engine, &mut self.next, &mut self.ui)?;
+            match self.timeline.is_live() {
+                true => safi_assets::poll_loads(self.engine.world(), &mut self.next.edits),
+                // They were meant for the present, and must not start a branch in the past.
+                false => drop(self.next.edits.drain(..waiting)),
+            }
         }
         self.tap_scripted_keys();
         self.ui.take_input(&mut self.next);
@@ -133,12 +144,14 @@ impl Runner {
             None => self.time.measure(&mut self.next),
         }
 
-        let ticked = self.engine.tick(&self.next);
-        self.next.input.clear();
-        self.next.edits.clear();
-        self.frames_run += 1;
-        self.report(ticked)?;
-        self.ui.run(&self.engine, &mut self.next)?;
+        self.advance()?;
+        if self.timeline.seeking().is_none() {
+            self.ui.run(&self.engine, &mut self.next)?;
+        }
+        if !self.timeline.is_live() {
+            // The game's UI has reacted to a frame whose sequel is settled.
+            self.next.edits.clear();
+        }
         crate::speakers::follow_camera(self.engine.world_mut());
 
         if let Some(screen) = &mut self.screen {
@@ -154,7 +167,7 @@ impl Runner {
     fn tap_scripted_keys(&mut self) {
         let now = self.engine.clock().frame_count() + 1;
         while let Some(tap) = self.options.keys.pop_if(|tap| tap.frame <= now) {
-            if tap.frame == now {
+            if tap.frame == now && self.timeline.replay_progress().is_none() {
                 self.tap(tap.key);
             }
         }
@@ -201,16 +214,18 @@ impl Runner {
 
     /// Ends the run, and writes the files that its options name.
     pub fn finish(mut self) -> Result<()> {
+        let recorded = self.finish_recording();
         let written = outputs::write(&mut self.engine, &self.options);
         let picture = self.options.screenshot.take().map_or(Ok(()), |path| {
             outputs::write_file(&path, &self.screenshot()?.encode_png()?)
         });
-        outputs::first_error([written, picture])
+        outputs::first_error([recorded, written, picture])
     }
 
-    /// Whether the game, the user, a signal or `--frames` has ended the run.
+    /// Whether the game, the user, a signal, `--frames` or a replay's end has ended the run.
     pub fn is_over(&self) -> bool {
-        self.engine.quit_requested()
+        (self.engine.quit_requested() && !self.timeline.is_looking_back())
+            || self.timeline.replay_is_over()
             || self
                 .options
                 .frames

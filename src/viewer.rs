@@ -1,5 +1,7 @@
 //! The viewer: a model on a turntable, beside a cube that waits in mid-air.
 
+mod recorded;
+
 use std::path::{Path, PathBuf};
 
 use safi_assets::{AnimationPlayer, Assets, Bounds, Camera, Color, Material, Model, ModelData};
@@ -55,15 +57,19 @@ impl Viewer {
         if options.needs_gpu() && is_quiet {
             gpu.start();
         }
-        let mut app = self.app()?;
+        let mut app = self.app_for(&options)?;
         app.settings.gpu = gpu;
         app.run_with(options)
     }
 
     /// Reads the file, and gives an app that shows it, to which you can add systems.
     pub fn app(self) -> Result<App> {
+        self.app_in(".".into())
+    }
+
+    fn app_in(self, root: PathBuf) -> Result<App> {
         let stage = Stage { bare: self.bare };
-        let mut app = App::new().assets(".").add_system(Phase::Game, spin);
+        let mut app = App::new().assets(root).add_system(Phase::Game, spin);
         app.settings.stage = Some(stage);
         let path = match self.file {
             Some(file) if is_scene(&file) => return Ok(app.scene(file)),

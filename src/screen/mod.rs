@@ -84,7 +84,6 @@ impl Screen {
             .pixels_per_point = self.window.scale();
         ui.pixels_per_point = self.window.scale();
         ui.interface.type_text(&events.text);
-        safi_assets::poll_loads(engine.world(), &mut frame.edits);
         Ok(())
     }
 

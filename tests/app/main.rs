@@ -3,6 +3,7 @@
 
 mod features;
 mod program;
+mod replay;
 mod runner;
 mod support;
 mod viewer;

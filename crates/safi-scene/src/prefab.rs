@@ -1,7 +1,7 @@
 //! Scenes placed in other scenes.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::ErrorKind;
 use std::rc::Rc;
 
@@ -57,6 +57,8 @@ struct Template {
 pub(crate) struct Library {
     templates: RefCell<HashMap<AssetPath, Rc<Template>>>,
     current_at: Cell<Option<u64>>,
+    /// Their hashes, for recordings.
+    pub(crate) files: RefCell<BTreeMap<AssetPath, u64>>,
 }
 
 impl Library {
@@ -98,6 +100,8 @@ impl Library {
         let mut checked = scene.check(world, &folder_of(world, scene.path()), Ids::Kept)?;
         let size = self.load_prefabs_of(world, scene, &mut checked, chain)? + checked.records.len();
         warnings.extend(checked.warnings);
+        let file = chain.last().map(|path| (path.clone(), scene.source().hash));
+        self.files.borrow_mut().extend(file);
         let template = Rc::new(Template {
             records: checked.records,
             size,

@@ -149,7 +149,8 @@ impl Scene {
         &self.0.source
     }
 
-    pub(crate) fn text(&self) -> &str {
+    /// Its text as strict JSON, which [`parse`](Self::parse) reads back as the same scene.
+    pub fn text(&self) -> &str {
         &self.0.text
     }
 

@@ -26,7 +26,7 @@ pub struct Divergence {
     pub components: Vec<String>,
     /// The first ten values that differ, if the recording holds state.
     pub differences: Vec<Difference>,
-    /// Likely causes: another build, a changed asset.
+    /// Likely causes: a system's failure, another build, a changed asset.
     pub notes: Vec<String>,
     pub(super) has_state: bool,
 }

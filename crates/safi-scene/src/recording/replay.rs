@@ -123,6 +123,16 @@ impl Replay {
         &self.header.start
     }
 
+    /// The name of the program that recorded it.
+    pub fn program(&self) -> &str {
+        &self.header.build.program
+    }
+
+    /// The files that the recorded run read.
+    pub fn assets(&self) -> impl Iterator<Item = &Path> {
+        self.assets.keys().map(Path::new)
+    }
+
     /// How many frames can be played.
     pub fn frames(&self) -> u64 {
         self.frames

@@ -22,7 +22,7 @@ pub struct RecordingStart {
 /// The program that made a recording.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Build {
-    program: String,
+    pub(super) program: String,
     engine: String,
     platform: String,
     fingerprint: u64,

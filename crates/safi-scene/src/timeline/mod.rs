@@ -144,6 +144,12 @@ impl Timeline {
         Some((self.cursor.at.frame, self.replay.as_ref()?.frames()))
     }
 
+    /// Whether the next tick's frame will reach the engine: the timeline neither replays nor looks
+    /// back. Sources of edits that need no user, such as finished loads, should wait until it does.
+    pub fn is_live(&self) -> bool {
+        !self.still && self.replay.is_none()
+    }
+
     /// Whether a replay that does not resume has reached its end or a difference. Ticks then do
     /// nothing.
     pub fn replay_is_over(&self) -> bool {

@@ -9,6 +9,7 @@ use super::history::{History, presenting_if};
 use super::intent::Intent;
 use super::twin::Trace;
 use super::{Moment, Seek, Timeline, TimelineError, steps_of};
+use crate::prefab::Library;
 use crate::recording::{Recorder, Replay};
 
 /// How long a tick on a real clock may spend on seeking or catching up.
@@ -136,6 +137,11 @@ impl Timeline {
 
         if let Some(recorder) = &mut self.recorder {
             recorder.add_checks(&self.observer.checks);
+            if let Some(prefabs) = engine.world().service::<Library>() {
+                for (path, &hash) in prefabs.files.borrow().iter() {
+                    recorder.note_asset(path.as_str().as_ref(), hash);
+                }
+            }
         }
         let divergence = verified.map_or(Ok(None), |replay| replay.verify(&self.observer.checks));
         self.remember(engine, frame);
@@ -146,7 +152,11 @@ impl Timeline {
             self.twin = None;
             return Err(TimelineError::Nondeterministic(Box::new(found)));
         }
-        match divergence? {
+        let mut divergence = divergence?;
+        if let (Some(found), Err(fault)) = (&mut divergence, &ticked) {
+            found.notes.insert(0, fault.to_string());
+        }
+        match divergence {
             Some(found) if self.replay.as_ref().is_some_and(Replay::resumes) => {
                 tracing::warn!("{found}")
             }
