@@ -3,22 +3,24 @@
 //! JSON alone cannot tell an enum from a string or a rotation from a list of four, and says nothing
 //! of the variants that a value is not. The type does, as it asks for each part.
 
+mod parts;
+
 use std::any::type_name;
 use std::cell::RefCell;
 use std::fmt;
 
 use serde::Serialize;
-use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 use serde_json::Value;
 
+use self::parts::{Parts, Variant};
 use crate::Entity;
 
 /// Stands for a part still to be made up, in JSON given to [`inspect`](crate::ComponentType::inspect).
 ///
 /// A struct gets its serde defaults where it has them. Otherwise numbers are 1, which is a usable
 /// size, scale or colour; rotations are the identity; and text, lists and options are empty.
-/// In an option's place, an object with this key stands for `Some` of a made-up value.
+/// An object with this key stands for one that is not empty: `Some`, `true`, or a list of one.
 pub const FRESH: &str = "\0fresh";
 
 /// Ends the making up of a type whose first variant holds itself.
@@ -85,6 +87,10 @@ pub(crate) fn inspect<T: Serialize + DeserializeOwned>(json: &Value) -> Inspecte
 
 fn given(value: &Value) -> Option<&Value> {
     (value != FRESH).then_some(value)
+}
+
+fn is_filled(value: Option<&Value>) -> bool {
+    value.is_some_and(|value| value.get(FRESH).is_some())
 }
 
 #[derive(Debug)]
@@ -165,6 +171,12 @@ impl<'de> Reader<'de, '_> {
     ) -> Result<V::Value, Problem> {
         *self.field = field;
         match self.value {
+            filled if is_filled(filled) => match fresh {
+                Value::Bool(_) => true.into(),
+                Value::String(_) => "a".into(),
+                other => other,
+            }
+            .deserialize_any(visitor),
             Some(value) => value.deserialize_any(visitor),
             None => fresh.deserialize_any(visitor),
         }
@@ -179,10 +191,11 @@ impl<'de> Reader<'de, '_> {
         static IDENTITY: std::sync::LazyLock<Value> =
             std::sync::LazyLock::new(|| serde_json::json!([0, 0, 0, 1]));
         let identity = matches!(fixed, Some(("Quat" | "DQuat", _))).then(|| &*IDENTITY);
-        let values: Vec<_> = match self.value.or(identity) {
+        let filled = is_filled(self.value);
+        let values: Vec<_> = match self.value.filter(|_| !filled).or(identity) {
             Some(Value::Array(items)) => items.iter().map(given).collect(),
             Some(_) => return Err(de::Error::custom("expected a list")),
-            None => vec![None; fixed.map_or(0, |(_, length)| length)],
+            None => vec![None; fixed.map_or(filled.into(), |(_, length)| length)],
         };
         let mut parts = Parts::new(values.into_iter().map(|value| ("", value)), self.context);
         let result = visitor.visit_seq(&mut parts);
@@ -258,7 +271,7 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
                 *self.field = Field::Option(Box::new(if link { Field::Link } else { Field::Any }));
                 return visitor.visit_none();
             }
-            Some(Value::Object(map)) if map.contains_key(FRESH) => None,
+            filled if is_filled(filled) => None,
             value => value,
         };
         let mut content = Field::Any;
@@ -310,7 +323,8 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        let entries = self.value.and_then(Value::as_object).into_iter().flatten();
+        let given_map = self.value.filter(|_| !is_filled(self.value));
+        let entries = given_map.and_then(Value::as_object).into_iter().flatten();
         let entries = entries.map(|(key, value)| (key.as_str(), given(value)));
         let mut parts = Parts::new(entries, self.context);
         let result = visitor.visit_map(&mut parts);
@@ -359,7 +373,7 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Problem> {
-        let chosen = match self.value {
+        let chosen = match self.value.filter(|_| !is_filled(self.value)) {
             None => variants.first().map(|name| (*name, None)),
             Some(Value::String(name)) => Some((name.as_str(), None)),
             Some(Value::Object(map)) => map
@@ -378,115 +392,5 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
         let result = visitor.visit_enum(Variant(name, reader));
         *self.field = Field::Enum(variants, Box::new(content));
         result
-    }
-}
-
-/// The items of a list or the entries of a map, and the types of those read so far.
-struct Parts<'de, 'a> {
-    values: Vec<(&'de str, Option<&'de Value>)>,
-    fields: Vec<Field>,
-    context: Context<'a>,
-}
-
-impl<'de, 'a> Parts<'de, 'a> {
-    fn new(
-        values: impl Iterator<Item = (&'de str, Option<&'de Value>)>,
-        context: Context<'a>,
-    ) -> Self {
-        Self {
-            values: values.collect(),
-            fields: Vec::new(),
-            context,
-        }
-    }
-}
-
-impl<'de> de::SeqAccess<'de> for Parts<'de, '_> {
-    type Error = Problem;
-
-    fn next_element_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Problem> {
-        if self.fields.len() == self.values.len() {
-            return Ok(None);
-        }
-        de::MapAccess::next_value_seed(self, seed).map(Some)
-    }
-}
-
-impl<'de> de::MapAccess<'de> for Parts<'de, '_> {
-    type Error = Problem;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Problem> {
-        /// Lets serde_json read the key, which may be a number or a variant inside its quotes.
-        struct Key<S>(S);
-        impl<'de, S: DeserializeSeed<'de>> Visitor<'de> for Key<S> {
-            type Value = Option<S::Value>;
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a key")
-            }
-            fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                map.next_key_seed(self.0)
-            }
-        }
-        let Some((key, _)) = self.values.get(self.fields.len()) else {
-            return Ok(None);
-        };
-        let single = Value::from_iter([(*key, ())]);
-        single.deserialize_map(Key(seed)).map_err(de::Error::custom)
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Problem> {
-        let value = self.values.get(self.fields.len()).and_then(|part| part.1);
-        let mut field = Field::Any;
-        let result = self.context.read(seed, value, &mut field);
-        self.fields.push(field);
-        result
-    }
-}
-
-struct Variant<'de, 'a>(&'de str, Reader<'de, 'a>);
-
-impl<'de, 'a> de::EnumAccess<'de> for Variant<'de, 'a> {
-    type Error = Problem;
-    type Variant = Reader<'de, 'a>;
-
-    fn variant_seed<S: DeserializeSeed<'de>>(
-        self,
-        seed: S,
-    ) -> Result<(S::Value, Self::Variant), Problem> {
-        Ok((seed.deserialize(StrDeserializer::new(self.0))?, self.1))
-    }
-}
-
-impl<'de> de::VariantAccess<'de> for Reader<'de, '_> {
-    type Error = Problem;
-
-    fn unit_variant(self) -> Result<(), Problem> {
-        Ok(())
-    }
-
-    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Problem> {
-        seed.deserialize(self)
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(
-        self,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
-        self.deserialize_tuple(length, visitor)
-    }
-
-    fn struct_variant<V: Visitor<'de>>(
-        self,
-        names: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
-        self.deserialize_struct("", names, visitor)
     }
 }

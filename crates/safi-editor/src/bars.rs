@@ -1,0 +1,260 @@
+//! The toolbar along the top and the status bar along the bottom.
+
+use egui::{
+    Align2, Frame, Margin, MenuBar, Panel, ProgressBar, Rect, RichText, Role, Sense, Ui,
+    WidgetInfo, vec2,
+};
+use safi_assets::Assets;
+use safi_core::Edit;
+use safi_core::glam::Vec3;
+
+use crate::command::Command;
+use crate::desk::{Desk, Status};
+use crate::dock::Tab;
+use crate::log::Level;
+use crate::{create, icons, theme, widgets};
+
+const SPEEDS: [f64; 8] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+const CONTROLS_WIDTH: f32 = 290.0;
+
+pub(crate) fn toolbar(ui: &mut Ui, desk: &mut Desk, title: &str) {
+    let frame = Frame::NONE
+        .fill(theme::BACKDROP)
+        .inner_margin(Margin::symmetric(8, 5));
+    let panel = Panel::top("toolbar").frame(frame).exact_size(40.0);
+    panel.show_separator_line(false).show(ui, |ui| {
+        let whole = ui.max_rect();
+        let left = &mut widgets::strip(ui, whole.shrink2(vec2(0.0, 4.0)));
+        let menus_end = MenuBar::new().ui(left, |ui| menus(ui, desk)).inner;
+        let start = (whole.center().x - CONTROLS_WIDTH / 2.0).max(menus_end + 8.0);
+        let middle = &mut widgets::strip(ui, whole.with_min_x(start));
+        controls(middle, desk);
+        let rest = whole.with_min_x(middle.min_rect().right() + 12.0);
+        let right = &mut widgets::strip_from_right(ui, rest);
+        right.shrink_clip_rect(rest);
+        right.spacing_mut().item_spacing.x = 2.0;
+        Command::Redo.button(right, desk, icons::REDO, |button| button.large());
+        Command::Undo.button(right, desk, icons::UNDO, |button| button.large());
+        right.add_space(10.0);
+        let name = right.add(egui::Label::new(RichText::new(title).weak()).truncate());
+        name.on_hover_text(match desk.document.path() {
+            Some(path) => path.display().to_string(),
+            None => "Not saved to a file yet".into(),
+        });
+    });
+}
+
+/// Gives the x at which they end.
+fn menus(ui: &mut Ui, desk: &mut Desk) -> f32 {
+    ui.spacing_mut().button_padding.x = 8.0;
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let mut menu = |title: &str, fill: &dyn Fn(&mut Ui, &mut Desk)| {
+        ui.menu_button(title, |ui| {
+            ui.set_min_width(200.0);
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.spacing_mut().button_padding.x = 8.0;
+            fill(ui, desk);
+        });
+    };
+    use Command as C;
+    menu("File", &|ui, desk| {
+        items(
+            ui,
+            desk,
+            &[&[C::New, C::Open], &[C::Save, C::SaveAs], &[C::Quit]],
+        );
+    });
+    menu("Edit", &|ui, desk| {
+        let clipboard = [C::Cut, C::Copy, C::Paste(None), C::Duplicate];
+        let selection = [C::SelectAll, C::SelectNone];
+        items(
+            ui,
+            desk,
+            &[
+                &[C::Undo, C::Redo],
+                &clipboard,
+                &[C::Rename, C::Delete],
+                &selection,
+            ],
+        );
+    });
+    menu("Create", &|ui, desk| create::menu(ui, desk, false));
+    menu("View", &|ui, desk| {
+        view_items(ui, desk);
+        ui.separator();
+        for tab in Tab::ALL {
+            let (icon, name) = tab.look();
+            let button = ui.button(format!("{icon}   {name}"));
+            if button.accessible_name(format!("Show {name}")).clicked() {
+                desk.commands.push(C::Show(tab));
+            }
+        }
+        if ui.button("Reset layout").clicked() {
+            desk.commands.push(C::ResetLayout);
+        }
+    });
+    menu("Help", &|ui, desk| {
+        C::Show(Tab::Shortcuts).menu_item(ui, desk)
+    });
+    ui.cursor().left()
+}
+
+fn items(ui: &mut Ui, desk: &mut Desk, groups: &[&[Command]]) {
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        for command in *group {
+            command.clone().menu_item(ui, desk);
+        }
+    }
+}
+
+pub(crate) fn view_items(ui: &mut Ui, desk: &mut Desk) {
+    let sides = [Vec3::Z, Vec3::X, Vec3::Y].map(Command::ViewFrom);
+    let lenses = [Command::Orthographic, Command::GameCamera];
+    items(ui, desk, &[&[Command::FrameSelection], &sides, &lenses]);
+}
+
+fn controls(ui: &mut Ui, desk: &mut Desk) {
+    let status = desk.status;
+    let (icon, name, color) = status.look();
+    let frame = Frame::NONE
+        .fill(theme::PANEL)
+        .corner_radius(6)
+        .inner_margin(2);
+    frame.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let (playing, paused) = (status == Status::Playing, status == Status::Paused);
+        Command::Play.button(ui, desk, icons::PLAY, |button| {
+            button.large().lit(playing, color)
+        });
+        Command::Pause.button(ui, desk, icons::PAUSE, |button| {
+            button.large().lit(paused, color)
+        });
+        Command::Step.button(ui, desk, icons::STEP, |button| button.large());
+        Command::Stop.button(ui, desk, icons::STOP, |button| button.large());
+    });
+
+    let scale = desk.engine.clock().scale();
+    let times = |scale: f64| match SPEEDS.contains(&scale) && scale < 1.0 {
+        true => format!("1/{}×", 1.0 / scale),
+        false => format!("{}×", (scale * 100.0).round() / 100.0),
+    };
+    let text = RichText::new(times(scale)).color(if scale == 1.0 {
+        theme::TEXT
+    } else {
+        theme::AMBER
+    });
+    let button = egui::Button::new(text)
+        .fill(theme::PANEL)
+        .corner_radius(6)
+        .sense(Sense::CLICK);
+    let speed = ui.add_sized([52.0, 30.0], button).accessible_name("Speed");
+    egui::Popup::menu(&speed.on_hover_text("The speed of game time")).show(|ui| {
+        for choice in SPEEDS {
+            if ui
+                .selectable_label(choice == scale, times(choice))
+                .clicked()
+            {
+                desk.edits.push(Edit::SetScale(choice));
+            }
+        }
+    });
+
+    let (rect, badge) = ui.allocate_exact_size(vec2(104.0, 30.0), Sense::hover());
+    badge.widget_info(|| WidgetInfo::labeled(Role::Status, true, format!("Mode: {name}")));
+    let (fill, ink) = match status {
+        Status::Editing => (theme::PANEL, theme::TEXT),
+        _ => (color, theme::BACKDROP),
+    };
+    ui.painter().rect_filled(rect, 6.0, fill);
+    let text = format!("{icon}  {name}");
+    (ui.painter()).text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        text,
+        theme::bold(),
+        ink,
+    );
+    badge.on_hover_text(status.advice());
+}
+
+pub(crate) fn status(ui: &mut Ui, desk: &mut Desk, frames_per_second: f32) {
+    let frame = Frame::NONE
+        .fill(theme::BACKDROP)
+        .inner_margin(Margin::symmetric(10, 1));
+    let panel = Panel::bottom("status").frame(frame).exact_size(24.0);
+    panel.show_separator_line(false).show(ui, |ui| {
+        ui.style_mut().override_font_id = Some(theme::small());
+        let whole = ui.max_rect();
+        let right = &mut widgets::strip_from_right(ui, whole);
+        let (_, place) = right.allocate_space(vec2(48.0, 20.0));
+        let rate = format!("{frames_per_second:.0} fps");
+        (right.painter()).text(
+            place.right_center(),
+            Align2::RIGHT_CENTER,
+            rate,
+            theme::small(),
+            theme::WEAK,
+        );
+        right.weak(widgets::count(
+            desk.world().entity_count(),
+            "entity",
+            "entities",
+        ));
+        problems(right, desk);
+        loading(right, desk);
+
+        let rest: Rect = whole.with_max_x(right.min_rect().left() - 8.0);
+        let left = &mut widgets::strip(ui, rest);
+        left.shrink_clip_rect(rest);
+        left.colored_label(desk.status.look().2, desk.status.advice());
+        let changes = desk.document.run_changes().len();
+        if changes > 0 {
+            let count = widgets::count(changes, "change", "changes");
+            left.colored_label(theme::AMBER, format!("•  {count} in this run"));
+        }
+    });
+}
+
+fn problems(ui: &mut Ui, desk: &mut Desk) {
+    for level in [Level::Error, Level::Warning] {
+        let count = desk
+            .log
+            .lock()
+            .list
+            .iter()
+            .filter(|m| m.level == level)
+            .count();
+        let (icon, color) = level.look();
+        let text = RichText::new(format!("{icon} {count}")).color(color);
+        if count > 0
+            && ui
+                .add(egui::Button::new(text).frame(false))
+                .on_hover_text("Open the log")
+                .clicked()
+        {
+            desk.commands.push(Command::Show(Tab::Log));
+        }
+    }
+}
+
+fn loading(ui: &mut Ui, desk: &Desk) {
+    let loads = desk.world().singleton::<Assets>().map(Assets::loading);
+    let loads = loads.unwrap_or_default();
+    let name = match &loads[..] {
+        [] => return,
+        [(path, _)] => widgets::shortened(path.as_str().rsplit('/').next().unwrap_or_default(), 40),
+        many => format!("{} files", many.len()),
+    };
+    let done = loads.iter().map(|(_, share)| share).sum::<f32>() / loads.len() as f32;
+    let bar = ProgressBar::new(done)
+        .desired_width(140.0)
+        .desired_height(6.0);
+    ui.scope(|ui| {
+        ui.visuals_mut().extreme_bg_color = theme::RAISED;
+        ui.add(bar.fill(theme::ACCENT));
+    });
+    ui.label(format!("Loading {name}"));
+}

@@ -1,0 +1,225 @@
+//! Everything that a menu, a button or a key can ask for.
+
+use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use safi_core::glam::Vec3;
+
+use crate::create::Recipe;
+use crate::desk::{Desk, Status};
+use crate::dock::Tab;
+use crate::settings::Tool;
+use crate::widgets::IconButton;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Command {
+    New,
+    Open,
+    OpenFile(std::path::PathBuf),
+    Save,
+    SaveAs,
+    Quit,
+    Undo,
+    Redo,
+    Cut,
+    Copy,
+    /// With the system clipboard's text, or else what was last copied here.
+    Paste(Option<String>),
+    Duplicate,
+    Rename,
+    Delete,
+    SelectAll,
+    SelectNone,
+    /// At the top level unless it is to be the selected entity's child.
+    Create {
+        recipe: Recipe,
+        as_child: bool,
+    },
+    Use(Tool),
+    LocalAxes,
+    Snap,
+    FrameSelection,
+    ViewFrom(Vec3),
+    Orthographic,
+    GameCamera,
+    Play,
+    Pause,
+    Step,
+    Stop,
+    Show(Tab),
+    ResetLayout,
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+type Entry = (Command, &'static str, Modifiers, Key);
+
+/// The commands that have keys, by topic. Menus, tooltips and the Shortcuts panel all read this.
+#[rustfmt::skip]
+pub(crate) const KEYS: &[(&str, &[Entry])] = &[
+    ("Time", &[
+        (Command::Play, "Play or freeze", PLAIN, Key::F1),
+        (Command::Pause, "Pause", PLAIN, Key::F7),
+        (Command::Step, "Step", PLAIN, Key::F10),
+        (Command::Stop, "Stop", PLAIN, Key::F8),
+    ]),
+    ("Tools", &[
+        (Command::Use(Tool::Select), "Select", PLAIN, Key::Q),
+        (Command::Use(Tool::Move), "Move", PLAIN, Key::W),
+        (Command::Use(Tool::Rotate), "Rotate", PLAIN, Key::E),
+        (Command::Use(Tool::Scale), "Scale", PLAIN, Key::R),
+        (Command::LocalAxes, "Local axes", PLAIN, Key::T),
+        (Command::Snap, "Snap", PLAIN, Key::Y),
+    ]),
+    ("View", &[
+        (Command::FrameSelection, "Frame selection", PLAIN, Key::F),
+        (Command::ViewFrom(Vec3::Z), "Front", PLAIN, Key::Num1),
+        (Command::ViewFrom(Vec3::X), "Right", PLAIN, Key::Num3),
+        (Command::ViewFrom(Vec3::Y), "Top", PLAIN, Key::Num7),
+        (Command::Orthographic, "Orthographic", PLAIN, Key::Num5),
+        (Command::GameCamera, "Game camera", PLAIN, Key::Num0),
+        (Command::Show(Tab::Shortcuts), "Shortcuts", PLAIN, Key::Questionmark),
+    ]),
+    ("Edit", &[
+        (Command::Undo, "Undo", CTRL, Key::Z),
+        (Command::Redo, "Redo", CTRL_SHIFT, Key::Z),
+        (Command::Cut, "Cut", CTRL, Key::X),
+        (Command::Copy, "Copy", CTRL, Key::C),
+        (Command::Paste(None), "Paste", CTRL, Key::V),
+        (Command::Duplicate, "Duplicate", CTRL, Key::D),
+        (Command::Rename, "Rename", PLAIN, Key::F2),
+        (Command::Delete, "Delete", PLAIN, Key::Delete),
+        (Command::SelectAll, "Select all", CTRL, Key::A),
+        (Command::SelectNone, "Select none", PLAIN, Key::Escape),
+    ]),
+    ("File", &[
+        (Command::New, "New scene", CTRL, Key::N),
+        (Command::Open, "Open…", CTRL, Key::O),
+        (Command::Save, "Save", CTRL, Key::S),
+        (Command::SaveAs, "Save as…", CTRL_SHIFT, Key::S),
+        (Command::Quit, "Quit", CTRL, Key::Q),
+    ]),
+];
+
+fn entries() -> impl Iterator<Item = &'static Entry> {
+    KEYS.iter().flat_map(|(_, entries)| *entries)
+}
+
+/// Who has the keyboard, apart from the editor's commands.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Keyboard {
+    Free,
+    /// A text field, which leaves only the file commands.
+    Typing,
+    /// A game that is playing while the pointer is elsewhere, which leaves keys held with Ctrl.
+    Shared,
+    Taken,
+}
+
+impl Command {
+    /// Takes this pass's shortcuts out of the input.
+    pub(crate) fn pressed(ctx: &Context, keyboard: Keyboard) -> Vec<Self> {
+        let mut commands = Vec::new();
+        ctx.input_mut(|input| {
+            input.events.retain(|event| {
+                let found = Self::of_event(event).filter(|(command, modifiers)| match keyboard {
+                    Keyboard::Free => true,
+                    Keyboard::Typing => command.is_about_files(),
+                    Keyboard::Shared => modifiers.command,
+                    Keyboard::Taken => false,
+                });
+                let keep = found.is_none();
+                commands.extend(found.map(|(command, _)| command));
+                keep
+            });
+        });
+        commands
+    }
+
+    fn of_event(event: &Event) -> Option<(Self, Modifiers)> {
+        let (key, held, repeat) = match event {
+            Event::Copy => return Some((Self::Copy, CTRL)),
+            Event::Cut => return Some((Self::Cut, CTRL)),
+            Event::Paste(text) => return Some((Self::Paste(Some(text.clone())), CTRL)),
+            Event::Key {
+                key,
+                modifiers,
+                pressed: true,
+                repeat,
+                ..
+            } => (*key, *modifiers, *repeat),
+            _ => return None,
+        };
+        let (command, _, modifiers, _) = entries().find(|(_, _, wanted, its_key)| {
+            // Most keyboards need Shift for a question mark, and some for digits.
+            let symbol = !key.name().starts_with(char::is_alphabetic) || key == Key::Questionmark;
+            *its_key == key
+                && (held.matches_exact(*wanted) || symbol && held.matches_logically(*wanted))
+        })?;
+        // The engine reads the mode keys itself, so that they are recorded and work with no editor.
+        let engines = matches!(command, Self::Play | Self::Pause | Self::Step | Self::Stop);
+        let repeats = matches!(command, Self::Undo | Self::Redo);
+        (!engines && (repeats || !repeat)).then(|| (command.clone(), *modifiers))
+    }
+
+    pub(crate) fn is_about_files(&self) -> bool {
+        use Command::{New, Open, OpenFile, Quit, Save, SaveAs};
+        matches!(self, New | Open | OpenFile(_) | Save | SaveAs | Quit)
+    }
+
+    fn name_and_keys(&self, ctx: &Context) -> (&'static str, String) {
+        let entry = entries().find(|(command, ..)| command == self);
+        entry.map_or(("", String::new()), |&(_, name, modifiers, key)| {
+            (name, keys(ctx, modifiers, key))
+        })
+    }
+
+    pub(crate) fn is_possible(&self, desk: &Desk) -> bool {
+        match self {
+            Self::Undo => desk.document.undo_label().is_some(),
+            Self::Redo => desk.document.redo_label().is_some(),
+            Self::Cut | Self::Copy | Self::Duplicate | Self::Rename | Self::Delete => {
+                desk.selection.primary().is_some()
+            }
+            Self::Pause => matches!(desk.status, Status::Playing | Status::Paused),
+            Self::Stop => desk.status.in_run(),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn menu_item(self, ui: &mut Ui, desk: &mut Desk) {
+        let (name, keys) = self.name_and_keys(ui.ctx());
+        let step = match self {
+            Self::Undo => desk.document.undo_label(),
+            Self::Redo => desk.document.redo_label(),
+            _ => None,
+        };
+        let text = step.map_or(name.to_owned(), |step| format!("{name}: {step}"));
+        let button = Button::new(&text).shortcut_text(keys);
+        let response = ui.add_enabled(self.is_possible(desk), button);
+        if response.accessible_name(text).clicked() {
+            desk.commands.push(self);
+        }
+    }
+
+    pub(crate) fn button(
+        self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        icon: &str,
+        style: impl for<'a> FnOnce(IconButton<'a>) -> IconButton<'a>,
+    ) {
+        let (name, keys) = self.name_and_keys(ui.ctx());
+        let button = style(IconButton::new(icon, name).keys(&keys));
+        if ui.add_enabled(self.is_possible(desk), button).clicked() {
+            desk.commands.push(self);
+        }
+    }
+}
+
+pub(crate) fn keys(ctx: &Context, modifiers: Modifiers, key: Key) -> String {
+    match key {
+        Key::Questionmark => "?".into(),
+        _ => ctx.format_shortcut(&KeyboardShortcut::new(modifiers, key)),
+    }
+}

@@ -1,0 +1,170 @@
+//! The Create menu, and the entities that it and the Assets panel make.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use egui::Ui;
+use safi_core::ecs::{Entity, World};
+use safi_core::glam::Vec3;
+use safi_core::{Name, Shape, Transform};
+use safi_scene::SceneEdit;
+use serde_json::{Value, json};
+
+use crate::command::Command;
+use crate::desk::Desk;
+use crate::panels::assets::{AssetFile, Kind};
+use crate::{icons, looks};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Recipe {
+    Empty,
+    Shape(&'static str, Shape),
+    /// A shape that falls.
+    Crate,
+    /// A slab that things land on.
+    Ground,
+    /// One component with its defaults, and what to call the entity.
+    With(&'static str, &'static str),
+    File(Arc<AssetFile>),
+}
+
+fn groups() -> [Vec<Recipe>; 4] {
+    [
+        vec![Recipe::Empty],
+        vec![
+            Recipe::Shape("Cube", Shape::cube(1.0)),
+            Recipe::Shape("Sphere", Shape::sphere(0.5)),
+            Recipe::Shape("Capsule", Shape::capsule(0.4, 1.0)),
+            Recipe::Shape("Cylinder", Shape::cylinder(0.5, 1.0)),
+            Recipe::Shape("Cone", Shape::cone(0.5, 1.0)),
+        ],
+        vec![Recipe::Ground, Recipe::Crate],
+        vec![
+            Recipe::With("Camera", "Camera"),
+            Recipe::With("DirectionalLight", "Sun"),
+            Recipe::With("PointLight", "Point light"),
+            Recipe::With("SpotLight", "Spot light"),
+            Recipe::With("Sky", "Sky"),
+        ],
+    ]
+}
+
+pub(crate) fn menu(ui: &mut Ui, desk: &mut Desk, as_child: bool) {
+    ui.set_min_width(150.0);
+    for (index, mut group) in groups().into_iter().enumerate() {
+        group.retain(|recipe| recipe.is_known(desk.world()));
+        if index > 0 && !group.is_empty() {
+            ui.separator();
+        }
+        for recipe in group {
+            let (icon, name) = recipe.look();
+            let button = ui.button(format!("{icon}   {name}"));
+            if button.accessible_name(format!("Create {name}")).clicked() {
+                desk.commands.push(Command::Create { recipe, as_child });
+            }
+        }
+    }
+}
+
+/// Where a new entity goes.
+pub(crate) struct Place {
+    pub(crate) parent: Option<Entity>,
+    /// What it stands on, in its parent's space.
+    pub(crate) foot: Vec3,
+    /// The editor camera's pose, which a new camera takes.
+    pub(crate) eye: Transform,
+}
+
+impl Recipe {
+    fn look(&self) -> (&'static str, &str) {
+        match self {
+            Self::Empty => (icons::ENTITY, "Empty"),
+            Self::Shape(name, shape) => (looks::shape_icon(shape), name),
+            Self::Crate => (icons::BODY, "Dynamic box"),
+            Self::Ground => (icons::GRID, "Ground"),
+            Self::With(component, name) => (looks::component_icon(component).0, name),
+            Self::File(file) => {
+                let name = file.path.rsplit('/').next().unwrap_or_default();
+                (file.kind.icon(), name.split('.').next().unwrap_or(name))
+            }
+        }
+    }
+
+    fn components(&self) -> Vec<(&'static str, Value)> {
+        let body = |body: safi_physics::Body| ("Body", json!(body));
+        match self {
+            Self::Empty => vec![],
+            Self::Shape(_, shape) => vec![("Shape", json!(shape)), ("Color", json!(SHAPE_COLOR))],
+            Self::Crate => vec![
+                ("Shape", json!(Shape::cube(1.0))),
+                ("Color", json!(safi_assets::Color::ORANGE)),
+                body(safi_physics::Body::dynamic()),
+            ],
+            Self::Ground => vec![
+                ("Shape", json!(Shape::cuboid(20.0, 0.2, 20.0))),
+                ("Color", json!(safi_assets::Color::GRAY)),
+                body(safi_physics::Body::fixed()),
+            ],
+            Self::With(component, _) => vec![(component, json!({}))],
+            Self::File(file) => match file.kind {
+                Kind::Scene => vec![("Prefab", json!({"path": file.path}))],
+                Kind::Model => vec![("Model", json!({"path": file.path}))],
+                Kind::Sky => vec![("Sky", json!({"image": file.path}))],
+                Kind::Sound => vec![("Sound", json!({"clip": file.path}))],
+                Kind::Image | Kind::Shader => vec![],
+            },
+        }
+    }
+
+    fn is_known(&self, world: &World) -> bool {
+        (self.components().iter()).all(|(name, _)| world.component_type(name).is_some())
+    }
+
+    fn pose(&self, place: &Place) -> Transform {
+        let above = |metres: f32| Transform::from_position(place.foot + Vec3::Y * metres);
+        match self {
+            _ if place.parent.is_some() => Transform::IDENTITY,
+            Self::Shape(_, shape) => above(shape.size().y / 2.0),
+            Self::Crate => above(2.0),
+            Self::Ground => Transform::at(0.0, -0.1, 0.0),
+            Self::With("Camera", _) => place.eye,
+            Self::With("DirectionalLight", _) => {
+                above(4.0).looking_at(place.foot - Vec3::new(2.0, 0.0, 2.0))
+            }
+            Self::With("SpotLight", _) => above(3.0).looking_at(place.foot),
+            Self::With("PointLight", _) => above(2.0),
+            _ => above(0.0),
+        }
+    }
+
+    pub(crate) fn make(&self, desk: &mut Desk, place: &Place) {
+        let name = unused_name(desk.world(), self.look().1);
+        let mut components = self.components();
+        components.push(("Transform", json!(self.pose(place))));
+        let components = components
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value));
+        let label = format!("Create {name}");
+        let edit = SceneEdit::Create {
+            name,
+            parent: place.parent,
+            components: components.collect(),
+        };
+        desk.edit(&label, [edit]);
+    }
+}
+
+const SHAPE_COLOR: safi_assets::Color = safi_assets::Color::rgb(0.8, 0.8, 0.8);
+
+fn unused_name(world: &World, stem: &str) -> String {
+    let names = world.read::<&Name>().into_iter().map(Name::as_str);
+    let used: HashSet<_> = names.filter(|name| name.starts_with(stem)).collect();
+    let mut name = stem.to_owned();
+    for number in 2.. {
+        if !used.contains(name.as_str()) {
+            break;
+        }
+        name = format!("{stem} {number}");
+    }
+    name
+}

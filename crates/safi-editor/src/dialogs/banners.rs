@@ -1,0 +1,81 @@
+//! News that stays over the picture until it is dealt with, and leaves the editor usable.
+
+use egui::{Align2, Area, Color32, Frame, Id, Label, Order, Rect, RichText, ScrollArea, Ui, vec2};
+use safi_core::Fault;
+
+use super::{Dialogs, Then};
+use crate::command::Command;
+use crate::desk::Desk;
+use crate::{icons, theme};
+
+pub(crate) fn show(
+    ui: &Ui,
+    over: Rect,
+    desk: &mut Desk,
+    fault: &mut Option<Fault>,
+    dialogs: &mut Dialogs,
+) {
+    if fault.is_none() && !desk.document.changed_on_disk() {
+        return;
+    }
+    Area::new(Id::unique("banners"))
+        .order(Order::Middle)
+        .pivot(Align2::CENTER_TOP)
+        .fixed_pos(over.center_top() + vec2(0.0, 12.0))
+        .show(ui.ctx(), |ui| {
+            ui.set_width((over.width() - 24.0).clamp(160.0, 480.0));
+            fault.take_if(|fault| failure(ui, desk, fault));
+            if desk.document.changed_on_disk() {
+                let title = format!(
+                    "{}  Another program has changed the scene's file",
+                    icons::WARNING
+                );
+                banner(ui, theme::AMBER, title, |ui| {
+                    ui.horizontal(|ui| {
+                        if ui.button("Reload").clicked() {
+                            dialogs.guard(Then::Reload, desk);
+                        }
+                        if ui.button("Save mine…").clicked() {
+                            desk.commands.push(Command::Save);
+                        }
+                    });
+                });
+            }
+        });
+}
+
+/// Says whether it was dismissed.
+fn failure(ui: &mut Ui, desk: &mut Desk, fault: &Fault) -> bool {
+    let mut dismissed = false;
+    let title = format!("{}  System {} failed", icons::ERROR, fault.system);
+    banner(ui, theme::RED, title, |ui| {
+        ScrollArea::vertical().max_height(140.0).show(ui, |ui| {
+            let message = RichText::new(&fault.message).monospace();
+            ui.add(Label::new(message).wrap().selectable(true));
+        });
+        let advice =
+            "The world is as the system left it, and the system is skipped until you play again.";
+        ui.weak(format!("In frame {}. {advice}", fault.frame));
+        ui.horizontal(|ui| {
+            if ui.button("Play on").clicked() {
+                desk.commands.push(Command::Play);
+                dismissed = true;
+            }
+            if ui.button("Copy").clicked() {
+                ui.ctx().copy_text(fault.to_string());
+            }
+            dismissed |= ui.button("Close").clicked();
+        });
+    });
+    dismissed
+}
+
+fn banner(ui: &mut Ui, color: Color32, title: String, body: impl FnOnce(&mut Ui)) {
+    let frame = Frame::popup(ui.style()).stroke((1.5, color));
+    frame.inner_margin(12).show(ui, |ui| {
+        ui.take_available_width();
+        ui.spacing_mut().item_spacing.y = 7.0;
+        ui.label(RichText::new(title).font(theme::bold()).color(color));
+        body(ui);
+    });
+}

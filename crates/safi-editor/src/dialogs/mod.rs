@@ -1,0 +1,331 @@
+//! The questions that stand between the user and lost work.
+
+pub(crate) mod banners;
+mod browser;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use egui::{Align, Context, Id, Key, Label, Layout, Modal, ScrollArea, Ui};
+use safi_core::AssetRoot;
+use safi_scene::{SaveOptions, SceneError};
+
+use self::browser::Browser;
+use crate::command::Command;
+use crate::desk::Desk;
+use crate::log::Level;
+use crate::theme::ROW;
+use crate::widgets;
+use crate::workspace::Request;
+
+/// What is to happen once the scene is safe.
+#[derive(Clone, Default)]
+pub(crate) enum Then {
+    #[default]
+    Nothing,
+    New,
+    Open(PathBuf),
+    Reload,
+    Quit,
+}
+
+enum Dialog {
+    Unsaved(Then),
+    /// Whether a save during a run is to include the run's changes.
+    RunChanges {
+        choose_file: bool,
+    },
+    Open(Browser),
+    SaveAs(Browser, SaveOptions, Then),
+    /// The file holds something that saving would replace.
+    Overwrite(String, SaveOptions, Then),
+    Failed(String),
+}
+
+#[derive(Default)]
+pub(crate) struct Dialogs {
+    current: Option<Dialog>,
+    /// The changes on offer that the user has unticked.
+    declined: HashSet<usize>,
+    requests: Vec<Request>,
+}
+
+impl Dialogs {
+    pub(crate) fn is_open(&self, desk: &Desk) -> bool {
+        let document = &desk.document;
+        self.current.is_some() || !document.offer().is_empty() || document.recovery().is_some()
+    }
+
+    pub(crate) fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    pub(crate) fn begin(&mut self, command: Command, desk: &mut Desk) {
+        let choose_file = command == Command::SaveAs;
+        match command {
+            Command::New => self.guard(Then::New, desk),
+            Command::OpenFile(path) => self.guard(Then::Open(path), desk),
+            Command::Quit => self.guard(Then::Quit, desk),
+            Command::Open => self.current = Some(Dialog::Open(Browser::to_open(start(desk)))),
+            _ if desk.document.run_changes().is_empty() => {
+                self.save_or_choose(choose_file, false, desk)
+            }
+            _ => self.current = Some(Dialog::RunChanges { choose_file }),
+        }
+    }
+
+    pub(crate) fn guard(&mut self, then: Then, desk: &mut Desk) {
+        match desk.document.is_dirty() {
+            true => self.current = Some(Dialog::Unsaved(then)),
+            false => self.proceed(then, desk),
+        }
+    }
+
+    fn proceed(&mut self, then: Then, desk: &mut Desk) {
+        self.current = None;
+        match then {
+            Then::Nothing => return,
+            Then::New => desk.document.new_scene(),
+            Then::Open(path) => self.requests.push(Request::Open(path)),
+            Then::Reload => {
+                if let Err(error) = desk.document.reload(desk.engine) {
+                    desk.log.push(Level::Error, error);
+                }
+            }
+            Then::Quit => {
+                desk.document.close();
+                self.requests.push(Request::Quit);
+            }
+        }
+        desk.selection.set([]);
+        desk.edited = true;
+    }
+
+    fn save_or_choose(&mut self, choose_file: bool, with_run_changes: bool, desk: &mut Desk) {
+        let options = SaveOptions {
+            with_run_changes,
+            ..SaveOptions::default()
+        };
+        match choose_file {
+            true => self.choose_file(options, Then::Nothing, desk),
+            false => self.save(options, Then::Nothing, desk),
+        }
+    }
+
+    fn choose_file(&mut self, options: SaveOptions, then: Then, desk: &Desk) {
+        let name = desk
+            .document
+            .path()
+            .and_then(|path| path.file_name()?.to_str());
+        let browser = Browser::to_save(start(desk), name.unwrap_or("level.scene.json"));
+        self.current = Some(Dialog::SaveAs(browser, options, then));
+    }
+
+    fn save(&mut self, options: SaveOptions, then: Then, desk: &mut Desk) {
+        if desk.document.has_comments() && options.path.is_none() && !options.overwrite {
+            let changed = match desk.document.changed_on_disk() {
+                true => " Another program has also changed it.",
+                false => "",
+            };
+            let text = format!("The file has comments, and saving drops them.{changed}");
+            self.current = Some(Dialog::Overwrite(text, options, then));
+            return;
+        }
+        match desk.document.save(desk.engine, options.clone()) {
+            Ok(()) => {
+                let path = desk.document.path().unwrap_or("".as_ref());
+                desk.log
+                    .push(Level::Info, format!("Saved {}", path.display()));
+                self.proceed(then, desk);
+            }
+            Err(SceneError::NoPath) => self.choose_file(options, then, desk),
+            Err(SceneError::ChangedOnDisk(path)) => {
+                let text = format!("Another program has changed {}.", path.display());
+                self.current = Some(Dialog::Overwrite(text, options, then));
+            }
+            Err(error) => self.current = Some(Dialog::Failed(error.to_string())),
+        }
+    }
+
+    pub(crate) fn show(&mut self, ctx: &Context, desk: &mut Desk) {
+        match self.current.take() {
+            Some(dialog) => self.ask(ctx, desk, dialog),
+            None if desk.document.recovery().is_some() => recovery(ctx, desk),
+            None if !desk.document.offer().is_empty() => self.offer(ctx, desk),
+            None => self.declined.clear(),
+        }
+    }
+
+    fn ask(&mut self, ctx: &Context, desk: &mut Desk, mut dialog: Dialog) {
+        let changes = widgets::count(desk.document.run_changes().len(), "change", "changes");
+        let say =
+            |title, text: &str, buttons| modal(ctx, title, buttons, |ui| drop(ui.label(text)));
+        let answer = match &mut dialog {
+            Dialog::Unsaved(_) => {
+                let text = match desk.document.run_changes() {
+                    [] => "The scene has changes that are not in its file.".into(),
+                    _ => format!(
+                        "Saving writes the scene as you made it, with your {changes} from the run."
+                    ),
+                };
+                say("Save your changes?", &text, &["Save", "Discard", CANCEL])
+            }
+            Dialog::RunChanges { .. } => {
+                let text = format!(
+                    "The scene is saved as you made it, not as the game has moved it. You have also made {changes} during this run."
+                );
+                say(
+                    "Save the run's changes too?",
+                    &text,
+                    &["Include them", "Leave them out", CANCEL],
+                )
+            }
+            Dialog::Overwrite(text, ..) => say(
+                "Replace the file?",
+                text,
+                &["Save elsewhere", "Replace", CANCEL],
+            ),
+            Dialog::Failed(text) => {
+                say("The scene was not saved", text, &["Save elsewhere", CANCEL])
+            }
+            Dialog::Open(browser) | Dialog::SaveAs(browser, ..) => browser.show(ctx),
+        };
+        match (dialog, answer) {
+            (dialog, None) => self.current = Some(dialog),
+            (_, Some(CANCEL)) => {}
+            (Dialog::Unsaved(then), Some("Discard")) => self.proceed(then, desk),
+            (Dialog::Unsaved(then), _) => self.save(everything(), then, desk),
+            (Dialog::RunChanges { choose_file }, answer) => {
+                self.save_or_choose(choose_file, answer == Some("Include them"), desk);
+            }
+            (Dialog::Overwrite(_, options, then), Some("Replace")) => {
+                let overwrite = true;
+                self.save(
+                    SaveOptions {
+                        overwrite,
+                        ..options
+                    },
+                    then,
+                    desk,
+                );
+            }
+            (Dialog::Overwrite(_, options, then), _) => self.choose_file(options, then, desk),
+            (Dialog::Failed(_), _) => self.choose_file(everything(), Then::Nothing, desk),
+            (Dialog::Open(browser), _) => self.guard(Then::Open(browser.chosen()), desk),
+            (Dialog::SaveAs(browser, mut options, then), _) => {
+                let path = browser.chosen();
+                let text = format!("{} already exists.", path.display());
+                let exists = path.exists();
+                options.path = Some(path);
+                match exists {
+                    true => self.current = Some(Dialog::Overwrite(text, options, then)),
+                    false => self.save(options, then, desk),
+                }
+            }
+        }
+    }
+
+    fn offer(&mut self, ctx: &Context, desk: &mut Desk) {
+        let offer = desk.document.offer();
+        let answer = modal(ctx, "Keep your changes?", &["Keep", "Discard"], |ui| {
+            ui.label("The run is over, and the scene is back as it was. These are the changes that you made during it.");
+            let scroll = ScrollArea::vertical()
+                .max_height(260.0)
+                .auto_shrink([false, true]);
+            scroll.show_rows(ui, ROW, offer.len(), |ui, range| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+                for index in range {
+                    let mut keep = !self.declined.remove(&index);
+                    ui.checkbox(&mut keep, &offer[index].label)
+                        .on_hover_text(&offer[index].label);
+                    self.declined.extend((!keep).then_some(index));
+                }
+            });
+        });
+        match answer {
+            Some("Keep") => desk.document.keep(|index| !self.declined.contains(&index)),
+            Some(_) => desk.document.discard_offer(),
+            None => return,
+        }
+        desk.edited = true;
+    }
+}
+
+fn everything() -> SaveOptions {
+    SaveOptions {
+        with_run_changes: true,
+        ..SaveOptions::default()
+    }
+}
+
+/// The folder in which the file browser opens.
+fn start(desk: &Desk) -> PathBuf {
+    let beside = desk.document.path().and_then(|path| path.parent());
+    let folder = beside.unwrap_or(AssetRoot::of(desk.world())).join(".");
+    std::path::absolute(&folder).unwrap_or(folder)
+}
+
+fn recovery(ctx: &Context, desk: &mut Desk) {
+    let age = desk
+        .document
+        .recovery()
+        .and_then(|found| found.saved_at.elapsed().ok());
+    let age = match age.map_or(0, |age| age.as_secs() as usize / 60) {
+        0 => "a moment".into(),
+        minutes @ ..120 => widgets::count(minutes, "minute", "minutes"),
+        minutes @ ..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
+    };
+    let text =
+        format!("The editor last closed with changes unsaved. It kept a copy of them {age} ago.");
+    let buttons = &["Recover", "Delete the copy"];
+    match modal(ctx, "Recover unsaved work?", buttons, |ui| {
+        drop(ui.label(text))
+    }) {
+        Some("Recover") => {
+            if let Err(error) = desk.document.recover(desk.engine) {
+                desk.log.push(Level::Error, error);
+            }
+            desk.edited = true;
+        }
+        Some(_) => desk.document.discard_recovery(),
+        None => {}
+    }
+}
+
+const CANCEL: &str = "Cancel";
+
+/// Gives the button that was pressed. Enter means the first, which never loses anything, and
+/// Escape means [`CANCEL`] if that is among them.
+fn modal(
+    ctx: &Context,
+    title: &str,
+    buttons: &[&'static str],
+    body: impl FnOnce(&mut Ui),
+) -> Option<&'static str> {
+    let frame = egui::Frame::window(&ctx.global_style());
+    let shown = Modal::new(Id::unique(title)).frame(frame).show(ctx, |ui| {
+        ui.set_width(460.0);
+        ui.spacing_mut().item_spacing.y = 8.0;
+        ui.add(Label::new(egui::RichText::new(title).heading().strong()));
+        body(ui);
+        ui.add_space(6.0);
+        let size = egui::vec2(ui.available_width(), 28.0);
+        let mut pressed = None;
+        ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().button_padding = egui::vec2(16.0, 6.0);
+            for (index, &name) in buttons.iter().enumerate() {
+                let button = match index {
+                    0 => widgets::primary_button(name),
+                    _ => egui::Button::new(name),
+                };
+                pressed = pressed.or(ui.add(button).clicked().then_some(name));
+            }
+        });
+        pressed
+    });
+    let key = |key| ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
+    let enter = key(Key::Enter).then_some(buttons[0]);
+    let escape = (key(Key::Escape) && buttons.contains(&CANCEL)).then_some(CANCEL);
+    shown.inner.or(enter).or(escape)
+}

@@ -1,0 +1,298 @@
+//! The Hierarchy panel: the tree of entities.
+
+mod listing;
+
+use egui::{Key, Popup, Rect, Response, ScrollArea, Sense, StrokeKind, Ui, vec2};
+use safi_assets::Hidden;
+use safi_core::ecs::Entity;
+use safi_core::{Generated, Name};
+use safi_scene::SceneEdit;
+
+use self::listing::{Listing, Row};
+use crate::command::Command;
+use crate::desk::{Desk, Status};
+use crate::theme::{self, ROW};
+use crate::widgets::{self, IconButton};
+use crate::{create, icons, looks};
+
+const INDENT: f32 = 14.0;
+
+/// What a drag from the tree carries.
+pub(crate) struct Dragged(pub(crate) Entity);
+
+#[derive(Default)]
+pub(crate) struct HierarchyPanel {
+    listing: Listing,
+    search: String,
+    /// Where a Shift-click's range starts.
+    anchor: Option<Entity>,
+    /// The entity whose name is being typed, and whether the field has yet to take the keyboard.
+    renaming: Option<(Entity, bool)>,
+    /// The selection's revision when it was last scrolled to.
+    revealed: u64,
+    /// The user has changed the scene, and should not wait to see it.
+    pub(crate) is_stale: bool,
+}
+
+impl HierarchyPanel {
+    pub(crate) fn rename(&mut self, entity: Entity) {
+        self.renaming = Some((entity, true));
+        self.revealed = 0;
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let (_, top) = ui.allocate_space(vec2(ui.available_width(), ROW));
+        let (left, right) = top.split_left_right_at_x(top.right() - ROW - 4.0);
+        widgets::search(&mut widgets::strip(ui, left), &mut self.search, "Search");
+        let add = IconButton::new(icons::ADD, "Create an entity");
+        let add = widgets::strip_from_right(ui, right).add(add);
+        Popup::menu(&add).show(|ui| create::menu(ui, desk, false));
+
+        let world = desk.engine.world();
+        let newly_selected = desk.selection.primary();
+        let newly_selected = newly_selected.filter(|_| self.revealed != desk.selection.revision());
+        for above in (newly_selected.iter()).flat_map(|&entity| world.hierarchy().ancestors(entity))
+        {
+            self.listing.set_open(above, true);
+        }
+        let at_once = std::mem::take(&mut self.is_stale)
+            || desk.status == Status::Editing && newly_selected.is_some();
+        (self.listing).refresh(world, &self.search.trim().to_lowercase(), at_once);
+
+        let space = ui.available_rect_before_wrap();
+        let background = ui.interact(space, ui.make_persistent_id("background"), Sense::CLICK);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let count = self.listing.rows().len();
+        if count == 0 {
+            let searching = !self.search.is_empty();
+            widgets::placeholder(
+                ui,
+                if searching {
+                    "Nothing matches"
+                } else {
+                    "The scene is empty"
+                },
+            );
+        }
+        let reveal = newly_selected.and_then(|entity| self.listing.position(entity));
+        self.revealed = desk.selection.revision();
+        // The spare row is somewhere to drop an entity to take it out of its parent.
+        let scroll = ScrollArea::vertical().auto_shrink(false).animated(false);
+        scroll.show_rows(ui, ROW, count + 1, |ui, range| {
+            if let Some(index) = reveal {
+                let top = ui.cursor().top() + (index as f32 - range.start as f32) * ROW;
+                let place = Rect::from_x_y_ranges(space.x_range(), top..=top + ROW);
+                ui.scroll_to_rect(place, None);
+            }
+            for index in range.start..range.end.min(count) {
+                let row = self.listing.rows()[index];
+                let builder =
+                    egui::UiBuilder::new().scope_id(egui::Id::unique(("row", row.entity)));
+                ui.scope_builder(builder, |ui| self.row(ui, desk, row));
+            }
+        });
+        if background.clicked() {
+            desk.selection.set([]);
+        }
+        background.context_menu(|ui| {
+            create::menu(ui, desk, false);
+            ui.separator();
+            Command::Paste(None).menu_item(ui, desk);
+        });
+        drop_target(ui, desk, &background, None);
+        if ui.rect_contains_pointer(space)
+            && desk.status != Status::Playing
+            && !ui.ctx().egui_wants_keyboard_input()
+        {
+            self.arrow_keys(ui, desk);
+        }
+    }
+
+    fn row(&mut self, ui: &mut Ui, desk: &mut Desk, Row { entity, depth }: Row) {
+        let world = desk.engine.world();
+        let name = looks::name(world, entity).into_owned();
+        let selected = desk.selection.contains(entity);
+        let response = widgets::list_row(ui, &name, selected, Sense::CLICK | Sense::DRAG);
+        if !world.contains(entity) {
+            return;
+        }
+        let mut rest = response.rect;
+        rest.min.x += (INDENT * depth as f32).min(rest.width() * 0.6);
+        let mut take = |width: f32| {
+            let part;
+            (part, rest) = rest.split_left_right_at_x(rest.left() + width);
+            part
+        };
+        let (fold, symbol) = (take(16.0), take(ROW));
+        if self.listing.has_children(entity) {
+            let open = self.listing.is_open(entity);
+            widgets::caret(ui, fold, open);
+            let toggle = ui.interact(fold, response.id.with("fold"), Sense::CLICK);
+            let label = format!("Children of {name}");
+            toggle
+                .widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, open, &label));
+            self.listing.set_open(entity, open ^ toggle.clicked());
+        }
+        let hidden = world.has::<Hidden>(entity);
+        let generated = world.has::<Generated>(entity);
+        let (icon, color) = looks::icon(world, entity);
+        let dim = if hidden || generated { 0.55 } else { 1.0 };
+        widgets::icon(ui, symbol, icon, color.gamma_multiply(dim));
+
+        if self.renaming.is_some_and(|(renamed, _)| renamed == entity) {
+            return self.name_field(ui, desk, rest, entity);
+        }
+        if hidden || response.contains_pointer() {
+            let place = rest.with_min_x(rest.right() - ROW);
+            rest.max.x = place.left();
+            visibility(&mut widgets::strip(ui, place), desk, entity, hidden);
+        }
+        if desk.document.is_changed_in_run(entity, None) {
+            widgets::run_mark(ui, rest.right_center() - vec2(8.0, 0.0), response.id);
+            rest.max.x -= 16.0;
+        }
+        let color = if selected { theme::STRONG } else { theme::TEXT };
+        let cut = widgets::text(ui, rest, &name, theme::body(), color.gamma_multiply(dim));
+        self.respond(ui, desk, &response, entity);
+        if response.dragged() {
+            widgets::carried(ui, icon, &name);
+        } else if generated {
+            response.on_hover_text(format!("{name}\nMade by code or a prefab, and not saved"));
+        } else if cut {
+            response.on_hover_text(name);
+        }
+    }
+
+    fn name_field(&mut self, ui: &mut Ui, desk: &mut Desk, rect: Rect, entity: Entity) {
+        let name = desk
+            .world()
+            .get::<Name>(entity)
+            .cloned()
+            .unwrap_or_default();
+        let mut cell = widgets::strip(ui, rect);
+        let (field, typed) = widgets::committed_text(&mut cell, "New name", name.as_str());
+        if self.renaming == Some((entity, true)) {
+            self.renaming = Some((entity, false));
+            widgets::focus_and_select(&field, name.as_str());
+        } else if !field.has_focus() {
+            self.renaming = None;
+        }
+        if let Some(name) = typed {
+            let label = desk.label("Rename", &[entity]);
+            desk.edit(&label, [SceneEdit::Rename { entity, name }]);
+        }
+    }
+
+    fn respond(&mut self, ui: &Ui, desk: &mut Desk, response: &Response, entity: Entity) {
+        let modifiers = ui.input(|input| input.modifiers);
+        if response.clicked() {
+            let ends = [self.anchor, Some(entity)].map(|end| self.listing.position(end?));
+            if let ([Some(from), Some(to)], true) = (ends, modifiers.shift) {
+                let rows = &self.listing.rows()[from.min(to)..=from.max(to)];
+                desk.selection.set(rows.iter().map(|row| row.entity));
+            } else {
+                self.anchor = Some(entity);
+                match modifiers.command {
+                    true => desk.selection.toggle(entity),
+                    false => desk.selection.set([entity]),
+                }
+            }
+            self.revealed = desk.selection.revision();
+        }
+        if response.double_clicked() && modifiers.is_none() {
+            desk.commands.push(Command::FrameSelection);
+        }
+        if response.secondary_clicked() && !desk.selection.contains(entity) {
+            desk.selection.set([entity]);
+        }
+        response.context_menu(|ui| entity_menu(ui, desk));
+        response.dnd_set_drag_payload(Dragged(entity));
+        if drop_target(ui, desk, response, Some(entity)) {
+            self.listing.set_open(entity, true);
+        }
+    }
+
+    fn arrow_keys(&mut self, ui: &Ui, desk: &mut Desk) {
+        let pressed = |key| ui.input(|input| input.key_pressed(key));
+        let Some(entity) = desk.selection.primary() else {
+            return;
+        };
+        if pressed(Key::ArrowLeft) || pressed(Key::ArrowRight) {
+            self.listing.set_open(entity, pressed(Key::ArrowRight));
+        }
+        let by = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
+        if by != 0
+            && let Some(here) = self.listing.position(entity)
+            && let Some(next) = self.listing.rows().get(here.saturating_add_signed(by))
+        {
+            desk.selection.set([next.entity]);
+        }
+    }
+}
+
+fn entity_menu(ui: &mut Ui, desk: &mut Desk) {
+    ui.set_min_width(190.0);
+    ui.menu_button("Create child", |ui| create::menu(ui, desk, true));
+    ui.separator();
+    for command in [
+        Command::FrameSelection,
+        Command::Rename,
+        Command::Cut,
+        Command::Copy,
+        Command::Paste(None),
+        Command::Duplicate,
+        Command::Delete,
+    ] {
+        command.menu_item(ui, desk);
+    }
+}
+
+fn visibility(ui: &mut Ui, desk: &mut Desk, entity: Entity, hidden: bool) {
+    let component = "Hidden".to_owned();
+    let (icon, verb, edit) = match hidden {
+        true => (
+            icons::HIDDEN,
+            "Show",
+            SceneEdit::Remove { entity, component },
+        ),
+        false => (icons::EYE, "Hide", SceneEdit::Add { entity, component }),
+    };
+    let label = desk.label(verb, &[entity]);
+    if ui.add(IconButton::new(icon, &label)).clicked() {
+        desk.edit(&label, [edit]);
+    }
+}
+
+/// Lets dragged entities be dropped here to become children of `parent`. Says whether they were.
+fn drop_target(ui: &Ui, desk: &mut Desk, place: &Response, parent: Option<Entity>) -> bool {
+    let Some(dragged) = place.dnd_hover_payload::<Dragged>() else {
+        return false;
+    };
+    let tree = desk.world().hierarchy();
+    let mut moved = match desk.selection.contains(dragged.0) {
+        true => desk.selection.tops(desk.world()),
+        false => vec![dragged.0],
+    };
+    let makes_a_loop = (parent.iter().flat_map(|&p| tree.ancestors(p).chain([p])))
+        .any(|above| moved.contains(&above));
+    moved.retain(|&entity| tree.parent(entity) != parent);
+    if makes_a_loop || moved.is_empty() {
+        // Dropped where it cannot go, it must not fall through to the background.
+        place.dnd_release_payload::<Dragged>();
+        return false;
+    }
+    if parent.is_some() {
+        let stroke = (1.5, theme::ACCENT);
+        (ui.painter()).rect_stroke(place.rect, theme::ROUND, stroke, StrokeKind::Inside);
+    }
+    let dropped = place.dnd_release_payload::<Dragged>().is_some();
+    if dropped {
+        let label = desk.label("Reparent", &moved);
+        let edits = moved.into_iter();
+        desk.edit(
+            &label,
+            edits.map(|entity| SceneEdit::Reparent { entity, parent }),
+        );
+    }
+    dropped
+}

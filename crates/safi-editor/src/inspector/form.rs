@@ -1,0 +1,365 @@
+//! Lays out any value as labelled rows, and collects what the user changes.
+
+mod collections;
+
+use egui::{Button, ComboBox, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use safi_core::ecs::{FRESH, Field, World};
+use serde_json::{Value, json};
+
+use super::{color, numbers, references};
+use crate::icons;
+use crate::panels::assets::AssetFile;
+use crate::theme::{self, ROW};
+use crate::widgets::{self, IconButton};
+
+const INDENT: f32 = 12.0;
+
+/// A new value for the part of a component at a JSON pointer.
+pub(crate) struct Change {
+    pub(crate) pointer: String,
+    pub(crate) value: NewValue,
+}
+
+pub(crate) enum NewValue {
+    Exact(Value),
+    /// The first of these that the type can read, with its missing parts made up.
+    Partial(Vec<Value>),
+}
+
+pub(crate) struct Form<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) assets: &'a [AssetFile],
+    /// The texts that the field at this pointer may hold.
+    pub(crate) choices: Option<(&'a str, Vec<String>)>,
+    pub(crate) changes: Vec<Change>,
+    pointer: String,
+    /// The labels from the component down: a widget's name for screen readers.
+    name: String,
+    depth: usize,
+    /// Buttons that the next row gets at its right end, and whether each was clicked.
+    extras: Vec<Extra>,
+}
+
+struct Extra {
+    icon: &'static str,
+    verb: &'static str,
+    clicked: Option<bool>,
+}
+
+impl<'a> Form<'a> {
+    pub(crate) fn new(world: &'a World, assets: &'a [AssetFile], component: &str) -> Self {
+        Self {
+            world,
+            assets,
+            choices: None,
+            changes: Vec::new(),
+            pointer: String::new(),
+            name: component.to_owned(),
+            depth: 0,
+            extras: Vec::new(),
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn set(&mut self, value: impl Into<Value>) {
+        let (pointer, value) = (self.pointer.clone(), NewValue::Exact(value.into()));
+        self.changes.push(Change { pointer, value });
+    }
+
+    pub(crate) fn set_item(&mut self, index: usize, value: Value) {
+        self.inside(&index.to_string(), "", |form| form.set(value));
+    }
+
+    fn complete(&mut self, attempts: Vec<Value>) {
+        let (pointer, value) = (self.pointer.clone(), NewValue::Partial(attempts));
+        self.changes.push(Change { pointer, value });
+    }
+
+    /// A whole component.
+    pub(crate) fn show(&mut self, ui: &mut Ui, field: &Field, value: &Value) {
+        match field {
+            Field::Unit => {}
+            Field::Struct(_) if !color::is_color("", field) => self.members(ui, field, value),
+            Field::Enum(..) => self.value(ui, "kind", field, value),
+            _ => self.value(ui, "value", field, value),
+        }
+    }
+
+    /// Runs `show` one step further down the JSON and, unless `label` is empty, the names.
+    fn inside(&mut self, key: &str, label: &str, show: impl FnOnce(&mut Self)) {
+        let (pointer, name) = (self.pointer.len(), self.name.len());
+        self.pointer += &format!("/{}", key.replace('~', "~0").replace('/', "~1"));
+        if !label.is_empty() {
+            self.name += &format!(" {label}");
+        }
+        show(self);
+        self.pointer.truncate(pointer);
+        self.name.truncate(name);
+    }
+
+    fn member(&mut self, ui: &mut Ui, key: &str, field: &Field, value: &Value) {
+        self.inside(key, key, |form| form.value(ui, key, field, value));
+    }
+
+    fn members(&mut self, ui: &mut Ui, field: &Field, value: &Value) {
+        let Field::Struct(fields) = field else { return };
+        for (key, field) in fields {
+            match field {
+                Some(field) => self.member(ui, key, field, &value[key]),
+                None => {
+                    let name = format!("{} {key}", self.name);
+                    if set_button(&mut self.row(ui, key), "Default", &name) {
+                        let mut object = value.as_object().cloned().unwrap_or_default();
+                        object.insert((*key).into(), json!({ FRESH: true }));
+                        self.complete(vec![object.into()]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Starts a row, and gives the room beside its label.
+    pub(crate) fn row(&mut self, ui: &mut Ui, label: &str) -> Ui {
+        self.row_with(ui, label, None).1
+    }
+
+    fn row_with(&mut self, ui: &mut Ui, label: &str, open: Option<bool>) -> (Response, Ui) {
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
+        let split = rect.left() + (rect.width() * 0.34).clamp(60.0, 170.0);
+        let (mut left, mut right) = rect.split_left_right_at_x(split);
+        left.min.x = (left.min.x + 4.0 + INDENT * self.depth as f32).min(split - 24.0);
+        let id = ui.make_persistent_id((&self.pointer, self.depth, label));
+        let sense = open.map_or(Sense::hover(), |_| Sense::CLICK);
+        let response = ui.interact(left, id, sense);
+        if let Some(open) = open {
+            response.widget_info(|| WidgetInfo::selected(Role::Button, true, open, &self.name));
+            widgets::caret(ui, Rect::from_min_size(left.min, vec2(9.0, ROW)), open);
+            left.min.x += INDENT;
+        }
+        let shown = sentence(label);
+        let room = left.with_max_x(split - 4.0);
+        if widgets::text(ui, room, &shown, theme::body(), theme::WEAK) {
+            response.clone().on_hover_text(shown);
+        }
+        for extra in self.extras.iter_mut().filter(|e| e.clicked.is_none()) {
+            let place;
+            (right, place) = right.split_left_right_at_x(right.right() - ROW);
+            let name = format!("{} {}", extra.verb, self.name);
+            let button = widgets::strip(ui, place).add(IconButton::new(extra.icon, &name));
+            extra.clicked = Some(button.clicked());
+        }
+        let layout = egui::Layout::left_to_right(egui::Align::Center);
+        let builder = egui::UiBuilder::new().scope_id(id.with("field"));
+        let mut row = ui.new_child(builder.max_rect(right).layout(layout));
+        row.shrink_clip_rect(right.expand(1.0));
+        (response, row)
+    }
+
+    /// Starts a row that folds the rows under it. Says whether they show.
+    fn group(&mut self, ui: &mut Ui, label: &str, open_at_first: bool) -> (bool, Ui) {
+        let id = ui.make_persistent_id((&self.pointer, "open"));
+        let open = ui.data_mut(|data| *data.get_temp_mut_or(id, open_at_first));
+        let (response, row) = self.row_with(ui, label, Some(open));
+        if response.clicked() {
+            ui.data_mut(|data| data.insert_temp(id, !open));
+        }
+        (open, row)
+    }
+
+    fn indented(&mut self, show: impl FnOnce(&mut Self)) {
+        self.depth += 1;
+        show(self);
+        self.depth -= 1;
+    }
+
+    /// Adds a button to the first row that `show` starts, and says whether it was clicked.
+    fn with_extra(
+        &mut self,
+        icon: &'static str,
+        verb: &'static str,
+        show: impl FnOnce(&mut Self),
+    ) -> bool {
+        let clicked = None;
+        self.extras.push(Extra {
+            icon,
+            verb,
+            clicked,
+        });
+        show(self);
+        self.extras.pop().and_then(|extra| extra.clicked) == Some(true)
+    }
+
+    fn value(&mut self, ui: &mut Ui, label: &str, field: &Field, value: &Value) {
+        match field {
+            _ if color::is_color(label, field) => color::show(self, ui, label, value),
+            Field::Bool => {
+                let mut on = value == true;
+                let check = self.row(ui, label).checkbox(&mut on, "");
+                if check.accessible_name(&self.name).changed() {
+                    self.set(on);
+                }
+            }
+            Field::Integer(..) | Field::Float => numbers::single(self, ui, label, field, value),
+            Field::Tuple("Quat" | "DQuat", _) => numbers::rotation(self, ui, label, value),
+            Field::Tuple(_, items) if numbers::is_vector(items) => {
+                numbers::vector(self, ui, label, items, value);
+            }
+            Field::Text("AssetPath") => references::asset(self, ui, label, value),
+            Field::Text(_) => self.text(ui, label, value.as_str().unwrap_or_default()),
+            Field::Link => references::link(self, ui, label, value),
+            Field::Option(content) => self.option(ui, label, content, value),
+            Field::Enum(variants, content) => self.variant(ui, label, variants, content, value),
+            Field::List(items) => self.list(ui, label, items, value),
+            Field::Map(entries) => self.map(ui, label, entries, value),
+            Field::Struct(_) => {
+                if self.group(ui, label, self.depth < 2).0 {
+                    self.indented(|form| form.members(ui, field, value));
+                }
+            }
+            Field::Tuple(_, items) if items[..] == [Field::Bool, Field::Bool, Field::Bool] => {
+                let mut row = self.row(ui, label);
+                for (axis, letter) in ["x", "y", "z"].into_iter().enumerate() {
+                    let mut on = value[axis] == true;
+                    let check = row.checkbox(&mut on, letter.to_uppercase());
+                    if check
+                        .accessible_name(format!("{} {letter}", self.name))
+                        .changed()
+                    {
+                        self.set_item(axis, on.into());
+                    }
+                }
+            }
+            Field::Tuple(_, items) => {
+                if self.group(ui, label, items.len() <= 4).0 {
+                    self.indented(|form| form.items(ui, items, value));
+                }
+            }
+            Field::Any => match guess(value) {
+                Field::Map(entries) => self.entries_in_group(ui, label, &entries, value),
+                guessed => self.value(ui, label, &guessed, value),
+            },
+            _ => drop(self.row(ui, label)),
+        }
+    }
+
+    fn text(&mut self, ui: &mut Ui, label: &str, text: &str) {
+        let mut row = self.row(ui, label);
+        let picked = match &self.choices {
+            Some((pointer, choices)) if *pointer == self.pointer && !choices.is_empty() => {
+                let shown = if text.is_empty() { &choices[0] } else { text };
+                combo(&mut row, &self.name, shown, choices).map(|index| choices[index].clone())
+            }
+            _ => widgets::committed_text(&mut row, &self.name, text).1,
+        };
+        if let Some(text) = picked {
+            self.set(text);
+        }
+    }
+
+    fn option(&mut self, ui: &mut Ui, label: &str, content: &Field, value: &Value) {
+        if *content == Field::Link {
+            // A link to nothing is `null` too, so the option around one adds nothing to choose.
+            references::link(self, ui, label, value);
+        } else if value.is_null() {
+            if set_button(&mut self.row(ui, label), "None", &self.name) {
+                self.complete(vec![json!({ FRESH: true })]);
+            }
+        } else {
+            let show = |form: &mut Self| form.value(ui, label, content, value);
+            if self.with_extra(icons::CLOSE, "Unset", show) {
+                self.set(Value::Null);
+            }
+        }
+    }
+
+    fn variant(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        variants: &[&str],
+        content: &Field,
+        value: &Value,
+    ) {
+        let held = value.as_object().and_then(|map| map.iter().next());
+        let current = held.map_or(value.as_str().unwrap_or_default(), |(name, _)| name);
+        let mut row = self.row(ui, label);
+        if let Some(index) = combo(&mut row, &self.name, current, variants) {
+            // Fields that both variants have, such as a radius, keep their values if they fit.
+            let mut attempts = vec![json!({ variants[index]: FRESH })];
+            if let (Field::Struct(_), Some((_, fields))) = (content, held) {
+                attempts.insert(0, json!({ variants[index]: fields }));
+            }
+            self.complete(attempts);
+        }
+        let Some((_, held)) = held else { return };
+        let indent = usize::from(!self.pointer.is_empty());
+        self.depth += indent;
+        self.inside(current, "", |form| match content {
+            Field::Struct(_) if !color::is_color("", content) => form.members(ui, content, held),
+            _ => {
+                form.name += " value";
+                form.value(ui, "value", content, held);
+            }
+        });
+        self.depth -= indent;
+    }
+}
+
+fn set_button(row: &mut Ui, text: &str, name: &str) -> bool {
+    let button = Button::new(egui::RichText::new(text).weak())
+        .right_text(icons::ADD)
+        .min_size(row.available_size());
+    let button = row.add(button).on_hover_text("Give it a value");
+    button.accessible_name(format!("Set {name}")).clicked()
+}
+
+/// A drop-down as wide as its row. Gives the index of a newly chosen option.
+pub(crate) fn combo(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    options: &[impl AsRef<str>],
+) -> Option<usize> {
+    let mut picked = None;
+    let shown = ComboBox::from_id_salt(name)
+        .width(ui.available_width())
+        .truncate()
+        .icon(|ui, rect, _, _| widgets::caret(ui, rect, true))
+        .selected_text(current)
+        .show_ui(ui, |ui| {
+            for (index, option) in options.iter().enumerate() {
+                let selected = option.as_ref() == current;
+                if ui.selectable_label(selected, option.as_ref()).clicked() && !selected {
+                    picked = Some(index);
+                }
+            }
+        });
+    shown.response.accessible_name(name);
+    picked
+}
+
+/// The type of a value whose `Deserialize` takes whatever comes, as far as its JSON tells.
+fn guess(value: &Value) -> Field {
+    match value {
+        Value::Null => Field::Unit,
+        Value::Bool(_) => Field::Bool,
+        Value::Number(number) if number.is_f64() => Field::Float,
+        Value::Number(_) => Field::Integer(i64::MIN, u64::MAX),
+        Value::String(_) => Field::Text(""),
+        Value::Array(items) if items.iter().all(Value::is_number) => {
+            Field::Tuple("", items.iter().map(guess).collect())
+        }
+        Value::Array(items) => Field::Tuple("", vec![Field::Any; items.len()]),
+        Value::Object(map) => Field::Map(map.keys().map(|key| (key.clone(), Field::Any)).collect()),
+    }
+}
+
+/// `max_speed` gives `Max speed`.
+fn sentence(key: &str) -> String {
+    let mut letters = key.chars().map(|c| if c == '_' { ' ' } else { c });
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}

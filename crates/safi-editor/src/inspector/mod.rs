@@ -1,0 +1,378 @@
+//! The Inspector panel: the components of the selection, or the world's singletons.
+
+mod color;
+mod form;
+mod numbers;
+mod preview;
+mod references;
+
+use std::collections::HashMap;
+
+use egui::{Button, Popup, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use safi_assets::{ClipPreview, LoadedModel};
+use safi_core::ecs::{self, ComponentType, Entity, Field, Owner, World};
+use safi_core::{Edit, Generated, Name};
+use safi_scene::SceneEdit;
+use serde_json::Value;
+
+use self::form::{Change, Form, NewValue};
+use self::preview::Preview;
+use crate::desk::{Desk, Status};
+use crate::log::Level;
+use crate::panels::assets::AssetFile;
+use crate::theme::{self, ROW};
+use crate::widgets::{self, IconButton};
+use crate::{icons, looks};
+
+/// A component is read afresh once in every so many frames as it has of these bytes.
+const BYTES_PER_FRAME: usize = 16 << 10;
+
+#[derive(Default)]
+pub(crate) struct Inspector {
+    owner: Option<Owner>,
+    readings: HashMap<String, Reading>,
+    preview: Preview,
+}
+
+/// A component's value and types, as last read.
+#[derive(Default)]
+struct Reading {
+    text: String,
+    value: Value,
+    field: Field,
+    frames_to_wait: usize,
+}
+
+impl Reading {
+    fn refresh(&mut self, world: &World, owner: Owner, name: &str) -> Result<(), ecs::Error> {
+        if self.frames_to_wait > 0 {
+            self.frames_to_wait -= 1;
+            return Ok(());
+        }
+        let text = world.get_json(owner, name)?;
+        self.frames_to_wait = text.len() / BYTES_PER_FRAME;
+        if text != self.text {
+            self.value = serde_json::from_str(&text).unwrap_or_default();
+            // A value that its own type refuses is still shown, so that it can be put right.
+            let known = world.component_type(name);
+            let inspected = known.and_then(|known| known.inspect(&self.value).ok());
+            self.field = inspected.map_or(Field::Any, |(field, _)| field);
+            self.text = text;
+        }
+        Ok(())
+    }
+}
+
+impl Inspector {
+    /// The clip being previewed, if the Inspector showed one in this pass.
+    pub(crate) fn take_preview(&mut self) -> Option<ClipPreview> {
+        self.preview.take_shown()
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, assets: &[AssetFile]) {
+        let owner = desk.selection.primary().map_or(Owner::World, Owner::Entity);
+        // A field that is being typed in must give its text to the entity that it was showing.
+        let typing = ui.ctx().text_edit_focused() && self.owner.is_some();
+        if self.owner != Some(owner) && !(typing && self.release_keyboard(ui)) {
+            self.owner = Some(owner);
+            self.readings.clear();
+        }
+        let owner = self.owner.unwrap_or(owner);
+        let entities = match owner {
+            Owner::Entity(entity) if !desk.selection.contains(entity) => vec![entity],
+            Owner::Entity(_) => desk.selection.all().to_vec(),
+            Owner::World => Vec::new(),
+        };
+        match owner {
+            Owner::Entity(entity) => heading(ui, desk, entity, entities.len()),
+            Owner::World => {
+                ui.weak("Select an entity to see its components. These are the world's singletons, which scenes do not store.");
+            }
+        }
+        let components = shared_components(desk.world(), owner, &entities);
+        let scroll = ScrollArea::vertical().id_salt(owner).auto_shrink(false);
+        scroll.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            for name in &components {
+                let builder = egui::UiBuilder::new().scope_id(egui::Id::unique((owner, name)));
+                ui.scope_builder(builder, |ui| {
+                    if section(ui, desk, owner, &entities, name) {
+                        self.component(ui, desk, assets, owner, &entities, name);
+                    }
+                });
+            }
+            if let Owner::Entity(_) = owner {
+                ui.add_space(8.0);
+                add_component(ui, desk, &entities, &components);
+                ui.add_space(8.0);
+            }
+        });
+    }
+
+    /// Takes the keyboard from a field of this panel. Says whether one had it.
+    fn release_keyboard(&self, ui: &Ui) -> bool {
+        let focused = ui.memory(|memory| memory.focused());
+        let field = focused.and_then(|id| ui.ctx().read_response(id));
+        let own = field.filter(|field| ui.max_rect().intersects(field.rect));
+        own.inspect(|field| field.surrender_focus()).is_some()
+    }
+
+    fn component(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        assets: &[AssetFile],
+        owner: Owner,
+        entities: &[Entity],
+        name: &str,
+    ) {
+        let world = desk.engine.world();
+        let reading = self.readings.entry(name.to_owned()).or_default();
+        match reading.refresh(world, owner, name) {
+            Ok(()) => {}
+            Err(ecs::Error::NotSerializable(_)) => {
+                ui.weak("Derive Serialize and Deserialize to see its fields.");
+                return;
+            }
+            Err(error) => {
+                ui.colored_label(theme::RED, error.to_string());
+                return;
+            }
+        }
+        let mut form = Form::new(world, assets, name);
+        let entity = entities.last().copied().unwrap_or_default();
+        let model = world.get::<LoadedModel>(entity);
+        if let ("AnimationPlayer", Some(model)) = (name, model) {
+            let clips = model.data().clips.iter().map(|clip| clip.name().to_owned());
+            form.choices = Some(("/clip", clips.collect()));
+        }
+        form.show(ui, &reading.field, &reading.value);
+        if let ("Model", Some(model), Status::Editing | Status::Frozen) = (name, model, desk.status)
+        {
+            self.preview.show(ui, &mut form, entity, model.data());
+        }
+        ui.add_space(3.0);
+        for change in form.changes {
+            reading.frames_to_wait = 0;
+            if let Err(error) = apply(ui, desk, owner, entities, name, &reading.value, change) {
+                desk.log.push(Level::Warning, error);
+            }
+        }
+    }
+}
+
+fn apply(
+    ui: &Ui,
+    desk: &mut Desk,
+    owner: Owner,
+    entities: &[Entity],
+    component: &str,
+    shown: &Value,
+    Change { pointer, value }: Change,
+) -> Result<(), ecs::Error> {
+    let world = desk.engine.world();
+    let value = match (value, world.component_type(component)) {
+        (NewValue::Exact(value), _) => value,
+        (NewValue::Partial(attempts), Some(known)) => complete(known, shown, &pointer, attempts)?,
+        (NewValue::Partial(_), None) => return Ok(()),
+    };
+    if owner == Owner::World {
+        let (component, json) = (component.to_owned(), value.to_string());
+        desk.edits.push(Edit::SetField {
+            owner,
+            component,
+            pointer,
+            json,
+        });
+        return Ok(());
+    }
+    // Another entity may hold another variant, or a shorter list.
+    let has_field = |entity: &&Entity| {
+        let text = world.get_json(**entity, component).unwrap_or_default();
+        serde_json::from_str::<Value>(&text).is_ok_and(|held| held.pointer(&pointer).is_some())
+    };
+    let edits = entities
+        .iter()
+        .filter(has_field)
+        .map(|&entity| SceneEdit::Set {
+            entity,
+            component: component.to_owned(),
+            pointer: pointer.clone(),
+            value: value.clone(),
+        });
+    let edits = edits.collect();
+    let field = pointer
+        .split('/')
+        .rfind(|key| key.parse::<usize>().is_err());
+    let what = field.filter(|key| !key.is_empty()).unwrap_or(component);
+    desk.adjust(ui, &desk.label(&format!("Set {what} of"), entities), edits);
+    Ok(())
+}
+
+fn complete(
+    known: &ComponentType,
+    shown: &Value,
+    pointer: &str,
+    attempts: Vec<Value>,
+) -> Result<Value, ecs::Error> {
+    let mut result = Ok(Value::Null);
+    for attempt in attempts {
+        let mut whole = shown.clone();
+        if let Some(part) = whole.pointer_mut(pointer) {
+            *part = attempt;
+        }
+        result = known.inspect(&whole).map(|(_, text)| {
+            let whole: Value = serde_json::from_str(&text).unwrap_or_default();
+            whole.pointer(pointer).cloned().unwrap_or_default()
+        });
+        if result.is_ok() {
+            break;
+        }
+    }
+    result
+}
+
+/// The names of the components to show, `Transform` first.
+fn shared_components(world: &World, owner: Owner, entities: &[Entity]) -> Vec<String> {
+    let mut shown = world.components_of(owner);
+    shown.retain(|known| !known.is_internal() && known.name() != "Name");
+    shown.retain(|known| owner != Owner::World || known.is_serializable());
+    // An edit checks each entity, so looking at a few of a huge selection is enough here.
+    for &entity in entities.iter().take(200) {
+        let held = world.components_of(entity);
+        shown.retain(|known| held.iter().any(|other| std::ptr::eq(*known, *other)));
+    }
+    shown.sort_by_key(|known| looks::rank(known.name()));
+    shown.iter().map(|known| known.name().to_owned()).collect()
+}
+
+fn heading(ui: &mut Ui, desk: &mut Desk, entity: Entity, count: usize) {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
+    let (left, right) = rect.split_left_right_at_x(rect.left() + ROW + 4.0);
+    let (icon, color) = looks::icon(desk.world(), entity);
+    widgets::icon(ui, left, icon, color);
+    let name = desk
+        .world()
+        .get::<Name>(entity)
+        .cloned()
+        .unwrap_or_default();
+    let mut row = widgets::strip(ui, right);
+    if count > 1 {
+        row.label(format!("{count} entities"));
+        row.weak("Edits apply to all");
+    } else if let (_, Some(name)) = widgets::committed_text(&mut row, "Name", name.as_str()) {
+        let label = desk.label("Rename", &[entity]);
+        desk.edit(&label, [SceneEdit::Rename { entity, name }]);
+    }
+    if desk.world().has::<Generated>(entity) {
+        ui.weak("Made by code or a prefab: changes to it are not saved.");
+    }
+}
+
+/// A component's title bar. Says whether its fields show.
+fn section(ui: &mut Ui, desk: &mut Desk, owner: Owner, entities: &[Entity], name: &str) -> bool {
+    let (rect, bar) = ui.allocate_exact_size(vec2(ui.available_width(), ROW + 2.0), Sense::CLICK);
+    let id = egui::Id::unique(("folded", name));
+    let folded = ui.data(|data| data.get_temp(id)).unwrap_or(false) ^ bar.clicked();
+    ui.data_mut(|data| data.insert_temp(id, folded));
+    bar.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, !folded, format!("{name} component"))
+    });
+    let fill = if bar.hovered() {
+        theme::HOVER
+    } else {
+        theme::RAISED
+    };
+    ui.painter().rect_filled(rect, theme::ROUND, fill);
+    let part = |from: f32, to: f32| {
+        Rect::from_x_y_ranges(rect.left() + from..=rect.left() + to, rect.y_range())
+    };
+    widgets::caret(ui, part(2.0, 18.0), !folded);
+    let (icon, color) = looks::component_icon(name);
+    widgets::icon(ui, part(18.0, 38.0), icon, color);
+    let title = part(41.0, rect.width() - 44.0);
+    widgets::text(ui, title, name, theme::bold(), theme::STRONG);
+    if let Owner::Entity(entity) = owner {
+        if desk.document.is_changed_in_run(entity, Some(name)) {
+            widgets::run_mark(ui, rect.right_center() - vec2(34.0, 0.0), bar.id);
+        }
+        let label = format!("{name} options");
+        let more = widgets::strip_from_right(ui, rect.shrink(1.0))
+            .add(IconButton::new(icons::MORE, &label));
+        Popup::menu(&more).show(|ui| component_menu(ui, desk, entities, name));
+        bar.context_menu(|ui| component_menu(ui, desk, entities, name));
+    }
+    !folded
+}
+
+fn component_menu(ui: &mut Ui, desk: &mut Desk, entities: &[Entity], name: &str) {
+    let default = (desk.world().component_type(name)).and_then(ComponentType::default_json);
+    let default = default.and_then(|text| serde_json::from_str::<Value>(&text).ok());
+    let reset = ui.add_enabled(default.is_some(), Button::new("Reset to default"));
+    if let Some(value) = default.filter(|_| reset.clicked()) {
+        let label = desk.label(&format!("Reset {name} of"), entities);
+        let edits = entities.iter().map(|&entity| SceneEdit::Set {
+            entity,
+            component: name.to_owned(),
+            pointer: String::new(),
+            value: value.clone(),
+        });
+        desk.edit(&label, edits);
+    }
+    if ui.button("Remove component").clicked() {
+        let label = desk.label(&format!("Remove {name} from"), entities);
+        let component = || name.to_owned();
+        let edits = entities.iter().map(|&entity| SceneEdit::Remove {
+            entity,
+            component: component(),
+        });
+        desk.edit(&label, edits);
+    }
+}
+
+fn add_component(ui: &mut Ui, desk: &mut Desk, entities: &[Entity], held: &[String]) {
+    let button = Button::new(format!("{}  Add component", icons::ADD));
+    let button = ui.add_sized([ui.available_width(), ROW + 4.0], button);
+    let button = button.accessible_name("Add component");
+    let world = desk.engine.world();
+    let picked = references::search_popup(&button, "Search components", |ui, needle| {
+        let singletons = world.components_of(Owner::World);
+        let mut offered: Vec<_> = (world.component_types())
+            .filter(|known| known.is_serializable() && !known.is_internal())
+            .filter(|known| !singletons.iter().any(|other| std::ptr::eq(*known, *other)))
+            .filter(|known| known.name() != "Name" && !held.iter().any(|name| name == known.name()))
+            .filter(|known| widgets::matches(known.name(), needle))
+            .collect();
+        offered.sort_by_key(|known| known.name());
+        let mut picked = None;
+        let entered = !needle.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        for (index, known) in offered.into_iter().enumerate() {
+            let first = index == 0 && !needle.is_empty();
+            let icon = looks::component_icon(known.name()).0;
+            if widgets::icon_row(ui, icon, known.name(), first).clicked() || first && entered {
+                picked = Some(known);
+            }
+        }
+        picked
+    });
+    let Some(known) = picked else { return };
+    // A type with no `Default` gets made-up values.
+    let fresh = || known.inspect(&ecs::FRESH.into()).map(|(_, text)| text);
+    let text = match known.default_json().map_or_else(fresh, Ok) {
+        Ok(text) => text,
+        Err(error) => return desk.log.push(Level::Warning, error),
+    };
+    let value: Value = serde_json::from_str(&text).unwrap_or_default();
+    let lacks = |entity: &&Entity| {
+        !(world.components_of(**entity).iter()).any(|held| std::ptr::eq(*held, known))
+    };
+    let edits = entities.iter().filter(lacks).map(|&entity| SceneEdit::Set {
+        entity,
+        component: known.name().to_owned(),
+        pointer: String::new(),
+        value: value.clone(),
+    });
+    let edits: Vec<_> = edits.collect();
+    let label = desk.label(&format!("Add {} to", known.name()), entities);
+    desk.edit(&label, edits);
+}

@@ -1,0 +1,77 @@
+//! The names and icons of entities and components.
+
+use std::borrow::Cow;
+
+use egui::Color32;
+use safi_core::ecs::{Entity, World};
+use safi_core::{Name, Shape};
+
+use crate::{icons, theme};
+
+/// Each component's icon. An entity takes that of the first one that it has.
+const ICONS: &[(&str, &str, Color32)] = &[
+    ("Camera", icons::CAMERA, theme::VIOLET),
+    ("DirectionalLight", icons::SUN, theme::AMBER),
+    ("PointLight", icons::LIGHT, theme::AMBER),
+    ("SpotLight", icons::SPOT, theme::AMBER),
+    ("Sky", icons::SKY, theme::AMBER),
+    ("Prefab", icons::SCENE, theme::ICE),
+    ("Model", icons::MODEL, theme::ICE),
+    ("Shape", icons::CUBE, theme::ACCENT),
+    ("CustomMesh", icons::CUBE, theme::ACCENT),
+    ("Sound", icons::SOUND, theme::GREEN),
+    ("Body", icons::BODY, theme::GREEN),
+    ("Collider", icons::COLLIDER, theme::GREEN),
+    ("Joint", icons::LINK, theme::GREEN),
+    ("AnimationPlayer", icons::CLIP, theme::ICE),
+    ("Material", icons::SPHERE, theme::ACCENT),
+    ("Color", icons::COLOR, theme::ACCENT),
+];
+
+pub(crate) fn name(world: &World, entity: Entity) -> Cow<'_, str> {
+    match world.get::<Name>(entity) {
+        Some(name) if !name.0.is_empty() => name.as_str().into(),
+        _ if world.contains(entity) => format!("Entity {}", entity.index()).into(),
+        _ => "(deleted)".into(),
+    }
+}
+
+pub(crate) fn icon(world: &World, entity: Entity) -> (&'static str, Color32) {
+    let held = world.components_of(entity);
+    let first = (ICONS.iter()).find(|(name, ..)| held.iter().any(|known| known.name() == *name));
+    match (first, world.get::<Shape>(entity)) {
+        (Some(&("Shape", _, color)), Some(shape)) => (shape_icon(shape), color),
+        (Some(&(_, icon, color)), _) => (icon, color),
+        (None, _) => (icons::ENTITY, theme::WEAK),
+    }
+}
+
+pub(crate) fn shape_icon(shape: &Shape) -> &'static str {
+    match shape {
+        Shape::Sphere { .. } => icons::SPHERE,
+        Shape::Capsule { .. } => icons::CAPSULE,
+        Shape::Cylinder { .. } => icons::CYLINDER,
+        Shape::Cone { .. } => icons::CONE,
+        _ => icons::CUBE,
+    }
+}
+
+pub(crate) fn component_icon(component: &str) -> (&'static str, Color32) {
+    match ICONS.iter().find(|(name, ..)| *name == component) {
+        Some(&(_, icon, color)) => (icon, color),
+        None if component == "Transform" => (icons::MOVE, theme::WEAK),
+        None if component == "Hidden" => (icons::HIDDEN, theme::WEAK),
+        None => (icons::COMPONENT, theme::WEAK),
+    }
+}
+
+/// Orders the Inspector: where it is, what it is, the game's own components, and then the rest.
+pub(crate) fn rank(component: &str) -> u8 {
+    match component {
+        "Transform" => 0,
+        "Shape" | "Model" | "Prefab" => 1,
+        "Color" => 2,
+        _ if ICONS.iter().any(|(name, ..)| *name == component) => 4,
+        _ => 3,
+    }
+}

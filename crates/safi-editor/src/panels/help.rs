@@ -1,0 +1,53 @@
+//! The Shortcuts panel.
+
+use egui::{RichText, Sense, Ui, WidgetInfo, vec2};
+
+use crate::command::{self, KEYS};
+use crate::{theme, widgets};
+
+const MOUSE: [(&str, &str); 10] = [
+    ("Select", "Click"),
+    ("Select more", "Shift or Ctrl+click"),
+    ("Orbit", "Left or middle drag"),
+    ("Pan", "Shift+drag"),
+    ("Zoom", "Wheel, Ctrl+drag"),
+    ("Look around", "Right drag"),
+    ("Fly", "Right+W A S D Q E"),
+    ("Flying speed", "Right+wheel, Shift"),
+    ("Snap while dragging", "Ctrl"),
+    ("Cancel a drag", "Escape"),
+];
+
+pub(crate) fn show(ui: &mut Ui) {
+    let mouse = MOUSE.map(|(name, keys)| (name, keys.to_owned())).to_vec();
+    let mut topics = vec![("Mouse", mouse)];
+    topics.extend(KEYS.iter().map(|(topic, entries)| {
+        let keys = |&(_, name, modifiers, key)| (name, command::keys(ui.ctx(), modifiers, key));
+        (*topic, entries.iter().map(keys).collect())
+    }));
+    let count = ((ui.available_width() / 230.0) as usize).clamp(1, 3);
+    ui.spacing_mut().item_spacing = vec2(18.0, 0.0);
+    ui.columns(count, |columns| {
+        for (index, (topic, rows)) in topics.iter().enumerate() {
+            let ui = &mut columns[index * count / topics.len()];
+            ui.add_space(8.0);
+            ui.label(
+                RichText::new(*topic)
+                    .font(theme::bold())
+                    .color(theme::STRONG),
+            );
+            ui.add_space(4.0);
+            for (name, keys) in rows {
+                let size = vec2(ui.available_width(), 20.0);
+                let (rect, row) = ui.allocate_exact_size(size, Sense::hover());
+                row.widget_info(|| {
+                    WidgetInfo::labeled(egui::Role::Label, true, format!("{name}: {keys}"))
+                });
+                let (at, anchor) = (rect.right_center(), egui::Align2::RIGHT_CENTER);
+                let taken = (ui.painter()).text(at, anchor, keys, theme::small(), theme::ACCENT);
+                let room = rect.with_max_x(taken.left() - 4.0);
+                widgets::text(ui, room, name, theme::body(), theme::TEXT);
+            }
+        }
+    });
+}

@@ -1,0 +1,248 @@
+//! The handles that move, rotate and scale the selection.
+
+use egui::{Key, Mesh, Response, Rgba, Ui, epaint::Vertex, pos2};
+use safi_assets::Projection;
+use safi_core::ecs::{Entity, World};
+use safi_core::glam::{Affine3A, Quat, Vec3};
+use safi_core::{GlobalTransform, Transform};
+use safi_scene::SceneEdit;
+use serde_json::json;
+use transform_gizmo::math::{self as gm, DMat4};
+use transform_gizmo::{
+    Gizmo, GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoVisuals,
+};
+
+use super::View;
+use crate::desk::Desk;
+use crate::settings::{Settings, Tool};
+use crate::theme;
+
+#[derive(Default)]
+pub(super) struct Handles {
+    gizmo: Gizmo,
+    drag: Option<Drag>,
+    /// Whether the last press of the button was on a handle.
+    took_press: bool,
+}
+
+/// A drag keeps its own poses, so a running game cannot pull the handles from under the pointer.
+struct Drag {
+    starts: Vec<Start>,
+    poses: Vec<gm::Transform>,
+    moved: bool,
+}
+
+struct Start {
+    entity: Entity,
+    local: Transform,
+    world: Transform,
+    parent_from_world: Affine3A,
+}
+
+impl Start {
+    fn of(world: &World, entity: Entity) -> Option<Self> {
+        let mut above = world.hierarchy().ancestors(entity);
+        let parent = above.find_map(|up| world.get::<GlobalTransform>(up));
+        let start = Self {
+            entity,
+            local: *world.get::<Transform>(entity)?,
+            world: world.get::<GlobalTransform>(entity)?.to_transform(),
+            parent_from_world: parent.map_or(Affine3A::IDENTITY, |pose| pose.affine().inverse()),
+        };
+        (start.parent_from_world.is_finite() && start.world.position.is_finite()).then_some(start)
+    }
+
+    /// Scale is left out, so what the gizmo gives for it is a factor.
+    fn pose(&self) -> gm::Transform {
+        let rotation = Some(self.world.rotation).filter(|turn| turn.is_finite());
+        gm::Transform::from_scale_rotation_translation(
+            [1.0; 3],
+            rotation
+                .unwrap_or_default()
+                .normalize()
+                .as_dquat()
+                .to_array(),
+            self.world.position.as_dvec3().to_array(),
+        )
+    }
+
+    /// The fields that the tool changes, for this pose in the world.
+    fn edits(&self, tool: Tool, pose: &gm::Transform) -> Vec<SceneEdit> {
+        let vector = |v: [f64; 3]| Vec3::from(v.map(|part| part as f32));
+        let turn = |pose: &gm::Transform| {
+            Quat::from_array(<[f64; 4]>::from(pose.rotation).map(|part| part as f32))
+        };
+        let set = |field: &str, value| SceneEdit::Set {
+            entity: self.entity,
+            component: "Transform".into(),
+            pointer: format!("/{field}"),
+            value,
+        };
+        // Whole multiples of a snap step stay whole, and files stay readable.
+        let tidy = |new: Vec3, old: Vec3| {
+            let rounded = (new.as_dvec3() * 1e4).round() / 1e4;
+            Vec3::select(
+                (new - old).abs().cmplt(Vec3::splat(1e-5)),
+                old,
+                rounded.as_vec3() + Vec3::ZERO,
+            )
+        };
+        let shift = vector(pose.translation.into()) - self.world.position;
+        let position = self.local.position + self.parent_from_world.transform_vector3(shift);
+        let position = set("position", json!(tidy(position, self.local.position)));
+        match tool {
+            Tool::Rotate => {
+                let (axis, angle) = (turn(pose) * turn(&self.pose()).inverse()).to_axis_angle();
+                let linear = self.parent_from_world.matrix3;
+                let axis = (linear * axis).normalize_or(Vec3::Y);
+                let delta = Quat::from_axis_angle(axis, angle * linear.determinant().signum());
+                let rotation = set("rotation", json!((delta * self.local.rotation).normalize()));
+                // Only entities that turn about a shared centre move.
+                [rotation]
+                    .into_iter()
+                    .chain((shift.length() > 1e-4).then_some(position))
+                    .collect()
+            }
+            Tool::Scale => {
+                let scale = self.local.scale * vector(pose.scale.into());
+                vec![set("scale", json!(tidy(scale, self.local.scale)))]
+            }
+            _ => vec![position],
+        }
+    }
+}
+
+impl Handles {
+    pub(super) fn is_held(&self) -> bool {
+        self.drag.is_some()
+    }
+
+    pub(super) fn took_press(&self) -> bool {
+        self.took_press
+    }
+
+    pub(super) fn show(&mut self, ui: &Ui, desk: &mut Desk, view: View, picture: &Response) {
+        let pointer = ui.input(|input| input.pointer.clone());
+        let pressed = pointer.primary_pressed();
+        self.took_press &= !pressed;
+        let tool = desk.settings.tool;
+        let mut drag = self.drag.take();
+        let held = drag.is_some();
+        let world = desk.engine.world();
+        if !held && tool != Tool::Select {
+            let tops = desk.selection.tops(world).into_iter();
+            let starts: Vec<_> = tops.filter_map(|entity| Start::of(world, entity)).collect();
+            drag = (!starts.is_empty()).then(|| Drag {
+                poses: starts.iter().map(Start::pose).collect(),
+                starts,
+                moved: false,
+            });
+        }
+        let Some(mut drag) = drag else { return };
+
+        let snap = desk.settings.snap ^ ui.input(|input| input.modifiers.command);
+        (self.gizmo).update_config(config(view, desk.settings, snap, ui.pixels_per_point()));
+        let cancelled = held && ui.input(|input| input.key_pressed(Key::Escape));
+        let cursor = pointer
+            .press_origin()
+            .filter(|_| pressed)
+            .or(pointer.latest_pos());
+        let cursor = cursor.unwrap_or_default();
+        let interaction = GizmoInteraction {
+            cursor_pos: (cursor.x, cursor.y),
+            hovered: picture.hovered() && (pressed || !pointer.any_down()),
+            drag_started: pressed,
+            dragging: (pressed || held) && !cancelled,
+        };
+        let result = self.gizmo.update(interaction, &drag.poses);
+        let grabbed = held || pressed && self.gizmo.is_focused();
+        self.took_press |= grabbed;
+        drag.moved |= held && pointer.delta() != egui::Vec2::ZERO;
+        let poses = match cancelled {
+            true => Some(drag.starts.iter().map(Start::pose).collect()),
+            false => result.map(|(_, poses)| poses),
+        };
+        if let Some(poses) = poses.filter(|poses| *poses != drag.poses) {
+            drag.poses = poses;
+            if drag.moved {
+                let entities: Vec<_> = drag.starts.iter().map(|start| start.entity).collect();
+                let pairs = drag.starts.iter().zip(&drag.poses);
+                let edits = pairs.flat_map(|(start, pose)| start.edits(tool, pose));
+                let label = desk.label(&format!("{tool:?}"), &entities);
+                desk.document.drag(&label, edits);
+            }
+        }
+        self.paint(ui);
+        if grabbed && pointer.primary_down() && !cancelled {
+            self.drag = Some(drag);
+        } else if grabbed {
+            self.gizmo = Gizmo::default();
+        }
+    }
+
+    fn paint(&self, ui: &Ui) {
+        let data = self.gizmo.draw();
+        let corners = data.vertices.into_iter().zip(data.colors);
+        let vertices = corners.map(|([x, y], [r, g, b, a])| {
+            Vertex::untextured(pos2(x, y), Rgba::from_rgba_premultiplied(r, g, b, a).into())
+        });
+        ui.painter().add(Mesh {
+            indices: data.indices,
+            vertices: vertices.collect(),
+            ..Mesh::default()
+        });
+    }
+}
+
+fn config(view: View, settings: &Settings, snapping: bool, pixels_per_point: f32) -> GizmoConfig {
+    let (_, rotation, eye) = view.lens.world_from_view.to_scale_rotation_translation();
+    let world_from_view = DMat4::from_rotation_translation(
+        gm::DQuat::from_array(rotation.as_dquat().to_array()),
+        eye.as_dvec3().to_array().into(),
+    );
+    let aspect = f64::from(view.rect.aspect_ratio());
+    let projection = match view.lens.projection {
+        Projection::Perspective { fov_y, near } => {
+            DMat4::perspective_rh_gl(fov_y.into(), aspect, f64::from(near).max(1e-5), 1e6)
+        }
+        Projection::Orthographic { height, near, far } => {
+            let (x, y) = (f64::from(height) / 2.0 * aspect, f64::from(height) / 2.0);
+            DMat4::orthographic_rh_gl(-x, x, -y, y, near.into(), far.into())
+        }
+    };
+    let color =
+        |color: egui::Color32| transform_gizmo::Color32::from_rgb(color.r(), color.g(), color.b());
+    let corner = |at: egui::Pos2| gm::Pos2::new(at.x, at.y);
+    GizmoConfig {
+        view_matrix: world_from_view.inverse().into(),
+        projection_matrix: projection.into(),
+        viewport: gm::Rect::from_min_max(corner(view.rect.min), corner(view.rect.max)),
+        modes: match settings.tool {
+            Tool::Rotate => GizmoMode::all_rotate(),
+            Tool::Scale => GizmoMode::all_scale(),
+            _ => GizmoMode::all_translate(),
+        },
+        // Scale has a meaning only along an entity's own axes.
+        orientation: match settings.local_axes || settings.tool == Tool::Scale {
+            true => GizmoOrientation::Local,
+            false => GizmoOrientation::Global,
+        },
+        snapping,
+        snap_angle: settings.snap_degrees.max(1e-3).to_radians(),
+        snap_distance: settings.snap_metres.max(1e-3),
+        snap_scale: settings.snap_scale.max(1e-3),
+        visuals: GizmoVisuals {
+            x_color: color(theme::AXES[0]),
+            y_color: color(theme::AXES[1]),
+            z_color: color(theme::AXES[2]),
+            s_color: color(theme::STRONG),
+            inactive_alpha: 0.9,
+            highlight_alpha: 1.0,
+            highlight_color: Some(color(theme::AMBER)),
+            stroke_width: 3.0,
+            gizmo_size: 80.0,
+        },
+        pixels_per_point,
+        ..GizmoConfig::default()
+    }
+}

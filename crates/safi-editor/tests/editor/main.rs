@@ -1,0 +1,8 @@
+//! The editor as a user meets it: by labels, clicks and keys, on a real engine with no window.
+
+mod files;
+mod hierarchy;
+mod inspector;
+mod rig;
+mod running;
+mod viewport;

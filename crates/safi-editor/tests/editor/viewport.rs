@@ -1,0 +1,221 @@
+use std::f32::consts::FRAC_PI_2;
+
+use egui::{Event, Key, Modifiers, PointerButton, vec2};
+use safi_assets::{Camera, PointLight, Viewport};
+use safi_core::ecs::Entity;
+use safi_core::glam::{Quat, Vec3};
+use safi_core::{GlobalTransform, Shape, Transform};
+use safi_physics::Body;
+
+use crate::rig::{CTRL, Host, Rig};
+
+/// Looks along -Z at a cube on the origin.
+fn facing_cube() -> (Host, Entity) {
+    let mut host = Host::new();
+    let cube = host.spawn("Cube", (Shape::cube(1.0), Transform::IDENTITY));
+    host.editor.look_at(Vec3::Z * 10.0, Vec3::ZERO);
+    (host, cube)
+}
+
+fn selected_cube() -> (Rig, Entity) {
+    let (mut host, cube) = facing_cube();
+    host.editor.select([cube]);
+    (host.start(), cube)
+}
+
+/// Drags the X handle of a gizmo on the origin by this many metres.
+fn pull_x(rig: &mut Rig, metres: f32) -> egui::Pos2 {
+    let handle = rig.pixel(Vec3::ZERO) + vec2(55.0, 0.0);
+    let to = handle + (rig.pixel(Vec3::X * metres) - rig.pixel(Vec3::ZERO));
+    rig.pull(PointerButton::Primary, handle, to);
+    to
+}
+
+fn drag_x(rig: &mut Rig, metres: f32) {
+    let end = pull_x(rig, metres);
+    rig.button(end, PointerButton::Primary, false);
+    rig.settle();
+}
+
+fn eye(rig: &Rig) -> Vec3 {
+    rig.draw_list().camera.world_from_view.translation.into()
+}
+
+#[test]
+fn a_click_selects_and_outlines_what_is_under_it() {
+    let (mut host, cube) = facing_cube();
+    let lamp = host.spawn(
+        "Lamp",
+        (PointLight::default(), Transform::at(-3.0, 0.0, 0.0)),
+    );
+    let mut rig = host.start();
+    rig.click_at(rig.pixel(Vec3::ZERO), Modifiers::NONE);
+    assert_eq!(rig.selection(), [cube]);
+    assert_eq!(rig.draw_list().outlines.len(), 1);
+    rig.click_at(rig.pixel(Vec3::NEG_X * 3.0), Modifiers::SHIFT);
+    assert_eq!(rig.selection(), [cube, lamp]);
+    assert!(!rig.draw_list().lines.is_empty(), "the lamp's reach");
+    rig.click_at(rig.pixel(Vec3::NEG_Y * 3.0), Modifiers::NONE);
+    assert_eq!(rig.selection(), []);
+}
+
+#[test]
+fn a_handle_moves_along_its_axis_as_one_undo_and_leaves_the_camera() {
+    let (mut rig, cube) = selected_cube();
+    drag_x(&mut rig, 1.3);
+    let position = rig.get::<Transform>(cube).position;
+    assert!(position.abs_diff_eq(Vec3::X * 1.3, 0.01), "{position}");
+    assert_eq!(eye(&rig), Vec3::Z * 10.0);
+    rig.press(CTRL, Key::Z);
+    assert_eq!(rig.get::<Transform>(cube), Transform::IDENTITY);
+    assert_eq!(rig.host().document.undo_label(), None);
+}
+
+#[test]
+fn snapping_gives_round_numbers_and_escape_cancels() {
+    let (mut rig, cube) = selected_cube();
+    let end = pull_x(&mut rig, 1.0);
+    rig.key(Key::Escape);
+    rig.hover(end + vec2(30.0, 0.0));
+    rig.button(end, PointerButton::Primary, false);
+    rig.settle();
+    assert_eq!(rig.get::<Transform>(cube), Transform::IDENTITY);
+    rig.key(Key::Y);
+    drag_x(&mut rig, 1.4);
+    assert_eq!(rig.get::<Transform>(cube).position, Vec3::X * 1.5);
+}
+
+#[test]
+fn handles_work_in_the_world_under_a_turned_and_mirrored_parent() {
+    let (mut host, cube) = facing_cube();
+    let pose = Transform::IDENTITY.with_rotation(Quat::from_rotation_y(FRAC_PI_2));
+    let parent = host.spawn("Parent", pose.with_scale(Vec3::new(2.0, -2.0, 2.0)));
+    host.engine
+        .world_mut()
+        .set_parent(cube, Some(parent))
+        .unwrap();
+    host.editor.select([cube]);
+    let mut rig = host.start();
+    let before = rig.get::<GlobalTransform>(cube).affine().matrix3;
+
+    rig.key(Key::E);
+    let centre = rig.pixel(Vec3::ZERO);
+    rig.drag(centre + vec2(56.6, -56.6), centre + vec2(-56.6, -56.6));
+    let turned = rig.get::<GlobalTransform>(cube).affine().matrix3;
+    let expected = safi_core::glam::Mat3A::from_rotation_z(FRAC_PI_2) * before;
+    assert!(turned.abs_diff_eq(expected, 0.02), "{turned}");
+
+    rig.key(Key::W);
+    drag_x(&mut rig, 2.0);
+    assert!(
+        rig.get::<GlobalTransform>(cube)
+            .position()
+            .abs_diff_eq(Vec3::X * 2.0, 0.01)
+    );
+}
+
+#[test]
+fn the_scale_handle_scales_one_axis() {
+    let (mut rig, cube) = selected_cube();
+    rig.key(Key::R);
+    let handle = rig.pixel(Vec3::ZERO) + vec2(55.0, 0.0);
+    rig.drag(handle, handle + vec2(55.0, 0.0));
+    let scale = rig.get::<Transform>(cube).scale;
+    assert!(scale.abs_diff_eq(Vec3::new(2.0, 1.0, 1.0), 0.02), "{scale}");
+}
+
+#[test]
+fn the_camera_orbits_pans_zooms_and_flies_without_any_edit() {
+    let mut rig = facing_cube().0.start();
+    let middle = rig.pixel(Vec3::ZERO);
+    let aside = middle + vec2(100.0, 0.0);
+    rig.drag(middle, aside);
+    assert!(eye(&rig).x < -1.0 && (eye(&rig).length() - 10.0).abs() < 1e-3);
+
+    rig.0.event(Event::Zoom(2.0));
+    rig.settle();
+    assert!((eye(&rig).length() - 5.0).abs() < 1e-3);
+
+    rig.0.event(Event::ModifiersChanged(Modifiers::SHIFT));
+    rig.pull(PointerButton::Middle, middle, aside);
+    rig.button(aside, PointerButton::Middle, false);
+    rig.0.event(Event::ModifiersChanged(Modifiers::NONE));
+    assert!(
+        rig.pixel(Vec3::ZERO).distance(aside) < 1.0,
+        "the scene follows the pointer"
+    );
+
+    let before = eye(&rig);
+    rig.button(aside, PointerButton::Secondary, true);
+    rig.0.key_down(Key::E);
+    rig.0.run_steps(20);
+    assert!(rig.host().output.capture_cursor && !rig.host().output.game_keyboard);
+    assert!(eye(&rig).y > before.y + 0.5);
+    assert!(!rig.host().document.is_dirty());
+}
+
+#[test]
+fn f_frames_the_selection() {
+    let (mut host, _) = facing_cube();
+    let place = Vec3::new(300.0, 0.0, 40.0);
+    let far = host.spawn("Far", (Shape::cube(30.0), Transform::from_position(place)));
+    host.editor.select([far]);
+    let mut rig = host.start();
+    rig.key(Key::F);
+    let picture = rig.host().output.viewport.unwrap();
+    assert!(rig.pixel(place).distance(picture.center()) < 1.0);
+    assert!(picture.contains(rig.pixel(place + 15.0)));
+    assert!(rig.pixel(place + 15.0).distance(picture.center()) > 100.0);
+}
+
+#[test]
+fn colliders_show_for_the_selection_or_for_all() {
+    let mut host = Host::new();
+    let boxes = [0.0, 3.0].map(|x| {
+        host.spawn(
+            "Box",
+            (Shape::cube(1.0), Body::fixed(), Transform::at(x, 0.0, 0.0)),
+        )
+    });
+    host.editor.select([boxes[0]]);
+    let mut rig = host.start();
+    assert_eq!(rig.draw_list().lines.len(), 12);
+    rig.click("Show all colliders");
+    assert_eq!(rig.draw_list().lines.len(), 24);
+    let host = rig.host();
+    host.editor.decorate(host.engine.world_mut());
+    assert_eq!(
+        rig.draw_list().lines.len(),
+        24,
+        "with no tick, none pile up"
+    );
+}
+
+#[test]
+fn a_game_is_played_through_its_camera_and_gets_the_input() {
+    let (mut host, cube) = facing_cube();
+    host.spawn("Camera", (Camera::default(), Transform::at(0.0, 0.0, 3.0)));
+    host.editor.select([cube]);
+    let mut rig = host.start();
+    rig.hover(rig.at("Picture"));
+    assert!(!rig.host().output.game_pointer);
+
+    rig.click("Play or freeze");
+    assert_eq!(eye(&rig), Vec3::Z * 3.0);
+    assert!(
+        !rig.host().output.game_pointer,
+        "the pointer is on the toolbar"
+    );
+    rig.click("Picture");
+    rig.key(Key::Delete);
+    rig.press(CTRL, Key::D);
+    assert!(rig.host().output.game_pointer && rig.host().output.game_keyboard);
+    assert_eq!(
+        (rig.selection(), rig.world().entity_count()),
+        (&[cube][..], 2)
+    );
+    assert!(!rig.world().singleton::<Viewport>().unwrap().grid);
+
+    rig.click("Game camera");
+    assert_eq!(eye(&rig), Vec3::Z * 10.0);
+}
