@@ -5,5 +5,6 @@ mod features;
 mod program;
 mod replay;
 mod runner;
+mod scenes;
 mod support;
 mod viewer;

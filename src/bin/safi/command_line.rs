@@ -45,6 +45,20 @@ pub(crate) enum Command {
         #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
         folder: PathBuf,
     },
+    /// Merge two versions of a scene by entity and field; it can be a git merge driver
+    Merge {
+        /// The scene that both started from
+        #[arg(value_hint = ValueHint::FilePath)]
+        base: PathBuf,
+        /// Our version, which the result replaces
+        #[arg(value_hint = ValueHint::FilePath)]
+        ours: PathBuf,
+        /// Their version
+        #[arg(value_hint = ValueHint::FilePath)]
+        theirs: PathBuf,
+    },
+    /// Print the JSON Schema of scene files
+    Schema,
     /// Print a script that completes this program's commands in a shell
     Completions {
         /// The shell

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod info;
+mod merge;
 mod new;
 
 use std::io::{ErrorKind, Write};
@@ -16,6 +17,8 @@ fn main() -> ExitCode {
         Command::View(view) => open(view),
         Command::Info { file, json } => info::describe(&file, json).and_then(print),
         Command::New { folder } => new::create(&folder).and_then(print),
+        Command::Merge { base, ours, theirs } => merge::merge(&base, &ours, &theirs),
+        Command::Schema => print(safi::scene::SCENE_SCHEMA),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut CommandLine::command(), "safi", &mut script);

@@ -3,6 +3,7 @@
 mod engines;
 mod iteration;
 mod physics;
+mod scenes;
 mod spawning;
 mod systems;
 mod transforms;
@@ -17,6 +18,7 @@ const FILES: &[&[Case]] = &[
     spawning::CASES,
     transforms::CASES,
     physics::CASES,
+    scenes::CASES,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Case> {

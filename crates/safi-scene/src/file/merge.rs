@@ -16,6 +16,8 @@ pub struct Merged {
     pub text: String,
     /// What the two sides disagree about, and what was done about each.
     pub conflicts: Vec<String>,
+    /// Whether either side had comments, which the text lacks.
+    pub dropped_comments: bool,
 }
 
 /// Combines the changes that `ours` and `theirs` each made to `base`. It needs no component types.
@@ -45,6 +47,7 @@ pub fn merge_scenes(base: &Scene, ours: &Scene, theirs: &Scene) -> Result<Merged
     Ok(Merged {
         text: out.finish(),
         conflicts,
+        dropped_comments: ours.source().had_comments || theirs.source().had_comments,
     })
 }
 
