@@ -1,6 +1,7 @@
 //! Every case, in the order of the results.
 
 mod engines;
+mod history;
 mod iteration;
 mod physics;
 mod scenes;
@@ -19,6 +20,7 @@ const FILES: &[&[Case]] = &[
     transforms::CASES,
     physics::CASES,
     scenes::CASES,
+    history::CASES,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Case> {
