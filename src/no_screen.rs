@@ -2,10 +2,11 @@
 
 use safi_assets::Image;
 use safi_core::glam::UVec2;
-use safi_core::{Engine, Fault, Frame};
+use safi_core::{Engine, Fault};
 
 use crate::app::Settings;
 use crate::game_ui::GameUi;
+use crate::runner::Game;
 use crate::{Error, Result, RunOptions};
 
 pub(crate) enum Screen {}
@@ -23,7 +24,7 @@ fn missing<T>(what: &'static str) -> Result<T> {
 }
 
 impl Screen {
-    pub(crate) fn open(_: &Settings, _: &RunOptions, _: &mut EarlyGpu) -> Result<Self> {
+    pub(crate) fn open(_: &Engine, _: &Settings, _: &RunOptions, _: &mut EarlyGpu) -> Result<Self> {
         missing("a run without --headless")
     }
 
@@ -36,15 +37,15 @@ impl Screen {
         missing("a screenshot")
     }
 
-    pub(crate) fn gather(&mut self, _: &mut Engine, _: &mut Frame, _: &mut GameUi) -> Result<()> {
+    pub(crate) fn gather(&mut self, _: &mut Game) -> Result<()> {
         match *self {}
     }
 
-    pub(crate) fn show(&mut self, _: &mut Engine, _: &mut GameUi) -> Result<()> {
+    pub(crate) fn show(&mut self, _: &mut Game) -> Result<()> {
         match *self {}
     }
 
-    pub(crate) fn pace(&mut self, _: &Engine, _: &RunOptions) -> Result<()> {
+    pub(crate) fn pace(&mut self, _: &Game, _: &RunOptions) -> Result<()> {
         match *self {}
     }
 
@@ -56,7 +57,11 @@ impl Screen {
         match *self {}
     }
 
-    pub(crate) fn screenshot(&mut self, _: &mut Engine) -> Result<Image> {
+    pub(crate) fn finish(&mut self, _: &mut Engine) -> Result<()> {
+        match *self {}
+    }
+
+    pub(crate) fn screenshot(&mut self, _: &mut Game) -> Result<Image> {
         match *self {}
     }
 }

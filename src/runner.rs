@@ -55,6 +55,15 @@ pub struct Runner {
     pub(crate) signals: Option<Signals>,
 }
 
+/// The parts of a runner that its screen works on.
+#[cfg_attr(not(feature = "window"), expect(dead_code))]
+pub(crate) struct Game<'a> {
+    pub(crate) engine: &'a mut Engine,
+    pub(crate) timeline: &'a mut Timeline,
+    pub(crate) ui: &'a mut GameUi,
+    pub(crate) next: &'a mut Frame,
+}
+
 impl Runner {
     pub(crate) fn new(
         mut engine: Engine,
@@ -89,7 +98,7 @@ impl Runner {
                 next.input.push(InputEvent::ViewSize(size.as_vec2()));
                 None
             }
-            false => Some(Screen::open(&settings, &options, &mut gpu)?),
+            false => Some(Screen::open(&engine, &settings, &options, &mut gpu)?),
         };
         let mut time = match (options.fps, settings.time.take()) {
             (Some(rate), _) => TimeSource::at_fps(rate),
@@ -125,26 +134,44 @@ impl Runner {
         if self.is_over() {
             return Ok(false);
         }
-        if self.frames_run == 0 {
+        let is_first = self.frames_run == 0;
+        self.gather()?;
+        if is_first {
             self.time.forget_loading();
         }
-        if let Some(screen) = &mut self.screen {
-            let waiting = self.next.edits.len() * usize::from(self.timeline.is_live());
-            screen.gather(&mut self.engine, &mut self.next, &mut self.ui)?;
-            match self.timeline.is_live() {
-                true => safi_assets::poll_loads(self.engine.world(), &mut self.next.edits),
-                // They were meant for the present, and must not start a branch in the past.
-                false => drop(self.next.edits.drain(..waiting)),
-            }
-        }
-        self.tap_scripted_keys();
-        self.ui.take_input(&mut self.next);
         match dt {
             Some(dt) => (self.next.dt, self.next.measured) = (dt, false),
             None => self.time.measure(&mut self.next),
         }
-
         self.advance()?;
+        self.show()?;
+        if is_first {
+            self.time.forget_loading();
+        }
+        if let Some((screen, game, options)) = self.on_screen() {
+            screen.pace(&game, options)?;
+        }
+        Ok(!self.is_over())
+    }
+
+    /// Fills the next frame from the window, the editor, finished loads and `--key`.
+    fn gather(&mut self) -> Result<()> {
+        if let Some((screen, mut game, _)) = self.on_screen() {
+            let waiting = game.next.edits.len() * usize::from(game.timeline.is_live());
+            screen.gather(&mut game)?;
+            match game.timeline.is_live() {
+                true => safi_assets::poll_loads(game.engine.world(), &mut game.next.edits),
+                // They were meant for the present, and must not start a branch in the past.
+                false => drop(game.next.edits.drain(..waiting)),
+            }
+        }
+        self.tap_scripted_keys();
+        self.ui.take_input(&mut self.next);
+        Ok(())
+    }
+
+    /// Takes what the tick left to the HUD, the speakers and the window.
+    fn show(&mut self) -> Result<()> {
         if self.timeline.seeking().is_none() {
             self.ui.run(&self.engine, &mut self.next)?;
         }
@@ -153,15 +180,18 @@ impl Runner {
             self.next.edits.clear();
         }
         crate::speakers::follow_camera(self.engine.world_mut());
+        self.on_screen()
+            .map_or(Ok(()), |(screen, mut game, _)| screen.show(&mut game))
+    }
 
-        if let Some(screen) = &mut self.screen {
-            screen.show(&mut self.engine, &mut self.ui)?;
-            if self.frames_run == 1 {
-                self.time.forget_loading();
-            }
-            screen.pace(&self.engine, &self.options)?;
-        }
-        Ok(!self.is_over())
+    fn on_screen(&mut self) -> Option<(&mut Screen, Game<'_>, &RunOptions)> {
+        let game = Game {
+            engine: &mut self.engine,
+            timeline: &mut self.timeline,
+            ui: &mut self.ui,
+            next: &mut self.next,
+        };
+        Some((self.screen.as_mut()?, game, &self.options))
     }
 
     fn tap_scripted_keys(&mut self) {
@@ -214,12 +244,15 @@ impl Runner {
 
     /// Ends the run, and writes the files that its options name.
     pub fn finish(mut self) -> Result<()> {
+        let kept = self
+            .on_screen()
+            .map_or(Ok(()), |(screen, game, _)| screen.finish(game.engine));
         let recorded = self.finish_recording();
         let written = outputs::write(&mut self.engine, &self.options);
         let picture = self.options.screenshot.take().map_or(Ok(()), |path| {
             outputs::write_file(&path, &self.screenshot()?.encode_png()?)
         });
-        outputs::first_error([recorded, written, picture])
+        outputs::first_error([kept, recorded, written, picture])
     }
 
     /// Whether the game, the user, a signal, `--frames` or a replay's end has ended the run.
@@ -238,10 +271,20 @@ impl Runner {
     /// the only thing that opens a GPU.
     pub fn screenshot(&mut self) -> Result<safi_assets::Image> {
         let size = self.options.size.unwrap_or(HEADLESS_SIZE);
-        match &mut self.screen {
-            Some(screen) => screen.screenshot(&mut self.engine),
+        match self.on_screen() {
+            Some((screen, mut game, _)) => screen.screenshot(&mut game),
             None => Screen::offscreen(&mut self.engine, size, &mut self.gpu, &self.ui),
         }
+    }
+
+    /// Opens a scene or a model in the editor's window, as if it had been dropped there. A bad file
+    /// is logged, and changes nothing.
+    #[cfg(feature = "editor")]
+    pub fn open(&mut self, path: impl Into<std::path::PathBuf>) -> &mut Self {
+        if let Some(screen) = &mut self.screen {
+            screen.request_open(path.into());
+        }
+        self
     }
 
     /// Holds a key or button down from the next frame on.

@@ -1,6 +1,8 @@
 //! The `safi` crate and program, used from outside.
 #![cfg(feature = "editor")]
 
+#[cfg(target_os = "linux")]
+mod desktop;
 mod features;
 mod program;
 mod replay;
@@ -8,3 +10,5 @@ mod runner;
 mod scenes;
 mod support;
 mod viewer;
+#[cfg(target_os = "linux")]
+mod window;

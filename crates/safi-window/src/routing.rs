@@ -74,12 +74,6 @@ impl Router {
         self.update_cursor(view, game);
     }
 
-    /// Has the next [`route`](Self::route) tell the view's size and the cursor again, to a game
-    /// that has been rewound to before it heard them.
-    pub fn repeat_positions(&mut self) {
-        (self.size, self.cursor_in_view) = (None, None);
-    }
-
     fn update_cursor(&mut self, view: View, game: &mut Vec<InputEvent>) {
         let at = self.cursor_in_window.map(|at| at - view.origin);
         let at =

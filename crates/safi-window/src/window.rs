@@ -186,6 +186,11 @@ impl Window {
         }
     }
 
+    /// Whether the cursor is captured now.
+    pub fn is_cursor_captured(&self) -> bool {
+        self.cursor.is_captured()
+    }
+
     /// Feeds this window's events to an egui context from now on.
     pub fn attach_ui(&mut self, context: &egui::Context, max_texture_side: usize) {
         self.ui = Some(egui_winit::State::new(

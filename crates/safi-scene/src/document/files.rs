@@ -97,6 +97,11 @@ impl Document {
         self.replace(engine, &scene, Some(scene.source().clone()), true)
     }
 
+    /// As [`open`](Self::open), for a scene made by code: the document then has no file.
+    pub fn open_unsaved(&mut self, engine: &Engine, scene: &Scene) -> Result<(), SceneError> {
+        self.replace(engine, scene, None, true)
+    }
+
     /// Opens its own file again.
     pub fn reload(&mut self, engine: &Engine) -> Result<(), SceneError> {
         self.open(

@@ -1,0 +1,200 @@
+//! The editor's panels around the game's view.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use safi_assets::Assets;
+use safi_core::glam::Vec2;
+use safi_core::{Engine, Fault};
+use safi_editor::{Editor, EditorOutput, Level, Request, Workspace};
+use safi_render::Display;
+use safi_scene::Document;
+use safi_window::{Events, View, Window};
+
+use super::opening::Opener;
+use crate::app::Settings;
+use crate::runner::Game;
+use crate::{Result, log};
+
+/// egui takes a pass to load fonts and another to measure, which the first picture should not show.
+const FIRST_PASSES: u32 = 3;
+/// How often hidden panels are still run, to keep the autosave going.
+const HIDDEN_PASS: Duration = Duration::from_millis(250);
+
+pub(super) struct Editing {
+    context: egui::Context,
+    editor: Editor,
+    document: Document,
+    opener: Opener,
+    app_title: String,
+    last_pass: Option<Instant>,
+    _listener: Arc<log::Listener>,
+    /// The game's part of the window, in the editor's points.
+    pub(super) view: View,
+    pub(super) pixels_per_point: f32,
+    pub(super) flying: bool,
+    pub(super) quit: bool,
+}
+
+impl Editing {
+    pub(super) fn new(
+        engine: &Engine,
+        settings: &Settings,
+        window: &mut Window,
+        display: &Display,
+    ) -> Self {
+        let context = egui::Context::default();
+        let largest_texture = display.gpu().device.limits().max_texture_dimension_2d;
+        window.attach_ui(&context, largest_texture as usize);
+        let mut editor = Editor::new();
+        editor.remember_layout("safi");
+        let mut document = Document::new();
+        document.autosave_in(Document::default_autosave_folder());
+
+        let messages = editor.log();
+        let listener: Arc<log::Listener> = Arc::new(move |level, text| {
+            let level = match level {
+                tracing::Level::ERROR => Level::Error,
+                tracing::Level::WARN => Level::Warning,
+                _ => Level::Info,
+            };
+            messages.push(level, text);
+        });
+        log::listen(&listener);
+        if let Err(error) = Assets::of(engine.world()).watch() {
+            tracing::warn!("files that change will not be reloaded: {error}");
+        }
+        Self {
+            context,
+            editor,
+            document,
+            opener: Opener::new(settings.stage),
+            app_title: settings.title.clone(),
+            last_pass: None,
+            _listener: listener,
+            view: View::whole(Vec2::ZERO),
+            pixels_per_point: window.scale(),
+            flying: false,
+            quit: false,
+        }
+    }
+
+    /// Runs the panels, and adds their edits to the frame.
+    pub(super) fn gather(
+        &mut self,
+        game: &mut Game,
+        events: &Events,
+        window: &mut Window,
+        display: &mut Display,
+    ) {
+        if let Some(path) = &events.dropped {
+            self.editor.request_open(path);
+        }
+        if events.close_requested {
+            self.editor.request_close();
+        }
+        log_failure(self.opener.poll(game.engine, &mut self.document));
+        let passes = match self.last_pass {
+            _ if events.destroyed => 0,
+            None => FIRST_PASSES,
+            Some(last) => u32::from(window.is_visible() || last.elapsed() >= HIDDEN_PASS),
+        };
+        for _ in 0..passes {
+            self.opener.aim(game.engine.world(), &mut self.editor);
+            self.pass(game, window, display);
+            self.last_pass = Some(Instant::now());
+        }
+    }
+
+    fn pass(&mut self, game: &mut Game, window: &mut Window, display: &mut Display) {
+        let game_has_cursor = window.is_cursor_captured() && !self.flying;
+        let mut input = window.take_ui_input();
+        if game_has_cursor {
+            // Clicks would land on whatever the cursor was over when it vanished.
+            input.events.retain(|event| !is_pointer_action(event));
+        }
+        let mut outputs = Vec::new();
+        let painted = self.context.run_ui(input, |ui| {
+            let workspace = Workspace::new(game.engine, &mut self.document);
+            let workspace = workspace.timeline(game.timeline).picture(display.picture());
+            outputs.push(self.editor.show(ui, workspace));
+        });
+        window.apply_ui_output(painted.platform_output);
+        self.pixels_per_point = painted.pixels_per_point;
+        let primitives = self
+            .context
+            .tessellate(painted.shapes, self.pixels_per_point);
+        display.set_panels(primitives, painted.textures_delta, self.pixels_per_point);
+        for output in outputs {
+            self.obey(output, game, window);
+        }
+        self.view.pointer |= game_has_cursor;
+    }
+
+    fn obey(&mut self, output: EditorOutput, game: &mut Game, window: &mut Window) {
+        game.next.edits.extend(output.edits);
+        let viewport = output.viewport.unwrap_or(egui::Rect::ZERO);
+        self.view = View {
+            origin: Vec2::new(viewport.min.x, viewport.min.y),
+            size: Vec2::new(viewport.width(), viewport.height()),
+            keyboard: output.game_keyboard,
+            pointer: output.game_pointer,
+        };
+        self.flying = output.capture_cursor;
+        window.set_title(&format!("{} – {}", output.title, self.app_title));
+        for request in output.requests {
+            match request {
+                Request::Open(path) => {
+                    log_failure(self.opener.open(&path, game.engine, &mut self.document))
+                }
+                Request::Quit => self.quit = true,
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn request_open(&mut self, path: PathBuf) {
+        self.editor.request_open(path);
+    }
+
+    /// Adds the editor's camera, grid and outlines to the draw list.
+    pub(super) fn decorate(&mut self, engine: &mut Engine) {
+        self.editor.decorate(engine.world_mut());
+    }
+
+    /// Whether something is going on that the user may be watching from another window.
+    pub(super) fn is_busy(&self) -> bool {
+        self.opener.is_busy()
+    }
+
+    pub(super) fn show_fault(&mut self, fault: &Fault) {
+        crate::terminal::say(tracing::Level::ERROR, fault);
+        self.editor.show_fault(fault);
+    }
+
+    /// Unless the user was asked, keeps unsaved work to be offered at the next start.
+    pub(super) fn finish(&mut self, engine: &mut Engine) -> Result<()> {
+        self.document.update(engine, Instant::now());
+        if self.quit || !self.document.is_dirty() {
+            self.document.close();
+            return Ok(());
+        }
+        self.document.autosave_now(engine)?;
+        tracing::warn!("there were unsaved changes; the editor will offer them when it next opens");
+        Ok(())
+    }
+}
+
+fn log_failure(result: Result<()>) {
+    if let Err(error) = result {
+        tracing::error!("{error}");
+    }
+}
+
+fn is_pointer_action(event: &egui::Event) -> bool {
+    matches!(
+        event,
+        egui::Event::PointerButton { pressed: true, .. } | egui::Event::MouseWheel { .. }
+    )
+}
