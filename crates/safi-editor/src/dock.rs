@@ -179,12 +179,15 @@ pub(crate) struct Panels {
 
 impl Panels {
     pub(crate) fn show(&mut self, ui: &mut Ui, dock: &mut DockState<Tab>, desk: &mut Desk) {
-        DockArea::new(dock)
+        let area = DockArea::new(dock)
             .style(theme::dock(ui.style()))
             .show_close_buttons(false)
             .show_leaf_close_all_buttons(false)
-            .show_leaf_collapse_buttons(false)
-            .show_inside(ui, &mut Viewer(self, desk));
+            .show_leaf_collapse_buttons(false);
+        // The dock leaves its dividers without a name for screen readers.
+        ui.name_inputs("Divider", |ui| {
+            area.show_inside(ui, &mut Viewer(self, desk))
+        });
     }
 }
 
