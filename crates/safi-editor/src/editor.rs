@@ -174,7 +174,12 @@ impl Editor {
         for command in std::mem::take(&mut tools.due) {
             tools.dialogs.begin(command, &mut desk);
         }
-        desk.commands = Command::pressed(ui.ctx(), tools.keyboard(ui, &desk));
+        let keyboard = tools.keyboard(ui, &desk);
+        if status == Status::Playing && keyboard != Keyboard::Typing {
+            // Tab and the arrows are the game's, and must not lead into the panels.
+            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
+        desk.commands = Command::pressed(ui.ctx(), keyboard);
         desk.commands.append(&mut tools.arriving);
         if desk.commands.iter().any(Command::is_about_files) {
             ui.memory_mut(|memory| memory.stop_text_input());

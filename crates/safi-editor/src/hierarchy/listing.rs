@@ -21,7 +21,9 @@ pub(crate) struct Row {
 pub(crate) struct Listing {
     /// Each entity after its parent, or `None` for the top level, sorted by parent and name.
     sorted: Vec<(Option<Entity>, Entity)>,
+    /// The world's revision and size when the last sort began.
     revision: Option<u64>,
+    count: usize,
     needle: String,
     sort: Option<Sort>,
     open: HashSet<Entity>,
@@ -40,9 +42,12 @@ impl Listing {
     pub(crate) fn refresh(&mut self, world: &World, needle: &str, at_once: bool) {
         let revision = Some(world.revision::<Name>());
         let searched = needle != self.needle;
-        let at_once = at_once || searched || self.sorted.is_empty();
+        let count = world.entity_count();
+        // Too much has changed for the old list to be of use, as when a scene opens.
+        let unlike = count.abs_diff(self.count) * 2 > self.count;
+        let at_once = at_once || searched || unlike;
         if searched || revision != self.revision && (at_once || self.sort.is_none()) {
-            self.revision = revision;
+            (self.revision, self.count) = (revision, count);
             needle.clone_into(&mut self.needle);
             self.sort = Some(Sort {
                 waiting: world.entities().collect(),

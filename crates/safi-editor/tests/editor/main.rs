@@ -3,6 +3,7 @@
 mod files;
 mod hierarchy;
 mod inspector;
+mod monkey;
 mod rig;
 mod running;
 mod viewport;

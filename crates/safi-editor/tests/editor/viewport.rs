@@ -207,6 +207,8 @@ fn a_game_is_played_through_its_camera_and_gets_the_input() {
         "the pointer is on the toolbar"
     );
     rig.click("Picture");
+    rig.key(Key::Tab);
+    assert_eq!(rig.0.ctx.memory(|memory| memory.focused()), None);
     rig.key(Key::Delete);
     rig.press(CTRL, Key::D);
     assert!(rig.host().output.game_pointer && rig.host().output.game_keyboard);
