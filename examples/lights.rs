@@ -25,10 +25,7 @@ fn set_up(mut commands: Commands) {
         Transform::IDENTITY,
     );
     let robot = commands.spawn(robot).id();
-    let antenna = commands
-        .spawn((Attach::to("Antenna"), Transform::IDENTITY))
-        .set_parent(robot)
-        .id();
+    let antenna = commands.spawn(Attach::to("Antenna")).set_parent(robot).id();
     commands
         .spawn((
             PointLight::new(Color::ORANGE, 0.5),

@@ -27,7 +27,8 @@ impl<'w> Draw<'w> {
     }
 
     /// The list itself, for what the other methods do not offer. `None` when nothing is shown, so
-    /// it also tells whether costly drawing can be skipped.
+    /// it also tells whether costly drawing can be skipped. The camera, lights, sky and outlines
+    /// are set from the world afterwards.
     pub fn list(&mut self) -> Option<&mut DrawList> {
         self.0.as_deref_mut()
     }

@@ -45,6 +45,7 @@ pub fn install(engine: &mut Engine) -> Result<()> {
     )?;
     engine.add_system(Phase::Game, posing::animate.named("animate").last())?;
     engine.add_system(Phase::PreStore, posing::attach.named("attach"))?;
+    engine.add_system(Phase::PreStore, posing::check_overrides)?;
     engine.add_system(Phase::PostFrame, extract::extract.named("extract").last())?;
     engine.add_system(
         Phase::PostFrame,

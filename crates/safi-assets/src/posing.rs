@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec4};
 use safi_core::Transform;
-use safi_core::ecs::{Component, Entity, Hierarchy, Query};
+use safi_core::ecs::{Commands, Component, Entity, Hierarchy, Query};
 
 use crate::{AnimationPlayer, Assets, Attach, LoadedModel, ModelData, ModelPose, Pose};
 
@@ -106,17 +106,16 @@ pub(crate) fn attach(
     scratch: &mut AttachScratch,
     hierarchy: Hierarchy,
     models: Query<Poseable>,
-    mut attached: Query<(Entity, &Attach, &mut Transform)>,
+    mut attached: Query<(Entity, &Attach, Option<&mut Transform>)>,
+    mut commands: Commands,
 ) {
     let mut posed_for = None;
-    for (entity, attach, mut transform) in &mut attached {
+    for (entity, attach, transform) in &mut attached {
         let parent = hierarchy.parent(entity);
         let Some((model, player, overrides)) = parent.and_then(|parent| models.get(parent)) else {
             continue;
         };
-        let Some(node) = model.data.find_node(&attach.node) else {
-            let nodes = model.data.nodes.iter().map(|node| node.name.as_str());
-            assets.report_unknown(&model.path, "node", &attach.node, nodes);
+        let Some(node) = find_or_report(assets, model, &attach.node) else {
             continue;
         };
         if std::mem::replace(&mut posed_for, parent) != parent {
@@ -124,7 +123,7 @@ pub(crate) fn attach(
             scratch.0.set(&model.data, moment, overrides);
         }
         let from_node = scratch.0.nodes[node];
-        let mut wanted = *transform;
+        let mut wanted = transform.as_deref().copied().unwrap_or_default();
         wanted.position = from_node.translation.into();
         // A node squashed flat has no rotation to find.
         if from_node.matrix3.determinant().is_normal() {
@@ -133,8 +132,28 @@ pub(crate) fn attach(
         } else {
             wanted.scale = glam::Vec3::ZERO;
         }
-        if *transform != wanted && wanted.position.is_finite() {
-            *transform = wanted;
+        match transform {
+            _ if !wanted.position.is_finite() => {}
+            Some(mut transform) if *transform != wanted => *transform = wanted,
+            Some(_) => {}
+            None => _ = commands.entity(entity).insert(wanted),
         }
     }
+}
+
+pub(crate) fn check_overrides(assets: &Assets, models: Query<(&LoadedModel, &ModelPose)>) {
+    for (model, overrides) in &models {
+        for name in overrides.nodes.keys() {
+            find_or_report(assets, model, name);
+        }
+    }
+}
+
+fn find_or_report(assets: &Assets, model: &LoadedModel, name: &str) -> Option<usize> {
+    let node = model.data.find_node(name);
+    if node.is_none() {
+        let nodes = model.data.nodes.iter().map(|node| node.name.as_str());
+        assets.report_unknown(&model.path, "node", name, nodes);
+    }
+    node
 }

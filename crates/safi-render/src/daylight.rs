@@ -8,6 +8,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{UVec2, Vec3, Vec4};
 
 const ZENITH: Vec3 = Vec3::new(0.17, 0.3, 0.6);
+const LUMINANCE: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 const HORIZON: Vec3 = Vec3::new(0.66, 0.71, 0.77);
 
 /// A panorama one pixel wide: it is the same all the way round.
@@ -32,6 +33,8 @@ pub(crate) fn light() -> (UVec2, Vec<Vec4>) {
         // Lighter and darker ground, since an upright metal surface mostly reflects downward.
         let patches = (3.0 * bearing + 0.6).sin() * (1.0 - ray.y * ray.y);
         let mut light = clear_day(ray.y, Vec3::new(0.31, 0.29, 0.26) * (1.0 + 0.6 * patches));
+        // A sky as blue as the backdrop would tint every grey floor.
+        light = light.lerp(Vec3::splat(light.dot(LUMINANCE)), 0.6);
         let billow = (7.0 * bearing).sin() * 0.035 + (13.0 * bearing + 9.0 * ray.y).sin() * 0.02;
         for (middle, height, half_width, half_height, brightness) in BANKS {
             let across = ((bearing - middle + PI).rem_euclid(TAU) - PI) / half_width;

@@ -194,6 +194,8 @@ impl Loaded {
         if !name.is_file() {
             return Self::built_in(kind, name);
         }
+        // Messages read better without a leading `./`.
+        let root = root.strip_prefix(".").unwrap_or(root);
         let mut options = LoadOptions::default().progress(progress);
         let mut path = name.under(root);
         if let Some((file, scene)) = name.as_str().rsplit_once('#')

@@ -96,7 +96,7 @@ fn an_attached_child_follows_its_node_and_an_override_adds_to_the_clip() {
     game.world()
         .insert(entity, (overrides, Transform::at(0.0, 4.0, 0.0)))
         .unwrap();
-    let sword = game.spawn_under(entity, (Attach::to("Slider"), Transform::IDENTITY));
+    let sword = game.spawn_under(entity, Attach::to("Slider"));
     game.run(30);
     game.assert_drawn_at(&[[5.0, 4.0, 1.0]]);
     let world = game.engine.world();
@@ -121,8 +121,12 @@ fn a_wrong_name_is_reported_with_the_right_ones_until_it_is_mended() {
     assert_eq!(game.assets().problems(), [problem]);
     game.assert_drawn_at(&[[0.0; 3]]);
     player(&mut game, entity).play("X");
+    let mut overrides = ModelPose::default();
+    overrides.node("slider");
+    game.world().insert(entity, overrides).unwrap();
     game.run(240);
-    assert_eq!(game.assets().problems(), [""; 0]);
+    let problem = "safi:slider: no node is named \"slider\"; it has Slider";
+    assert_eq!(game.assets().problems(), [problem]);
 }
 
 #[test]

@@ -80,6 +80,7 @@ impl<'w> DrawnPoses<'w> {
     }
 
     /// The matrix from the entity's space to the world's, as it will be drawn.
+    #[inline]
     pub fn get(&self, entity: Entity) -> Option<Affine3A> {
         let global = self.globals.get(entity)?;
         Some(self.poses.get(entity).unwrap_or(global.affine()))

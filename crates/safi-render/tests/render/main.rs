@@ -7,3 +7,4 @@ mod materials;
 mod overlays;
 mod poses;
 mod support;
+mod world;
