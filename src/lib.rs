@@ -59,6 +59,7 @@ mod viewer;
 
 pub use app::App;
 pub use error::{Error, Result};
+pub use log::start as start_logging;
 pub use options::{KeyTap, RunOptions};
 pub use runner::Runner;
 pub use safi_assets as assets;

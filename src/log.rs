@@ -12,8 +12,9 @@ pub(crate) type Listener = dyn Fn(Level, &str) + Send + Sync;
 
 static LISTENERS: Mutex<Vec<Weak<Listener>>> = Mutex::new(Vec::new());
 
-/// Starts logging, unless the program has a subscriber of its own.
-pub(crate) fn start() {
+/// Prints `tracing` messages on the terminal, unless the program has a subscriber of its own.
+/// [`App::start`](crate::App::start) does this itself.
+pub fn start() {
     let level = std::env::var("SAFI_LOG").ok();
     let level = level.and_then(|level| level.parse().ok());
     let subscriber = tracing_subscriber::registry().with(Log(level.unwrap_or(Level::INFO)));

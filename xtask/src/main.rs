@@ -2,6 +2,7 @@
 //! system packages are there.
 
 mod bench;
+mod install_c;
 mod package;
 mod packages;
 mod run;
@@ -23,6 +24,7 @@ Usage: cargo xtask COMMAND [--yes]
                          time Safi against its peers, in the cases whose names hold FILTER
   setup                  only install the system packages that `run` and `test` need
   package                make the crates, and unpack them where they can be installed
+  install-c --prefix DIR install the C headers and libraries; --debug reuses the dev build
 
 Missing system packages are installed first. --yes skips the question.";
 
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
         Some("test") => test::run(&arguments, ask),
         Some("bench") => bench::run(&arguments),
         Some("package") => package::run(&arguments),
+        Some("install-c") => install_c::run(&arguments, ask),
         Some("setup") => setup::run(ask),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");

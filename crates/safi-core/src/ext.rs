@@ -4,7 +4,8 @@ use safi_ecs::{Commands, World};
 
 use crate::schedule::Scheduler;
 use crate::{
-    EditorState, Event, EventWriter, IntoLabel, IntoSystems, Mode, Phase, Result, SystemId,
+    EditorState, Event, EventWriter, IntoLabel, IntoSystems, Mode, Phase, Pipeline, Result,
+    SystemId,
 };
 
 mod sealed {
@@ -20,6 +21,13 @@ pub trait WorldExt: sealed::Sealed {
 
     /// Opens or shuts the gate.
     fn set_mode(&mut self, mode: Mode);
+
+    /// The pipeline that is running, or ran last; `None` at startup and in hooks.
+    fn pipeline(&self) -> Option<Pipeline>;
+
+    /// Brings every [`GlobalTransform`](crate::GlobalTransform) up to date now, as the engine does
+    /// before each pipeline.
+    fn propagate_transforms(&mut self);
 
     /// Sends an event.
     fn send_event<T: Event>(&mut self, event: T);
@@ -54,6 +62,14 @@ impl WorldExt for World {
 
     fn set_mode(&mut self, mode: Mode) {
         self.init_singleton::<EditorState>().set_mode(mode);
+    }
+
+    fn pipeline(&self) -> Option<Pipeline> {
+        self.singleton::<crate::stage::Stage>()?.pipeline
+    }
+
+    fn propagate_transforms(&mut self) {
+        crate::transform::propagate(self);
     }
 
     fn send_event<T: Event>(&mut self, event: T) {

@@ -67,8 +67,7 @@ impl World {
     /// [`watch_foreign_writes`](Self::watch_foreign_writes).
     ///
     /// # Safety
-    /// No other root entity may have that name. Foreign code must store only valid values of `T`,
-    /// or a hook of [`on_foreign_sync`](Self::on_foreign_sync) must mend them.
+    /// No other root entity may have that name. Foreign code must store only valid values of `T`.
     pub unsafe fn export<T: Component + Copy>(&mut self, name: &CStr) -> u64 {
         self.raw();
         let id = self.register::<T>().flecs_id;
@@ -114,8 +113,8 @@ impl World {
         self.bridge.waiting.push(Box::new(work));
     }
 
-    /// Calls `hook` in every [`sync_foreign`](Self::sync_foreign), with the entities that have
-    /// got a handle or a flecs name since the last.
+    /// Has [`sync_foreign`](Self::sync_foreign) call `hook` with the entities that have got a
+    /// handle or a flecs name.
     pub fn on_foreign_sync(&mut self, hook: impl Fn(&mut World, &[Entity]) + 'static) {
         self.bridge.hooks.push(Rc::new(hook));
     }

@@ -23,6 +23,15 @@ pub(super) struct News {
     doomed: Vec<Entity>,
 }
 
+impl News {
+    fn is_empty(&self) -> bool {
+        let lists = [&self.strays, &self.reparented, &self.introduced];
+        lists.iter().all(|list| list.is_empty())
+            && self.reshaped.is_empty()
+            && self.doomed.is_empty()
+    }
+}
+
 impl World {
     pub(super) fn observe_foreign_code(&mut self) {
         // SAFETY: these are constants.
@@ -66,24 +75,50 @@ impl World {
     pub fn sync_foreign(&mut self) {
         if self.foreign {
             self.sync();
+            if !self.is_deferred() {
+                self.find_foreign_writes();
+            }
+        }
+    }
+
+    /// [`sync_foreign`](Self::sync_foreign) without the search for writes, whose time grows with
+    /// the world.
+    #[inline]
+    pub fn sync_foreign_entities(&mut self) {
+        if self.foreign {
+            self.sync();
         }
     }
 
     fn sync(&mut self) {
-        if self.is_deferred() || mem::replace(&mut self.bridge.syncing, true) {
-            return;
-        }
-        let mut introduced = Vec::new();
-        self.take_news(&mut introduced);
-        self.call_hooks(&introduced);
-        self.find_foreign_writes();
-        self.bridge.syncing = false;
-        while !self.bridge.waiting.is_empty() {
+        while self.has_news()
+            && !self.is_deferred()
+            && !mem::replace(&mut self.bridge.syncing, true)
+        {
+            let mut introduced = Vec::new();
+            self.take_news(&mut introduced);
+            self.call_hooks(&introduced);
+            self.bridge.syncing = false;
             for work in mem::take(&mut self.bridge.waiting) {
                 work(self);
             }
-            self.sync();
         }
+    }
+
+    fn has_news(&self) -> bool {
+        let bridge = &self.bridge;
+        !bridge.news.is_empty() || !bridge.waiting.is_empty() || self.orphans().next().is_some()
+    }
+
+    /// The entities that have a Rust component, and are yet to get a handle.
+    fn orphans(&self) -> impl Iterator<Item = u64> {
+        // SAFETY: a table is struck off the list when it is deleted.
+        let rows = self
+            .bridge
+            .orphanages
+            .iter()
+            .flat_map(|table| unsafe { table.flecs_ids() });
+        rows.copied().filter(|&id| self.can_have_handle(id))
     }
 
     fn call_hooks(&mut self, introduced: &[Entity]) {
@@ -94,25 +129,11 @@ impl World {
 
     fn take_news(&mut self, introduced: &mut Vec<Entity>) {
         loop {
-            let orphans = self.bridge.orphanages.iter();
-            // SAFETY: a table is struck off the list when it is deleted.
-            let mut orphans: Vec<u64> = orphans
-                .flat_map(|table| unsafe { table.flecs_ids() })
-                .copied()
-                .collect();
+            let mut orphans: Vec<u64> = self.orphans().collect();
             // The order of the tables depends on history that a restore does not undo.
             orphans.sort_unstable();
-            let mut busy = false;
-            for id in orphans {
-                busy |= self.adopt(id).is_some();
-            }
-            let news = &self.bridge.news;
-            let lists = [&news.strays, &news.reparented, &news.introduced];
-            if !busy
-                && news.doomed.is_empty()
-                && news.reshaped.is_empty()
-                && lists.iter().all(|l| l.is_empty())
-            {
+            orphans.into_iter().for_each(|id| _ = self.adopt(id));
+            if self.bridge.news.is_empty() {
                 return;
             }
             let news = mem::take(&mut self.bridge.news);

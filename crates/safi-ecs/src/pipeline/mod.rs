@@ -51,6 +51,8 @@ struct Pipeline {
     batches: Vec<u64>,
     /// Its batches and foreign systems. One that is deleted is struck off at once.
     members: Vec<(u64, *mut sys::ecs_system_t)>,
+    /// Whether its last turn is a foreign system's.
+    ends_foreign: bool,
 }
 
 #[derive(Default)]
@@ -71,6 +73,20 @@ pub(crate) struct Graph {
 }
 
 const BATCH_BITS: u32 = 20;
+
+// It is not in flecs's header, which is one reason why its version is pinned.
+unsafe extern "C-unwind" {
+    fn flecs_run_system(
+        world: *mut sys::ecs_world_t,
+        stage: *mut c_void,
+        system: u64,
+        data: *mut sys::ecs_system_t,
+        stage_index: i32,
+        stage_count: i32,
+        delta_time: f32,
+        param: *mut c_void,
+    ) -> u64;
+}
 
 impl World {
     pub(crate) fn set_up_graph(&mut self) {
@@ -112,6 +128,7 @@ impl World {
             tag,
             batches: Vec::new(),
             members: Vec::new(),
+            ends_foreign: false,
         });
         let id = PipelineId(self.graph.pipelines.len() - 1);
         self.set_turns(id, &[]);
@@ -136,6 +153,8 @@ impl World {
                 }
             }
         }
+        self.graph.pipelines[pipeline.0].ends_foreign =
+            matches!(turns.last(), Some(Turn::Foreign(_)));
         let (raw, rank_id) = (self.raw, self.graph.rank_id);
         let tag = self.graph.pipelines[pipeline.0].tag;
         let former = std::mem::take(&mut self.graph.pipelines[pipeline.0].members);
@@ -183,14 +202,19 @@ impl World {
         self.graph.running || self.is_deferred()
     }
 
-    fn outside_systems(&mut self, work: impl FnOnce(*mut sys::ecs_world_t)) -> Result<(), Error> {
+    /// `ends_foreign` says whether foreign code runs after the last batch of `work`.
+    fn outside_systems(
+        &mut self,
+        ends_foreign: bool,
+        work: impl FnOnce(*mut sys::ecs_world_t),
+    ) -> Result<(), Error> {
         if self.is_in_system() {
             return Err(Error::NestedPipeline);
         }
         self.graph.running = true;
         work(self.raw);
+        self.sync_after(ends_foreign);
         self.graph.running = false;
-        self.sync_foreign();
         self.graph
             .panic
             .take()
@@ -199,18 +223,42 @@ impl World {
 
     /// Has flecs run a pipeline.
     pub fn run_pipeline(&mut self, pipeline: PipelineId, dt: f32) -> Result<(), Error> {
-        let entity = self.graph.pipelines[pipeline.0].entity;
+        let Pipeline {
+            entity,
+            ends_foreign,
+            ..
+        } = self.graph.pipelines[pipeline.0];
         // SAFETY: the pipeline is alive and no other is running.
-        self.outside_systems(|raw| unsafe { sys::ecs_run_pipeline(raw, entity, dt) })
+        self.outside_systems(ends_foreign, |raw| unsafe {
+            sys::ecs_run_pipeline(raw, entity, dt)
+        })
     }
 
     /// Runs one foreign system outside any pipeline, and applies what it deferred.
     pub fn run_foreign_system(&mut self, system: Node, dt: f32) -> Result<(), Error> {
-        if self.system_data(system).is_none() {
+        let Some(data) = self.system_data(system) else {
             return Ok(());
-        }
-        // SAFETY: it is a living system.
-        self.outside_systems(|raw| _ = unsafe { sys::ecs_run(raw, system.0, dt, ptr::null_mut()) })
+        };
+        // SAFETY: it is a living system, run as a pipeline would run it. `ecs_run` would give an
+        // immediate one a stage, where it expects the world.
+        self.outside_systems(true, |raw| unsafe {
+            if (*data).immediate {
+                sys::ecs_defer_begin(raw);
+                flecs_run_system(
+                    raw,
+                    ptr::null_mut(),
+                    system.0,
+                    data,
+                    0,
+                    1,
+                    dt,
+                    ptr::null_mut(),
+                );
+                sys::ecs_defer_end(raw);
+            } else {
+                sys::ecs_run(raw, system.0, dt, ptr::null_mut());
+            }
+        })
     }
 
     /// Opens a flecs frame, so that foreign code sees flecs's own frame count and time advance.
@@ -231,6 +279,16 @@ impl World {
         unsafe {
             sys::ecs_frame_end(self.raw);
             sys::ecs_should_quit(self.raw)
+        }
+    }
+
+    /// Only a foreign system, or the caller of a run by hand, is likely to have written values.
+    /// An observer's writes wait for the next of those, or the next frame.
+    #[inline]
+    fn sync_after(&mut self, foreign_code: bool) {
+        match foreign_code {
+            true => self.sync_foreign(),
+            false => self.sync_foreign_entities(),
         }
     }
 
@@ -276,7 +334,7 @@ unsafe extern "C-unwind" fn run_batch(iter: *mut sys::ecs_iter_t) {
     // SAFETY: flecs defers even around an immediate system; Rust systems need the world itself.
     unsafe { sys::ecs_defer_end(world.raw) };
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        world.sync_foreign();
+        world.sync_after(number > 0 || !was_running);
         runner(world, pipeline, number, dt);
     }));
     if number == 0 {

@@ -1,0 +1,39 @@
+/* Going back in time. Call these between ticks. */
+#ifndef SAFI_CORE_HISTORY_H
+#define SAFI_CORE_HISTORY_H
+
+#include <safi/core/app.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct SafiSnapshot SafiSnapshot;
+
+/* Add this tag to a component to keep its values out of snapshots, Stop and rewinding, or to an
+ * entity without Safi's components to have them leave it alone. An observer that has it also fires
+ * while the world is being put back; others do not. */
+extern ecs_entity_t SafiTransient;
+
+/* Copies everything that decides the future: entities with their flecs ids, components (yours
+ * through their copy hooks), singletons, timers, the clock, input and physics. */
+SafiSnapshot *safi_app_snapshot(SafiApp *app);
+
+/* Goes back to a snapshot of this app, any number of times. */
+bool safi_app_restore(SafiApp *app, const SafiSnapshot *snapshot);
+
+/* Frees a snapshot, before or after shutdown. NULL is allowed. */
+void safi_snapshot_free(SafiSnapshot *snapshot);
+
+/* Goes back to the end of a fixed step of this run, or the nearest that it has. The next tick plays
+ * on from there. It needs history: see SafiAppDesc. */
+bool safi_app_rewind(SafiApp *app, uint64_t step);
+
+/* A fingerprint of Safi's components and the count of steps. Your own components are not in it. */
+uint64_t safi_app_checksum(SafiApp *app);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,73 @@
+//! Drawing for one frame.
+
+use safi::assets::Draw;
+
+use crate::components::SafiTransform;
+use crate::error::{Result, worked};
+use crate::looks::{SafiColor, SafiShape};
+use crate::pointers::{In, Text};
+use crate::world::WorldMut;
+
+fn draw(world: WorldMut, work: impl FnOnce(&mut Draw)) -> Result {
+    work(&mut Draw::of(world.unsynced()?));
+    Ok(())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_draw_line(
+    world: WorldMut,
+    from: In<[f32; 3]>,
+    to: In<[f32; 3]>,
+    color: SafiColor,
+) -> bool {
+    worked(|| {
+        let (from, to) = (from.vector("from")?, to.vector("to")?);
+        draw(world, |draw| draw.line(from, to, color.into()))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_draw_shape(
+    world: WorldMut,
+    shape: SafiShape,
+    transform: In<SafiTransform>,
+    color: SafiColor,
+) -> bool {
+    worked(|| {
+        let (shape, transform) = (shape.get()?, transform.get("transform")?);
+        draw(world, |draw| draw.shape(shape, transform, color.into()))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_draw_text(
+    world: WorldMut,
+    x: f32,
+    y: f32,
+    size: f32,
+    color: SafiColor,
+    text: Text,
+) -> bool {
+    worked(|| {
+        let text = String::from_utf8_lossy(text.bytes().ok_or("`text` is null")?);
+        draw(world, |draw| {
+            draw.text([x, y].into(), size, color.into(), text)
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_draw_rect(
+    world: WorldMut,
+    x: f32,
+    y: f32,
+    width: f32,
+    height: f32,
+    color: SafiColor,
+) -> bool {
+    worked(|| {
+        draw(world, |draw| {
+            draw.rect([x, y].into(), [width, height].into(), color.into())
+        })
+    })
+}

@@ -1,0 +1,21 @@
+//! Safi's C API: C calls turned into Rust calls. Each function's contract is in its header, under
+//! `include/`, and the tests check every signature and struct here against those headers.
+
+#![allow(unsafe_code)]
+
+mod actions;
+mod app;
+mod audio;
+mod components;
+mod draw;
+mod editor;
+mod error;
+mod history;
+mod input;
+mod looks;
+mod physics;
+mod physics_queries;
+mod pointers;
+mod setup;
+mod time;
+mod world;
