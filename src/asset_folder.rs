@@ -11,14 +11,34 @@ pub(crate) fn find() -> PathBuf {
     let executable = std::env::current_exe().and_then(|path| path.canonicalize());
     let home = executable.as_deref().ok().and_then(Path::parent);
     let running = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-    let built = home
-        .into_iter()
-        .flat_map(Path::ancestors)
-        .find(|folder| folder.join("Cargo.toml").is_file());
     let here = std::env::current_dir().unwrap_or_default();
-    let places = [home, running.as_deref(), built, Some(&here)];
+    choose(home, running.as_deref(), &here)
+}
+
+fn choose(home: Option<&Path>, running: Option<&Path>, here: &Path) -> PathBuf {
+    let mut above = home.into_iter().flat_map(Path::ancestors);
+    let built = above.find(|folder| folder.join("Cargo.toml").is_file());
+    let places = [home, running, built, Some(here)];
     let mut folders = places.into_iter().flatten().map(|place| place.join(NAME));
     folders
         .find(|folder| folder.is_dir())
-        .unwrap_or(here.clone())
+        .unwrap_or_else(|| here.into())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_place_outranks_those_after_it() {
+        let top = tempfile::tempdir().unwrap();
+        let [here, package, running, home] =
+            ["here", "game", "running", "game/target/debug"].map(|name| top.path().join(name));
+        std::fs::create_dir_all(&home).unwrap();
+        std::fs::write(package.join("Cargo.toml"), "").unwrap();
+        let chosen = || super::choose(Some(&home), Some(&running), &here);
+        assert_eq!(chosen(), here);
+        for place in [&here, &package, &running, &home] {
+            std::fs::create_dir_all(place.join("assets")).unwrap();
+            assert_eq!(chosen(), place.join("assets"));
+        }
+    }
 }

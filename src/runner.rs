@@ -277,6 +277,12 @@ impl Runner {
         }
     }
 
+    /// The GPU that draws the window, if there is one.
+    #[cfg(feature = "window")]
+    pub fn gpu(&self) -> Option<&safi_render::Gpu> {
+        self.screen.as_ref().map(Screen::gpu)
+    }
+
     /// Opens a scene or a model in the editor's window, as if it had been dropped there. A bad file
     /// is logged, and changes nothing.
     #[cfg(feature = "editor")]

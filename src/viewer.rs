@@ -17,6 +17,7 @@ use crate::{App, Result, RunOptions};
 
 /// The longest side of every model, in metres.
 const MODEL_SIZE: f32 = 2.0;
+pub(crate) const CUBE: &str = "Falling Cube";
 
 /// The app behind `safi view`.
 ///
@@ -194,7 +195,7 @@ fn spawn_ground_and_cube(world: &mut World) {
     ));
     let tilt = Quat::from_rotation_y(0.5) * Quat::from_rotation_z(-0.2);
     world.spawn((
-        Name::new("Falling Cube"),
+        Name::new(CUBE),
         Transform::at(2.1, 4.0, 0.0).with_rotation(tilt),
         Shape::cube(0.6),
         Color::ORANGE,

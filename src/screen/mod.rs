@@ -205,6 +205,10 @@ impl Screen {
         }
     }
 
+    pub(crate) fn gpu(&self) -> &safi_render::Gpu {
+        self.display.gpu()
+    }
+
     pub(crate) fn is_closed(&self) -> bool {
         self.closed
     }

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::task::Poll;
 
-use safi_assets::{Assets, LoadError, Model, ModelData};
+use safi_assets::{Assets, Camera, LoadError, Model, ModelData};
 use safi_core::ecs::{Entity, World};
-use safi_core::glam::Vec3;
-use safi_core::{AssetPath, AssetRoot, Engine};
+use safi_core::glam::{Affine3A, Vec3};
+use safi_core::{AssetPath, AssetRoot, Engine, Name, Transform};
 use safi_editor::Editor;
 use safi_scene::{Document, SceneEdit};
 
@@ -93,34 +93,48 @@ impl Opener {
     }
 
     fn await_camera(&mut self, world: &World) {
-        let old = safi_assets::cameras(world)
-            .first()
-            .map(|found| found.entity);
-        self.awaited_camera = (FRAMES_TO_ARRIVE, old);
+        self.awaited_camera = (FRAMES_TO_ARRIVE, active_camera(world));
     }
 
-    /// Starts the editor's camera where a newly opened scene has its own.
+    /// Starts the editor's camera where a newly opened scene has its own. In the viewer, also
+    /// selects the cube, so that the Inspector has something to show when it falls.
     pub(super) fn aim(&mut self, world: &World, editor: &mut Editor) {
         let (frames @ 1.., old) = &mut self.awaited_camera else {
             return;
         };
         *frames -= 1;
-        let cameras = safi_assets::cameras(world);
-        let Some(new) = cameras
-            .first()
-            .filter(|new| Some(new.entity) != *old && new.node.is_none())
-        else {
+        let Some(camera) = active_camera(world).filter(|new| Some(*new) != *old) else {
             return;
         };
         *frames = 0;
-        let pose = new.camera.world_from_view;
+        // Before the first tick there are no world transforms to read.
+        let lineage = std::iter::once(camera).chain(world.hierarchy().ancestors(camera));
+        let transforms = lineage.filter_map(|entity| world.get::<Transform>(entity));
+        let pose = transforms.fold(Affine3A::IDENTITY, |pose, outer| outer.affine() * pose);
         let eye = Vec3::from(pose.translation);
         let forward = pose
             .transform_vector3(Vec3::NEG_Z)
             .normalize_or(Vec3::NEG_Z);
-        // Orbit the point of its line of sight that is nearest to the origin.
-        editor.look_at(eye, eye + forward * (-eye).dot(forward).max(2.0));
+        editor.look_at(eye, eye + forward * orbit_distance(eye, forward));
+        if self.stage.is_some() {
+            let names = world.read::<(Entity, &Name)>().into_iter();
+            let mut cubes = names.filter(|(_, name)| name.as_str() == viewer::CUBE);
+            editor.select(cubes.next().map(|(cube, _)| cube));
+        }
     }
+}
+
+fn active_camera(world: &World) -> Option<Entity> {
+    let mut cameras = world.read::<(Entity, &Camera)>().into_iter();
+    cameras.find_map(|(entity, camera)| camera.active.then_some(entity))
+}
+
+/// How far along a line of sight it comes nearest to the vertical through the origin, or to the
+/// origin itself if it looks steeply up or down.
+fn orbit_distance(eye: Vec3, forward: Vec3) -> f32 {
+    let level = forward.with_y(0.0);
+    let along = if level.length() > 0.5 { level } else { forward };
+    (-eye.dot(along) / along.length_squared()).max(2.0)
 }
 
 fn add_model(path: AssetPath, document: &mut Document) -> Result<()> {

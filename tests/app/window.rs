@@ -179,3 +179,50 @@ fn resizing_and_hiding_are_safe_and_closing_ends_the_run() {
         }
     });
 }
+
+#[test]
+fn a_fault_pauses_the_editor_but_ends_a_game() {
+    fn fragile(clock: &Clock) -> Result<(), BoxError> {
+        match clock.steps() {
+            3 => Err("out of ammo".into()),
+            _ => Ok(()),
+        }
+    }
+    on_a_desktop(|| {
+        let app = || App::new().add_system(Phase::FixedUpdate, fragile);
+        let mut editor = start(app(), "--size 320x240 --play --fps 60");
+        editor.step(6).unwrap();
+        assert_eq!(editor.engine().mode(), Mode::Paused);
+        editor.tap(Key::F7).step(2).unwrap();
+        assert_eq!(editor.engine().clock().steps(), 5);
+        editor.finish().unwrap();
+
+        let mut game = start(app().editor(false), "--size 32x24 --fps 60");
+        assert!(game.step(6).unwrap_err().to_string().contains("fragile"));
+    });
+}
+
+#[test]
+fn a_lost_gpu_ends_the_run_with_its_files_written_and_unsaved_work_kept() {
+    on_a_desktop(|| {
+        std::fs::write("unsaved.gltf", triangle("")).unwrap();
+        let mut editor = start(App::new().assets("."), "--size 320x240 --state state.json");
+        tick_until(editor.open("unsaved.gltf"), |editor| {
+            named(editor, "unsaved").is_some()
+        });
+        editor.gpu().unwrap().device.destroy();
+        let error = editor.run().unwrap_err();
+        assert!(error.to_string().contains("GPU was lost"), "{error}");
+
+        let holds_the_work =
+            |path| std::fs::read_to_string(path).is_ok_and(|text| text.contains("unsaved.gltf"));
+        assert!(holds_the_work("state.json".into()));
+        let autosaves =
+            std::fs::read_dir(safi::scene::Document::default_autosave_folder()).unwrap();
+        assert!(
+            autosaves
+                .map(|entry| entry.unwrap().path())
+                .any(holds_the_work)
+        );
+    });
+}

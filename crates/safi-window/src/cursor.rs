@@ -9,6 +9,9 @@ pub(crate) struct Cursor {
     position: Option<PhysicalPosition<f64>>,
     /// Where to put it back, on systems that let it wander while it is hidden.
     home: Option<PhysicalPosition<f64>>,
+    /// X11 reports each motion twice to a window that confines the cursor.
+    echoes: bool,
+    awaited_echo: Option<(f64, f64)>,
 }
 
 impl Cursor {
@@ -20,10 +23,18 @@ impl Cursor {
         self.position = Some(position);
     }
 
+    /// Whether this motion has been counted already.
+    pub(crate) fn is_echo(&mut self, motion: (f64, f64)) -> bool {
+        let is_echo = self.awaited_echo == Some(motion);
+        self.awaited_echo = (self.echoes && !is_echo).then_some(motion);
+        is_echo
+    }
+
     pub(crate) fn set_captured(&mut self, window: &Window, captured: bool) {
         if captured == self.captured {
             return;
         }
+        self.echoes = false;
         if !captured {
             // Either fails only where there was nothing to undo.
             let _ = window.set_cursor_grab(CursorGrabMode::None);
@@ -37,6 +48,7 @@ impl Cursor {
                 return;
             }
             self.home = self.position;
+            self.echoes = cfg!(target_os = "linux");
         }
         window.set_cursor_visible(!captured);
         self.captured = captured;

@@ -258,7 +258,7 @@ impl Window {
     }
 
     fn on_mouse_motion(&mut self, x: f64, y: f64, events: &mut Events) {
-        if !self.focused {
+        if self.cursor.is_echo((x, y)) || !self.focused {
             return;
         }
         if let Some(ui) = &mut self.ui {
