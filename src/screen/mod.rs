@@ -43,7 +43,7 @@ impl Screen {
         options: &RunOptions,
         gpu: &mut EarlyGpu,
     ) -> Result<Self> {
-        let mut window = Window::open(&settings.title, options.size)?;
+        let mut window = Window::open(&settings.title, options.size, settings.editor)?;
         let mut display = Display::open(window.handle(), gpu.take()?)?;
         display.set_vsync(settings.vsync);
         let gpu = display.gpu().name();

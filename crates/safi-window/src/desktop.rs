@@ -39,7 +39,13 @@ struct Sorter {
     made: Option<Result<Window, OsError>>,
 }
 
-pub(crate) fn open(attributes: WindowAttributes) -> Result<Window, Error> {
+pub(crate) fn open(attributes: WindowAttributes, wants_drops: bool) -> Result<Window, Error> {
+    DESKTOP.with(|desktop| {
+        if desktop.borrow().is_none() {
+            desktop.replace(Some(Desktop::connect(wants_drops)?));
+        }
+        Ok(())
+    })?;
     with_desktop(|desktop| {
         desktop.sorter.wanted = Some(attributes);
         let window = loop {
@@ -76,12 +82,13 @@ pub(crate) fn forget(window: WindowId) {
 fn with_desktop<T>(work: impl FnOnce(&mut Desktop) -> Result<T, Error>) -> Result<T, Error> {
     DESKTOP.with(|desktop| match &mut *desktop.borrow_mut() {
         Some(desktop) => work(desktop),
-        none => work(none.insert(Desktop::connect()?)),
+        None => Err(Error::Disconnected),
     })
 }
 
 impl Desktop {
-    fn connect() -> Result<Self, Error> {
+    #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+    fn connect(wants_drops: bool) -> Result<Self, Error> {
         let mut builder = EventLoop::builder();
         #[cfg(target_os = "linux")]
         {
@@ -92,7 +99,12 @@ impl Desktop {
                 let cause = "neither DISPLAY nor WAYLAND_DISPLAY is set";
                 return Err(Error::NoDisplay(cause.into()));
             }
-            winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+            use winit::platform::x11::EventLoopBuilderExtX11;
+            builder.with_any_thread(true);
+            // winit hears of no dropped files on Wayland, but does through its X11 server.
+            if wants_drops && is_set("DISPLAY") {
+                builder.with_x11();
+            }
         }
         #[cfg(windows)]
         winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);

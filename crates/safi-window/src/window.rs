@@ -62,8 +62,9 @@ enum Redraw {
 }
 
 impl Window {
-    /// Opens a window of `size` pixels, or of 1280×720 points.
-    pub fn open(title: &str, size: Option<UVec2>) -> Result<Self, Error> {
+    /// Opens a window of `size` pixels, or of 1280×720 points. One that `wants_drops` of files
+    /// prefers X11 to Wayland, if it is the first.
+    pub fn open(title: &str, size: Option<UVec2>, wants_drops: bool) -> Result<Self, Error> {
         let size: Size = match size {
             Some(size) => PhysicalSize::new(size.x, size.y).into(),
             None => DEFAULT_SIZE.into(),
@@ -71,7 +72,7 @@ impl Window {
         let attributes = winit::window::Window::default_attributes()
             .with_title(printable(title))
             .with_inner_size(size);
-        let window = Arc::new(desktop::open(attributes)?);
+        let window = Arc::new(desktop::open(attributes, wants_drops)?);
         let size = window.inner_size();
         Ok(Self {
             ui: None,
