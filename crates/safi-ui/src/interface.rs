@@ -171,7 +171,7 @@ impl Interface {
                 .widgets
                 .layers()
                 .flat_map(|(_, widgets)| widgets);
-            let live = widgets.filter(|widget| widget.enabled && widget.sense.interactive());
+            let live = widgets.filter(|widget| widget.enabled && is_control(widget.sense));
             self.widgets.extend(live.map(|widget| widget.interact_rect));
         });
         failure.map_or(Ok(pass.edits.into_inner()), Err)
@@ -227,6 +227,11 @@ impl Interface {
             InputEvent::Up(button),
         ])
     }
+}
+
+/// A menu's backdrop takes clicks too, but can never have the focus.
+fn is_control(sense: egui::Sense) -> bool {
+    sense.interactive() && sense.is_focusable()
 }
 
 fn panic_message(payload: &(dyn Any + Send)) -> String {

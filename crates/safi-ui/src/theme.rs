@@ -19,8 +19,8 @@ pub(crate) fn apply(context: &Context) {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = vec2(10.0, 8.0);
         style.spacing.button_padding = vec2(14.0, 7.0);
-        style.spacing.interact_size.y = 24.0;
-        style.spacing.slider_width = 150.0;
+        style.spacing.interact_size.y = 36.0;
+        style.spacing.slider_width = 140.0;
         style.spacing.icon_width = 20.0;
         style.spacing.icon_width_inner = 12.0;
         style.spacing.icon_spacing = 8.0;

@@ -1,8 +1,6 @@
 //! The layouts that nearly every game wants.
 
-use egui::{
-    Align, Align2, Area, Color32, Id, LayerId, Layout, Order, Response, RichText, TextWrapMode, Ui,
-};
+use egui::{Align, Align2, Area, Color32, Id, Layout, Modal, Response, RichText, TextWrapMode, Ui};
 use safi_core::{Binding, Bindings, Button, Key};
 
 use crate::{Hud, Message, theme};
@@ -37,35 +35,31 @@ impl<M: Message> Hud<'_, M> {
         let context = self.context();
         let screen = context.content_rect();
         self.pass.menu_open.set(true);
-        context.layer_painter(LayerId::background()).rect_filled(
-            screen,
-            0.0,
-            Color32::from_black_alpha(120),
-        );
         // A click outside a widget drops the focus, and a gamepad could never get it back.
-        if context.memory(|memory| memory.focused().is_none()) {
+        let id = Id::unique(("menu", title));
+        let on_top =
+            |memory: &egui::Memory| memory.top_modal_layer().is_some_and(|layer| layer.id == id);
+        if context.memory(|memory| memory.focused().is_none() && on_top(memory)) {
             context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
         }
-        Area::new(Id::unique(("menu", title)))
-            .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
-            .order(Order::Foreground)
-            .sense(egui::Sense::hover())
+        let area = Modal::default_area(id)
             .default_size([MENU_WIDTH, screen.height()])
-            .fade_in(false)
-            .show(context, |ui| {
-                let card = theme::card().show(ui, |ui| {
-                    ui.set_width(MENU_WIDTH);
-                    ui.set_max_height((screen.height() - 4.0 * MARGIN).max(MARGIN));
-                    ui.vertical_centered(|ui| ui.label(RichText::new(title).heading().strong()));
-                    ui.add_space(8.0);
-                    let column = Layout::top_down_justified(Align::Center);
-                    egui::ScrollArea::vertical()
-                        .show(ui, |ui| ui.with_layout(column, contents).inner)
-                        .inner
-                });
-                card.inner
-            })
-            .inner
+            .fade_in(false);
+        let modal = Modal::new(id)
+            .area(area)
+            .frame(theme::card())
+            .backdrop_color(Color32::from_black_alpha(120));
+        let shown = modal.show(context, |ui| {
+            ui.set_width(MENU_WIDTH);
+            ui.set_max_height((screen.height() - 4.0 * MARGIN).max(MARGIN));
+            ui.vertical_centered(|ui| ui.label(RichText::new(title).heading().strong()));
+            ui.add_space(8.0);
+            let column = Layout::top_down_justified(Align::Center);
+            egui::ScrollArea::vertical()
+                .show(ui, |ui| ui.with_layout(column, contents).inner)
+                .inner
+        });
+        shown.inner
     }
 
     /// A button that shows what an action is bound to. Once clicked, it binds the action to the

@@ -228,6 +228,25 @@ fn everything_a_menu_did_replays_with_no_ui() {
 }
 
 #[test]
+fn a_menu_shields_the_panels_behind_it() {
+    let mut host = Host::new();
+    let shop = host.ui.click("Shop").unwrap();
+    host.tap(Key::Escape);
+    host.send(shop);
+    host.tap(Key::Escape);
+    assert_eq!(
+        (host.engine.mode(), host.player().shopping),
+        (Mode::Play, false)
+    );
+    host.click("Shop");
+    assert!(host.ui.click("Wares").is_err());
+    for key in [Key::ArrowUp, Key::ArrowLeft, Key::Enter] {
+        host.tap(key);
+    }
+    assert_eq!(host.player().potions, 1);
+}
+
+#[test]
 fn a_menu_can_quit() {
     let mut host = Host::new();
     host.tap(Key::Escape);
