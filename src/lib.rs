@@ -44,6 +44,8 @@ mod error;
 mod game_ui;
 mod install;
 mod log;
+#[cfg(all(doctest, feature = "game"))]
+mod manual;
 mod options;
 mod outputs;
 pub mod prelude;

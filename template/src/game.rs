@@ -130,7 +130,7 @@ fn follow_player(
     let player = players.single().and_then(|player| poses.transform(player));
     if let (Some(player), Some(camera)) = (player, cameras.single()) {
         let eye = Transform::from_position(player.position + vec3(0.0, 7.0, 11.0));
-        draw_at.place(camera, eye.looking_at(player.position));
+        draw_at.place(camera, eye.looking_at(player.position - Vec3::Z * 2.0));
     }
 }
 

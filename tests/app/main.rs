@@ -4,10 +4,12 @@
 #[cfg(target_os = "linux")]
 mod desktop;
 mod features;
+mod new_game;
 mod program;
 mod replay;
 mod runner;
 mod scenes;
+mod starter;
 mod support;
 mod viewer;
 #[cfg(target_os = "linux")]
