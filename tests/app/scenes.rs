@@ -15,6 +15,22 @@ fn a_saved_scene_saves_as_the_same_bytes() {
 }
 
 #[test]
+fn saving_in_the_middle_of_a_run_does_not_disturb_physics() {
+    let sandbox = Sandbox::new();
+    let checksums = [false, true].map(|save| {
+        let mut game = safi::Viewer::new().app().unwrap().headless().unwrap();
+        for _ in 0..15 {
+            game.step(8).unwrap();
+            if save {
+                safi::scene::save_scene(game.engine_mut(), sandbox.path("a.scene.json")).unwrap();
+            }
+        }
+        game.engine().checksum()
+    });
+    assert_eq!(checksums[0], checksums[1]);
+}
+
+#[test]
 fn saving_warns_once_of_what_is_unknown_and_of_lost_comments() {
     let sandbox = Sandbox::new();
     let scene = r#"{"version": 1, "entities": [ // The boss.

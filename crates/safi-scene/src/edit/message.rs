@@ -11,8 +11,9 @@ use super::op::{Editor, Op};
 use crate::error::Result;
 use crate::{Scene, SceneEdit};
 
-/// Recordings store messages, so a change to their form needs a new kind.
-const KIND: &str = "scene/1";
+const KIND: &str = "scene";
+/// Recordings store messages, so each starts with the version of their form.
+const VERSION: &str = "1 ";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Message {
@@ -44,7 +45,8 @@ pub(crate) enum Message {
 
 impl From<Message> for Edit {
     fn from(message: Message) -> Self {
-        let data = serde_json::to_string(&message).expect("a message is plain data");
+        let json = serde_json::to_string(&message).expect("a message is plain data");
+        let data = format!("{VERSION}{json}");
         Self::Custom {
             kind: KIND.to_owned(),
             data,
@@ -57,7 +59,10 @@ pub(crate) fn install(engine: &mut Engine) -> safi_core::Result<()> {
     engine.on_edit(
         KIND,
         |world: &mut World, data: &str| -> Result<(), BoxError> {
-            let result = handle(world, serde_json::from_str(data)?);
+            let json = data
+                .strip_prefix(VERSION)
+                .ok_or("it is from another version of Safi")?;
+            let result = handle(world, serde_json::from_str(json)?);
             let history = world.init_singleton::<History>();
             if history.in_run {
                 let latest = LatestRun(history.clone());

@@ -7,6 +7,6 @@ mod request;
 
 pub(crate) use history::{History, LatestRun, Step, note_opened};
 pub(crate) use message::{Message, install};
-pub(crate) use op::{Op, apply_leniently};
+pub(crate) use op::{Op, apply_leniently, pose_below};
 pub use request::SceneEdit;
 pub(crate) use request::topmost;

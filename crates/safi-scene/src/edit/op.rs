@@ -247,10 +247,8 @@ impl<'w> Editor<'w> {
         parent: Option<Entity>,
         keep_pose: bool,
     ) -> Result<()> {
-        let (old_parent, old_frame) = (
-            self.world.hierarchy().parent(entity),
-            frame_of(self.world, entity),
-        );
+        let old_parent = self.world.hierarchy().parent(entity);
+        let pose = pose_below(self.world, entity, parent).filter(|_| keep_pose);
         self.note_order_around(entity);
         self.world.set_parent(entity, parent)?;
         self.backward.push(Op::Parent {
@@ -259,24 +257,7 @@ impl<'w> Editor<'w> {
             keep_pose: false,
         });
 
-        let frame = frame_of(self.world, entity);
-        let Some(&old) = self
-            .world
-            .get::<Transform>(entity)
-            .filter(|_| keep_pose && frame != old_frame)
-        else {
-            return Ok(());
-        };
-        let mut new = Transform::from_affine(frame.inverse() * old_frame * old.affine());
-        if frame.matrix3 == old_frame.matrix3 {
-            // Taking the matrix apart would round what has not changed.
-            new = Transform {
-                position: new.position,
-                ..old
-            };
-        }
-        // Nothing keeps its pose below a parent that is scaled to nothing.
-        if new.position.is_finite() && new.scale.is_finite() {
+        if let Some(new) = pose {
             let before = self.value_of(entity, "Transform")?;
             self.world.insert(entity, new)?;
             self.note_change(entity, "Transform", &before, "")?;
@@ -340,14 +321,35 @@ pub(super) fn replace(
     ))
 }
 
-/// From the space that the entity's transform counts in to the world's. `GlobalTransform` will not
-/// do, because an earlier edit of this frame may have made it stale.
-fn frame_of(world: &World, entity: Entity) -> Affine3A {
-    let above = world
-        .hierarchy()
-        .ancestors(entity)
-        .filter_map(|above| world.get::<Transform>(above));
-    above.fold(Affine3A::IDENTITY, |below, above| above.affine() * below)
+/// The transform that would keep an entity where it is below another parent, if it needs a new one.
+pub(crate) fn pose_below(
+    world: &World,
+    entity: Entity,
+    parent: Option<Entity>,
+) -> Option<Transform> {
+    let &old = world.get::<Transform>(entity)?;
+    let (from, to) = (
+        space_of(world, world.hierarchy().parent(entity)),
+        space_of(world, parent),
+    );
+    let mut new = Transform::from_affine(to.inverse() * from * old.affine());
+    if to.matrix3 == from.matrix3 {
+        // Taking the matrix apart would round what has not changed.
+        new = Transform {
+            position: new.position,
+            ..old
+        };
+    }
+    // Nothing keeps its pose below a parent that is scaled to nothing.
+    (from != to && new.position.is_finite() && new.scale.is_finite()).then_some(new)
+}
+
+/// From the space of a parent's children to the world's. `GlobalTransform` will not do, because an
+/// earlier edit of this frame may have made it stale.
+fn space_of(world: &World, parent: Option<Entity>) -> Affine3A {
+    let line = std::iter::successors(parent, |&below| world.hierarchy().parent(below));
+    let line = line.filter_map(|above| world.get::<Transform>(above));
+    line.fold(Affine3A::IDENTITY, |below, above| above.affine() * below)
 }
 
 /// Reports the smallest parts that differ. A list counts as one part, since half of a rotation means

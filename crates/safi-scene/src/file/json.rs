@@ -54,7 +54,7 @@ pub(crate) fn pointer_to(within: &str, key: &str) -> String {
     format!("{within}/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 
-/// Writes the one clean form: a line for each field, but a list of numbers on one line.
+/// Writes the one clean form: a line for each field, but a list of numbers or flags on one line.
 #[derive(Default)]
 pub(super) struct Printer {
     text: String,
@@ -124,12 +124,12 @@ impl Printer {
 
     pub(super) fn value(&mut self, json: &str) {
         let outer = self.depth;
-        // How many brackets are open since a list of numbers began.
+        // How many brackets are open since such a list began.
         let mut inline = 0;
         for token in tokens(json) {
             let first = token.as_bytes()[0];
             if self.empty && self.depth > outer && !matches!(first, b'}' | b']') {
-                if matches!(first, b'-' | b'0'..=b'9') {
+                if matches!(first, b'-' | b'0'..=b'9' | b't' | b'f') {
                     (inline, self.empty) = (1, false);
                 } else {
                     self.item();

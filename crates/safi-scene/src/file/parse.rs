@@ -102,10 +102,12 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn outline(&self) -> Result<Outline> {
-        if self.text.trim().is_empty() {
-            return Err(self.error(0, 1, "the file is empty"));
+        match self.text.trim_start() {
+            "" => return Err(self.error(0, 1, "the file is empty")),
+            rest if rest.starts_with('{') => {}
+            rest => return Err(self.error_in(rest, "not a scene: it does not start with `{`")),
         }
-        let top: Object<'_> = self.read(self.text, "not a scene")?;
+        let top: Object<'_> = self.read(self.text, "syntax error")?;
         self.refuse_repeats(&top)?;
         let member = |name: &str| {
             let found = top.0.iter().find(|(key, _)| key == name);

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::json::Printer;
 use super::scene::OpenFile;
 use super::{VERSION, write_atomically};
-use crate::edit::{Op, apply_leniently};
+use crate::edit::{Op, apply_leniently, pose_below};
 use crate::error::{Result, cause_of};
 use crate::id::{Identity, describe};
 use crate::links::{Linker, Relabel};
@@ -123,7 +123,7 @@ pub(crate) fn authored_text(engine: &mut Engine, path: &Path, changes: &[Op]) ->
 
 /// These entities and their descendants as text for the clipboard, which
 /// [`SceneEdit::Paste`](crate::SceneEdit::Paste) takes. It is a scene whose paths count from the
-/// asset root.
+/// asset root, and whose roots are placed as they are in the world.
 pub fn copy_entities(world: &World, entities: &[Entity]) -> Result<String, SceneError> {
     let tops = crate::edit::topmost(world, entities)?;
     let mut writer = Writer::new(world, Purpose::File);
@@ -293,7 +293,13 @@ impl<'w> Writer<'w> {
         unknown: Option<&UnknownData>,
     ) -> Result<String> {
         let name = known.name();
-        let json = self.linker.get(self.world, entity, name);
+        let mut json = self.linker.get(self.world, entity, name);
+        if name == "Transform"
+            && self.tops.contains(&entity)
+            && let Some(pose) = pose_below(self.world, entity, None)
+        {
+            json = serde_json::to_string(&pose).or(json);
+        }
         if self.purpose == Purpose::State {
             return Ok(json.unwrap_or_else(|_| "null".to_owned()));
         }

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use safi_core::ecs::Entity;
-use safi_core::{GlobalTransform, Name, Transform};
-use safi_scene::{EntityId, SceneEdit, copy_entities};
+use safi_core::{Edit, Frame, GlobalTransform, Mode, Name, Transform};
+use safi_scene::{EntityId, SceneEdit, Seek, Timeline, copy_entities};
 use serde_json::json;
 
 use crate::rig::*;
@@ -131,6 +131,60 @@ fn reparenting_keeps_the_pose() {
             .abs_diff_eq(before, 1e-5)
     );
     assert!((rig.get::<Transform>("A").scale.x - 0.5).abs() < 1e-5);
+}
+
+#[test]
+fn a_child_pasted_as_a_root_is_where_it_was() {
+    let mut rig = Rig::with(LEVEL);
+    let (child, pose) = (rig.named("B1"), rig.get::<GlobalTransform>("B1").affine());
+    let text = copy_entities(rig.engine.world(), &[child]).unwrap();
+    rig.edit(SceneEdit::Delete(vec![child]));
+    rig.edit(SceneEdit::Paste { text, parent: None });
+    assert!(rig.get::<Transform>("B1").affine().abs_diff_eq(pose, 1e-5));
+}
+
+#[test]
+fn undo_is_right_after_a_seek_through_edits() {
+    let (mut rig, mut timeline) = (Rig::with(LEVEL), Timeline::new());
+    timeline
+        .keep_history(Some(Timeline::DEFAULT_BUDGET))
+        .unwrap();
+    let run = |rig: &mut Rig, timeline: &mut Timeline, frames: usize| {
+        for _ in 0..frames {
+            let mut frame = Frame::at_fps(60);
+            frame.edits = rig.doc.take_edits();
+            timeline.tick(&mut rig.engine, frame).unwrap();
+            rig.update();
+        }
+    };
+    timeline
+        .tick(
+            &mut rig.engine,
+            Frame::at_fps(60).with_edit(Edit::SetMode(Mode::Play)),
+        )
+        .unwrap();
+    for (label, edit) in [
+        ("Tune", rig.set("A", "Spin/speed", 7)),
+        ("Delete", SceneEdit::Delete(vec![rig.named("B")])),
+        ("Create", create("New", None)),
+    ] {
+        rig.doc.edit(label, [edit]);
+        run(&mut rig, &mut timeline, 20);
+    }
+    timeline.go_to(Seek::Step(30));
+    run(&mut rig, &mut timeline, 1);
+    while timeline.seeking().is_some() {
+        run(&mut rig, &mut timeline, 1);
+    }
+    assert_eq!(
+        (rig.doc.undo_label(), rig.all_named("New").len()),
+        (Some("Delete"), 0)
+    );
+    rig.doc.undo();
+    run(&mut rig, &mut timeline, 1);
+    assert_eq!(rig.get::<Follow>("C").target, rig.named("B"));
+    rig.stop();
+    assert_eq!(rig.offer(), ["A: Spin.speed from 5 to 7", "Create New"]);
 }
 
 #[test]
