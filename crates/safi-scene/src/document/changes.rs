@@ -46,10 +46,14 @@ impl RunEdits {
             .flat_map(|step| step.settles.iter().copied());
         let gone: HashSet<u64> = undone.chain(settled).collect();
         self.steps.retain(|step| !gone.contains(&step.id));
-        let live = history.done.iter().filter(|step| step.in_run);
-        let live_ids: HashSet<u64> = live.clone().map(|step| step.id).collect();
-        self.steps.retain(|step| !live_ids.contains(&step.id));
-        self.steps.extend(live.cloned());
+        // Each keeps its place: one that a rewind took away may build on an earlier one.
+        let places: HashMap<u64, usize> = self.steps.iter().map(|step| step.id).zip(0..).collect();
+        for step in history.done.iter().filter(|step| step.in_run) {
+            match places.get(&step.id) {
+                Some(&place) => self.steps[place] = step.clone(),
+                None => self.steps.push(step.clone()),
+            }
+        }
     }
 
     pub(super) fn ops(&self, chosen: impl Fn(usize) -> bool) -> Vec<Op> {
