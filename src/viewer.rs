@@ -193,7 +193,8 @@ fn spawn_ground_and_cube(world: &mut World) {
         matte(0.9),
         Body::fixed(),
     ));
-    let tilt = Quat::from_rotation_y(0.5) * Quat::from_rotation_z(-0.2);
+    let tilt =
+        Quat::from_rotation_y(30f32.to_radians()) * Quat::from_rotation_z(-12f32.to_radians());
     world.spawn((
         Name::new(CUBE),
         Transform::at(2.1, 4.0, 0.0).with_rotation(tilt),

@@ -40,7 +40,7 @@ fn pixels(image: &Image) -> &[[u8; 4]] {
     bytes.as_chunks().0
 }
 
-/// The mean row of the pixels that are the cube's pure magenta.
+/// The mean row of the pixels of the cube's magenta coat.
 fn cube_row(runner: &mut Runner) -> usize {
     let image = runner.screenshot().unwrap();
     let is_cube = |(_, [r, g, b, _]): &(usize, &[u8; 4])| *r > 200 && *g < 80 && *b > 200;
@@ -57,8 +57,10 @@ fn f1_lets_the_cube_fall_then_freezes_it_then_lets_it_go_on() {
     on_a_desktop(|| {
         let mut viewer = start(Viewer::new().app().unwrap(), "--size 800x500 --fps 60");
         let cube = named(&viewer, "Falling Cube").unwrap();
-        let marked = (Color::rgb(1.0, 0.0, 1.0), Material::unlit());
-        viewer.world_mut().insert(cube, marked).unwrap();
+        let magenta = (Color::rgb(1.0, 0.0, 1.0), Material::unlit());
+        let world = viewer.world_mut();
+        let coat = world.spawn((Shape::cube(0.7), magenta, Transform::IDENTITY));
+        world.set_parent(coat, Some(cube)).unwrap();
         viewer.step(3).unwrap();
         let row_at_rest = cube_row(&mut viewer);
         assert_eq!(cube_height(&viewer), 4.0);
@@ -67,6 +69,7 @@ fn f1_lets_the_cube_fall_then_freezes_it_then_lets_it_go_on() {
         tick_until(&mut viewer, |viewer| cube_height(viewer) < 3.5);
         xdotool("key F1");
         tick_until(&mut viewer, |viewer| viewer.engine().mode() == Mode::Edit);
+        viewer.step(2).unwrap();
         let (frozen, row) = (cube_height(&viewer), cube_row(&mut viewer));
         assert!(
             frozen > 1.0 && row > row_at_rest + 10,
