@@ -19,7 +19,8 @@ pub use safi_core::{
 };
 #[cfg(feature = "physics")]
 pub use safi_physics::{
-    Body, BodyKind, Character, Collider, Contact, Filter, Joint, Motor, Physics, PhysicsSettings,
+    Body, BodyKind, Character, Collider, Contact, Filter, Joint, JointKind, Motor, Physics,
+    PhysicsSettings,
 };
 pub use safi_scene::{Prefab, Seek};
 #[cfg(feature = "ui")]

@@ -1,0 +1,116 @@
+//! The game, played with no window.
+
+use safi::prelude::*;
+
+use crate::ghost::{Ghost, INTERVAL, Playthrough, Sample, Trail};
+use crate::marble::Marble;
+use crate::rules::Race;
+
+/// Where the marble is, and its velocity.
+fn marble(game: &Runner) -> (Vec3, Vec3) {
+    let marbles = game
+        .world()
+        .read_filtered::<(&Transform, &Body), With<Marble>>();
+    let (transform, body) = marbles.single().unwrap();
+    (transform.position, body.velocity)
+}
+
+fn race(game: &Runner) -> &Race {
+    game.world().singleton().unwrap()
+}
+
+fn tilt(game: &mut Runner, stick: Vec2) {
+    let stick = stick.clamp_length_max(1.0);
+    game.send(InputEvent::Axis(GamepadAxis::LeftStickX, stick.x));
+    game.send(InputEvent::Axis(GamepadAxis::LeftStickY, stick.y));
+}
+
+/// Gives the recorded input, and leans the stick towards the recorded route where the marble strays.
+fn follow(game: &mut Runner, ghost: &Playthrough) {
+    game.world_mut().init_singleton::<Bindings>().dead_zone = 0.0;
+    assert!(ghost.steps > 0, "there is no recorded play-through");
+    game.engine_mut().set_presenting(false);
+    game.step(ghost.waited).unwrap();
+    for step in 0..ghost.steps + 60 {
+        let (position, velocity) = marble(game);
+        let samples = &ghost.samples;
+        let Sample(_, mut stick) = samples[(samples.len() - 1).min((step / INTERVAL) as usize)];
+        let route = |ahead: f32| ghost.position(step as f32 + ahead);
+        if let (Some(here), Some(before), Some(after)) = (route(0.0), route(-2.0), route(2.0)) {
+            let error = (here - position) * 1.5 + ((after - before) * 15.0 - velocity) * 0.3;
+            stick += vec2(error.x, -error.z);
+        }
+        tilt(game, stick);
+        if ghost.jumps.contains(&step) {
+            game.tap(Key::Space);
+        }
+        game.step(1).unwrap();
+    }
+    game.engine_mut().set_presenting(true);
+    game.step(2).unwrap();
+}
+
+#[test]
+fn the_recorded_playthrough_wins_and_the_game_starts_again() {
+    let mut game = crate::game().headless().unwrap();
+    let start = marble(&game).0;
+    let ghost = game.world().singleton::<Ghost>().unwrap().0.clone();
+    follow(&mut game, &ghost);
+
+    let Race {
+        finished,
+        falls,
+        gems,
+        ..
+    } = *race(&game);
+    let advice = "if the level or the handling has changed, record it again: see docs/marble.md";
+    assert!(
+        finished && falls == ghost.falls,
+        "stopped at {} after {falls} falls; {advice}",
+        marble(&game).0
+    );
+    assert!(
+        gems + 2 >= ghost.gems && gems > 0,
+        "took {gems} of {} gems; {advice}",
+        ghost.gems
+    );
+    assert!(game.labels().iter().any(|label| label == "You made it!"));
+    let Trail(trail) = game.world().singleton().unwrap();
+    assert_eq!((trail.waited, &trail.jumps), (ghost.waited, &ghost.jumps));
+
+    game.click("Start again").unwrap().step(4).unwrap();
+    assert!(!race(&game).finished && race(&game).gems == 0);
+    assert!(marble(&game).0.distance(start) < 0.5);
+}
+
+#[test]
+fn it_survives_a_change_in_physics() {
+    let mut game = crate::game().headless().unwrap();
+    game.world_mut()
+        .init_singleton::<PhysicsSettings>()
+        .substeps = 7;
+    let ghost = game.world().singleton::<Ghost>().unwrap().0.clone();
+    follow(&mut game, &ghost);
+    assert!(race(&game).finished, "stopped at {}", marble(&game).0);
+}
+
+#[test]
+fn a_marble_that_falls_comes_back_at_its_checkpoint() {
+    let mut game = crate::game().headless().unwrap();
+    game.press(Key::D);
+    while race(&game).falls == 0 {
+        assert!(race(&game).steps < 600, "it never fell");
+        game.step(1).unwrap();
+    }
+    assert!(marble(&game).0.distance(Vec3::ZERO) < 1.0);
+
+    let mut marbles = game
+        .world_mut()
+        .query_filtered::<&mut Transform, With<Marble>>();
+    marbles.single_mut().unwrap().position = vec3(0.0, -2.5, -44.0);
+    while race(&game).falls == 1 {
+        assert!(race(&game).steps < 1200, "it never fell again");
+        game.step(1).unwrap();
+    }
+    assert!(marble(&game).0.distance(vec3(0.0, -2.5, -44.0)) < 1.0);
+}
