@@ -1,5 +1,6 @@
 //! Every case, in the order of the results.
 
+mod c_systems;
 mod engines;
 mod history;
 mod iteration;
@@ -21,6 +22,7 @@ const FILES: &[&[Case]] = &[
     physics::CASES,
     scenes::CASES,
     history::CASES,
+    c_systems::CASES,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Case> {
