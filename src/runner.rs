@@ -135,6 +135,12 @@ impl Runner {
             return Ok(false);
         }
         let is_first = self.frames_run == 0;
+        if is_first {
+            // The editor looks at the world before the first tick, to place its camera.
+            let world = self.world_mut();
+            world.sync_foreign();
+            safi_core::WorldExt::propagate_transforms(world);
+        }
         self.gather()?;
         if is_first {
             self.time.forget_loading();

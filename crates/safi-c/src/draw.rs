@@ -1,12 +1,13 @@
 //! Drawing for one frame.
 
 use safi::assets::Draw;
+use safi::engine::{DrawAt, DrawnPoses};
 
 use crate::components::SafiTransform;
 use crate::error::{Result, worked};
 use crate::looks::{SafiColor, SafiShape};
-use crate::pointers::{In, Text};
-use crate::world::WorldMut;
+use crate::pointers::{In, Out, Text};
+use crate::world::{Id, WorldMut, WorldRef, handle};
 
 fn draw(world: WorldMut, work: impl FnOnce(&mut Draw)) -> Result {
     work(&mut Draw::of(world.unsynced()?));
@@ -69,5 +70,30 @@ extern "C" fn safi_draw_rect(
         draw(world, |draw| {
             draw.rect([x, y].into(), [width, height].into(), color.into())
         })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_drawn_transform(
+    world: WorldRef,
+    entity: Id,
+    transform: Out<SafiTransform>,
+) -> bool {
+    worked(|| {
+        let world = world.unsynced()?;
+        let entity = handle(world, entity)?;
+        let drawn = DrawnPoses::of(world).and_then(|poses| poses.transform(entity));
+        transform.set(drawn.ok_or("the entity has no SafiTransform")?);
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_draw_at(world: WorldMut, entity: Id, pose: In<SafiTransform>) -> bool {
+    worked(|| {
+        let world = world.unsynced()?;
+        let entity = handle(world, entity)?;
+        DrawAt::of(world).place(entity, pose.get("pose")?);
+        Ok(())
     })
 }

@@ -13,6 +13,7 @@ mod error;
 mod history;
 mod input;
 mod looks;
+mod mesh;
 mod physics;
 mod physics_queries;
 mod pointers;

@@ -8,6 +8,7 @@ use safi::glam::Vec3;
 use crate::error::Result;
 
 /// `const T *`.
+#[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(crate) struct In<T>(*const T);
 
@@ -15,6 +16,14 @@ impl<T: Copy> In<T> {
     pub(crate) fn optional(&self) -> Option<T> {
         // SAFETY: see the module's comment.
         (!self.0.is_null()).then(|| unsafe { self.0.read_unaligned() })
+    }
+
+    /// The values of an array that has a count beside it; none if it is null.
+    pub(crate) fn array(&self, count: usize) -> Vec<T> {
+        let count = if self.0.is_null() { 0 } else { count };
+        (0..count)
+            .filter_map(|nth| In(self.0.wrapping_add(nth)).optional())
+            .collect()
     }
 
     pub(crate) fn get(&self, name: &str) -> Result<T> {

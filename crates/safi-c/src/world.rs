@@ -107,8 +107,8 @@ impl WorldMut {
     }
 
     /// Gives an entity components that need a place, and a transform if it has none.
-    pub(crate) fn place(self, id: Id, bundle: impl Bundle) -> Result {
-        self.change_entity_as("adding a component", id, move |world, entity| {
+    pub(crate) fn place<B: Bundle>(self, id: Id, bundle: B) -> Result {
+        self.change_entity_as(std::any::type_name::<B>(), id, move |world, entity| {
             if !world.has::<Transform>(entity) {
                 world.insert(entity, Transform::IDENTITY)?;
             }

@@ -133,3 +133,52 @@ TEST(game_components_go_by_name_as_json) {
     CHECK(safi_set_sound(world, lamp, &(SafiSoundDesc){.path = "hum.wav", .looped = true}));
     CHECK(safi_get_json(world, lamp, "Sound", "/looped", json, sizeof json) && strcmp(json, "true") == 0);
 }
+
+static void MoveRight(ecs_iter_t *it) { ecs_field(it, SafiTransform, 0)->position[0] += 1; }
+
+static void MarkDrawn(ecs_iter_t *it) {
+    SafiTransform drawn;
+    CHECK(safi_drawn_transform(it->world, ball, &drawn));
+    sprintf(trail + strlen(trail), "%.2f ", drawn.position[0]);
+}
+
+static void Teleport(ecs_iter_t *it) { CHECK(safi_teleport(it->world, ball, (float[]){100, 0, 0})); }
+
+TEST(game_moves_made_in_steps_are_drawn_between_them) {
+    restart((SafiAppDesc){.fixed_dt = 0.1f});
+    ball = spawn_at(0, 0, 0);
+    ECS_SYSTEM(world, MoveRight, SafiFixedUpdate, SafiTransform);
+    on(SafiLate, MarkDrawn);
+    play();
+    tick(0.325);
+    CHECK(ecs_get(world, ball, SafiTransform)->position[0] == 3);
+    on(SafiFixedUpdate, Teleport);
+    tick(0.1);
+    RAN("2.25 100.00 ");
+}
+
+static void Bang(ecs_iter_t *it) {
+    CHECK(safi_play_sound(it->world, &(SafiSoundDesc){.path = "bang.wav"}, (float[]){1, 2, 3}));
+}
+
+TEST(game_sounds_start_from_a_system) {
+    char json[2048];
+    on(SafiGamePhase, Bang);
+    play();
+    tick(STEP);
+    CHECK(safi_get_json(world, 0, "OneShots", NULL, json, sizeof json) && strstr(json, "bang.wav"));
+}
+
+TEST(game_meshes_are_checked_and_collide) {
+    const float corners[] = {-5, 0, 5, 5, 0, 5, 0, 0, -5};
+    uint32_t indices[] = {0, 1, 3};
+    SafiMeshDesc desc = {.positions = corners, .vertex_count = 3, .indices = indices, .index_count = 3};
+    REFUSED(safi_mesh_create(&desc), "indices[2]");
+    indices[2] = 2;
+    SafiMesh *mesh = safi_mesh_create(&desc);
+    ground = ecs_new(world);
+    CHECK(safi_set_mesh(world, ground, mesh) && safi_set_json(world, ground, "Collider", NULL, "{\"shape\": \"Mesh\"}"));
+    safi_mesh_free(mesh);
+    tick(STEP);
+    CHECK(safi_cast_ray(world, (float[]){0, 1, 0}, (float[]){0, -1, 0}, 2, NULL, NULL));
+}

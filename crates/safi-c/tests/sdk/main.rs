@@ -86,6 +86,7 @@ fn the_installed_sdk_works() {
         the_c_tests_pass,
         cmake_links_cpp_both_ways,
         the_viewer_runs,
+        draw_systems_reach_the_picture,
         flecs_asserts_are_on,
     ];
     std::thread::scope(|scope| {
@@ -138,6 +139,7 @@ fn the_viewer_runs(sdk: &Sdk) {
         ./viewer --headless --frames 120 --key F1@1 --state play.json
         ./viewer --headless --frames 90 --play --key Space@50 --key Left@9 --record run.rec --state live.json
         ./viewer --headless --replay run.rec --state replayed.json
+        ./viewer --headless --frames 20 --play --check-determinism
         cmp live.json replayed.json
         ./viewer missing.glb --headless 2>/dev/null || test $? = 1
         ./viewer --schedule"#,
@@ -159,6 +161,25 @@ fn the_viewer_runs(sdk: &Sdk) {
     };
     assert_eq!(height("edit.json"), 4.0);
     assert!((height("play.json") - 0.3).abs() < 0.02);
+}
+
+fn draw_systems_reach_the_picture(sdk: &Sdk) {
+    sdk.shell(r#"cc $STRICT "$PACKAGE/tests/picture.c" $(pkg-config --cflags --libs safi) -o picture; ./picture"#);
+    let picture = image::open(sdk.path("picture.png")).unwrap().into_rgb8();
+    let dominant = |(x, y)| {
+        let color = picture.get_pixel(x, y).0;
+        (0..3).find(|&channel| {
+            color
+                .iter()
+                .filter(|&&other| color[channel].saturating_sub(other) > 60)
+                .count()
+                == 2
+        })
+    };
+    assert_eq!(
+        [(16, 16), (48, 16), (16, 48), (48, 48)].map(dominant),
+        [Some(0), Some(1), Some(2), None]
+    );
 }
 
 fn flecs_asserts_are_on(sdk: &Sdk) {

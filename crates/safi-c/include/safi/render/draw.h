@@ -15,6 +15,10 @@ bool safi_draw_line(ecs_world_t *world, const float from[3], const float to[3], 
 bool safi_draw_shape(ecs_world_t *world, SafiShape shape, const SafiTransform *transform,
                      SafiColor color);
 
+/* A lit mesh in the world. Keep the mesh from frame to frame, or it goes to the GPU each time. */
+bool safi_draw_mesh(ecs_world_t *world, const SafiMesh *mesh, const SafiTransform *transform,
+                    SafiColor color);
+
 /* Text `size` points high, with its top left corner x and y points from the picture's. */
 bool safi_draw_text(ecs_world_t *world, float x, float y, float size, SafiColor color,
                     const char *text);
@@ -22,6 +26,15 @@ bool safi_draw_text(ecs_world_t *world, float x, float y, float size, SafiColor 
 /* A filled rectangle on the screen, in points. */
 bool safi_draw_rect(ecs_world_t *world, float x, float y, float width, float height,
                     SafiColor color);
+
+/* These two are for a system on SafiLate, such as a camera that follows a body. */
+
+/* Where in the world the entity will be drawn: between its last two steps, if steps move it. It
+ * depends on the frame rate, so keep it out of the game's state. */
+bool safi_drawn_transform(const ecs_world_t *world, ecs_entity_t entity, SafiTransform *transform);
+
+/* Draws the entity and its descendants at a pose in the world, without moving it. */
+bool safi_draw_at(ecs_world_t *world, ecs_entity_t entity, const SafiTransform *pose);
 
 #ifdef __cplusplus
 }

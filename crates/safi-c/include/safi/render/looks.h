@@ -58,6 +58,25 @@ bool safi_set_model(ecs_world_t *world, ecs_entity_t entity, const char *path);
 /* Loads a model now, and gives the corners of the box round it. */
 bool safi_load_model(ecs_world_t *world, const char *path, float min[3], float max[3]);
 
+typedef struct SafiMesh SafiMesh;
+
+typedef struct SafiMeshDesc {
+    const float *positions; /* x, y and z of each vertex */
+    const float *normals;   /* the same; NULL gives flat faces */
+    uint32_t vertex_count;
+    const uint32_t *indices; /* three for each triangle, anticlockwise seen from outside */
+    uint32_t index_count;
+} SafiMeshDesc;
+
+/* Copies triangles into a mesh, which any world can use. */
+SafiMesh *safi_mesh_create(const SafiMeshDesc *desc);
+
+/* Lets go of a mesh; entities that have it keep it. NULL is allowed. */
+void safi_mesh_free(SafiMesh *mesh);
+
+/* Draws the entity as a mesh. */
+bool safi_set_mesh(ecs_world_t *world, ecs_entity_t entity, const SafiMesh *mesh);
+
 /* Loops a clip of its model, NULL for the first, fading from the one that was playing. */
 bool safi_play_animation(ecs_world_t *world, ecs_entity_t entity, const char *clip,
                          float fade_seconds);
