@@ -96,6 +96,18 @@ impl Runner {
             safi_assets::redraw(self.engine.world_mut());
             crate::speakers::silence(self.engine.world());
         }
+        if let Some(path) = self
+            .options
+            .replay
+            .as_ref()
+            .filter(|_| replaying && ticked.is_ok())
+        {
+            if self.timeline.replay_is_over() {
+                tracing::info!("{}: all {now} frames match", path.display());
+            } else if self.timeline.is_live() {
+                tracing::info!("{}: the run is live from here on", path.display());
+            }
+        }
         match ticked {
             // The recorded run went on after it.
             Err(TimelineError::Engine(safi_core::Error::Fault(fault)))

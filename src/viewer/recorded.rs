@@ -42,7 +42,16 @@ impl Viewer {
             settings.push((RELATIVE_FOLDER, relative.to_string()));
             settings.push((FOLDER, folder.to_string_lossy().into_owned()));
         }
-        let mut app = self.app_in(root)?;
+        let mut app = self.app_in(root).map_err(|cause| match &options.replay {
+            Some(path) => Error::Other(
+                format!(
+                    "{}: the recording needs an asset that does not load: {cause}",
+                    path.display()
+                )
+                .into(),
+            ),
+            None => cause,
+        })?;
         let timeline = &mut app.settings.timeline;
         timeline.start.settings.extend(
             settings

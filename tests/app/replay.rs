@@ -38,7 +38,7 @@ fn a_replay_needs_no_other_argument_and_ends_in_the_same_state() {
         );
         assert_eq!(
             outcome(&sandbox, "view --replay run.rec --check-determinism"),
-            (Some(0), String::new())
+            (Some(0), "info: run.rec: all 90 frames match\n".into())
         );
     }
     assert_eq!(
@@ -55,7 +55,7 @@ fn a_recording_finds_its_files_from_anywhere_and_names_one_that_changed() {
     fs::copy(sandbox.path("run.rec"), elsewhere.write("copy/run.rec", "")).unwrap();
     assert_eq!(
         outcome(&elsewhere, "view --replay copy/run.rec"),
-        (Some(0), String::new())
+        (Some(0), "info: copy/run.rec: all 10 frames match\n".into())
     );
 
     // A file that moved with the recording comes first.
@@ -74,6 +74,12 @@ fn a_recording_finds_its_files_from_anywhere_and_names_one_that_changed() {
     );
     let resumed = elsewhere.state("view --replay copy/run.rec --resume --frames 25");
     assert_eq!(resumed["time"]["fixed_steps"], 25);
+
+    fs::remove_file(sandbox.path("one.gltf")).unwrap();
+    assert_refused(
+        &mut sandbox.safi("view --headless --replay run.rec"),
+        &["run.rec", "one.gltf"],
+    );
 }
 
 #[test]

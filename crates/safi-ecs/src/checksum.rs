@@ -155,41 +155,53 @@ impl<'a> ser::Serializer for &'a mut Hasher {
     numbers!(serialize_u8 u8 serialize_u16 u16 serialize_u32 u32 serialize_u64 u64 serialize_u128 u128);
     numbers!(serialize_f32 f32 serialize_f64 f64);
 
+    #[inline]
     fn is_human_readable(&self) -> bool {
         false
     }
+    #[inline]
     fn serialize_bool(self, value: bool) -> Done {
         self.serialize_u8(value.into())
     }
+    #[inline]
     fn serialize_char(self, value: char) -> Done {
         self.serialize_u32(value.into())
     }
+    #[inline]
     fn serialize_str(self, value: &str) -> Done {
         self.serialize_bytes(value.as_bytes())
     }
+    #[inline]
     fn serialize_bytes(self, value: &[u8]) -> Done {
         self.bytes.extend_from_slice(value);
         self.serialize_u32(value.len() as u32)
     }
+    #[inline]
     fn serialize_none(self) -> Done {
         self.serialize_u8(0)
     }
+    #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
         self.bytes.push(1);
         value.serialize(self)
     }
+    #[inline]
     fn serialize_unit(self) -> Done {
         Ok(())
     }
+    #[inline]
     fn serialize_unit_struct(self, _: &str) -> Done {
         Ok(())
     }
+    #[inline]
     fn serialize_unit_variant(self, _: &str, variant: u32, _: &str) -> Done {
         self.serialize_u32(variant)
     }
+    #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Done {
         value.serialize(self)
     }
+    #[inline]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         _: &str,
@@ -200,16 +212,20 @@ impl<'a> ser::Serializer for &'a mut Hasher {
         self.add(&variant);
         value.serialize(self)
     }
+    #[inline]
     fn serialize_seq(self, len: Option<usize>) -> Result<Self, fmt::Error> {
         self.add(&(len.unwrap_or(0) as u32));
         Ok(self)
     }
+    #[inline]
     fn serialize_tuple(self, _: usize) -> Result<Self, fmt::Error> {
         Ok(self)
     }
+    #[inline]
     fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Self, fmt::Error> {
         Ok(self)
     }
+    #[inline]
     fn serialize_tuple_variant(
         self,
         _: &str,
@@ -228,9 +244,11 @@ impl<'a> ser::Serializer for &'a mut Hasher {
             sum: 0,
         })
     }
+    #[inline]
     fn serialize_struct(self, _: &str, _: usize) -> Result<Self, fmt::Error> {
         Ok(self)
     }
+    #[inline]
     fn serialize_struct_variant(
         self,
         _: &str,

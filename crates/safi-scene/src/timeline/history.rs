@@ -3,14 +3,14 @@
 use safi_core::{Engine, Frame, Presentation, Snapshot};
 
 use super::devices::Devices;
-use super::keyframes::{Keyframe, Keyframes, SPACING};
+use super::keyframes::{Keyframe, Keyframes, spacing};
 use super::log::FrameLog;
 use super::{Moment, Seek, TimelineError};
 
 /// The log gets this fraction of the budget before it spills to disk.
-const LOG_SHARE: usize = 16;
+const LOG_SHARE: usize = 64;
 /// A long seek leaves keyframes this close to its target, where the next seek is likely to go.
-const APPROACH: u64 = 16 * SPACING;
+const APPROACH: u64 = 400 * Moment::STEP_WORK;
 
 /// The engine's place in time.
 #[derive(Clone, Default)]
@@ -71,7 +71,8 @@ impl History {
         // Room is left for the log to grow into, and for the present.
         let log = self.log.bytes().max(self.budget / LOG_SHARE * 2);
         let room = (self.budget).saturating_sub(log + self.present_bytes().max(before.bytes));
-        if cursor.at.work() >= before.at.work() + SPACING && before.bytes * 2 <= room {
+        let count = room / before.bytes;
+        if count >= 2 && cursor.at.work() >= before.at.work() + spacing(count) {
             self.keyframes.insert(keyframe(engine, cursor), room);
         }
     }

@@ -1,16 +1,28 @@
 //! Snapshots along a run: close together near where the user is, and ever sparser away from there.
 
+use std::ops::RangeInclusive;
+
 use safi_core::Snapshot;
 
 use super::Moment;
 use super::devices::Devices;
 
-/// The most that a seek has to run again where nothing is thinned, in [`Moment::work`].
-pub(super) const SPACING: u64 = 24 * Moment::STEP_WORK;
+/// The steps from one keyframe to the next: the most that a seek runs where nothing is thinned.
+const SPACING: RangeInclusive<u64> = 28..=32;
 /// Keyframes within this many steps of the user are the last to be thinned: 30 s at 60 Hz.
 const NEAR_STEPS: u64 = 1800;
+/// The others get one in this many keyframes.
+const FAR_SHARE: usize = 6;
 /// Keeps the search for one to drop short, however small they are.
 const MAX_KEYFRAMES: usize = 2048;
+
+/// The [`Moment::work`] between keyframes when `count` of them fit. Spacing them a little wider
+/// is better than thinning the near ones, which doubles their gaps.
+pub(super) fn spacing(count: usize) -> u64 {
+    let near = (count - count / FAR_SHARE).saturating_sub(3).max(1);
+    let steps = NEAR_STEPS.div_ceil(near as u64);
+    steps.clamp(*SPACING.start(), *SPACING.end()) * Moment::STEP_WORK
+}
 
 pub(super) struct Keyframe {
     pub(super) at: Moment,
@@ -72,11 +84,11 @@ impl Keyframes {
         if let Some(index) = candidates.clone().find(mid_pause) {
             return Some(index);
         }
-        // The far ones get a fifth of the room, with gaps in proportion to their distance.
+        // The far ones have gaps in proportion to their distance.
         let far = candidates
             .clone()
             .filter(|&index| distance(index) > NEAR_STEPS);
-        let thin_far = far.count() * 5 > self.0.len();
+        let thin_far = far.count() * FAR_SHARE > self.0.len();
         let loss = |&index: &usize| {
             let gap = next(index).work() - at(index - 1).work();
             gap as f64 / (distance(index) + NEAR_STEPS / 8) as f64

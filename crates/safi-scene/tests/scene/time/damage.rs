@@ -150,6 +150,20 @@ fn what_is_not_a_recording_is_refused_by_name() {
 }
 
 #[test]
+fn another_build_is_said_plainly_and_still_plays() {
+    let (_folder, path) = scratch();
+    let (whole, sums) = record(&path, 5, false);
+    let mut chunks = unpack(&whole);
+    type Build = (String, String, String, u64);
+    let (build, rest): (Build, _) = postcard::take_from_bytes(&chunks[0]).unwrap();
+    let older: Build = ("old_game".into(), build.1, build.2, !build.3);
+    chunks[0] = [&postcard::to_stdvec(&older).unwrap(), rest].concat();
+    fs::write(&path, pack(&chunks)).unwrap();
+    assert!(Replay::open(&path).unwrap().mismatches()[0].contains("another build: `old_game`"));
+    assert_eq!(replay_of(&path).play_back().unwrap(), sums);
+}
+
+#[test]
 fn a_frame_that_claims_millions_of_edits_is_damage() {
     let (_folder, path) = scratch();
     let mut chunks = unpack(&record(&path, 5, false).0);

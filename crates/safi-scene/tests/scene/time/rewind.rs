@@ -65,17 +65,17 @@ fn playing_on_from_the_past_repeats_the_future() {
 
 #[test]
 fn an_event_near_the_seek_is_read_exactly_once() {
-    // The press is in frame 25, with a keyframe; the damage is done in frame 26.
-    for back_to in [24, 25, 26] {
+    // The press is in frame 29, with a keyframe; the damage is done in frame 30.
+    for back_to in [28, 29, 30] {
         let mut rig = with_history();
-        rig.play(24);
+        rig.play(28);
         let attack = idle().with_tap(Key::Space);
         rig.tick(attack.clone());
         rig.run(10);
         rig.seek(Seek::Frame(back_to));
-        assert_eq!(rig.health(), if back_to == 26 { 90 } else { 100 });
+        assert_eq!(rig.health(), if back_to == 30 { 90 } else { 100 });
         rig.timeline.branch().unwrap();
-        rig.tick(if back_to == 24 { attack } else { idle() });
+        rig.tick(if back_to == 28 { attack } else { idle() });
         rig.run(10);
         assert_eq!(rig.health(), 90, "from frame {back_to}");
     }
@@ -183,10 +183,31 @@ fn a_seek_presents_only_its_destination() {
     rig.engine.add_system(Phase::OnStore, draw).unwrap();
     rig.play(100);
     shown.lock().unwrap().clear();
-    for frame in [70, 25, 100] {
+    for frame in [70, 29, 100] {
         rig.seek(Seek::Frame(frame));
     }
-    assert_eq!(*shown.lock().unwrap(), [70, 25, 100]);
+    assert_eq!(*shown.lock().unwrap(), [70, 29, 100]);
+}
+
+#[test]
+fn a_seek_passes_a_fault_and_a_refused_edit_in_silence() {
+    let mut rig = with_history();
+    let fail = |clock: &Clock, score: &mut Score| {
+        score.total ^= clock.frame_count();
+        (clock.frame_count() != 30)
+            .then_some(())
+            .ok_or("on purpose")
+    };
+    rig.engine.add_system(Phase::OnUpdate, fail).unwrap();
+    rig.play(29);
+    rig.try_tick(edit(Edit::SetScale(f64::NAN))).unwrap_err();
+    assert_eq!(rig.engine.take_refused_edits().len(), 1);
+    let sums = [rig.run(5), rig.play(5)].concat();
+    for frame in [33, 38, 31] {
+        rig.seek(Seek::Frame(20));
+        assert_eq!(rig.seek(Seek::Frame(frame)), sums[frame as usize - 31]);
+    }
+    assert!(rig.engine.take_refused_edits().is_empty());
 }
 
 #[test]
@@ -239,10 +260,10 @@ fn old_keyframes_thin_out_and_recent_seeks_stay_short() {
         steps.load(Relaxed)
     };
     for step in (7_230..9_000).rev().step_by(37) {
-        assert!(cost(step) <= 24, "step {step}");
+        assert!(cost(step) <= 28, "step {step}");
     }
     assert!(cost(1_234) < 1_234);
-    assert!(cost(1_200) <= 24, "a far seek leaves keyframes behind");
+    assert!(cost(1_200) <= 28, "a far seek leaves keyframes behind");
 }
 
 #[test]
