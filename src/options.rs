@@ -1,7 +1,7 @@
 //! The run options that every program built on Safi takes.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::builder::styling::{AnsiColor, Styles};
@@ -10,6 +10,8 @@ use safi_core::glam::UVec2;
 
 use crate::{Error, Result};
 
+const MODELS: &[&str] = &[".gltf", ".glb"];
+const INPUTS: &[&str] = &[".gltf", ".glb", ".scene.json"];
 const MAX_SIDE: u32 = 16_384;
 const FPS_RANGE: std::ops::RangeInclusive<f64> = 0.001..=1_000_000.0;
 
@@ -108,7 +110,7 @@ impl RunOptions {
         !self.schedule && (!self.headless || self.screenshot.is_some())
     }
 
-    /// Refuses values that the command line would have, since code can set any.
+    /// Refuses what cannot be meant. Code can set values that the command line would not take.
     pub(crate) fn check(&self) -> Result<()> {
         let wrong = |option, why| Error::Usage(format!("{option}: {why}"));
         if let Some(fps) = self.fps {
@@ -116,6 +118,33 @@ impl RunOptions {
         }
         if let Some(fps) = self.max_fps {
             check_fps(fps).map_err(|why| wrong("--max-fps", why))?;
+        }
+        // `safi --state fox.glb` means to open the model, and would write over it.
+        let outputs = [
+            ("--screenshot", &self.screenshot, INPUTS),
+            ("--state", &self.state, INPUTS),
+            ("--trace", &self.trace, INPUTS),
+            ("--record", &self.record, INPUTS),
+            ("--save", &self.save, MODELS),
+        ];
+        for (option, path, endings) in outputs {
+            let name = path.as_deref().unwrap_or(Path::new("")).to_string_lossy();
+            if endings
+                .iter()
+                .any(|ending| name.to_lowercase().ends_with(ending))
+            {
+                return Err(wrong(
+                    option,
+                    format!("name the file to write; {name} is one to open"),
+                ));
+            }
+        }
+        let ending = self.screenshot.as_deref().and_then(Path::extension);
+        if ending.is_some_and(|ending| !ending.eq_ignore_ascii_case("png")) {
+            return Err(wrong(
+                "--screenshot",
+                "it is a PNG, so end its name in .png".into(),
+            ));
         }
         if let Some(size) = self.size {
             check_size(size).map_err(|why| wrong("--size", why))?;

@@ -20,6 +20,10 @@ fn a_wrong_command_line_exits_2_and_names_the_option() {
         "--key F1",
         "--key F1@0",
         "--key Banana@3",
+        "--screenshot a.jpg",
+        "--state fox.glb",
+        "--save Fox.GLTF",
+        "--record level.scene.json",
         "--no-such-option",
     ];
     for words in wrong {
