@@ -3,14 +3,26 @@
 #![no_main]
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use libfuzzer_sys::fuzz_target;
-use safi_assets::{AnimationPlayer, Attach, Color, Material, Model};
-use safi_core::ecs::World;
-use safi_core::{AssetRoot, Shape};
+use safi_core::ecs::{Component, Entity, World};
+use safi_core::{AssetPath, AssetRoot, Shape};
 use safi_scene::{Scene, SceneError, merge_scenes, scene_text};
+use serde::{Deserialize, Serialize};
 
 const FILE: &str = "no such folder/fuzz.scene.json";
+
+/// A field of each kind that the reader treats in its own way.
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
+struct Mixed {
+    link: Entity,
+    path: AssetPath,
+    #[serde(alias = "old")]
+    maybe: Option<f32>,
+    list: Vec<(Shape, Entity)>,
+    map: BTreeMap<String, u64>,
+}
 
 thread_local! {
     // Making a world takes far longer than reading a small scene.
@@ -20,11 +32,7 @@ thread_local! {
 fn world() -> Box<World> {
     let mut world = World::new();
     world.set_singleton(AssetRoot("no such folder".into()));
-    world.register::<AnimationPlayer>();
-    world.register::<Attach>();
-    world.register::<Color>();
-    world.register::<Material>();
-    world.register::<Model>();
+    world.register::<Mixed>();
     world.register::<Shape>();
     world
 }
