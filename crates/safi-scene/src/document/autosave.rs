@@ -1,10 +1,10 @@
 //! Copies of unsaved work, and finding those that a crash left behind.
 //!
 //! A copy is an ordinary scene file named `KEY-OWNER.scene.json`. The key stands for the document's
-//! path, and its owner holds a lock on `OWNER.lock` for as long as it lives.
+//! path, and its owner holds a lock on `OWNER.lock` for as long as it keeps the copy.
 
 use std::env;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
@@ -20,6 +20,7 @@ use crate::{Scene, SceneError, write_atomically};
 const EVERY: Duration = Duration::from_secs(5);
 /// A big scene is autosaved less often, so that it takes at most one part in this many of the time.
 const PATIENCE: u32 = 100;
+const SEARCH_EVERY: Duration = Duration::from_secs(1);
 const SUFFIX: &str = ".scene.json";
 /// Where the asset paths of a scene without a file count from.
 const UNTITLED: &str = "untitled.scene.json";
@@ -45,6 +46,8 @@ pub(super) struct Autosave {
     /// The path for which `found` was looked up.
     searched: Option<Option<PathBuf>>,
     found: Option<Recovery>,
+    /// Set while another program holds a copy. One that was just killed may not have let go yet.
+    search_again: Option<Instant>,
     /// A recovered copy, which stays until the work is safe again.
     recovered: Option<PathBuf>,
 }
@@ -67,14 +70,19 @@ impl Autosave {
         self.folder.join(format!("{owner}.lock"))
     }
 
-    fn search(&self, path: Option<&Path>) -> Option<Recovery> {
-        let key = key(path);
-        let copies = fs::read_dir(&self.folder).ok()?.filter_map(|entry| {
-            let entry = entry.ok()?;
+    fn search(&mut self, path: Option<&Path>, now: Instant) {
+        let (key, mut held) = (key(path), false);
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let copies = entries.filter_map(|entry| {
             let name = entry.file_name();
             let owner = name.to_str()?.strip_prefix(&key)?.strip_suffix(SUFFIX)?;
+            if owner == self.owner || self.recovered == Some(entry.path()) {
+                return None;
+            }
             let lock = self.lock_of(owner);
-            if owner == self.owner || File::open(&lock).is_ok_and(|lock| lock.try_lock().is_err()) {
+            let is_held = |lock: File| matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+            if File::open(&lock).is_ok_and(is_held) {
+                held = true;
                 return None;
             }
             let _ = fs::remove_file(lock);
@@ -84,8 +92,9 @@ impl Autosave {
                 path: entry.path(),
             })
         });
-        let others = copies.filter(|copy| self.recovered.as_ref() != Some(&copy.path));
-        others.max_by_key(|copy| copy.saved_at)
+        self.found = copies.max_by_key(|copy| copy.saved_at);
+        self.searched = Some(path.map(Path::to_owned));
+        self.search_again = held.then(|| now + SEARCH_EVERY);
     }
 
     fn write(&mut self, path: Option<&Path>, text: &str, state: u64) -> Result<()> {
@@ -102,12 +111,24 @@ impl Autosave {
             .join(format!("{}{}{SUFFIX}", key(path), self.owner));
         write_atomically(&copy, text)?;
         self.written.take_if(|(old, _)| *old == copy);
-        self.remove_copies();
+        self.remove_files();
         self.written = Some((copy, state));
         Ok(())
     }
 
+    /// When there is nothing left to lose.
     fn remove_copies(&mut self) {
+        self.remove_files();
+        self.unlock();
+    }
+
+    fn unlock(&mut self) {
+        if self.lock.take().is_some() {
+            let _ = fs::remove_file(self.lock_of(&self.owner));
+        }
+    }
+
+    fn remove_files(&mut self) {
         for path in self
             .written
             .take()
@@ -122,9 +143,7 @@ impl Autosave {
 
 impl Drop for Autosave {
     fn drop(&mut self) {
-        if self.lock.take().is_some() {
-            let _ = fs::remove_file(self.lock_of(&self.owner));
-        }
+        self.unlock();
     }
 }
 
@@ -156,6 +175,7 @@ impl Document {
             failing: false,
             searched: None,
             found: None,
+            search_again: None,
             recovered: None,
         });
     }
@@ -228,9 +248,10 @@ impl Document {
         let Some(mut autosave) = self.autosave.take() else {
             return;
         };
-        if autosave.searched.as_ref().map(Option::as_deref) != Some(self.path()) {
-            autosave.found = autosave.search(self.path());
-            autosave.searched = Some(self.path().map(Path::to_owned));
+        // Once there is new work here, recovering would replace it.
+        let is_due = autosave.search_again.is_some_and(|due| now >= due) && !self.is_dirty();
+        if is_due || autosave.searched.as_ref().map(Option::as_deref) != Some(self.path()) {
+            autosave.search(self.path(), now);
         }
         let (dirty, state) = (self.is_dirty(), self.state());
         // A queued edit may make it dirty again, as a keep does.

@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::EntityId;
 use crate::edit::{History, Op, Step};
 use crate::id::describe;
+use crate::links::Linker;
 use crate::record::{NAME, Record};
 
 /// Something that the user changed during a run, however many edits it took.
@@ -110,7 +111,7 @@ impl RunEdits {
             let exists = history.in_run
                 || matches!(group.kind, Kind::Created(_))
                 || group.id.find(world).is_some();
-            fates.push(match groups.label(group, world) {
+            fates.push(match groups.label(group, world, history.in_run) {
                 _ if !exists => None,
                 Some(label) => {
                     self.changes.push(RunChange {
@@ -284,7 +285,7 @@ impl<'a> Groups<'a> {
     }
 
     /// `None` if its edits cancel out.
-    fn label(&self, group: &Group<'_>, world: &World) -> Option<String> {
+    fn label(&self, group: &Group<'_>, world: &World, in_run: bool) -> Option<String> {
         let name = self.name(group.id, world);
         Some(match (&group.kind, group.first, group.last) {
             (Kind::Created(count), ..) => match count.checked_sub(group.deleted + 1)? {
@@ -300,13 +301,15 @@ impl<'a> Groups<'a> {
                 if old == new && !group.disturbed {
                     return None;
                 }
+                // After Stop, keeping replaces the authored value, not the one that was played.
+                let authored = group.id.find(world).filter(|_| !in_run).and_then(|entity| {
+                    let json = Linker::default().get(world, entity, component).ok()?;
+                    serde_json::from_str::<Value>(&json).ok()
+                });
                 let changes = old.iter().zip(new).map(|((pointer, old), (_, new))| {
-                    format!(
-                        "{component}{} from {} to {}",
-                        pointer.replace('/', "."),
-                        brief(old),
-                        brief(new)
-                    )
+                    let authored = authored.as_ref().and_then(|whole| whole.pointer(pointer));
+                    let (old, new) = (brief(authored.unwrap_or(old)), brief(new));
+                    format!("{} from {old} to {new}", field_name(component, pointer))
                 });
                 format!("{name}: {}", changes.collect::<Vec<_>>().join(", "))
             }
@@ -335,6 +338,21 @@ impl<'a> Groups<'a> {
             (Kind::Parent, ..) => format!("{name}: move to the top level"),
         })
     }
+}
+
+/// As code would spell it.
+fn field_name(component: &str, pointer: &str) -> String {
+    let parts = pointer
+        .split('/')
+        .skip(1)
+        .map(|part| match part.parse::<usize>() {
+            Ok(axis @ ..4) if component == "Transform" => {
+                format!(".{}", ["x", "y", "z", "w"][axis])
+            }
+            Ok(index) => format!("[{index}]"),
+            Err(_) => format!(".{part}"),
+        });
+    parts.fold(component.to_owned(), |name, part| name + &part)
 }
 
 /// Short enough for a line of a dialog.

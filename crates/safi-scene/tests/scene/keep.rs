@@ -68,6 +68,15 @@ fn setting_a_whole_component_keeps_only_the_fields_that_differ() {
 }
 
 #[test]
+fn an_axis_is_offered_alone_and_against_its_authored_value() {
+    let mut rig = Rig::with(LEVEL);
+    rig.play(10);
+    rig.edit(rig.set("A", "Transform/position/1", 9));
+    rig.stop();
+    assert_eq!(rig.offer(), ["A: Transform.position.y from 4 to 9"]);
+}
+
+#[test]
 fn what_was_built_while_frozen_can_be_chosen_from() {
     let mut rig = Rig::with(LEVEL);
     rig.play(5);

@@ -228,6 +228,22 @@ fn work_left_by_a_crash_is_offered_with_the_runs_changes() {
 }
 
 #[test]
+fn work_is_offered_once_a_dying_program_lets_go_of_it() {
+    let project = Project::new();
+    let mut dying = project.start();
+    dying.edit(create("Tower", None));
+    let mut rig = project.start();
+    let folder = fs::read_dir(project.0.path().join("autosave")).unwrap();
+    let files: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    drop(dying);
+    // A killed program leaves its lock file too.
+    let removed = files.iter().find(|path| !path.exists()).unwrap();
+    fs::write(removed, "").unwrap();
+    rig.wait(2);
+    assert!(rig.doc.recovery().is_some());
+}
+
+#[test]
 fn work_without_a_file_is_recovered_too_unless_it_was_closed() {
     let project = Project::new();
     for (close, discard) in [(true, false), (false, true)] {
