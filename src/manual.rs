@@ -8,3 +8,18 @@ struct Sound;
 
 #[doc = include_str!("../docs/ui.md")]
 struct Ui;
+
+#[doc = include_str!("../docs/ecs.md")]
+struct Ecs;
+
+#[doc = include_str!("../docs/frame.md")]
+struct Frame;
+
+#[doc = include_str!("../docs/input.md")]
+struct Input;
+
+#[doc = include_str!("../docs/scheduling.md")]
+struct Scheduling;
+
+#[doc = include_str!("../docs/time.md")]
+struct Time;

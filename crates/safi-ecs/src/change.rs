@@ -173,9 +173,9 @@ impl ChangeLog {
 
     #[inline(always)]
     fn raise(&self, index: usize, old: u8, flags: u8) {
-        self.flags[index].store(old | flags, Relaxed);
+        let (own, block) = (&self.flags[index], &self.blocks[index / BLOCK]);
+        own.store(old | flags, Relaxed);
         // Threads that race here all add the same flags.
-        let block = &self.blocks[index / BLOCK];
         let summary = block.load(Relaxed);
         if summary & flags != flags {
             block.store(summary | flags, Relaxed);
@@ -211,18 +211,6 @@ impl ChangeLog {
         self.raise(index, self.flags[index].load(Relaxed), DIRTY | cut);
     }
 
-    /// The indices in one block that have `flag`.
-    #[inline]
-    pub(crate) fn flagged(&self, block: usize, flag: u8) -> impl Iterator<Item = usize> {
-        let start = block * BLOCK;
-        let mut bits = self.bits(block, flag);
-        std::iter::from_fn(move || {
-            let next = (bits != 0).then(|| start + bits.trailing_zeros() as usize);
-            bits &= bits.wrapping_sub(1);
-            next
-        })
-    }
-
     /// One bit for each entity of a block that has `flag`. Nothing may be writing to the log.
     #[inline]
     pub(crate) fn bits(&self, block: usize, flag: u8) -> u64 {
@@ -252,6 +240,16 @@ impl ChangeLog {
             }
         }
     }
+}
+
+/// The entity indices that one block's bits stand for.
+#[inline]
+pub(crate) fn indices(block: usize, mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let next = (bits != 0).then(|| block * BLOCK + bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        next
+    })
 }
 
 impl World {
@@ -298,7 +296,7 @@ impl World {
         else {
             return;
         };
-        for index in (0..log.blocks.len()).flat_map(|block| log.flagged(block, KEPT)) {
+        for index in (0..log.blocks.len()).flat_map(|block| indices(block, log.bits(block, KEPT))) {
             if log.flags[index].load(Relaxed) & CUT == 0
                 && let Some(entity) = self.entities.at(index as u32)
                 && let Some(now) = self.get::<T>(entity)

@@ -85,6 +85,10 @@ impl Entities {
         entity
     }
 
+    pub(crate) fn make_room(&mut self, entities: usize) {
+        self.slots.reserve(entities.saturating_sub(self.free.len()));
+    }
+
     /// Takes one particular handle, if its index is free.
     pub(crate) fn allocate_exactly(&mut self, entity: Entity) -> bool {
         let Some(position) = self

@@ -5,16 +5,18 @@ use std::marker::PhantomData;
 use std::ptr;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::change::{BLOCK, ChangeLog, DIRTY, Logged};
+use crate::change::{BLOCK, ChangeLog, DIRTY, Logged, indices};
 use crate::hierarchy::{NONE, links_of};
 use crate::registry::typed;
 use crate::table::RawTable;
-use crate::{Component, World};
+use crate::{Component, Entity, World};
 
 /// Below these counts of changed entities, waking threads costs more than it saves. An entity in a
 /// hierarchy may bring descendants with it.
 const PARALLEL_FROM_FLAT: usize = 8192;
 const PARALLEL_FROM_LINKED: usize = 512;
+/// The count is estimated from one block in this many.
+const SAMPLE_EVERY: usize = 4;
 
 /// Remembers, for one pass, which clean entities have a changed ancestor.
 #[derive(Default)]
@@ -92,8 +94,8 @@ impl World {
             PARALLEL_FROM_LINKED
         };
         let mut changed = 0;
-        let worth_threads = (0..blocks).any(|block| {
-            changed += log.bits(block, DIRTY).count_ones() as usize;
+        let worth_threads = (0..blocks).step_by(SAMPLE_EVERY).any(|block| {
+            changed += SAMPLE_EVERY * log.bits(block, DIRTY).count_ones() as usize;
             changed >= enough
         });
         if worth_threads {
@@ -124,14 +126,18 @@ struct Pass<'a, Local, Global, Combine> {
 unsafe impl<Local, Global, Combine: Sync> Sync for Pass<'_, Local, Global, Combine> {}
 
 /// The two columns of the table seen last, since neighbours usually share a table.
-struct Columns<Local, Global> {
+struct Columns<'a, Local, Global> {
     table: RawTable,
+    handles: &'a [Entity],
+    /// The row and the entity index after the last ones used.
+    next_row: usize,
+    next_index: u32,
     /// Null if the table lacks either component.
     locals: *const Local,
     globals: *mut Global,
 }
 
-impl<Local, Global, Combine> Pass<'_, Local, Global, Combine>
+impl<'a, Local, Global, Combine> Pass<'a, Local, Global, Combine>
 where
     Local: Component,
     Global: Component + Copy,
@@ -140,11 +146,18 @@ where
     fn run(&self, blocks: std::ops::Range<usize>) {
         let mut columns = Columns {
             table: RawTable::NULL,
+            handles: &[],
+            next_row: 0,
+            next_index: 0,
             locals: ptr::null(),
             globals: ptr::null_mut(),
         };
         for block in blocks {
-            for index in self.log.flagged(block, DIRTY) {
+            let changed = self.log.bits(block, DIRTY);
+            if changed == u64::MAX && self.update_whole_block(block, &mut columns) {
+                continue;
+            }
+            for index in indices(block, changed) {
                 let index = index as u32;
                 let links = links_of(&self.world.links, index);
                 if links.parent == NONE && links.first_child == NONE {
@@ -154,6 +167,37 @@ where
                 }
             }
         }
+    }
+
+    /// The quick way through a crowd: all changed, none in a hierarchy, and in rows side by side.
+    #[inline]
+    fn update_whole_block(&self, block: usize, columns: &mut Columns<'a, Local, Global>) -> bool {
+        let start = block * BLOCK;
+        let mut links = self.world.links.iter().skip(start).take(BLOCK);
+        if links.any(|links| links.parent != NONE || links.first_child != NONE) {
+            return false;
+        }
+        let Some((locals, globals)) = self.values(start as u32, columns) else {
+            return false;
+        };
+        let row = columns.next_row - 1;
+        let Some(handles) = columns.handles.get(row..row + BLOCK) else {
+            return false;
+        };
+        let strays = (start as u32..).zip(handles);
+        if strays.fold(0, |any, (index, handle)| any | (index ^ handle.index)) != 0 {
+            return false;
+        }
+        for nth in 0..BLOCK {
+            // SAFETY: the rows exist, and hold this block's entities, which no other thread touches.
+            unsafe {
+                globals
+                    .add(nth)
+                    .write((self.combine)(None, &*locals.add(nth)))
+            };
+        }
+        (columns.next_row, columns.next_index) = (row + BLOCK, (start + BLOCK) as u32);
+        true
     }
 
     #[inline]
@@ -182,7 +226,7 @@ where
         changed
     }
 
-    fn update_subtree(&self, top: u32, columns: &mut Columns<Local, Global>) {
+    fn update_subtree(&self, top: u32, columns: &mut Columns<'a, Local, Global>) {
         let links = &self.world.links;
         let mut index = top;
         let mut above = self.nearest_global(links[top as usize].parent, columns);
@@ -214,7 +258,7 @@ where
         &self,
         index: u32,
         above: *const Global,
-        columns: &mut Columns<Local, Global>,
+        columns: &mut Columns<'a, Local, Global>,
     ) -> *const Global {
         let Some((local, global)) = self.values(index, columns) else {
             return above;
@@ -227,7 +271,7 @@ where
     fn nearest_global(
         &self,
         mut index: u32,
-        columns: &mut Columns<Local, Global>,
+        columns: &mut Columns<'a, Local, Global>,
     ) -> *const Global {
         while index != NONE {
             if let Some((_, global)) = self.values(index, columns) {
@@ -242,13 +286,24 @@ where
     fn values(
         &self,
         index: u32,
-        columns: &mut Columns<Local, Global>,
+        columns: &mut Columns<'a, Local, Global>,
     ) -> Option<(*const Local, *mut Global)> {
-        let location = self.world.entities.locate_index(index)?;
-        if location.table != columns.table {
-            *columns = self.columns(location.table);
+        // Entities made together lie in a row, and a guess is cheaper than a lookup.
+        let mut row = columns.next_row;
+        let follows = columns.next_index == index;
+        if !follows
+            || columns
+                .handles
+                .get(row)
+                .is_none_or(|next| next.index != index)
+        {
+            let location = self.world.entities.locate_index(index)?;
+            if location.table != columns.table {
+                *columns = self.columns(location.table);
+            }
+            row = location.row;
         }
-        let row = location.row;
+        (columns.next_row, columns.next_index) = (row + 1, index + 1);
         (!columns.locals.is_null()).then(|| {
             (
                 columns.locals.wrapping_add(row),
@@ -258,22 +313,23 @@ where
     }
 
     #[inline(never)]
-    fn columns(&self, raw: RawTable) -> Columns<Local, Global> {
+    fn columns(&self, raw: RawTable) -> Columns<'a, Local, Global> {
         let table = self.world.tables.of(raw);
-        match (
-            table.member(TypeId::of::<Local>()),
-            table.member(TypeId::of::<Global>()),
-        ) {
-            (Some(local), Some(global)) => Columns {
-                table: raw,
-                locals: typed(table.column(local.column)),
-                globals: typed(table.column(global.column)),
-            },
-            _ => Columns {
-                table: raw,
-                locals: ptr::null(),
-                globals: ptr::null_mut(),
-            },
+        let members = [TypeId::of::<Local>(), TypeId::of::<Global>()].map(|id| table.member(id));
+        let (locals, globals) = match members {
+            [Some(local), Some(global)] => (
+                typed::<Local>(table.column(local.column)).cast_const(),
+                typed(table.column(global.column)),
+            ),
+            _ => (ptr::null(), ptr::null_mut()),
+        };
+        Columns {
+            table: raw,
+            handles: table.handles(),
+            next_row: 0,
+            next_index: 0,
+            locals,
+            globals,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Spawning and despawning entities, and adding and removing components.
 
 use std::any::TypeId;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::{mem, ptr};
 
 use flecs_ecs_sys as sys;
@@ -9,6 +10,11 @@ use crate::bundle::Layout;
 use crate::registry::typed;
 use crate::table::RawTable;
 use crate::{Bundle, Component, Entity, Error, World};
+
+/// How many rows are made on an iterator's word, before it has given their values.
+const MOST_ROWS_ON_TRUST: usize = 1 << 24;
+/// flecs keeps the records of consecutive ids side by side, in pages of at least this many.
+const SMALLEST_RECORD_PAGE: u64 = 64;
 
 impl World {
     /// Creates an entity with these components.
@@ -62,42 +68,85 @@ impl World {
 
     /// Creates many entities with the same kinds of components, faster than one at a time.
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
-        // Collected first, because an iterator that panicked would leave rows half made.
-        let bundles: Vec<B> = bundles.into_iter().collect();
+        let mut bundles = bundles.into_iter();
         let layout = self.layout::<B>();
-        if layout.repeats || bundles.is_empty() {
-            return bundles
-                .into_iter()
-                .map(|bundle| self.spawn(bundle))
-                .collect();
+        if layout.repeats {
+            return bundles.map(|bundle| self.spawn(bundle)).collect();
         }
-        let entities: Vec<Entity> = bundles.iter().map(|_| self.entities.allocate()).collect();
-        let table = layout.table;
-        // SAFETY: the table is alive, and every new row is filled before other code can look.
+        let mut entities = Vec::new();
+        if !mem::needs_drop::<B>() && !self.foreign {
+            let promised = bundles.size_hint().0.min(MOST_ROWS_ON_TRUST);
+            // SAFETY: the layout is `B`'s, which has no destructor and no observer.
+            unsafe { self.fill_rows(&layout, promised, &mut bundles, &mut entities) };
+        }
+        let rest: Vec<B> = bundles.collect();
+        // SAFETY: the layout is `B`'s, and a vector gives as many as it says.
+        unsafe { self.fill_rows(&layout, rest.len(), &mut rest.into_iter(), &mut entities) };
+        entities
+    }
+
+    /// Spawns up to `count` bundles straight into their table, and appends their handles.
+    ///
+    /// # Safety
+    /// `layout` must be that of `B`. If `bundles` may panic or end early, nothing may look at the
+    /// values of a row that is deleted.
+    unsafe fn fill_rows<B: Bundle>(
+        &mut self,
+        layout: &Layout,
+        count: usize,
+        bundles: &mut impl Iterator<Item = B>,
+        entities: &mut Vec<Entity>,
+    ) {
+        if count == 0 {
+            return;
+        }
+        let (table, mut outcome) = (layout.table, Ok(()));
+        entities.reserve(count);
+        self.entities.make_room(count);
+        // SAFETY: the table is alive, and every new row is filled or deleted before other code can look.
         self.with_observers_deferred(|world| unsafe {
-            let first = world.add_rows(table, entities.len());
+            let first = world.add_rows(table, count);
             let columns: Vec<_> = layout
                 .columns
                 .iter()
                 .map(|&column| table.column(column))
                 .collect();
-            for (nth, bundle) in bundles.into_iter().enumerate() {
-                let mut columns = columns.iter();
-                bundle.write(&mut || *columns.next().unwrap_unchecked(), first + nth);
+            let mut end = first;
+            outcome = catch_unwind(AssertUnwindSafe(|| {
+                for bundle in bundles.take(count) {
+                    let mut columns = columns.iter();
+                    bundle.write(&mut || *columns.next().unwrap_unchecked(), end);
+                    end += 1;
+                }
+            }));
+            for unfilled in (end..first + count).rev() {
+                sys::ecs_delete(world.raw, table.flecs_ids()[unfilled]);
             }
-            let handles = table
-                .column(layout.handle_column)
-                .cast::<Entity>()
-                .add(first);
-            handles.copy_from_nonoverlapping(entities.as_ptr(), entities.len());
-            for (&entity, &id) in entities.iter().zip(&table.flecs_ids()[first..]) {
-                world
-                    .entities
-                    .bind(entity, sys::ecs_record_find(world.raw, id));
+
+            let (handles, start) = (
+                table.column(layout.handle_column).cast::<Entity>(),
+                entities.len(),
+            );
+            let mut last = (0, ptr::null_mut::<sys::ecs_record_t>());
+            for (row, &id) in (first..).zip(&table.flecs_ids()[first..]) {
+                let follows = id == last.0 + 1 && !id.is_multiple_of(SMALLEST_RECORD_PAGE);
+                last = (
+                    id,
+                    if follows {
+                        last.1.add(1)
+                    } else {
+                        sys::ecs_record_find(world.raw, id)
+                    },
+                );
+                debug_assert_eq!(last.1, sys::ecs_record_find(world.raw, id));
+                let entity = world.entities.allocate();
+                world.entities.bind(entity, last.1);
+                handles.add(row).write(entity);
+                entities.push(entity);
             }
-            world.note_spawned(&layout, &entities);
+            world.note_spawned(layout, &entities[start..]);
         });
-        entities
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
     }
 
     /// Appends uninitialised rows, and returns the first.

@@ -9,7 +9,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::Error;
 
 /// More parts than threads, so that a slow part does not leave the others idle.
-const PARTS_PER_THREAD: usize = 8;
+const PARTS_PER_THREAD: usize = 16;
+/// About a tenth of a millisecond.
+const YIELDS_BEFORE_SLEEP: usize = 256;
 
 /// A choice of threads. No thread starts until some work is large enough to split.
 #[derive(Clone, Default)]
@@ -70,15 +72,33 @@ impl Threads {
                 work(part, part * size..len.min((part + 1) * size));
             }
         };
-        let helpers = threads.min(parts) - 1;
+        let (helpers, finished) = (threads.min(parts) - 1, AtomicUsize::new(0));
         match &self.0 {
-            Some(pool) => pool.in_place_scope(|scope| share(scope, helpers, &drain)),
-            None => rayon::in_place_scope(|scope| share(scope, helpers, &drain)),
+            Some(pool) => pool.in_place_scope(|scope| share(scope, helpers, &drain, &finished)),
+            None => rayon::in_place_scope(|scope| share(scope, helpers, &drain, &finished)),
         }
     }
 }
 
-fn share<'a>(scope: &rayon::Scope<'a>, helpers: usize, drain: &'a (impl Fn() + Sync)) {
-    (0..helpers).for_each(|_| scope.spawn(move |_| drain()));
+fn share<'a>(
+    scope: &rayon::Scope<'a>,
+    helpers: usize,
+    drain: &'a (impl Fn() + Sync),
+    finished: &'a AtomicUsize,
+) {
+    for _ in 0..helpers {
+        scope.spawn(move |_| {
+            drain();
+            finished.fetch_add(1, Relaxed);
+        });
+    }
     drain();
+    // The scope would put this thread to sleep, and waking takes longer than a last part does.
+    for _ in 0..YIELDS_BEFORE_SLEEP {
+        let done = finished.load(Relaxed) == helpers;
+        std::thread::yield_now();
+        if done {
+            break;
+        }
+    }
 }

@@ -79,7 +79,8 @@ fn iterate() -> Figures {
     )
 }
 
-#[inline(always)]
+// Never inlined, so that both engines run the very same instructions.
+#[inline(never)]
 fn swirl(position: &mut Position, velocity: &Velocity) {
     for _ in 0..4 {
         let (sin, cos) = position.0.x.sin_cos();

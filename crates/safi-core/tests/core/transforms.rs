@@ -1,7 +1,8 @@
 use safi_core::ecs::{Commands, Component, Entity, Query, With};
-use safi_core::glam::Vec3;
+use safi_core::glam::{Affine3A, Quat, Vec3};
+
 use safi_core::{
-    DrawAt, DrawnPoses, Edit, Engine, Frame, GlobalTransform, IntoSystems, Key, Mode, Phase,
+    DrawAt, DrawnPoses, Edit, Engine, Frame, GlobalTransform, IntoSystems, Key, Mode, Phase, Rng,
     Teleport, Transform,
 };
 
@@ -203,4 +204,30 @@ fn look_at_faces_the_target_from_anywhere() {
         Transform::IDENTITY.looking_at(Vec3::ZERO),
         Transform::IDENTITY
     );
+}
+
+#[test]
+fn a_crowd_gets_the_matrices_that_glam_would_give() {
+    let (mut engine, mut rng) = (Engine::new(), Rng::new(1));
+    let mut random = || {
+        let rotation = Quat::from_axis_angle(rng.direction(), rng.range(-7.0..7.0));
+        Transform {
+            position: rng.direction(),
+            rotation,
+            scale: rng.direction(),
+        }
+    };
+    let crowd = engine.world_mut().spawn_batch((0..5000).map(|_| random()));
+    // Refilling gaps leaves some rows out of the order of their handles.
+    crowd[..1000]
+        .iter()
+        .step_by(70)
+        .for_each(|&gone| _ = engine.world_mut().despawn(gone));
+    engine.world_mut().spawn_batch((0..100).map(|_| random()));
+    run(&mut engine, 1, 60);
+    for (local, global) in engine.world().read::<(&Transform, &GlobalTransform)>() {
+        let expected =
+            Affine3A::from_scale_rotation_translation(local.scale, local.rotation, local.position);
+        assert!(global.affine().abs_diff_eq(expected, 1e-6));
+    }
 }

@@ -14,6 +14,7 @@ pub use data::{QueryData, ReadOnly};
 pub use filter::{QueryFilter, With, Without};
 pub use iter::QueryIter;
 
+use crate::entities::Location;
 use crate::registry::TypeMap;
 use crate::system::QueryAccess;
 use crate::table::RawTable;
@@ -98,6 +99,8 @@ pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     world: &'w World,
     matches: &'w Matches<D::Columns>,
     smallest_batch: usize,
+    /// The table that `get_mut` used last, since finding columns takes calls into flecs.
+    last_opened: Option<(RawTable, D::Cursor)>,
     filter: PhantomData<F>,
 }
 
@@ -116,6 +119,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             world,
             matches,
             smallest_batch: parallel::SMALLEST_BATCH,
+            last_opened: None,
             filter: PhantomData,
         }
     }
@@ -167,8 +171,18 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// One entity's data; `None` if it is dead or does not match.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<D::Item<'_>> {
-        // SAFETY: the query is borrowed exclusively.
-        unsafe { self.item::<D>(entity) }
+        let Location { table, row } = self.world.entities.locate(entity)?;
+        let cursor = match self.last_opened {
+            Some((opened, cursor)) if opened == table => cursor,
+            _ => {
+                let (found, _) = self.find(entity)?;
+                // SAFETY: these are that table's columns, which stay put while the query lives.
+                let cursor = unsafe { D::open(self.world, found.table, found.columns) };
+                self.last_opened.insert((table, cursor)).1
+            }
+        };
+        // SAFETY: the row is in that table, and the query is borrowed exclusively.
+        Some(unsafe { D::item(cursor, row) })
     }
 
     /// Two entities' data at once; `None` if they are the same entity, or either is missing.

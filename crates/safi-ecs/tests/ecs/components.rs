@@ -208,3 +208,40 @@ fn revisions_move_with_writes_only() {
     assert_eq!(world.read::<&B>().iter().count(), 1);
     assert!(world.revision::<A>() != before.0 && world.revision::<B>() == before.1);
 }
+
+/// Gives `.0` values while claiming `.1`, then panics if `.2`.
+struct Unreliable(i64, usize, bool);
+
+impl Iterator for Unreliable {
+    type Item = A;
+
+    fn next(&mut self) -> Option<A> {
+        assert!(self.0 > 0 || !self.2);
+        self.0 -= 1;
+        (self.0 >= 0).then_some(A(1))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.1, None)
+    }
+}
+
+#[test]
+fn a_batch_holds_what_its_iterator_really_gave() {
+    for (claimed, panics) in [(3, false), (500, false), (500, true)] {
+        let mut world = World::new();
+        let spawn = std::panic::AssertUnwindSafe(|| {
+            world.spawn_batch(Unreliable(200, claimed, panics)).len()
+        });
+        assert_eq!(
+            std::panic::catch_unwind(spawn).ok(),
+            (!panics).then_some(200)
+        );
+        assert_eq!(world.entity_count(), 200);
+        assert!(
+            world
+                .entities()
+                .all(|entity| world.get(entity) == Some(&A(1)))
+        );
+    }
+}
