@@ -179,7 +179,10 @@ impl ChangeLog {
         let summary = block.load(Relaxed);
         if summary & flags != flags {
             block.store(summary | flags, Relaxed);
-            self.any_dirty.store(true, Relaxed);
+            // Every thread reads this cache line for every entity, so it must not be written again.
+            if !self.any_dirty.load(Relaxed) {
+                self.any_dirty.store(true, Relaxed);
+            }
         }
     }
 

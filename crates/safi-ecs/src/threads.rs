@@ -10,6 +10,9 @@ use crate::Error;
 
 /// More parts than threads, so that a slow part does not leave the others idle.
 const PARTS_PER_THREAD: usize = 16;
+/// The most threads that share one piece of work.
+const MAX_LANES: usize = 64;
+const HIRES_PER_THREAD: usize = 3;
 /// About a tenth of a millisecond.
 const YIELDS_BEFORE_SLEEP: usize = 256;
 
@@ -62,43 +65,79 @@ impl Threads {
         }
         let size = len.div_ceil(threads * PARTS_PER_THREAD).max(smallest);
         let parts = len.div_ceil(size);
-        let next = AtomicUsize::new(0);
-        let drain = || {
-            loop {
-                let part = next.fetch_add(1, Relaxed);
-                if part >= parts {
-                    return;
-                }
-                work(part, part * size..len.min((part + 1) * size));
-            }
+        let shared = SharedWork {
+            parts,
+            lanes: threads.min(parts).min(MAX_LANES),
+            taken: std::array::from_fn(|_| Counter::default()),
+            hired: AtomicUsize::new(0),
+            busy: AtomicUsize::new(0),
+            work: |part: usize| work(part, part * size..len.min((part + 1) * size)),
         };
-        let (helpers, finished) = (threads.min(parts) - 1, AtomicUsize::new(0));
         match &self.0 {
-            Some(pool) => pool.in_place_scope(|scope| share(scope, helpers, &drain, &finished)),
-            None => rayon::in_place_scope(|scope| share(scope, helpers, &drain, &finished)),
+            Some(pool) => pool.in_place_scope(|scope| shared.lead(scope)),
+            None => rayon::in_place_scope(|scope| shared.lead(scope)),
         }
     }
 }
 
-fn share<'a>(
-    scope: &rayon::Scope<'a>,
-    helpers: usize,
-    drain: &'a (impl Fn() + Sync),
-    finished: &'a AtomicUsize,
-) {
-    for _ in 0..helpers {
-        scope.spawn(move |_| {
-            drain();
-            finished.fetch_add(1, Relaxed);
-        });
-    }
-    drain();
-    // The scope would put this thread to sleep, and waking takes longer than a last part does.
-    for _ in 0..YIELDS_BEFORE_SLEEP {
-        let done = finished.load(Relaxed) == helpers;
-        std::thread::yield_now();
-        if done {
-            break;
+/// On a cache line of its own.
+#[derive(Default)]
+#[repr(align(64))]
+struct Counter(AtomicUsize);
+
+/// Parts in lanes of neighbours. A thread starts in the same lane each time, where its cache may
+/// still hold the data and no other thread writes nearby, and then helps with the others.
+struct SharedWork<Work> {
+    parts: usize,
+    lanes: usize,
+    taken: [Counter; MAX_LANES],
+    /// How many helpers have been asked for, and how many of them have not finished.
+    hired: AtomicUsize,
+    busy: AtomicUsize,
+    work: Work,
+}
+
+impl<Work: Fn(usize) + Sync> SharedWork<Work> {
+    fn lead<'a>(&'a self, scope: &rayon::Scope<'a>) {
+        self.hire(scope);
+        self.drain(0);
+        // The scope would put this thread to sleep, and waking takes longer than a last part does.
+        for _ in 0..YIELDS_BEFORE_SLEEP {
+            let done = self.busy.load(Relaxed) == 0;
+            std::thread::yield_now();
+            if done {
+                break;
+            }
         }
+    }
+
+    /// Waking a thread takes a system call, so helpers share that job too.
+    fn hire<'a>(&'a self, scope: &rayon::Scope<'a>) {
+        for _ in 0..HIRES_PER_THREAD {
+            if self.hired.fetch_add(1, Relaxed) + 1 >= self.lanes {
+                return;
+            }
+            self.busy.fetch_add(1, Relaxed);
+            scope.spawn(move |scope| {
+                self.hire(scope);
+                self.drain(1 + rayon::current_thread_index().unwrap_or(0) % (self.lanes - 1));
+                self.busy.fetch_sub(1, Relaxed);
+            });
+        }
+    }
+
+    fn drain(&self, own_lane: usize) {
+        for lane in (own_lane..self.lanes).chain(0..own_lane) {
+            let [start, end] = [lane, lane + 1].map(|lane| lane * self.parts / self.lanes);
+            loop {
+                let part = start + self.taken[lane].0.fetch_add(1, Relaxed);
+                if part >= end {
+                    break;
+                }
+                (self.work)(part);
+            }
+        }
+        // Nothing is left for a thread that is not yet awake.
+        self.hired.store(self.lanes, Relaxed);
     }
 }

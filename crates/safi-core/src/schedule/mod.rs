@@ -34,21 +34,23 @@ struct Body {
 }
 
 /// A Rust system, or one that flecs runs.
+// What every turn touches comes first, to share cache lines.
+#[repr(C)]
 struct Entry {
-    node: Node,
-    /// Unique among Rust systems.
-    name: String,
-    /// Its plain name, its function and its sets.
-    labels: Vec<Target>,
-    priority: i8,
     body: Option<RefCell<Body>>,
+    /// Its latest turn, and in which tick.
+    last: Cell<(u64, Turn)>,
     disabled: Cell<bool>,
     phase_disabled: Cell<bool>,
     faulted: Cell<bool>,
     /// Whether a startup system has had its run.
     done: Cell<bool>,
-    /// Its latest turn, and in which tick.
-    last: Cell<(u64, Turn)>,
+    priority: i8,
+    node: Node,
+    /// Unique among Rust systems.
+    name: String,
+    /// Its plain name, its function and its sets.
+    labels: Vec<Target>,
     /// Its time in a tick.
     time: Cell<(u64, Duration)>,
 }
