@@ -23,3 +23,6 @@ struct Scheduling;
 
 #[doc = include_str!("../docs/time.md")]
 struct Time;
+
+#[doc = include_str!("../README.md")]
+struct Readme;
