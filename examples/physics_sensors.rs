@@ -55,6 +55,6 @@ fn pass_gates(
 fn main() -> safi::Result<()> {
     App::new()
         .add_system(Phase::Startup, setup)
-        .add_system(Phase::FixedUpdate, (drop_ball.every_n(15), pass_gates))
+        .add_system(Phase::FixedUpdate, (drop_ball.every_n(36), pass_gates))
         .run()
 }

@@ -121,15 +121,22 @@ fn note_down(
     trail.steps = race.steps;
 }
 
-fn haunt(clock: &Clock, race: &Race, Ghost(ghost): &Ghost, mut draw: Draw) {
-    if let Some(position) = ghost
-        .position(race.steps as f32 - 1.0 + clock.alpha())
-        .filter(|_| race.steps > 0 && !race.finished)
+fn haunt(
+    clock: &Clock,
+    race: &Race,
+    Ghost(ghost): &Ghost,
+    marbles: Query<&Transform, With<Marble>>,
+    mut draw: Draw,
+) {
+    if let Some(position) = ghost.position(race.steps as f32 - 1.0 + clock.alpha())
+        && let Some(marble) = marbles.single().filter(|_| !race.finished)
     {
+        // It fades when close, so as not to hide the marble.
+        let opacity = (position.distance(marble.position) * 0.25 - 0.1).clamp(0.0, 0.5);
         draw.shape(
             Shape::sphere(0.48),
             Transform::from_position(position),
-            Color::rgba(0.75, 0.95, 1.0, 0.4),
+            Color::rgba(0.75, 0.95, 1.0, opacity),
         );
     }
 }

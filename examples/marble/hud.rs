@@ -51,7 +51,8 @@ fn status(hud: &Hud) {
 }
 
 fn menus(hud: &Hud) {
-    if hud.get::<Race>().finished {
+    // Not at once, or a last jump would press the first button.
+    if hud.get::<Race>().steps_since_finish > 50 {
         hud.menu("You made it!", |ui| results(hud, ui));
         return;
     }

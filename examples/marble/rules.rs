@@ -34,6 +34,7 @@ pub(crate) struct Race {
     pub(crate) gems: u32,
     pub(crate) falls: u32,
     pub(crate) finished: bool,
+    pub(crate) steps_since_finish: u32,
     respawn: Vec3,
 }
 
@@ -68,7 +69,9 @@ fn line_up(race: &mut Race, marbles: Query<&Transform, With<Marble>>) {
 }
 
 fn keep_time(actions: Actions, race: &mut Race) {
-    if !race.finished && (race.steps > 0 || actions.vector("roll") != Vec2::ZERO) {
+    if race.finished {
+        race.steps_since_finish += 1;
+    } else if race.steps > 0 || actions.vector("roll") != Vec2::ZERO {
         race.steps += 1;
     }
 }
@@ -162,6 +165,7 @@ fn burst(
         let velocity = (rng.direction() * rng.range(0.5..1.0) + Vec3::Y * 0.7) * speed;
         commands.spawn((
             Spark { velocity },
+            Name("Spark".into()),
             Shape::cube(0.18),
             color(rng),
             Material::unlit(),
