@@ -173,3 +173,55 @@ fn bad_settings_are_named() {
         .to_string();
     assert!(error.contains("PhysicsSettings.substeps is 0"), "{error}");
 }
+
+#[test]
+fn extreme_values_that_are_allowed_never_panic_or_leave_a_nan() {
+    for seed in 0..60 {
+        let ((mut game, _), mut rng) = (Game::with_ground(), safi_core::Rng::new(seed));
+        let mut last = Entity::NONE;
+        for _ in 0..4 {
+            let mut pick = |values: &[f32]| *rng.choose(values).unwrap();
+            let [a, b] = [(); 2].map(|()| pick(&[2e-4, 1.0, 1.0, 1e5]));
+            let [mass, stiffness] = [(); 2].map(|()| pick(&[1e-6, 1.0, 1e12]));
+            let [speed, spin, away] = [(); 3].map(|()| pick(&[0.0, 1.0, 1.0, 1e11]));
+            let shape = *rng
+                .choose(&[
+                    Shape::cuboid(a, b, 1.0),
+                    Shape::sphere(a),
+                    Shape::capsule(a, b),
+                    Shape::cone(a, b),
+                ])
+                .unwrap();
+            let body = Body::dynamic()
+                .with_mass(mass)
+                .with_velocity(rng.direction() * speed)
+                .with_angular_velocity(rng.direction() * spin);
+            let entity = game.spawn((
+                shape,
+                body,
+                Transform::from_position(rng.direction() * away),
+            ));
+            match rng.int(0..4) {
+                0 => put(
+                    &mut game,
+                    entity,
+                    Joint::spring(1.0, stiffness, 0.0).to(last),
+                ),
+                1 => put(&mut game, entity, Character::default()),
+                _ => {}
+            }
+            last = entity;
+        }
+        for _ in 0..10 {
+            if let Err(error) = game.engine.tick(&Frame::at_fps(60)) {
+                assert!(
+                    error.to_string().contains("entity "),
+                    "seed {seed}: {error}"
+                );
+            }
+            let finite =
+                |place: &Transform| place.position.is_finite() && place.rotation.is_finite();
+            assert!(game.read::<&Transform>().iter().all(finite), "seed {seed}");
+        }
+    }
+}
