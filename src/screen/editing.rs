@@ -49,6 +49,8 @@ impl Editing {
         window.attach_ui(&context, largest_texture as usize);
         let mut editor = Editor::new();
         editor.remember_layout("safi");
+        // The viewer has no game to give the mouse to, so its camera stays in the user's hands.
+        editor.play_through_game_camera(settings.stage.is_none());
         let mut document = Document::new();
         document.autosave_in(Document::default_autosave_folder());
 

@@ -189,15 +189,9 @@ pub(crate) fn status(ui: &mut Ui, desk: &mut Desk, frames_per_second: f32) {
         ui.style_mut().override_font_id = Some(theme::small());
         let whole = ui.max_rect();
         let right = &mut widgets::strip_from_right(ui, whole);
-        let (_, place) = right.allocate_space(vec2(48.0, 20.0));
-        let rate = format!("{frames_per_second:.0} fps");
-        (right.painter()).text(
-            place.right_center(),
-            Align2::RIGHT_CENTER,
-            rate,
-            theme::small(),
-            theme::WEAK,
-        );
+        // A fixed width keeps the rest of the bar still.
+        let rate = RichText::new(format!("{:.0} fps", frames_per_second.min(9999.0))).weak();
+        right.add_sized([54.0, 20.0], egui::Label::new(rate));
         right.weak(widgets::count(
             desk.world().entity_count(),
             "entity",

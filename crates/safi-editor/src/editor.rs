@@ -46,6 +46,8 @@ struct Tools {
     dialogs: Dialogs,
     fault: Option<Fault>,
     copied: Option<String>,
+    /// Escape ends typing before a pass begins, and is still the field's to see.
+    was_typing: bool,
     /// File commands wait one frame, so that what was being typed is in the scene by then.
     arriving: Vec<Command>,
     due: Vec<Command>,
@@ -108,6 +110,12 @@ impl Editor {
         if eye.is_finite() && target.is_finite() {
             self.tools.panels.viewport.camera = OrbitCamera::looking_at(eye, target);
         }
+    }
+
+    /// Whether Play switches to the world's active camera, and gives the game the mouse, as it does
+    /// at first. Either way the user can switch.
+    pub fn play_through_game_camera(&mut self, on: bool) {
+        self.tools.panels.viewport.stays_on_own_camera = !on;
     }
 
     /// The selected entities. The Inspector shows the last.
@@ -273,7 +281,7 @@ impl Tools {
         let busy = viewport.flying || viewport.is_dragging() || ui.ctx().dragged_id().is_some();
         if busy || self.dialogs.is_open(desk) || Popup::is_any_open(ui.ctx()) {
             Keyboard::Taken
-        } else if ui.ctx().text_edit_focused() {
+        } else if self.was_typing || ui.ctx().text_edit_focused() {
             Keyboard::Typing
         } else if desk.status != Status::Playing {
             Keyboard::Free
@@ -326,7 +334,9 @@ impl Tools {
         let viewport = &self.panels.viewport;
         let asking = self.dialogs.is_open(desk);
         output.viewport = viewport.view.map(|view| view.rect);
-        output.game_keyboard = !asking && !viewport.flying && !ui.ctx().text_edit_focused();
+        // The Enter or Escape that ends typing is not the game's either.
+        let was_typing = std::mem::replace(&mut self.was_typing, ui.ctx().text_edit_focused());
+        output.game_keyboard = !(asking || viewport.flying || was_typing || self.was_typing);
         output.game_pointer = !asking && viewport.is_the_games && viewport.hovered;
         output.capture_cursor = viewport.flying;
     }

@@ -80,8 +80,12 @@ fn fonts() -> FontDefinitions {
         ("filled", include_bytes!("../fonts/Phosphor-Fill.ttf")),
     ];
     for (name, bytes) in files {
-        let data = Arc::new(FontData::from_static(bytes));
-        fonts.font_data.insert(name.into(), data);
+        let mut data = FontData::from_static(bytes);
+        if matches!(name, "icons" | "filled") {
+            // Centres them on Inter's letters.
+            data.tweak.y_offset_factor = 0.06;
+        }
+        fonts.font_data.insert(name.into(), Arc::new(data));
     }
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
     for (family, face) in [
@@ -119,7 +123,8 @@ fn restyle(style: &mut Style) {
     spacing.tooltip_width = 380.0;
     spacing.icon_width = 15.0;
     spacing.scroll = ScrollStyle::floating();
-    spacing.scroll.bar_width = 8.0;
+    spacing.scroll.bar_width = 7.0;
+    spacing.scroll.floating_allocated_width = 6.0;
     spacing.scroll.dormant_handle_opacity = 0.25;
 
     let visuals = &mut style.visuals;

@@ -231,3 +231,12 @@ pub(crate) fn focus_and_select(field: &Response, text: &str) {
         .set_char_range(Some(CCursorRange::two(start, end)));
     state.store(&field.ctx, field.id);
 }
+
+/// A checkbox with an edge, without which an empty one is hard to see.
+pub(crate) fn checkbox(ui: &mut Ui, on: &mut bool, text: &str) -> Response {
+    let edge = &mut ui.visuals_mut().widgets.inactive.bg_stroke.color;
+    let usual = std::mem::replace(edge, theme::FAINT);
+    let response = ui.checkbox(on, text);
+    ui.visuals_mut().widgets.inactive.bg_stroke.color = usual;
+    response
+}

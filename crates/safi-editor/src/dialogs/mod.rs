@@ -236,7 +236,7 @@ impl Dialogs {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
                 for index in range {
                     let mut keep = !self.declined.remove(&index);
-                    ui.checkbox(&mut keep, &offer[index].label)
+                    widgets::checkbox(ui, &mut keep, &offer[index].label)
                         .on_hover_text(&offer[index].label);
                     self.declined.extend((!keep).then_some(index));
                 }

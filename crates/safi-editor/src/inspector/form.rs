@@ -128,7 +128,7 @@ impl<'a> Form<'a> {
 
     fn row_with(&mut self, ui: &mut Ui, label: &str, open: Option<bool>) -> (Response, Ui) {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
-        let split = rect.left() + (rect.width() * 0.34).clamp(60.0, 170.0);
+        let split = rect.left() + (rect.width() * 0.36).clamp(60.0, 170.0);
         let (mut left, mut right) = rect.split_left_right_at_x(split);
         left.min.x = (left.min.x + 4.0 + INDENT * self.depth as f32).min(split - 24.0);
         let id = ui.make_persistent_id((&self.pointer, self.depth, label));
@@ -197,7 +197,7 @@ impl<'a> Form<'a> {
             _ if color::is_color(label, field) => color::show(self, ui, label, value),
             Field::Bool => {
                 let mut on = value == true;
-                let check = self.row(ui, label).checkbox(&mut on, "");
+                let check = widgets::checkbox(&mut self.row(ui, label), &mut on, "");
                 if check.accessible_name(&self.name).changed() {
                     self.set(on);
                 }
@@ -223,7 +223,14 @@ impl<'a> Form<'a> {
                 let mut row = self.row(ui, label);
                 for (axis, letter) in ["x", "y", "z"].into_iter().enumerate() {
                     let mut on = value[axis] == true;
-                    let check = row.checkbox(&mut on, letter.to_uppercase());
+                    let whole = row.max_rect();
+                    let third =
+                        whole.translate(vec2((whole.width() + 3.0) / 3.0 * axis as f32, 0.0));
+                    let check = widgets::checkbox(
+                        &mut widgets::strip(&mut row, third),
+                        &mut on,
+                        &letter.to_uppercase(),
+                    );
                     if check
                         .accessible_name(format!("{} {letter}", self.name))
                         .changed()

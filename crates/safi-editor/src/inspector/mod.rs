@@ -86,7 +86,13 @@ impl Inspector {
         match owner {
             Owner::Entity(entity) => heading(ui, desk, entity, entities.len()),
             Owner::World => {
-                ui.weak("Select an entity to see its components. These are the world's singletons, which scenes do not store.");
+                widgets::placeholder(ui, "Select an entity to see its components");
+                ui.add_space(32.0);
+                let title = egui::RichText::new("Singletons")
+                    .small()
+                    .color(theme::ACCENT);
+                (ui.label(title))
+                    .on_hover_text("The world's own components. Scenes do not store them.");
             }
         }
         let components = shared_components(desk.world(), owner, &entities);
@@ -273,7 +279,10 @@ fn heading(ui: &mut Ui, desk: &mut Desk, entity: Entity, count: usize) {
 fn section(ui: &mut Ui, desk: &mut Desk, owner: Owner, entities: &[Entity], name: &str) -> bool {
     let (rect, bar) = ui.allocate_exact_size(vec2(ui.available_width(), ROW + 2.0), Sense::CLICK);
     let id = egui::Id::unique(("folded", name));
-    let folded = ui.data(|data| data.get_temp(id)).unwrap_or(false) ^ bar.clicked();
+    let folded = ui
+        .data(|data| data.get_temp(id))
+        .unwrap_or(owner == Owner::World)
+        ^ bar.clicked();
     ui.data_mut(|data| data.insert_temp(id, folded));
     bar.widget_info(|| {
         WidgetInfo::selected(Role::Button, true, !folded, format!("{name} component"))

@@ -139,6 +139,13 @@ fn row(ui: &mut Ui, desk: &mut Desk, root: &Path, file: &AssetFile) {
     let (left, right) = rect.split_left_right_at_x(rect.left() + ROW + 2.0);
     widgets::icon(ui, left, file.kind.icon(), theme::WEAK);
     widgets::text(ui, right, name, theme::body(), theme::TEXT);
+    let named = ui
+        .painter()
+        .layout_no_wrap(name.into(), theme::body(), theme::TEXT);
+    let rest = right.with_min_x(right.left() + named.size().x + 8.0);
+    if rest.width() > 30.0 {
+        widgets::text(ui, rest, folder, theme::small(), theme::FAINT);
+    }
     response.dnd_set_drag_payload(file.clone());
     if response.dragged() {
         widgets::carried(ui, file.kind.icon(), name);

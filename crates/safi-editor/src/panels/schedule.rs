@@ -40,7 +40,7 @@ impl SchedulePanel {
         }
         let clock = desk.engine.clock();
         let (frame, step) = std::mem::replace(&mut self.seen, (clock.frame_count(), clock.steps()));
-        if clock.frame_count() == frame + 1 {
+        if clock.frame_count() == frame + 1 && !clock.delta().is_zero() {
             let milliseconds = clock.delta().as_secs_f32() * 1e3;
             (self.frames).push_front((milliseconds, clock.steps().saturating_sub(step)));
             self.frames.truncate(MAX_FRAMES);
@@ -103,7 +103,11 @@ impl SchedulePanel {
         );
         let (switch, rest) = row.rect.split_left_right_at_x(row.rect.left() + 24.0);
         let mut on = system.enabled;
-        let check = widgets::strip(ui, switch.translate(vec2(3.0, 0.0))).checkbox(&mut on, "");
+        let check = widgets::checkbox(
+            &mut widgets::strip(ui, switch.translate(vec2(3.0, 0.0))),
+            &mut on,
+            "",
+        );
         if check.accessible_name(format!("Run {name}")).changed() {
             let name = name.clone();
             desk.edits.push(Edit::EnableSystem { name, on });

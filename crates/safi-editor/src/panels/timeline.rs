@@ -59,7 +59,7 @@ pub(crate) fn show(ui: &mut Ui, desk: &mut Desk) {
             ui.weak("Play, then drag along the bar to go back in time");
             return;
         }
-        let seconds = (now - first) as f64 * step_seconds;
+        let seconds = now as f64 * step_seconds;
         ui.monospace(format!("{seconds:.2} s   step {now} of {last}"));
         let rest = ui.available_rect_before_wrap();
         if rest.width() > 190.0 {
@@ -80,10 +80,8 @@ pub(crate) fn show(ui: &mut Ui, desk: &mut Desk) {
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, theme::ROUND, theme::WELL);
     let track = rect.shrink2(vec2(8.0, 0.0));
-    let span = ((last - first) as f64).max(MIN_SECONDS / step_seconds);
-    let x_of = |step: u64| {
-        track.left() + track.width() * (step.saturating_sub(first) as f64 / span) as f32
-    };
+    let span = (last as f64).max(MIN_SECONDS / step_seconds);
+    let x_of = |step: u64| track.left() + track.width() * (step as f64 / span) as f32;
     ruler(&painter, track, span * step_seconds);
     if steps.is_none() {
         return;
@@ -105,7 +103,7 @@ pub(crate) fn show(ui: &mut Ui, desk: &mut Desk) {
 
     let step_at = |x: f32| {
         let share = f64::from((x - track.left()) / track.width().max(1.0));
-        (first + (share * span).round() as u64).min(last)
+        ((share * span).round() as u64).clamp(first, last)
     };
     if let Some(pointer) = bar.interact_pointer_pos() {
         timeline.go_to(Seek::Step(step_at(pointer.x)));

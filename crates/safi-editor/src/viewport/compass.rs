@@ -20,6 +20,21 @@ pub(super) fn show(ui: &Ui, picture: Rect, camera: &mut OrbitCamera) {
         REACH + KNOB + 3.0,
         theme::BACKDROP.gamma_multiply(0.3),
     );
+    if camera.orthographic {
+        let (at, ink) = (centre + vec2(0.0, REACH + 22.0), theme::STRONG);
+        painter.rect_filled(
+            Rect::from_center_size(at, vec2(80.0, 18.0)),
+            9.0,
+            theme::BACKDROP.gamma_multiply(0.6),
+        );
+        painter.text(
+            at,
+            Align2::CENTER_CENTER,
+            "Orthographic",
+            theme::small(),
+            ink,
+        );
+    }
     let view_from_world = camera.rotation().inverse();
     let mut ends: Vec<_> = (0..3)
         .flat_map(|axis| [(axis, 1.0), (axis, -1.0)])

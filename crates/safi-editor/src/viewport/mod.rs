@@ -56,6 +56,7 @@ pub(crate) struct ViewportPanel {
     pub(crate) flying: bool,
     /// The game is playing through its own camera, so the editor leaves the picture alone.
     pub(crate) is_the_games: bool,
+    pub(crate) stays_on_own_camera: bool,
     /// The user's choice of the game's camera while editing, and while the game runs.
     wants_game_camera: [Option<bool>; 2],
     handles: Handles,
@@ -70,7 +71,8 @@ impl ViewportPanel {
     pub(crate) fn uses_game_camera(&self, desk: &Desk) -> bool {
         let running = is_running(desk.status);
         let has_one = || (desk.world().read::<&Camera>().into_iter()).any(|camera| camera.active);
-        self.wants_game_camera[usize::from(running)].unwrap_or_else(|| running && has_one())
+        self.wants_game_camera[usize::from(running)]
+            .unwrap_or_else(|| running && !self.stays_on_own_camera && has_one())
     }
 
     pub(crate) fn use_game_camera(&mut self, status: Status, on: bool) {

@@ -18,6 +18,8 @@ use crate::{icons, theme, widgets};
 /// Of each kind. More would hide the picture.
 const MAX_MARKERS: usize = 100;
 const MARKER_RADIUS: f32 = 11.0;
+/// Deeper than the theme's violet, to show against a pale floor.
+const FRUSTUM: Color32 = Color32::from_rgb(0x8a, 0x5c, 0xf5);
 
 fn placed<T: Component>(world: &World) -> impl Iterator<Item = (Entity, &T, &GlobalTransform)> {
     world.read::<(Entity, &T, &GlobalTransform)>().into_iter()
@@ -125,7 +127,7 @@ pub(crate) fn lines(
     let eye = Vec3::from(view.lens.world_from_view.translation);
     let others = placed::<Camera>(world).filter(|(.., pose)| pose.position().distance(eye) > 0.2);
     for (_, camera, pose) in others.take(MAX_MARKERS) {
-        Pen::new(pose, theme::VIOLET, out).frustum(camera.projection(), view.rect.aspect_ratio());
+        Pen::new(pose, FRUSTUM, out).frustum(camera.projection(), view.rect.aspect_ratio());
     }
 }
 

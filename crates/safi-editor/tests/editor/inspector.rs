@@ -78,6 +78,9 @@ fn visiting_fields_changes_nothing() {
         rig.click(field);
         rig.key(Key::Enter);
     }
+    rig.click("Transform position x");
+    rig.write("8");
+    rig.key(Key::Escape);
     for nonsense in ["nan", "inf", "1e99", "two"] {
         rig.fill("Transform position x", nonsense);
     }
@@ -172,10 +175,16 @@ fn a_link_is_picked_from_a_list_or_dragged_from_the_hierarchy() {
     rig.click("Guard friend");
     rig.click("None");
     assert_eq!(rig.get::<Guard>(guard).friend, None);
+    let carol = rig.host().spawn("Carol", ());
+    rig.host()
+        .engine
+        .world_mut()
+        .set_parent(carol, alice)
+        .unwrap();
     rig.click("Guard friend");
-    rig.write("ali");
-    rig.click("Alice");
-    assert_eq!(rig.get::<Guard>(guard).friend, alice);
+    rig.write("car");
+    rig.click("Carol");
+    assert_eq!(rig.get::<Guard>(guard).friend, Some(carol));
 }
 
 #[test]
@@ -254,6 +263,7 @@ fn what_was_being_typed_goes_to_its_own_entity_when_another_is_clicked() {
 #[test]
 fn a_singleton_is_edited_when_nothing_is_selected() {
     let mut rig = Host::new().start();
+    rig.click("PhysicsSettings component");
     rig.fill("PhysicsSettings gravity y", "-1.5");
     let settings = rig.world().singleton::<safi_physics::PhysicsSettings>();
     assert_eq!(settings.unwrap().gravity.y, -1.5);

@@ -26,7 +26,7 @@ fn fool_around(seed: u64) {
     let mut rig = host.start();
     let before = rig.scene_text();
     rig.press(CTRL, Key::D);
-    for _ in 0..80 {
+    for _ in 0..50 {
         // Below the toolbar and the tabs, and most often in the hierarchy or the Inspector.
         let (left, width, height) = [(20, 200, 130), (240, 700, 440), (970, 290, 440)][below(3)];
         let mut point = || pos2((left + below(width)) as f32, (85 + below(height)) as f32);

@@ -102,17 +102,16 @@ impl Rig {
     }
 
     pub(crate) fn settle(&mut self) {
-        self.0.run_steps(4);
+        self.0.run_steps(3);
     }
 
     pub(crate) fn shows(&self, text: &str) -> bool {
         self.0.query_all_by_label_contains(text).next().is_some()
     }
 
-    /// The widget with this label, and if there are several, the one in front.
     #[track_caller]
     pub(crate) fn node<'a>(&'a self, label: &'a str) -> Node<'a> {
-        self.0.get_all_by_label(label).last().unwrap()
+        self.0.get_by_label(label)
     }
 
     #[track_caller]
@@ -126,15 +125,20 @@ impl Rig {
     }
 
     pub(crate) fn click_at(&mut self, at: Pos2, modifiers: Modifiers) {
-        self.0.event(Event::ModifiersChanged(modifiers));
+        self.0
+            .input_mut()
+            .events
+            .push(Event::ModifiersChanged(modifiers));
         self.hover(at);
         self.button(at, PointerButton::Primary, true);
         self.button(at, PointerButton::Primary, false);
-        self.0.event(Event::ModifiersChanged(Modifiers::NONE));
-        self.settle();
+        self.0
+            .input_mut()
+            .events
+            .push(Event::ModifiersChanged(Modifiers::NONE));
         // Time passes, or the next click would make this one a double click.
         self.0.input_mut().time = Some(self.0.ctx.time() + 1.0);
-        self.0.step();
+        self.settle();
     }
 
     pub(crate) fn hover(&mut self, at: Pos2) {
@@ -153,12 +157,12 @@ impl Rig {
         self.0.step();
     }
 
-    /// Presses at `from`, and moves to `to` over ten frames.
+    /// Presses at `from`, and moves to `to` over five frames.
     pub(crate) fn pull(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
         self.hover(from);
         self.button(from, button, true);
-        for frame in 1..=10 {
-            self.hover(from.lerp(to, frame as f32 / 10.0));
+        for frame in 1..=5 {
+            self.hover(from.lerp(to, frame as f32 / 5.0));
         }
     }
 

@@ -192,6 +192,18 @@ fn colliders_show_for_the_selection_or_for_all() {
 }
 
 #[test]
+fn a_viewer_keeps_its_own_camera_live_in_play() {
+    let (mut host, _) = facing_cube();
+    host.spawn("Camera", (Camera::default(), Transform::at(0.0, 0.0, 3.0)));
+    host.editor.play_through_game_camera(false);
+    let mut rig = host.start();
+    rig.click("Play or freeze");
+    assert_eq!(eye(&rig), Vec3::Z * 10.0);
+    rig.drag(rig.at("Picture"), rig.at("Picture") + vec2(100.0, 0.0));
+    assert!(eye(&rig).x < -1.0 && !rig.host().output.game_pointer);
+}
+
+#[test]
 fn a_game_is_played_through_its_camera_and_gets_the_input() {
     let (mut host, cube) = facing_cube();
     host.spawn("Camera", (Camera::default(), Transform::at(0.0, 0.0, 3.0)));

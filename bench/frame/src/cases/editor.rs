@@ -1,0 +1,99 @@
+//! The editor's panels in a big scene, against the same panels in a small one.
+
+use std::time::Instant;
+
+use safi_core::ecs::{Entity, Query};
+use safi_core::{Edit, Engine, Frame, Mode, Name, Phase, Shape, Transform};
+use safi_editor::{Editor, Workspace};
+use safi_scene::Document;
+
+use crate::harness::{Case, Figures, compare};
+
+pub const CASES: &[Case] = &[
+    Case::new("editor_100k", 2.0, || panels(false)),
+    Case::new("editor_100k_spawning", 2.0, || panels(true)),
+];
+
+/// More than it takes the hierarchy to sort 100,000 entities, so a sample pays for all of that.
+const FRAMES: u32 = 110;
+
+fn panels(spawning: bool) -> Figures {
+    let [mut big, mut small] = [100_000, 1_000].map(|count| Scene::new(count, spawning));
+    let figures = compare(5, || big.sample(), || small.sample());
+    assert!(big.vertices > 1_000 && big.vertices.abs_diff(small.vertices) < big.vertices / 4);
+    figures
+}
+
+struct Scene {
+    engine: Engine,
+    editor: Editor,
+    document: Document,
+    context: egui::Context,
+    /// In a scene that spawns, the entity that the next frame replaces.
+    newest: Option<Entity>,
+    vertices: usize,
+}
+
+fn drift(mut movers: Query<&mut Transform>) {
+    for mut transform in (&mut movers).into_iter().take(100) {
+        transform.position.x += 0.01;
+    }
+}
+
+impl Scene {
+    /// Named cubes at the top level, playing, with one of them selected.
+    fn new(count: usize, spawning: bool) -> Self {
+        let mut engine = Engine::new();
+        safi_assets::install(&mut engine).unwrap();
+        safi_physics::install(&mut engine).unwrap();
+        safi_scene::install(&mut engine).unwrap();
+        engine.add_system(Phase::Game, drift).unwrap();
+        engine.set_presenting(false);
+        let world = engine.world_mut();
+        let cube = |n| (Name::new(format!("Cube {n}")), Transform::IDENTITY, Shape::cube(1.0));
+        let cubes: Vec<_> = (0..count).map(|n| world.spawn(cube(n))).collect();
+        let mut editor = Editor::new();
+        editor.select([cubes[0]]);
+        engine.tick(&Frame::at_fps(60).with_edit(Edit::SetMode(Mode::Play))).unwrap();
+        Self {
+            engine,
+            editor,
+            document: Document::new(),
+            context: egui::Context::default(),
+            newest: spawning.then_some(cubes[count - 1]),
+            vertices: 0,
+        }
+    }
+
+    /// The mean time of a frame's editor: its pass, tessellation and overlays, without the tick.
+    fn sample(&mut self) -> f64 {
+        let mut seconds = 0.0;
+        for _ in 0..FRAMES {
+            let input = egui::RawInput {
+                screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0))),
+                ..Default::default()
+            };
+            let start = Instant::now();
+            let mut output = self.context.run_ui(input, |ui| {
+                self.editor.show(ui, Workspace::new(&mut self.engine, &mut self.document));
+            });
+            output.textures_delta.clear();
+            let meshes = self.context.tessellate(output.shapes, 1.0);
+            self.editor.decorate(self.engine.world_mut());
+            seconds += start.elapsed().as_secs_f64();
+
+            let vertices = meshes.iter().map(|part| match &part.primitive {
+                egui::epaint::Primitive::Mesh(mesh) => mesh.vertices.len(),
+                egui::epaint::Primitive::Callback(_) => 0,
+            });
+            self.vertices = vertices.sum();
+            if let Some(newest) = &mut self.newest {
+                let world = self.engine.world_mut();
+                world.despawn(*newest);
+                *newest = world.spawn((Name::new("Spark"), Transform::IDENTITY));
+            }
+            self.engine.tick(&Frame::at_fps(60)).unwrap();
+        }
+        seconds / f64::from(FRAMES)
+    }
+}
