@@ -5,6 +5,8 @@
 mod desktop;
 mod features;
 mod new_game;
+#[cfg(target_os = "linux")]
+mod level;
 mod program;
 mod replay;
 mod runner;
