@@ -161,6 +161,16 @@ fn number(
         let bar = Rect::from_min_size(rect.min + vec2(0.0, 4.0), vec2(2.0, ROW - 8.0));
         cell.painter().rect_filled(bar, 1.0, color);
     }
+    // The field gives up its text in the frame after Escape, when the key is no longer seen.
+    let escape = id.with("escape");
+    if typing && cell.input(|input| input.key_pressed(egui::Key::Escape)) {
+        cell.data_mut(|data| data.insert_temp(escape, true));
+    } else if cell
+        .data_mut(|data| data.remove_temp::<bool>(escape))
+        .is_some()
+    {
+        return None;
+    }
     let moved = shown as f32 != before as f32 && shown.is_finite();
     match unit {
         Unit::Whole(least, most) => {
