@@ -4,9 +4,9 @@
 #[cfg(target_os = "linux")]
 mod desktop;
 mod features;
-mod new_game;
 #[cfg(target_os = "linux")]
 mod level;
+mod new_game;
 mod program;
 mod replay;
 mod runner;

@@ -179,6 +179,11 @@ pub(crate) struct Panels {
 
 impl Panels {
     pub(crate) fn show(&mut self, ui: &mut Ui, dock: &mut DockState<Tab>, desk: &mut Desk) {
+        // The dock squeezes its splits to fit a small window. Only the user's own changes last.
+        let touched = ui.input(|input| {
+            input.pointer.any_down() || input.pointer.any_released() || !input.keys_down.is_empty()
+        });
+        let chosen: Vec<f32> = shares(dock).map(|share| *share).collect();
         let area = DockArea::new(dock)
             .style(theme::dock(ui.style()))
             .show_close_buttons(false)
@@ -188,7 +193,21 @@ impl Panels {
         ui.name_inputs("Divider", |ui| {
             area.show_inside(ui, &mut Viewer(self, desk))
         });
+        if !touched {
+            shares(dock)
+                .zip(chosen)
+                .for_each(|(share, was)| *share = was);
+        }
     }
+}
+
+fn shares(dock: &mut DockState<Tab>) -> impl Iterator<Item = &mut f32> {
+    dock.main_surface_mut()
+        .iter_mut()
+        .filter_map(|node| match node {
+            Node::Horizontal(split) | Node::Vertical(split) => Some(&mut split.fraction),
+            _ => None,
+        })
 }
 
 struct Viewer<'a, 'b>(&'a mut Panels, &'a mut Desk<'b>);

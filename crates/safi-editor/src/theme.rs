@@ -170,7 +170,7 @@ pub(crate) fn dock(style: &Style) -> egui_dock::Style {
     dock.dock_area_padding = Some(Margin::symmetric(3, 0));
     dock.main_surface_border_stroke = Stroke::NONE;
     dock.separator.width = 3.0;
-    dock.separator.extra = 80.0;
+    dock.separator.extra = 40.0;
     dock.separator.color_idle = BACKDROP;
     dock.separator.color_hovered = SELECTED;
     dock.separator.color_dragged = ACCENT;

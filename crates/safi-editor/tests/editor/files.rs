@@ -210,9 +210,10 @@ fn any_layout_file_gives_a_working_editor() {
 }
 
 #[test]
-fn any_window_size_is_safe() {
+fn any_window_size_is_safe_and_leaves_the_layout() {
     let mut rig = falling_cube().0.start();
     rig.click("Play or freeze");
+    let before = rig.host().output.viewport.unwrap();
     for size in [
         (0.0, 0.0),
         (1.0, 900.0),
@@ -223,5 +224,5 @@ fn any_window_size_is_safe() {
         rig.0.set_size(size.into());
         rig.settle();
     }
-    assert!(rig.host().output.viewport.is_some());
+    assert_eq!(rig.host().output.viewport, Some(before));
 }
