@@ -97,7 +97,6 @@ impl Dialogs {
                 self.requests.push(Request::Quit);
             }
         }
-        desk.selection.set([]);
         desk.edited = true;
     }
 
