@@ -50,11 +50,19 @@ impl Scene {
         engine.add_system(Phase::Game, drift).unwrap();
         engine.set_presenting(false);
         let world = engine.world_mut();
-        let cube = |n| (Name::new(format!("Cube {n}")), Transform::IDENTITY, Shape::cube(1.0));
+        let cube = |n| {
+            (
+                Name::new(format!("Cube {n}")),
+                Transform::IDENTITY,
+                Shape::cube(1.0),
+            )
+        };
         let cubes: Vec<_> = (0..count).map(|n| world.spawn(cube(n))).collect();
         let mut editor = Editor::new();
         editor.select([cubes[0]]);
-        engine.tick(&Frame::at_fps(60).with_edit(Edit::SetMode(Mode::Play))).unwrap();
+        engine
+            .tick(&Frame::at_fps(60).with_edit(Edit::SetMode(Mode::Play)))
+            .unwrap();
         Self {
             engine,
             editor,
@@ -70,12 +78,16 @@ impl Scene {
         let mut seconds = 0.0;
         for _ in 0..FRAMES {
             let input = egui::RawInput {
-                screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0))),
+                screen_rect: Some(egui::Rect::from_min_size(
+                    egui::Pos2::ZERO,
+                    egui::vec2(1920.0, 1080.0),
+                )),
                 ..Default::default()
             };
             let start = Instant::now();
             let mut output = self.context.run_ui(input, |ui| {
-                self.editor.show(ui, Workspace::new(&mut self.engine, &mut self.document));
+                self.editor
+                    .show(ui, Workspace::new(&mut self.engine, &mut self.document));
             });
             output.textures_delta.clear();
             let meshes = self.context.tessellate(output.shapes, 1.0);

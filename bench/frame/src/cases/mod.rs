@@ -1,6 +1,7 @@
 //! Every case, in the order of the results.
 
 mod c_systems;
+mod editor;
 mod engines;
 mod history;
 mod iteration;
@@ -22,6 +23,7 @@ const FILES: &[&[Case]] = &[
     physics::CASES,
     scenes::CASES,
     history::CASES,
+    editor::CASES,
     c_systems::CASES,
 ];
 
