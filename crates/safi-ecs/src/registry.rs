@@ -14,6 +14,7 @@ use crate::change::{ChangeLog, Tracking};
 use crate::checksum::Hasher;
 use crate::describe::{Capture, Description, short_name};
 use crate::inspect::{Field, Inspected};
+use crate::singleton::Home;
 use crate::snapshot::{Blank, Column};
 use crate::{Component, Error, Owner, World};
 
@@ -57,6 +58,7 @@ pub struct ComponentType {
     pub(crate) companion: Option<usize>,
     /// The singleton's value, or null. Trusted only while no foreign code can move it.
     pub(crate) singleton: *mut u8,
+    pub(crate) home: Option<Home>,
     /// Recreates the singleton when a snapshot from before its time is restored.
     pub(crate) reset_singleton: Option<fn(&mut World)>,
     touched: AtomicBool,
@@ -312,6 +314,7 @@ impl World {
             log,
             companion: None,
             singleton: ptr::null_mut(),
+            home: None,
             reset_singleton: None,
             touched: AtomicBool::new(false),
             revision: AtomicU64::new(0),

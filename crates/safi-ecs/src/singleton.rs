@@ -6,7 +6,16 @@ use flecs_ecs_sys as sys;
 
 use crate::registry::{ComponentType, typed};
 use crate::structure::add_value;
+use crate::table::{NO_COLUMN, RawTable};
 use crate::{Component, World};
+
+/// Where a singleton was put. Foreign code can move its values, but seldom its entity.
+#[derive(Clone, Copy)]
+pub(crate) struct Home {
+    record: *const sys::ecs_record_t,
+    table: RawTable,
+    column: i32,
+}
 
 impl World {
     /// Gives the world its one `T`, replacing any that it has.
@@ -20,6 +29,17 @@ impl World {
         // SAFETY: the component entity is alive and lacks the value.
         unsafe { add_value(self.raw, id, id, value) };
         self.registry.types[index].singleton = self.look_up_singleton(&self.registry.types[index]);
+        // SAFETY: the component entity is alive, and holds the value unless the world is deferred.
+        let home = unsafe {
+            let record = sys::ecs_record_find(self.raw, id);
+            let column = sys::ecs_table_get_column_index(self.raw, (*record).table, id);
+            Home {
+                record,
+                table: RawTable((*record).table),
+                column,
+            }
+        };
+        self.registry.types[index].home = (home.column != NO_COLUMN).then_some(home);
     }
 
     /// The world's `T`, created as the default if it is missing. A snapshot from before it existed
@@ -60,6 +80,7 @@ impl World {
         let known = &self.registry.types[index];
         let (id, present) = (known.flecs_id, self.singleton_address(known).is_some());
         self.registry.types[index].singleton = ptr::null_mut();
+        self.registry.types[index].home = None;
         // SAFETY: the component entity is alive; the component's hook drops the value.
         unsafe { sys::ecs_remove_id(self.raw, id, id) };
         present
@@ -68,10 +89,14 @@ impl World {
     /// A singleton's table has that one row, so only changes to its own entity move it.
     #[inline]
     pub(crate) fn singleton_address(&self, known: &ComponentType) -> Option<*mut u8> {
-        let value = if self.foreign {
-            self.look_up_singleton(known)
-        } else {
-            known.singleton
+        let value = match known.home {
+            _ if !self.foreign => known.singleton,
+            // SAFETY: the component entity lives as long as the world, and so does its record. Its
+            // table is alive, and has the singleton as its one row.
+            Some(home) if unsafe { (*home.record).table } == home.table.0 => unsafe {
+                home.table.column(home.column)
+            },
+            _ => self.look_up_singleton(known),
         };
         (!value.is_null()).then_some(value)
     }

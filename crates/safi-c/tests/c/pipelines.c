@@ -198,6 +198,33 @@ TEST(pipelines_take_a_system_that_a_startup_system_adds) {
     RAN("nn");
 }
 
+static void AddFixedSystem(ecs_iter_t *it) {
+    if (ecs_singleton_get(it->world, SafiTime)->frame_count == 2) {
+        ecs_entity_t entity = ecs_entity(it->world, {.add = ecs_ids(ecs_dependson(SafiFixedUpdate))});
+        ecs_system(it->world, {.entity = entity, .callback = Mark, .ctx = "f"});
+    }
+}
+
+TEST(pipelines_take_their_first_c_system_in_mid_frame) {
+    ecs_entity_t entity = ecs_entity(world, {.add = ecs_ids(ecs_dependson(EcsOnUpdate))});
+    ecs_system(world, {.entity = entity, .callback = AddFixedSystem, .immediate = true});
+    play();
+    ticks(3, STEP);
+    RAN("ff");
+}
+
+TEST(pipelines_survive_flecs_tidying_up) {
+    marker(SafiFixedUpdate, "f");
+    ecs_delete(world, spawn_at(0, 0, 0));
+    play();
+    tick(STEP);
+    ecs_shrink(world);
+    ecs_entity_t entity = spawn_at(0, 2, 0);
+    tick(STEP);
+    RAN("ff");
+    CHECK(height_of(entity) == 2 && safi_time_steps(world) == 2);
+}
+
 static void Raise(ecs_iter_t *it) {
     SafiTransform *transform = ecs_field(it, SafiTransform, 0);
     for (int i = 0; i < it->count; i++) {

@@ -62,6 +62,8 @@ pub(crate) struct Graph {
     rank_id: u64,
     runner: Option<Rc<BatchRunner>>,
     running: bool,
+    /// Batch 0 of the pipeline that flecs is about to run has had its turn.
+    opened: bool,
     in_frame: bool,
     /// A panic that must wait until flecs has returned.
     panic: Option<Box<dyn Any + Send>>,
@@ -202,17 +204,13 @@ impl World {
         self.graph.running || self.is_deferred()
     }
 
-    /// `ends_foreign` says whether foreign code runs after the last batch of `work`.
-    fn outside_systems(
-        &mut self,
-        ends_foreign: bool,
-        work: impl FnOnce(*mut sys::ecs_world_t),
-    ) -> Result<(), Error> {
+    /// `work` returns whether foreign code ran after its last batch.
+    fn outside_systems(&mut self, work: impl FnOnce(&mut Self) -> bool) -> Result<(), Error> {
         if self.is_in_system() {
             return Err(Error::NestedPipeline);
         }
         self.graph.running = true;
-        work(self.raw);
+        let ends_foreign = work(self);
         self.sync_after(ends_foreign);
         self.graph.running = false;
         self.graph
@@ -221,17 +219,38 @@ impl World {
             .map_or(Ok(()), |payload| resume_unwind(payload))
     }
 
-    /// Has flecs run a pipeline.
+    /// Runs a pipeline. One that holds only batch 0 is spared flecs's dispatch.
     pub fn run_pipeline(&mut self, pipeline: PipelineId, dt: f32) -> Result<(), Error> {
-        let Pipeline {
-            entity,
-            ends_foreign,
-            ..
-        } = self.graph.pipelines[pipeline.0];
-        // SAFETY: the pipeline is alive and no other is running.
-        self.outside_systems(ends_foreign, |raw| unsafe {
-            sys::ecs_run_pipeline(raw, entity, dt)
+        let is_lone = |world: &Self| world.graph.pipelines[pipeline.0].members.len() == 1;
+        self.outside_systems(|world| {
+            if is_lone(world) {
+                world.call_batch(pipeline, 0, dt, false);
+                // The batch may have given the pipeline more turns.
+                if is_lone(world) {
+                    return false;
+                }
+                world.graph.opened = true;
+            }
+            // SAFETY: the pipeline is alive and no other is running.
+            unsafe {
+                sys::ecs_run_pipeline(world.raw, world.graph.pipelines[pipeline.0].entity, dt)
+            };
+            world.graph.opened = false;
+            world.graph.pipelines[pipeline.0].ends_foreign
         })
+    }
+
+    fn call_batch(&mut self, pipeline: PipelineId, number: usize, dt: f32, after_foreign: bool) {
+        let Some(runner) = self.graph.runner.clone() else {
+            return;
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            self.sync_after(after_foreign);
+            runner(self, pipeline, number, dt);
+        }));
+        if let Err(payload) = outcome {
+            self.graph.panic.get_or_insert(payload);
+        }
     }
 
     /// Runs one foreign system outside any pipeline, and applies what it deferred.
@@ -241,7 +260,8 @@ impl World {
         };
         // SAFETY: it is a living system, run as a pipeline would run it. `ecs_run` would give an
         // immediate one a stage, where it expects the world.
-        self.outside_systems(true, |raw| unsafe {
+        self.outside_systems(|world| unsafe {
+            let raw = world.raw;
             if (*data).immediate {
                 sys::ecs_defer_begin(raw);
                 flecs_run_system(
@@ -258,6 +278,7 @@ impl World {
             } else {
                 sys::ecs_run(raw, system.0, dt, ptr::null_mut());
             }
+            true
         })
     }
 
@@ -322,28 +343,21 @@ unsafe extern "C-unwind" fn run_batch(iter: *mut sys::ecs_iter_t) {
         )
     };
     let Some(world) = world else { return };
-    let Some(runner) = world.graph.runner.clone() else {
-        return;
-    };
     let (pipeline, number) = (
         PipelineId(code >> BATCH_BITS),
         code & ((1 << BATCH_BITS) - 1),
     );
 
-    let was_running = std::mem::replace(&mut world.graph.running, true);
-    // SAFETY: flecs defers even around an immediate system; Rust systems need the world itself.
-    unsafe { sys::ecs_defer_end(world.raw) };
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        world.sync_after(number > 0 || !was_running);
-        runner(world, pipeline, number, dt);
-    }));
+    if !std::mem::take(&mut world.graph.opened) {
+        let was_running = std::mem::replace(&mut world.graph.running, true);
+        // SAFETY: flecs defers even around an immediate system; Rust systems need the world itself.
+        unsafe { sys::ecs_defer_end(world.raw) };
+        world.call_batch(pipeline, number, dt, number > 0 || !was_running);
+        // SAFETY: it reopens the deferral that flecs expects to end.
+        unsafe { sys::ecs_defer_begin(world.raw) };
+        world.graph.running = was_running;
+    }
     if number == 0 {
         world.forget_earlier_runs(pipeline);
-    }
-    // SAFETY: it reopens the deferral that flecs expects to end.
-    unsafe { sys::ecs_defer_begin(world.raw) };
-    world.graph.running = was_running;
-    if let Err(payload) = outcome {
-        world.graph.panic.get_or_insert(payload);
     }
 }
