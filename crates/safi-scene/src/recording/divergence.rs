@@ -142,6 +142,13 @@ impl fmt::Display for Divergence {
             "{}: the replay differs at frame {frame}, step {step}",
             self.path.display()
         )?;
+        if !self.components.is_empty() {
+            let names: Vec<_> = self.components.iter().map(|name| brief(name)).collect();
+            write!(f, " in {}", names.join(", "))?;
+        }
+        for difference in &self.differences {
+            write!(f, "\n  {difference}")?;
+        }
         if self
             .components
             .iter()
@@ -149,15 +156,8 @@ impl fmt::Display for Divergence {
         {
             write!(
                 f,
-                ", in which entities exist, their order or their parents, and so"
+                "\n  note: (entities) is which entities exist, their order and their parents"
             )?;
-        }
-        if !self.components.is_empty() {
-            let names: Vec<_> = self.components.iter().map(|name| brief(name)).collect();
-            write!(f, " in {}", names.join(", "))?;
-        }
-        for difference in &self.differences {
-            write!(f, "\n  {difference}")?;
         }
         for note in &self.notes {
             write!(f, "\n  note: {note}")?;

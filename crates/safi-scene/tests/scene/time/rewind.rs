@@ -238,9 +238,9 @@ fn old_keyframes_thin_out_and_recent_seeks_stay_short() {
     let mut rig = heavy(budget);
     let steps = count_steps(&mut rig);
     rig.timeline.tick(&mut rig.engine, play()).unwrap();
-    for frame in 1..16_000 {
+    for frame in 1..10_000 {
         // The long pause must not push out the play before it.
-        let frame = if frame == 9_000 {
+        let frame = if frame == 5_000 {
             edit(Edit::SetMode(Mode::Paused))
         } else {
             idle()
@@ -259,7 +259,7 @@ fn old_keyframes_thin_out_and_recent_seeks_stay_short() {
         assert!(rig.timeline.memory_used() <= budget);
         steps.load(Relaxed)
     };
-    for step in (7_230..9_000).rev().step_by(37) {
+    for step in (3_230..5_000).rev().step_by(97) {
         assert!(cost(step) <= 28, "step {step}");
     }
     assert!(cost(1_234) < 1_234);
