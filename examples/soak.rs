@@ -53,6 +53,9 @@ fn play_a_minute(game: &mut Runner) -> safi::Result<()> {
     game.seek(Seek::Frame(frame - 2 * FPS))?
         .branch()?
         .step(2 * FPS)?;
+    if game.is_over() {
+        return Err(BoxError::from("interrupted").into());
+    }
     assert_eq!(game.engine().checksum(), checksum, "after frame {frame}");
     Ok(())
 }

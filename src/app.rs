@@ -34,7 +34,6 @@ pub struct App {
     error: Option<Error>,
 }
 
-#[cfg_attr(not(feature = "window"), expect(dead_code))]
 pub(crate) struct Settings {
     pub(crate) title: String,
     pub(crate) size: Option<UVec2>,
