@@ -205,7 +205,7 @@ pub(crate) fn status(ui: &mut Ui, desk: &mut Desk, frames_per_second: f32) {
         left.shrink_clip_rect(rest);
         left.colored_label(desk.status.look().2, desk.status.advice());
         let changes = desk.document.run_changes().len();
-        if changes > 0 {
+        if changes > 0 && desk.status.in_run() {
             let count = widgets::count(changes, "change", "changes");
             left.colored_label(theme::AMBER, format!("•  {count} in this run"));
         }

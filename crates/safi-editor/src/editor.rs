@@ -272,6 +272,9 @@ impl Tools {
         if !desk.status.in_run() {
             self.panels.viewport.end_run();
         }
+        if std::mem::take(&mut self.dialogs.started_anew) {
+            self.panels.viewport.camera = OrbitCamera::default();
+        }
         let now = ui.input(|input| input.time);
         self.panels.assets.refresh(AssetRoot::of(desk.world()), now);
     }

@@ -42,7 +42,7 @@ pub use collider::{Collider, ColliderShape};
 pub use contact::{Contact, Touch};
 pub use error::PhysicsError;
 pub use joint::{Joint, JointKind, Motor};
-pub use outline::{Outline, outlines};
+pub use outline::{Outline, outlines, outlines_of};
 pub use query::{Filter, Hit, Physics};
 pub use settings::PhysicsSettings;
 

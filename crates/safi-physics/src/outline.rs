@@ -8,7 +8,7 @@ use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
 
 use crate::BodyKind;
-use crate::scan::for_each_collider;
+use crate::scan::{Found, collider_of, for_each_collider};
 
 const SEGMENTS_PER_CIRCLE: u32 = 32;
 
@@ -32,34 +32,53 @@ pub struct Outline {
 /// It works in any mode, and leaves out colliders that cannot be simulated.
 pub fn outlines(world: &World, wanted: impl Fn(Entity) -> bool, mut each: impl FnMut(Outline)) {
     let Ok(()) = for_each_collider(world, |found| {
-        if (wanted(found.entity) || wanted(found.body()))
-            && found
-                .located
-                .placement
-                .check()
-                .and(found.collider.check())
-                .is_ok()
-            && let Ok(shape) = found.form.build(world)
-        {
-            let pose = found.located.placement.pose_at(found.collider.offset);
-            let kind = found
-                .located
-                .attachment
-                .map_or(BodyKind::Fixed, |attachment| attachment.kind);
-            let (points, edges) = edges(&*shape);
-            for ends in edges {
-                let [from, to] = ends.map(|end| pose * points[end as usize]);
-                each(Outline {
-                    entity: found.entity,
-                    kind,
-                    sensor: found.collider.sensor,
-                    from,
-                    to,
-                });
-            }
+        if wanted(found.entity) || wanted(found.body()) {
+            outline(world, &found, &mut each);
         }
         Ok::<_, Infallible>(())
     });
+}
+
+/// As [`outlines`], for the colliders on these entities, without looking at any other.
+pub fn outlines_of(
+    world: &World,
+    entities: impl IntoIterator<Item = Entity>,
+    mut each: impl FnMut(Outline),
+) {
+    for found in entities
+        .into_iter()
+        .filter_map(|entity| collider_of(world, entity))
+    {
+        outline(world, &found, &mut each);
+    }
+}
+
+fn outline(world: &World, found: &Found<'_>, each: &mut impl FnMut(Outline)) {
+    if found
+        .located
+        .placement
+        .check()
+        .and(found.collider.check())
+        .is_ok()
+        && let Ok(shape) = found.form.build(world)
+    {
+        let pose = found.located.placement.pose_at(found.collider.offset);
+        let kind = found
+            .located
+            .attachment
+            .map_or(BodyKind::Fixed, |attachment| attachment.kind);
+        let (points, edges) = edges(&*shape);
+        for ends in edges {
+            let [from, to] = ends.map(|end| pose * points[end as usize]);
+            each(Outline {
+                entity: found.entity,
+                kind,
+                sensor: found.collider.sensor,
+                from,
+                to,
+            });
+        }
+    }
 }
 
 fn edges(shape: &dyn Shape) -> (Vec<Vec3>, Vec<[u32; 2]>) {

@@ -58,6 +58,19 @@ pub(crate) fn for_each_collider<'w, E>(
         .try_for_each(visit)
 }
 
+/// The entity's collider, if it has one that is enabled.
+pub(crate) fn collider_of(world: &World, entity: Entity) -> Option<Found<'_>> {
+    let (collider, body, character) = (world.get(entity), world.get(entity), world.get(entity));
+    if collider.is_none() && body.is_none() && character.is_none() {
+        return None;
+    }
+    let (transform, shape, geometry) = (world.get(entity), world.get(entity), world.get(entity));
+    let parts = (
+        entity, transform, collider, shape, geometry, body, character,
+    );
+    find(world, &mut Locator::default(), parts)
+}
+
 #[inline]
 fn find<'w>(world: &World, locator: &mut Locator, parts: Parts<'w>) -> Option<Found<'w>> {
     let (entity, transform, collider, shape, geometry, body, character) = parts;

@@ -5,6 +5,7 @@ use std::time::Instant;
 use safi_core::ecs::{Entity, Query};
 use safi_core::{Edit, Engine, Frame, Mode, Name, Phase, Shape, Transform};
 use safi_editor::{Editor, Workspace};
+use safi_physics::Body;
 use safi_scene::Document;
 
 use crate::harness::{Case, Figures, compare};
@@ -41,20 +42,23 @@ fn drift(mut movers: Query<&mut Transform>) {
 }
 
 impl Scene {
-    /// Named cubes at the top level, playing, with one of them selected.
+    /// Named cubes with colliders at the top level, playing, with one of them selected.
     fn new(count: usize, spawning: bool) -> Self {
         let mut engine = Engine::new();
         safi_assets::install(&mut engine).unwrap();
         safi_physics::install(&mut engine).unwrap();
         safi_scene::install(&mut engine).unwrap();
         engine.add_system(Phase::Game, drift).unwrap();
+        // Neither is timed, and both would make the case slow to run.
         engine.set_presenting(false);
+        engine.set_system_enabled("physics", false).unwrap();
         let world = engine.world_mut();
         let cube = |n| {
             (
                 Name::new(format!("Cube {n}")),
                 Transform::IDENTITY,
                 Shape::cube(1.0),
+                Body::fixed(),
             )
         };
         let cubes: Vec<_> = (0..count).map(|n| world.spawn(cube(n))).collect();

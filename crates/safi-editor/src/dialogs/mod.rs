@@ -48,6 +48,8 @@ pub(crate) struct Dialogs {
     /// The changes on offer that the user has unticked.
     declined: HashSet<usize>,
     requests: Vec<Request>,
+    /// Set when an empty scene is begun, for the camera to start afresh too.
+    pub(crate) started_anew: bool,
 }
 
 impl Dialogs {
@@ -85,7 +87,10 @@ impl Dialogs {
         self.current = None;
         match then {
             Then::Nothing => return,
-            Then::New => desk.document.new_scene(),
+            Then::New => {
+                desk.document.new_scene();
+                self.started_anew = true;
+            }
             Then::Open(path) => self.requests.push(Request::Open(path)),
             Then::Reload => {
                 if let Err(error) = desk.document.reload(desk.engine) {

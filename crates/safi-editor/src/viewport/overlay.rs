@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use egui::{Color32, Rect, Rgba, Ui, vec2};
 use safi_assets::{Camera, DirectionalLight, Line, PointLight, Projection, SpotLight};
-use safi_core::GlobalTransform;
 use safi_core::ecs::{Component, Entity, World};
 use safi_core::glam::{Affine3A, Vec3, Vec4};
-use safi_physics::BodyKind;
+use safi_core::{DrawnPoses, GlobalTransform};
+use safi_physics::{BodyKind, Outline};
 
 use super::View;
 use crate::desk::Desk;
@@ -17,6 +17,8 @@ use crate::{icons, theme, widgets};
 
 /// Of each kind. More would hide the picture.
 const MAX_MARKERS: usize = 100;
+/// How many of the selected entities and their descendants show their colliders.
+const MAX_OUTLINED: usize = 1000;
 const MARKER_RADIUS: f32 = 11.0;
 /// Deeper than the theme's violet, to show against a pale floor.
 const FRUSTUM: Color32 = Color32::from_rgb(0x8a, 0x5c, 0xf5);
@@ -85,16 +87,27 @@ pub(crate) fn lines(
     view: View,
     out: &mut Vec<Line>,
 ) {
-    if settings.all_colliders || selection.primary().is_some() {
-        let wanted = |entity| settings.all_colliders || selection.contains(entity);
-        safi_physics::outlines(world, wanted, |edge| {
-            let color = match edge.kind {
-                _ if edge.sensor => theme::AMBER,
-                BodyKind::Dynamic => theme::GREEN,
-                _ => theme::ICE,
-            };
-            out.push(Line::new(edge.from, edge.to, linear(color)));
+    let drawn = DrawnPoses::of(world);
+    let add = |edge: Outline| {
+        let color = match edge.kind {
+            _ if edge.sensor => theme::AMBER,
+            BodyKind::Dynamic => theme::GREEN,
+            _ => theme::ICE,
+        };
+        // A moving body is drawn between two steps, and its collider goes with it.
+        let between = drawn.as_ref().and_then(|poses| poses.get(edge.entity));
+        let lag = between.zip(world.get::<GlobalTransform>(edge.entity));
+        let lag = lag.map_or(Vec3::ZERO, |(drawn, now)| {
+            Vec3::from(drawn.translation) - now.position()
         });
+        out.push(Line::new(edge.from + lag, edge.to + lag, linear(color)));
+    };
+    if settings.all_colliders {
+        safi_physics::outlines(world, |_| true, add);
+    } else {
+        let family = |top| std::iter::once(top).chain(world.hierarchy().descendants(top));
+        let selected = selection.tops(world).into_iter().flat_map(family);
+        safi_physics::outlines_of(world, selected.take(MAX_OUTLINED), add);
     }
     if !settings.markers {
         return;
