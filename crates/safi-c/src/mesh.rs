@@ -31,10 +31,12 @@ impl SafiMeshDesc {
         };
         self.positions.get("positions")?;
         self.indices.get("indices")?;
-        let mut mesh = Mesh::default();
-        mesh.positions = vectors("positions", &self.positions)?;
-        mesh.normals = vectors("normals", &self.normals)?;
-        mesh.indices = self.indices.array(self.index_count as usize);
+        let mut mesh = Mesh {
+            positions: vectors("positions", &self.positions)?,
+            normals: vectors("normals", &self.normals)?,
+            indices: self.indices.array(self.index_count as usize),
+            ..Mesh::default()
+        };
         if let Some(nth) = mesh
             .indices
             .iter()

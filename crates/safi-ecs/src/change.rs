@@ -69,10 +69,10 @@ impl<T: Copy + 'static> Tracking<T> for Logged {
         entity: &Entity,
         log: Option<&'a ChangeLog>,
     ) -> Tracked<'a, T> {
-        // SAFETY: a logged type has a log.
         Tracked {
             value,
             index: entity.index(),
+            // SAFETY: a logged type has a log.
             log: unsafe { log.unwrap_unchecked() },
         }
     }

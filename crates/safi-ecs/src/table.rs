@@ -94,10 +94,10 @@ impl RawTable {
 
 /// flecs gives null for an empty array.
 pub(crate) unsafe fn slice_or_empty<'a, T>(start: *const T, len: usize) -> &'a [T] {
-    // SAFETY: the caller vouches for `len` values at `start`.
     if len == 0 {
         &[]
     } else {
+        // SAFETY: the caller vouches for `len` values at `start`.
         unsafe { slice::from_raw_parts(start, len) }
     }
 }

@@ -173,14 +173,14 @@ impl World {
     fn current_id(&self, component: u64, moved: &Moved) -> Option<u64> {
         if component & PAIR == 0 {
             return self
-                .is_alive(component & sys::ECS_COMPONENT_MASK as u64)
+                .is_alive(component & sys::ECS_COMPONENT_MASK)
                 .then_some(component);
         }
         let target = moved
             .get(&(component & INDEX))
             .map_or(component, |new| *new)
             & INDEX;
-        let relation = (component & sys::ECS_COMPONENT_MASK as u64) >> 32;
+        let relation = (component & sys::ECS_COMPONENT_MASK) >> 32;
         self.living_version(relation)
             .and(self.living_version(target))?;
         Some(component & !INDEX | target)

@@ -132,9 +132,9 @@ impl World {
     /// What it depends on.
     pub fn node_dependencies(&self, node: Node) -> impl Iterator<Item = Node> {
         let count = if self.node_exists(node) { i32::MAX } else { 0 };
-        // SAFETY: the entity is alive.
         (0..count)
             .map(move |nth| {
+                // SAFETY: the entity is alive.
                 Node(unsafe { sys::ecs_get_target(self.raw, node.0, sys::EcsDependsOn, nth) })
             })
             .take_while(|target| target.0 != 0)

@@ -144,9 +144,9 @@ impl World {
 
     unsafe fn set_tick(&self, entity: u64, elapsed: Option<f32>) {
         // SAFETY: the id is that type's.
-        if let Some(source) =
-            unsafe { self.part::<sys::EcsTickSource>(entity, sys::FLECS_IDEcsTickSourceID_) }
-        {
+        let source =
+            unsafe { self.part::<sys::EcsTickSource>(entity, sys::FLECS_IDEcsTickSourceID_) };
+        if let Some(source) = source {
             source.tick = elapsed.is_some();
             source.time_elapsed = elapsed.unwrap_or(source.time_elapsed);
         }

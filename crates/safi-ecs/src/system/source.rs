@@ -139,8 +139,8 @@ unsafe impl Source for Commands<'_> {
 
     #[inline(always)]
     unsafe fn borrow<'w>((): &'w mut (), world: &'w World) -> Result<Commands<'w>, usize> {
-        // SAFETY: no other parameter holds the queue.
         Ok(Commands {
+            // SAFETY: no other parameter holds the queue.
             queue: unsafe { &mut *world.commands.get() },
             entities: &world.entities,
         })
