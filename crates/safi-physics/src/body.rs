@@ -62,12 +62,23 @@ pub(crate) struct Requests {
 }
 
 /// A sum of forces or of impulses.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Push {
     pub(crate) linear: Vec3,
     /// Includes the off-centre pushes' moment about the origin: only the step knows the centre.
     angular: Vec3,
     off_centre: Vec3,
+}
+
+/// Every body is compared in every step, and this form has no branches.
+impl PartialEq for Push {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        (self.linear.cmpeq(other.linear)
+            & self.angular.cmpeq(other.angular)
+            & self.off_centre.cmpeq(other.off_centre))
+        .all()
+    }
 }
 
 impl Push {

@@ -71,6 +71,19 @@ pub(crate) fn collider_of(world: &World, entity: Entity) -> Option<Found<'_>> {
     find(world, &mut Locator::default(), parts)
 }
 
+/// [`for_each_collider`] for just those that are not on the entity of a body.
+pub(crate) fn for_each_loose_collider<'w, E>(
+    world: &'w World,
+    each: impl FnMut(Found<'w>) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut locator = Locator::default();
+    let loose = world.read_filtered::<Parts, (With<Collider>, Without<Body>, Without<Character>)>();
+    loose
+        .into_iter()
+        .filter_map(|parts| find(world, &mut locator, parts))
+        .try_for_each(each)
+}
+
 #[inline]
 fn find<'w>(world: &World, locator: &mut Locator, parts: Parts<'w>) -> Option<Found<'w>> {
     let (entity, transform, collider, shape, geometry, body, character) = parts;

@@ -69,39 +69,38 @@ impl State {
     pub(super) fn read_bodies(&mut self, world: &World) -> Result<(), PhysicsError> {
         self.bodies.begin_pass();
         let mut locator = Locator::default();
-        let mut place = |entity, transform| {
-            locator
-                .locate_with(world, entity, Some(transform), None)
-                .placement
-        };
+        let hierarchy = world.hierarchy();
+        let mut above = |entity| Some(locator.locate(world, hierarchy.parent(entity)?).placement);
         for (entity, transform, body) in
             world.read_filtered::<(Entity, &Transform, &Body), Without<Character>>()
         {
-            self.read_body(world, entity, body, place(entity, transform), false)
+            self.read_body(entity, body, transform, above(entity), false)
                 .map_err(|problem| problem.of(world, entity))?;
         }
         let kinematic = Body::kinematic();
         for (entity, transform, character) in world.read::<(Entity, &Transform, &Character)>() {
             character
                 .check()
-                .and_then(|()| {
-                    self.read_body(world, entity, &kinematic, place(entity, transform), true)
-                })
+                .and_then(|()| self.read_body(entity, &kinematic, transform, above(entity), true))
                 .map_err(|problem| problem.of(world, entity))?;
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_body(
         &mut self,
-        world: &World,
         entity: Entity,
         body: &Body,
-        placement: Placement,
+        transform: &Transform,
+        above: Option<Placement>,
         walks: bool,
     ) -> Result<(), Problem> {
-        let parented = world.hierarchy().parent(entity).is_some();
+        let local = Placement::of(Some(transform));
+        let (placement, parented) = (
+            above.map_or(local, |above| above.then(&local)),
+            above.is_some(),
+        );
         let Some(slot) = self.bodies.meet(entity) else {
             return self.add_body(entity, body, placement, parented);
         };
@@ -112,10 +111,16 @@ impl State {
             slot.reshaped |=
                 (slot.body.mass, slot.body.mass_offset) != (body.mass, body.mass_offset);
             slot.pushed = body.requests != Requests::default();
+            if slot.body.kind != body.kind {
+                self.colliders_read_at = None;
+            }
             slot.body = *body;
         }
         if slot.placement != placement {
             placement.check()?;
+            if slot.placement.scale != placement.scale {
+                self.colliders_read_at = None;
+            }
             let travels = match body.kind {
                 _ if walks => slot.placement.position == placement.position,
                 BodyKind::Kinematic => !body.requests.teleport,

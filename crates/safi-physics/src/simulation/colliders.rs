@@ -3,13 +3,14 @@
 use rapier3d::prelude as rapier;
 use rapier3d::prelude::{ActiveCollisionTypes, Group, InteractionGroups, InteractionTestMode};
 use safi_core::ecs::{Entity, World};
+use safi_core::{Geometry, Shape};
 
 use super::contacts::Side;
 use super::{Solver, State};
 use crate::error::Problem;
 use crate::form::Form;
 use crate::placement::Placement;
-use crate::scan::{Found, for_each_collider};
+use crate::scan::{Found, for_each_collider, for_each_loose_collider};
 use crate::{Collider, PhysicsError};
 
 #[derive(Clone)]
@@ -25,27 +26,40 @@ pub(super) struct Slot {
 impl State {
     pub(super) fn read_colliders(&mut self, world: &World) -> Result<(), PhysicsError> {
         self.colliders.begin_pass();
-        for_each_collider(world, |found| {
-            let attachment = found.located.attachment;
-            let body = attachment.map(|attachment| attachment.body);
-            let placement =
-                attachment.map_or(found.located.placement, |attachment| attachment.placement);
-            let known = self.colliders.meet(found.entity);
-            if known.is_some_and(|slot| {
-                slot.placement == placement
-                    && slot.body == body
-                    && slot.form == found.form
-                    && slot.collider == *found.collider
-            }) {
-                return Ok(());
-            }
-            self.update_collider(world, &found, body, placement)
-                .map_err(|problem| problem.of(world, found.entity))
-        })?;
+        let revisions = Some([
+            world.revision::<Collider>(),
+            world.revision::<Shape>(),
+            world.revision::<Geometry>(),
+        ]);
+        if self.colliders_read_at == revisions {
+            // A body's own collider moves with it, so only the others can differ.
+            return for_each_loose_collider(world, |found| self.read_collider(world, &found));
+        }
+        self.colliders_read_at = None;
+        for_each_collider(world, |found| self.read_collider(world, &found))?;
         for (_, slot) in self.colliders.end_pass() {
             self.remove_collider(&slot);
         }
+        self.colliders_read_at = revisions;
         Ok(())
+    }
+
+    #[inline]
+    fn read_collider(&mut self, world: &World, found: &Found) -> Result<(), PhysicsError> {
+        let attachment = found.located.attachment;
+        let body = attachment.map(|attachment| attachment.body);
+        let placement =
+            attachment.map_or(found.located.placement, |attachment| attachment.placement);
+        if self.colliders.meet(found.entity).is_some_and(|slot| {
+            slot.placement == placement
+                && slot.body == body
+                && slot.form == found.form
+                && slot.collider == *found.collider
+        }) {
+            return Ok(());
+        }
+        self.update_collider(world, found, body, placement)
+            .map_err(|problem| problem.of(world, found.entity))
     }
 
     fn update_collider(

@@ -92,6 +92,22 @@ fn a_dynamic_model_or_point_cloud_lands_on_its_hull() {
 }
 
 #[test]
+fn a_model_becomes_a_hull_when_its_body_turns_dynamic() {
+    let mut game = Game::empty();
+    let bowl = game.spawn((funnel(), Body::fixed()));
+    let ball = game.spawn((
+        Shape::sphere(0.2),
+        Body::dynamic(),
+        Transform::at(0.5, 2.0, 0.0),
+    ));
+    game.step(3);
+    *game.edit::<Body>(bowl) = Body::dynamic().upright();
+    game.edit::<Body>(bowl).lock_position = [true; 3];
+    game.step(60);
+    assert_near(game.position(ball).y, 1.2, 0.02);
+}
+
+#[test]
 fn children_colliders_make_one_body_and_bare_shapes_are_decoration() {
     let (mut game, _) = Game::with_ground();
     let table = game.spawn((
