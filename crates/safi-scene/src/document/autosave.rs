@@ -209,16 +209,30 @@ impl Document {
         self.autosave.as_ref()?.found.as_ref()
     }
 
-    /// Opens the [`recovery`](Self::recovery) as unsaved work on the document's file.
+    /// Opens the [`recovery`](Self::recovery) as unsaved work on the document's file. If that was
+    /// written after the copy, it counts as [changed on disk](Self::changed_on_disk).
     pub fn recover(&mut self, engine: &Engine) -> Result<(), SceneError> {
-        let Some(copy) = self.recovery().map(|recovery| recovery.path.clone()) else {
+        let Some(Recovery {
+            path: copy,
+            saved_at,
+        }) = self.recovery().cloned()
+        else {
             return Ok(());
         };
         let scene = Scene::parse(
             read_file(&copy)?,
             self.path().unwrap_or(Path::new(UNTITLED)),
         )?;
-        self.replace(engine, &scene, self.source().cloned(), false)?;
+        let mut source = self.source().cloned();
+        // A file that is newer than the copy has changes that the copy lacks.
+        if let Some(source) = &mut source
+            && fs::metadata(&source.path)
+                .and_then(|about| about.modified())
+                .is_ok_and(|at| at > saved_at)
+        {
+            source.hash = !source.hash;
+        }
+        self.replace(engine, &scene, source, false)?;
         if let Some(autosave) = &mut self.autosave {
             (autosave.found, autosave.recovered) = (None, Some(copy));
         }

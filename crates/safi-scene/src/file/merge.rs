@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::json::Printer;
 use crate::error::{Result, cause_of};
+use crate::record::NAME;
 use crate::{Scene, SceneError};
 
 /// The outcome of [`merge_scenes`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Merged {
-    /// A scene that loads.
+    /// A scene whose outline is sound.
     pub text: String,
     /// What the two sides disagree about, and what was done about each.
     pub conflicts: Vec<String>,
@@ -65,8 +66,27 @@ fn by_id(scene: &Scene) -> Result<Value> {
         .as_array_mut()
         .map(std::mem::take)
         .unwrap_or_default();
-    tree["entities"] = Value::Object(ids.zip(entities).collect());
+    tree["entities"] = Value::Object(ids.zip(entities.into_iter().map(in_saved_form)).collect());
     Ok(tree)
+}
+
+/// A file written by hand can say the same thing in other ways, which are not changes.
+fn in_saved_form(mut entity: Value) -> Value {
+    let mut components = entity["components"]
+        .as_object()
+        .cloned()
+        .unwrap_or_default();
+    let name = components
+        .shift_remove(NAME)
+        .unwrap_or_else(|| entity["name"].take());
+    let mut saved = json!({ "id": entity["id"], "name": name, "parent": entity["parent"] });
+    for (key, value) in entity.as_object().into_iter().flatten() {
+        if key != "components" && saved.get(key).is_none() {
+            saved[key] = value.clone();
+        }
+    }
+    saved["components"] = Value::Object(components);
+    saved
 }
 
 fn merge(

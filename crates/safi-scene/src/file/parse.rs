@@ -174,10 +174,7 @@ impl<'a> Parser<'a> {
                     ));
                     parent_offset = self.offset(value);
                 }
-                "name" => {
-                    self.read::<Text<'_>>(value, "bad `name`")?;
-                    components.0.push((NAME.into(), value));
-                }
+                "name" => components.0.push((NAME.into(), value)),
                 "components" => components
                     .0
                     .extend(self.read::<Object<'_>>(value, "bad `components`")?.0),
@@ -185,6 +182,9 @@ impl<'a> Parser<'a> {
             }
         }
         self.refuse_repeats(&components)?;
+        if let Some((_, name)) = components.0.iter().find(|(key, _)| key == NAME) {
+            self.read::<Text<'_>>(name, "bad `name`")?;
+        }
         let place = |value: &str| self.offset(value)..self.offset(value) + value.len();
         let components = components.0.into_iter();
         Ok(id.map(|id| Entry {

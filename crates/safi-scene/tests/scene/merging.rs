@@ -93,6 +93,21 @@ fn changes_to_neighbouring_fields_merge_and_rival_ones_are_listed() {
 }
 
 #[test]
+fn saving_a_file_written_by_hand_is_no_change_to_merge() {
+    let file = |more: &str| {
+        scene_of(&[
+            r#"{"id": "a", "components": {"Name": "A"}}"#,
+            &format!(r#"{{"id": "b"{more}}}"#),
+        ])
+    };
+    let ours = branch(&file(""), |_| {});
+    let merged = merge(&file(""), &ours, &file(r#", "name": "B", "parent": "a""#));
+    assert_eq!(merged.conflicts, [""; 0]);
+    let rig = Rig::with(&merged.text);
+    assert_eq!(rig.parent("B"), Some(rig.named("A")));
+}
+
+#[test]
 fn a_merge_that_breaks_the_hierarchy_is_mended_and_loses_nothing() {
     let base = Rig::with(LEVEL).text();
     let ours = branch(&base, |rig| {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use safi_core::{AssetRoot, Transform};
 use safi_scene::{SaveOptions, Scene, SceneError, save_scene, write_atomically};
@@ -241,6 +242,25 @@ fn work_is_offered_once_a_dying_program_lets_go_of_it() {
     fs::write(removed, "").unwrap();
     rig.wait(2);
     assert!(rig.doc.recovery().is_some());
+}
+
+#[test]
+fn recovered_work_does_not_overwrite_a_newer_file_unasked() {
+    let project = Project::new();
+    project.start().edit(create("Tower", None));
+    let file = fs::File::options()
+        .write(true)
+        .open(project.file())
+        .unwrap();
+    file.set_modified(SystemTime::now() + Duration::from_secs(60))
+        .unwrap();
+    let mut rig = project.start();
+    rig.doc.recover(&rig.engine).unwrap();
+    rig.tick();
+    assert!(matches!(
+        save(&mut rig, SaveOptions::default()),
+        Err(SceneError::ChangedOnDisk(_))
+    ));
 }
 
 #[test]
