@@ -115,7 +115,8 @@ fn the_c_tests_pass(sdk: &Sdk) {
         if ldd static | grep libsafi; then exit 1; fi
         ./shared
         ./static history
-        valgrind --quiet --error-exitcode=1 --leak-check=full ./shared history_stop"#,
+        valgrind --quiet --error-exitcode=1 --leak-check=full ./shared history_stop
+        valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite ./shared game_systems"#,
     );
     assert!(
         printed.contains("system `Stranded` will never run"),
