@@ -53,9 +53,7 @@ impl Viewer {
     /// Reads the file while the GPU opens, and runs to the end.
     pub fn run_with(self, options: RunOptions) -> Result<()> {
         let mut gpu = EarlyGpu::default();
-        // Without this variable Mesa prints errors of its own, which would bury a bad file's.
-        let is_quiet = !cfg!(target_os = "linux") || std::env::var_os("XDG_RUNTIME_DIR").is_some();
-        if options.needs_gpu() && is_quiet {
+        if options.needs_gpu() {
             gpu.start();
         }
         let mut app = self.app_for(&options)?;

@@ -10,7 +10,10 @@ pub(crate) struct EarlyGpu(Option<JoinHandle<Result<Gpu, Error>>>);
 
 impl EarlyGpu {
     pub(crate) fn start(&mut self) {
-        if self.0.is_none() {
+        // Without this variable Mesa prints errors of its own, which would bury one about a bad
+        // file or a missing display.
+        let is_quiet = !cfg!(target_os = "linux") || std::env::var_os("XDG_RUNTIME_DIR").is_some();
+        if self.0.is_none() && is_quiet {
             let thread = std::thread::Builder::new().name("safi-gpu".into());
             self.0 = thread.spawn(Gpu::headless).ok();
         }

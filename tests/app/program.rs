@@ -65,6 +65,8 @@ fn a_bad_file_gets_one_line_before_any_window_is_tried() {
 fn no_display_and_no_gpu_each_say_what_to_do() {
     let sandbox = Sandbox::new();
     assert_refused(&mut sandbox.safi("view"), &["no display", "--headless"]);
+    let mut bare = sandbox.safi("view");
+    assert_refused(bare.env_remove("XDG_RUNTIME_DIR"), &["no display"]);
     let mut gone = sandbox.safi("view");
     assert_refused(
         gone.env("WAYLAND_DISPLAY", "gone"),
