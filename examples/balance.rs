@@ -1,7 +1,7 @@
 //! Is the fight fair? 1,000 knights charge 1,000 archers, once for each of 100 seeds, on all cores
 //! and with no window. A seed always gives the same battle, so an odd one can be looked at again.
 //!
-//!     cargo run --release --example balance -- --arrow-damage 11
+//!     cargo run --release --example balance -- --arrow-damage 14.2
 
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -20,7 +20,7 @@ struct Rules {
     #[arg(long, default_value_t = 1000)]
     soldiers: usize,
     /// What an arrow takes, on average, from a knight's 100 health
-    #[arg(long, default_value_t = 12.0)]
+    #[arg(long, default_value_t = 14.0)]
     arrow_damage: f32,
 }
 

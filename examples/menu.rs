@@ -26,7 +26,7 @@ fn pause_menu(hud: &Hud) {
     if hud.action_pressed("pause") {
         hud.toggle_pause();
     }
-    if hud.mode() != Mode::Paused {
+    if !hud.player_paused() {
         return;
     }
     hud.menu("Paused", |ui| {

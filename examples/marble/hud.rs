@@ -59,7 +59,7 @@ fn menus(hud: &Hud) {
     if hud.action_pressed("pause") {
         hud.toggle_pause();
     }
-    if hud.mode() == Mode::Paused {
+    if hud.player_paused() {
         hud.menu("Paused", |ui| {
             if ui.button("Resume").clicked() {
                 hud.toggle_pause();

@@ -143,7 +143,7 @@ fn hud(hud: &Hud<Restart>) {
     if hud.action_pressed("pause") {
         hud.toggle_pause();
     }
-    if hud.mode() == Mode::Paused {
+    if hud.player_paused() {
         hud.menu("Paused", |ui| {
             if ui.button("Resume").clicked() {
                 hud.toggle_pause();

@@ -8,7 +8,7 @@ use safi_core::ecs::{Component, Owner, World};
 use safi_core::{Bindings, Button, Edit, EditorState, Mode};
 use serde::Serialize;
 
-use crate::registry::{Message, QUIT};
+use crate::registry::{Message, PAUSE, PlayerPaused, QUIT};
 
 /// One run of all the UI functions: what they are told, and what they ask for.
 pub(crate) struct Pass {
@@ -124,14 +124,22 @@ impl<'a, M: Message> Hud<'a, M> {
         self.pass.edits.borrow_mut().push(edit);
     }
 
-    /// Pauses a game that is playing, and resumes one that is paused.
+    /// Pauses the game for the player, or resumes it from such a pause.
     pub fn toggle_pause(&self) {
-        let playing = self.mode() == Mode::Play;
-        self.edit(Edit::SetMode(if playing {
-            Mode::Paused
-        } else {
-            Mode::Play
-        }));
+        if self.player_paused() {
+            return self.edit(Edit::SetMode(Mode::Play));
+        }
+        self.edit(Edit::SetMode(Mode::Paused));
+        self.edit(Edit::Custom {
+            kind: PAUSE.to_owned(),
+            data: String::new(),
+        });
+    }
+
+    /// Whether the game is paused by [`toggle_pause`](Self::toggle_pause). Show a pause menu on
+    /// this, not on the mode, or it will cover the picture whenever you pause or step in the editor.
+    pub fn player_paused(&self) -> bool {
+        self.mode() == Mode::Paused && self.get::<PlayerPaused>().0
     }
 
     /// Ends the game, as `Control::quit` does.

@@ -4,14 +4,17 @@
 //! the next frame, like any other input, so a recording replays with no UI running at all.
 //!
 //! ```
-//! use safi_core::{Edit, Engine, Mode};
+//! use safi_core::{Engine, Key};
 //! use safi_ui::{Hud, add_ui};
 //!
 //! fn pause_menu(hud: &Hud) {
-//!     if hud.mode() == Mode::Paused {
+//!     if hud.pressed(Key::Escape) {
+//!         hud.toggle_pause();
+//!     }
+//!     if hud.player_paused() {
 //!         hud.menu("Paused", |ui| {
 //!             if ui.button("Resume").clicked() {
-//!                 hud.edit(Edit::SetMode(Mode::Play));
+//!                 hud.toggle_pause();
 //!             }
 //!         });
 //!     }

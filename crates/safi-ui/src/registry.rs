@@ -4,15 +4,21 @@ use std::any::{TypeId, type_name};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use safi_core::ecs::World;
 use safi_core::ecs::describe::short_name;
-use safi_core::{Control, Engine, Result, WorldExt};
+use safi_core::ecs::{Component, World};
+use safi_core::{Control, Engine, Mode, Phase, Result, WorldExt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::hud::{Hud, Pass};
 
+pub(crate) const PAUSE: &str = "ui/pause";
 pub(crate) const QUIT: &str = "ui/quit";
+
+/// Whether the present pause is the player's own, and not the editor's.
+#[derive(Component, Clone, Default)]
+#[component(internal)]
+pub(crate) struct PlayerPaused(pub(crate) bool);
 
 /// What a UI function can [`send`](Hud::send) to systems: any type that is `Clone`, `Serialize`
 /// and `Deserialize`.
@@ -36,21 +42,35 @@ pub(crate) struct Registry {
 /// Adds a function that draws a HUD or a menu in every frame of Play and Paused. Later ones are
 /// drawn in front.
 pub fn add_ui<M: Message, F: Fn(&Hud<M>) + 'static>(engine: &mut Engine, draw: F) -> Result<()> {
-    let registry = engine.world().service::<Registry>().unwrap_or_else(|| {
-        let registry = Rc::<Registry>::default();
-        engine.world_mut().set_service(Rc::clone(&registry));
-        engine.on_edit(QUIT, |world: &mut World, _: &str| {
-            world.init_singleton::<Control>().quit();
-            Ok(())
-        });
-        registry
-    });
+    let registry = match engine.world().service::<Registry>() {
+        Some(registry) => registry,
+        None => install(engine)?,
+    };
     let kind = edit_kind::<M>(engine, &registry)?;
     registry.functions.borrow_mut().push(UiFunction {
         name: short_name(type_name::<F>()),
         draw: Box::new(move |world, pass| draw(&Hud::new(world, pass, &kind))),
     });
     Ok(())
+}
+
+fn install(engine: &mut Engine) -> Result<Rc<Registry>> {
+    fn end_player_pause(paused: &mut PlayerPaused) {
+        paused.0 = false;
+    }
+    engine.world_mut().init_singleton::<PlayerPaused>();
+    engine.add_system(Phase::Enter(Mode::Play), end_player_pause)?;
+    engine.on_edit(PAUSE, |world: &mut World, _: &str| {
+        world.set_singleton(PlayerPaused(true));
+        Ok(())
+    });
+    engine.on_edit(QUIT, |world: &mut World, _: &str| {
+        world.init_singleton::<Control>().quit();
+        Ok(())
+    });
+    let registry = Rc::<Registry>::default();
+    engine.world_mut().set_service(Rc::clone(&registry));
+    Ok(registry)
 }
 
 /// The name under which recordings hold an `M`. It has no module path, so it survives moving code.

@@ -46,10 +46,14 @@ fn hud(hud: &Hud<Choice>) {
                 hud.send(Choice::Shop(false));
             }
         });
-    } else if hud.mode() == Mode::Paused {
+    } else if hud.player_paused() {
         hud.menu("Paused", |ui| {
             ui.text_edit_singleline(&mut player.name);
             hud.rebind_button(ui, "Fire", "fire");
+            if ui.button("Resume with a potion").clicked() {
+                hud.toggle_pause();
+                hud.send(Choice::Buy(1));
+            }
             if ui.button("Quit").clicked() {
                 hud.quit();
             }
@@ -244,6 +248,44 @@ fn a_menu_shields_the_panels_behind_it() {
         host.tap(key);
     }
     assert_eq!(host.player().potions, 1);
+}
+
+#[test]
+fn the_editors_pause_is_not_the_players() {
+    let mut host = Host::new();
+    host.tap(Key::Escape);
+    assert!(host.ui.wants_cursor());
+    host.tap(Key::F7);
+    host.tap(Key::F7);
+    host.tap(Key::F10);
+    assert_eq!(host.engine.mode(), Mode::Paused);
+    assert_eq!(host.ui.labels(), ["Potions: 0", "Shop"]);
+}
+
+#[test]
+fn a_message_sent_on_resuming_reaches_a_fixed_system() {
+    let mut host = Host::new();
+    host.tap(Key::Escape);
+    host.click("Resume with a potion");
+    assert_eq!((host.engine.mode(), host.player().potions), (Mode::Play, 1));
+}
+
+#[test]
+fn a_message_in_the_first_frame_after_a_rewind_arrives() {
+    let mut host = Host::new();
+    host.click("Shop");
+    host.click("Buy 1");
+    let (purchase, _) = host
+        .log
+        .iter()
+        .rfind(|(frame, _)| !frame.edits.is_empty())
+        .unwrap()
+        .clone();
+    let playing = host.engine.snapshot();
+    host.tap(Key::F7);
+    host.engine.restore(&playing).unwrap();
+    host.engine.tick(&purchase).unwrap();
+    assert_eq!(host.player().potions, 2);
 }
 
 #[test]
