@@ -49,6 +49,7 @@ pub struct Runner {
     /// The input and edits gathered so far for the next frame.
     next: Frame,
     frames_run: u64,
+    has_played: bool,
     screen: Option<Screen>,
     gpu: EarlyGpu,
     pub(crate) ui: GameUi,
@@ -123,6 +124,7 @@ impl Runner {
             time,
             next,
             frames_run: 0,
+            has_played: false,
             screen,
             gpu,
             signals: None,
@@ -250,6 +252,9 @@ impl Runner {
 
     /// Ends the run, and writes the files that its options name.
     pub fn finish(mut self) -> Result<()> {
+        if self.options.check_determinism && !self.has_played {
+            tracing::warn!("the game never played, so no gameplay was checked; add --play");
+        }
         let kept = self
             .on_screen()
             .map_or(Ok(()), |(screen, game, _)| screen.finish(game.engine));

@@ -88,6 +88,7 @@ impl Runner {
 
         let now = self.engine.clock().frame_count();
         self.frames_run += u64::from(!replaying || now > before);
+        self.has_played |= self.engine.in_run();
         if now == 1 || now / ASSET_FRAMES != before / ASSET_FRAMES {
             start::note_assets(&mut self.timeline, &self.engine);
         }

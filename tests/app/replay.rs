@@ -9,12 +9,20 @@ use safi::scene::Replay;
 
 use crate::support::{Sandbox, assert_refused, cube_position, succeeded, text, triangle};
 
-const SESSION: &str = "--frames 90 --key F1@5 --key F7@30 --key F10@35 --key F8@40 --key F1@45";
+const SCRIPT: &str = "--frames 90 --key F1@5 --key F7@30 --key F10@35 --key F8@40 --key F1@45";
 
 /// The exit code and the messages of a headless run.
 fn outcome(sandbox: &Sandbox, words: &str) -> (Option<i32>, String) {
     let output = sandbox.safi(words).arg("--headless").output().unwrap();
     (output.status.code(), text(&output.stderr))
+}
+
+#[test]
+fn a_determinism_check_of_no_gameplay_says_so() {
+    let sandbox = Sandbox::new();
+    let warns = |words| outcome(&sandbox, words).1.contains("add --play");
+    assert!(warns("--frames 3 --check-determinism"));
+    assert!(!warns("--frames 3 --check-determinism --play"));
 }
 
 #[test]
@@ -27,7 +35,7 @@ fn a_replay_needs_no_other_argument_and_ends_in_the_same_state() {
         "models/one.gltf --bare --fps 144",
         "level.scene.json --record-state",
     ] {
-        let recorded = sandbox.state(&format!("view {subject} {SESSION} --record run.rec"));
+        let recorded = sandbox.state(&format!("view {subject} {SCRIPT} --record run.rec"));
         if subject.starts_with("level") {
             fs::remove_file(sandbox.path("level.scene.json")).unwrap();
         }

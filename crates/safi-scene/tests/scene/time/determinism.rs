@@ -139,7 +139,7 @@ fn it_names_a_system_whose_condition_is_at_fault() {
 
 #[test]
 fn a_deterministic_game_passes_and_plays_the_same() {
-    let session = |check| {
+    let play_through = |check| {
         let mut rig = with_history();
         rig.timeline.check_determinism(check);
         let mut sums = Vec::new();
@@ -153,5 +153,5 @@ fn a_deterministic_game_passes_and_plays_the_same() {
         sums.extend(rig.run(3));
         sums
     };
-    assert_eq!(session(true), session(false));
+    assert_eq!(play_through(true), play_through(false));
 }

@@ -1,4 +1,4 @@
-//! Random sessions of spawns, deletes, reparenting, edits and seeks: what the recording keeps of
+//! Random runs of spawns, deletes, reparenting, edits and seeks: what the recording keeps of
 //! each is its final history, which another process replays with every checksum equal.
 
 use std::path::Path;
@@ -67,7 +67,7 @@ fn random_frame(rng: &mut Rng, world: &World) -> Frame {
 }
 
 /// Returns the checksums of the final history, and how many seeks cut it short.
-fn session(seed: u64, path: &Path) -> (Vec<Checksum>, usize) {
+fn play_through(seed: u64, path: &Path) -> (Vec<Checksum>, usize) {
     let mut rng = Rng::new(seed);
     let budget = *rng.choose(&[0, 100_000, 1 << 28]).unwrap();
     let mut rig = Rig::new(editable_game())
@@ -133,10 +133,10 @@ fn the_final_history_replays_in_a_fresh_process() {
     }
 
     let folder = tempfile::tempdir().unwrap();
-    let sessions: Vec<_> = (0..SEEDS)
-        .map(|seed| session(seed, &file(folder.path(), seed, "rec")))
+    let runs: Vec<_> = (0..SEEDS)
+        .map(|seed| play_through(seed, &file(folder.path(), seed, "rec")))
         .collect();
-    assert!(sessions.iter().map(|(_, cuts)| cuts).sum::<usize>() > 50);
+    assert!(runs.iter().map(|(_, cuts)| cuts).sum::<usize>() > 50);
     let child = Command::new(env::current_exe().unwrap())
         .arg("the_final_history_replays_in_a_fresh_process")
         .env(FOLDER, folder.path())
@@ -147,7 +147,7 @@ fn the_final_history_replays_in_a_fresh_process() {
         "{}",
         String::from_utf8_lossy(&child.stdout)
     );
-    for (seed, (sums, _)) in (0..).zip(sessions) {
+    for (seed, (sums, _)) in (0..).zip(runs) {
         assert_eq!(
             fs::read_to_string(file(folder.path(), seed, "txt")).unwrap(),
             format!("{sums:?}"),
