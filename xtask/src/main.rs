@@ -22,6 +22,7 @@ Usage: cargo xtask COMMAND [--yes]
   test [ARGUMENTS]       run every test; the arguments go to `cargo test`
   bench [FILTER] [--json]
                          time Safi against its peers, in the cases whose names hold FILTER
+  bench --models DIR ... the same for drawing, on a GPU; DIR holds Fox.glb and FlightHelmet/
   setup                  only install the system packages that `run` and `test` need
   package                make the crates, and unpack them where they can be installed
   install-c --prefix DIR install the C headers and libraries; --debug reuses the dev build

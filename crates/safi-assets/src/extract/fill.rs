@@ -12,7 +12,7 @@ use crate::draw_list::Run;
 use crate::{DrawList, PackedAffine};
 
 /// Writing fewer matrices than this ends before another thread has woken.
-const MATRICES_PER_THREAD: usize = 12_288;
+const MATRICES_PER_THREAD: usize = 16_384;
 
 /// Where entities are drawn.
 pub(crate) struct Poses<'w> {

@@ -299,14 +299,14 @@ fn threads_do_not_change_the_list() {
         let at = |n: u16| Transform::at(n.into(), 0.0, 0.0);
         let player = |n: u16| AnimationPlayer::new("X").starting_at(f32::from(n) / 5e3);
         game.world()
-            .spawn_batch((0..21_000).map(|n| (Shape::cube(1.0), at(n))));
+            .spawn_batch((0..29_000).map(|n| (Shape::cube(1.0), at(n))));
         game.world()
             .spawn_batch((0..4200).map(|n| (slider.clone(), player(n), at(n))));
         game.engine.set_mode(Mode::Play);
         game.run(2);
         game.poses()
     });
-    assert_eq!(one.len(), 25_200);
+    assert_eq!(one.len(), 33_200);
     assert!(one == four && !one.contains(&Affine3A::IDENTITY));
 }
 

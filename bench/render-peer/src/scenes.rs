@@ -1,0 +1,176 @@
+//! The scenes in Bevy.
+
+use bevy::camera::visibility::NoCpuCulling;
+use bevy::camera::{Exposure, RenderTarget};
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap, GlobalAmbientLight};
+use bevy::prelude::*;
+use bevy::world_serialization::WorldInstanceReady;
+
+use crate::spec::{self, Job, Scene};
+
+/// Counts the frames of motion, so that the last picture matches Safi's.
+#[derive(Resource, Default)]
+struct Motion {
+    frames: u32,
+    frozen: bool,
+}
+
+#[derive(Component)]
+struct Cube;
+
+/// Seconds into its run.
+#[derive(Component)]
+struct Fox(f32);
+
+pub fn populate(app: &mut App, job: &Job, target: Handle<Image>) {
+    set_stage(app.world_mut(), job.scene, target);
+    app.init_resource::<Motion>();
+    let moving = |motion: Res<Motion>| !motion.frozen;
+    match job.scene {
+        Scene::CubesMoving => {
+            spawn_cubes(app.world_mut());
+            app.insert_resource(StaticTransformOptimizations::Disabled);
+            app.add_systems(Update, spin.run_if(moving));
+        }
+        Scene::CubesStaticShadows => {
+            spawn_cubes(app.world_mut());
+            app.add_systems(Update, circle.run_if(moving));
+        }
+        Scene::Foxes => {
+            spawn_foxes(app.world_mut(), job.set_up == 0);
+            app.insert_resource(StaticTransformOptimizations::Disabled);
+        }
+        Scene::FirstFrame => {
+            let helmet = model(app.world(), spec::HELMET);
+            app.world_mut().spawn(helmet);
+        }
+    }
+}
+
+/// Runs one frame, or as many as the foxes take to appear.
+pub fn wait_until_ready(app: &mut App, scene: Scene) {
+    let wanted = if scene == Scene::Foxes {
+        spec::foxes().count()
+    } else {
+        0
+    };
+    let mut running = app.world_mut().query::<&AnimationGraphHandle>();
+    app.update();
+    while running.iter(app.world()).count() < wanted {
+        app.update();
+    }
+}
+
+pub fn freeze(world: &mut World) {
+    world.resource_mut::<Motion>().frozen = true;
+    world.resource_mut::<Time<Virtual>>().pause();
+}
+
+fn set_stage(world: &mut World, scene: Scene, target: Handle<Image>) {
+    world.insert_resource(ClearColor(Color::BLACK));
+    world.insert_resource(GlobalAmbientLight {
+        // Bevy reflects about 45% of ambient light from a diffuse surface.
+        brightness: spec::AMBIENT_NITS / 0.452,
+        ..default()
+    });
+    world.insert_resource(DirectionalLightShadowMap {
+        size: spec::SHADOW_RESOLUTION as usize,
+    });
+    let (first, last) = scene.shadow_distances().unwrap_or((10.0, 150.0));
+    world.spawn((
+        DirectionalLight {
+            illuminance: spec::SUN_LUX,
+            shadow_maps_enabled: scene.shadow_distances().is_some(),
+            ..default()
+        },
+        CascadeShadowConfigBuilder {
+            num_cascades: spec::CASCADES as usize,
+            first_cascade_far_bound: first,
+            maximum_distance: last,
+            ..default()
+        }
+        .build(),
+        Transform::IDENTITY.looking_at(spec::SUN_DIRECTION.into(), Vec3::Y),
+    ));
+    world.spawn((
+        Camera3d::default(),
+        RenderTarget::from(target),
+        Msaa::Sample4,
+        Tonemapping::KhronosPbrNeutral,
+        DebandDither::Disabled,
+        // This is a factor of 1, Safi's default.
+        Exposure {
+            ev100: -1.2f32.log2(),
+        },
+        camera_at(scene, 0),
+    ));
+}
+
+fn camera_at(scene: Scene, frame: u32) -> Transform {
+    let (eye, target) = scene.camera(frame);
+    Transform::from_translation(eye.into()).looking_at(target.into(), Vec3::Y)
+}
+
+fn cuboid(
+    world: &mut World,
+    size: [f32; 3],
+    color: [f32; 3],
+) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
+    let mesh = world.add_asset::<Mesh>(Cuboid::from_size(size.into()));
+    let material = world.add_asset::<StandardMaterial>(Color::srgb_from_array(color));
+    (Mesh3d(mesh), MeshMaterial3d(material))
+}
+
+fn model(world: &World, path: &'static str) -> WorldAssetRoot {
+    WorldAssetRoot(world.load_asset(GltfAssetLabel::Scene(0).from_asset(path)))
+}
+
+fn spawn_cubes(world: &mut World) {
+    let look = cuboid(world, [1.0; 3], spec::CUBE_COLOR);
+    let at = |place: [f32; 3]| Transform::from_translation(place.into());
+    world.spawn_batch(spec::cubes().map(|place| (Cube, look.clone(), at(place), NoCpuCulling)));
+}
+
+fn spawn_foxes(world: &mut World, gpu_culling_only: bool) {
+    let ground = cuboid(world, spec::GROUND_SIZE, spec::GROUND_COLOR);
+    world.spawn(ground);
+    let clip = world.load_asset(GltfAssetLabel::Animation(2).from_asset(spec::FOX));
+    let (graph, run) = AnimationGraph::from_clip(clip);
+    let graph = world.add_asset::<AnimationGraph>(graph);
+    let start_running = move |ready: On<WorldInstanceReady>,
+                              mut commands: Commands,
+                              foxes: Query<&Fox>,
+                              children: Query<&Children>,
+                              meshes: Query<(), With<Mesh3d>>,
+                              mut players: Query<&mut AnimationPlayer>| {
+        let start = foxes.get(ready.entity).map_or(0.0, |fox| fox.0);
+        for part in children.iter_descendants(ready.entity) {
+            if let Ok(mut player) = players.get_mut(part) {
+                player.play(run).repeat().seek_to(start);
+                commands
+                    .entity(part)
+                    .insert(AnimationGraphHandle(graph.clone()));
+            }
+            if gpu_culling_only && meshes.contains(part) {
+                commands.entity(part).insert(NoCpuCulling);
+            }
+        }
+    };
+    world.add_observer(start_running);
+    let fox = model(world, spec::FOX);
+    for (place, start) in spec::foxes() {
+        let transform = Transform::from_translation(place.into());
+        let transform = transform.with_scale(Vec3::splat(spec::FOX_SCALE));
+        world.spawn((Fox(start), fox.clone(), transform));
+    }
+}
+
+fn spin(mut cubes: Query<&mut Transform, With<Cube>>) {
+    (cubes.par_iter_mut()).for_each(|mut cube| cube.rotate_y(spec::FRAME_SECONDS));
+}
+
+fn circle(mut motion: ResMut<Motion>, mut camera: Single<&mut Transform, With<Camera3d>>) {
+    motion.frames += 1;
+    **camera = camera_at(Scene::CubesStaticShadows, motion.frames);
+}
