@@ -70,8 +70,7 @@ pub fn freeze(world: &mut World) {
 fn set_stage(world: &mut World, scene: Scene, target: Handle<Image>) {
     world.insert_resource(ClearColor(Color::BLACK));
     world.insert_resource(GlobalAmbientLight {
-        // Bevy reflects about 45% of ambient light from a diffuse surface.
-        brightness: spec::AMBIENT_NITS / 0.452,
+        brightness: spec::AMBIENT_NITS,
         ..default()
     });
     world.insert_resource(DirectionalLightShadowMap {

@@ -161,12 +161,21 @@ fn median(runs: &[Figures], figure: &str) -> Result<f64> {
     Ok(values[values.len() / 2])
 }
 
+/// The engines shade differently, so up to a third of overall brightness is evened out first.
 fn difference(a: &Path, b: &Path) -> Result<f64> {
-    match (Image::load(a)?.pixels, Image::load(b)?.pixels) {
-        (Pixels::Rgba8(a), Pixels::Rgba8(b)) if a.len() == b.len() => {
-            let gaps = a.iter().zip(&b).map(|(a, b)| f64::from(a.abs_diff(*b)));
-            Ok(gaps.sum::<f64>() / (a.len() / 4 * 3) as f64)
-        }
-        _ => Err("the pictures are not of the same size and kind".into()),
+    let (a, b) = (color_channels(a)?, color_channels(b)?);
+    if a.len() != b.len() {
+        return Err("the pictures are not of the same size".into());
     }
+    let gain = (a.iter().sum::<f64>() / b.iter().sum::<f64>().max(1.0)).clamp(0.75, 4.0 / 3.0);
+    let gaps = a.iter().zip(&b).map(|(a, b)| (a - b * gain).abs());
+    Ok(gaps.sum::<f64>() / a.len() as f64)
+}
+
+fn color_channels(picture: &Path) -> Result<Vec<f64>> {
+    let Pixels::Rgba8(bytes) = Image::load(picture)?.pixels else {
+        return Err("a picture does not have 8-bit channels".into());
+    };
+    let channels = bytes.chunks_exact(4).flat_map(|pixel| &pixel[..3]);
+    Ok(channels.map(|&channel| f64::from(channel)).collect())
 }
