@@ -44,6 +44,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         rows.push(json!({ "name": name, "safi": safi, "peer": peer, "ratio": ratio }));
     }
+    if rows.is_empty() {
+        return Err("no case has such a name; the drawing cases need --models DIR".into());
+    }
     if as_json {
         println!("{}", serde_json::to_string_pretty(&rows)?);
     }

@@ -31,7 +31,7 @@ impl SafiMeshDesc {
         };
         self.positions.get("positions")?;
         self.indices.get("indices")?;
-        let mut mesh = Mesh {
+        let mesh = Mesh {
             positions: vectors("positions", &self.positions)?,
             normals: vectors("normals", &self.normals)?,
             indices: self.indices.array(self.index_count as usize),
