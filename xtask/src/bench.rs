@@ -5,6 +5,11 @@ use std::ffi::OsString;
 use crate::{Result, shell};
 
 pub(crate) fn run(arguments: &[OsString]) -> Result {
+    if let [first, filter @ ..] = arguments
+        && first == "--build"
+    {
+        return crate::bench_build::run(filter.first().and_then(|filter| filter.to_str()));
+    }
     let mut arguments = arguments.to_vec();
     match arguments.iter().position(|word| word == "--models") {
         Some(at) if at + 1 == arguments.len() => Err("--models needs a folder".into()),
