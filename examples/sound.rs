@@ -33,7 +33,7 @@ fn setup(clips: &mut Clips, mut commands: Commands) {
     ));
     commands.spawn((
         Name::new("Hum"),
-        Sound::new("hum").looped().spatial(2.0, 30.0),
+        Sound::new("hum").looping().spatial(2.0, 30.0),
         Shape::sphere(0.25),
         Color::hex(0xffb020),
         Transform::at(2.5, 1.0, 0.0),
@@ -48,7 +48,7 @@ fn circle(dt: Dt, mut sources: Query<&mut Transform, With<Sound>>) {
 
 fn ring(input: Input, rng: &mut Rng, mut audio: Audio) {
     if input.pressed(Key::Space) {
-        audio.play(Sound::new("bell").speed(rng.range(0.8..1.25)));
+        audio.play(Sound::new("bell").with_speed(rng.range(0.8..1.25)));
     }
 }
 

@@ -6,6 +6,7 @@ use safi_core::ecs::Component;
 use safi_core::glam::UVec2;
 use safi_core::{AssetRoot, Engine, IntoSystems, Mode, Phase, Span};
 
+use crate::options::check_size;
 use crate::runner::TimelineSettings;
 use crate::screen::EarlyGpu;
 use crate::time_source::TimeSource;
@@ -57,6 +58,7 @@ impl App {
     }
 
     /// As [`new`](Self::new), around an engine that has only had systems or entities added.
+    #[doc(hidden)]
     pub fn from_engine(engine: Engine) -> Self {
         let settings = Settings {
             title: "Safi".into(),
@@ -121,7 +123,8 @@ impl App {
         self
     }
 
-    /// Sizes the window in pixels, unless `--size` does. The default is 1280×720 points.
+    /// Sizes the window in points, which are two pixels on most HiDPI screens, unless `--size` gives
+    /// its pixels. The default is 1280×720.
     pub fn size(mut self, width: u32, height: u32) -> Self {
         self.settings.size = Some(UVec2::new(width, height));
         self
@@ -200,7 +203,8 @@ impl App {
     }
 
     /// Opens the window, if there is to be one, and hands you the loop. While the runner lives,
-    /// SIGINT and SIGTERM end its run and not the process.
+    /// SIGINT and SIGTERM end its run and not the process. Afterwards they end the process, even
+    /// one that ignored them before.
     pub fn start(self, options: RunOptions) -> Result<Runner> {
         crate::log::start();
         let signals = crate::signals::Signals::watch()?;
@@ -223,7 +227,12 @@ impl App {
         if let Some(error) = self.error {
             return Err(error);
         }
-        options.size = options.size.or(self.settings.size);
+        if let Some(size) = self.settings.size {
+            check_size(size).map_err(|why| Error::Usage(format!("the app's size: {why}")))?;
+        }
+        if options.headless {
+            options.size = options.size.or(self.settings.size);
+        }
         options.max_fps = options.max_fps.or(self.settings.max_fps);
         options.check()?;
         Runner::new(self.engine, self.settings, options)

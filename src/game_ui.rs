@@ -7,10 +7,10 @@ use safi_ui::{Hud, Interface, Message};
 use crate::{App, Result, Runner};
 
 pub(crate) struct GameUi {
-    pub(crate) interface: Interface,
+    interface: Interface,
     /// The picture's size in points, as the game was last told.
     size: Vec2,
-    pub(crate) pixels_per_point: f32,
+    pixels_per_point: f32,
     /// In the editor a UI that fails pauses the game, instead of ending the run.
     forgiving: bool,
     /// It has failed, and waits for Play to try again.
@@ -40,12 +40,36 @@ impl GameUi {
         }
     }
 
+    #[cfg(feature = "window")]
+    pub(crate) fn follow_window(&mut self, typed: &str, pixels_per_point: f32) {
+        self.interface.type_text(typed);
+        self.pixels_per_point = pixels_per_point;
+    }
+
+    #[cfg(feature = "window")]
+    pub(crate) fn wants_cursor(&self) -> bool {
+        self.interface.wants_cursor()
+    }
+
+    /// Paints on the canvas that has had every earlier picture.
+    #[cfg(feature = "window")]
+    pub(crate) fn paint(&mut self, canvas: &mut safi_render::Canvas) {
+        set_hud(canvas, self.interface.paint());
+    }
+
+    /// Paints on a new canvas.
+    #[cfg(feature = "window")]
+    pub(crate) fn paint_once(&self, canvas: &mut safi_render::Canvas) {
+        set_hud(canvas, self.interface.paint_once());
+    }
+
     /// Runs after the tick, and puts what the player did into the next frame.
     pub(crate) fn run(&mut self, engine: &Engine, next: &mut Frame) -> Result<()> {
         self.halted &= engine.mode() == Mode::Paused;
         if self.halted {
             return Ok(());
         }
+        self.interface.set_mode_keys(engine.has_mode_keys());
         match self.interface.run(
             engine.world(),
             self.size,
@@ -62,6 +86,13 @@ impl GameUi {
         }
         Ok(())
     }
+}
+
+#[cfg(feature = "window")]
+fn set_hud(canvas: &mut safi_render::Canvas, mut hud: safi_ui::Picture) {
+    let primitives = std::mem::take(&mut hud.primitives);
+    let textures = std::mem::take(&mut hud.textures);
+    canvas.set_hud(primitives, textures, hud.pixels_per_point);
 }
 
 impl App {

@@ -27,13 +27,17 @@
 //!
 //! | feature | gives |
 //! |---|---|
-//! | `window` | the window, gamepads and the renderer; implies `ui` |
+//! | `window` | a window and the renderer; on Linux, through X11 |
+//! | `wayland` | Wayland too; implies `window` |
+//! | `gamepad` | gamepads; implies `window` |
 //! | `ui` | HUDs and menus |
 //! | `audio` | playing sounds; without it they are simulated in silence |
 //! | `physics` | bodies, colliders and characters |
-//! | `compression` | Draco, meshopt and KTX2 in models |
-//! | `game` | all of the above: what a shipped game wants |
-//! | `editor` | the editor, hot reloading and the `safi` program; implies `window` and `physics` |
+//! | `images` | reading PNG, JPEG, WebP and HDR files |
+//! | `gltf` | reading models; implies `images` |
+//! | `compression` | Draco, meshopt and KTX2 in models; implies `gltf` |
+//! | `game` | all of the above |
+//! | `editor` | the editor, hot reloading and the `safi` program; implies `window`, `ui`, `physics` and `gltf` |
 //!
 //! The default is `game` and `editor`. With none, Safi is a headless simulation.
 
@@ -43,6 +47,7 @@ mod error;
 #[cfg_attr(not(feature = "ui"), path = "no_ui.rs")]
 mod game_ui;
 mod install;
+mod key_script;
 mod log;
 #[cfg(all(doctest, feature = "game"))]
 mod manual;
@@ -60,9 +65,12 @@ mod time_source;
 mod viewer;
 
 pub use app::App;
+pub use clap;
 pub use error::{Error, Result};
+pub use key_script::KeyPress;
+#[doc(hidden)]
 pub use log::start as start_logging;
-pub use options::{KeyTap, RunOptions};
+pub use options::RunOptions;
 pub use runner::Runner;
 pub use safi_assets as assets;
 pub use safi_audio as audio;
@@ -75,5 +83,8 @@ pub use safi_render as render;
 pub use safi_scene as scene;
 #[cfg(feature = "ui")]
 pub use safi_ui as ui;
+#[cfg(feature = "window")]
+pub use safi_window::Error as WindowError;
+pub use serde_json;
 #[cfg(feature = "editor")]
 pub use viewer::Viewer;

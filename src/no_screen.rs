@@ -45,7 +45,7 @@ impl Screen {
         match *self {}
     }
 
-    pub(crate) fn pace(&mut self, _: &Game, _: &RunOptions) -> Result<()> {
+    pub(crate) fn pace(&mut self, _: &Game, _: &RunOptions, _: bool) -> Result<()> {
         match *self {}
     }
 

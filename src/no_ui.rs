@@ -17,3 +17,16 @@ impl GameUi {
         Ok(())
     }
 }
+
+#[cfg(feature = "window")]
+impl GameUi {
+    pub(crate) fn follow_window(&mut self, _typed: &str, _pixels_per_point: f32) {}
+
+    pub(crate) fn wants_cursor(&self) -> bool {
+        false
+    }
+
+    pub(crate) fn paint(&mut self, _: &mut safi_render::Canvas) {}
+
+    pub(crate) fn paint_once(&self, _: &mut safi_render::Canvas) {}
+}

@@ -2,13 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use clap::builder::styling::{AnsiColor, Styles};
-use safi_core::Button;
 use safi_core::glam::UVec2;
 
-use crate::{Error, Result};
+use crate::{Error, KeyPress, Result};
 
 const MODELS: &[&str] = &[".gltf", ".glb"];
 const INPUTS: &[&str] = &[".gltf", ".glb", ".scene.json"];
@@ -44,9 +42,9 @@ pub struct RunOptions {
     /// Start in Play
     #[arg(long)]
     pub play: bool,
-    /// Tap a key in frame N, counted from 1, as in F1@30; may be repeated
+    /// Tap a key in frame N, counted from 1, as in F1@30, or hold one, as in W@10..70; may be repeated
     #[arg(long = "key", value_name = "KEY@N")]
-    pub keys: Vec<KeyTap>,
+    pub keys: Vec<KeyPress>,
     /// Size of the window or the picture, in pixels
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     pub size: Option<UVec2>,
@@ -86,7 +84,12 @@ impl RunOptions {
     /// The options of this process. `--help` or a wrong command line ends it, the latter with
     /// exit code 2.
     pub fn from_env() -> Self {
-        <Self as clap::Parser>::parse()
+        let options = <Self as clap::Parser>::parse();
+        if let Err(error) = options.check() {
+            error.report();
+            std::process::exit(error.exit_code().into());
+        }
+        options
     }
 
     /// Reads a command line, whose first word is the program's name.
@@ -153,30 +156,6 @@ impl RunOptions {
     }
 }
 
-/// A key that goes down and up in one frame, written `KEY@N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct KeyTap {
-    /// The key, or a button of the mouse or a gamepad.
-    pub key: Button,
-    /// The `frame_count` of the tick in which it acts.
-    pub frame: u64,
-}
-
-impl FromStr for KeyTap {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (key, frame) = text
-            .rsplit_once('@')
-            .ok_or("write a key and a frame, such as F1@30")?;
-        let frame = frame.parse().ok().filter(|frame| *frame > 0);
-        Ok(Self {
-            key: key.parse().map_err(|error| format!("{error}"))?,
-            frame: frame.ok_or("the frame is a whole number, and the first is 1")?,
-        })
-    }
-}
-
 fn parse_fps(text: &str) -> Result<f64, String> {
     check_fps(text.parse().unwrap_or(f64::NAN))
 }
@@ -196,7 +175,7 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
     check_size(size.ok_or("write a width and a height, such as 1280x720")?)
 }
 
-fn check_size(size: UVec2) -> Result<UVec2, String> {
+pub(crate) fn check_size(size: UVec2) -> Result<UVec2, String> {
     match size.min_element() > 0 && size.max_element() <= MAX_SIDE {
         true => Ok(size),
         false => Err(format!("each side must be from 1 to {MAX_SIDE} pixels")),

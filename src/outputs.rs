@@ -1,14 +1,19 @@
 //! The files that a run leaves.
 
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use safi_core::Engine;
 
 use crate::{Error, Result, RunOptions};
 
 /// Refuses now what would fail at the end, when a long run's results would be lost.
-pub(crate) fn prepare(engine: &mut Engine, options: &RunOptions) -> Result<()> {
+pub(crate) fn prepare(
+    engine: &mut Engine,
+    options: &RunOptions,
+    opened: Option<&Path>,
+) -> Result<()> {
+    refuse_clashes(options, opened)?;
     let paths = [
         &options.screenshot,
         &options.state,
@@ -28,6 +33,42 @@ pub(crate) fn prepare(engine: &mut Engine, options: &RunOptions) -> Result<()> {
         engine.start_trace();
     }
     Ok(())
+}
+
+/// No output may replace another, or a file that the run reads. `--save` may update its own scene.
+fn refuse_clashes(options: &RunOptions, opened: Option<&Path>) -> Result<()> {
+    const SCENE: &str = "the scene";
+    let inputs = [(SCENE, opened), ("--replay", options.replay.as_deref())];
+    let outputs = [
+        ("--record", options.record.as_deref()),
+        ("--save", options.save.as_deref()),
+        ("--state", options.state.as_deref()),
+        ("--trace", options.trace.as_deref()),
+        ("--screenshot", options.screenshot.as_deref()),
+    ];
+    let named = |(name, path): (&'static str, Option<&Path>)| Some((name, real_path(path?)?));
+    let mut taken: Vec<_> = inputs.into_iter().filter_map(named).collect();
+    for (option, path) in outputs.into_iter().filter_map(named) {
+        let clashes = |(other, file): &&(&str, PathBuf)| {
+            *file == path && (option, *other) != ("--save", SCENE)
+        };
+        if let Some((other, _)) = taken.iter().find(clashes) {
+            return Err(Error::Usage(format!(
+                "{option} would overwrite the file of {other}: name another"
+            )));
+        }
+        taken.push((option, path));
+    }
+    Ok(())
+}
+
+/// With links resolved, even if the file is not there yet. A device, such as `/dev/null`, has none.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    if path.exists() {
+        return path.canonicalize().ok().filter(|path| path.is_file());
+    }
+    let path = std::path::absolute(path).ok()?;
+    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }
 
 /// Writes all that it can, whatever fails.

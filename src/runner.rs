@@ -5,12 +5,13 @@ mod timeline;
 
 use safi_core::ecs::World;
 use safi_core::glam::UVec2;
-use safi_core::{Button, Edit, Engine, Frame, InputEvent, Mode, Span};
+use safi_core::{AssetRoot, Button, Edit, Engine, Frame, InputEvent, Mode, Span};
 use safi_scene::{RecordingError, Timeline};
 
 pub(crate) use self::start::TimelineSettings;
 use crate::app::Settings;
 use crate::game_ui::GameUi;
+use crate::key_script::KeyScript;
 use crate::screen::{EarlyGpu, Screen};
 use crate::signals::Signals;
 use crate::time_source::TimeSource;
@@ -45,11 +46,13 @@ pub struct Runner {
     /// Why the recording ended early, which is also the run's result.
     lost_recording: Option<RecordingError>,
     options: RunOptions,
+    keys: KeyScript,
     time: TimeSource,
     /// The input and edits gathered so far for the next frame.
     next: Frame,
     frames_run: u64,
     has_played: bool,
+    finished: bool,
     screen: Option<Screen>,
     gpu: EarlyGpu,
     pub(crate) ui: GameUi,
@@ -76,7 +79,8 @@ impl Runner {
             options = RunOptions::default();
             (options.headless, options.frames) = (true, Some(0));
         }
-        outputs::prepare(&mut engine, &options)?;
+        let scene = (settings.scene.as_ref()).map(|path| AssetRoot::of(engine.world()).join(path));
+        outputs::prepare(&mut engine, &options, scene.as_deref())?;
         let mut gpu = std::mem::take(&mut settings.gpu);
         if options.needs_gpu() {
             gpu.start();
@@ -108,9 +112,6 @@ impl Runner {
             (None, None) => TimeSource::wall(),
         };
         time.restart();
-        // Latest first, so that each frame takes its own off the end.
-        options.keys.sort_by_key(|tap| tap.frame);
-        options.keys.reverse();
         start::record(&mut timeline, &start, &engine, &options)?;
         if screen.is_some() {
             crate::speakers::open(engine.world_mut());
@@ -120,11 +121,13 @@ impl Runner {
             engine,
             timeline,
             lost_recording: None,
+            keys: KeyScript::new(&options.keys),
             options,
             time,
             next,
             frames_run: 0,
             has_played: false,
+            finished: false,
             screen,
             gpu,
             signals: None,
@@ -156,8 +159,9 @@ impl Runner {
         if is_first {
             self.time.forget_loading();
         }
+        let is_scripted = self.options.frames.is_some() || !self.keys.is_over();
         if let Some((screen, game, options)) = self.on_screen() {
-            screen.pace(&game, options)?;
+            screen.pace(&game, options, is_scripted)?;
         }
         Ok(!self.is_over())
     }
@@ -173,7 +177,7 @@ impl Runner {
                 false => drop(game.next.edits.drain(..waiting)),
             }
         }
-        self.tap_scripted_keys();
+        self.press_scripted_keys();
         self.ui.take_input(&mut self.next);
         Ok(())
     }
@@ -202,11 +206,11 @@ impl Runner {
         Some((self.screen.as_mut()?, game, &self.options))
     }
 
-    fn tap_scripted_keys(&mut self) {
+    fn press_scripted_keys(&mut self) {
         let now = self.engine.clock().frame_count() + 1;
-        while let Some(tap) = self.options.keys.pop_if(|tap| tap.frame <= now) {
-            if tap.frame == now && self.timeline.replay_progress().is_none() {
-                self.tap(tap.key);
+        while let Some(event) = self.keys.next(now) {
+            if self.timeline.replay_progress().is_none() {
+                self.send(event);
             }
         }
     }
@@ -250,8 +254,16 @@ impl Runner {
         outputs::first_error([ran, self.finish()])
     }
 
-    /// Ends the run, and writes the files that its options name.
+    /// Ends the run, and writes the files that its options name. Dropping the runner does the same,
+    /// but can only log an error.
     pub fn finish(mut self) -> Result<()> {
+        self.wind_up()
+    }
+
+    fn wind_up(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.finished, true) {
+            return Ok(());
+        }
         if self.options.check_determinism && !self.has_played {
             tracing::warn!("the game never played, so no gameplay was checked; add --play");
         }
@@ -290,6 +302,7 @@ impl Runner {
 
     /// The GPU that draws the window, if there is one.
     #[cfg(feature = "window")]
+    #[doc(hidden)]
     pub fn gpu(&self) -> Option<&safi_render::Gpu> {
         self.screen.as_ref().map(Screen::gpu)
     }
@@ -351,6 +364,16 @@ impl Runner {
     /// The engine, to change between frames.
     pub fn engine_mut(&mut self) -> &mut Engine {
         &mut self.engine
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        if !std::thread::panicking()
+            && let Err(error) = self.wind_up()
+        {
+            tracing::error!("{error}");
+        }
     }
 }
 

@@ -3,11 +3,14 @@
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{SigId, flag, low_level};
 
 const SIGNALS: [i32; 2] = [SIGINT, SIGTERM];
+/// Signals closer than this are one request: `timeout`, for one, sends each twice.
+const GRACE: Duration = Duration::from_secs(1);
 
 /// A handler cannot be taken off again, so while nothing watches, a flag has it act as the default.
 static WATCHERS: Mutex<(usize, Option<Arc<AtomicBool>>)> = Mutex::new((0, None));
@@ -44,7 +47,12 @@ impl Signals {
 impl Drop for Signals {
     fn drop(&mut self) {
         // A process that is ending because of a signal should not be killed by that one's twin.
-        if !self.received() {
+        if self.received() {
+            let _ = std::thread::Builder::new().spawn(|| {
+                std::thread::sleep(GRACE);
+                count_watchers(-1)
+            });
+        } else {
             let _ = count_watchers(-1);
         }
         for handler in self.handlers.drain(..) {
@@ -74,12 +82,9 @@ fn count_watchers(change: isize) -> io::Result<()> {
 #[cfg(unix)]
 mod insistence {
     use std::thread::JoinHandle;
-    use std::time::{Duration, Instant};
+    use std::time::Instant;
 
     use signal_hook::iterator::{Handle, Signals};
-
-    /// Signals closer than this are one request: `timeout`, for one, sends each twice.
-    const GRACE: Duration = Duration::from_secs(1);
 
     pub(super) struct Watch(Handle, Option<JoinHandle<()>>);
 
@@ -91,7 +96,7 @@ mod insistence {
             let thread = builder.spawn(move || {
                 let mut first = None;
                 for signal in &mut signals {
-                    if first.get_or_insert_with(Instant::now).elapsed() > GRACE {
+                    if first.get_or_insert_with(Instant::now).elapsed() > super::GRACE {
                         let _ = signal_hook::low_level::emulate_default_handler(signal);
                     }
                 }

@@ -9,11 +9,11 @@ use safi_core::ecs::{Component, Query, World};
 use safi_core::glam::{Quat, Vec3, vec3};
 use safi_core::{AssetPath, Dt, Name, Phase, Shape, Transform};
 use safi_physics::Body;
-use safi_scene::Scene;
+use safi_scene::{Replay, Scene};
 use serde::{Deserialize, Serialize};
 
 use crate::screen::EarlyGpu;
-use crate::{App, Result, RunOptions};
+use crate::{App, Error, Result, RunOptions};
 
 /// The longest side of every model, in metres.
 const MODEL_SIZE: f32 = 2.0;
@@ -72,6 +72,11 @@ impl Viewer {
         app.settings.stage = Some(stage);
         let path = match self.file {
             Some(file) if is_scene(&file) => return Ok(app.scene(file)),
+            Some(file) if Replay::open(&file).is_ok() => {
+                let file = file.display();
+                let advice = format!("{file} is a recording: play it with `--replay {file}`");
+                return Err(Error::Usage(advice));
+            }
             Some(file) => AssetPath::from(file),
             None => Model::demo().path,
         };
@@ -179,10 +184,7 @@ fn standing(bounds: Option<Bounds>) -> (Transform, Vec3) {
 }
 
 fn spawn_ground_and_cube(world: &mut World) {
-    let matte = |roughness| Material {
-        roughness,
-        ..Material::default()
-    };
+    let matte = |roughness| Material::default().with_roughness(roughness);
     world.spawn((
         Name::new("Ground"),
         Transform::at(0.0, -0.1, 0.0),

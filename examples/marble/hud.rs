@@ -20,7 +20,7 @@ pub(crate) fn install(engine: &mut Engine) -> safi::Result<()> {
 }
 
 fn time(hud: &Hud, steps: u32) -> String {
-    let tenths = (f64::from(steps) * hud.get::<Clock>().step().as_secs_f64() * 10.0) as u32;
+    let tenths = (f64::from(steps) * hud.get::<Clock>().step_length().as_secs_f64() * 10.0) as u32;
     format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
 }
 

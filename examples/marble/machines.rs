@@ -118,6 +118,6 @@ fn launch(
             };
             body.apply_impulse(away * launcher.kick * body.mass);
         }
-        audio.play(Sound::new("boing").speed(if contact.sensor { 1.0 } else { 1.6 }));
+        audio.play(Sound::new("boing").with_speed(if contact.sensor { 1.0 } else { 1.6 }));
     }
 }

@@ -98,7 +98,7 @@ fn pick_up(
         let Some((place, color)) = gems.get(gem) else {
             continue;
         };
-        audio.play(Sound::new("gem").speed(SCALE[race.gems as usize % SCALE.len()]));
+        audio.play(Sound::new("gem").with_speed(SCALE[race.gems as usize % SCALE.len()]));
         race.gems += 1;
         burst(&mut commands, rng, place.position(), 10, |_| *color);
         commands.despawn(gem);

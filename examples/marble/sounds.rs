@@ -93,7 +93,7 @@ fn knock(mut contacts: EventReader<Contact>, mut audio: Audio) {
     if let Some(contact) = hardest.filter(|contact| contact.speed > 2.0) {
         audio.play_at(
             Sound::new("knock")
-                .volume((contact.speed / 8.0).min(1.5))
+                .with_volume((contact.speed / 8.0).min(1.5))
                 .spatial(10.0, 40.0),
             contact.point,
         );

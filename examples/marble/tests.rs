@@ -25,9 +25,14 @@ fn tilt(game: &mut Runner, stick: Vec2) {
     game.send(InputEvent::Axis(GamepadAxis::LeftStickY, stick.y));
 }
 
+/// The ghost holds the stick as the game read it, with its dead zone already taken off.
+fn remove_dead_zone(game: &mut Runner) {
+    game.world_mut().init_singleton::<Bindings>().dead_zone = 0.0;
+}
+
 /// Gives the recorded input, and leans the stick towards the recorded route where the marble strays.
 fn follow(game: &mut Runner, ghost: &Playthrough) {
-    game.world_mut().init_singleton::<Bindings>().dead_zone = 0.0;
+    remove_dead_zone(game);
     assert!(ghost.steps > 0, "there is no recorded play-through");
     game.engine_mut().set_presenting(false);
     game.step(ghost.waited).unwrap();
@@ -79,12 +84,44 @@ fn the_recorded_playthrough_wins_and_the_game_starts_again() {
         ghost.gems
     );
     assert!(game.labels().iter().any(|label| label == "You made it!"));
+    assert_eq!(
+        game.world().singleton::<Clips>().unwrap().missing().next(),
+        None
+    );
     let Trail(trail) = game.world().singleton().unwrap();
     assert_eq!((trail.waited, &trail.jumps), (ghost.waited, &ghost.jumps));
 
     game.click("Start again").unwrap().step(4).unwrap();
     assert!(!race(&game).finished && race(&game).gems == 0);
     assert!(marble(&game).0.distance(start) < 0.5);
+}
+
+#[test]
+fn a_recording_of_the_whole_game_replays_bit_for_bit_to_the_win() -> safi::Result<()> {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("run.rec");
+    let start = |option: &str| {
+        let words = [
+            "marble",
+            "--headless",
+            "--play",
+            option,
+            file.to_str().unwrap(),
+        ];
+        crate::game().start(RunOptions::from_args(words)?)
+    };
+    let mut live = start("--record")?;
+    let ghost = live.world().singleton::<Ghost>().unwrap().0.clone();
+    follow(&mut live, &ghost);
+    let checksum = live.engine().checksum();
+    live.finish()?;
+
+    let mut replay = start("--replay")?;
+    remove_dead_zone(&mut replay);
+    while replay.tick()? {}
+    assert!(race(&replay).finished);
+    assert_eq!(replay.engine().checksum(), checksum);
+    replay.finish()
 }
 
 #[test]

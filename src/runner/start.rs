@@ -1,13 +1,13 @@
 //! How a run begins: from its scene or from a recording's, and with which parts of the timeline.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use safi_assets::Assets;
 use safi_core::{AssetRoot, Engine};
 use safi_scene::{Recorder, RecordingStart, Replay, Scene, Timeline};
 
 use crate::app::Settings;
-use crate::{Error, Result, RunOptions};
+use crate::{Result, RunOptions};
 
 /// The recorded setting that holds the scene's path, from the asset root.
 const SCENE: &str = "scene";
@@ -91,25 +91,12 @@ pub(super) fn record(
     let Some(path) = &options.record else {
         return Ok(());
     };
-    if options
-        .replay
-        .as_deref()
-        .is_some_and(|replay| is_same_file(replay, path))
-    {
-        return Err(Error::Usage(
-            "--record would overwrite the file of --replay: name another".into(),
-        ));
-    }
     timeline.record(match options.record_state {
         true => Recorder::create_with_state(path, start)?,
         false => Recorder::create(path, start)?,
     })?;
     note_assets(timeline, engine);
     Ok(())
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
 }
 
 /// Tells the recording under way about the models and images that have been loaded.

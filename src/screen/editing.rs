@@ -48,7 +48,9 @@ impl Editing {
         let largest_texture = display.gpu().device.limits().max_texture_dimension_2d;
         window.attach_ui(&context, largest_texture as usize);
         let mut editor = Editor::new();
-        editor.remember_layout("safi");
+        let program = std::env::current_exe().unwrap_or_else(|_| "safi".into());
+        editor.remember_layout(&program.file_stem().unwrap_or_default().to_string_lossy());
+        editor.models_are_added(settings.stage.is_none());
         // The viewer has no game to give the mouse to, so its camera stays in the user's hands.
         editor.play_through_game_camera(settings.stage.is_none());
         let mut document = Document::new();
@@ -96,7 +98,10 @@ impl Editing {
         if events.close_requested {
             self.editor.request_close();
         }
-        log_failure(self.opener.poll(game.engine, &mut self.document));
+        log_failure(
+            self.opener
+                .poll(game.engine, &mut self.document, &mut self.editor),
+        );
         let passes = match self.last_pass {
             _ if events.destroyed => 0,
             None => FIRST_PASSES,

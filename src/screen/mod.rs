@@ -43,7 +43,12 @@ impl Screen {
         options: &RunOptions,
         gpu: &mut EarlyGpu,
     ) -> Result<Self> {
-        let mut window = Window::open(&settings.title, options.size, settings.editor)?;
+        let mut window = Window::open(
+            &settings.title,
+            options.size,
+            settings.size,
+            settings.editor,
+        )?;
         let mut display = Display::open(window.handle(), gpu.take()?)?;
         display.set_vsync(settings.vsync);
         let gpu = display.gpu().name();
@@ -71,7 +76,7 @@ impl Screen {
         ui: &GameUi,
     ) -> Result<Image> {
         let mut canvas = Canvas::new(&gpu.take()?);
-        set_hud(&mut canvas, ui.interface.paint_once());
+        ui.paint_once(&mut canvas);
         safi_assets::redraw(engine.world_mut());
         draw(&mut canvas, engine, size)?;
         Ok(canvas.read()?)
@@ -94,10 +99,8 @@ impl Screen {
             ..view
         };
         self.router.route(&events.input, view, &mut game.next.input);
-        if view.keyboard {
-            game.ui.interface.type_text(&events.text);
-        }
-        game.ui.pixels_per_point = window_scale;
+        let typed = if view.keyboard { &events.text } else { "" };
+        game.ui.follow_window(typed, window_scale);
         game.engine
             .world_mut()
             .init_singleton::<DrawList>()
@@ -142,7 +145,7 @@ impl Screen {
             .copied()
             .unwrap_or_default();
         let playing = game.timeline.is_live() && game.engine.mode() == Mode::Play;
-        let capture = options.capture_cursor && playing && !game.ui.interface.wants_cursor();
+        let capture = options.capture_cursor && playing && !game.ui.wants_cursor();
         #[cfg(feature = "editor")]
         let capture = capture || self.editing.as_ref().is_some_and(|editing| editing.flying);
         self.window.set_cursor_captured(capture);
@@ -154,17 +157,22 @@ impl Screen {
         if let Some(editing) = &mut self.editing {
             editing.decorate(game.engine);
         }
-        set_hud(self.display.canvas(), game.ui.interface.paint());
+        game.ui.paint(self.display.canvas());
         draw(self.display.canvas(), game.engine, self.view_size)
     }
 
     /// Sleeps until the next frame is due.
-    pub(crate) fn pace(&mut self, game: &Game, options: &RunOptions) -> Result<()> {
+    pub(crate) fn pace(
+        &mut self,
+        game: &Game,
+        options: &RunOptions,
+        is_scripted: bool,
+    ) -> Result<()> {
         let conditions = Conditions {
             seen: self.seen,
-            unattended: self.is_unattended(game),
+            unattended: !is_scripted && self.is_unattended(game),
             software_vsync: self.waits_for_monitor && self.display.gpu().is_software(),
-            step: game.engine.clock().step().into(),
+            step: game.engine.clock().step_length().into(),
         };
         match conditions.rest(options) {
             Rest::None => {}
@@ -229,14 +237,6 @@ impl Screen {
         }
         Ok(())
     }
-}
-
-fn set_hud(canvas: &mut Canvas, mut hud: safi_ui::Picture) {
-    let (primitives, textures) = (
-        std::mem::take(&mut hud.primitives),
-        std::mem::take(&mut hud.textures),
-    );
-    canvas.set_hud(primitives, textures, hud.pixels_per_point);
 }
 
 fn draw(canvas: &mut Canvas, engine: &mut Engine, size: UVec2) -> Result<()> {

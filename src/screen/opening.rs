@@ -31,6 +31,8 @@ struct Loading {
     path: AssetPath,
     /// The store logs an error only the first time.
     logged: Option<LoadError>,
+    /// The scene's state when the user agreed to replace it.
+    agreed_at: u64,
 }
 
 impl Opener {
@@ -65,12 +67,21 @@ impl Opener {
             logged = Some(error);
             assets.reload(path.clone());
         }
-        self.loading = Some(Loading { path, logged });
+        self.loading = Some(Loading {
+            path,
+            logged,
+            agreed_at: document.edit_state(),
+        });
         Ok(())
     }
 
     /// Leaves the scene as it is until a model has loaded, and for good if that fails.
-    pub(super) fn poll(&mut self, engine: &Engine, document: &mut Document) -> Result<()> {
+    pub(super) fn poll(
+        &mut self,
+        engine: &Engine,
+        document: &mut Document,
+        editor: &mut Editor,
+    ) -> Result<()> {
         let Some(loading) = self.loading.take() else {
             return Ok(());
         };
@@ -85,6 +96,11 @@ impl Opener {
                 let Some(stage) = self.stage else {
                     return add_model(loading.path, document);
                 };
+                if document.is_dirty() && document.edit_state() != loading.agreed_at {
+                    // It has been edited during the load, so the question is asked again.
+                    editor.request_open(loading.path.under(AssetRoot::of(engine.world())));
+                    return Ok(());
+                }
                 document.open_unsaved(engine, &stage.scene(loading.path, model)?)?;
                 self.await_camera(engine.world());
             }

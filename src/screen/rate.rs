@@ -11,7 +11,7 @@ const HIDDEN: [Duration; 2] = [Duration::from_millis(1), Duration::from_millis(5
 
 pub(super) struct Conditions {
     pub(super) seen: bool,
-    /// The editor is in the background, and nothing is playing.
+    /// The editor is in the background, and neither the game nor a script is running.
     pub(super) unattended: bool,
     pub(super) software_vsync: bool,
     pub(super) step: Duration,
@@ -31,8 +31,7 @@ impl Conditions {
         let asked = periods
             .map(|rate| Duration::from_secs_f64(rate.recip()))
             .max();
-        let is_scripted = options.frames.is_some() || !options.keys.is_empty();
-        if self.unattended && !is_scripted {
+        if self.unattended {
             return Rest::UntilInput(asked.unwrap_or_default().max(UNATTENDED));
         }
         let own = if !self.seen {
@@ -82,6 +81,5 @@ mod tests {
         assert_eq!(rest(hidden(), "game --max-fps 500"), paced(10));
         assert_eq!(rest(hidden(), "game --fps 500"), paced(2));
         assert_eq!(rest(unattended(), "game"), Rest::UntilInput(UNATTENDED));
-        assert_eq!(rest(unattended(), "game --frames 9"), Rest::None);
     }
 }

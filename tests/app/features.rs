@@ -32,7 +32,15 @@ fn with_no_features_there_is_no_gpu_window_ui_or_sound() {
 #[test]
 fn a_shipped_game_has_no_editor() {
     let (game, editor) = (crates_with("game"), crates_with("editor"));
-    for name in ["safi-editor", "egui_dock", "notify"].map(String::from) {
+    for name in ["safi-editor", "egui_dock", "egui-winit", "notify"].map(String::from) {
         assert!(editor.contains(&name) && !game.contains(&name), "{name}");
+    }
+}
+
+#[test]
+fn a_window_alone_needs_no_ui_decoders_wayland_or_gamepads() {
+    let (window, game) = (crates_with("window"), crates_with("game"));
+    for name in ["egui", "image", "wayland-client", "gilrs"].map(String::from) {
+        assert!(game.contains(&name) && !window.contains(&name), "{name}");
     }
 }

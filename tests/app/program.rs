@@ -217,3 +217,38 @@ fn signals_end_a_run_cleanly_with_its_files() {
         assert!(sandbox.json(&format!("state{signal}.json"))["checksum"].is_string());
     }
 }
+
+#[test]
+fn no_output_replaces_an_input_or_another_output() {
+    let sandbox = Sandbox::new();
+    sandbox.run("--headless --frames 2 --record run.rec --save level.json");
+    let contents =
+        || ["run.rec", "level.json"].map(|name| std::fs::read(sandbox.path(name)).unwrap());
+    let before = contents();
+    for (words, advice) in [
+        (
+            "--replay run.rec --state ./run.rec",
+            "--state would overwrite the file of --replay",
+        ),
+        (
+            "level.json --trace level.json",
+            "--trace would overwrite the file of the scene",
+        ),
+        (
+            "--record new --state new",
+            "--state would overwrite the file of --record",
+        ),
+        ("run.rec", "play it with `--replay run.rec`"),
+    ] {
+        let output = sandbox
+            .safi(&format!("{words} --headless --frames 1"))
+            .output()
+            .unwrap();
+        let errors = text(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && errors.contains(advice),
+            "{words}: {errors}"
+        );
+    }
+    assert_eq!(contents(), before);
+}

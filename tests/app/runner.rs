@@ -150,3 +150,50 @@ fn help_and_a_wrong_command_line_are_told_apart() {
     assert!(matches!(read("--help"), Error::Help(text) if text.contains("--frames <N>")));
     assert!(matches!(read("--fly"), Error::Usage(text) if text.contains("--fly")));
 }
+
+#[test]
+fn a_scripted_key_is_held_from_one_frame_until_before_another() {
+    let note_held = |input: Input, time: &Time, frames: &mut Jumps| {
+        frames
+            .0
+            .extend(input.held(Key::W).then_some(time.frame_count));
+    };
+    let app = game().add_system(Phase::Game, note_held);
+    let words = "--play --key W@9.. --key W@4..6 --key W@2..4 --key W@7";
+    let mut runner = app.start(headless(words)).unwrap();
+    runner.step(10).unwrap();
+    assert_eq!(jumps(&runner), [2, 3, 4, 5, 9, 10]);
+    for wrong in ["W@5..5", "W@5..2", "W@..4", "W@0..4", "W@1..x"] {
+        assert!(wrong.parse::<safi::KeyPress>().is_err(), "{wrong}");
+    }
+}
+
+#[test]
+fn a_misspelled_sound_is_found_with_no_speakers() {
+    let sandbox = Sandbox::new();
+    sandbox.write("coin.wav", "");
+    let play = |mut audio: Audio| ["coin.wav", "cion.wav", "beep"].map(|name| audio.play(name))[0];
+    let app = App::new()
+        .assets(sandbox.path(""))
+        .add_system(Phase::Game, play);
+    let mut runner = app.headless().unwrap();
+    let clips = runner.world_mut().init_singleton::<Clips>();
+    clips.insert("beep", Clip::from_fn(0.1, f32::sin));
+    runner.step(2).unwrap();
+    let missing: Vec<_> = runner
+        .world()
+        .singleton::<Clips>()
+        .unwrap()
+        .missing()
+        .collect();
+    assert_eq!(missing, [&AssetPath::new("cion.wav")]);
+}
+
+#[test]
+fn a_runner_that_is_dropped_still_writes_its_files() {
+    let sandbox = Sandbox::new();
+    let mut options = headless("");
+    options.state = Some(sandbox.path("state.json"));
+    game().start(options).unwrap().step(3).unwrap();
+    assert_eq!(sandbox.json("state.json")["time"]["frame_count"], 3);
+}

@@ -30,7 +30,7 @@ fn cube_height(runner: &Runner) -> f32 {
 }
 
 fn input(runner: &Runner) -> Input<'_> {
-    Input::of(runner.world()).unwrap()
+    Input::of(runner.world())
 }
 
 fn pixels(image: &Image) -> &[[u8; 4]] {

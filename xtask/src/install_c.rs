@@ -7,6 +7,9 @@ use std::process::{Command, Stdio};
 
 use crate::{Result, packages, shell};
 
+/// Structs, flecs's among them, may grow with any release, so a game loads only the one that it was
+/// compiled against.
+const SONAME: &str = concat!("libsafi.so.", env!("CARGO_PKG_VERSION"));
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What Rust's standard library links to.
@@ -180,7 +183,7 @@ fn link(build: &Build, lib: &Path) -> Result {
     let work = lib.join(format!(".safi-{}", std::process::id()));
     let linked = link_in(build, &work).and_then(|()| {
         // Renaming leaves a running game with the library that it has loaded.
-        ["libsafi.a", "libsafi.so"]
+        ["libsafi.a", SONAME, "libsafi.so"]
             .into_iter()
             .try_for_each(|name| fs::rename(work.join(name), lib.join(name)).map_err(about(lib)))
     });
@@ -214,9 +217,11 @@ fn link_in(build: &Build, work: &Path) -> Result {
     shell::run(tool("OBJCOPY", "objcopy").args(["--keep-global-symbols=exports", "safi.o"]))?;
     shell::run(tool("AR", "ar").args(["rcs", "libsafi.a", "safi.o"]))?;
     // Threads that the library starts may outlive a `dlclose`.
-    let flags = "-Wl,-soname,libsafi.so,--no-undefined,--as-needed,-z,nodelete,-z,noexecstack";
-    let shared = ["-shared", "-o", "libsafi.so", "safi.o", flags];
-    shell::run(tool("CC", "cc").args(shared).args(&build.libraries))
+    let flags =
+        format!("-Wl,-soname,{SONAME},--no-undefined,--as-needed,-z,nodelete,-z,noexecstack");
+    let shared = ["-shared", "-o", SONAME, "safi.o", &flags];
+    shell::run(tool("CC", "cc").args(shared).args(&build.libraries))?;
+    shell::run(tool("LN", "ln").args(["-s", SONAME, "libsafi.so"]))
 }
 
 /// The linker that comes with Rust, which does this ten times as fast as GNU's.

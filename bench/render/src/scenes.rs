@@ -2,7 +2,7 @@
 
 use safi_assets::{
     AnimationPlayer, Assets, Camera, Color, DirectionalLight, DrawList, Image, Model, Pixels,
-    ShadowSettings, Sky,
+    Sky,
 };
 use safi_core::ecs::{Query, With, World};
 use safi_core::glam::Vec3;
@@ -53,23 +53,12 @@ pub fn run(job: &Job) -> Result<()> {
 
 fn set_stage(world: &mut World, scene: Scene) {
     let white = Assets::of(world).add_image("white", Image::from_fn(8, 4, |_, _| [255; 4]));
-    world.spawn(Sky {
-        intensity: spec::AMBIENT_NITS,
-        background: Some(Color::BLACK),
-        ..Sky::image(white)
-    });
+    world.spawn(Sky::image(white).with_intensity(spec::AMBIENT_NITS).with_background(Color::BLACK));
     let (first_distance, distance) = scene.shadow_distances().unwrap_or_default();
-    let sun = DirectionalLight {
-        color: Color::WHITE,
-        intensity: spec::SUN_LUX,
-        shadows: scene.shadow_distances().is_some(),
-        shadow_maps: ShadowSettings {
-            cascades: spec::CASCADES,
-            resolution: spec::SHADOW_RESOLUTION,
-            first_distance,
-            distance,
-        },
-    };
+    let mut sun = DirectionalLight::new(Color::WHITE, spec::SUN_LUX).with_shadows(scene.shadow_distances().is_some());
+    let maps = &mut sun.shadow_maps;
+    (maps.cascades, maps.resolution) = (spec::CASCADES, spec::SHADOW_RESOLUTION);
+    (maps.first_distance, maps.distance) = (first_distance, distance);
     world.spawn((
         sun,
         Transform::IDENTITY.looking_at(spec::SUN_DIRECTION.into()),

@@ -230,13 +230,13 @@ impl Track {
 
 /// A named animation.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Clip {
+pub struct AnimationClip {
     name: String,
     duration: f32,
     tracks: Vec<Track>,
 }
 
-impl Clip {
+impl AnimationClip {
     /// A clip that lasts until its latest key.
     pub fn new(name: impl Into<String>, tracks: Vec<Track>) -> Self {
         let duration = tracks

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec4};
 use safi_core::ecs::Component;
+use safi_core::range::within;
 use serde::{Deserialize, Serialize};
 
 /// An sRGB colour, as a paint program shows it, with each channel from 0 to 1.
@@ -10,7 +11,8 @@ use serde::{Deserialize, Serialize};
 /// and tints a [`Model`](crate::Model). An alpha below 1 makes the entity see-through. Entities
 /// that differ only in colour are still drawn in one call.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[component(check = Self::check)]
+#[serde(default)]
 pub struct Color {
     /// Red.
     pub r: f32,
@@ -82,6 +84,11 @@ impl Color {
             _ => ((channel + 0.055) / 1.055).powf(2.4),
         };
         Vec3::from([self.r, self.g, self.b].map(decode)).extend(self.a)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), String> {
+        let channels = [("r", self.r), ("g", self.g), ("b", self.b), ("a", self.a)];
+        (channels.into_iter()).try_for_each(|(name, value)| within(name, value, 0.0..=1.0))
     }
 }
 

@@ -8,7 +8,7 @@ mod shader;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 use safi_core::ecs::Component;
 
 pub(crate) use batch::Run;
@@ -176,7 +176,7 @@ impl DrawList {
     }
 
     /// Every lasting batch, in order of [`BatchId::index`].
-    pub fn batches_mut(&mut self) -> impl Iterator<Item = &mut Batch> {
+    pub(crate) fn batches_mut(&mut self) -> impl Iterator<Item = &mut Batch> {
         let batches = self.slots.iter_mut().flatten();
         batches.filter(|batch| !batch.key.one_frame)
     }
@@ -196,16 +196,6 @@ impl DrawList {
     /// Draws a thin line, hidden by what is in front of it, in this frame only.
     pub fn line(&mut self, from: Vec3, to: Vec3, color: Vec4) {
         self.lines.push(Line::new(from, to, color));
-    }
-
-    /// Fills a rectangle of the screen in this frame only. See [`Screen::rect`].
-    pub fn rect(&mut self, position: Vec2, size: Vec2, color: Vec4) {
-        self.screen.rect(Vec2::ZERO, position, size, color);
-    }
-
-    /// Writes on the screen in this frame only. See [`Screen::text`].
-    pub fn text(&mut self, position: Vec2, size: f32, color: Vec4, text: impl std::fmt::Display) {
-        self.screen.text(Vec2::ZERO, position, size, color, text);
     }
 
     fn find_or_add(

@@ -106,13 +106,12 @@ pub fn redraw(world: &mut World) {
 
 impl Extraction {
     fn update(&mut self, world: &World, list: &mut DrawList) {
-        let (Some(assets), Some(viewport), Some(drawn)) = (
-            world.singleton::<Assets>(),
-            world.singleton::<Viewport>(),
-            DrawnPoses::of(world),
-        ) else {
+        let (Some(assets), Some(viewport)) =
+            (world.singleton::<Assets>(), world.singleton::<Viewport>())
+        else {
             return;
         };
+        let drawn = DrawnPoses::of(world);
         let at_rest = drawn.moved().is_empty();
         let poses = Poses::new(world, drawn);
         let wait = self.sorted_at.is_none() || !assets.is_in_background();

@@ -88,6 +88,11 @@ fn read_bytes(
     budget: &Budget,
     for_drawing: bool,
 ) -> Result<ModelData> {
+    // The compiler then makes no code for the rest of this module.
+    if !cfg!(feature = "gltf") {
+        let left_out = Problem::unsupported("this build cannot read glTF");
+        return Err(left_out.advise("turn on the `gltf` feature"));
+    }
     let warnings = Warnings::default();
     let container = container::parse(bytes, budget, &warnings)?;
     let root = Json::root(&container.json);

@@ -26,6 +26,7 @@ pub enum Pixels {
 
 /// An image in one slot of a material.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Texture {
     /// Shared, so that the GPU holds one copy however many slots use it.
     pub image: Arc<Image>,
@@ -51,13 +52,14 @@ impl Texture {
 
 /// How a texture is read between and beyond its pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Sampler {
     /// Used when a pixel of the image covers several on screen.
-    pub magnify: Filter,
+    pub magnify: TextureFilter,
     /// Used when several pixels of the image fall on one on screen.
-    pub minify: Filter,
+    pub minify: TextureFilter,
     /// Used between mipmap levels; `None` reads the full-size image only.
-    pub mipmap: Option<Filter>,
+    pub mipmap: Option<TextureFilter>,
     /// Wrapping along U and V.
     pub wrap: [Wrap; 2],
 }
@@ -65,9 +67,9 @@ pub struct Sampler {
 impl Default for Sampler {
     fn default() -> Self {
         Self {
-            magnify: Filter::Linear,
-            minify: Filter::Linear,
-            mipmap: Some(Filter::Linear),
+            magnify: TextureFilter::Linear,
+            minify: TextureFilter::Linear,
+            mipmap: Some(TextureFilter::Linear),
             wrap: [Wrap::Repeat; 2],
         }
     }
@@ -75,7 +77,7 @@ impl Default for Sampler {
 
 /// A way to read between samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Filter {
+pub enum TextureFilter {
     /// The closest sample.
     Nearest,
     /// A blend of the neighbours.

@@ -1,10 +1,10 @@
 //! Images to and from files.
 
-use std::io::{self, Cursor};
-use std::path::Path;
+#[cfg(feature = "images")]
+mod common;
 
-use image::codecs::png::PngEncoder;
-use image::{ColorType, DynamicImage, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
+use std::io;
+use std::path::Path;
 
 use crate::error::{LoadError, Problem, Result, guard_decoder};
 use crate::load::{Budget, read_file};
@@ -94,9 +94,12 @@ impl Image {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
         }
         let mut png = Vec::new();
-        PngEncoder::new(&mut png)
-            .write_image(bytes, width, height, ColorType::Rgba8.into())
-            .map_err(io::Error::other)?;
+        let mut encoder = png::Encoder::new(&mut png, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(bytes)?;
+        writer.finish()?;
         Ok(png)
     }
 }
@@ -115,19 +118,7 @@ pub(crate) fn decoded_size(bytes: &[u8]) -> Result<usize> {
         let (width, height) = ktx2::size(bytes)?;
         (width, height, 4)
     } else {
-        guard_decoder(|| {
-            let decoder = open(bytes)?;
-            let (width, height) = decoder.dimensions();
-            Ok((
-                width,
-                height,
-                if decoder.color_type() == ColorType::Rgb32F {
-                    16
-                } else {
-                    4
-                },
-            ))
-        })?
+        guard_decoder(|| common::size(bytes))?
     };
     if width.max(height) > Image::MAX_SIDE {
         return Err(Problem::too_large(format!(
@@ -147,65 +138,26 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Image> {
         if bytes.starts_with(KTX2_MAGIC) {
             return ktx2::decode(bytes);
         }
-        let decoder = open(bytes)?;
-        let (width, height) = decoder.dimensions();
-        let count = width as usize * height as usize;
-        let pixels = match decoder.color_type() {
-            color @ (ColorType::Rgba8 | ColorType::Rgb8) => {
-                let mut rgba = vec![0; count * 4];
-                let filled = count * usize::from(color.channel_count());
-                decoder.read_image(&mut rgba[..filled]).map_err(damaged)?;
-                if color == ColorType::Rgb8 {
-                    spread_rgb_to_rgba(&mut rgba);
-                }
-                Pixels::Rgba8(rgba)
-            }
-            color => {
-                let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-                match color {
-                    ColorType::Rgb32F => Pixels::Rgba32F(image.into_rgba32f().into_raw()),
-                    _ => Pixels::Rgba8(image.into_rgba8().into_raw()),
-                }
-            }
-        };
-        Ok(Image {
-            width,
-            height,
-            pixels,
-        })
+        common::decode(bytes)
     })
 }
 
-/// Works from the end, so that a large image needs no second buffer.
-fn spread_rgb_to_rgba(bytes: &mut [u8]) {
-    let (mut from, mut to) = (bytes.len() / 4 * 3, bytes.len());
-    while to > 0 {
-        from -= 3;
-        to -= 4;
-        let (r, g, b) = (bytes[from], bytes[from + 1], bytes[from + 2]);
-        (bytes[to], bytes[to + 1], bytes[to + 2], bytes[to + 3]) = (r, g, b, 255);
+#[cfg(not(feature = "images"))]
+mod common {
+    use super::{Image, Problem, Result};
+
+    fn left_out() -> Problem {
+        Problem::unsupported("this build cannot decode images")
+            .advise("turn on the `images` feature")
     }
-}
 
-fn open(bytes: &[u8]) -> Result<impl ImageDecoder> {
-    use ImageFormat::{Hdr, Jpeg, Png, WebP};
-    let Ok(format @ (Png | Jpeg | WebP | Hdr)) = image::guess_format(bytes) else {
-        let cause = match bytes.is_empty() {
-            true => "the image is empty",
-            false => "this is not a PNG, JPEG, WebP, KTX2 or Radiance HDR image",
-        };
-        return Err(Problem::malformed(cause).advise("save it in one of the supported formats"));
-    };
-    ImageReader::with_format(Cursor::new(bytes), format)
-        .into_decoder()
-        .map_err(damaged)
-}
+    pub(super) fn size(_: &[u8]) -> Result<(u32, u32, usize)> {
+        Err(left_out())
+    }
 
-fn damaged(error: image::ImageError) -> Problem {
-    Problem::malformed(format!(
-        "the image is damaged ({})",
-        error.to_string().trim()
-    ))
+    pub(super) fn decode(_: &[u8]) -> Result<Image> {
+        Err(left_out())
+    }
 }
 
 #[cfg(feature = "compression")]

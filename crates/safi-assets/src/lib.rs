@@ -39,8 +39,8 @@ mod primitives;
 mod store;
 mod viewport;
 
-pub use crate::image::{Filter, Image, Pixels, Sampler, Texture, UvTransform, Wrap};
-pub use animation::{Clip, Interpolation, Keys, NodePose, Pose, Track, TrackError};
+pub use crate::image::{Image, Pixels, Sampler, Texture, TextureFilter, UvTransform, Wrap};
+pub use animation::{AnimationClip, Interpolation, Keys, NodePose, Pose, Track, TrackError};
 pub use color::Color;
 pub use components::{
     Alpha, AnimationPlayer, Attach, Camera, CustomMesh, DirectionalLight, Hidden, LoadedModel,
@@ -62,6 +62,6 @@ pub use model::{
     ClipSummary, LightKind, ModelData, ModelLight, ModelNode, ModelPart, ModelSummary, Projection,
     Skin,
 };
-pub use pick::{Hit, Ray, bounds, pick};
+pub use pick::{PickHit, Ray, bounds, pick};
 pub use store::Assets;
 pub use viewport::{ClipPreview, Viewport};

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::store::{Kind, Version};
 use crate::{Assets, CustomMesh, LoadedModel, Material, Model, Sky};
 
-pub(crate) const EDIT_KIND: &str = "assets";
+pub(crate) const EDIT_KIND: &str = "safi/assets";
 /// An unused asset is let go at the second sweep, so that one that comes and goes stays loaded.
 const FRAMES_BETWEEN_SWEEPS: u32 = 120;
 

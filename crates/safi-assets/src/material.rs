@@ -6,6 +6,7 @@ use crate::{CustomShader, Texture};
 
 /// A surface in glTF's metal-roughness model. Colours are linear; each map multiplies its factor.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct MaterialData {
     /// Colour and opacity.
     pub base_color: Vec4,
@@ -64,6 +65,7 @@ impl Default for MaterialData {
 
 /// What a material's opacity does.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum AlphaMode {
     /// Nothing.
     Opaque,

@@ -11,7 +11,7 @@ pub use self::validate::MeshError;
 
 /// Indexed geometry. Each vertex attribute is either empty or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Mesh {
     /// What the indices form.
     pub topology: Topology,
@@ -49,7 +49,7 @@ pub enum Topology {
 
 /// Offsets added to a mesh's vertices by a weight. Each list is empty or one per vertex.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct MorphTarget {
     /// Added to the positions.
     pub positions: Vec<[f32; 3]>,

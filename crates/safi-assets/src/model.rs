@@ -11,7 +11,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 pub(crate) use self::bounds::Deformed;
 pub use self::summary::{ClipSummary, ModelSummary};
-use crate::{Clip, MaterialData, Mesh, NodePose, Pose, SourceFile};
+use crate::{AnimationClip, MaterialData, Mesh, NodePose, Pose, SourceFile};
 
 /// One scene of a model, as plain data.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub struct ModelData {
     /// Every skin of the file. One that only another scene uses has no joints.
     pub skins: Vec<Skin>,
     /// Every animation of the file, with its tracks for this scene's nodes.
-    pub clips: Vec<Clip>,
+    pub clips: Vec<AnimationClip>,
     /// The names of the file's scenes.
     pub scenes: Vec<String>,
     /// Which of them this is.
@@ -89,6 +89,7 @@ pub struct Skin {
 
 /// A light in a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ModelLight {
     /// Its shape.
     pub kind: LightKind,
@@ -98,6 +99,18 @@ pub struct ModelLight {
     pub intensity: f32,
     /// Metres beyond which it gives no light; `None` for no limit.
     pub range: Option<f32>,
+}
+
+impl ModelLight {
+    /// A white light with no limit to its range.
+    pub fn new(kind: LightKind, intensity: f32) -> Self {
+        Self {
+            kind,
+            color: Vec3::ONE,
+            intensity,
+            range: None,
+        }
+    }
 }
 
 impl ModelData {
@@ -124,7 +137,7 @@ impl ModelData {
         self.clips.iter().position(|clip| clip.name() == name)
     }
 
-    /// Every node as the file has it, for [`Clip::sample`] to write over.
+    /// Every node as the file has it, for [`AnimationClip::sample`] to write over.
     pub fn rest_pose(&self) -> Pose {
         let mut pose = Pose::default();
         self.reset_pose(&mut pose);
@@ -227,6 +240,7 @@ pub enum Projection {
 
 /// The shape of a light. Directional and spot lights shine down their own -Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum LightKind {
     /// Parallel rays, like the sun's.
     Directional,

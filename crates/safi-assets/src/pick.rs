@@ -17,10 +17,23 @@ pub struct Ray {
     pub direction: Vec3,
 }
 
+impl Ray {
+    /// The point this many metres along it.
+    pub fn at(&self, distance: f32) -> Vec3 {
+        self.origin + self.direction * distance
+    }
+
+    /// Where it meets the plane through `point`, from either side; `None` if it points away.
+    pub fn meet_plane(&self, point: Vec3, normal: Vec3) -> Option<Vec3> {
+        let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
+        (distance >= 0.0 && distance.is_finite()).then(|| self.at(distance))
+    }
+}
+
 /// Where a [`Ray`] first meets something.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Hit {
+pub struct PickHit {
     /// What it meets.
     pub entity: Entity,
     /// Metres along the ray.
@@ -69,12 +82,12 @@ impl DrawCamera {
 
 /// The nearest entity whose triangles the ray meets, as they were last drawn. It is for tools: a
 /// picture is not always made, so gameplay should cast rays with physics.
-pub fn pick(world: &World, ray: Ray) -> Option<Hit> {
+pub fn pick(world: &World, ray: Ray) -> Option<PickHit> {
     let (list, extraction) = (
         world.singleton::<DrawList>()?,
         world.singleton::<Extraction>()?,
     );
-    let mut nearest: Option<Hit> = None;
+    let mut nearest: Option<PickHit> = None;
     for (id, slots) in extraction.groups.iter() {
         let Some((batch, bounds)) = list.get(id).and_then(|b| Some((b, b.mesh().bounds()?))) else {
             continue;
@@ -84,10 +97,10 @@ pub fn pick(world: &World, ray: Ray) -> Option<Hit> {
                 && nearest.is_none_or(|hit| distance < hit.distance)
                 && world.contains(slot.entity)
             {
-                nearest = Some(Hit {
+                nearest = Some(PickHit {
                     entity: slot.entity,
                     distance,
-                    point: ray.origin + ray.direction * distance,
+                    point: ray.at(distance),
                 });
             }
         }

@@ -84,7 +84,7 @@ pub(crate) fn animate(
     let seconds = dt.seconds();
     players.par_each(|(player, model)| {
         if !player.advance(&model.data, seconds) {
-            let clips = model.data.clips.iter().map(crate::Clip::name);
+            let clips = model.data.clips.iter().map(crate::AnimationClip::name);
             assets.report_unknown(&model.path, "clip", &player.clip, clips);
         }
     });

@@ -85,6 +85,7 @@ impl Assets {
     /// Starts to load a model if need be, and never waits. When it is ready depends on the machine,
     /// so the answer must not steer the simulation: for that, look for a
     /// [`LoadedModel`](crate::LoadedModel).
+    #[doc(hidden)]
     pub fn request_model(
         &self,
         path: impl Into<AssetPath>,
@@ -94,7 +95,8 @@ impl Assets {
     }
 
     /// Keeps a model made by code, and gives its path, `safi:NAME`, for a [`Model`](crate::Model).
-    /// Add it before the first entity that names it.
+    /// Add it before the first entity that names it: while one does, a second model of that name
+    /// reaches no entity. For a mesh that changes, use [`CustomMesh`](crate::CustomMesh).
     pub fn add_model(&self, name: &str, model: ModelData) -> AssetPath {
         self.add(Kind::Model, name, Asset::Model(Arc::new(model)))
     }
@@ -251,7 +253,7 @@ impl Assets {
         let mut state = self.state();
         state.in_background = true;
         #[cfg(feature = "hot-reload")]
-        for (kind, name) in watch::changed(&state) {
+        for (kind, name) in watch::changed(&mut state) {
             self.start(&mut state, kind, &name);
         }
     }

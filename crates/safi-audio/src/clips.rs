@@ -14,10 +14,13 @@ pub struct Clips {
     pub(crate) ready: BTreeMap<AssetPath, Clip>,
     /// Files to load before any sound names them.
     pub(crate) wanted: Vec<AssetPath>,
+    /// The names that have been looked for on disk.
+    pub(crate) has_file: BTreeMap<AssetPath, bool>,
 }
 
 impl Clips {
-    /// Gives a clip a name, which then hides any file of that name.
+    /// Gives a clip a name, which then hides any file of that name. It is a path like any other, so
+    /// a scene file counts it from its own folder, unless it starts with `safi:`.
     pub fn insert(&mut self, name: impl Into<AssetPath>, clip: Clip) {
         self.ready.insert(name.into(), clip);
     }
@@ -31,8 +34,19 @@ impl Clips {
         }
     }
 
+    /// The names that sounds have used, and that are neither a clip nor a file. They are found
+    /// with or without speakers, so a test can assert that there are none.
+    pub fn missing(&self) -> impl Iterator<Item = &AssetPath> {
+        let lacking = self.has_file.iter().filter(|(_, exists)| !**exists);
+        lacking
+            .map(|(name, _)| name)
+            .filter(|name| !self.ready.contains_key(name))
+    }
+
     /// Frees a clip's memory. A file is read again when it is next played.
     pub fn remove(&mut self, name: impl Into<AssetPath>) {
-        self.ready.remove(&name.into());
+        let name = name.into();
+        self.ready.remove(&name);
+        self.has_file.remove(&name);
     }
 }

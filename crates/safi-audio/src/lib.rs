@@ -10,13 +10,14 @@
 //!
 //! fn honk(input: Input, mut audio: Audio) {
 //!     if input.pressed(Key::H) {
-//!         audio.play(Sound::new("horn.wav").volume(0.8));
+//!         audio.play(Sound::new("horn.wav").with_volume(0.8));
 //!     }
 //! }
 //! ```
 
 mod clip;
 mod clips;
+mod missing;
 mod mixer;
 #[cfg(feature = "playback")]
 mod playback;
@@ -53,6 +54,7 @@ pub fn install(engine: &mut Engine) -> Result<()> {
 /// One system in every build, so that the schedule does not depend on the feature.
 fn play_sounds(world: &mut safi_core::ecs::World) {
     let pace = timing::Pace::take(world);
+    missing::look_for_files(world);
     #[cfg(feature = "playback")]
     playback::present(world, pace);
     timing::advance(world, pace);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// The singleton that holds the volume of everything, and of each bus.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Mixer {
     /// Applies to every sound.
@@ -41,7 +41,7 @@ impl Mixer {
 
 /// The volume of a group of sounds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Bus {
     /// Multiplies the samples.

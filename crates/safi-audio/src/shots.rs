@@ -10,7 +10,7 @@ use crate::Sound;
 use crate::timing::Pace;
 
 /// The simulation knows no clip's length, so it remembers the latest one-shots for a while. These
-/// two limits say only which of them a seek can resume: a longer one still plays to its end.
+/// limits say how many one frame can start and which a seek can resume; a longer one plays to its end.
 const REMEMBERED: usize = 64;
 const REMEMBERED_SECONDS: f64 = 10.0;
 
@@ -50,9 +50,9 @@ impl Shots {
 pub struct Audio<'w>(&'w mut Shots);
 
 impl<'w> Audio<'w> {
-    /// The same for code that holds the world; `None` if sound is not installed.
-    pub fn of(world: &'w mut World) -> Option<Self> {
-        world.singleton_mut().map(Self)
+    /// The same for code that holds the world.
+    pub fn of(world: &'w mut World) -> Self {
+        Self(world.init_singleton())
     }
 
     /// Plays a [`Sound`], or a clip by name, in both ears alike. Outside Play it waits for Play,
@@ -76,7 +76,7 @@ impl<'w> Audio<'w> {
 
     fn start(&mut self, mut sound: Sound, place: Option<Vec3>) {
         // Nothing could ever stop, or start, such a sound.
-        sound.looped = false;
+        sound.looping = false;
         if sound.rate() == 0.0 {
             return;
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// A clip and how to play it. On an entity it plays for as long as the entity lives and can be
 /// changed as it plays; given to [`Audio`](crate::Audio) it plays once.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Sound {
     /// A name given to [`Clips::insert`](crate::Clips::insert), or else the path of a WAV or Ogg
@@ -19,11 +19,11 @@ pub struct Sound {
     /// 2 is twice as fast and an octave higher. It counts up to [`Sound::MAX_SPEED`].
     pub speed: f32,
     /// Whether it starts again at the end.
-    pub looped: bool,
+    pub looping: bool,
     /// `false` holds it where it is.
     pub playing: bool,
     /// Seconds of the clip played so far, counting on past its end. Write it to jump.
-    pub position: f64,
+    pub time: f64,
     /// The [`Mixer`](crate::Mixer) bus that it goes through.
     pub bus: String,
     /// Set if it comes from its entity's place in the world.
@@ -50,9 +50,9 @@ impl Sound {
             clip: clip.into(),
             volume: 1.0,
             speed: 1.0,
-            looped: false,
+            looping: false,
             playing: true,
-            position: 0.0,
+            time: 0.0,
             bus: "effects".to_owned(),
             spatial: None,
             real_time: false,
@@ -62,29 +62,29 @@ impl Sound {
 
     /// The clip in a loop on the bus `music`.
     pub fn music(clip: impl Into<AssetPath>) -> Self {
-        Self::new(clip).looped().bus("music")
+        Self::new(clip).looping().with_bus("music")
     }
 
     /// Sets the volume.
-    pub fn volume(self, volume: f32) -> Self {
+    pub fn with_volume(self, volume: f32) -> Self {
         Self { volume, ..self }
     }
 
     /// Sets the speed, and with it the pitch.
-    pub fn speed(self, speed: f32) -> Self {
+    pub fn with_speed(self, speed: f32) -> Self {
         Self { speed, ..self }
     }
 
     /// Makes it start again at the end.
-    pub fn looped(self) -> Self {
+    pub fn looping(self) -> Self {
         Self {
-            looped: true,
+            looping: true,
             ..self
         }
     }
 
     /// Sends it through another bus.
-    pub fn bus(self, bus: impl Into<String>) -> Self {
+    pub fn with_bus(self, bus: impl Into<String>) -> Self {
         Self {
             bus: bus.into(),
             ..self
@@ -110,7 +110,7 @@ impl Sound {
 
     /// Plays it from the start.
     pub fn restart(&mut self) {
-        self.position = 0.0;
+        self.time = 0.0;
         self.playing = true;
     }
 
@@ -128,12 +128,12 @@ impl Sound {
         }
     }
 
-    pub(crate) fn position_after(&self, seconds: f64) -> f64 {
-        self.position + seconds * self.rate()
+    pub(crate) fn time_after(&self, seconds: f64) -> f64 {
+        self.time + seconds * self.rate()
     }
 
     pub(crate) fn advance(&mut self, seconds: f64) {
-        self.position = self.position_after(seconds);
+        self.time = self.time_after(seconds);
         let seconds = seconds as f32;
         match &mut self.fade {
             Some(fade) if fade.seconds > seconds => {
@@ -157,6 +157,7 @@ impl From<&str> for Sound {
 
 /// What is left of a [`Sound::fade_to`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Fade {
     /// The volume at the end.
@@ -168,7 +169,7 @@ pub struct Fade {
 /// How a sound in the world weakens with distance: by half for each doubling beyond `near`, and
 /// down to nothing over the last quarter of the way to `far`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Spatial {
     /// Metres within which it has its full volume.
@@ -187,11 +188,12 @@ impl Default for Spatial {
 }
 
 /// Marks the entity that hears spatial sounds, with its right ear towards its +X. With none, the
-/// [`DefaultListener`] hears them.
+/// camera hears them.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Listener;
 
 /// The pose that hears when no entity is a [`Listener`]. An `App` keeps it at the camera.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(transient)]
+#[doc(hidden)]
 pub struct DefaultListener(pub Affine3A);

@@ -6,8 +6,8 @@ if(NOT TARGET safi::safi)
 
   add_library(safi::safi SHARED IMPORTED)
   set_target_properties(safi::safi PROPERTIES
-    IMPORTED_LOCATION "${_safi_prefix}/lib/libsafi.so"
-    IMPORTED_SONAME libsafi.so
+    IMPORTED_LOCATION "${_safi_prefix}/lib/libsafi.so.@VERSION@"
+    IMPORTED_SONAME libsafi.so.@VERSION@
     INTERFACE_INCLUDE_DIRECTORIES "${_safi_prefix}/include"
     INTERFACE_LINK_LIBRARIES m)
 

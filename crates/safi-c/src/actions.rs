@@ -17,7 +17,7 @@ fn bind(world: WorldMut, action: Text, binding: Binding) -> Result {
 }
 
 fn actions<'a>(world: WorldRef) -> Result<Actions<'a>> {
-    Ok(Actions::of(world.unsynced()?).ok_or("no action has been bound")?)
+    Ok(Actions::of(world.unsynced()?))
 }
 
 #[unsafe(no_mangle)]

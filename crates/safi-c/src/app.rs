@@ -229,8 +229,9 @@ fn start(desc: &SafiAppDesc) -> Result<SafiApp> {
         options = RunOptions::default();
     }
     options.headless |= desc.headless || print_schedule;
-    // Set at once, and not by the first frame, so that what C sets after this call wins.
-    let mode = if std::mem::take(&mut options.play) || desc.no_editor {
+    // Set at once, and not by the first frame, so that what C sets after this call wins. `--play`
+    // goes through that frame instead, since a replay may be started with or without it.
+    let mode = if desc.no_editor {
         Mode::Play
     } else {
         Mode::Edit
@@ -259,7 +260,7 @@ impl Running {
         let (engine, wanted) = (self.runner.engine_mut(), app.get("app")?.fixed_max_steps);
         if wanted != self.max_steps {
             engine.set_fixed_step(
-                engine.clock().step().as_secs_f64(),
+                engine.clock().step_length().as_secs_f64(),
                 count("fixed_max_steps", wanted)?,
             )?;
         }

@@ -13,7 +13,7 @@ struct SafiSoundDesc {
     bus: Text,
     volume: f32,
     speed: f32,
-    looped: bool,
+    looping: bool,
     spatial: bool,
 }
 
@@ -25,12 +25,12 @@ fn sound(desc: &In<SafiSoundDesc>) -> Result<Sound> {
         _ => Err(format!("{name} cannot be {value}: it must be zero or more")),
     };
     let mut sound = Sound::new(desc.path.get("path")?)
-        .volume(or_one("volume", desc.volume)?)
-        .speed(or_one("speed", desc.speed)?);
+        .with_volume(or_one("volume", desc.volume)?)
+        .with_speed(or_one("speed", desc.speed)?);
     if let Some(bus) = desc.bus.optional("bus")? {
-        sound = sound.bus(bus);
+        sound = sound.with_bus(bus);
     }
-    sound.looped = desc.looped;
+    sound.looping = desc.looping;
     sound.spatial = desc.spatial.then(Spatial::default);
     Ok(sound)
 }
@@ -47,7 +47,7 @@ extern "C" fn safi_play_sound(
             .optional()
             .map(|_| position.vector("position"))
             .transpose()?;
-        let mut audio = Audio::of(world.unsynced()?).ok_or("the world has no sound")?;
+        let mut audio = Audio::of(world.unsynced()?);
         match position {
             Some(position) => audio.play_at(sound, position),
             None => audio.play(sound),

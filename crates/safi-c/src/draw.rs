@@ -82,7 +82,7 @@ extern "C" fn safi_drawn_transform(
     worked(|| {
         let world = world.unsynced()?;
         let entity = handle(world, entity)?;
-        let drawn = DrawnPoses::of(world).and_then(|poses| poses.transform(entity));
+        let drawn = DrawnPoses::of(world).transform(entity);
         transform.set(drawn.ok_or("the entity has no SafiTransform")?);
         Ok(())
     })

@@ -45,7 +45,7 @@ extern "C" fn safi_app_checksum(app: Out<SafiApp>) -> u64 {
 extern "C" fn safi_app_rewind(app: Out<SafiApp>, step: u64) -> bool {
     worked(|| {
         between_ticks(&app, |runner| {
-            if runner.timeline().steps().is_none() {
+            if runner.timeline().step_range().is_none() {
                 return Err("there is no history: it needs a run, and `history_bytes` or the editor's window".into());
             }
             runner.seek(Seek::Step(step))?.branch()?;

@@ -32,7 +32,7 @@ pub(crate) fn axis(code: SafiAxis) -> Result<GamepadAxis> {
 }
 
 fn input<'a>(world: WorldRef) -> Result<Input<'a>> {
-    Ok(Input::of(world.unsynced()?).ok_or("the world has no input")?)
+    Ok(Input::of(world.unsynced()?))
 }
 
 #[unsafe(no_mangle)]

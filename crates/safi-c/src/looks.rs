@@ -128,16 +128,7 @@ extern "C" fn safi_set_directional_light(
     color: SafiColor,
     intensity: f32,
 ) -> bool {
-    worked(|| {
-        world.place(
-            entity,
-            DirectionalLight {
-                color: color.into(),
-                intensity,
-                ..Default::default()
-            },
-        )
-    })
+    worked(|| world.place(entity, DirectionalLight::new(color.into(), intensity)))
 }
 
 #[unsafe(no_mangle)]
@@ -157,14 +148,5 @@ extern "C" fn safi_set_spot_light(
     color: SafiColor,
     intensity: f32,
 ) -> bool {
-    worked(|| {
-        world.place(
-            entity,
-            SpotLight {
-                color: color.into(),
-                intensity,
-                ..Default::default()
-            },
-        )
-    })
+    worked(|| world.place(entity, SpotLight::new(color.into(), intensity)))
 }

@@ -131,6 +131,7 @@ thread_local! {
 }
 
 /// Runs `work` with the path of every file that is serialized passed through `translate`.
+#[doc(hidden)]
 pub fn with_asset_paths<R>(translate: Translate, work: impl FnOnce() -> R) -> R {
     struct Reinstate(Option<Translate>);
     impl Drop for Reinstate {

@@ -7,7 +7,7 @@ use crate::Mode;
 
 /// A change from outside, as a value that can be recorded. One that cannot be applied changes
 /// nothing, and is reported by [`Engine::take_refused_edits`](crate::Engine::take_refused_edits).
-// Recordings store a variant by its position: add new ones at the end.
+// Recordings store a variant by its position: add new ones at the end, and raise their version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Edit {
@@ -28,7 +28,8 @@ pub enum Edit {
         /// Its new value.
         json: String,
     },
-    /// Changes one field of a component, and leaves the rest as the simulation has them.
+    /// Changes one field of a component, and leaves the rest as the simulation has them. Fields
+    /// that serde skips, such as a body's pending impulse, go back to their defaults.
     SetField {
         /// What holds it.
         owner: Owner,

@@ -152,11 +152,6 @@ impl<'w, T: Event> EventWriter<'w, T> {
             ungated.push(event);
         }
     }
-
-    /// Whether any system reads this type, so that costly events need not be made for nobody.
-    pub fn has_readers(&self) -> bool {
-        self.queues.iter().any(|queue| queue.has_readers)
-    }
 }
 
 impl<T: Event> SystemParam for EventWriter<'_, T> {

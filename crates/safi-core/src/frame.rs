@@ -6,6 +6,7 @@ use crate::{Button, Edit, InputEvent, Span};
 
 /// Everything that one tick takes from outside. A list of frames is a complete recording.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Frame {
     /// How long the frame is.
     pub dt: Span,

@@ -36,6 +36,8 @@ mod geometry;
 mod input;
 mod mode;
 mod name;
+#[doc(hidden)]
+pub mod range;
 mod rng;
 mod schedule;
 mod shape;
@@ -56,7 +58,7 @@ pub use geometry::{Geometry, GeometrySource, Triangles};
 pub use glam;
 pub use input::{Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, MouseButton};
 pub use mode::{Control, EditorState, Mode, Presentation, in_mode};
-pub use name::{Generated, Name};
+pub use name::{Generated, Name, WrittenIds, known_as};
 pub use rng::Rng;
 pub use safi_ecs as ecs;
 pub use schedule::{

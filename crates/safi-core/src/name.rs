@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use safi_ecs::Component;
+use safi_ecs::{Component, Entity, World};
 use serde::{Deserialize, Serialize};
 
 /// What an entity is called. Any text will do, and names may repeat.
@@ -24,6 +24,19 @@ impl Name {
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+/// The service that gives the id which someone wrote for an entity in a file.
+#[doc(hidden)]
+pub struct WrittenIds(pub fn(&World, Entity) -> Option<String>);
+
+/// What to call an entity in a message: its name, or else the id that someone wrote for it.
+#[doc(hidden)]
+pub fn known_as(world: &World, entity: Entity) -> Option<String> {
+    match world.get::<Name>(entity) {
+        Some(name) if !name.0.is_empty() => Some(name.0.clone()),
+        _ => world.service::<WrittenIds>()?.0(world, entity),
     }
 }
 

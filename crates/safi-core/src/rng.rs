@@ -1,6 +1,6 @@
 //! Random numbers that rewind and replay.
 
-use std::ops::{Range, RangeBounds};
+use std::ops::{Bound, Range, RangeBounds};
 
 use glam::Vec3;
 use safi_ecs::Component;
@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 /// A seeded generator. The world has one as a singleton, with seed 0; parallel code can give each
 /// entity a [`fork`](Self::fork) as a component. It is not fit for secrets.
+///
+/// It is SplitMix64, and a seed's numbers are the same in every release, so that seeded levels and
+/// recordings last. No dependency promises that.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rng {
     state: u64,
@@ -19,12 +22,10 @@ impl Rng {
         Self { state: seed }
     }
 
+    /// Evenly from 0 to below `count`, to within `count` parts in 2⁶⁴.
     #[inline]
-    fn draw<R>(&mut self, draw: impl FnOnce(&mut fastrand::Rng) -> R) -> R {
-        let mut generator = fastrand::Rng::with_seed(self.state);
-        let drawn = draw(&mut generator);
-        self.state = generator.get_seed();
-        drawn
+    fn below(&mut self, count: u64) -> u64 {
+        ((u128::from(self.u64()) * u128::from(count)) >> 64) as u64
     }
 
     /// A new generator, seeded from this one.
@@ -35,19 +36,33 @@ impl Rng {
     /// Any `u64`.
     #[inline]
     pub fn u64(&mut self) -> u64 {
-        self.draw(|generator| generator.u64(..))
+        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
     }
 
     /// A whole number in a range. Panics if the range is empty.
     #[inline]
     pub fn int(&mut self, range: impl RangeBounds<i32>) -> i32 {
-        self.draw(|generator| generator.i32(range))
+        let first = match range.start_bound() {
+            Bound::Included(&first) => i64::from(first),
+            Bound::Excluded(&before) => i64::from(before) + 1,
+            Bound::Unbounded => i32::MIN.into(),
+        };
+        let last = match range.end_bound() {
+            Bound::Included(&last) => i64::from(last),
+            Bound::Excluded(&after) => i64::from(after) - 1,
+            Bound::Unbounded => i32::MAX.into(),
+        };
+        assert!(first <= last, "the range {first}..={last} is empty");
+        (first + self.below((last - first + 1) as u64) as i64) as i32
     }
 
     /// From 0, and below 1.
     #[inline]
     pub fn f32(&mut self) -> f32 {
-        self.draw(fastrand::Rng::f32)
+        (self.u64() >> 40) as f32 / (1 << 24) as f32
     }
 
     /// A float between a range's ends.
@@ -74,11 +89,13 @@ impl Rng {
 
     /// One of the items, unless there are none.
     pub fn choose<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
-        self.draw(|generator| generator.choice(items))
+        items.get(self.below(items.len() as u64) as usize)
     }
 
     /// Puts the items in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        self.draw(|generator| generator.shuffle(items));
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
     }
 }

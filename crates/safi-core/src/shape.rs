@@ -4,11 +4,13 @@ use glam::Vec3;
 use safi_ecs::Component;
 use serde::{Deserialize, Serialize};
 
+use crate::range::zero_or_more;
+
 /// A solid centred on its entity, with its axis along Y. Sizes are whole lengths in metres.
 ///
 /// It is drawn, and a body with no collider of its own collides as it.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[component(check = Self::check)]
 #[non_exhaustive]
 pub enum Shape {
     /// A box.
@@ -86,6 +88,19 @@ impl Shape {
             Self::Capsule { radius, length } => round(radius, length + 2.0 * radius),
             Self::Cylinder { radius, height } | Self::Cone { radius, height } => {
                 round(radius, height)
+            }
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        match *self {
+            Self::Cuboid { size } => zero_or_more("a side", size.min_element()),
+            Self::Sphere { radius } => zero_or_more("radius", radius),
+            Self::Capsule { radius, length } => {
+                zero_or_more("radius", radius).and(zero_or_more("length", length))
+            }
+            Self::Cylinder { radius, height } | Self::Cone { radius, height } => {
+                zero_or_more("radius", radius).and(zero_or_more("height", height))
             }
         }
     }

@@ -15,6 +15,12 @@ pub struct Stage {
     pub(crate) playing: bool,
 }
 
+impl Stage {
+    pub(crate) fn of(world: &World) -> Self {
+        world.singleton().copied().unwrap_or_default()
+    }
+}
+
 /// Set while a system is being added.
 #[derive(Component, Default)]
 #[component(transient)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 /// The singleton through which a game asks for the cursor and the whole screen. The window follows
 /// it from the next frame; without a window it is only data.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct WindowOptions {
     /// Hides the cursor and keeps it in the window, for mouse look. It holds only in Play, while

@@ -9,7 +9,8 @@ use syn::{DeriveInput, LitStr, parse_macro_input};
 ///
 /// The type must be `Clone`, so that snapshots can hold it. If it is also `Serialize` and
 /// `Deserialize`, it is in checksums, scenes and the Inspector; if it is `Default`, the editor can
-/// add it and scenes can leave its fields out.
+/// add it and scenes can leave its fields out. A generic type has these only if its own bounds
+/// imply them, as `T: Serialize + DeserializeOwned` does.
 ///
 /// `#[component(...)]` takes:
 ///
@@ -17,9 +18,10 @@ use syn::{DeriveInput, LitStr, parse_macro_input};
 /// |---|---|
 /// | `name = "Old"` | its name in files; the default is the type's own |
 /// | `transient` | a singleton outside the simulation: never rewound or saved, so it needs no `Clone` |
-/// | `internal` | rewound, but kept out of scenes and the Inspector |
+/// | `internal` | rewound, but kept out of scenes, the Inspector, copies and undo |
 /// | `tracked` | writes are logged for each entity; needs `Copy` |
 /// | `derived` | recomputed from other components, so snapshots skip it; needs `Copy + Default` |
+/// | `check = function` | a `fn(&Self) -> Result<(), String>` that says what is wrong with a value; opening a scene warns of it, and the Inspector shows it |
 /// | `heap = function` | a `fn(&Self) -> usize` giving its bytes on the heap, for history's memory budget; the default is its serialized size |
 #[proc_macro_derive(Component, attributes(component))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
@@ -35,6 +37,7 @@ struct Options {
     internal: bool,
     tracked: bool,
     derived: bool,
+    check: Option<syn::Path>,
     heap: Option<syn::Path>,
 }
 
@@ -52,10 +55,11 @@ fn options(input: &DeriveInput) -> syn::Result<Options> {
                 Some("internal") => options.internal = true,
                 Some("tracked") => options.tracked = true,
                 Some("derived") => options.derived = true,
+                Some("check") => options.check = Some(meta.value()?.parse()?),
                 Some("heap") => options.heap = Some(meta.value()?.parse()?),
                 _ => {
                     return Err(meta.error(
-                        "expected `name`, `transient`, `internal`, `tracked`, `derived` or `heap`",
+                        "expected `name`, `transient`, `internal`, `tracked`, `derived`, `check` or `heap`",
                     ));
                 }
             }
@@ -102,6 +106,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
     };
     let name = options.name.map(|name| quote!(.named(#name)));
     let internal = options.internal.then(|| quote!(.internal()));
+    let check = options.check.map(|check| quote!(.with_check(#check)));
     let heap = options.heap.map(|heap| quote!(.with_heap(#heap)));
 
     Ok(quote! {
@@ -114,7 +119,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
                 use #ecs::describe::{HasDefault as _, HasSerde as _, LacksDefault as _, LacksSerde as _};
                 let probe = &#ecs::describe::Probe::<Self>::NEW;
                 probe.add_default(probe.add_serde(
-                    #ecs::describe::Description::#constructor() #name #internal #heap
+                    #ecs::describe::Description::#constructor() #name #internal #check #heap
                 ))
             }
         }

@@ -88,6 +88,7 @@ pub struct Tracked<'a, T> {
 impl<T: Copy> Tracked<'_, T> {
     /// Makes the present value count as the one that the current span began with.
     /// See [`World::begin_span`].
+    #[doc(hidden)]
     pub fn restart_span(this: &mut Self) {
         // SAFETY: this borrow is the only one of the entity's value.
         unsafe {
@@ -275,6 +276,7 @@ impl World {
     }
 
     /// Starts to keep each entity's `T` as it is before its next write.
+    #[doc(hidden)]
     pub fn begin_span<T: Component<Tracking = Logged> + Copy>(&mut self) {
         if self.foreign {
             // The copies that foreign writes are compared with become their old values.
@@ -288,6 +290,7 @@ impl World {
 
     /// Ends the span, and calls `each` with the old and the present value of every entity whose `T`
     /// was written in it. Entities that are new, or have a new parent, are left out.
+    #[doc(hidden)]
     pub fn end_span<T: Component<Tracking = Logged> + Copy>(
         &mut self,
         mut each: impl FnMut(Entity, &T, &T),

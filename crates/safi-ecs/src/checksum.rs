@@ -29,6 +29,7 @@ impl Checksum {
     pub const ENTITIES: &str = "(entities)";
 
     /// The whole that [`World::checksum_parts`] adds up to.
+    #[doc(hidden)]
     pub fn of_parts<'a>(parts: impl IntoIterator<Item = (&'a str, Checksum)>) -> Self {
         Self(parts.into_iter().fold(0, |sum, (name, part)| {
             sum.wrapping_add(xxh3_64_with_seed(name.as_bytes(), part.0))
@@ -97,7 +98,7 @@ impl World {
     }
 }
 
-/// Gathers the bits of serialized values. Padding never enters, nor the order of a map.
+/// Gathers the bits of serialized values. Padding never enters, nor the order of a map or a set.
 #[derive(Default)]
 pub(crate) struct Hasher {
     bytes: Vec<u8>,
@@ -235,6 +236,20 @@ impl<'a> ser::Serializer for &'a mut Hasher {
     ) -> Result<Self, fmt::Error> {
         self.add(&variant);
         Ok(self)
+    }
+    /// A hash set is a sequence to serde, and only its type's name tells it from one with an order.
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Done {
+        let name = std::any::type_name::<I>();
+        let is_unordered = name
+            .split_once('<')
+            .is_some_and(|(path, _)| path.ends_with("HashSet"));
+        let mut items = items.into_iter();
+        if is_unordered {
+            return self.collect_map(items.map(|item| (item, ())));
+        }
+        self.add(&(items.size_hint().0 as u32));
+        items.try_for_each(|item| item.serialize(&mut *self))
     }
     fn serialize_map(self, _: Option<usize>) -> Result<MapHasher<'a>, fmt::Error> {
         self.met_map = true;

@@ -34,6 +34,9 @@ pub(crate) struct Codec<T> {
     pub(crate) hash: fn(&[T], &mut Hasher),
 }
 
+/// Says what is wrong with a value.
+type Check<T> = fn(&T) -> Result<(), String>;
+
 /// What the engine can do with a component type.
 pub struct Description<T> {
     pub(crate) name: Option<&'static str>,
@@ -41,6 +44,7 @@ pub struct Description<T> {
     pub(crate) capture: Capture<T>,
     pub(crate) codec: Option<Codec<T>>,
     pub(crate) default: Option<fn() -> T>,
+    pub(crate) check: Option<Check<T>>,
     heap: Option<fn(&T) -> usize>,
 }
 
@@ -52,6 +56,7 @@ impl<T> Description<T> {
             capture,
             codec: None,
             default: None,
+            check: None,
             heap: None,
         }
     }
@@ -89,6 +94,14 @@ impl<T> Description<T> {
     pub fn internal(self) -> Self {
         Self {
             internal: true,
+            ..self
+        }
+    }
+
+    /// Says how to find what is wrong with a value.
+    pub fn with_check(self, check: Check<T>) -> Self {
+        Self {
+            check: Some(check),
             ..self
         }
     }

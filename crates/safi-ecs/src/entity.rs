@@ -72,6 +72,7 @@ impl fmt::Debug for Entity {
 }
 
 /// Translates between handles and the ids that a file uses for them.
+#[doc(hidden)]
 pub trait EntityNames {
     /// The id to write, or `None` to write `null`.
     fn name(&self, entity: Entity) -> Option<String>;
@@ -85,6 +86,7 @@ thread_local! {
 }
 
 /// Runs `work` with every [`Entity`] in a text format written and read through `names`.
+#[doc(hidden)]
 pub fn with_entity_names<R>(names: Rc<dyn EntityNames>, work: impl FnOnce() -> R) -> R {
     struct Reinstate(Option<Rc<dyn EntityNames>>);
     impl Drop for Reinstate {

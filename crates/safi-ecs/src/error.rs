@@ -21,7 +21,7 @@ pub enum Error {
     #[error("entity {0} has no `{1}`")]
     MissingComponent(Entity, String),
     /// The world lacks this singleton.
-    #[error("the singleton `{0}` is missing: add it with `set_singleton`")]
+    #[error("the singleton `{0}` is missing: add it with `App::singleton` or `set_singleton`")]
     MissingSingleton(String),
     /// The component cannot be read or written as data.
     #[error("`{0}` does not derive both Serialize and Deserialize")]

@@ -45,6 +45,7 @@ mod checksum;
 mod commands;
 #[cfg(doctest)]
 mod compile_fail;
+#[doc(hidden)]
 pub mod describe;
 mod entities;
 mod entity;
@@ -53,6 +54,7 @@ mod foreign;
 mod hierarchy;
 mod inspect;
 mod local;
+#[doc(hidden)]
 pub mod pipeline;
 mod propagate;
 mod query;
@@ -77,7 +79,7 @@ pub use hierarchy::{Hierarchy, MAX_DEPTH};
 pub use inspect::{FRESH, Field};
 pub use local::Local;
 pub use query::{Query, QueryData, QueryFilter, QueryIter, ReadOnly, With, Without};
-pub use reflect::{ComponentValue, Owner};
+pub use reflect::{CheckedJson, ComponentValue, Owner};
 pub use registry::ComponentType;
 pub use safi_derive::Component;
 pub use snapshot::Snapshot;

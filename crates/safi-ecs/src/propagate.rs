@@ -31,6 +31,7 @@ impl World {
     /// and for its descendants. `combine` gets the nearest ancestor's `Global`, if there is one.
     /// Returns whether anything had changed.
     #[inline]
+    #[doc(hidden)]
     pub fn propagate<Local, Global>(
         &mut self,
         combine: impl Fn(Option<&Global>, &Local) -> Global + Sync,

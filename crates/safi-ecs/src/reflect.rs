@@ -25,17 +25,33 @@ impl From<Entity> for Owner {
 
 /// A copy of a component of any type, outside the world. Cloning one is cheap.
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct ComponentValue(Arc<dyn Column>);
+
+/// A value that its type has read and written back.
+#[doc(hidden)]
+pub struct CheckedJson {
+    pub json: String,
+    /// What the type's `check` finds wrong with it.
+    pub problem: Option<String>,
+}
 
 impl ComponentType {
     /// Reads `json` as this type and writes it back, which checks it and fills in serde's defaults.
+    #[doc(hidden)]
     pub fn normalize_json(&self, json: &str) -> Result<String, Error> {
-        finish(self.name(), self.ops.normalize_json(json))
+        self.check_json(json).map(|checked| checked.json)
+    }
+
+    #[doc(hidden)]
+    pub fn check_json(&self, json: &str) -> Result<CheckedJson, Error> {
+        finish(self.name(), self.ops.check_json(json))
     }
 }
 
 impl World {
     /// Copies an entity's component by name, whether or not it can be written as JSON.
+    #[doc(hidden)]
     pub fn clone_component(&self, entity: Entity, component: &str) -> Option<ComponentValue> {
         let (value, known) = self.find(entity, self.component_type(component)?.type_id)?;
         // SAFETY: it is one value of that type.
@@ -43,6 +59,7 @@ impl World {
     }
 
     /// Gives an entity a copy made by [`clone_component`](Self::clone_component).
+    #[doc(hidden)]
     pub fn insert_value(&mut self, entity: Entity, value: &ComponentValue) -> Result<(), Error> {
         if !self.contains(entity) {
             return Err(Error::NoEntity(entity));

@@ -14,6 +14,7 @@ use crate::change::{ChangeLog, Tracking};
 use crate::checksum::Hasher;
 use crate::describe::{Capture, Description, short_name};
 use crate::inspect::{Field, Inspected};
+use crate::reflect::CheckedJson;
 use crate::singleton::Home;
 use crate::snapshot::{Blank, Column};
 use crate::{Component, Error, Owner, World};
@@ -66,7 +67,8 @@ pub struct ComponentType {
 }
 
 impl ComponentType {
-    /// Its name in files. If two types share a name, the later one goes by its full path.
+    /// Its name in files. If two types share a name, the later one goes by its full path; Safi's
+    /// internal types always give way.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -88,6 +90,7 @@ impl ComponentType {
 
     /// Reads `json` as this type. Gives the type of each part, and the value written out again with
     /// whatever was missing or [`FRESH`](crate::FRESH) made up.
+    #[doc(hidden)]
     pub fn inspect(&self, json: &serde_json::Value) -> Result<(Field, String), Error> {
         let component = || self.name.clone();
         self.ops
@@ -132,7 +135,7 @@ pub(crate) trait Erased: Sync {
     ) -> Option<serde_json::Result<()>>;
     fn default_json(&self) -> Option<String>;
     fn inspect(&self, json: &serde_json::Value) -> Option<Inspected>;
-    fn normalize_json(&self, json: &str) -> Option<serde_json::Result<String>>;
+    fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>>;
 }
 
 /// Stands for `T`. Having no data, it can be borrowed for ever.
@@ -199,15 +202,31 @@ impl<T: Component> Erased for Ops<T> {
         Some((T::describe().codec?.inspect)(json))
     }
 
-    fn normalize_json(&self, json: &str) -> Option<serde_json::Result<String>> {
-        let codec = T::describe().codec?;
-        Some((codec.from_json)(json).and_then(|value| (codec.to_json)(&value)))
+    fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>> {
+        let Description { codec, check, .. } = T::describe();
+        let codec = codec?;
+        Some((codec.from_json)(json).and_then(|value| {
+            Ok(CheckedJson {
+                json: (codec.to_json)(&value)?,
+                problem: check.and_then(|check| check(&value).err()),
+            })
+        }))
     }
 
     fn default_json(&self) -> Option<String> {
         let description = T::describe();
         (description.codec?.to_json)(&description.default?()).ok()
     }
+}
+
+fn is_built_in(type_path: &str) -> bool {
+    const CRATES: [&str; 8] = [
+        "ecs", "core", "scene", "physics", "assets", "audio", "ui", "c",
+    ];
+    let own = type_path
+        .strip_prefix("safi_")
+        .and_then(|rest| rest.split_once("::"));
+    own.is_some_and(|(name, _)| CRATES.contains(&name))
 }
 
 #[derive(Default)]
@@ -236,6 +255,25 @@ impl Registry {
             .get(name)
             .ok_or_else(|| Error::UnknownComponent(name.to_owned()))?;
         Ok(&self.types[*index])
+    }
+
+    /// Safi's internal types are in no file, so they give way to a game's of the same name.
+    fn free_name(&mut self, name: &str, wanted_by: &str, is_saved: bool) {
+        let Some(&index) = self.by_name.get(name) else {
+            return;
+        };
+        let holder = &mut self.types[index];
+        let path = holder.sort_key.1;
+        if holder.internal && is_built_in(path) {
+            path.clone_into(&mut holder.name);
+            self.by_name.remove(name);
+            self.by_name.insert(path.to_owned(), index);
+        } else if is_saved {
+            tracing::warn!(
+                "`{path}` has the name `{name}`, so files must call the other `{wanted_by}`; \
+                 give it a name of its own with #[component(name = \"…\")]"
+            );
+        }
     }
 
     pub(crate) fn with_flecs_id(&self, id: u64) -> Option<&ComponentType> {
@@ -291,6 +329,9 @@ impl World {
             .map_or_else(|| short_name(type_name::<T>()), str::to_owned);
         let registry = &mut self.registry;
         let index = registry.types.len();
+        if !is_built_in(type_name::<T>()) {
+            registry.free_name(&short, type_name::<T>(), !description.internal);
+        }
         let name = [short.clone(), type_name::<T>().to_owned()]
             .into_iter()
             .find(|name| !registry.by_name.contains_key(name))
@@ -363,6 +404,7 @@ impl World {
 
     /// Has flecs fill in `T::default()` when `T` is added without a value, as C code can do.
     /// Returns `false`, and does nothing, once an entity or the world has held a `T`.
+    #[doc(hidden)]
     pub fn construct_by_default<T: Component + Copy + Default>(&mut self) -> bool {
         let id = self.register::<T>().flecs_id;
         if size_of::<T>() == 0 || self.is_in_a_table(id) {
@@ -388,6 +430,7 @@ impl World {
 
     /// Makes every entity with a `T` also hold a `Companion`, at first its default.
     /// Returns `false`, and does nothing, once either has been used or given a companion.
+    #[doc(hidden)]
     pub fn add_companion<T: Component + Copy, Companion: Component + Copy + Default>(
         &mut self,
     ) -> bool {

@@ -27,6 +27,7 @@ impl World {
 
     /// Brings a despawned entity's handle back, without components, so that undo can keep
     /// references to it. Returns `false` if another entity now has its index.
+    #[doc(hidden)]
     pub fn revive(&mut self, entity: Entity) -> bool {
         let free = self.entities.allocate_exactly(entity);
         self.spawn_promised(entity, ());

@@ -231,6 +231,7 @@ impl World {
     }
 
     /// A number that differs whenever entities or components have come or gone, or a parent changed.
+    #[doc(hidden)]
     pub fn structure_revision(&self) -> u64 {
         self.structure_revision
     }
@@ -246,11 +247,13 @@ impl World {
     }
 
     /// Attaches a value that is outside the simulation and stays on this thread.
+    #[doc(hidden)]
     pub fn set_service<T: 'static>(&mut self, service: Rc<T>) {
         self.services.insert(TypeId::of::<T>(), service);
     }
 
     /// The value attached by [`set_service`](Self::set_service).
+    #[doc(hidden)]
     pub fn service<T: 'static>(&self) -> Option<Rc<T>> {
         self.services
             .get(&TypeId::of::<T>())?

@@ -180,7 +180,7 @@ fn controls(ui: &mut Ui, desk: &mut Desk) {
     badge.on_hover_text(status.advice());
 }
 
-pub(crate) fn status(ui: &mut Ui, desk: &mut Desk, frames_per_second: f32) {
+pub(crate) fn status(ui: &mut Ui, desk: &mut Desk, frames_per_second: Option<f32>) {
     let frame = Frame::NONE
         .fill(theme::BACKDROP)
         .inner_margin(Margin::symmetric(10, 1));
@@ -190,7 +190,8 @@ pub(crate) fn status(ui: &mut Ui, desk: &mut Desk, frames_per_second: f32) {
         let whole = ui.max_rect();
         let right = &mut widgets::strip_from_right(ui, whole);
         // A fixed width keeps the rest of the bar still.
-        let rate = RichText::new(format!("{:.0} fps", frames_per_second.min(9999.0))).weak();
+        let rate = frames_per_second.map(|rate| format!("{:.0} fps", rate.min(9999.0)));
+        let rate = RichText::new(rate.unwrap_or_default()).weak();
         right.add_sized([54.0, 20.0], egui::Label::new(rate));
         right.weak(widgets::count(
             desk.world().entity_count(),

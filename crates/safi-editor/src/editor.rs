@@ -85,7 +85,7 @@ impl Editor {
     }
 
     /// Takes the layout and the tools' settings from this file, and writes it when they change. A
-    /// file that cannot be read gives a warning and the defaults.
+    /// file that cannot be read gives a warning and the defaults, and one from a newer Safi is kept.
     pub fn remember_layout_in(&mut self, path: impl Into<PathBuf>) {
         let memory = self.memory.insert(Memory::new(path.into()));
         match memory.read() {
@@ -116,6 +116,11 @@ impl Editor {
     /// at first. Either way the user can switch.
     pub fn play_through_game_camera(&mut self, on: bool) {
         self.tools.panels.viewport.stays_on_own_camera = !on;
+    }
+
+    /// Says that the host adds an opened model to the scene, so that there is nothing to save first.
+    pub fn models_are_added(&mut self, on: bool) {
+        self.tools.dialogs.models_are_added = on;
     }
 
     /// The selected entities. The Inspector shows the last.

@@ -55,6 +55,8 @@ impl Default for Settings {
 pub(crate) struct Memory {
     path: PathBuf,
     written: Value,
+    /// The file is a later Safi's, which must find it as it left it.
+    is_newer: bool,
 }
 
 impl Memory {
@@ -66,7 +68,11 @@ impl Memory {
 
     pub(crate) fn new(path: PathBuf) -> Self {
         let written = Value::Null;
-        Self { path, written }
+        Self {
+            path,
+            written,
+            is_newer: false,
+        }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -74,10 +80,13 @@ impl Memory {
     }
 
     /// Gives `None` if there is no file yet.
-    pub(crate) fn read(&self) -> Result<Option<(Settings, DockState<Tab>)>, String> {
+    pub(crate) fn read(&mut self) -> Result<Option<(Settings, DockState<Tab>)>, String> {
+        #[derive(Deserialize)]
+        struct Head {
+            version: u32,
+        }
         #[derive(Deserialize)]
         struct File {
-            version: u32,
             settings: Settings,
             layout: dock::Layout,
         }
@@ -86,10 +95,12 @@ impl Memory {
             other => other.map_err(|error| error.to_string())?,
         };
         let text = text.trim_start_matches('\u{feff}');
-        let file: File = serde_json::from_str(text).map_err(|error| error.to_string())?;
-        if file.version != VERSION {
-            return Err(format!("its version is {}, not {VERSION}", file.version));
+        let Head { version } = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        self.is_newer = version > VERSION;
+        if version != VERSION {
+            return Err(format!("its version is {version}, not {VERSION}"));
         }
+        let file: File = serde_json::from_str(text).map_err(|error| error.to_string())?;
         Ok(Some((file.settings, file.layout.build())))
     }
 
@@ -102,7 +113,7 @@ impl Memory {
         let now =
             json!({"version": VERSION, "settings": settings, "layout": dock::Layout::of(dock)});
         let before = std::mem::replace(&mut self.written, now);
-        if before.is_null() || before == self.written {
+        if self.is_newer || before.is_null() || before == self.written {
             return Ok(());
         }
         if let Some(folder) = self.path.parent() {

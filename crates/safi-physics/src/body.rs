@@ -22,7 +22,7 @@ pub enum BodyKind {
 /// A rigid body. It collides as its entity's [`Collider`](crate::Collider), or without one as its
 /// `Shape` or model, together with the colliders of its descendants.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Body {
     /// What moves it.
     pub kind: BodyKind,

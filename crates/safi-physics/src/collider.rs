@@ -11,7 +11,6 @@ use crate::error::{Problem, require, require_finite, require_zero_or_more};
 
 /// The form of a [`Collider`], before its entity's scale. Sizes are whole lengths, as in `Shape`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub enum ColliderShape {
     /// What the entity looks like: its `Shape`, or else its model, which is a [`Hull`](Self::Hull)
@@ -63,7 +62,7 @@ pub enum ColliderShape {
 /// A solid or a sensor. It belongs to the nearest [`Body`](crate::Body) at or above its entity, and
 /// with no body it is fixed.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Collider {
     /// Its form.

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use safi_core::Name;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
 
@@ -50,10 +49,9 @@ impl Problem {
 
     pub(crate) fn of(self, world: &World, entity: impl Into<Option<Entity>>) -> PhysicsError {
         let entity = entity.into();
-        let name = entity.and_then(|entity| world.get::<Name>(entity));
         PhysicsError {
             entity,
-            name: name.map(|name| name.0.clone()),
+            name: entity.and_then(|entity| safi_core::known_as(world, entity)),
             problem: self,
         }
     }

@@ -8,7 +8,6 @@ use crate::error::{Problem, require, require_finite, require_positive, require_z
 
 /// The freedom that a [`Joint`] leaves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub enum JointKind {
     /// None.
@@ -38,7 +37,6 @@ pub enum JointKind {
 
 /// What drives a hinge or a slider. For a hinge, lengths are radians and forces are torques.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Motor {
     /// Keeps up a speed, like a wheel or a fan.
@@ -65,7 +63,7 @@ pub enum Motor {
 /// The joint is made from the poses that the two have in its first step, and is idle once the
 /// target is gone.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Joint {
     /// The freedom that it leaves.

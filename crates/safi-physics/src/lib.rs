@@ -67,7 +67,7 @@ pub fn install(engine: &mut Engine) -> Result<()> {
 fn step(world: &mut World) -> Result<(), PhysicsError> {
     let dt = world
         .singleton::<Clock>()
-        .map_or(0.0, |clock| clock.step().as_secs_f32());
+        .map_or(0.0, |clock| clock.step_length().as_secs_f32());
     let mut contacts = Vec::new();
     let result = simulation::step(world, dt, &mut contacts);
     contacts

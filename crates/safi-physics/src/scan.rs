@@ -2,6 +2,7 @@
 //! go through here, so they cannot disagree.
 
 use safi_core::ecs::{Entity, With, Without, World};
+use safi_core::glam::Vec3;
 use safi_core::{Geometry, Shape, Transform};
 
 use crate::form::{Form, Source};
@@ -24,6 +25,11 @@ impl Found<'_> {
         self.located
             .attachment
             .map_or(self.entity, |attachment| attachment.body)
+    }
+
+    /// Whether its own entity holds no body.
+    pub(crate) fn is_loose(&self) -> bool {
+        (self.located.attachment).is_none_or(|attachment| attachment.body != self.entity)
     }
 }
 
@@ -117,6 +123,10 @@ fn find<'w>(world: &World, locator: &mut Locator, parts: Parts<'w>) -> Option<Fo
         .attachment
         .map_or(located.placement, |attachment| attachment.placement)
         .scale;
+    // Scaling to nothing is how an animation hides a part. A body of no size is a mistake.
+    if scale == Vec3::ZERO && body.is_none() && character.is_none() {
+        return None;
+    }
     Some(Found {
         entity,
         collider,

@@ -8,7 +8,7 @@ use crate::error::{Problem, require, require_finite};
 
 /// The singleton that sets gravity and the solver's effort.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct PhysicsSettings {
     /// In metres a second squared: 9.81 downwards unless set.

@@ -69,6 +69,8 @@ pub(crate) struct State {
     /// The world's revisions when all colliders were last read, unless a body has changed its kind
     /// or scale since. Revisions only rise, so those in a restored state match no longer.
     colliders_read_at: Option<[u64; 3]>,
+    /// How many of them were then on entities with no body.
+    loose_colliders: usize,
     /// The far side of joints to the world.
     world_body: Option<rapier::RigidBodyHandle>,
     /// Colliders removed since the last step, which has yet to report the ends of their contacts.

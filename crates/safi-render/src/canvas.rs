@@ -1,23 +1,25 @@
 //! The game's picture: the scene with the HUD over it.
 
-use egui::epaint::ClippedPrimitive;
 use glam::UVec2;
 use safi_assets::{DrawList, Image};
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::targets::COLOR_FORMAT;
 use crate::textures::descriptor;
+#[cfg(feature = "egui")]
 use crate::ui_layer::UiLayer;
 use crate::{Error, Gpu, Renderer, Target};
 
-/// The same bytes as [`COLOR_FORMAT`], as egui reads and writes them.
+/// The same bytes as [`COLOR_FORMAT`], as egui and the window read and write them.
 const GAMMA_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 /// A texture that holds the scene with the HUD over it, and the renderer that draws it.
+#[doc(hidden)]
 pub struct Canvas {
     renderer: Renderer,
     views: Views,
     /// Made by the first HUD, since most frames of most programs have none.
+    #[cfg(feature = "egui")]
     hud: Option<UiLayer>,
 }
 
@@ -51,6 +53,7 @@ impl Canvas {
         Self {
             renderer: Renderer::new(gpu),
             views: Views::new(gpu, UVec2::ONE),
+            #[cfg(feature = "egui")]
             hud: None,
         }
     }
@@ -61,9 +64,10 @@ impl Canvas {
     }
 
     /// Paints this over the scene from now on.
+    #[cfg(feature = "egui")]
     pub fn set_hud(
         &mut self,
-        primitives: Vec<ClippedPrimitive>,
+        primitives: Vec<egui::ClippedPrimitive>,
         textures: egui::TexturesDelta,
         pixels_per_point: f32,
     ) {
@@ -92,6 +96,7 @@ impl Canvas {
             self.views = views;
         }
         self.renderer.draw(list, Target::new(&self.views.scene))?;
+        #[cfg(feature = "egui")]
         if let Some(hud) = self.hud.as_mut().filter(|hud| !hud.is_empty()) {
             hud.paint(self.renderer.gpu(), &self.views.gamma, wgpu::LoadOp::Load);
         }
@@ -105,6 +110,10 @@ impl Canvas {
 
     pub(crate) fn size(&self) -> UVec2 {
         Target::new(&self.views.scene).size()
+    }
+
+    pub(crate) fn linear_view(&self) -> &wgpu::TextureView {
+        &self.views.scene
     }
 
     pub(crate) fn view(&self) -> &wgpu::TextureView {

@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use egui::epaint::{ClippedPrimitive, Mesh, Primitive};
 use glam::UVec2;
 use safi_assets::Image;
+use wgpu::util::TextureBlitter;
 use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
 
 use crate::canvas::Canvas;
 use crate::error::one_line;
+#[cfg(feature = "egui")]
+use crate::panels::Panels;
 use crate::textures::descriptor;
-use crate::ui_layer::UiLayer;
 use crate::{Error, Gpu};
 
 /// A window's surface. It follows the window's size, and is made again if it is lost.
+#[doc(hidden)]
 pub struct Display {
     gpu: Gpu,
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
@@ -22,11 +24,10 @@ pub struct Display {
     configuration: wgpu::SurfaceConfiguration,
     configured: bool,
     canvas: Canvas,
-    panels: UiLayer,
-    has_panels: bool,
-    picture: egui::TextureId,
-    /// The size of the canvas when `picture` was last pointed at it.
-    picture_size: UVec2,
+    /// Shows the bare canvas, when there are no panels.
+    copier: Option<TextureBlitter>,
+    #[cfg(feature = "egui")]
+    panels: Option<Panels>,
 }
 
 impl Display {
@@ -51,19 +52,16 @@ impl Display {
         }
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
 
-        let canvas = Canvas::new(&gpu);
-        let mut panels = UiLayer::new(&gpu, configuration.format);
         Ok(Self {
-            picture: panels.add_texture(&gpu, canvas.view()),
-            picture_size: canvas.size(),
+            canvas: Canvas::new(&gpu),
             gpu,
             window,
             surface: Some(surface),
             configuration,
             configured: false,
-            canvas,
-            panels,
-            has_panels: false,
+            copier: None,
+            #[cfg(feature = "egui")]
+            panels: None,
         })
     }
 
@@ -78,8 +76,9 @@ impl Display {
     }
 
     /// The name by which panels draw the canvas. It outlasts resizing.
-    pub fn picture(&self) -> egui::TextureId {
-        self.picture
+    #[cfg(feature = "egui")]
+    pub fn picture(&mut self) -> egui::TextureId {
+        self.panels().1.picture
     }
 
     /// Whether [`present`](Self::present) waits for the monitor. It does at first.
@@ -93,15 +92,21 @@ impl Display {
     }
 
     /// Shows these panels from now on, in place of the bare canvas.
+    #[cfg(feature = "egui")]
     pub fn set_panels(
         &mut self,
-        primitives: Vec<ClippedPrimitive>,
+        primitives: Vec<egui::ClippedPrimitive>,
         textures: egui::TexturesDelta,
         pixels_per_point: f32,
     ) {
-        self.has_panels = true;
-        self.panels
-            .set(&self.gpu, primitives, textures, pixels_per_point);
+        let (gpu, panels) = self.panels();
+        (panels.layer).set(gpu, primitives, textures, pixels_per_point);
+    }
+
+    #[cfg(feature = "egui")]
+    fn panels(&mut self) -> (&Gpu, &mut Panels) {
+        let new = || Panels::new(&self.gpu, self.configuration.format, &self.canvas);
+        (&self.gpu, self.panels.get_or_insert_with(new))
     }
 
     /// Puts a frame on the window, which is `size` pixels. Gives false if the window can take none
@@ -178,29 +183,22 @@ impl Display {
     }
 
     fn paint(&mut self, target: &wgpu::Texture) {
-        if self.picture_size != self.canvas.size() {
-            self.picture_size = self.canvas.size();
-            self.panels
-                .replace_texture(&self.gpu, self.picture, self.canvas.view());
-        }
-        if !self.has_panels {
-            let size = egui::vec2(target.width() as f32, target.height() as f32);
-            let whole = vec![self.whole_canvas(size)];
-            self.panels.set(&self.gpu, whole, Default::default(), 1.0);
-        }
         let view = target.create_view(&Default::default());
-        let clear = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
-        self.panels.paint(&self.gpu, &view, clear);
-    }
-
-    fn whole_canvas(&self, size: egui::Vec2) -> ClippedPrimitive {
-        let rect = |size| egui::Rect::from_min_size(egui::Pos2::ZERO, size);
-        let mut mesh = Mesh::with_texture(self.picture);
-        mesh.add_rect_with_uv(rect(size), rect(egui::Vec2::ONE), egui::Color32::WHITE);
-        ClippedPrimitive {
-            clip_rect: rect(size),
-            primitive: Primitive::Mesh(mesh),
+        #[cfg(feature = "egui")]
+        if let Some(panels) = &mut self.panels {
+            return panels.paint(&self.gpu, &self.canvas, &view);
         }
+        // A surface that converts to sRGB must be given linear values.
+        let source = match target.format().is_srgb() {
+            true => self.canvas.linear_view(),
+            false => self.canvas.view(),
+        };
+        let device = &self.gpu.device;
+        let copier =
+            (self.copier).get_or_insert_with(|| TextureBlitter::new(device, target.format()));
+        let mut encoder = device.create_command_encoder(&Default::default());
+        copier.copy(device, &mut encoder, source, &view);
+        self.gpu.queue.submit([encoder.finish()]);
     }
 }
 

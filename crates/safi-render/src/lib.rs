@@ -5,11 +5,9 @@
 
 mod buffer;
 mod cache;
-#[cfg(feature = "egui")]
 mod canvas;
 mod custom;
 mod daylight;
-#[cfg(feature = "egui")]
 mod display;
 mod error;
 mod features;
@@ -22,6 +20,8 @@ mod lights;
 mod materials;
 mod meshes;
 mod overlay;
+#[cfg(feature = "egui")]
+mod panels;
 mod passes;
 mod pipelines;
 mod plan;
@@ -36,9 +36,7 @@ mod ui_layer;
 mod view;
 mod volume;
 
-#[cfg(feature = "egui")]
 pub use canvas::Canvas;
-#[cfg(feature = "egui")]
 pub use display::Display;
 pub use error::{Error, Problem};
 pub use gpu::Gpu;

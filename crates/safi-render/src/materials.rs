@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
-use safi_assets::{AlphaMode, Filter, MaterialData, Sampler, Texture, UvTransform, Wrap};
+use safi_assets::{AlphaMode, MaterialData, Sampler, Texture, TextureFilter, UvTransform, Wrap};
 use wgpu::BindingResource;
 
 use crate::Gpu;
@@ -144,25 +144,27 @@ fn factors(material: &MaterialData) -> Factors {
 
 fn sampler(gpu: &Gpu, settings: Sampler) -> wgpu::Sampler {
     let filter = |filter| match filter {
-        Filter::Nearest => wgpu::FilterMode::Nearest,
-        Filter::Linear => wgpu::FilterMode::Linear,
+        TextureFilter::Nearest => wgpu::FilterMode::Nearest,
+        TextureFilter::Linear => wgpu::FilterMode::Linear,
     };
     let [address_mode_u, address_mode_v] = settings.wrap.map(|wrap| match wrap {
         Wrap::Repeat => wgpu::AddressMode::Repeat,
         Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
         Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
     });
-    let trilinear = Sampler {
-        wrap: settings.wrap,
-        ..Sampler::default()
-    } == settings;
+    let filters = [
+        Some(settings.magnify),
+        Some(settings.minify),
+        settings.mipmap,
+    ];
+    let trilinear = filters == [Some(TextureFilter::Linear); 3];
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u,
         address_mode_v,
         mag_filter: filter(settings.magnify),
         min_filter: filter(settings.minify),
         mipmap_filter: match settings.mipmap {
-            Some(Filter::Linear) => wgpu::MipmapFilterMode::Linear,
+            Some(TextureFilter::Linear) => wgpu::MipmapFilterMode::Linear,
             _ => wgpu::MipmapFilterMode::Nearest,
         },
         // A clamp of 0 would make every pixel count as magnified.

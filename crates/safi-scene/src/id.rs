@@ -6,8 +6,8 @@ use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use safi_core::Name;
 use safi_core::ecs::{Component, Entity, World};
+use safi_core::{Name, WrittenIds};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -74,6 +74,31 @@ impl Identity {
     }
 }
 
+/// By rank, except that a child never comes before an elder sibling, since children load in the
+/// file's order. One that would is put straight after it.
+pub(crate) fn in_file_order(world: &World, entities: Vec<Entity>) -> Vec<Entity> {
+    let slots = entities.iter().map(|entity| entity.index() + 1).max();
+    let mut places = vec![None; slots.unwrap_or(0)];
+    for &entity in &entities {
+        let Identity { id, rank } = Identity::of(world, entity);
+        places[entity.index()] = Some((rank, id, 0));
+    }
+    for &parent in &entities {
+        let mut elder: Option<(u64, EntityId, usize)> = None;
+        for child in world.hierarchy().children(parent) {
+            if let Some(Some(place)) = places.get_mut(child.index()) {
+                if let Some((rank, id, behind)) = elder.filter(|elder| elder > place) {
+                    *place = (rank, id, behind + 1);
+                }
+                elder = Some(place.clone());
+            }
+        }
+    }
+    let mut entities = entities;
+    entities.sort_by(|a, b| places[a.index()].cmp(&places[b.index()]));
+    entities
+}
+
 /// Where ids were last seen. An entry is checked before it is trusted.
 #[derive(Default)]
 struct Directory {
@@ -84,6 +109,14 @@ struct Directory {
 pub(crate) fn install(world: &mut World) {
     if world.service::<RefCell<Directory>>().is_none() {
         world.set_service(Rc::new(RefCell::new(Directory::default())));
+        world.set_service(Rc::new(WrittenIds(written_id)));
+    }
+}
+
+fn written_id(world: &World, entity: Entity) -> Option<String> {
+    match &world.get::<Identity>(entity)?.id.0 {
+        Form::Text(text) => Some(text.to_string()),
+        Form::Number(_) => None,
     }
 }
 

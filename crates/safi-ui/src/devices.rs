@@ -9,6 +9,8 @@ pub(crate) struct Wants {
     pub(crate) menu: bool,
     pub(crate) text: bool,
     pub(crate) next_press: bool,
+    /// Whether the engine takes the mode keys for itself.
+    pub(crate) mode_keys: bool,
 }
 
 #[derive(Default)]
@@ -82,14 +84,13 @@ impl Devices {
     fn press(&mut self, button: Button, wants: Wants, pointer: bool) -> bool {
         use egui::Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Enter, Space, Tab};
         self.track_modifiers(button, true);
-        let is_mode_key = matches!(button, Button::Key(Key::F1 | Key::F7 | Key::F8 | Key::F10));
         let listened_for = wants.next_press && self.heard.is_none();
         let navigates = matches!(
             key_of(button),
             Some(ArrowDown | ArrowLeft | ArrowRight | ArrowUp | Enter | Space | Tab)
         );
         let taken = match button {
-            _ if is_mode_key => false,
+            _ if wants.mode_keys && button.is_mode_key() => false,
             _ if listened_for => true,
             Button::Mouse(_) => pointer,
             // In a menu Escape is the game's way out, which a text field must not block.

@@ -100,7 +100,10 @@ impl<'a, M: Message> Hud<'a, M> {
 
     /// Replaces a singleton in the next frame, if `value` differs from it. This is the way for a
     /// settings screen: clone the singleton, let widgets change the clone, and set it.
-    pub fn set<T: Component + Serialize + PartialEq>(&self, value: T) {
+    pub fn set<T: Component + Serialize + serde::de::DeserializeOwned + PartialEq>(
+        &self,
+        value: T,
+    ) {
         if self.world.singleton() == Some(&value) {
             return;
         }

@@ -17,10 +17,12 @@ use crate::{UiError, labels, theme};
 
 /// The state of a game's UI, which is outside the simulation. An `App` has one, and in each frame
 /// calls [`take_input`](Self::take_input), ticks, and calls [`run`](Self::run).
+#[doc(hidden)]
 pub struct Interface {
     context: Context,
     devices: Devices,
     wants: Wants,
+    mode_keys: bool,
     /// Where a click belongs to a widget.
     widgets: Vec<Rect>,
     shapes: Vec<ClippedShape>,
@@ -30,6 +32,7 @@ pub struct Interface {
 
 /// The UI as triangles, to paint over the game's picture.
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Picture {
     /// The triangles.
     pub primitives: Vec<ClippedPrimitive>,
@@ -67,6 +70,7 @@ impl Interface {
             context,
             devices: Devices::default(),
             wants: Wants::default(),
+            mode_keys: true,
             widgets: Vec::new(),
             shapes: Vec::new(),
             textures: TexturesDelta::default(),
@@ -94,6 +98,11 @@ impl Interface {
     /// Whether a menu is open, so that the cursor must not be captured.
     pub fn wants_cursor(&self) -> bool {
         self.wants.menu
+    }
+
+    /// Says whether the engine has mode keys, which then pass every widget. It has at first.
+    pub fn set_mode_keys(&mut self, on: bool) {
+        self.mode_keys = on;
     }
 
     /// Runs the world's UI functions on a picture of `size` points, `seconds` after the last time.
@@ -164,6 +173,7 @@ impl Interface {
             menu: pass.menu_open.get(),
             text: self.context.text_edit_focused(),
             next_press: pass.listening.get(),
+            mode_keys: self.mode_keys,
         };
         self.context.viewport(|viewport| {
             let widgets = viewport

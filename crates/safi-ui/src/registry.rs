@@ -12,8 +12,8 @@ use serde::de::DeserializeOwned;
 
 use crate::hud::{Hud, Pass};
 
-pub(crate) const PAUSE: &str = "ui/pause";
-pub(crate) const QUIT: &str = "ui/quit";
+pub(crate) const PAUSE: &str = "safi/ui/pause";
+pub(crate) const QUIT: &str = "safi/ui/quit";
 
 /// Whether the present pause is the player's own, and not the editor's.
 #[derive(Component, Clone, Default)]
@@ -79,7 +79,7 @@ fn edit_kind<M: Message>(engine: &mut Engine, registry: &Registry) -> Result<Str
     if let Some((_, kind)) = kinds.iter().find(|(id, _)| *id == TypeId::of::<M>()) {
         return Ok(kind.clone());
     }
-    let mut kind = format!("ui/send/{}", short_name(type_name::<M>()));
+    let mut kind = format!("safi/ui/send/{}", short_name(type_name::<M>()));
     while kinds.iter().any(|(_, taken)| *taken == kind) {
         kind.push('\'');
     }

@@ -99,6 +99,10 @@ impl Desktop {
                 let cause = "neither DISPLAY nor WAYLAND_DISPLAY is set";
                 return Err(Error::NoDisplay(cause.into()));
             }
+            if !cfg!(feature = "wayland") && !is_set("DISPLAY") {
+                let cause = "DISPLAY is not set, and this build lacks Safi's `wayland` feature";
+                return Err(Error::NoDisplay(cause.into()));
+            }
             use winit::platform::x11::EventLoopBuilderExtX11;
             builder.with_any_thread(true);
             // winit hears of no dropped files on Wayland, but does through its X11 server.

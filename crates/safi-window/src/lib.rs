@@ -6,6 +6,7 @@
 mod cursor;
 mod desktop;
 mod error;
+#[cfg(feature = "gamepad")]
 mod gamepads;
 mod pacer;
 mod routing;

@@ -1,10 +1,7 @@
 //! Which of a window's input is the game's, when it shares the window with the editor.
 
 use safi_core::glam::Vec2;
-use safi_core::{Button, InputEvent, Key};
-
-/// The editor's own keys, which work wherever the focus is.
-const MODE_KEYS: [Key; 4] = [Key::F1, Key::F7, Key::F8, Key::F10];
+use safi_core::{Button, InputEvent};
 
 /// The game's part of the window, and whether it has the devices just now.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,7 +83,7 @@ impl Router {
 
 fn is_for_game(button: Button, view: View) -> bool {
     match button {
-        Button::Key(key) => view.keyboard || MODE_KEYS.contains(&key),
+        Button::Key(_) => view.keyboard || button.is_mode_key(),
         Button::Mouse(_) => view.pointer,
         _ => true,
     }

@@ -12,6 +12,7 @@ use winit::window::Fullscreen;
 
 use crate::cursor::Cursor;
 use crate::desktop::{self, Event};
+#[cfg(feature = "gamepad")]
 use crate::gamepads::Gamepads;
 use crate::{Error, translate};
 
@@ -38,8 +39,10 @@ pub struct Events {
 /// A window on the desktop, with the devices that act on it.
 pub struct Window {
     // Before the window, whose connection its clipboard borrows.
+    #[cfg(feature = "egui")]
     ui: Option<egui_winit::State>,
     window: Arc<winit::window::Window>,
+    #[cfg(feature = "gamepad")]
     gamepads: Gamepads,
     cursor: Cursor,
     pending: Vec<Event>,
@@ -62,12 +65,18 @@ enum Redraw {
 }
 
 impl Window {
-    /// Opens a window of `size` pixels, or of 1280×720 points. One that `wants_drops` of files
-    /// prefers X11 to Wayland, if it is the first.
-    pub fn open(title: &str, size: Option<UVec2>, wants_drops: bool) -> Result<Self, Error> {
-        let size: Size = match size {
-            Some(size) => PhysicalSize::new(size.x, size.y).into(),
-            None => DEFAULT_SIZE.into(),
+    /// Opens a window of these `pixels`, or else `points`, or else 1280×720 points. One that
+    /// `wants_drops` of files prefers X11 to Wayland, if it is the first.
+    pub fn open(
+        title: &str,
+        pixels: Option<UVec2>,
+        points: Option<UVec2>,
+        wants_drops: bool,
+    ) -> Result<Self, Error> {
+        let size: Size = match (pixels, points) {
+            (Some(size), _) => PhysicalSize::new(size.x, size.y).into(),
+            (None, Some(size)) => LogicalSize::new(size.x, size.y).into(),
+            (None, None) => DEFAULT_SIZE.into(),
         };
         let attributes = winit::window::Window::default_attributes()
             .with_title(printable(title))
@@ -75,7 +84,9 @@ impl Window {
         let window = Arc::new(desktop::open(attributes, wants_drops)?);
         let size = window.inner_size();
         Ok(Self {
+            #[cfg(feature = "egui")]
             ui: None,
+            #[cfg(feature = "gamepad")]
             gamepads: Gamepads::open(),
             cursor: Cursor::default(),
             pending: Vec::new(),
@@ -114,6 +125,7 @@ impl Window {
             }
         }
         self.pending = pending;
+        #[cfg(feature = "gamepad")]
         self.gamepads.poll(self.focused, &mut events.input);
         Ok(events)
     }
@@ -193,6 +205,7 @@ impl Window {
     }
 
     /// Feeds this window's events to an egui context from now on.
+    #[cfg(feature = "egui")]
     pub fn attach_ui(&mut self, context: &egui::Context, max_texture_side: usize) {
         self.ui = Some(egui_winit::State::new(
             context.clone(),
@@ -205,6 +218,7 @@ impl Window {
     }
 
     /// The input for the attached context's next pass.
+    #[cfg(feature = "egui")]
     pub fn take_ui_input(&mut self) -> egui::RawInput {
         match &mut self.ui {
             Some(ui) => ui.take_egui_input(&self.window),
@@ -213,6 +227,7 @@ impl Window {
     }
 
     /// Does what a pass asked for: the cursor's shape, the clipboard, text entry.
+    #[cfg(feature = "egui")]
     pub fn apply_ui_output(&mut self, mut output: egui::PlatformOutput) {
         if self.cursor.is_captured() {
             output.cursor_icon = egui::CursorIcon::None;
@@ -239,6 +254,7 @@ impl Window {
         if self.cursor.is_captured() && matches!(event, WindowEvent::CursorMoved { .. }) {
             return;
         }
+        #[cfg(feature = "egui")]
         if let Some(ui) = &mut self.ui {
             let _ = ui.on_window_event(&self.window, &event);
         }
@@ -262,6 +278,7 @@ impl Window {
         if self.cursor.is_echo((x, y)) || !self.focused {
             return;
         }
+        #[cfg(feature = "egui")]
         if let Some(ui) = &mut self.ui {
             ui.on_mouse_motion((x, y));
         }

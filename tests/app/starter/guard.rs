@@ -42,7 +42,7 @@ fn catch(
             .any(|guard| guard.position().distance(transform.position) < 1.0)
         {
             transform.teleport(player.home);
-            audio.play(Sound::new("jump.wav").speed(0.5));
+            audio.play(Sound::new("jump.wav").with_speed(0.5));
         }
     }
 }

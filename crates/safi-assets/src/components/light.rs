@@ -1,14 +1,19 @@
 //! Lights and the sky.
 
+use std::f32::consts::FRAC_PI_2;
+
 use safi_core::AssetPath;
 use safi_core::ecs::Component;
+use safi_core::range::{within, zero_or_more};
 use serde::{Deserialize, Serialize};
 
 use crate::{Color, DrawLight, ShadowSettings};
 
 /// A sun that shines down its entity's -Z. A world with none gets a built-in one: see [`Sky`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[component(check = Self::check)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct DirectionalLight {
     /// Its colour.
     pub color: Color,
@@ -18,6 +23,28 @@ pub struct DirectionalLight {
     pub shadows: bool,
     /// Their reach and detail.
     pub shadow_maps: ShadowSettings,
+}
+
+impl DirectionalLight {
+    /// A sun of `intensity` lux that casts shadows.
+    pub fn new(color: Color, intensity: f32) -> Self {
+        Self {
+            color,
+            intensity,
+            ..Self::default()
+        }
+    }
+
+    /// Sets [`shadows`](Self::shadows).
+    #[must_use]
+    pub fn with_shadows(self, shadows: bool) -> Self {
+        Self { shadows, ..self }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        zero_or_more("intensity", self.intensity)?;
+        self.color.check()
+    }
 }
 
 impl Default for DirectionalLight {
@@ -33,7 +60,9 @@ impl Default for DirectionalLight {
 
 /// A bulb at its entity. It casts no shadows.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[component(check = Self::check)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct PointLight {
     /// Its colour.
     pub color: Color,
@@ -52,6 +81,18 @@ impl PointLight {
             range: 20.0,
         }
     }
+
+    /// Sets [`range`](Self::range).
+    #[must_use]
+    pub fn with_range(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        zero_or_more("intensity", self.intensity)?;
+        zero_or_more("range", self.range)?;
+        self.color.check()
+    }
 }
 
 impl Default for PointLight {
@@ -62,7 +103,9 @@ impl Default for PointLight {
 
 /// A cone of light down its entity's -Z. It casts no shadows.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[component(check = Self::check)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct SpotLight {
     /// Its colour.
     pub color: Color,
@@ -74,6 +117,49 @@ pub struct SpotLight {
     pub inner_angle: f32,
     /// Radians from the axis beyond which it is dark.
     pub outer_angle: f32,
+}
+
+impl SpotLight {
+    /// A cone of `intensity` candela that reaches 30 m, and fades between 20° and 30° from its axis.
+    pub fn new(color: Color, intensity: f32) -> Self {
+        Self {
+            color,
+            intensity,
+            ..Self::default()
+        }
+    }
+
+    /// Sets [`range`](Self::range).
+    #[must_use]
+    pub fn with_range(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+
+    /// Sets the two angles, in radians from the axis.
+    #[must_use]
+    pub fn with_angles(self, inner_angle: f32, outer_angle: f32) -> Self {
+        Self {
+            inner_angle,
+            outer_angle,
+            ..self
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        zero_or_more("intensity", self.intensity)?;
+        zero_or_more("range", self.range)?;
+        within(
+            "outer_angle, in radians,",
+            self.outer_angle,
+            0.0..=FRAC_PI_2,
+        )?;
+        within(
+            "inner_angle, in radians,",
+            self.inner_angle,
+            0.0..=self.outer_angle,
+        )?;
+        self.color.check()
+    }
 }
 
 impl Default for SpotLight {
@@ -91,7 +177,9 @@ impl Default for SpotLight {
 /// The light from all around, and what shows behind everything. Put it on any one entity; a world
 /// with none gets the default.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[component(check = Self::check)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct Sky {
     /// The path of an equirectangular panorama, usually an `.hdr`. Empty is the built-in sky.
     pub image: AssetPath,
@@ -121,6 +209,26 @@ impl Sky {
             sun: false,
             ..Self::default()
         }
+    }
+
+    /// Sets [`intensity`](Self::intensity).
+    #[must_use]
+    pub fn with_intensity(self, intensity: f32) -> Self {
+        Self { intensity, ..self }
+    }
+
+    /// Shows a plain colour in place of the panorama.
+    #[must_use]
+    pub fn with_background(self, color: Color) -> Self {
+        Self {
+            background: Some(color),
+            ..self
+        }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        zero_or_more("intensity", self.intensity)?;
+        self.background.as_ref().map_or(Ok(()), Color::check)
     }
 }
 

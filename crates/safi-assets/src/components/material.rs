@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec4};
 use safi_core::AssetPath;
 use safi_core::ecs::Component;
+use safi_core::range::{within, zero_or_more};
 use serde::{Deserialize, Serialize};
 
 use crate::Color;
@@ -12,7 +13,9 @@ use crate::Color;
 /// The base colour is the entity's [`Color`]. Paths count from the asset root, and an empty one
 /// means none. Entities with equal materials and the same mesh are drawn in one call.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[component(check = Self::check)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct Material {
     /// 0 for paint, wood or stone; 1 for bare metal.
     pub metallic: f32,
@@ -96,6 +99,55 @@ impl Material {
             shader: path.into(),
             ..Self::default()
         }
+    }
+
+    /// Sets [`metallic`](Self::metallic).
+    #[must_use]
+    pub fn with_metallic(self, metallic: f32) -> Self {
+        Self { metallic, ..self }
+    }
+
+    /// Sets [`roughness`](Self::roughness).
+    #[must_use]
+    pub fn with_roughness(self, roughness: f32) -> Self {
+        Self { roughness, ..self }
+    }
+
+    /// Sets [`texture`](Self::texture).
+    #[must_use]
+    pub fn with_texture(self, texture: impl Into<AssetPath>) -> Self {
+        Self {
+            texture: texture.into(),
+            ..self
+        }
+    }
+
+    /// Sets [`normal_map`](Self::normal_map).
+    #[must_use]
+    pub fn with_normal_map(self, normal_map: impl Into<AssetPath>) -> Self {
+        Self {
+            normal_map: normal_map.into(),
+            ..self
+        }
+    }
+
+    /// Sets [`tiling`](Self::tiling).
+    #[must_use]
+    pub fn with_tiling(self, tiling: Vec2) -> Self {
+        Self { tiling, ..self }
+    }
+
+    /// Sets [`alpha`](Self::alpha).
+    #[must_use]
+    pub fn with_alpha(self, alpha: Alpha) -> Self {
+        Self { alpha, ..self }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        within("metallic", self.metallic, 0.0..=1.0)?;
+        within("roughness", self.roughness, 0.0..=1.0)?;
+        zero_or_more("emissive_strength", self.emissive_strength)?;
+        self.emissive.check()
     }
 }
 

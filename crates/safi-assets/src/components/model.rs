@@ -14,7 +14,8 @@ use crate::{AnimationPlayer, ModelData};
 /// A glTF model, by reference. The whole model is this one entity: reach its nodes with
 /// [`Attach`], [`ModelPose`] and [`LoadedModel`].
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct Model {
     /// A `.glb` or `.gltf` file from the asset root, or what
     /// [`Assets::add_model`](crate::Assets::add_model) gave. `city.glb#2` picks that file's scene 2.
@@ -95,7 +96,8 @@ impl std::fmt::Debug for LoadedModel {
 /// The engine writes the entity's `Transform` once a frame, just before drawing. For an offset,
 /// put the sword on a child of this entity.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct Attach {
     /// The node's name.
     pub node: String,
@@ -110,7 +112,8 @@ impl Attach {
 
 /// Changes to a [`Model`]'s nodes, by name, applied on top of its animation.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct ModelPose {
     /// Each applies to the first node of that name.
     pub nodes: BTreeMap<String, NodeOverride>,
@@ -128,7 +131,7 @@ impl ModelPose {
 
 /// A change to one node, which its children inherit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct NodeOverride {
     /// Added to its position, in its parent's space.

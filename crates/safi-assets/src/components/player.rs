@@ -9,11 +9,12 @@ use crate::posing::{Moment, Sample};
 /// Plays a clip of its entity's [`Model`](crate::Model). It runs on game time, so it freezes,
 /// rewinds and replays with everything else.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct AnimationPlayer {
     /// The clip's name. Empty is the model's first clip.
     pub clip: String,
-    /// 1 is as authored, 0 holds still, and less than 0 plays backwards.
+    /// 1 is as authored, 0 holds still, and less than 0 plays backwards from `time`.
     pub speed: f32,
     /// Whether it starts again at the end, or holds the last pose.
     pub looping: bool,
@@ -28,7 +29,6 @@ pub struct AnimationPlayer {
 
 /// A clip that is giving way to the next.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Fading {
     clip: String,
     speed: f32,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{EulerRot, Quat, Vec3, vec3};
 
-use crate::{Clip, Interpolation, Keys, ModelData, Track};
+use crate::{AnimationClip, Interpolation, Keys, ModelData, Track};
 
 const SECONDS: f32 = 4.0;
 const KEYS: u32 = 120;
@@ -19,7 +19,7 @@ fn turn(x: f32, y: f32, z: f32) -> Quat {
     Quat::from_euler(EulerRot::YZX, y, z, x)
 }
 
-pub(super) fn wave(model: &ModelData) -> Clip {
+pub(super) fn wave(model: &ModelData) -> AnimationClip {
     let phases = || (0..=KEYS).map(|key| key as f32 / KEYS as f32);
     let times: Arc<[f32]> = phases().map(|phase| phase * SECONDS).collect();
     let rotation = |at: fn(f32) -> Quat| Keys::Rotation(phases().map(at).collect());
@@ -86,5 +86,5 @@ pub(super) fn wave(model: &ModelData) -> Clip {
             keys,
         ))
     };
-    Clip::new("Wave", motions.into_iter().filter_map(track).collect())
+    AnimationClip::new("Wave", motions.into_iter().filter_map(track).collect())
 }

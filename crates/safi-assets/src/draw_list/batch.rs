@@ -85,6 +85,7 @@ pub struct BatchId {
 
 impl BatchId {
     /// A small number for indexing side tables. A removed batch's number is used again.
+    #[doc(hidden)]
     pub fn index(self) -> usize {
         self.slot as usize
     }
@@ -128,6 +129,7 @@ impl Mark<'_> {
 
 impl Batch {
     /// Changes are tracked for runs of this many instances.
+    #[doc(hidden)]
     pub const CHUNK: usize = 256;
 
     pub(super) fn new(
@@ -287,11 +289,13 @@ impl Batch {
     }
 
     /// A number above 0 that grows with every change.
+    #[doc(hidden)]
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
     /// The instances that changed after `revision`, widened to whole chunks. 0 gives them all.
+    #[doc(hidden)]
     pub fn changed_since(&self, revision: u64) -> impl Iterator<Item = Range<usize>> {
         let mut end = 0;
         self.chunk_revisions

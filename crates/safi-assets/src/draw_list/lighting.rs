@@ -9,6 +9,7 @@ use crate::{Image, LightKind};
 
 /// A light placed in the world, in the units of `KHR_lights_punctual`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct DrawLight {
     /// Its shape.
     pub kind: LightKind,
@@ -56,6 +57,7 @@ impl DrawLight {
 
 /// The light that comes from all around.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Environment {
     /// An equirectangular panorama with -Z in its middle; `None` is the built-in sky.
     pub image: Option<Arc<Image>>,
@@ -77,6 +79,7 @@ impl Default for Environment {
 
 /// What shows where nothing is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Background {
     /// The environment itself.
     Sky,
@@ -86,7 +89,8 @@ pub enum Background {
 
 /// How the view is divided among the sun's shadow maps.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
+#[non_exhaustive]
 pub struct ShadowSettings {
     /// The number of maps, from 1 to 4.
     pub cascades: u32,

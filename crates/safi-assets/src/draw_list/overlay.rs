@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 /// An unlit segment in the world, equally wide at any distance.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Line {
     /// One end.
     pub from: Vec3,

@@ -26,9 +26,7 @@ pub struct CameraView {
 
 /// Every [`Camera`], active or not, and then every camera inside a model.
 pub fn cameras(world: &World) -> Vec<CameraView> {
-    let Some(poses) = DrawnPoses::of(world).map(|drawn| Poses::new(world, drawn)) else {
-        return Vec::new();
-    };
+    let poses = Poses::new(world, DrawnPoses::of(world));
     let view = |entity, node, local: Affine3A, projection| CameraView {
         entity,
         node,

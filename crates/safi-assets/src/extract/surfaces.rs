@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::store::{Asset, Kind};
 use crate::{
-    Alpha, AlphaMode, Assets, CustomShader, Filter, Image, Material, MaterialData, Texture,
+    Alpha, AlphaMode, Assets, CustomShader, Image, Material, MaterialData, Texture, TextureFilter,
 };
 
 static PLAIN: LazyLock<Arc<MaterialData>> = LazyLock::new(Arc::default);
@@ -126,7 +126,7 @@ fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
         let mut texture = Texture::new(image);
         texture.transform.scale = material.tiling;
         if material.pixelated {
-            texture.sampler.magnify = Filter::Nearest;
+            texture.sampler.magnify = TextureFilter::Nearest;
         }
         texture
     };

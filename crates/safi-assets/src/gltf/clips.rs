@@ -1,4 +1,4 @@
-//! A glTF animation into a [`Clip`].
+//! A glTF animation into an [`AnimationClip`].
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use super::hierarchy::Hierarchy;
 use super::json::Json;
 use super::nodes::unit_rotation;
 use crate::error::Result;
-use crate::{Clip, Interpolation, Keys, ModelNode, Track};
+use crate::{AnimationClip, Interpolation, Keys, ModelNode, Track};
 
 /// How long a key's run of weights is believed to be, when the mesh has fewer targets than that.
 const LONGEST_RUN: usize = 256;
@@ -20,7 +20,7 @@ pub(super) fn read(
     document: &Document,
     hierarchy: &Hierarchy,
     nodes: &[ModelNode],
-) -> Result<Vec<Clip>> {
+) -> Result<Vec<AnimationClip>> {
     let mut reader = Reader {
         document,
         hierarchy,
@@ -42,7 +42,7 @@ pub(super) fn read(
                     .flatten(),
             );
         }
-        clips.push(Clip::new(json.name_or("Clip", index), tracks));
+        clips.push(AnimationClip::new(json.name_or("Clip", index), tracks));
     }
     Ok(clips)
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::document::{Document, Lazy};
 use super::json::Json;
 use crate::error::{Problem, Result, excerpt};
-use crate::{Filter, Image, Sampler, UvTransform, Wrap, image_file};
+use crate::{Image, Sampler, TextureFilter, UvTransform, Wrap, image_file};
 
 /// An image whose header has been read and whose size has been charged.
 pub(super) struct Encoded<'a> {
@@ -173,7 +173,7 @@ pub(super) fn sampler(document: &Document, texture: usize) -> Result<Sampler> {
             _ => Wrap::Repeat,
         })
     };
-    use Filter::{Linear, Nearest};
+    use TextureFilter::{Linear, Nearest};
     let (minify, mipmap) = match json.whole("minFilter")? {
         Some(9728) => (Nearest, None),
         Some(9729) => (Linear, None),

@@ -13,11 +13,14 @@ use super::{Assets, Kind, State};
 
 /// An exporter writes a file in many pieces, so it is read only once it has been left alone.
 const QUIET: Duration = Duration::from_millis(120);
+const RETRY: Duration = Duration::from_millis(250);
 
 /// Watches folders, not files, because many programs save by putting a new file in the old's place.
 pub(super) struct Watcher {
     inner: RecommendedWatcher,
     folders: BTreeSet<PathBuf>,
+    /// Set while a folder is missing, as in the middle of switching branches: when to look again.
+    retry_at: Option<Instant>,
     last_written: Arc<Mutex<BTreeMap<PathBuf, Instant>>>,
 }
 
@@ -39,6 +42,7 @@ impl Assets {
         let mut watcher = Watcher {
             inner: notify::recommended_watcher(on_event).map_err(io::Error::other)?,
             folders: BTreeSet::new(),
+            retry_at: None,
             last_written,
         };
         let mut state = self.state();
@@ -52,7 +56,11 @@ impl Assets {
 
 impl Watcher {
     pub(super) fn cover(&mut self, files: &[PathBuf]) {
-        for file in files.iter().filter_map(|file| real_path(file)) {
+        for file in files {
+            let Some(file) = real_path(file) else {
+                self.retry_at.get_or_insert_with(|| Instant::now() + RETRY);
+                continue;
+            };
             if let Some(folder) = file.parent()
                 && self.folders.insert(folder.to_owned())
                 && let Err(error) = self.inner.watch(folder, RecursiveMode::NonRecursive)
@@ -61,17 +69,40 @@ impl Watcher {
             }
         }
     }
+
+    /// A folder that is deleted loses its watch, even if another takes its name.
+    fn forget_folders_among(&mut self, paths: &[PathBuf]) {
+        for folder in paths.iter().filter(|path| self.folders.remove(*path)) {
+            let _ = self.inner.unwatch(folder);
+            self.retry_at = Some(Instant::now());
+        }
+    }
+
+    /// Watches the folders that have come back, and gives the files in them.
+    fn retry<'a>(&mut self, files: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
+        if self.retry_at.take_if(|at| *at <= Instant::now()).is_none() {
+            return Vec::new();
+        }
+        let (files, watched): (Vec<_>, _) = (files.cloned().collect(), self.folders.clone());
+        self.cover(&files);
+        let is_back = |file: &PathBuf| file.parent().is_some_and(|own| !watched.contains(own));
+        let files = files.iter().filter_map(|file| real_path(file));
+        files.filter(is_back).collect()
+    }
 }
 
 /// The assets to load again.
-pub(super) fn changed(state: &State) -> Vec<(Kind, AssetPath)> {
-    let Some(watcher) = &state.watcher else {
+pub(super) fn changed(state: &mut State) -> Vec<(Kind, AssetPath)> {
+    let Some(watcher) = &mut state.watcher else {
         return Vec::new();
     };
     let mut written = (watcher.last_written.lock()).unwrap_or_else(PoisonError::into_inner);
     let settled = written.extract_if(.., |_, when| when.elapsed() >= QUIET);
-    let settled: Vec<PathBuf> = settled.map(|(path, _)| path).collect();
+    let mut settled: Vec<PathBuf> = settled.map(|(path, _)| path).collect();
     drop(written);
+    watcher.forget_folders_among(&settled);
+    let entries = state.entries.iter().flat_map(BTreeMap::values);
+    settled.extend(watcher.retry(entries.flat_map(|entry| entry.paths())));
     let mut changed = Vec::new();
     for kind in Kind::ALL.into_iter().filter(|_| !settled.is_empty()) {
         for (name, entry) in &state.entries[kind as usize] {

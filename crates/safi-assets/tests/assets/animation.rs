@@ -1,7 +1,9 @@
 //! Sampling and blending clips.
 
 use glam::{Quat, Vec3, vec3};
-use safi_assets::{Clip, Interpolation, Keys, ModelData, NodePose, Pose, Track, TrackError};
+use safi_assets::{
+    AnimationClip, Interpolation, Keys, ModelData, NodePose, Pose, Track, TrackError,
+};
 use serde_json::json;
 
 use crate::builder::Gltf;
@@ -178,7 +180,7 @@ fn tracks_made_by_code_are_checked() {
         })
     );
     let mut too_short = Pose::default();
-    Clip::new("a", vec![track(Interpolation::Step, &[0.0], 1).unwrap()])
+    AnimationClip::new("a", vec![track(Interpolation::Step, &[0.0], 1).unwrap()])
         .sample(0.0, &mut too_short);
     assert_eq!(too_short, Pose::default());
 }

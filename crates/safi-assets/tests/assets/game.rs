@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use safi_assets::{
-    Assets, Batch, Clip, DrawList, Interpolation, Keys, Mesh, Model, ModelData, ModelNode,
+    AnimationClip, Assets, Batch, DrawList, Interpolation, Keys, Mesh, Model, ModelData, ModelNode,
     ModelPart, NodePose, Track,
 };
 use safi_core::ecs::{Bundle, Entity, World};
@@ -94,7 +94,7 @@ impl Game {
         for (name, axis) in [("X", Vec3::X), ("Y", Vec3::Y)] {
             let keys = Keys::Position(vec![Vec3::ZERO, axis * 10.0]);
             let track = Track::new(0, Interpolation::Linear, [0.0, 1.0], keys).unwrap();
-            model.clips.push(Clip::new(name, vec![track]));
+            model.clips.push(AnimationClip::new(name, vec![track]));
         }
         Model::new(self.assets().add_model("slider", model))
     }

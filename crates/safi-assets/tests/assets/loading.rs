@@ -141,10 +141,7 @@ fn a_bad_file_is_one_problem_and_the_game_goes_on() {
     let (folder, mut game) = with_model();
     write(&folder, "noise.wgsl", [0xff, 0xfe, 0]);
     let entities = ["gone.glb", "a.glb#7", "safi:typo"].map(|path| game.spawn(Model::new(path)));
-    let material = Material {
-        shader: "noise.wgsl".into(),
-        ..Material::textured("a.glb")
-    };
+    let material = changed!(Material::textured("a.glb"), shader = "noise.wgsl".into());
     game.spawn((Shape::cube(1.0), material));
     game.run(300);
     assert_eq!(entities.map(|entity| game.triangles_of(entity)), [None; 3]);
@@ -245,6 +242,22 @@ fn files_that_change_or_appear_on_disk_are_noticed() {
         shaders.any(|custom| custom.shader.source == "// two")
             && [saved, awaited].map(|entity| game.triangles_of(entity)) == [Some(2), Some(3)]
     });
+}
+
+#[cfg(feature = "hot-reload")]
+#[test]
+fn a_folder_that_comes_back_or_comes_late_is_watched() {
+    let folder = tempdir().unwrap();
+    let (mut game, props) = (game_in(&folder), folder.path().join("props"));
+    game.assets().watch().unwrap();
+    let prop = game.spawn(Model::new("props/a.glb"));
+    game.live();
+    for triangles in 1..=3 {
+        fs::create_dir(&props).unwrap();
+        write(&folder, "props/a.glb", glb(triangles));
+        game.live_until(|game| game.triangles_of(prop) == Some(triangles as _));
+        fs::remove_dir_all(&props).unwrap();
+    }
 }
 
 #[test]

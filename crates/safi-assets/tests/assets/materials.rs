@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
-use safi_assets::{AlphaMode, Filter, Image, Sampler, UvTransform, Wrap};
+use safi_assets::{AlphaMode, Image, Sampler, TextureFilter, UvTransform, Wrap};
 use serde_json::{Value, json};
 
 use crate::builder::{Gltf, base_color_image, picture, png};
@@ -88,15 +88,20 @@ fn samplers_and_texture_transforms_are_read() {
         json!({ "magFilter": 9728, "minFilter": 9985, "wrapS": 33071, "wrapT": 33648 }),
     );
     let texture = gltf.material().emissive_map.clone().unwrap();
-    let (magnify, minify, mipmap) = (Filter::Nearest, Filter::Linear, Some(Filter::Nearest));
+    let (magnify, minify, mipmap) = (
+        TextureFilter::Nearest,
+        TextureFilter::Linear,
+        Some(TextureFilter::Nearest),
+    );
     assert_eq!(
         texture.sampler,
-        Sampler {
-            magnify,
-            minify,
-            mipmap,
-            wrap: [Wrap::Clamp, Wrap::Mirror]
-        }
+        changed!(
+            Sampler::default(),
+            magnify = magnify,
+            minify = minify,
+            mipmap = mipmap,
+            wrap = [Wrap::Clamp, Wrap::Mirror]
+        )
     );
     let expected = UvTransform {
         offset: Vec2::new(1.0, 2.0),

@@ -72,3 +72,26 @@ fn bounds_cover_descendants_in_their_poses() {
         (Vec3::new(-4.0, -1.0, 0.0), Vec3::new(0.5, 5.5, 2.0))
     );
 }
+
+#[test]
+fn a_camera_aims_through_the_cursor_at_the_ground() {
+    let (camera, size) = (Camera::perspective(90.0), Vec2::new(800.0, 600.0));
+    let pose = Transform::at(3.0, 2.0, 0.0);
+    let ground = |y| {
+        camera
+            .ray(pose, Vec2::new(400.0, y), size)
+            .meet_plane(Vec3::ZERO, Vec3::Y)
+    };
+    let point = ground(600.0).unwrap();
+    assert!(
+        point.abs_diff_eq(Vec3::new(3.0, 0.0, -2.0), 1e-5),
+        "{point}"
+    );
+    let place = camera.project(pose, point, size).unwrap();
+    assert!(place.abs_diff_eq(Vec2::new(400.0, 600.0), 0.01), "{place}");
+    assert_eq!(
+        [ground(300.0), ground(0.0)],
+        [None; 2],
+        "the horizon and the sky"
+    );
+}

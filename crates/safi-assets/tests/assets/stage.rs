@@ -14,10 +14,7 @@ fn the_first_active_camera_is_used_unless_a_tool_has_its_own() {
     let mut game = Game::new();
     game.run(1);
     assert_eq!(game.list().camera, DrawCamera::default());
-    let idle = Camera {
-        active: false,
-        ..Camera::default()
-    };
+    let idle = changed!(Camera::default(), active = false);
     game.spawn((idle, Transform::at(1.0, 0.0, 0.0)));
     game.spawn((Camera::orthographic(8.0), Transform::at(2.0, 0.0, 0.0)));
     game.run(1);
@@ -74,12 +71,10 @@ fn the_built_in_sun_gives_way_to_the_worlds_own_lights() {
 fn a_models_lights_grow_with_it() {
     let mut lamp = ModelNode::new("Lamp", None, NodePose::IDENTITY);
     lamp.position.y = 1.0;
-    lamp.light = Some(ModelLight {
-        kind: LightKind::Point,
-        color: Vec3::ONE,
-        intensity: 3.0,
-        range: Some(5.0),
-    });
+    lamp.light = Some(changed!(
+        ModelLight::new(LightKind::Point, 3.0),
+        range = Some(5.0)
+    ));
     let mut model = ModelData::default();
     model.nodes.push(lamp);
     let mut game = Game::new();
@@ -112,9 +107,7 @@ fn every_component_can_be_added_by_name_and_survives_bad_values() {
         game.world().set_json(entity, name, &json).unwrap();
         assert_eq!(game.world().get_json(entity, name).unwrap(), json);
         assert!(
-            game.world()
-                .set_json(entity, name, r#"{"colour": 1}"#)
-                .is_err(),
+            game.world().set_json(entity, name, r#""blue""#).is_err(),
             "{name}"
         );
     }

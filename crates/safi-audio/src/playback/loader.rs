@@ -75,7 +75,10 @@ impl Loader {
         match result {
             Ok(clip) => drop(clips.ready.entry(name).or_insert(clip)),
             Err(error) => {
-                tracing::warn!("the sound `{name}` stays silent: {error}");
+                // A missing file has had its warning.
+                if clips.has_file.get(&name) != Some(&false) {
+                    tracing::warn!("the sound `{name}` stays silent: {error}");
+                }
                 self.failed.insert(name);
             }
         }

@@ -42,7 +42,7 @@ struct Player {
 /// The voice of an entity's sound.
 struct Followed {
     voice: Option<Voice>,
-    next_position: f64,
+    next_time: f64,
     alive: bool,
 }
 
@@ -70,7 +70,7 @@ impl Stage<'_> {
         let (Some(clip), Some(levels)) = (clip, levels) else {
             return;
         };
-        *voice = match old.filter(|old| old.plays(&clip, sound.looped)) {
+        *voice = match old.filter(|old| old.plays(&clip, sound.looping)) {
             Some(mut voice) => {
                 voice.set(levels);
                 Some(voice)
@@ -83,7 +83,7 @@ impl Stage<'_> {
     fn lasts(&self, sound: &Sound, voice: Option<&Voice>) -> bool {
         match (voice, self.clips.ready.get(&sound.clip)) {
             (Some(voice), _) => !voice.has_ended(),
-            (None, Some(clip)) => sound.position < clip.seconds(),
+            (None, Some(clip)) => sound.time < clip.seconds(),
             (None, None) => self.loader.is_loading(&sound.clip),
         }
     }
@@ -109,6 +109,7 @@ pub(crate) fn present(world: &mut World, pace: Pace) {
 
 /// Stops every voice until the next tick. It is for a host that stops ticking, as the editor does
 /// while the user looks at the past.
+#[doc(hidden)]
 pub fn silence(world: &World) {
     if let Some(player) = world.service::<RefCell<Player>>() {
         player.borrow_mut().fall_silent();
@@ -157,16 +158,18 @@ impl Player {
         for (entity, sound, pose) in &sounds {
             let followed = self.components.entry(entity.to_bits()).or_insert(Followed {
                 voice: None,
-                next_position: sound.position,
+                next_time: sound.time,
                 alive: true,
             });
-            if followed.next_position != sound.position {
+            if followed.next_time != sound.time {
                 followed.voice = None;
             }
             let flow = pace.of_component(sound);
-            let place = pose.map(|pose| pose.affine().translation.into());
+            let place = pose
+                .or_else(|| inherited_pose(world, entity))
+                .map(GlobalTransform::position);
             stage.update(&mut followed.voice, sound, place, flow);
-            followed.next_position = sound.position_after(flow.map_or(0.0, |flow| flow.seconds));
+            followed.next_time = sound.time_after(flow.map_or(0.0, |flow| flow.seconds));
             followed.alive = true;
         }
         self.components
@@ -201,13 +204,20 @@ impl Player {
     }
 }
 
+/// An entity with no `Transform` is where its parent is.
+fn inherited_pose(world: &World, entity: Entity) -> Option<&GlobalTransform> {
+    (world.hierarchy().ancestors(entity)).find_map(|above| world.get(above))
+}
+
 fn listener(world: &World) -> Affine3A {
-    let marked = world.read_filtered::<&GlobalTransform, With<Listener>>();
-    let pose = marked.iter().next().map(GlobalTransform::affine);
-    pose.or_else(|| {
-        world
-            .singleton::<DefaultListener>()
-            .map(|listener| listener.0)
-    })
-    .unwrap_or_default()
+    let marked = world.read_filtered::<Entity, With<Listener>>();
+    let pose = (marked.iter())
+        .find_map(|entity| world.get(entity).or_else(|| inherited_pose(world, entity)));
+    pose.map(GlobalTransform::affine)
+        .or_else(|| {
+            world
+                .singleton::<DefaultListener>()
+                .map(|listener| listener.0)
+        })
+        .unwrap_or_default()
 }

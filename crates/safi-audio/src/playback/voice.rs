@@ -61,7 +61,7 @@ impl Levels {
 pub(super) struct Voice {
     handle: StaticSoundHandle,
     clip: Clip,
-    looped: bool,
+    looping: bool,
     levels: Levels,
 }
 
@@ -73,10 +73,10 @@ impl Voice {
         sound: &Sound,
         levels: Levels,
     ) -> Option<Self> {
-        let position = if sound.looped {
-            sound.position % clip.seconds()
+        let position = if sound.looping {
+            sound.time % clip.seconds()
         } else {
-            sound.position
+            sound.time
         };
         if !(0.0..clip.seconds()).contains(&position) {
             return None;
@@ -88,23 +88,23 @@ impl Voice {
             slice: None,
         }
         .start_position(position)
-        .fade_in_tween((sound.position > 0.0).then(smoothly))
+        .fade_in_tween((sound.time > 0.0).then(smoothly))
         .volume(levels.volume)
         .panning(levels.panning)
         .playback_rate(levels.rate);
-        if sound.looped {
+        if sound.looping {
             data = data.loop_region(..);
         }
         Some(Self {
             handle: output.play(data)?,
             clip,
-            looped: sound.looped,
+            looping: sound.looping,
             levels,
         })
     }
 
-    pub(super) fn plays(&self, clip: &Clip, looped: bool) -> bool {
-        Arc::ptr_eq(&self.clip.frames, &clip.frames) && self.looped == looped
+    pub(super) fn plays(&self, clip: &Clip, looping: bool) -> bool {
+        Arc::ptr_eq(&self.clip.frames, &clip.frames) && self.looping == looping
     }
 
     pub(super) fn has_ended(&self) -> bool {

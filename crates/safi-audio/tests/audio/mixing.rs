@@ -28,7 +28,7 @@ fn a_one_shot_from_a_fixed_step_is_heard_whole_in_that_frame_and_once() {
 #[test]
 fn a_loop_has_no_gap_and_ends_with_its_entity() {
     let mut game = Game::new();
-    let hum = game.world().spawn(Sound::new("level").looped());
+    let hum = game.world().spawn(Sound::new("level").looping());
     assert!(
         game.hear(150)[4..]
             .iter()
@@ -41,8 +41,9 @@ fn a_loop_has_no_gap_and_ends_with_its_entity() {
 #[test]
 fn volumes_of_sound_bus_and_master_multiply() {
     let mut game = Game::new();
-    game.world().spawn(Sound::music("level").volume(0.8));
-    game.world().spawn(Sound::new("level").looped().volume(0.2));
+    game.world().spawn(Sound::music("level").with_volume(0.8));
+    game.world()
+        .spawn(Sound::new("level").looping().with_volume(0.2));
     assert_near(game.after(2)[0], 0.5);
     game.world().init_singleton::<Mixer>().bus("music").volume = 0.5;
     assert_near(game.after(2)[0], 0.3);
@@ -88,9 +89,7 @@ fn a_spatial_sound_follows_the_listeners_place_and_facing() {
 #[test]
 fn a_one_shot_can_come_from_a_place() {
     let mut game = Game::new();
-    Audio::of(game.world())
-        .unwrap()
-        .play_at("level", Vec3::new(-3.0, 0.0, 0.0));
+    Audio::of(game.world()).play_at("level", Vec3::new(-3.0, 0.0, 0.0));
     let [left, right] = game.after(2);
     assert!(left > 3.0 * right && right > 0.0, "{left} {right}");
 }
@@ -128,10 +127,10 @@ fn wild_values_never_hang_or_poison_the_mix() {
     ] {
         let base = Sound::music("level");
         let mut jumped = base.clone();
-        jumped.position = wild.into();
+        jumped.time = wild.into();
         for sound in [
-            base.clone().volume(wild),
-            base.clone().speed(wild),
+            base.clone().with_volume(wild),
+            base.clone().with_speed(wild),
             base.clone().spatial(wild, 5.0),
             base.clone().spatial(1.0, wild),
             jumped,
@@ -150,4 +149,16 @@ fn wild_values_never_hang_or_poison_the_mix() {
             .iter()
             .all(|sample| sample.is_finite())
     );
+}
+
+#[test]
+fn a_sound_or_a_listener_with_no_transform_is_where_its_parent_is() {
+    let mut game = Game::new();
+    let world = game.world();
+    let [head, bell] = [10.0, 18.0].map(|z| world.spawn(Transform::at(0.0, 0.0, z)));
+    let ears = world.spawn(Listener);
+    let ringing = world.spawn(Sound::music("level").spatial(2.0, 50.0));
+    world.set_parent(ears, head).unwrap();
+    world.set_parent(ringing, bell).unwrap();
+    assert_near(game.after(3)[0], 0.125);
 }

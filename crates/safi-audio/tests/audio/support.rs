@@ -32,7 +32,7 @@ impl Game {
     }
 
     pub(crate) fn play(&mut self, sound: impl Into<Sound>) {
-        Audio::of(self.world()).unwrap().play(sound);
+        Audio::of(self.world()).play(sound);
     }
 
     pub(crate) fn edit(&mut self, edit: Edit) {

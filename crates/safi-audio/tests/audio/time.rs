@@ -79,7 +79,7 @@ fn writing_the_position_jumps() {
     let mut game = Game::new();
     let radio = game.world().spawn(Sound::new("ramp"));
     game.hear(10);
-    game.world().get_mut::<Sound>(radio).unwrap().position = 7.0;
+    game.world().get_mut::<Sound>(radio).unwrap().time = 7.0;
     assert_near(game.ramp_after(6), 7.1);
     game.world().get_mut::<Sound>(radio).unwrap().restart();
     assert_near(game.ramp_after(6), 0.1);

@@ -125,13 +125,14 @@ TEST(game_components_go_by_name_as_json) {
     CHECK(safi_find(world, "Lamp") == lamp);
     REFUSED(safi_set_json(world, lamp, "PointLight", "/nope", "1"), "/nope");
     REFUSED(safi_set_json(world, lamp, "PointLight", "/range", "\"far\""), "PointLight");
+    REFUSED(safi_set_json(world, lamp, "PointLight", NULL, "{\"rnage\": 3}"), "/rnage");
     REFUSED(safi_set_json(world, lamp, "Lantern", NULL, "{}"), "Lantern");
     CHECK(safi_remove(world, lamp, "PointLight"));
     REFUSED(safi_get_json(world, lamp, "PointLight", NULL, json, sizeof json), "PointLight");
     CHECK(safi_set_bus_volume(world, NULL, 0.5f));
     CHECK(safi_get_json(world, 0, "Mixer", "/master/volume", json, sizeof json) && strcmp(json, "0.5") == 0);
-    CHECK(safi_set_sound(world, lamp, &(SafiSoundDesc){.path = "hum.wav", .looped = true}));
-    CHECK(safi_get_json(world, lamp, "Sound", "/looped", json, sizeof json) && strcmp(json, "true") == 0);
+    CHECK(safi_set_sound(world, lamp, &(SafiSoundDesc){.path = "hum.wav", .looping = true}));
+    CHECK(safi_get_json(world, lamp, "Sound", "/looping", json, sizeof json) && strcmp(json, "true") == 0);
 }
 
 static void MoveRight(ecs_iter_t *it) { ecs_field(it, SafiTransform, 0)->position[0] += 1; }

@@ -5,6 +5,7 @@ mod bindings;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 pub use binding::Binding;
 pub use bindings::Bindings;
@@ -38,13 +39,14 @@ struct Activity {
 
 impl<'w> Actions<'w> {
     /// The running pipeline's actions, for a system that takes the whole world.
-    pub fn of(world: &'w World) -> Option<Self> {
-        Some(Self {
-            input: Input::of(world)?,
-            bindings: world.singleton()?,
-            seconds: world.singleton::<Stage>()?.dt.seconds(),
+    pub fn of(world: &'w World) -> Self {
+        static UNBOUND: LazyLock<Bindings> = LazyLock::new(Bindings::default);
+        Self {
+            input: Input::of(world),
+            bindings: world.singleton().unwrap_or_else(|| &*UNBOUND),
+            seconds: Stage::of(world).dt.seconds(),
             unknown: None,
-        })
+        }
     }
 
     /// Whether any of its controls is down.

@@ -138,7 +138,7 @@ impl Engine {
     }
 
     /// Sets what [`Edit::Custom`](crate::Edit::Custom) of this kind does. Given the same world and
-    /// data it must do the same, or replays will differ.
+    /// data it must do the same, or replays will differ. Kinds that start with `safi/` are Safi's own.
     pub fn on_edit(
         &mut self,
         kind: &str,
@@ -265,16 +265,19 @@ impl Engine {
     /// Sets a function that is called around each step and after each system, for tools that check
     /// a simulation as it runs.
     #[allow(clippy::type_complexity)]
+    #[doc(hidden)]
     pub fn set_probe(&mut self, probe: Option<Box<dyn FnMut(&mut World, Probe)>>) {
         self.scheduler.set_probe(probe);
     }
 
     /// A phase's flecs entity. Those of built-in phases are the same in every engine.
+    #[doc(hidden)]
     pub fn phase_node(&self, phase: Phase) -> Result<Node> {
         self.scheduler.phase_node(phase)
     }
 
     /// A pipeline's flecs entity, which is the same in every engine.
+    #[doc(hidden)]
     pub fn pipeline_node(&self, pipeline: Pipeline) -> Node {
         self.scheduler.pipeline_node(&self.world, pipeline)
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-// Recordings store a variant by its position: add new ones at the end.
+// Recordings store a variant by its position: add new ones at the end, and raise their version.
 macro_rules! named {
     ($(#[$doc:meta])* $type:ident { $($variant:ident)* }) => {
         $(#[$doc])*
@@ -104,6 +104,12 @@ pub enum Button {
 }
 
 impl Button {
+    /// Whether it is one of the keys that switch the mode, in an engine that has them.
+    #[doc(hidden)]
+    pub fn is_mode_key(self) -> bool {
+        matches!(self, Self::Key(Key::F1 | Key::F7 | Key::F8 | Key::F10))
+    }
+
     pub(super) const COUNT: usize =
         Key::ALL.len() + MouseButton::ALL.len() + GamepadButton::ALL.len();
 

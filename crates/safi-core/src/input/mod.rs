@@ -3,6 +3,8 @@
 mod button;
 mod state;
 
+use std::sync::LazyLock;
+
 pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
 use glam::Vec2;
 use safi_ecs::source::{Read, Source};
@@ -14,7 +16,7 @@ use state::{Levels, View};
 use crate::stage::Stage;
 
 /// Something that a device did.
-// Recordings store a variant by its position: add new ones at the end.
+// Recordings store a variant by its position: add new ones at the end, and raise their version.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum InputEvent {
@@ -47,8 +49,10 @@ pub struct Input<'w> {
 
 impl<'w> Input<'w> {
     /// The running pipeline's input, for a system that takes the whole world.
-    pub fn of(world: &'w World) -> Option<Self> {
-        Some(Self::new(world.singleton()?, world.singleton()?))
+    pub fn of(world: &'w World) -> Self {
+        static AT_REST: LazyLock<InputState> = LazyLock::new(InputState::default);
+        let state = world.singleton().unwrap_or_else(|| &*AT_REST);
+        Self::new(&Stage::of(world), state)
     }
 
     #[inline]

@@ -51,6 +51,8 @@ impl View {
 struct Channel {
     waiting: View,
     current: View,
+    /// The sticks and triggers as the pipeline last saw them.
+    axes_seen: [f32; GamepadAxis::ALL.len()],
 }
 
 /// Positions, which unlike presses are the same for every pipeline.
@@ -103,20 +105,24 @@ impl InputState {
                 };
                 self.levels.axes[axis as usize] = value;
                 self.change(3, |_| {});
-                // A push that gameplay is not to see must not look new to it later.
-                for channel in &mut self.channels[reached..] {
-                    let before = &mut channel.waiting.axes_before[axis as usize];
-                    if value.abs() > before.abs() {
-                        *before = value;
-                    }
-                }
+                self.hide_push(axis as usize, reached);
             }
             InputEvent::FocusLost => {
                 self.levels.axes = Default::default();
+                (0..GamepadAxis::ALL.len()).for_each(|axis| self.hide_push(axis, reached));
                 self.change(3, |view| {
                     (0..Button::COUNT).for_each(|button| view.set(button, false))
                 });
             }
+        }
+    }
+
+    /// A push that gameplay is not to see must not look new to it later, nor its end like a release.
+    fn hide_push(&mut self, axis: usize, reached: usize) {
+        let now = self.levels.axes[axis];
+        for channel in &mut self.channels[reached..] {
+            let seen = channel.axes_seen[axis];
+            channel.waiting.axes_before[axis] = if now.abs() > seen.abs() { now } else { seen };
         }
     }
 
@@ -130,8 +136,13 @@ impl InputState {
     /// Hands a pipeline what has been waiting for it.
     #[inline]
     pub(crate) fn deliver(&mut self, pipeline: Pipeline) {
-        let Channel { waiting, current } = &mut self.channels[channel_of(Some(pipeline))];
+        let Channel {
+            waiting,
+            current,
+            axes_seen,
+        } = &mut self.channels[channel_of(Some(pipeline))];
         if waiting.eventful || current.eventful {
+            *axes_seen = self.levels.axes;
             *current = std::mem::replace(
                 waiting,
                 View {

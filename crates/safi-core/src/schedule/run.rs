@@ -12,6 +12,7 @@ use crate::{Clock, Dt, Fault, Mode, Result, Span, WorldExt, transform};
 /// A point in the frame at which [`Engine::set_probe`](crate::Engine::set_probe)'s function is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Probe<'a> {
     /// A fixed step is about to begin.
     BeforeStep,

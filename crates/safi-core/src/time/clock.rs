@@ -94,7 +94,7 @@ impl Clock {
     }
 
     /// The length of a fixed step.
-    pub fn step(&self) -> Span {
+    pub fn step_length(&self) -> Span {
         self.step
     }
 

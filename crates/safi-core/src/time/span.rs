@@ -210,11 +210,12 @@ impl Serialize for Span {
         if !serializer.is_human_readable() {
             return ((self.0 >> 64) as u64, self.0 as u64).serialize(serializer);
         }
-        // Dividing small integers gives back the decimal that was typed.
-        serializer.serialize_f64(match self.0 % PER_NANOSECOND {
-            0 => (self.0 / PER_NANOSECOND) as f64 / 1e9,
-            _ => self.as_secs_f64(),
-        })
+        // Dividing small integers gives the nearest float, which is read back as this very fraction.
+        let (mut common, mut rest) = (PER_SECOND, self.0);
+        while rest != 0 {
+            (common, rest) = (rest, common % rest);
+        }
+        serializer.serialize_f64((self.0 / common) as f64 / (PER_SECOND / common) as f64)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The poses that the picture shows, kept apart from those that gameplay reads.
 
+use std::sync::LazyLock;
+
 use glam::Affine3A;
 use safi_ecs::source::{Read, Source, Write};
 use safi_ecs::{self as ecs, Component, Entity, Query, SystemParam, World};
@@ -72,11 +74,12 @@ pub struct DrawnPoses<'w> {
 
 impl<'w> DrawnPoses<'w> {
     /// The same, for a drawing system that takes the whole world.
-    pub fn of(world: &'w World) -> Option<Self> {
-        Some(Self {
-            poses: world.singleton()?,
+    pub fn of(world: &'w World) -> Self {
+        static NONE_MOVED: LazyLock<Poses> = LazyLock::new(Poses::default);
+        Self {
+            poses: world.singleton().unwrap_or_else(|| &*NONE_MOVED),
             globals: world.read(),
-        })
+        }
     }
 
     /// The matrix from the entity's space to the world's, as it will be drawn.
@@ -94,11 +97,6 @@ impl<'w> DrawnPoses<'w> {
     /// The entities that are not drawn at their [`GlobalTransform`].
     pub fn moved(&self) -> &'w [Entity] {
         &self.poses.entities
-    }
-
-    /// Where each of [`moved`](Self::moved) is drawn.
-    pub fn moved_poses(&self) -> &'w [Affine3A] {
-        &self.poses.poses
     }
 }
 

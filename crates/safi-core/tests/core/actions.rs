@@ -184,3 +184,34 @@ fn rebinding_is_an_edit_that_spares_the_other_device_and_rewinds() {
     assert_eq!(step(&mut engine, &[down(Key::F)]).presses, 0);
     assert_eq!(step(&mut engine, &[down(Key::Space)]).presses, 1);
 }
+
+#[test]
+fn a_trigger_pulled_and_let_go_in_a_pause_never_reaches_gameplay() {
+    let trigger = |value| InputEvent::Axis(GamepadAxis::RightTrigger, value);
+    for letting_go in [trigger(0.0), InputEvent::FocusLost] {
+        let mut engine = game();
+        step(&mut engine, &[]);
+        engine.set_mode(Mode::Paused);
+        step(&mut engine, &[trigger(1.0)]);
+        step(&mut engine, &[letting_go]);
+        engine.set_mode(Mode::Play);
+        assert_eq!(step(&mut engine, &[]), Seen::default());
+
+        assert_eq!(step(&mut engine, &[trigger(1.0)]).presses, 1);
+        engine.set_mode(Mode::Paused);
+        step(&mut engine, &[letting_go]);
+        engine.set_mode(Mode::Play);
+        assert_eq!(
+            step(&mut engine, &[]).releases,
+            1,
+            "gameplay saw this press"
+        );
+    }
+}
+
+#[test]
+fn a_world_with_no_input_is_at_rest() {
+    let world = safi_core::ecs::World::new();
+    assert!(!safi_core::Input::of(&world).held(Key::W));
+    assert_eq!(Actions::of(&world).vector("walk"), Vec2::ZERO);
+}

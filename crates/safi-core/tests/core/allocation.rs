@@ -34,10 +34,7 @@ fn a_steady_frame_allocates_nothing() {
         .unwrap();
     engine.add_system(Phase::Late, follow).unwrap();
 
-    let frame = Frame {
-        measured: true,
-        ..Frame::at_fps(45).with_tap(Key::W)
-    };
+    let frame = changed!(Frame::at_fps(45).with_tap(Key::W), measured = true);
     let mut frames = || (0..200).for_each(|_| engine.tick(&frame).unwrap());
     frames();
     assert_eq!(allocation_counter::measure(frames).count_total, 0);

@@ -83,7 +83,7 @@ fn bad_settings_are_refused_and_zero_means_the_default() {
     );
     engine.set_fixed_step(0.0, 0).unwrap();
     assert_eq!(
-        (engine.clock().step(), engine.clock().max_steps()),
+        (engine.clock().step_length(), engine.clock().max_steps()),
         (Span::per_second(60), 4)
     );
     assert_eq!([Span::from(f32::NAN), Span::from(-1.0)], [Span::ZERO; 2]);
@@ -170,10 +170,10 @@ fn noisy_frames(rate: f64, seed: u64) -> impl Iterator<Item = Frame> {
     let (mut rng, mut noise) = (Rng::new(seed), 0.0);
     std::iter::repeat_with(move || {
         let earlier = std::mem::replace(&mut noise, f64::from(rng.range(-1e-3..1e-3)));
-        Frame {
-            measured: true,
-            ..Frame::new(Duration::from_secs_f64(1.0 / rate + noise - earlier))
-        }
+        changed!(
+            Frame::new(Duration::from_secs_f64(1.0 / rate + noise - earlier)),
+            measured = true
+        )
     })
 }
 
@@ -203,13 +203,7 @@ fn a_real_hitch_gets_its_steps() {
             .all(|frame| steps_in(&mut engine, &frame) == 1)
     );
     assert_eq!(
-        steps_in(
-            &mut engine,
-            &Frame {
-                measured: true,
-                ..Frame::new(0.0494)
-            }
-        ),
+        steps_in(&mut engine, &changed!(Frame::new(0.0494), measured = true)),
         3
     );
     assert!(
@@ -300,7 +294,7 @@ proptest! {
         let cases: [(Span, [u64; 2]); 8] = [
             (step.into(), [1, 1]),
             (duration.into(), [1, 1]),
-            (Duration::from(engine.clock().step()).into(), [1, 1]),
+            (Duration::from(engine.clock().step_length()).into(), [1, 1]),
             ((step * 2.0).into(), [2, 2]),
             ((duration * 2).into(), [2, 2]),
             ((step * 3.0).into(), [3, 3]),
@@ -340,5 +334,17 @@ proptest! {
         prop_assert_eq!(Span::from(seconds).as_secs_f32(), seconds);
         let text = serde_json::to_string(&(milliseconds as f64 / 1e3)).unwrap();
         prop_assert_eq!(serde_json::to_string(&serde_json::from_str::<Span>(&text).unwrap()).unwrap(), text);
+    }
+}
+
+#[test]
+fn a_whole_number_of_frames_comes_back_from_json_exactly() {
+    for rate in [30, 60, 75, 144, 1000] {
+        for frames in (0..2000).chain([216_000, 5_184_001]) {
+            let span = Span::per_second(rate) * frames;
+            let json = serde_json::to_string(&span).unwrap();
+            let read: Span = serde_json::from_str(&json).unwrap();
+            assert!(read == span, "{frames} at {rate} Hz, written as {json}");
+        }
     }
 }

@@ -86,7 +86,7 @@ fn a_bad_edit_changes_nothing_and_is_reported() {
         custom("unknown"),
     ];
     let before = engine.checksum();
-    engine.tick(&Frame { edits, ..frame() }).unwrap();
+    engine.tick(&changed!(frame(), edits = edits)).unwrap();
     assert_eq!(
         (engine.take_refused_edits().len(), engine.checksum()),
         (7, before)

@@ -24,10 +24,7 @@ fn watch(engine: &mut Engine, phase: Phase) -> Seen<(u32, u32, bool)> {
 
 fn send(engine: &mut Engine, fps: u32, input: &[InputEvent]) {
     engine
-        .tick(&Frame {
-            input: input.to_vec(),
-            ..Frame::at_fps(fps)
-        })
+        .tick(&changed!(Frame::at_fps(fps), input = input.to_vec()))
         .unwrap();
 }
 

@@ -1,5 +1,14 @@
 //! The frame's contract, tested through the public API.
 
+/// A struct literal with a base, for types that may gain fields and so allow none.
+macro_rules! changed {
+    ($base:expr, $($field:ident = $value:expr),* $(,)?) => {{
+        let mut changed = $base;
+        $(changed.$field = $value;)*
+        changed
+    }};
+}
+
 mod actions;
 mod allocation;
 mod clock;
@@ -11,5 +20,6 @@ mod mode;
 mod order;
 mod pipelines;
 mod rewind;
+mod rng;
 mod support;
 mod transforms;

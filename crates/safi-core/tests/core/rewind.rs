@@ -76,10 +76,7 @@ fn frames() -> impl Strategy<Value = Vec<Frame>> {
         }),
         (frame, 9) => frame.with_edit(Edit::SetScale(f64::from(fps) / 100.0)),
         (frame, 10..13) => frame.with_edit(Edit::SetMode(Mode::Play)),
-        (frame, _) => Frame {
-            measured: what % 2 == 0,
-            ..frame
-        },
+        (frame, _) => changed!(frame, measured = what % 2 == 0),
     });
     prop::collection::vec(frame, 0..40)
 }

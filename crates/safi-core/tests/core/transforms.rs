@@ -33,7 +33,6 @@ fn family(phase: Phase, offset: f32) -> (Engine, Entity, Entity) {
 
 fn drawn(engine: &Engine, entity: Entity) -> f32 {
     DrawnPoses::of(engine.world())
-        .unwrap()
         .get(entity)
         .unwrap()
         .translation

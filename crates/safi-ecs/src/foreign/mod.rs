@@ -59,6 +59,7 @@ impl World {
 
     /// Whether the raw pointer has been handed out, so that foreign systems may exist.
     #[inline]
+    #[doc(hidden)]
     pub fn has_foreign_code(&self) -> bool {
         self.foreign
     }
@@ -68,6 +69,7 @@ impl World {
     ///
     /// # Safety
     /// No other root entity may have that name. Foreign code must store only valid values of `T`.
+    #[doc(hidden)]
     pub unsafe fn export<T: Component + Copy>(&mut self, name: &CStr) -> u64 {
         self.raw();
         let id = self.register::<T>().flecs_id;
@@ -82,6 +84,7 @@ impl World {
     /// The flecs tag that puts something outside the simulation. Snapshots skip the values of a
     /// component that has it, and leave alone an entity that has it and no Rust component. An
     /// observer that has it also fires during a restore.
+    #[doc(hidden)]
     pub fn transient_tag(&self) -> u64 {
         self.bridge.outside_id
     }
@@ -102,6 +105,7 @@ impl World {
     /// Whether flecs is holding changes back, as it does while a foreign system or observer runs.
     /// Until that ends, the world's structure must not be changed.
     #[inline]
+    #[doc(hidden)]
     pub fn is_deferred(&self) -> bool {
         // SAFETY: the world is alive.
         self.foreign
@@ -109,12 +113,14 @@ impl World {
     }
 
     /// Runs `work` in the next [`sync_foreign`](Self::sync_foreign), after flecs's own commands.
+    #[doc(hidden)]
     pub fn defer_to_sync(&mut self, work: impl FnOnce(&mut World) + 'static) {
         self.bridge.waiting.push(Box::new(work));
     }
 
     /// Has [`sync_foreign`](Self::sync_foreign) call `hook` with the entities that have got a
     /// handle or a flecs name.
+    #[doc(hidden)]
     pub fn on_foreign_sync(&mut self, hook: impl Fn(&mut World, &[Entity]) + 'static) {
         self.bridge.hooks.push(Rc::new(hook));
     }

@@ -72,6 +72,7 @@ impl World {
     /// component get a handle, `ChildOf` pairs become parents, and writes are logged. It does
     /// nothing while the world [is deferred](Self::is_deferred).
     #[inline]
+    #[doc(hidden)]
     pub fn sync_foreign(&mut self) {
         if self.foreign {
             self.sync();
@@ -84,6 +85,7 @@ impl World {
     /// [`sync_foreign`](Self::sync_foreign) without the search for writes, whose time grows with
     /// the world.
     #[inline]
+    #[doc(hidden)]
     pub fn sync_foreign_entities(&mut self) {
         if self.foreign {
             self.sync();
@@ -151,6 +153,7 @@ impl World {
 
     /// The handle of a flecs entity, which gets one now if it has none. `None` if it is dead, a
     /// prefab, a component, a system or the like, or if the world is deferred.
+    #[doc(hidden)]
     pub fn adopt(&mut self, flecs_id: u64) -> Option<Entity> {
         if let Some(handle) = self.handle_of(flecs_id) {
             return Some(handle);

@@ -55,6 +55,7 @@ impl<T: Component + Copy + Default, Same: Fn(&T, &T) -> bool> Watch for Copies<T
 impl World {
     /// Has each [`sync_foreign`](Self::sync_foreign) log the values of `T` that differ from what
     /// it saw last. `same` should compare bits, so that a NaN equals itself.
+    #[doc(hidden)]
     pub fn watch_foreign_writes<T: Component<Tracking = Logged> + Copy + Default>(
         &mut self,
         same: impl Fn(&T, &T) -> bool + 'static,

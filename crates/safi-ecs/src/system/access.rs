@@ -87,6 +87,7 @@ impl QueryAccess {
 
 /// Everything that a system's parameters touch.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Access {
     queries: Vec<QueryAccess>,
     singletons: Vec<Use>,
@@ -123,11 +124,6 @@ impl Access {
             true => Err(Error::Conflict("Commands".to_owned())),
             false => Ok(()),
         }
-    }
-
-    /// Whether the system takes `&mut World`.
-    pub fn is_exclusive(&self) -> bool {
-        self.whole_world
     }
 
     /// The name of something in the simulation that the system can change, its own `Local`s aside.

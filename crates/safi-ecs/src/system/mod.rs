@@ -84,11 +84,13 @@ impl<Value> System<Value> {
     }
 
     /// Tells its parameters that it is switched off for this turn.
+    #[doc(hidden)]
     pub fn skip(&self, world: &mut World) {
         self.body.skip(world);
     }
 
     /// What it touches.
+    #[doc(hidden)]
     pub fn access(&self) -> &Access {
         &self.access
     }

@@ -245,3 +245,18 @@ fn a_batch_holds_what_its_iterator_really_gave() {
         );
     }
 }
+
+#[test]
+fn a_hash_sets_order_is_not_in_the_checksum_but_its_members_are() {
+    #[derive(Component, Clone, Serialize, Deserialize)]
+    struct Visited(std::collections::HashSet<u32>, Vec<u32>);
+
+    let checksum = |members: std::ops::Range<u32>, path: [u32; 2]| {
+        let mut world = World::new();
+        world.spawn(Visited(members.collect(), path.into()));
+        world.checksum()
+    };
+    assert_eq!(checksum(0..100, [1, 2]), checksum(0..100, [1, 2]));
+    assert_ne!(checksum(0..100, [1, 2]), checksum(1..101, [1, 2]));
+    assert_ne!(checksum(0..100, [1, 2]), checksum(0..100, [2, 1]));
+}

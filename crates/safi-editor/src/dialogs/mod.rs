@@ -14,6 +14,7 @@ use self::browser::Browser;
 use crate::command::Command;
 use crate::desk::Desk;
 use crate::log::Level;
+use crate::panels::assets::Kind;
 use crate::theme::ROW;
 use crate::widgets;
 use crate::workspace::Request;
@@ -39,7 +40,7 @@ enum Dialog {
     SaveAs(Browser, SaveOptions, Then),
     /// The file holds something that saving would replace.
     Overwrite(String, SaveOptions, Then),
-    Failed(String),
+    Failed(String, SaveOptions, Then),
 }
 
 #[derive(Default)]
@@ -50,6 +51,8 @@ pub(crate) struct Dialogs {
     requests: Vec<Request>,
     /// Set when an empty scene is begun, for the camera to start afresh too.
     pub(crate) started_anew: bool,
+    /// Whether an opened model joins the scene, and so loses no work.
+    pub(crate) models_are_added: bool,
 }
 
 impl Dialogs {
@@ -77,7 +80,10 @@ impl Dialogs {
     }
 
     pub(crate) fn guard(&mut self, then: Then, desk: &mut Desk) {
-        match desk.document.is_dirty() {
+        let is_model = |path: &PathBuf| Kind::of(&path.to_string_lossy()) == Some(Kind::Model);
+        let only_adds =
+            self.models_are_added && matches!(&then, Then::Open(path) if is_model(path));
+        match desk.document.is_dirty() && !only_adds {
             true => self.current = Some(Dialog::Unsaved(then)),
             false => self.proceed(then, desk),
         }
@@ -106,10 +112,7 @@ impl Dialogs {
     }
 
     fn save_or_choose(&mut self, choose_file: bool, with_run_changes: bool, desk: &mut Desk) {
-        let options = SaveOptions {
-            with_run_changes,
-            ..SaveOptions::default()
-        };
+        let options = SaveOptions::default().with_run_changes(with_run_changes);
         match choose_file {
             true => self.choose_file(options, Then::Nothing, desk),
             false => self.save(options, Then::Nothing, desk),
@@ -147,7 +150,7 @@ impl Dialogs {
                 let text = format!("Another program has changed {}.", path.display());
                 self.current = Some(Dialog::Overwrite(text, options, then));
             }
-            Err(error) => self.current = Some(Dialog::Failed(error.to_string())),
+            Err(error) => self.current = Some(Dialog::Failed(error.to_string(), options, then)),
         }
     }
 
@@ -189,7 +192,7 @@ impl Dialogs {
                 text,
                 &["Save elsewhere", "Replace", CANCEL],
             ),
-            Dialog::Failed(text) => {
+            Dialog::Failed(text, ..) => {
                 say("The scene was not saved", text, &["Save elsewhere", CANCEL])
             }
             Dialog::Open(browser) | Dialog::SaveAs(browser, ..) => browser.show(ctx),
@@ -203,18 +206,11 @@ impl Dialogs {
                 self.save_or_choose(choose_file, answer == Some("Include them"), desk);
             }
             (Dialog::Overwrite(_, options, then), Some("Replace")) => {
-                let overwrite = true;
-                self.save(
-                    SaveOptions {
-                        overwrite,
-                        ..options
-                    },
-                    then,
-                    desk,
-                );
+                self.save(options.overwriting(), then, desk);
             }
-            (Dialog::Overwrite(_, options, then), _) => self.choose_file(options, then, desk),
-            (Dialog::Failed(_), _) => self.choose_file(everything(), Then::Nothing, desk),
+            (Dialog::Overwrite(_, options, then) | Dialog::Failed(_, options, then), _) => {
+                self.choose_file(options, then, desk)
+            }
             (Dialog::Open(browser), _) => self.guard(Then::Open(browser.chosen()), desk),
             (Dialog::SaveAs(browser, mut options, then), _) => {
                 let path = browser.chosen();
@@ -256,10 +252,7 @@ impl Dialogs {
 }
 
 fn everything() -> SaveOptions {
-    SaveOptions {
-        with_run_changes: true,
-        ..SaveOptions::default()
-    }
+    SaveOptions::default().with_run_changes(true)
 }
 
 /// The folder in which the file browser opens.

@@ -40,6 +40,7 @@ struct Reading {
     text: String,
     value: Value,
     field: Field,
+    problem: Option<String>,
     frames_to_wait: usize,
 }
 
@@ -57,6 +58,7 @@ impl Reading {
             let known = world.component_type(name);
             let inspected = known.and_then(|known| known.inspect(&self.value).ok());
             self.field = inspected.map_or(Field::Any, |(field, _)| field);
+            self.problem = known.and_then(|known| known.check_json(&text).ok()?.problem);
             self.text = text;
         }
         Ok(())
@@ -153,6 +155,9 @@ impl Inspector {
             form.choices = Some(("/clip", clips.collect()));
         }
         form.show(ui, &reading.field, &reading.value);
+        if let Some(problem) = &reading.problem {
+            ui.colored_label(theme::AMBER, problem);
+        }
         if let ("Model", Some(model), Status::Editing | Status::Frozen) = (name, model, desk.status)
         {
             self.preview.show(ui, &mut form, entity, model.data());

@@ -37,7 +37,7 @@ impl Kind {
             "gltf" | "glb" => Self::Model,
             "png" | "jpg" | "jpeg" | "webp" | "ktx2" => Self::Image,
             "hdr" => Self::Sky,
-            "wav" | "ogg" | "mp3" | "flac" => Self::Sound,
+            "wav" | "ogg" => Self::Sound,
             "wgsl" => Self::Shader,
             _ => return None,
         })

@@ -47,9 +47,10 @@ impl SchedulePanel {
         }
     }
 
-    pub(crate) fn frames_per_second(&self) -> f32 {
+    /// `None` at first, when frames have been too few to tell.
+    pub(crate) fn frames_per_second(&self) -> Option<f32> {
         let recent = self.frames.iter().take(30).map(|frame| frame.0);
-        recent.len() as f32 * 1e3 / recent.sum::<f32>().max(1e-3)
+        (recent.len() >= 5).then(|| recent.len() as f32 * 1e3 / recent.sum::<f32>().max(1e-3))
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -162,7 +163,7 @@ impl SchedulePanel {
         let floor = rect.bottom() - 18.0;
         let count = ((rect.width() - 8.0) / BAR_WIDTH) as usize;
         let frames = || self.frames.iter().take(count);
-        let step = clock.step().as_secs_f32() * 1e3;
+        let step = clock.step_length().as_secs_f32() * 1e3;
         let worst = frames().fold(0.0f32, |worst, frame| worst.max(frame.0));
         let scale = (floor - rect.top() - 20.0) / worst.max(step * 2.0);
         for (age, &(milliseconds, steps)) in frames().enumerate() {

@@ -11,12 +11,12 @@ use crate::{icons, theme};
 const MIN_SECONDS: f64 = 5.0;
 
 pub(crate) fn show(ui: &mut Ui, desk: &mut Desk) {
-    let step_seconds = desk.engine.clock().step().as_secs_f64();
+    let step_seconds = desk.engine.clock().step_length().as_secs_f64();
     let color = desk.status.look().2;
     let Some(timeline) = desk.timeline.as_deref_mut() else {
         return widgets::placeholder(ui, "History is off");
     };
-    let steps = timeline.steps();
+    let steps = timeline.step_range();
     let (first, last) = steps.clone().map_or((0, 0), |steps| steps.into_inner());
     let now = timeline.step().clamp(first, last);
     ui.horizontal(|ui| {

@@ -95,7 +95,7 @@ pub(crate) fn lines(
             _ => theme::ICE,
         };
         // A moving body is drawn between two steps, and its collider goes with it.
-        let between = drawn.as_ref().and_then(|poses| poses.get(edge.entity));
+        let between = drawn.get(edge.entity);
         let lag = between.zip(world.get::<GlobalTransform>(edge.entity));
         let lag = lag.map_or(Vec3::ZERO, |(drawn, now)| {
             Vec3::from(drawn.translation) - now.position()

@@ -254,8 +254,18 @@ impl State {
                     != slot.placement
             {
                 let pose = self.solver.bodies[slot.handle].position();
-                slot.placement = write_pose(world, &mut locator, entity, pose);
+                let placement = write_pose(world, &mut locator, entity, pose);
+                self.note_placement(entity, placement);
             }
+        }
+    }
+
+    /// Turning under an unevenly scaled parent changes a body's scale, and so its collider.
+    pub(super) fn note_placement(&mut self, entity: Entity, placement: Placement) {
+        if let Some(slot) = self.bodies.get_mut(entity)
+            && std::mem::replace(&mut slot.placement, placement).scale != placement.scale
+        {
+            self.colliders_read_at = None;
         }
     }
 }

@@ -85,7 +85,8 @@ impl State {
         if stride.travel != Vec3::ZERO || stride.turn != Quat::IDENTITY {
             pose.translation += stride.travel;
             pose.rotation = stride.turn * pose.rotation;
-            slot.placement = write_pose(world, &mut Locator::default(), entity, &pose);
+            let placement = write_pose(world, &mut Locator::default(), entity, &pose);
+            self.note_placement(entity, placement);
             self.solver.bodies[handle].set_next_kinematic_position(pose);
         }
     }
@@ -176,6 +177,8 @@ impl State {
         } else {
             character.velocity.y = 0.0;
         }
+        // A sweep that grazes a curved solid now and then misses it.
+        walker.separate();
         stride.travel = walker.position() - own.translation();
         let ground = landed.map(|ground| (ground, *solver.colliders[ground.collider].position()));
         stride.footing = Footing { ground, carried };

@@ -33,10 +33,23 @@ impl State {
         ]);
         if self.colliders_read_at == revisions {
             // A body's own collider moves with it, so only the others can differ.
-            return for_each_loose_collider(world, |found| self.read_collider(world, &found));
+            let (mut all, mut known) = (0, 0);
+            for_each_loose_collider(world, |found| {
+                all += 1;
+                known += usize::from(self.colliders.get(found.entity).is_some());
+                self.read_collider(world, &found)
+            })?;
+            // One that is scaled to nothing, or back, goes or comes with no other sign.
+            if all == known && all == self.loose_colliders {
+                return Ok(());
+            }
+            self.colliders.begin_pass();
         }
-        self.colliders_read_at = None;
-        for_each_collider(world, |found| self.read_collider(world, &found))?;
+        (self.colliders_read_at, self.loose_colliders) = (None, 0);
+        for_each_collider(world, |found| {
+            self.loose_colliders += usize::from(found.is_loose());
+            self.read_collider(world, &found)
+        })?;
         for (_, slot) in self.colliders.end_pass() {
             self.remove_collider(&slot);
         }

@@ -79,19 +79,20 @@ impl State {
                 joint.has_two_ends(),
             )
         };
-        let (handle, frames) = match &old {
-            Some(old)
-                if old.bodies == bodies
-                    && setting(&old.joint) == setting(joint)
-                    && old.joint.collide == joint.collide =>
-            {
+        let same_place =
+            |old: &&Slot| old.bodies == bodies && setting(&old.joint) == setting(joint);
+        let (handle, frames) = match old.as_ref().filter(same_place) {
+            Some(old) if old.joint.collide == joint.collide => {
                 if let Some(solved) = self.solver.joints.get_mut(old.handle, false) {
                     solved.data = describe(joint, old.frames);
                 }
                 (old.handle, old.frames)
             }
-            _ => {
-                let frames = frames(world, locator, entity, joint, bodies)?;
+            kept => {
+                let frames = match kept {
+                    Some(old) => old.frames,
+                    None => frames(world, locator, entity, joint, bodies)?,
+                };
                 if let Some(old) = &old {
                     self.remove_joint(old.handle);
                 }

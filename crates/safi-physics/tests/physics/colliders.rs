@@ -245,5 +245,26 @@ fn components_read_back_from_json_and_may_leave_fields_out() {
     game.set_json(second, "Body", r#"{"kind": "Fixed"}"#)
         .unwrap();
     assert_eq!(game.body(second), Body::fixed());
-    assert!(game.set_json(second, "Body", r#"{"weight": 3}"#).is_err());
+    assert!(
+        game.set_json(second, "Body", r#"{"mass": "heavy"}"#)
+            .is_err()
+    );
+}
+
+#[test]
+fn a_collider_scaled_to_nothing_is_gone_until_it_grows_again() {
+    let mut game = Game::empty();
+    let shelf = game.spawn((
+        Shape::cuboid(4.0, 1.0, 4.0),
+        Collider::default(),
+        Transform::IDENTITY,
+    ));
+    let [first, second] = [1.0, 40.0].map(|height| game.cube(0.0, height, 0.0));
+    game.step(10);
+    game.edit::<Transform>(shelf).scale = Vec3::ZERO;
+    game.step(60);
+    assert!(game.position(first).y < -2.0);
+    game.edit::<Transform>(shelf).scale = Vec3::ONE;
+    game.step(240);
+    assert_near(game.position(second).y, 1.0, 0.05);
 }

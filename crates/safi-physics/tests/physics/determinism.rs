@@ -241,3 +241,23 @@ fn joints_between_sleeping_bodies_wake_them_in_the_same_order() {
     let first = run();
     assert!((0..3).all(|_| run() == first));
 }
+
+#[test]
+fn a_body_turning_under_an_unevenly_scaled_parent_goes_on_the_same_after_a_restore() {
+    let end = |restores: bool| {
+        let (mut game, _) = Game::with_ground();
+        let parent = game.spawn(Transform::IDENTITY.with_scale(Vec3::new(2.0, 1.0, 1.0)));
+        let cube = game.cube(0.0, 3.0, 0.0);
+        game.set_parent(cube, parent).unwrap();
+        game.edit::<Body>(cube).angular_velocity = Vec3::Z * 2.5;
+        for _ in 0..90 {
+            game.step(1);
+            if restores {
+                let now = game.engine.snapshot();
+                game.engine.restore(&now).unwrap();
+            }
+        }
+        game.engine.checksum()
+    };
+    assert_eq!(end(false), end(true));
+}

@@ -125,3 +125,16 @@ fn joints_on_children_hold_one_body_in_several_places() {
     assert!(game.position(beam).y < 3.6);
     assert_at(game.position(pins[0]), [-2.0, 5.0, 0.0], 0.02);
 }
+
+#[test]
+fn switching_collisions_does_not_move_where_limits_count_from() {
+    let mut game = Game::empty();
+    let lift = game.cube(0.0, 5.0, 0.0);
+    let mut rail = Joint::slider(Vec3::Y);
+    rail.limits = Some([-1.0, 1.0]);
+    game.insert(lift, rail).unwrap();
+    game.step(60);
+    game.edit::<Joint>(lift).collide = true;
+    game.step(60);
+    assert_near(game.position(lift).y, 4.0, 0.02);
+}

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
-use safi_assets::{Batch, DrawCamera, Image, Instance, MaterialData, Texture};
+use safi_assets::{Batch, DrawCamera, Image, Instance, Texture};
 
 use crate::support::*;
 
@@ -175,10 +175,7 @@ fn gpu_memory_is_freed_with_the_last_arc() {
         height: 1024,
         pixels: safi_assets::Pixels::Rgba8(vec![255; 4 << 20]),
     });
-    let material = MaterialData {
-        base_color_map: Some(Texture::new(image.clone())),
-        ..unlit()
-    };
+    let material = changed!(unlit(), base_color_map = Some(Texture::new(image.clone())));
     list.draw(&Arc::new(square()), &Arc::new(material), Instance::IDENTITY);
     let with_mipmaps = (4 * (4u64.pow(11) - 1)) / 3;
     let (mesh_bytes, texture_bytes, _) = held(&list);

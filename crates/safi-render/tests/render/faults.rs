@@ -72,10 +72,7 @@ fn a_bad_image_is_magenta_and_a_huge_one_is_scaled_down() {
         });
         let mut list = wall(
             square(),
-            MaterialData {
-                base_color_map: Some(Texture::new(image.clone())),
-                ..unlit()
-            },
+            changed!(unlit(), base_color_map = Some(Texture::new(image.clone()))),
         );
         list.environment.image = Some(image);
         let color = Picture::by(renderer, &list).at(0.0, 0.0);
@@ -130,20 +127,21 @@ fn nonsense_numbers_spoil_nothing_else() {
             inner: bad,
             outer: bad,
         };
-        list.lights.push(DrawLight {
-            kind,
-            range: Some(bad),
-            ..DrawLight::point(Vec3::splat(bad), Vec3::ONE, bad)
-        });
+        list.lights.push(changed!(
+            DrawLight::point(Vec3::splat(bad), Vec3::ONE, bad),
+            kind = kind,
+            range = Some(bad)
+        ));
         list.line(Vec3::splat(bad), Vec3::ZERO, RED);
-        list.text(Vec2::ZERO, bad, RED, "text");
+        list.screen.text(Vec2::ZERO, Vec2::ZERO, bad, RED, "text");
         (
             list.shadows.distance,
             list.shadows.first_distance,
             list.exposure,
         ) = (bad, bad, bad);
         list.shadows.cascades = bad as u32;
-        list.rect(Vec2::ZERO, Vec2::splat(8.0), GREEN);
+        list.screen
+            .rect(Vec2::ZERO, Vec2::ZERO, Vec2::splat(8.0), GREEN);
         for projection in [
             Projection::Perspective {
                 fov_y: bad,

@@ -20,20 +20,17 @@ fn panorama(light: impl Fn(u32, u32) -> Vec3) -> Option<Arc<Image>> {
 }
 
 fn chalk() -> MaterialData {
-    MaterialData {
-        roughness: 1.0,
-        ..MaterialData::default()
-    }
+    changed!(MaterialData::default(), roughness = 1.0)
 }
 
 fn sun(direction: Vec3, intensity: f32, shadows: bool) -> DrawLight {
-    DrawLight {
-        direction,
-        intensity,
-        shadows,
-        color: Vec3::ONE,
-        ..DrawLight::sun()
-    }
+    changed!(
+        DrawLight::sun(),
+        direction = direction,
+        intensity = intensity,
+        shadows = shadows,
+        color = Vec3::ONE
+    )
 }
 
 fn dark_wall() -> DrawList {
@@ -50,11 +47,11 @@ fn white_spheres_vanish_in_a_white_furnace() {
     let sphere = Arc::new(Mesh::sphere(0.6));
     for (y, metallic) in [(-1.0, 0.0), (1.0, 1.0)] {
         for (x, roughness) in [(-1.3, 0.0), (0.0, 0.5), (1.3, 1.0)] {
-            let material = MaterialData {
-                metallic,
-                roughness,
-                ..MaterialData::default()
-            };
+            let material = changed!(
+                MaterialData::default(),
+                metallic = metallic,
+                roughness = roughness
+            );
             list.draw(&sphere, &Arc::new(material), at(x, y, 0.0, Vec4::ONE));
         }
     }
@@ -117,25 +114,16 @@ fn lights_are_in_lux_and_candela() {
     );
     let bulb = DrawLight::point(Vec3::Z * 2.0, Vec3::ONE, 2.0 * PI);
     assert_near(lit_by(bulb, 1.0), half_lit, 2);
-    assert_eq!(
-        lit_by(
-            DrawLight {
-                range: Some(1.9),
-                ..bulb
-            },
-            1.0
-        ),
-        BLACK
-    );
+    assert_eq!(lit_by(changed!(bulb, range = Some(1.9)), 1.0), BLACK);
 }
 
 #[test]
 fn bright_light_follows_the_neutral_curve() {
-    let material = MaterialData {
-        base_color: Vec4::W,
-        emissive: Vec3::new(4.0, 1.0, 0.5),
-        ..chalk()
-    };
+    let material = changed!(
+        chalk(),
+        base_color = Vec4::W,
+        emissive = Vec3::new(4.0, 1.0, 0.5)
+    );
     let mut list = wall(square(), material);
     list.environment.intensity = 0.0;
     // Less 0.04, scaled to a peak of 0.9833, then 30.9% of the way to white.
@@ -153,11 +141,11 @@ fn a_spot_lights_only_its_cone() {
         inner: 0.3,
         outer: 0.4,
     };
-    list.lights.push(DrawLight {
-        kind,
-        direction: Vec3::NEG_Z,
-        ..DrawLight::point(Vec3::Z * 2.0, Vec3::ONE, 6.0)
-    });
+    list.lights.push(changed!(
+        DrawLight::point(Vec3::Z * 2.0, Vec3::ONE, 6.0),
+        kind = kind,
+        direction = Vec3::NEG_Z
+    ));
     let picture = Picture::of(&list);
     assert!(picture.at(0.5, 0.0)[0] > 150);
     assert_eq!(picture.at(0.95, 0.0), BLACK);
@@ -180,10 +168,7 @@ fn each_of_many_lights_reaches_its_own_spot() {
         list.lights.extend((0..64).map(|index| {
             let (x, y) = place(index);
             let light = DrawLight::point(Vec3::new(x, y, 0.15), Vec3::AXES[channel(index)], 0.04);
-            DrawLight {
-                range: Some(0.3),
-                ..light
-            }
+            changed!(light, range = Some(0.3))
         }));
         let picture = Picture::of(&list);
         for index in 0..64 {
@@ -201,10 +186,10 @@ fn each_of_many_lights_reaches_its_own_spot() {
 #[test]
 fn a_mirrored_mesh_is_lit_like_its_twin() {
     let bumps = Image::from_fn(1, 1, |_, _| [190, 170, 230, 255]);
-    let material = Arc::new(MaterialData {
-        normal_map: Some(Texture::new(Arc::new(bumps))),
-        ..MaterialData::default()
-    });
+    let material = Arc::new(changed!(
+        MaterialData::default(),
+        normal_map = Some(Texture::new(Arc::new(bumps)))
+    ));
     let mut mesh = Mesh::sphere(0.8);
     mesh.generate_tangents().unwrap();
     let mesh = Arc::new(mesh);

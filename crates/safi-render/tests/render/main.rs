@@ -1,5 +1,14 @@
 //! Draws small pictures on whatever GPU there is, and checks their pixels.
 
+/// A struct literal with a base, for types that may gain fields and so allow none.
+macro_rules! changed {
+    ($base:expr, $($field:ident = $value:expr),* $(,)?) => {{
+        let mut changed = $base;
+        $(changed.$field = $value;)*
+        changed
+    }};
+}
+
 mod batches;
 mod faults;
 mod lighting;

@@ -3,7 +3,8 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 use safi_assets::{
-    AlphaMode, CustomShader, DrawLight, Filter, Image, MaterialData, Mesh, Texture, Topology, Wrap,
+    AlphaMode, CustomShader, DrawLight, Image, MaterialData, Mesh, Texture, TextureFilter,
+    Topology, Wrap,
 };
 use safi_render::{Problem, Target, wgpu};
 
@@ -18,17 +19,14 @@ fn quadrants() -> Texture {
     let mut texture = Texture::new(Arc::new(Image::from_fn(2, 2, |x, y| {
         [x as u8 * 255, y as u8 * 255, 0, 255]
     })));
-    texture.sampler.magnify = Filter::Nearest;
+    texture.sampler.magnify = TextureFilter::Nearest;
     texture
 }
 
 fn show(mesh: Mesh, texture: Texture) -> Picture {
     Picture::of(&wall(
         mesh,
-        MaterialData {
-            base_color_map: Some(texture),
-            ..unlit()
-        },
+        changed!(unlit(), base_color_map = Some(texture)),
     ))
 }
 
@@ -40,16 +38,10 @@ fn unlit_colours_are_exact_in_every_target_format() {
         let [r, g, b] = color(y % 4 * SIZE + x);
         [r, g, b, 255]
     })));
-    ramp.sampler.magnify = Filter::Nearest;
-    ramp.sampler.minify = Filter::Nearest;
+    ramp.sampler.magnify = TextureFilter::Nearest;
+    ramp.sampler.minify = TextureFilter::Nearest;
     ramp.sampler.mipmap = None;
-    let mut list = wall(
-        square(),
-        MaterialData {
-            base_color_map: Some(ramp),
-            ..unlit()
-        },
-    );
+    let mut list = wall(square(), changed!(unlit(), base_color_map = Some(ramp)));
     list.lights.push(DrawLight::sun());
     list.exposure = 5.0;
 
@@ -95,10 +87,7 @@ fn factor_tint_and_vertex_colour_multiply() {
         colors: vec![[1.0, 1.0, 0.25, 1.0]; 4],
         ..square()
     };
-    let material = MaterialData {
-        base_color: Vec4::new(0.5, 1.0, 1.0, 1.0),
-        ..unlit()
-    };
+    let material = changed!(unlit(), base_color = Vec4::new(0.5, 1.0, 1.0, 1.0));
     let mut list = stage();
     list.draw(
         &Arc::new(mesh),
@@ -163,60 +152,59 @@ fn mipmaps_average_in_linear_light() {
 fn each_map_does_what_its_factor_does() {
     let lit = |material| {
         let mut list = wall(square(), material);
-        list.lights.push(DrawLight {
-            direction: Vec3::new(-0.3, 0.0, -1.0),
-            intensity: 0.5,
-            ..DrawLight::sun()
-        });
+        list.lights.push(changed!(
+            DrawLight::sun(),
+            direction = Vec3::new(-0.3, 0.0, -1.0),
+            intensity = 0.5
+        ));
         list.lights[0].shadows = false;
         Picture::of(&list).at(0.0, 0.0)
     };
-    let plain = || MaterialData {
-        base_color: Vec4::new(0.5, 0.2, 0.1, 1.0),
-        ..MaterialData::default()
+    let plain = || {
+        changed!(
+            MaterialData::default(),
+            base_color = Vec4::new(0.5, 0.2, 0.1, 1.0)
+        )
     };
-    let mapped = MaterialData {
-        metallic: 1.0,
-        roughness: 1.0,
-        metallic_roughness_map: solid([0, 102, 204, 255]),
-        emissive: Vec3::ONE,
-        emissive_map: solid([0, srgb(0.2), 0, 255]),
-        ..plain()
-    };
+    let mapped = changed!(
+        plain(),
+        metallic = 1.0,
+        roughness = 1.0,
+        metallic_roughness_map = solid([0, 102, 204, 255]),
+        emissive = Vec3::ONE,
+        emissive_map = solid([0, srgb(0.2), 0, 255])
+    );
     assert_near(
         lit(mapped),
-        lit(MaterialData {
-            metallic: 0.8,
-            roughness: 0.4,
-            emissive: Vec3::Y * 0.2,
-            ..plain()
-        }),
+        lit(changed!(
+            plain(),
+            metallic = 0.8,
+            roughness = 0.4,
+            emissive = Vec3::Y * 0.2
+        )),
         1,
     );
 
     let mut list = wall(
         square(),
-        MaterialData {
-            occlusion_map: solid([0, 255, 255, 255]),
-            ..plain()
-        },
+        changed!(plain(), occlusion_map = solid([0, 255, 255, 255])),
     );
     assert_eq!(Picture::of(&list).at(0.0, 0.0), BLACK);
     // Green in a normal map points up the image, so this one faces a light that grazes from above.
     list = wall(
         square(),
-        MaterialData {
-            normal_map: solid([128, 218, 218, 255]),
-            roughness: 1.0,
-            ..MaterialData::default()
-        },
+        changed!(
+            MaterialData::default(),
+            normal_map = solid([128, 218, 218, 255]),
+            roughness = 1.0
+        ),
     );
     list.environment.intensity = 0.0;
-    list.lights.push(DrawLight {
-        direction: Vec3::NEG_Y,
-        shadows: false,
-        ..DrawLight::sun()
-    });
+    list.lights.push(changed!(
+        DrawLight::sun(),
+        direction = Vec3::NEG_Y,
+        shadows = false
+    ));
     assert!(Picture::of(&list).at(0.0, 0.0)[0] > 170);
 }
 
@@ -231,31 +219,20 @@ fn masks_cut_and_back_faces_need_double_siding() {
         );
         Picture::of(&list).at(0.0, 0.0)
     };
-    let masked = || MaterialData {
-        alpha: AlphaMode::Mask(0.4),
-        ..unlit()
-    };
+    let masked = || changed!(unlit(), alpha = AlphaMode::Mask(0.4));
     assert_eq!(shown(masked(), Vec3::ONE, 0.39), BLACK);
     assert_eq!(shown(masked(), Vec3::ONE, 0.41), WHITE);
     assert_eq!(shown(unlit(), Vec3::ONE, 0.0), WHITE);
     let turned = Vec3::new(-1.0, 1.0, -1.0);
     assert_eq!(shown(unlit(), turned, 1.0), BLACK);
-    let both = || MaterialData {
-        double_sided: true,
-        ..MaterialData::default()
-    };
+    let both = || changed!(MaterialData::default(), double_sided = true);
     assert_near(shown(both(), turned, 1.0), shown(both(), Vec3::ONE, 1.0), 1);
 }
 
 #[test]
 fn blending_goes_back_to_front_across_batches() {
     let mesh = Arc::new(square());
-    let [first, second] = [(); 2].map(|()| {
-        Arc::new(MaterialData {
-            alpha: AlphaMode::Blend,
-            ..unlit()
-        })
-    });
+    let [first, second] = [(); 2].map(|()| Arc::new(changed!(unlit(), alpha = AlphaMode::Blend)));
     let mut list = stage();
     list.draw(&mesh, &first, at(0.0, 0.0, 3.0, RED.with_w(0.5)));
     list.draw(&mesh, &first, at(0.0, 0.0, 1.0, BLUE.with_w(0.5)));
@@ -305,10 +282,7 @@ fn custom(name: &str, body: &str) -> MaterialData {
     );
     let mut custom = CustomShader::new(name, source);
     custom.uniforms[2] = Vec4::splat(0.25);
-    MaterialData {
-        custom: Some(custom),
-        ..unlit()
-    }
+    changed!(unlit(), custom = Some(custom))
 }
 
 #[test]
@@ -325,17 +299,13 @@ fn a_custom_shader_reads_uniforms_time_and_uvs() {
 #[test]
 fn a_custom_mask_cuts_the_shadow_as_time_passes() {
     let holes = custom("holes.wgsl", "out.base_color.a = input.time;");
-    let holes = MaterialData {
-        alpha: AlphaMode::Mask(0.5),
-        unlit: false,
-        ..holes
-    };
+    let holes = changed!(holes, alpha = AlphaMode::Mask(0.5), unlit = false);
     let mut list = wall(square(), MaterialData::default());
     list.environment.intensity = 0.0;
-    list.lights.push(DrawLight {
-        direction: Vec3::new(1.0, 0.0, -1.0),
-        ..DrawLight::sun()
-    });
+    list.lights.push(changed!(
+        DrawLight::sun(),
+        direction = Vec3::new(1.0, 0.0, -1.0)
+    ));
     list.draw(
         &Arc::new(square()),
         &Arc::new(holes),
@@ -374,9 +344,11 @@ fn a_shader_error_names_its_line_and_the_last_good_shader_stays() {
         ([255, 0, 255], None)
     );
 
-    let whole = |source| MaterialData {
-        custom: Some(CustomShader::new("edited.wgsl", source)),
-        ..unlit()
+    let whole = |source| {
+        changed!(
+            unlit(),
+            custom = Some(CustomShader::new("edited.wgsl", source))
+        )
     };
     for (material, line, words) in [
         (edited("out.base_color = nope;"), 4, "nope"),

@@ -13,16 +13,15 @@ fn lines_hide_behind_meshes_unless_on_top() {
         &Arc::new(unlit()),
         at(0.0, 0.0, 0.0, Vec4::ONE),
     );
-    let across = |y, color| Line {
-        width: 4.0,
-        ..Line::new(Vec3::new(-1.5, y, -1.0), Vec3::new(1.5, y, -1.0), color)
+    let across = |y, color| {
+        changed!(
+            Line::new(Vec3::new(-1.5, y, -1.0), Vec3::new(1.5, y, -1.0), color),
+            width = 4.0
+        )
     };
     list.lines.extend([
         across(0.25, RED),
-        Line {
-            on_top: true,
-            ..across(-0.25, GREEN)
-        },
+        changed!(across(-0.25, GREEN), on_top = true),
     ]);
     let picture = Picture::of(&list);
     assert_eq!(
@@ -40,10 +39,10 @@ fn lines_hide_behind_meshes_unless_on_top() {
 fn a_line_that_passes_the_camera_keeps_its_direction() {
     let mut list = stage();
     list.camera = DrawCamera::looking_at(Vec3::ZERO, Vec3::NEG_Z);
-    list.lines.push(Line {
-        width: 4.0,
-        ..Line::new(Vec3::new(0.0, -1.0, -50.0), Vec3::new(0.0, -1.0, 50.0), RED)
-    });
+    list.lines.push(changed!(
+        Line::new(Vec3::new(0.0, -1.0, -50.0), Vec3::new(0.0, -1.0, 50.0), RED),
+        width = 4.0
+    ));
     let picture = Picture::of(&list);
     assert_eq!(
         [picture.pixel(32, 60), picture.pixel(32, 10)],
@@ -81,7 +80,8 @@ fn text_is_centred_and_survives_a_full_atlas() {
     assert!((13..22).contains(&inked.len()), "{inked:?}");
 
     list.screen.clear();
-    list.text(
+    list.screen.text(
+        Vec2::ZERO,
         Vec2::splat(100.0),
         250.0,
         Vec4::ONE,

@@ -57,10 +57,8 @@ fn a_skinned_mesh_is_lit_like_one_moved_as_a_whole() {
             safi_assets::Instance::new(outer * joint, Vec4::ONE),
         );
         let [skinned, rigid] = [skinned, rigid].map(|mut list| {
-            list.lights.push(DrawLight {
-                intensity: 1.0,
-                ..DrawLight::sun()
-            });
+            list.lights
+                .push(changed!(DrawLight::sun(), intensity = 1.0));
             Picture::of(&list).at(0.0, 0.0)
         });
         assert_ne!(rigid, BLACK);

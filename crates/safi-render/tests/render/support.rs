@@ -57,10 +57,7 @@ pub(crate) fn square() -> Mesh {
 }
 
 pub(crate) fn unlit() -> MaterialData {
-    MaterialData {
-        unlit: true,
-        ..MaterialData::default()
-    }
+    changed!(MaterialData::default(), unlit = true)
 }
 
 pub(crate) fn at(x: f32, y: f32, z: f32, tint: Vec4) -> Instance {

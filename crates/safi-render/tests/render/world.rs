@@ -41,10 +41,7 @@ fn a_replaced_image_shows_in_the_next_frame() {
     let mut engine = engine();
     let assets = Assets::of(engine.world());
     let paint = |pixel| assets.add_image("paint", Image::from_fn(1, 1, |_, _| pixel));
-    let material = Material {
-        texture: paint([200, 0, 0, 255]),
-        ..Material::unlit()
-    };
+    let material = changed!(Material::unlit(), texture = paint([200, 0, 0, 255]));
     engine.world_mut().spawn((Shape::cube(2.0), material));
     assert_eq!(next_picture(&mut engine).at(0.0, 0.0), [200, 0, 0]);
     paint([0, 90, 0, 255]);

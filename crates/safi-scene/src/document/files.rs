@@ -18,6 +18,7 @@ const WATCH_EVERY: Duration = Duration::from_secs(1);
 
 /// How to [`save`](Document::save). The default is a plain Save.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct SaveOptions {
     /// Another file, which becomes the document's.
     pub path: Option<PathBuf>,
@@ -25,6 +26,34 @@ pub struct SaveOptions {
     pub with_run_changes: bool,
     /// Whether to write over a file that another program has changed.
     pub overwrite: bool,
+}
+
+impl SaveOptions {
+    /// Save As.
+    pub fn to(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: Some(path.into()),
+            ..Self::default()
+        }
+    }
+
+    /// Says whether to write the run's changes too.
+    #[must_use]
+    pub fn with_run_changes(self, with_run_changes: bool) -> Self {
+        Self {
+            with_run_changes,
+            ..self
+        }
+    }
+
+    /// Writes even over a file that another program has changed.
+    #[must_use]
+    pub fn overwriting(self) -> Self {
+        Self {
+            overwrite: true,
+            ..self
+        }
+    }
 }
 
 #[derive(Default)]
@@ -71,6 +100,12 @@ impl Document {
     /// Its file, unless it has never been saved.
     pub fn path(&self) -> Option<&Path> {
         self.source().map(|source| source.path.as_path())
+    }
+
+    /// A number that changes with each edit, undo and redo.
+    #[doc(hidden)]
+    pub fn edit_state(&self) -> u64 {
+        self.state()
     }
 
     /// Whether closing would lose edits, those of a run included. Undoing back to what was saved

@@ -183,6 +183,7 @@ impl Document {
     }
 
     /// The entities that edits have created since the last call, without their descendants.
+    #[doc(hidden)]
     pub fn take_created(&mut self) -> Vec<Entity> {
         std::mem::take(&mut self.created)
     }
@@ -194,6 +195,7 @@ impl Document {
     }
 
     /// Whether an edit of the live run has touched this entity, or one component of it.
+    #[doc(hidden)]
     pub fn is_changed_in_run(&self, entity: Entity, component: Option<&str>) -> bool {
         self.run.is_marked(entity, component)
     }

@@ -11,7 +11,7 @@ use super::op::{Editor, Op};
 use crate::error::Result;
 use crate::{Scene, SceneEdit};
 
-const KIND: &str = "scene";
+const KIND: &str = "safi/scene";
 /// Recordings store messages, so each starts with the version of their form.
 const VERSION: &str = "1 ";
 

@@ -24,6 +24,12 @@ pub(crate) enum Ids {
     Renewed(u64),
 }
 
+/// How many of one kind of warning are spelled out.
+const SHOWN: usize = 20;
+
+/// Values that load, but that their type objects to: each one's place in the text, and why.
+type Problems = Vec<(usize, String)>;
+
 pub(crate) struct Checked {
     pub(crate) records: Vec<Record>,
     pub(crate) warnings: Vec<String>,
@@ -49,6 +55,7 @@ impl Scene {
         let paths = Rc::new(move |path: &AssetPath| path.under(folder.as_str().as_ref()).into());
 
         let entries = &self.0.outline.entities;
+        let mut problems = Problems::new();
         let record = |(nth, entry): (usize, &Entry)| {
             let id = |id: &EntityId| match ids {
                 Ids::Kept => id.clone(),
@@ -58,11 +65,8 @@ impl Scene {
                 Ids::Kept => Identity::in_file(id(&entry.id), nth, entries.len()),
                 Ids::Renewed(_) => Identity::fresh(id(&entry.id)),
             };
-            self.fill(
-                world,
-                entry,
-                Record::new(identity, entry.parent.as_ref().map(id)),
-            )
+            let empty = Record::new(identity, entry.parent.as_ref().map(id));
+            self.fill(world, entry, empty, &mut problems)
         };
         let records = with_entity_names(links, || {
             with_asset_paths(paths, || {
@@ -89,11 +93,25 @@ impl Scene {
             .map(|(what, names)| format!("{}: {what}: {}", self.path().display(), list(&names)));
         Ok(Checked {
             records,
-            warnings: warnings.collect(),
+            warnings: warnings.chain(self.warn_of(problems)).collect(),
         })
     }
 
-    fn fill(&self, world: &World, entry: &Entry, mut record: Record) -> Result<Record> {
+    fn warn_of(&self, problems: Problems) -> impl Iterator<Item = String> {
+        let more = problems.len().saturating_sub(SHOWN);
+        let path = self.path().display();
+        let rest = (more > 0).then(|| format!("{path}: and {more} more such values"));
+        let placed = |(place, cause)| self.parser().error(place, 1, cause).to_string();
+        problems.into_iter().take(SHOWN).map(placed).chain(rest)
+    }
+
+    fn fill(
+        &self,
+        world: &World,
+        entry: &Entry,
+        mut record: Record,
+        problems: &mut Problems,
+    ) -> Result<Record> {
         let mut unknown = UnknownData {
             keys: entry.keys.clone(),
             ..UnknownData::default()
@@ -104,11 +122,15 @@ impl Scene {
                 unknown.components.push((name.clone(), text.to_owned()));
                 continue;
             };
-            let json = fit(known, text, &mut unknown.fields).map_err(|misfit| {
+            let checked = fit(known, text, &mut unknown.fields).map_err(|misfit| {
                 let cause = format!("bad `{name}` of entity {:?}: {}", entry.id, misfit.cause);
                 self.parser().error(place.start, misfit.line, cause)
             })?;
-            record.components.push((name.clone(), json));
+            if let Some(problem) = checked.problem {
+                let cause = format!("`{name}` of entity {:?}: {problem}", entry.id);
+                problems.push((place.start, cause));
+            }
+            record.components.push((name.clone(), checked.json));
         }
         record.unknown = (unknown != UnknownData::default()).then(|| Box::new(unknown));
         Ok(record)
@@ -157,7 +179,6 @@ impl Scene {
 }
 
 fn list(names: &BTreeSet<String>) -> String {
-    const SHOWN: usize = 20;
     let shown = names
         .iter()
         .take(SHOWN)

@@ -1,6 +1,6 @@
 //! Fitting a component's text to its type: defaults for what is left out, and what is extra.
 
-use safi_core::ecs::{ComponentType, Error};
+use safi_core::ecs::{CheckedJson, ComponentType, Error};
 use serde_json::Value;
 
 use super::json::{pointer_to, same_outline};
@@ -39,10 +39,10 @@ pub(super) fn fit(
     known: &ComponentType,
     text: &str,
     unknown: &mut Vec<UnknownField>,
-) -> Result<String, Misfit> {
-    let attempt = match known.normalize_json(text) {
-        Ok(json) if same_outline(text, &json) => return Ok(json),
-        other => other,
+) -> Result<CheckedJson, Misfit> {
+    let attempt = match known.check_json(text) {
+        Ok(checked) if same_outline(text, &checked.json) => return Ok(checked),
+        other => other.map(|checked| checked.json),
     };
     let given: Value = serde_json::from_str(text)?;
     let default = known
@@ -114,7 +114,8 @@ pub(super) fn fit(
             key,
         })
     }));
-    Ok(json)
+    let problem = known.check_json(&json).ok().and_then(|again| again.problem);
+    Ok(CheckedJson { json, problem })
 }
 
 /// A pointer to an object, and a key.

@@ -13,7 +13,7 @@ use super::scene::OpenFile;
 use super::{VERSION, write_atomically};
 use crate::edit::{Op, apply_leniently, pose_below};
 use crate::error::{Result, cause_of};
-use crate::id::{Identity, describe};
+use crate::id::{describe, in_file_order};
 use crate::links::{Linker, Relabel};
 use crate::record::{NAME, UnknownData, is_saved, roots, saved_trees};
 use crate::{EntityId, Prefab, SceneError};
@@ -216,13 +216,10 @@ impl<'w> Writer<'w> {
 
     /// Writes the last member of the file.
     fn entities(mut self, entities: Vec<Entity>) -> Result<String> {
-        let identify = |entity| (Identity::of(self.world, entity), entity);
-        let mut entities: Vec<_> = entities.into_iter().map(identify).collect();
-        entities.sort_by(|(a, _), (b, _)| (a.rank, &a.id).cmp(&(b.rank, &b.id)));
         self.out.key("entities");
         self.out.open('[');
-        for (identity, entity) in entities {
-            self.entity(&identity.id, entity)?;
+        for entity in in_file_order(self.world, entities) {
+            self.entity(&EntityId::of(self.world, entity), entity)?;
         }
         self.out.close(']');
         self.out.close('}');

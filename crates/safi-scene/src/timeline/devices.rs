@@ -6,8 +6,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use safi_core::glam::Vec2;
 use safi_core::{Button, GamepadAxis, InputEvent};
 
-use super::intent::is_mode_key;
-
 #[derive(Clone, Default)]
 pub(super) struct Devices {
     held: BTreeSet<Button>,
@@ -44,7 +42,7 @@ impl Devices {
             .held
             .difference(&self.held)
             .copied()
-            .filter(|&button| !is_mode_key(button));
+            .filter(|&button| !button.is_mode_key());
         let mut events: Vec<_> = released
             .map(InputEvent::Up)
             .chain(pressed.map(InputEvent::Down))

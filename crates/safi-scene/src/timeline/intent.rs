@@ -20,7 +20,7 @@ impl Intent {
             _ => Self::Change,
         });
         let keys = frame.input.iter().map(|event| match *event {
-            InputEvent::Down(button) if mode_keys && is_mode_key(button) => match button {
+            InputEvent::Down(button) if mode_keys && button.is_mode_key() => match button {
                 _ if !still => Self::Pause,
                 Button::Key(Key::F1 | Key::F7) => Self::Play,
                 _ => Self::Change,
@@ -29,8 +29,4 @@ impl Intent {
         });
         edits.chain(keys).max().unwrap_or(Self::None)
     }
-}
-
-pub(super) fn is_mode_key(button: Button) -> bool {
-    matches!(button, Button::Key(Key::F1 | Key::F7 | Key::F8 | Key::F10))
 }

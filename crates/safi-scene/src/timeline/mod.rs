@@ -63,7 +63,7 @@ pub(crate) fn steps_of(world: &World) -> u64 {
 /// assert_eq!(engine.clock().steps(), 180);
 /// timeline.branch()?;
 /// timeline.tick(&mut engine, Frame::at_fps(60))?;
-/// assert_eq!(timeline.steps(), Some(1..=181));
+/// assert_eq!(timeline.step_range(), Some(1..=181));
 /// # Ok::<(), safi_scene::TimelineError>(())
 /// ```
 #[derive(Default)]

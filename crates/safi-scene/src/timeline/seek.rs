@@ -143,16 +143,17 @@ impl Timeline {
     }
 
     /// The frames of the run. `None` outside a run, and without history.
-    pub fn frames(&self) -> Option<RangeInclusive<u64>> {
+    pub fn frame_range(&self) -> Option<RangeInclusive<u64>> {
         (self.history.as_ref()).map(|history| history.first().frame..=history.last().frame)
     }
 
     /// The same span in fixed steps, in which pauses take no room.
-    pub fn steps(&self) -> Option<RangeInclusive<u64>> {
+    pub fn step_range(&self) -> Option<RangeInclusive<u64>> {
         (self.history.as_ref()).map(|history| history.first().steps..=history.last().steps)
     }
 
     /// The steps at which there are keyframes, in order. Seeks to just after one are quickest.
+    #[doc(hidden)]
     pub fn keyframe_steps(&self) -> impl Iterator<Item = u64> {
         self.history
             .iter()

@@ -342,3 +342,25 @@ fn the_schema_lists_what_is_written() {
     let transform = &entity["components"]["properties"]["Transform"]["properties"];
     assert_eq!(keys(transform), keys(&written["components"]["Transform"]));
 }
+
+#[test]
+fn children_are_in_the_same_order_after_saving_and_opening() {
+    let mut rig = Rig::with(LEVEL);
+    rig.edit(create("Path", None));
+    let path = rig.named("Path");
+    for nth in 0..12 {
+        rig.edit(create(&format!("Stop {nth}"), Some(path)));
+    }
+    let moved = rig.named("Stop 3");
+    rig.engine.world_mut().set_parent(moved, path).unwrap();
+    let stops = |rig: &Rig| {
+        let world = rig.engine.world();
+        let children = world.hierarchy().children(rig.named("Path"));
+        children
+            .map(|child| world.get::<Name>(child).unwrap().0.clone())
+            .collect::<Vec<_>>()
+    };
+    let reopened = Rig::with(&rig.text());
+    assert_eq!(stops(&reopened), stops(&rig));
+    assert_eq!(reopened.text(), rig.text());
+}

@@ -89,14 +89,7 @@ fn saving_during_a_run_writes_the_authored_scene_and_leaves_the_run_alone() {
     assert_eq!(fs::read_to_string(project.file()).unwrap(), authored);
     assert!(rig.doc.is_dirty(), "the run's change is not saved yet");
 
-    save(
-        &mut rig,
-        SaveOptions {
-            with_run_changes: true,
-            ..SaveOptions::default()
-        },
-    )
-    .unwrap();
+    save(&mut rig, SaveOptions::default().with_run_changes(true)).unwrap();
     let saved = project.saved();
     assert_eq!(
         (
@@ -139,14 +132,7 @@ fn a_file_changed_by_another_program_is_not_overwritten_unasked() {
     assert!(!rig.doc.changed_on_disk() && rig.doc.has_comments());
 
     fs::write(project.file(), &text).unwrap();
-    save(
-        &mut rig,
-        SaveOptions {
-            overwrite: true,
-            ..SaveOptions::default()
-        },
-    )
-    .unwrap();
+    save(&mut rig, SaveOptions::default().overwriting()).unwrap();
     project.saved().named("Theirs");
     assert!(!rig.doc.has_comments());
 }

@@ -13,7 +13,7 @@ typedef struct SafiSoundDesc {
     const char *bus;  /* NULL: the default one */
     float volume;     /* 0 means 1 */
     float speed;      /* 0 means 1; it changes the pitch too */
-    bool looped;
+    bool looping;
     bool spatial; /* heard from where its entity is */
 } SafiSoundDesc;
 

@@ -12,7 +12,7 @@ extern "C" {
 /* All zero means the defaults. */
 typedef struct SafiAppDesc {
     const char *title;   /* "Safi" */
-    int width, height;   /* 1280 by 720 */
+    int width, height;   /* in points: 1280 by 720 */
     float fixed_dt;      /* seconds in a fixed step: 1/60 */
     int fixed_max_steps; /* the most steps in one frame: 4 */
     bool headless;       /* no window and no sound */
@@ -33,7 +33,8 @@ typedef struct SafiApp {
 
 /* Makes the world, in Edit, and opens the window. `desc` may be NULL. When it returns false, print
  * safi_last_error() and return app->exit_code; that also serves --help. Until shutdown, SIGINT and
- * SIGTERM end the run and not the process. */
+ * SIGTERM end the run and not the process; after it they end the process, even one that ignored
+ * them before. */
 bool safi_app_init(SafiApp *app, const SafiAppDesc *desc);
 
 /* Runs one frame, as long as the wall clock says, or as --fps or --headless do. Returns false when

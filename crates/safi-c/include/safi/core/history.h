@@ -19,7 +19,8 @@ extern ecs_entity_t SafiTransient;
  * through their copy hooks), singletons, timers, the clock, input and physics. */
 SafiSnapshot *safi_app_snapshot(SafiApp *app);
 
-/* Goes back to a snapshot of this app, any number of times. */
+/* Goes back to a snapshot of this app, any number of times. That ends a --record, which holds
+ * only what frames did; safi_app_rewind does not. */
 bool safi_app_restore(SafiApp *app, const SafiSnapshot *snapshot);
 
 /* Frees a snapshot, before or after shutdown. NULL is allowed. */

@@ -39,7 +39,8 @@ bool safi_world_matrix(const ecs_world_t *world, ecs_entity_t entity, float matr
  * of Safi's components goes by its flecs name there. */
 ecs_entity_t safi_find(const ecs_world_t *world, const char *name);
 
-/* Replaces the entities that have Safi's components with those of a scene file. */
+/* Replaces the entities that have Safi's components with those of a scene file, whose path counts
+ * from the assets folder. */
 bool safi_open_scene(ecs_world_t *world, const char *path);
 
 /* These reach every component that the Inspector shows, in the form that scene files have. Entity 0

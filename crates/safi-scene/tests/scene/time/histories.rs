@@ -75,7 +75,7 @@ fn play_through(seed: u64, path: &Path) -> (Vec<Checksum>, usize) {
         .recording(path, seed.is_multiple_of(4));
     let (mut sums, mut cuts) = (Vec::new(), 0);
     for _ in 0..300 {
-        if rig.timeline.frames().is_some() && rng.chance(0.04) {
+        if rig.timeline.frame_range().is_some() && rng.chance(0.04) {
             let frame = (sums.len() as u64).saturating_sub(rng.int(0..45) as u64);
             let seek = *rng
                 .choose(&[
@@ -107,7 +107,7 @@ fn play_through(seed: u64, path: &Path) -> (Vec<Checksum>, usize) {
     // A branch that no frame followed has still cut the recording.
     sums.truncate(
         rig.timeline
-            .frames()
+            .frame_range()
             .map_or(usize::MAX, |frames| *frames.end() as usize),
     );
     rig.timeline.finish_recording().unwrap();

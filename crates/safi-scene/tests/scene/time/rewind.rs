@@ -39,7 +39,7 @@ fn heavy(budget: usize) -> Rig {
 fn every_frame_of_the_run_can_be_had_back() {
     let mut rig = with_history();
     let sums = rig.play(300);
-    assert_eq!(rig.timeline.frames(), Some(1..=300));
+    assert_eq!(rig.timeline.frame_range(), Some(1..=300));
     for frame in (0..300).map(|nth| nth * 113 % 300 + 1) {
         assert_eq!(
             rig.seek(Seek::Frame(frame)),
@@ -95,7 +95,7 @@ fn nothing_changes_the_past_while_it_is_shown() {
     }
     assert!(rig.timeline.is_looking_back());
     assert_eq!(
-        (rig.timeline.step(), rig.timeline.steps()),
+        (rig.timeline.step(), rig.timeline.step_range()),
         (40, Some(1..=100))
     );
     assert_eq!(rig.seek(Seek::Present), sums[99]);
@@ -109,7 +109,7 @@ fn an_edit_in_the_past_starts_a_paused_branch() {
     rig.tick(edit(rig.set_health(7)));
     assert_eq!((rig.health(), rig.engine.mode()), (7, Mode::Paused));
     assert_eq!(
-        (rig.timeline.steps(), rig.timeline.branches()),
+        (rig.timeline.step_range(), rig.timeline.branches()),
         (Some(1..=40), 1)
     );
 
@@ -132,7 +132,7 @@ fn the_mode_keys_act_in_the_past_as_in_paused() {
         rig.seek(Seek::Step(20));
         rig.tick(idle().with_tap(key));
         assert_eq!(
-            (rig.engine.mode(), rig.timeline.steps()),
+            (rig.engine.mode(), rig.timeline.step_range()),
             (mode, Some(1..=21)),
             "{key}"
         );
@@ -319,6 +319,6 @@ fn history_begins_anew_after_a_tick_behind_its_back() {
     rig.play(30);
     rig.engine.tick(&idle()).unwrap();
     let sums = rig.run(30);
-    assert_eq!(rig.timeline.frames(), Some(32..=61));
+    assert_eq!(rig.timeline.frame_range(), Some(32..=61));
     assert_eq!(rig.seek(Seek::Frame(40)), sums[8]);
 }

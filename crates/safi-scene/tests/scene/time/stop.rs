@@ -54,7 +54,7 @@ fn stop_restores_the_world_and_a_second_run_repeats_the_first() {
     rig.tick(idle().with_tap(Key::F8));
     assert_eq!(everything(&rig), before);
     assert_eq!(
-        (rig.engine.mode(), rig.timeline.steps()),
+        (rig.engine.mode(), rig.timeline.step_range()),
         (Mode::Edit, None)
     );
     assert_eq!(rig.play(300), first);
