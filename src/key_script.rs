@@ -71,6 +71,8 @@ impl KeyScript {
                 (up, InputEvent::Up(button)),
             ]);
         }
+        // A key that is held for good must not keep the script from ending.
+        events.retain(|&(frame, _)| frame < u64::MAX);
         events.sort_by_key(|&(frame, _)| frame);
         events.reverse();
         Self(events)

@@ -1,5 +1,6 @@
 //! The game, played with no window.
 
+use safi::audio::Capture;
 use safi::prelude::*;
 
 use crate::ghost::{Ghost, INTERVAL, Playthrough, Sample, Trail};
@@ -97,7 +98,8 @@ fn the_recorded_playthrough_wins_and_the_game_starts_again() {
 }
 
 #[test]
-fn a_recording_of_the_whole_game_replays_bit_for_bit_to_the_win() -> safi::Result<()> {
+fn a_recording_of_the_whole_game_replays_to_the_win_and_its_sound_never_clips() -> safi::Result<()>
+{
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("run.rec");
     let start = |option: &str| {
@@ -118,7 +120,16 @@ fn a_recording_of_the_whole_game_replays_bit_for_bit_to_the_win() -> safi::Resul
 
     let mut replay = start("--replay")?;
     remove_dead_zone(&mut replay);
-    while replay.tick()? {}
+    replay.engine_mut().set_presenting(true);
+    let (mut speakers, mut peaks) = (Capture::new(replay.world_mut()), Vec::new());
+    while replay.tick()? {
+        let samples = speakers.mix(1.0 / 60.0).into_iter().flatten();
+        peaks.push(samples.map(f32::abs).fold(0.0, f32::max));
+    }
+    for (second, peaks) in peaks.chunks(60).enumerate() {
+        let peak = peaks.iter().copied().fold(0.0, f32::max);
+        assert!((0.02..1.0).contains(&peak), "{peak} in second {second}");
+    }
     assert!(race(&replay).finished);
     assert_eq!(replay.engine().checksum(), checksum);
     replay.finish()

@@ -163,3 +163,17 @@ fn an_error_calls_an_unnamed_entity_by_its_id() {
     let mut run = sandbox.safi("a.scene.json --headless --play --frames 1");
     assert_refused(&mut run, &["\"crate\"", "Body.mass"]);
 }
+
+#[test]
+fn taking_the_name_of_one_inside_the_engine_leaves_the_checksum_alone() {
+    #[derive(Component, Clone, Serialize, Deserialize)]
+    struct Identity;
+
+    let mut game = App::new().headless().unwrap();
+    let file = r#"{"version": 1, "entities": [{"id": "a"}]}"#;
+    let scene = Scene::parse(file, "a.scene.json").unwrap();
+    scene.open(game.world_mut()).unwrap();
+    let before = game.engine().checksum();
+    assert_eq!(game.world_mut().register::<Identity>().name(), "Identity");
+    assert_eq!(game.engine().checksum(), before);
+}

@@ -30,3 +30,13 @@ fn the_tutorial_shows_the_code_that_is_compiled_here() {
         assert!(compiled.contains(&words(code)), "{code}");
     }
 }
+
+#[test]
+fn saving_the_starters_level_changes_no_line() {
+    let path = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/template/assets/level.scene.json"
+    );
+    let saved = safi::scene::scene_text(app().headless().unwrap().world(), path).unwrap();
+    assert!(saved == std::fs::read_to_string(path).unwrap());
+}

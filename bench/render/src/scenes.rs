@@ -1,8 +1,7 @@
 //! The scenes in Safi.
 
 use safi_assets::{
-    AnimationPlayer, Assets, Camera, Color, DirectionalLight, DrawList, Image, Model, Pixels,
-    Sky,
+    AnimationPlayer, Assets, Camera, Color, DirectionalLight, DrawList, Image, Model, Pixels, Sky,
 };
 use safi_core::ecs::{Query, With, World};
 use safi_core::glam::Vec3;
@@ -53,9 +52,14 @@ pub fn run(job: &Job) -> Result<()> {
 
 fn set_stage(world: &mut World, scene: Scene) {
     let white = Assets::of(world).add_image("white", Image::from_fn(8, 4, |_, _| [255; 4]));
-    world.spawn(Sky::image(white).with_intensity(spec::AMBIENT_NITS).with_background(Color::BLACK));
+    world.spawn(
+        Sky::image(white)
+            .with_intensity(spec::AMBIENT_NITS)
+            .with_background(Color::BLACK),
+    );
     let (first_distance, distance) = scene.shadow_distances().unwrap_or_default();
-    let mut sun = DirectionalLight::new(Color::WHITE, spec::SUN_LUX).with_shadows(scene.shadow_distances().is_some());
+    let mut sun = DirectionalLight::new(Color::WHITE, spec::SUN_LUX)
+        .with_shadows(scene.shadow_distances().is_some());
     let maps = &mut sun.shadow_maps;
     (maps.cascades, maps.resolution) = (spec::CASCADES, spec::SHADOW_RESOLUTION);
     (maps.first_distance, maps.distance) = (first_distance, distance);

@@ -113,18 +113,6 @@ fn field<'a>(whole: &'a mut Value, component: &str, pointer: &str) -> Result<&'a
         .ok_or_else(|| format!("`{component}` has no field `{pointer}`"))?)
 }
 
-/// serde would pass over a misspelled field.
-fn refuse_unknown_fields(world: &World, component: &str, given: &Value) -> Result {
-    let (Some(known), Some(fields)) = (world.component_type(component), given.as_object()) else {
-        return Ok(());
-    };
-    let read: Value = serde_json::from_str(&known.normalize_json(&given.to_string())?)?;
-    match fields.keys().find(|key| read.get(key).is_none()) {
-        Some(key) => Err(format!("`{component}` has no field `/{key}`").into()),
-        None => Ok(()),
-    }
-}
-
 #[unsafe(no_mangle)]
 extern "C" fn safi_set_json(
     world: WorldMut,
@@ -140,7 +128,6 @@ extern "C" fn safi_set_json(
             serde_json::from_str(&json).map_err(|error| format!("`json` is not JSON: {error}"))?;
         change_component(world, entity, component, move |world, owner, component| {
             if pointer.is_empty() {
-                refuse_unknown_fields(world, component, &value)?;
                 return Ok(world.set_json(owner, component, &json)?);
             }
             let mut whole = serde_json::from_str(&world.get_json(owner, component)?)?;

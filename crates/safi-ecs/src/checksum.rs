@@ -91,7 +91,7 @@ impl World {
             types
                 .iter()
                 .zip(sums)
-                .filter_map(|(known, sum)| Some((known.name(), Checksum(sum?)))),
+                .filter_map(|(known, sum)| Some((known.lasting_name.as_str(), Checksum(sum?)))),
         );
         parts.sort_unstable_by_key(|(name, _)| *name);
         parts

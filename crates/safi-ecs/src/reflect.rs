@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::checksum::Hasher;
 use crate::snapshot::Column;
@@ -46,6 +47,56 @@ impl ComponentType {
     #[doc(hidden)]
     pub fn check_json(&self, json: &str) -> Result<CheckedJson, Error> {
         finish(self.name(), self.ops.check_json(json))
+    }
+
+    /// serde passes over a misspelled field. A key that is not written back may also be an alias or
+    /// a default that is skipped, so it counts as unknown only if nonsense there changes nothing.
+    fn refuse_unknown_fields(&self, json: &str) -> Result<(), Error> {
+        let Ok(written) = self.normalize_json(json) else {
+            return Ok(());
+        };
+        let (Ok(given), Ok(read)) = (json.parse::<Value>(), written.parse::<Value>()) else {
+            return Ok(());
+        };
+        let mut dropped = Vec::new();
+        find_dropped_keys(&given, &read, "", &mut dropped);
+        let is_ignored = |pointer: &&String| {
+            let mut spoiled = given.clone();
+            if let Some(field) = spoiled.pointer_mut(pointer) {
+                *field = serde_json::json!([[{ "": [0.5] }]]);
+            }
+            (self.normalize_json(&spoiled.to_string()))
+                .is_ok_and(|again| again.parse().ok().as_ref() == Some(&read))
+        };
+        dropped.iter().find(is_ignored).map_or(Ok(()), |pointer| {
+            Err(Error::BadValue {
+                component: self.name().to_owned(),
+                cause: serde::de::Error::custom(format_args!("there is no field `{pointer}`")),
+            })
+        })
+    }
+}
+
+/// Adds the JSON pointer of each key that `given` has and `read` lacks.
+fn find_dropped_keys(given: &Value, read: &Value, within: &str, dropped: &mut Vec<String>) {
+    match (given, read) {
+        (Value::Object(given), Value::Object(read)) => {
+            for (key, given) in given {
+                let pointer = format!("{within}/{}", key.replace('~', "~0").replace('/', "~1"));
+                match read.get(key) {
+                    Some(read) => find_dropped_keys(given, read, &pointer, dropped),
+                    None => dropped.push(pointer),
+                }
+            }
+        }
+        (Value::Array(given), Value::Array(read)) => {
+            for (nth, (given, read)) in given.iter().zip(read).enumerate() {
+                if given.is_object() || given.is_array() {
+                    find_dropped_keys(given, read, &format!("{within}/{nth}"), dropped);
+                }
+            }
+        }
+        _ => {}
     }
 }
 
@@ -127,8 +178,23 @@ impl World {
         finish(component, unsafe { known.ops.to_json(value) })
     }
 
-    /// Adds or replaces a component from JSON text. On an error nothing changes.
+    /// Adds or replaces a component from JSON text. A field that the type lacks is an error, and on
+    /// an error nothing changes.
     pub fn set_json(
+        &mut self,
+        owner: impl Into<Owner>,
+        component: &str,
+        json: &str,
+    ) -> Result<(), Error> {
+        self.registry
+            .named(component)?
+            .refuse_unknown_fields(json)?;
+        self.set_checked_json(owner, component, json)
+    }
+
+    /// [`set_json`](Self::set_json) for text that the type has written itself.
+    #[doc(hidden)]
+    pub fn set_checked_json(
         &mut self,
         owner: impl Into<Owner>,
         component: &str,
@@ -168,7 +234,7 @@ impl World {
         for (owner, name) in with_maps {
             // A value that JSON cannot hold stays as it is.
             if let Ok(json) = self.get_json(owner, &name) {
-                _ = self.set_json(owner, &name, &json);
+                _ = self.set_checked_json(owner, &name, &json);
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The component types that a world knows, with their types erased.
 
+mod names;
+
 use std::any::{Any, TypeId, type_name};
 use std::collections::HashMap;
 use std::ffi::c_void;
@@ -12,7 +14,7 @@ use flecs_ecs_sys as sys;
 
 use crate::change::{ChangeLog, Tracking};
 use crate::checksum::Hasher;
-use crate::describe::{Capture, Description, short_name};
+use crate::describe::{Capture, Description};
 use crate::inspect::{Field, Inspected};
 use crate::reflect::CheckedJson;
 use crate::singleton::Home;
@@ -48,6 +50,8 @@ pub struct ComponentType {
     pub(crate) type_id: TypeId,
     pub(crate) size: usize,
     name: String,
+    /// Its name in checksums, which must not change when it gives way.
+    pub(crate) lasting_name: String,
     /// Orders components the same way whatever the order of registration.
     pub(crate) sort_key: (String, &'static str),
     internal: bool,
@@ -219,16 +223,6 @@ impl<T: Component> Erased for Ops<T> {
     }
 }
 
-fn is_built_in(type_path: &str) -> bool {
-    const CRATES: [&str; 8] = [
-        "ecs", "core", "scene", "physics", "assets", "audio", "ui", "c",
-    ];
-    let own = type_path
-        .strip_prefix("safi_")
-        .and_then(|rest| rest.split_once("::"));
-    own.is_some_and(|(name, _)| CRATES.contains(&name))
-}
-
 #[derive(Default)]
 pub(crate) struct Registry {
     pub(crate) types: Vec<ComponentType>,
@@ -255,25 +249,6 @@ impl Registry {
             .get(name)
             .ok_or_else(|| Error::UnknownComponent(name.to_owned()))?;
         Ok(&self.types[*index])
-    }
-
-    /// Safi's internal types are in no file, so they give way to a game's of the same name.
-    fn free_name(&mut self, name: &str, wanted_by: &str, is_saved: bool) {
-        let Some(&index) = self.by_name.get(name) else {
-            return;
-        };
-        let holder = &mut self.types[index];
-        let path = holder.sort_key.1;
-        if holder.internal && is_built_in(path) {
-            path.clone_into(&mut holder.name);
-            self.by_name.remove(name);
-            self.by_name.insert(path.to_owned(), index);
-        } else if is_saved {
-            tracing::warn!(
-                "`{path}` has the name `{name}`, so files must call the other `{wanted_by}`; \
-                 give it a name of its own with #[component(name = \"…\")]"
-            );
-        }
     }
 
     pub(crate) fn with_flecs_id(&self, id: u64) -> Option<&ComponentType> {
@@ -324,22 +299,13 @@ impl World {
         }
         let flecs_id = self.create_component(size_of::<T>(), align_of::<T>(), hooks);
 
-        let short = description
-            .name
-            .map_or_else(|| short_name(type_name::<T>()), str::to_owned);
         let registry = &mut self.registry;
         let index = registry.types.len();
-        if !is_built_in(type_name::<T>()) {
-            registry.free_name(&short, type_name::<T>(), !description.internal);
-        }
-        let name = [short.clone(), type_name::<T>().to_owned()]
-            .into_iter()
-            .find(|name| !registry.by_name.contains_key(name))
-            .unwrap_or_else(|| format!("{}#{index}", type_name::<T>()));
+        let [short, name, lasting_name] =
+            registry.claim_names(type_name::<T>(), description.name, description.internal);
         let log = T::Tracking::LOGGED.then(|| Box::new(ChangeLog::new::<T>()));
         registry.logged.extend(log.is_some().then_some(index));
         registry.by_type.insert(TypeId::of::<T>(), index);
-        registry.by_name.insert(name.clone(), index);
         registry.by_flecs_id.insert(flecs_id, index);
         registry.types.push(ComponentType {
             index,
@@ -347,6 +313,7 @@ impl World {
             type_id: TypeId::of::<T>(),
             size: size_of::<T>(),
             name,
+            lasting_name,
             sort_key: (short, type_name::<T>()),
             internal: description.internal,
             serializable: description.codec.is_some(),

@@ -201,7 +201,7 @@ impl World {
     }
 
     /// Puts the simulation back as it was, so that the same inputs give the same future. Derived
-    /// components are left at their defaults until the next [`propagate`](Self::propagate).
+    /// components are left at their defaults until they are next worked out.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         let saved = &*snapshot.0;
         if saved.world != self.id {

@@ -116,7 +116,9 @@ impl Linker {
         json: &str,
     ) -> Result<(), Error> {
         let convert = |world: &mut World| {
-            with_entity_names(self.0.clone(), || world.set_json(entity, component, json))
+            with_entity_names(self.0.clone(), || {
+                world.set_checked_json(entity, component, json)
+            })
         };
         let result = convert(world);
         let unknown = self.0.unknown_ids.take();

@@ -19,8 +19,9 @@ const RETRY: Duration = Duration::from_millis(250);
 pub(super) struct Watcher {
     inner: RecommendedWatcher,
     folders: BTreeSet<PathBuf>,
-    /// Set while a folder is missing, as in the middle of switching branches: when to look again.
-    retry_at: Option<Instant>,
+    /// The files whose folder is missing, as in the middle of switching branches.
+    homeless: BTreeSet<PathBuf>,
+    retry_at: Instant,
     last_written: Arc<Mutex<BTreeMap<PathBuf, Instant>>>,
 }
 
@@ -42,7 +43,8 @@ impl Assets {
         let mut watcher = Watcher {
             inner: notify::recommended_watcher(on_event).map_err(io::Error::other)?,
             folders: BTreeSet::new(),
-            retry_at: None,
+            homeless: BTreeSet::new(),
+            retry_at: Instant::now(),
             last_written,
         };
         let mut state = self.state();
@@ -58,7 +60,7 @@ impl Watcher {
     pub(super) fn cover(&mut self, files: &[PathBuf]) {
         for file in files {
             let Some(file) = real_path(file) else {
-                self.retry_at.get_or_insert_with(|| Instant::now() + RETRY);
+                self.homeless.insert(file.clone());
                 continue;
             };
             if let Some(folder) = file.parent()
@@ -71,23 +73,28 @@ impl Watcher {
     }
 
     /// A folder that is deleted loses its watch, even if another takes its name.
-    fn forget_folders_among(&mut self, paths: &[PathBuf]) {
+    fn forget_folders_among(&mut self, paths: &[PathBuf]) -> bool {
+        let before = self.folders.len();
         for folder in paths.iter().filter(|path| self.folders.remove(*path)) {
             let _ = self.inner.unwatch(folder);
-            self.retry_at = Some(Instant::now());
         }
+        self.folders.len() < before
     }
 
     /// Watches the folders that have come back, and gives the files in them.
-    fn retry<'a>(&mut self, files: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
-        if self.retry_at.take_if(|at| *at <= Instant::now()).is_none() {
+    fn retry(&mut self) -> Vec<PathBuf> {
+        if self.homeless.is_empty() || Instant::now() < self.retry_at {
             return Vec::new();
         }
-        let (files, watched): (Vec<_>, _) = (files.cloned().collect(), self.folders.clone());
+        self.retry_at = Instant::now() + RETRY;
+        let files: Vec<_> = std::mem::take(&mut self.homeless).into_iter().collect();
         self.cover(&files);
-        let is_back = |file: &PathBuf| file.parent().is_some_and(|own| !watched.contains(own));
-        let files = files.iter().filter_map(|file| real_path(file));
-        files.filter(is_back).collect()
+        files.iter().filter_map(|file| real_path(file)).collect()
+    }
+
+    fn covers(&self, file: &Path) -> bool {
+        real_path(file)
+            .is_some_and(|file| file.parent().is_some_and(|own| self.folders.contains(own)))
     }
 }
 
@@ -100,9 +107,16 @@ pub(super) fn changed(state: &mut State) -> Vec<(Kind, AssetPath)> {
     let settled = written.extract_if(.., |_, when| when.elapsed() >= QUIET);
     let mut settled: Vec<PathBuf> = settled.map(|(path, _)| path).collect();
     drop(written);
-    watcher.forget_folders_among(&settled);
-    let entries = state.entries.iter().flat_map(BTreeMap::values);
-    settled.extend(watcher.retry(entries.flat_map(|entry| entry.paths())));
+    if watcher.forget_folders_among(&settled) {
+        let entries = state.entries.iter().flat_map(BTreeMap::values);
+        let files = entries.flat_map(|entry| entry.paths());
+        let lost: Vec<_> = files
+            .filter(|file| !watcher.covers(file))
+            .cloned()
+            .collect();
+        watcher.homeless.extend(lost);
+    }
+    settled.extend(watcher.retry());
     let mut changed = Vec::new();
     for kind in Kind::ALL.into_iter().filter(|_| !settled.is_empty()) {
         for (name, entry) in &state.entries[kind as usize] {

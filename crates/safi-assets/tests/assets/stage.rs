@@ -107,10 +107,16 @@ fn every_component_can_be_added_by_name_and_survives_bad_values() {
         game.world().set_json(entity, name, &json).unwrap();
         assert_eq!(game.world().get_json(entity, name).unwrap(), json);
         assert!(
-            game.world().set_json(entity, name, r#""blue""#).is_err(),
+            game.world()
+                .set_json(entity, name, r#"{"colour": 1}"#)
+                .is_err(),
             "{name}"
         );
     }
+    let mut set = |name, json| game.world().set_json(entity, name, json);
+    let nested = set("PointLight", r#"{"color": {"red": 0}}"#).unwrap_err();
+    assert!(nested.to_string().ends_with("no field `/color/red`"));
+    set("AnimationPlayer", r#"{"finished": false}"#).unwrap();
     game.world().remove::<Hidden>(entity);
     game.engine.set_mode(safi_core::Mode::Play);
     let fade =

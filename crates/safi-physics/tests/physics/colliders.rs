@@ -245,10 +245,7 @@ fn components_read_back_from_json_and_may_leave_fields_out() {
     game.set_json(second, "Body", r#"{"kind": "Fixed"}"#)
         .unwrap();
     assert_eq!(game.body(second), Body::fixed());
-    assert!(
-        game.set_json(second, "Body", r#"{"mass": "heavy"}"#)
-            .is_err()
-    );
+    assert!(game.set_json(second, "Body", r#"{"weight": 3}"#).is_err());
 }
 
 #[test]
