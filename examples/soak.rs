@@ -2,7 +2,7 @@
 //! exact, and that memory stops growing once history is full.
 //!
 //! ```text
-//! cargo run --release --example soak --no-default-features --features physics -- [--hours 24]
+//! cargo run -p safi --release --example soak --no-default-features --features physics
 //! ```
 
 use std::time::Instant;
