@@ -176,8 +176,7 @@ fn meet_triangle(ray: Ray, [a, b, c]: [Vec3; 3], facing: f32) -> Option<f32> {
 pub fn bounds(world: &World, entity: Entity) -> Option<Bounds> {
     let hierarchy = world.hierarchy();
     let of_one = |entity: Entity| {
-        let mut lineage = [entity].into_iter().chain(hierarchy.ancestors(entity));
-        let pose = lineage.find_map(|above| world.get::<GlobalTransform>(above));
+        let pose = GlobalTransform::nearest(world, entity);
         let pose = pose.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
         let shape = world.get::<Shape>(entity).and_then(|shape| {
             let half = shape.size() / 2.0;

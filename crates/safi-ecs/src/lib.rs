@@ -53,6 +53,8 @@ mod error;
 mod foreign;
 mod hierarchy;
 mod inspect;
+#[doc(hidden)]
+pub mod json;
 mod local;
 #[doc(hidden)]
 pub mod pipeline;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::checksum::Hasher;
+use crate::json::{nonsense, pointer_to};
 use crate::snapshot::Column;
 use crate::{ComponentType, Entity, Error, World};
 
@@ -52,7 +53,12 @@ impl ComponentType {
     /// serde passes over a misspelled field. A key that is not written back may also be an alias or
     /// a default that is skipped, so it counts as unknown only if nonsense there changes nothing.
     fn refuse_unknown_fields(&self, json: &str) -> Result<(), Error> {
-        let Ok(written) = self.normalize_json(json) else {
+        // Text that does not load fails in the caller, and text that is written back whole is fine.
+        let Some(written) = self
+            .normalize_json(json)
+            .ok()
+            .filter(|written| written != json)
+        else {
             return Ok(());
         };
         let (Ok(given), Ok(read)) = (json.parse::<Value>(), written.parse::<Value>()) else {
@@ -63,7 +69,7 @@ impl ComponentType {
         let is_ignored = |pointer: &&String| {
             let mut spoiled = given.clone();
             if let Some(field) = spoiled.pointer_mut(pointer) {
-                *field = serde_json::json!([[{ "": [0.5] }]]);
+                *field = nonsense();
             }
             (self.normalize_json(&spoiled.to_string()))
                 .is_ok_and(|again| again.parse().ok().as_ref() == Some(&read))
@@ -82,7 +88,7 @@ fn find_dropped_keys(given: &Value, read: &Value, within: &str, dropped: &mut Ve
     match (given, read) {
         (Value::Object(given), Value::Object(read)) => {
             for (key, given) in given {
-                let pointer = format!("{within}/{}", key.replace('~', "~0").replace('/', "~1"));
+                let pointer = pointer_to(within, key);
                 match read.get(key) {
                     Some(read) => find_dropped_keys(given, read, &pointer, dropped),
                     None => dropped.push(pointer),

@@ -166,7 +166,7 @@ impl Player {
             }
             let flow = pace.of_component(sound);
             let place = pose
-                .or_else(|| inherited_pose(world, entity))
+                .or_else(|| GlobalTransform::nearest(world, entity))
                 .map(GlobalTransform::position);
             stage.update(&mut followed.voice, sound, place, flow);
             followed.next_time = sound.time_after(flow.map_or(0.0, |flow| flow.seconds));
@@ -204,15 +204,9 @@ impl Player {
     }
 }
 
-/// An entity with no `Transform` is where its parent is.
-fn inherited_pose(world: &World, entity: Entity) -> Option<&GlobalTransform> {
-    (world.hierarchy().ancestors(entity)).find_map(|above| world.get(above))
-}
-
 fn listener(world: &World) -> Affine3A {
     let marked = world.read_filtered::<Entity, With<Listener>>();
-    let pose = (marked.iter())
-        .find_map(|entity| world.get(entity).or_else(|| inherited_pose(world, entity)));
+    let pose = (marked.iter()).find_map(|entity| GlobalTransform::nearest(world, entity));
     pose.map(GlobalTransform::affine)
         .or_else(|| {
             world

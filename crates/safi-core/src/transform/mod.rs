@@ -162,6 +162,15 @@ impl Transform {
 pub struct GlobalTransform(Affine3A);
 
 impl GlobalTransform {
+    /// The entity's own, or else its nearest ancestor's: one with no `Transform` is where its parent is.
+    #[doc(hidden)]
+    pub fn nearest(world: &World, entity: safi_ecs::Entity) -> Option<&Self> {
+        let mut lineage = [entity]
+            .into_iter()
+            .chain(world.hierarchy().ancestors(entity));
+        lineage.find_map(|above| world.get(above))
+    }
+
     /// The matrix from the entity's space to the world's.
     #[inline]
     pub fn affine(&self) -> Affine3A {

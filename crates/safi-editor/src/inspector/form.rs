@@ -91,7 +91,7 @@ impl<'a> Form<'a> {
     /// Runs `show` one step further down the JSON and, unless `label` is empty, the names.
     fn inside(&mut self, key: &str, label: &str, show: impl FnOnce(&mut Self)) {
         let (pointer, name) = (self.pointer.len(), self.name.len());
-        self.pointer += &format!("/{}", key.replace('~', "~0").replace('/', "~1"));
+        self.pointer = safi_core::ecs::json::pointer_to(&self.pointer, key);
         if !label.is_empty() {
             self.name += &format!(" {label}");
         }

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use safi_core::Transform;
+use safi_core::ecs::json::pointer_to;
 use safi_core::ecs::{ComponentValue, Entity, World};
 use safi_core::glam::Affine3A;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::{Result, cause_of};
-use crate::file::pointer_to;
 use crate::links::{Linker, referrers};
 use crate::record::{self, Record, Role, saved_trees};
 use crate::{EntityId, SceneError};

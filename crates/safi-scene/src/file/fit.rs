@@ -1,9 +1,10 @@
 //! Fitting a component's text to its type: defaults for what is left out, and what is extra.
 
+use safi_core::ecs::json::{nonsense, pointer_to};
 use safi_core::ecs::{CheckedJson, ComponentType, Error};
 use serde_json::Value;
 
-use super::json::{pointer_to, same_outline};
+use super::json::same_outline;
 use crate::error::cause_of;
 use crate::record::UnknownField;
 
@@ -82,12 +83,7 @@ pub(super) fn fit(
     let ignores = |extras: &[(String, String)]| {
         let mut spoiled = whole.clone();
         for (within, key) in extras {
-            insert(
-                &mut spoiled,
-                within,
-                key,
-                serde_json::json!([[{ "": [0.5] }]]),
-            );
+            insert(&mut spoiled, within, key, nonsense());
         }
         known
             .normalize_json(&spoiled.to_string())

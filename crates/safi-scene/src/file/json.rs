@@ -49,11 +49,6 @@ pub(super) fn same_outline(a: &str, b: &str) -> bool {
     }) && b.next().is_none()
 }
 
-/// The JSON pointer of `key` in the object at `within`.
-pub(crate) fn pointer_to(within: &str, key: &str) -> String {
-    format!("{within}/{}", key.replace('~', "~0").replace('/', "~1"))
-}
-
 /// Writes the one clean form: a line for each field, but a list of numbers or flags on one line.
 #[derive(Default)]
 pub(super) struct Printer {

@@ -13,7 +13,6 @@ mod write;
 pub(crate) use check::{Checked, Ids};
 pub(crate) use disk::read_file;
 pub use disk::write_atomically;
-pub(crate) use json::pointer_to;
 pub use merge::{Merged, merge_scenes};
 pub use scene::{SCENE_SCHEMA, Scene};
 pub(crate) use scene::{Source, close, folder_of};
