@@ -8,6 +8,7 @@ mod features;
 mod level;
 mod new_game;
 mod program;
+mod release;
 mod replay;
 mod runner;
 mod scenes;

@@ -86,6 +86,7 @@ fn the_installed_sdk_works() {
         the_c_tests_pass,
         cmake_links_cpp_both_ways,
         the_viewer_runs,
+        the_released_example_builds_and_replays,
         draw_systems_reach_the_picture,
         flecs_asserts_are_on,
     ];
@@ -162,6 +163,19 @@ fn the_viewer_runs(sdk: &Sdk) {
     };
     assert_eq!(height("edit.json"), 4.0);
     assert!((height("play.json") - 0.3).abs() < 0.02);
+}
+
+fn the_released_example_builds_and_replays(sdk: &Sdk) {
+    sdk.shell(
+        r#"cp -r "$PACKAGE/../../tests/app/release/0.1.0" released; cd released
+        cc $STRICT gltf_viewer.c $(pkg-config --cflags --libs safi) -o viewer"#,
+    );
+    // The recording gives the same bits only on the kind of machine that made it.
+    if cfg!(target_arch = "x86_64") {
+        let printed =
+            sdk.shell("cd released; ./viewer assets/pyramid.gltf --headless --replay c.rec");
+        assert!(printed.contains("all 90 frames match"), "{printed}");
+    }
 }
 
 fn draw_systems_reach_the_picture(sdk: &Sdk) {
