@@ -52,6 +52,14 @@ pub enum Error {
     /// A system returned an error or panicked.
     #[error(transparent)]
     Fault(#[from] Fault),
+    /// A plugin's `build` failed.
+    #[error("the plugin `{plugin}` cannot be added: {cause}")]
+    Plugin {
+        /// Its type.
+        plugin: &'static str,
+        /// Why not.
+        cause: String,
+    },
 }
 
 /// A system's failure. The world is still usable afterwards.

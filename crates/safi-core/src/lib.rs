@@ -36,6 +36,7 @@ mod geometry;
 mod input;
 mod mode;
 mod name;
+mod plugin;
 #[doc(hidden)]
 pub mod range;
 mod rng;
@@ -59,6 +60,7 @@ pub use glam;
 pub use input::{Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, MouseButton};
 pub use mode::{Control, EditorState, Mode, Presentation, in_mode};
 pub use name::{Generated, Name, WrittenIds, known_as};
+pub use plugin::Plugin;
 pub use rng::Rng;
 pub use safi_ecs as ecs;
 pub use schedule::{

@@ -13,6 +13,7 @@ use safi_ecs::{BoxError, World};
 pub use snapshot::Snapshot;
 
 use crate::input::InputState;
+use crate::plugin::Plugins;
 use crate::schedule::Scheduler;
 use crate::stage::{Adding, Stage};
 use crate::{
@@ -34,6 +35,7 @@ pub struct Engine {
     mode_keys: bool,
     edit_handlers: HashMap<String, EditHandler>,
     refused_edits: Vec<Error>,
+    pub(crate) plugins: Plugins,
 }
 
 impl Default for Engine {
@@ -69,6 +71,7 @@ impl Engine {
             mode_keys: true,
             edit_handlers: HashMap::new(),
             refused_edits: Vec::new(),
+            plugins: Plugins::default(),
         };
         engine.change_clock(|_| {});
         engine
