@@ -95,6 +95,7 @@ pub(crate) fn is_scene(path: &Path) -> bool {
 
 /// Turns an entity about the vertical while the game plays.
 #[derive(Component, Clone, Serialize, Deserialize)]
+#[component(path = "safi::viewer::Spin")]
 #[serde(default)]
 struct Spin {
     /// Radians a second.

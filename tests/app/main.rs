@@ -1,6 +1,7 @@
 //! The `safi` crate and program, used from outside.
 #![cfg(feature = "editor")]
 
+mod component_names;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod features;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 /// and tints a [`Model`](crate::Model). An alpha below 1 makes the entity see-through. Entities
 /// that differ only in colour are still drawn in one call.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[component(check = Self::check)]
+#[component(check = Self::check, path = "safi_assets::color::Color")]
 #[serde(default)]
 pub struct Color {
     /// Red.

@@ -21,6 +21,7 @@ use crate::Mesh;
 /// Keeps an entity and its descendants out of the picture, lights included. They still move and
 /// collide.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[component(path = "safi_assets::components::Hidden")]
 pub struct Hidden;
 
 /// A mesh made by code. It is simulation state: it rewinds, and scenes hold all its vertices.
@@ -28,6 +29,7 @@ pub struct Hidden;
 /// Clones share the mesh and are drawn in one call. For a mesh that never changes and that many
 /// entities use, [`Assets::add_mesh`](crate::Assets::add_mesh) keeps scenes and checksums small.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_assets::components::CustomMesh")]
 #[serde(transparent)]
 pub struct CustomMesh(Arc<Mesh>);
 

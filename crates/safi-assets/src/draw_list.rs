@@ -59,7 +59,7 @@ impl Default for DrawCamera {
 ///
 /// In an engine it is a singleton outside the simulation, complete when a tick returns.
 #[derive(Component, Debug)]
-#[component(transient)]
+#[component(transient, path = "safi::DrawList")]
 pub struct DrawList {
     /// The point of view.
     pub camera: DrawCamera,

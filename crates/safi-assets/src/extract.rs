@@ -25,7 +25,7 @@ use crate::{
 };
 
 #[derive(Component, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::Extraction")]
 pub(crate) struct Extraction {
     pub(crate) groups: Groups,
     rigs: Rigs,

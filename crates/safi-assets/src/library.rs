@@ -20,7 +20,7 @@ pub(crate) const EDIT_KIND: &str = "safi/assets";
 const FRAMES_BETWEEN_SWEEPS: u32 = 120;
 
 #[derive(Component, Clone, Default)]
-#[component(internal, name = "ModelLibrary")]
+#[component(internal, path = "safi::ModelLibrary")]
 pub(crate) struct Library {
     models: BTreeMap<AssetPath, Held>,
     /// The folder from which their paths count.
@@ -39,12 +39,12 @@ struct Held {
 
 /// Marks a [`Geometry`] that came from a [`CustomMesh`].
 #[derive(Component, Clone)]
-#[component(internal)]
+#[component(internal, path = "safi::MeshGeometry")]
 struct MeshGeometry;
 
 /// The revisions at which every entity last had the right model and geometry.
 #[derive(Component, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::Resolved")]
 pub(crate) struct Resolved(Option<[u64; 2]>);
 
 #[derive(Serialize, Deserialize)]

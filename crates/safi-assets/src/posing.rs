@@ -92,7 +92,7 @@ pub(crate) fn animate(
 
 /// Memory that [`attach`] reuses. Nothing in it outlasts one call.
 #[derive(Component, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::AttachScratch")]
 pub(crate) struct AttachScratch(Posed);
 
 pub(crate) type Poseable<'a> = (

@@ -26,7 +26,7 @@ use crate::{
 /// Components name assets by path, and the engine loads them, so most games need this only to
 /// add assets made by code, or to show progress.
 #[derive(Component, Clone, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::Assets")]
 pub struct Assets(Arc<Shared>);
 
 #[derive(Default)]

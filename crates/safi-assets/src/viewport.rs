@@ -6,7 +6,7 @@ use crate::DrawCamera;
 
 /// A singleton outside the simulation: it changes the picture and nothing else.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
-#[component(transient)]
+#[component(transient, path = "safi::Viewport")]
 #[non_exhaustive]
 pub struct Viewport {
     /// Used in place of the world's camera.

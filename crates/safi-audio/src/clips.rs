@@ -9,7 +9,7 @@ use crate::Clip;
 
 /// The singleton that finds a [`Sound`](crate::Sound)'s clip by name. It is outside the simulation.
 #[derive(Component, Default, Debug)]
-#[component(transient)]
+#[component(transient, path = "safi::Clips")]
 pub struct Clips {
     pub(crate) ready: BTreeMap<AssetPath, Clip>,
     /// Files to load before any sound names them.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// The singleton that holds the volume of everything, and of each bus.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_audio::mixer::Mixer")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Mixer {

@@ -24,7 +24,7 @@ pub(crate) struct Shot {
 
 /// The latest one-shots.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
-#[component(internal, name = "OneShots")]
+#[component(internal, path = "safi::OneShots")]
 pub struct Shots {
     pub(crate) recent: VecDeque<Shot>,
     pub(crate) started: u64,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// A clip and how to play it. On an entity it plays for as long as the entity lives and can be
 /// changed as it plays; given to [`Audio`](crate::Audio) it plays once.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_audio::sound::Sound")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sound {
@@ -190,10 +191,11 @@ impl Default for Spatial {
 /// Marks the entity that hears spatial sounds, with its right ear towards its +X. With none, the
 /// camera hears them.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[component(path = "safi_audio::sound::Listener")]
 pub struct Listener;
 
 /// The pose that hears when no entity is a [`Listener`]. An `App` keeps it at the camera.
 #[derive(Component, Clone, Copy, Debug, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::DefaultListener")]
 #[doc(hidden)]
 pub struct DefaultListener(pub Affine3A);

@@ -9,7 +9,7 @@ use crate::shots::Shots;
 
 /// The game time of this frame, if the game pipeline has run. It is empty between frames.
 #[derive(Component, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::Passing")]
 pub(crate) struct Passing(Option<f32>);
 
 pub(crate) fn note_game_time(dt: Dt, passing: &mut Passing) {

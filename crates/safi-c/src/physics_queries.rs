@@ -42,7 +42,7 @@ struct SafiHit {
 
 /// The running pipeline's contacts. Each gated pipeline refills it first, so it is no state.
 #[derive(Component, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::Inbox")]
 struct Inbox(Vec<Contact>);
 
 pub(crate) fn install(engine: &mut Engine) -> safi::Result<()> {

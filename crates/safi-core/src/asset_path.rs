@@ -111,7 +111,7 @@ impl fmt::Debug for AssetPath {
 /// The folder from which every [`AssetPath`] counts. Without this singleton it is the working
 /// directory.
 #[derive(Component, Clone, Debug)]
-#[component(transient)]
+#[component(transient, path = "safi::AssetRoot")]
 pub struct AssetRoot(pub PathBuf);
 
 impl AssetRoot {

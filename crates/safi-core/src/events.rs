@@ -91,7 +91,7 @@ impl<T> Queue<T> {
 
 /// Gated readers have a queue of their own, which stands still outside Play while the other flows.
 #[derive(Component, Clone)]
-#[component(internal)]
+#[component(internal, path = "safi::Events")]
 pub struct Events<T: Event>([Queue<T>; 2]);
 
 impl<T: Event> Default for Events<T> {
@@ -102,7 +102,7 @@ impl<T: Event> Default for Events<T> {
 
 /// Who reads each queue. Systems are not rewound, so neither is this.
 #[derive(Component)]
-#[component(transient)]
+#[component(transient, path = "safi::Readers")]
 pub struct Readers<T: Event>([Vec<Weak<()>>; 2], PhantomData<T>);
 
 impl<T: Event> Default for Readers<T> {

@@ -30,7 +30,7 @@ impl GeometrySource for Triangles {
 /// The surface of an entity's model or mesh, from which physics makes a collider. The engine adds
 /// it once the model has loaded.
 #[derive(Component, Clone)]
-#[component(internal)]
+#[component(internal, path = "safi::Geometry")]
 pub struct Geometry(Arc<dyn GeometrySource>);
 
 impl Geometry {

@@ -26,7 +26,7 @@ impl fmt::Display for Mode {
 
 /// The singleton that holds the mode. Without it the game is not active.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[component(internal)]
+#[component(internal, path = "safi::EditorState")]
 #[repr(C)]
 pub struct EditorState {
     /// Not a `Mode`, because C may write any number here.
@@ -58,7 +58,7 @@ pub fn in_mode(mode: Mode) -> impl Fn(Option<&EditorState>) -> bool + Clone {
 /// The singleton through which systems step, stop or quit. Like a change of mode, a request from a
 /// variable system is met in this frame, and one from a later system in the next.
 #[derive(Component, Clone, Copy, Debug, Default)]
-#[component(internal)]
+#[component(internal, path = "safi::Control")]
 pub struct Control {
     pub(crate) step: bool,
     pub(crate) stop: bool,
@@ -85,7 +85,7 @@ impl Control {
 /// A singleton outside the simulation: whether anyone will see or hear this frame. It is off while
 /// seeking, so that drawing and sound can skip their work. Gameplay must not depend on it.
 #[derive(Component, Clone, Copy, Debug)]
-#[component(transient)]
+#[component(transient, path = "safi::Presentation")]
 #[non_exhaustive]
 pub struct Presentation {
     /// Whether the frame is presented.

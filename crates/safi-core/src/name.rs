@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// What an entity is called. Any text will do, and names may repeat.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[component(path = "safi_core::name::Name")]
 pub struct Name(pub String);
 
 impl Name {
@@ -42,5 +43,5 @@ pub fn known_as(world: &World, entity: Entity) -> Option<String> {
 
 /// Marks an entity that was made from something else, such as a model's node, and so is not saved.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[component(internal)]
+#[component(internal, path = "safi::Generated")]
 pub struct Generated;

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 /// It is SplitMix64, and a seed's numbers are the same in every release, so that seeded levels and
 /// recordings last. No dependency promises that.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[component(path = "safi_core::rng::Rng")]
 pub struct Rng {
     state: u64,
 }

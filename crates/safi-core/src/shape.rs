@@ -10,7 +10,7 @@ use crate::range::zero_or_more;
 ///
 /// It is drawn, and a body with no collider of its own collides as it.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[component(check = Self::check)]
+#[component(check = Self::check, path = "safi_core::shape::Shape")]
 #[non_exhaustive]
 pub enum Shape {
     /// A box.

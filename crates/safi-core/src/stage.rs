@@ -7,7 +7,7 @@ use crate::{Pipeline, Span};
 
 /// Set before each pipeline, hook and startup system.
 #[derive(Component, Clone, Copy, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::Stage")]
 pub struct Stage {
     pub(crate) pipeline: Option<Pipeline>,
     pub(crate) dt: Dt,
@@ -23,7 +23,7 @@ impl Stage {
 
 /// Set while a system is being added.
 #[derive(Component, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::Adding")]
 pub(crate) struct Adding {
     pub(crate) pipeline: Option<Pipeline>,
     /// One of its parameters reads what depends on the frame rate.

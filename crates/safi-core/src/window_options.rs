@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 /// The singleton through which a game asks for the cursor and the whole screen. The window follows
 /// it from the next frame; without a window it is only data.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[component(path = "safi_core::window_options::WindowOptions")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct WindowOptions {

@@ -17,6 +17,7 @@ use syn::{DeriveInput, LitStr, parse_macro_input};
 /// | option | meaning |
 /// |---|---|
 /// | `name = "Old"` | its name in files; the default is the type's own |
+/// | `path = "game::old::Type"` | stands for the type's Rust path, so that it can be moved or renamed with no effect on files, checksums or the order of queries; paths in `safi::` are Safi's own |
 /// | `transient` | a singleton outside the simulation: never rewound or saved, so it needs no `Clone` |
 /// | `internal` | rewound, but kept out of scenes, the Inspector, copies and undo |
 /// | `tracked` | writes are logged for each entity; needs `Copy` |
@@ -33,6 +34,7 @@ pub fn derive_component(input: TokenStream) -> TokenStream {
 #[derive(Default)]
 struct Options {
     name: Option<LitStr>,
+    path: Option<LitStr>,
     transient: bool,
     internal: bool,
     tracked: bool,
@@ -51,6 +53,7 @@ fn options(input: &DeriveInput) -> syn::Result<Options> {
         attribute.parse_nested_meta(|meta| {
             match meta.path.get_ident().map(ToString::to_string).as_deref() {
                 Some("name") => options.name = Some(meta.value()?.parse()?),
+                Some("path") => options.path = Some(type_path(meta.value()?.parse()?)?),
                 Some("transient") => options.transient = true,
                 Some("internal") => options.internal = true,
                 Some("tracked") => options.tracked = true,
@@ -59,7 +62,7 @@ fn options(input: &DeriveInput) -> syn::Result<Options> {
                 Some("heap") => options.heap = Some(meta.value()?.parse()?),
                 _ => {
                     return Err(meta.error(
-                        "expected `name`, `transient`, `internal`, `tracked`, `derived`, `check` or `heap`",
+                        "expected `name`, `path`, `transient`, `internal`, `tracked`, `derived`, `check` or `heap`",
                     ));
                 }
             }
@@ -67,6 +70,16 @@ fn options(input: &DeriveInput) -> syn::Result<Options> {
         })?;
     }
     Ok(options)
+}
+
+fn type_path(text: LitStr) -> syn::Result<LitStr> {
+    match text.parse_with(syn::Path::parse_mod_style) {
+        Ok(_) => Ok(text),
+        Err(_) => Err(syn::Error::new(
+            text.span(),
+            "expected a path such as \"game::units::Health\", without generic arguments",
+        )),
+    }
 }
 
 /// The path of `safi-ecs` from the crate being compiled, which may depend on it only indirectly.
@@ -105,6 +118,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
         _ => quote!(cloned),
     };
     let name = options.name.map(|name| quote!(.named(#name)));
+    let path = options.path.map(|path| quote!(.with_path(#path)));
     let internal = options.internal.then(|| quote!(.internal()));
     let check = options.check.map(|check| quote!(.with_check(#check)));
     let heap = options.heap.map(|heap| quote!(.with_heap(#heap)));
@@ -119,7 +133,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
                 use #ecs::describe::{HasDefault as _, HasSerde as _, LacksDefault as _, LacksSerde as _};
                 let probe = &#ecs::describe::Probe::<Self>::NEW;
                 probe.add_default(probe.add_serde(
-                    #ecs::describe::Description::#constructor() #name #internal #check #heap
+                    #ecs::describe::Description::#constructor() #name #path #internal #check #heap
                 ))
             }
         }

@@ -40,6 +40,7 @@ type Check<T> = fn(&T) -> Result<(), String>;
 /// What the engine can do with a component type.
 pub struct Description<T> {
     pub(crate) name: Option<&'static str>,
+    pub(crate) path: Option<&'static str>,
     pub(crate) internal: bool,
     pub(crate) capture: Capture<T>,
     pub(crate) codec: Option<Codec<T>>,
@@ -52,6 +53,7 @@ impl<T> Description<T> {
     fn new(capture: Capture<T>) -> Self {
         Self {
             name: None,
+            path: None,
             internal: false,
             capture,
             codec: None,
@@ -86,6 +88,14 @@ impl<T> Description<T> {
     pub fn named(self, name: &'static str) -> Self {
         Self {
             name: Some(name),
+            ..self
+        }
+    }
+
+    /// Gives it a path that stands for its type's, wherever the type moves.
+    pub fn with_path(self, path: &'static str) -> Self {
+        Self {
+            path: Some(path),
             ..self
         }
     }

@@ -53,7 +53,8 @@ pub struct ComponentType {
     /// Its name in checksums, which must not change when it gives way.
     pub(crate) lasting_name: String,
     /// Orders components the same way whatever the order of registration.
-    pub(crate) sort_key: (String, &'static str),
+    pub(crate) sort_key: (String, String),
+    path_is_pinned: bool,
     internal: bool,
     serializable: bool,
     pub(crate) transient: bool,
@@ -75,6 +76,11 @@ impl ComponentType {
     /// internal types always give way.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The path that `#[component(path = "…")]` gave it, with its generic arguments.
+    pub fn pinned_path(&self) -> Option<&str> {
+        self.path_is_pinned.then_some(&self.sort_key.1)
     }
 
     /// Whether it is kept out of scenes and the Inspector.
@@ -301,8 +307,9 @@ impl World {
 
         let registry = &mut self.registry;
         let index = registry.types.len();
+        let path = names::lasting_path(type_name::<T>(), description.path);
         let [short, name, lasting_name] =
-            registry.claim_names(type_name::<T>(), description.name, description.internal);
+            registry.claim_names(&path, description.name, description.internal);
         let log = T::Tracking::LOGGED.then(|| Box::new(ChangeLog::new::<T>()));
         registry.logged.extend(log.is_some().then_some(index));
         registry.by_type.insert(TypeId::of::<T>(), index);
@@ -314,7 +321,8 @@ impl World {
             size: size_of::<T>(),
             name,
             lasting_name,
-            sort_key: (short, type_name::<T>()),
+            sort_key: (short, path),
+            path_is_pinned: description.path.is_some(),
             internal: description.internal,
             serializable: description.codec.is_some(),
             transient: matches!(description.capture, Capture::Never),

@@ -22,6 +22,7 @@ pub enum BodyKind {
 /// A rigid body. It collides as its entity's [`Collider`](crate::Collider), or without one as its
 /// `Shape` or model, together with the colliders of its descendants.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_physics::body::Body")]
 #[serde(default)]
 pub struct Body {
     /// What moves it.

@@ -12,6 +12,7 @@ use crate::error::{Problem, require, require_finite, require_zero_or_more};
 /// It collides as its entity's [`Collider`](crate::Collider) or `Shape`, or else as a capsule 1.8 m
 /// high and 0.8 m wide round its origin. It needs no [`Body`](crate::Body), and overrules one.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_physics::character::Character")]
 #[serde(default)]
 pub struct Character {
     /// How it wants to move over its ground, in metres a second. X and Z stay as you set them;

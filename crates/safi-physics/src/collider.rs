@@ -62,6 +62,7 @@ pub enum ColliderShape {
 /// A solid or a sensor. It belongs to the nearest [`Body`](crate::Body) at or above its entity, and
 /// with no body it is fixed.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_physics::collider::Collider")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Collider {

@@ -41,7 +41,7 @@ pub(crate) struct Form {
 
 /// The geometry made from models, so that all copies of a model, the step and the queries share it.
 #[derive(Component, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::ModelForms")]
 pub(crate) struct ModelForms(Mutex<Vec<(Form, Result<SharedShape, Problem>)>>);
 
 impl Form {

@@ -63,6 +63,7 @@ pub enum Motor {
 /// The joint is made from the poses that the two have in its first step, and is idle once the
 /// target is gone.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_physics::joint::Joint")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Joint {

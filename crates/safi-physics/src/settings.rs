@@ -8,6 +8,7 @@ use crate::error::{Problem, require, require_finite};
 
 /// The singleton that sets gravity and the solver's effort.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_physics::settings::PhysicsSettings")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct PhysicsSettings {

@@ -22,7 +22,7 @@ use crate::{Contact, PhysicsError, PhysicsSettings};
 
 /// The singleton that holds the solver. Snapshots share its state until the next step.
 #[derive(Component, Default)]
-#[component(internal, name = "PhysicsSimulation", heap = Simulation::heap_bytes)]
+#[component(internal, heap = Simulation::heap_bytes, path = "safi::PhysicsSimulation")]
 pub struct Simulation {
     pub(crate) state: Option<Arc<State>>,
     pipeline: Option<Box<rapier::PhysicsPipeline>>,

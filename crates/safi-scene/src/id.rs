@@ -34,7 +34,7 @@ const RANKS: u64 = 1 << 62;
 
 /// An entity's id, and its place in the file.
 #[derive(Component, Clone)]
-#[component(internal)]
+#[component(internal, path = "safi::Identity")]
 pub(crate) struct Identity {
     pub(crate) id: EntityId,
     pub(crate) rank: u64,
@@ -43,7 +43,7 @@ pub(crate) struct Identity {
 /// Mixed into the ids of entities spawned by code, to keep them apart from those in the open file,
 /// which may have come from the same handles when it was saved.
 #[derive(Component, Clone)]
-#[component(internal)]
+#[component(internal, path = "safi::Salt")]
 pub(crate) struct Salt(pub(crate) u64);
 
 fn salt(world: &World) -> u64 {

@@ -24,6 +24,7 @@ const MAX_CONTENTS: usize = 2_000_000;
 /// They appear in the next frame, or at the end of the fixed step that added this.
 /// [`Scene::spawn`] makes them at once.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_scene::prefab::Prefab")]
 #[non_exhaustive]
 pub struct Prefab {
     /// The scene file.
@@ -39,7 +40,7 @@ impl Prefab {
 
 /// What has been spawned for an entity's `Prefab`.
 #[derive(Component, Clone)]
-#[component(internal)]
+#[component(internal, path = "safi::PrefabContents")]
 struct PrefabContents {
     path: AssetPath,
     roots: Vec<Entity>,

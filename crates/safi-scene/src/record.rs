@@ -20,7 +20,7 @@ pub(crate) type Members = Vec<(String, String)>;
 
 /// What a file said about an entity that this build does not understand, and will write back.
 #[derive(Component, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[component(internal)]
+#[component(internal, path = "safi::UnknownData")]
 pub(crate) struct UnknownData {
     /// Keys beside `id`, `name`, `parent` and `components`.
     pub(crate) keys: Members,

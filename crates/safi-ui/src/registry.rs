@@ -17,7 +17,7 @@ pub(crate) const QUIT: &str = "safi/ui/quit";
 
 /// Whether the present pause is the player's own, and not the editor's.
 #[derive(Component, Clone, Default)]
-#[component(internal)]
+#[component(internal, path = "safi::PlayerPaused")]
 pub(crate) struct PlayerPaused(pub(crate) bool);
 
 /// What a UI function can [`send`](Hud::send) to systems: any type that is `Clone`, `Serialize`

@@ -11,7 +11,7 @@ use crate::{DrawCamera, Projection, Ray};
 /// Looks down its entity's -Z. The picture comes from the first active camera, or from a default
 /// one that faces the origin.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[component(check = Self::check)]
+#[component(check = Self::check, path = "safi_assets::components::camera::Camera")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Camera {

@@ -11,7 +11,7 @@ use crate::{Color, DrawLight, ShadowSettings};
 
 /// A sun that shines down its entity's -Z. A world with none gets a built-in one: see [`Sky`].
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[component(check = Self::check)]
+#[component(check = Self::check, path = "safi_assets::components::light::DirectionalLight")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct DirectionalLight {
@@ -60,7 +60,7 @@ impl Default for DirectionalLight {
 
 /// A bulb at its entity. It casts no shadows.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[component(check = Self::check)]
+#[component(check = Self::check, path = "safi_assets::components::light::PointLight")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct PointLight {
@@ -103,7 +103,7 @@ impl Default for PointLight {
 
 /// A cone of light down its entity's -Z. It casts no shadows.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[component(check = Self::check)]
+#[component(check = Self::check, path = "safi_assets::components::light::SpotLight")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SpotLight {
@@ -177,7 +177,7 @@ impl Default for SpotLight {
 /// The light from all around, and what shows behind everything. Put it on any one entity; a world
 /// with none gets the default.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[component(check = Self::check)]
+#[component(check = Self::check, path = "safi_assets::components::light::Sky")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sky {

@@ -13,7 +13,7 @@ use crate::Color;
 /// The base colour is the entity's [`Color`]. Paths count from the asset root, and an empty one
 /// means none. Entities with equal materials and the same mesh are drawn in one call.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[component(check = Self::check)]
+#[component(check = Self::check, path = "safi_assets::components::material::Material")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Material {

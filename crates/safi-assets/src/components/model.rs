@@ -14,6 +14,7 @@ use crate::{AnimationPlayer, ModelData};
 /// A glTF model, by reference. The whole model is this one entity: reach its nodes with
 /// [`Attach`], [`ModelPose`] and [`LoadedModel`].
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[component(path = "safi_assets::components::model::Model")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Model {
@@ -50,7 +51,7 @@ impl Default for Model {
 
 /// What an entity's [`Model`] holds. The engine adds it when the load enters the simulation.
 #[derive(Component, Clone)]
-#[component(internal)]
+#[component(internal, path = "safi::LoadedModel")]
 pub struct LoadedModel {
     pub(crate) path: AssetPath,
     pub(crate) data: Arc<ModelData>,
@@ -96,6 +97,7 @@ impl std::fmt::Debug for LoadedModel {
 /// The engine writes the entity's `Transform` once a frame, just before drawing. For an offset,
 /// put the sword on a child of this entity.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[component(path = "safi_assets::components::model::Attach")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Attach {
@@ -112,6 +114,7 @@ impl Attach {
 
 /// Changes to a [`Model`]'s nodes, by name, applied on top of its animation.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_assets::components::model::ModelPose")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ModelPose {

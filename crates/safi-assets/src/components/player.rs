@@ -9,6 +9,7 @@ use crate::posing::{Moment, Sample};
 /// Plays a clip of its entity's [`Model`](crate::Model). It runs on game time, so it freezes,
 /// rewinds and replays with everything else.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_assets::components::player::AnimationPlayer")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct AnimationPlayer {

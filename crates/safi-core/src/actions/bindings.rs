@@ -11,6 +11,7 @@ use crate::Button;
 /// The singleton that gives each action its [`Binding`]s. It is part of the simulation, so
 /// rebinding rewinds and replays.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_core::actions::bindings::Bindings")]
 #[serde(default)]
 pub struct Bindings {
     /// How much of a stick's travel counts as rest; 0.15 by default.

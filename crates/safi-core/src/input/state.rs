@@ -65,7 +65,7 @@ pub(super) struct Levels {
 
 /// The singleton behind [`Input`](super::Input).
 #[derive(Component, Clone, Default)]
-#[component(internal)]
+#[component(internal, path = "safi::InputState")]
 pub struct InputState {
     /// For the ungated pipelines, the fixed one and the game one.
     channels: [Channel; 3],

@@ -18,7 +18,7 @@ const SLACK: Span = Span(PER_NANOSECOND / 1000);
 
 /// The time as floats: a singleton, rounded from [`Clock`] afresh in each frame and step.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[component(internal)]
+#[component(internal, path = "safi::Time")]
 #[repr(C)]
 pub struct Time {
     /// Wall-clock seconds since the last frame.
@@ -44,7 +44,7 @@ struct Wall {
 
 /// The exact time, and the settings of the fixed step: a singleton.
 #[derive(Component, Clone, Copy, Debug)]
-#[component(internal)]
+#[component(internal, path = "safi::Clock")]
 pub struct Clock {
     wall: Wall,
     step: Span,

@@ -15,6 +15,7 @@ use super::Span;
 /// assert_eq!(rang, [30]);
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_core::time::timer::Timer")]
 #[serde(default)]
 pub struct Timer {
     duration: Span,

@@ -12,7 +12,7 @@ use crate::stage::Adding;
 
 /// The entities that are drawn somewhere else than they are.
 #[derive(Component, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::Poses")]
 pub struct Poses {
     pub(super) entities: Vec<Entity>,
     pub(super) poses: Vec<Affine3A>,
@@ -49,7 +49,7 @@ impl Poses {
 
 /// What [`DrawAt`] was told in this frame.
 #[derive(Component, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::Placements")]
 pub struct Placements(pub(super) Vec<(Entity, Affine3A)>);
 
 fn for_the_picture(world: &mut World, parameter: &str) -> Result<(), ecs::Error> {

@@ -34,7 +34,7 @@ impl Move {
 }
 
 #[derive(Component, Default)]
-#[component(transient)]
+#[component(transient, path = "safi::Motion")]
 pub(super) struct Motion {
     moves: Vec<Move>,
     /// Whether the poses are this frame's.

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 /// Writes are logged so that only what moved is recomputed. A query therefore hands out a wrapper,
 /// which must be bound with `mut`.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[component(tracked)]
+#[component(tracked, path = "safi_core::transform::Transform")]
 #[serde(default)]
 #[repr(C)]
 pub struct Transform {
@@ -157,7 +157,7 @@ impl Transform {
 /// An entity's place in the world. Every entity with a [`Transform`] has one, which is brought up to
 /// date before each pipeline and fixed step, after `PostUpdate`, and for drawing.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
-#[component(derived)]
+#[component(derived, path = "safi::GlobalTransform")]
 #[repr(transparent)]
 pub struct GlobalTransform(Affine3A);
 

@@ -13,9 +13,9 @@ impl Registry {
         chosen: Option<&str>,
         internal: bool,
     ) -> [String; 3] {
-        let (index, built_in) = (self.types.len(), is_built_in(path));
+        let (index, gives_way) = (self.types.len(), gives_way(path, internal));
         let short = chosen.map_or_else(|| short_name(path), str::to_owned);
-        if !built_in {
+        if !gives_way {
             self.free_name(&short, path, !internal);
         }
         let first_free = |taken: &HashMap<String, usize>, wanted: String| {
@@ -24,7 +24,7 @@ impl Registry {
             free.unwrap_or_else(|| format!("{path}#{index}"))
         };
         let name = first_free(&self.by_name, short.clone());
-        let lasting_name = match built_in && internal {
+        let lasting_name = match gives_way {
             true => first_free(&self.by_name, format!("safi::{short}")),
             false => name.clone(),
         };
@@ -33,14 +33,14 @@ impl Registry {
         [short, name, lasting_name]
     }
 
-    /// Safi's internal types are in no file, so they give way to a game's of the same name.
+    /// Takes the name from a holder that gives way, or else warns of the clash.
     fn free_name(&mut self, name: &str, wanted_by: &str, is_saved: bool) {
         let Some(&index) = self.by_name.get(name) else {
             return;
         };
         let holder = &mut self.types[index];
-        let path = holder.sort_key.1;
-        if holder.internal && is_built_in(path) {
+        let path = &holder.sort_key.1;
+        if gives_way(path, holder.internal) {
             holder.name.clone_from(&holder.lasting_name);
             self.by_name.remove(name);
         } else if is_saved {
@@ -52,12 +52,16 @@ impl Registry {
     }
 }
 
-fn is_built_in(type_path: &str) -> bool {
-    const CRATES: [&str; 8] = [
-        "ecs", "core", "scene", "physics", "assets", "audio", "ui", "c",
-    ];
-    let own = type_path
-        .strip_prefix("safi_")
-        .and_then(|rest| rest.split_once("::"));
-    own.is_some_and(|(name, _)| CRATES.contains(&name))
+/// The pinned path with the type's generic arguments, or else the type's own path.
+pub(super) fn lasting_path(type_name: &str, pinned: Option<&str>) -> String {
+    let Some(pinned) = pinned else {
+        return type_name.to_owned();
+    };
+    let arguments = type_name.find('<').filter(|_| type_name.ends_with('>'));
+    pinned.to_owned() + arguments.map_or("", |start| &type_name[start..])
+}
+
+/// Safi's internal types are in no file, so they leave their short names to games.
+fn gives_way(path: &str, internal: bool) -> bool {
+    internal && path.starts_with("safi::")
 }

@@ -34,7 +34,7 @@ pub(super) struct Entry {
 }
 
 #[derive(Component, Default)]
-#[component(transient, name = "PhysicsIndex")]
+#[component(transient, path = "safi::PhysicsIndex")]
 pub struct Index {
     revisions: Option<[u64; 5]>,
     entries: Mirror<Entry>,

@@ -29,7 +29,7 @@ pub(crate) struct Step {
 }
 
 #[derive(Component, Clone, Default)]
-#[component(internal)]
+#[component(internal, path = "safi::History")]
 pub(crate) struct History {
     /// Stands for the scene as it was opened.
     pub(crate) origin: u64,
@@ -42,7 +42,7 @@ pub(crate) struct History {
 
 /// The history after the last edit in a run, for when a Stop follows in the same frame.
 #[derive(Component)]
-#[component(transient)]
+#[component(transient, path = "safi::LatestRun")]
 pub(crate) struct LatestRun(pub(crate) History);
 
 /// A level that the game loads during a run is gone again at Stop, and is not the document.

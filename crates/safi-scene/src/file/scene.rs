@@ -45,7 +45,7 @@ pub(crate) struct Source {
 
 /// What the world keeps of the open file beside its entities.
 #[derive(Component, Clone)]
-#[component(internal)]
+#[component(internal, path = "safi::OpenFile")]
 pub(crate) struct OpenFile {
     pub(super) keys: Arc<Members>,
     pub(super) had_comments: bool,
