@@ -15,29 +15,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod document;
-mod edit;
-mod error;
-mod file;
-mod id;
-mod install;
-mod links;
-mod prefab;
-mod record;
-mod recording;
-mod timeline;
-
-pub use document::{Document, Recovery, RunChange, SaveOptions};
-pub use edit::SceneEdit;
-pub use error::SceneError;
-pub use file::{
-    Merged, SCENE_SCHEMA, Scene, copy_entities, merge_scenes, save_scene, scene_text, state_json,
-    write_atomically,
+pub use safi_document::{
+    Document, Merged, Recovery, RunChange, SaveOptions, SceneEdit, install, merge_scenes,
 };
-pub use id::EntityId;
-pub use install::install;
-pub use prefab::Prefab;
-pub use recording::{
-    Difference, Divergence, Recorder, RecordingError, RecordingErrorKind, RecordingStart, Replay,
+pub use safi_level::{
+    EntityId, Prefab, SCENE_SCHEMA, Scene, SceneError, copy_entities, save_scene, scene_text,
+    state_json, write_atomically,
 };
-pub use timeline::{Nondeterminism, Seek, Timeline, TimelineError};
+pub use safi_timeline::{
+    Difference, Divergence, Nondeterminism, Recorder, RecordingError, RecordingErrorKind,
+    RecordingStart, Replay, Seek, Timeline, TimelineError,
+};

@@ -1,0 +1,297 @@
+//! Copies of unsaved work, and finding those that a crash left behind.
+//!
+//! A copy is an ordinary scene file named `KEY-OWNER.scene.json`. The key stands for the document's
+//! path, and its owner holds a lock on `OWNER.lock` for as long as it keeps the copy.
+
+use std::env;
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use safi_core::Engine;
+use safi_level::{Scene, SceneError, read_file, write_atomically};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::files::text_with;
+use super::{Document, random};
+use crate::Result;
+
+const EVERY: Duration = Duration::from_secs(5);
+/// A big scene is autosaved less often, so that it takes at most one part in this many of the time.
+const PATIENCE: u32 = 100;
+const SEARCH_EVERY: Duration = Duration::from_secs(1);
+const SUFFIX: &str = ".scene.json";
+/// Where the asset paths of a scene without a file count from.
+const UNTITLED: &str = "untitled.scene.json";
+
+/// Unsaved work on this scene from a program that did not close it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Recovery {
+    /// When it was autosaved.
+    pub saved_at: SystemTime,
+    /// The copy.
+    pub path: PathBuf,
+}
+
+pub(super) struct Autosave {
+    folder: PathBuf,
+    owner: String,
+    lock: Option<File>,
+    /// The latest copy, and the state that it holds.
+    written: Option<(PathBuf, u64)>,
+    due: Option<Instant>,
+    failing: bool,
+    /// The path for which `found` was looked up.
+    searched: Option<Option<PathBuf>>,
+    found: Option<Recovery>,
+    /// Set while another program holds a copy. One that was just killed may not have let go yet.
+    search_again: Option<Instant>,
+    /// A recovered copy, which stays until the work is safe again.
+    recovered: Option<PathBuf>,
+}
+
+/// Scenes without a file go by the program and the folder that it was started in.
+fn key(path: Option<&Path>) -> String {
+    let (path, program) = match path {
+        Some(path) => (path, None),
+        None => (Path::new("."), env::current_exe().ok()),
+    };
+    let mut whole = fs::canonicalize(path)
+        .or_else(|_| std::path::absolute(path))
+        .unwrap_or_default();
+    whole.as_mut_os_string().push(program.unwrap_or_default());
+    format!("{:016x}-", xxh3_64(whole.as_os_str().as_encoded_bytes()))
+}
+
+impl Autosave {
+    fn lock_of(&self, owner: &str) -> PathBuf {
+        self.folder.join(format!("{owner}.lock"))
+    }
+
+    fn search(&mut self, path: Option<&Path>, now: Instant) {
+        let (key, mut held) = (key(path), false);
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let copies = entries.filter_map(|entry| {
+            let name = entry.file_name();
+            let owner = name.to_str()?.strip_prefix(&key)?.strip_suffix(SUFFIX)?;
+            if owner == self.owner || self.recovered == Some(entry.path()) {
+                return None;
+            }
+            let lock = self.lock_of(owner);
+            let is_held = |lock: File| matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+            if File::open(&lock).is_ok_and(is_held) {
+                held = true;
+                return None;
+            }
+            let _ = fs::remove_file(lock);
+            let saved_at = entry.metadata().and_then(|about| about.modified()).ok()?;
+            Some(Recovery {
+                saved_at,
+                path: entry.path(),
+            })
+        });
+        self.found = copies.max_by_key(|copy| copy.saved_at);
+        self.searched = Some(path.map(Path::to_owned));
+        self.search_again = held.then(|| now + SEARCH_EVERY);
+    }
+
+    fn write(&mut self, path: Option<&Path>, text: &str, state: u64) -> Result<()> {
+        if self.lock.is_none() {
+            let path = self.lock_of(&self.owner);
+            let lock = fs::create_dir_all(&self.folder).and_then(|()| File::create(&path));
+            let lock = lock.map_err(|cause: io::Error| SceneError::Write { path, cause })?;
+            // Without locks, as on some network drives, a live copy may be offered: no harm done.
+            let _ = lock.try_lock();
+            self.lock = Some(lock);
+        }
+        let copy = self
+            .folder
+            .join(format!("{}{}{SUFFIX}", key(path), self.owner));
+        write_atomically(&copy, text)?;
+        self.written.take_if(|(old, _)| *old == copy);
+        self.remove_files();
+        self.written = Some((copy, state));
+        Ok(())
+    }
+
+    /// When there is nothing left to lose.
+    fn remove_copies(&mut self) {
+        self.remove_files();
+        self.unlock();
+    }
+
+    fn unlock(&mut self) {
+        if self.lock.take().is_some() {
+            let _ = fs::remove_file(self.lock_of(&self.owner));
+        }
+    }
+
+    fn remove_files(&mut self) {
+        for path in self
+            .written
+            .take()
+            .map(|(path, _)| path)
+            .into_iter()
+            .chain(self.recovered.take())
+        {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+impl Drop for Autosave {
+    fn drop(&mut self) {
+        self.unlock();
+    }
+}
+
+impl Document {
+    /// Where this user's programs keep state, then `safi/autosave`.
+    pub fn default_autosave_folder() -> PathBuf {
+        let (variable, in_home) = match env::consts::OS {
+            "windows" => ("LOCALAPPDATA", "AppData/Local"),
+            "macos" => ("XDG_STATE_HOME", "Library/Application Support"),
+            _ => ("XDG_STATE_HOME", ".local/state"),
+        };
+        let chosen = env::var_os(variable)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute());
+        let state = chosen.or_else(|| Some(env::home_dir()?.join(in_home)));
+        state.unwrap_or_else(env::temp_dir).join("safi/autosave")
+    }
+
+    /// Keeps a copy of unsaved work in `folder`, the run's changes included, and looks there for
+    /// work to [`recover`](Self::recover). The copy is at most 5 seconds old, or in a scene that is
+    /// slow to save, 100 times as old as a save takes.
+    pub fn autosave_in(&mut self, folder: impl Into<PathBuf>) {
+        self.autosave = Some(Autosave {
+            folder: folder.into(),
+            owner: format!("{:016x}", random()),
+            lock: None,
+            written: None,
+            due: None,
+            failing: false,
+            searched: None,
+            found: None,
+            search_again: None,
+            recovered: None,
+        });
+    }
+
+    /// Autosaves at once, for a program that must end without asking. It does nothing if the
+    /// document is clean or has no autosave folder.
+    pub fn autosave_now(&mut self, engine: &mut Engine) -> Result<(), SceneError> {
+        let (path, state, dirty) = (
+            self.path().map(Path::to_owned),
+            self.state(),
+            self.is_dirty(),
+        );
+        let Some(autosave) = self.autosave.as_mut().filter(|_| dirty) else {
+            return Ok(());
+        };
+        let own = path.as_deref().unwrap_or(Path::new(UNTITLED));
+        let text = text_with(engine, own, &self.run.ops(|_| true))?;
+        autosave.write(path.as_deref(), &text, state)
+    }
+
+    /// Removes the autosaved copy and stops autosaving. Call it when the user has saved or chosen to
+    /// discard their work: a document that is merely dropped leaves its copy to be recovered.
+    pub fn close(&mut self) {
+        if let Some(mut autosave) = self.autosave.take() {
+            autosave.remove_copies();
+        }
+    }
+
+    /// The newest work on this scene that a crash left behind.
+    pub fn recovery(&self) -> Option<&Recovery> {
+        self.autosave.as_ref()?.found.as_ref()
+    }
+
+    /// Opens the [`recovery`](Self::recovery) as unsaved work on the document's file. If that was
+    /// written after the copy, it counts as [changed on disk](Self::changed_on_disk).
+    pub fn recover(&mut self, engine: &Engine) -> Result<(), SceneError> {
+        let Some(Recovery {
+            path: copy,
+            saved_at,
+        }) = self.recovery().cloned()
+        else {
+            return Ok(());
+        };
+        let scene = Scene::parse(
+            read_file(&copy)?,
+            self.path().unwrap_or(Path::new(UNTITLED)),
+        )?;
+        let mut source = self.source().cloned();
+        // A file that is newer than the copy has changes that the copy lacks.
+        if let Some(source) = &mut source
+            && fs::metadata(&source.path)
+                .and_then(|about| about.modified())
+                .is_ok_and(|at| at > saved_at)
+        {
+            source.hash = !source.hash;
+        }
+        self.replace(engine, &scene, source, false)?;
+        if let Some(autosave) = &mut self.autosave {
+            (autosave.found, autosave.recovered) = (None, Some(copy));
+        }
+        Ok(())
+    }
+
+    /// Deletes the [`recovery`](Self::recovery).
+    pub fn discard_recovery(&mut self) {
+        if let Some(recovery) = self
+            .autosave
+            .as_mut()
+            .and_then(|autosave| autosave.found.take())
+        {
+            let _ = fs::remove_file(recovery.path);
+        }
+    }
+
+    /// After a save.
+    pub(super) fn drop_needless_autosave(&mut self) {
+        let dirty = self.is_dirty();
+        if let Some(autosave) = self.autosave.as_mut().filter(|_| !dirty) {
+            autosave.remove_copies();
+        }
+    }
+
+    pub(super) fn tend_autosave(&mut self, engine: &mut Engine, now: Instant) {
+        let Some(mut autosave) = self.autosave.take() else {
+            return;
+        };
+        // Once there is new work here, recovering would replace it.
+        let is_due = autosave.search_again.is_some_and(|due| now >= due) && !self.is_dirty();
+        if is_due || autosave.searched.as_ref().map(Option::as_deref) != Some(self.path()) {
+            autosave.search(self.path(), now);
+        }
+        let (dirty, state) = (self.is_dirty(), self.state());
+        // A queued edit may make it dirty again, as a keep does.
+        if !dirty && self.outbox.is_empty() && autosave.written.is_some() {
+            autosave.remove_copies();
+        }
+        let is_behind = dirty
+            && autosave
+                .written
+                .as_ref()
+                .is_none_or(|(_, written)| *written != state);
+        let is_due = is_behind && self.drag.is_none() && autosave.due.is_none_or(|due| now >= due);
+        self.autosave = Some(autosave);
+        if !is_due {
+            return;
+        }
+
+        let started = Instant::now();
+        let result = self.autosave_now(engine);
+        if let Some(autosave) = &mut self.autosave {
+            autosave.due = Some(now + EVERY.max(started.elapsed() * PATIENCE));
+            if !std::mem::replace(&mut autosave.failing, result.is_err())
+                && let Err(error) = result
+            {
+                tracing::warn!("unsaved work is not being autosaved: {error}");
+            }
+        }
+    }
+}

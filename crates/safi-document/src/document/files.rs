@@ -1,0 +1,246 @@
+//! Opening and saving a document, and noticing when its file changes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use safi_core::ecs::World;
+use safi_core::{Edit, Engine};
+use safi_level::{
+    Scene, SceneError, Source, authored_text, check_scene, folder_of, read_file, warn_of_comments,
+    write_atomically,
+};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Document, random};
+use crate::Result;
+use crate::edit::{Message, Op, UndoHistory, apply_leniently};
+
+const WATCH_EVERY: Duration = Duration::from_secs(1);
+
+/// How to [`save`](Document::save). The default is a plain Save.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SaveOptions {
+    /// Another file, which becomes the document's.
+    pub path: Option<PathBuf>,
+    /// Whether to write the run's changes too. Otherwise they stay unsaved work.
+    pub with_run_changes: bool,
+    /// Whether to write over a file that another program has changed.
+    pub overwrite: bool,
+}
+
+impl SaveOptions {
+    /// Save As.
+    pub fn to(path: impl Into<PathBuf>) -> Self {
+        Self {
+            path: Some(path.into()),
+            ..Self::default()
+        }
+    }
+
+    /// Says whether to write the run's changes too.
+    #[must_use]
+    pub fn with_run_changes(self, with_run_changes: bool) -> Self {
+        Self {
+            with_run_changes,
+            ..self
+        }
+    }
+
+    /// Writes even over a file that another program has changed.
+    #[must_use]
+    pub fn overwriting(self) -> Self {
+        Self {
+            overwrite: true,
+            ..self
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct FileState {
+    /// The file as it was last read or written.
+    pub(super) source: Option<Source>,
+    /// The state that the file holds, if it holds any that the history knows.
+    pub(super) saved: Option<u64>,
+    changed: bool,
+    last_look: Option<Instant>,
+    /// Its length and time then, to save reading it each second.
+    stamp: Option<(u64, SystemTime)>,
+}
+
+impl FileState {
+    /// For a scene that the document did not open itself.
+    pub(super) fn found(history: &UndoHistory) -> Self {
+        Self::new(history.source.as_deref().cloned(), Some(history.origin))
+    }
+
+    fn new(source: Option<Source>, saved: Option<u64>) -> Self {
+        Self {
+            source,
+            saved,
+            ..Self::default()
+        }
+    }
+}
+
+/// A file that has gone holds nothing to lose.
+fn differs(source: &Source) -> bool {
+    read_file(&source.path).is_ok_and(|bytes| xxh3_64(&bytes) != source.hash)
+}
+
+/// The text of the authored scene with `changes` made to it.
+pub(super) fn text_with(engine: &mut Engine, path: &Path, changes: &[Op]) -> Result<String> {
+    let change = |world: &mut World| _ = apply_leniently(world, changes);
+    authored_text(engine, path, (!changes.is_empty()).then_some(&change))
+}
+
+impl Document {
+    pub(super) fn file(&self) -> Option<&FileState> {
+        self.files.get(&self.history.origin)
+    }
+
+    pub(super) fn source(&self) -> Option<&Source> {
+        self.file()?.source.as_ref()
+    }
+
+    /// Its file, unless it has never been saved.
+    pub fn path(&self) -> Option<&Path> {
+        self.source().map(|source| source.path.as_path())
+    }
+
+    /// A number that stands for the scene as edited. Each edit changes it, and undoing the edit
+    /// brings the old one back, so comparing two tells whether the user has changed anything.
+    pub fn edit_state(&self) -> u64 {
+        self.state()
+    }
+
+    /// Whether closing would lose edits, those of a run included. Undoing back to what was saved
+    /// makes it clean again.
+    pub fn is_dirty(&self) -> bool {
+        self.file()
+            .is_some_and(|file| file.saved != Some(self.state()))
+    }
+
+    /// Whether the file has comments, which saving would drop.
+    pub fn has_comments(&self) -> bool {
+        self.source().is_some_and(|source| source.had_comments)
+    }
+
+    /// Whether another program has changed the file since it was opened or saved.
+    pub fn changed_on_disk(&self) -> bool {
+        self.file().is_some_and(|file| file.changed)
+    }
+
+    /// Checks a file now, and replaces the scene with it in the next frame, stopping any run.
+    /// Unsaved work is dropped, so ask first. On an error nothing changes.
+    pub fn open(&mut self, engine: &Engine, path: impl AsRef<Path>) -> Result<(), SceneError> {
+        let scene = Scene::read(path)?;
+        self.replace(engine, &scene, Some(Source::of(&scene).clone()), true)
+    }
+
+    /// As [`open`](Self::open), for a scene made by code: the document then has no file.
+    pub fn open_unsaved(&mut self, engine: &Engine, scene: &Scene) -> Result<(), SceneError> {
+        self.replace(engine, scene, None, true)
+    }
+
+    /// Opens its own file again.
+    pub fn reload(&mut self, engine: &Engine) -> Result<(), SceneError> {
+        self.open(
+            engine,
+            self.path().map(Path::to_owned).ok_or(SceneError::NoPath)?,
+        )
+    }
+
+    /// Starts an empty scene with no file. Unsaved work is dropped, so ask first.
+    pub fn new_scene(&mut self) {
+        let origin = random();
+        self.files
+            .insert(origin, FileState::new(None, Some(origin)));
+        self.send_outside_run(Message::New { origin });
+    }
+
+    pub(super) fn replace(
+        &mut self,
+        engine: &Engine,
+        scene: &Scene,
+        source: Option<Source>,
+        clean: bool,
+    ) -> Result<()> {
+        let folder = folder_of(engine.world(), scene.path());
+        check_scene(scene, engine.world(), &folder)?;
+        let origin = random();
+        self.files
+            .insert(origin, FileState::new(source, clean.then_some(origin)));
+        let (path, text) = (scene.path().display().to_string(), scene.text().to_owned());
+        self.send_outside_run(Message::Open {
+            origin,
+            path,
+            folder,
+            text,
+        });
+        Ok(())
+    }
+
+    fn send_outside_run(&mut self, message: Message) {
+        self.outbox.extend([Edit::Stop, message.into()]);
+    }
+
+    /// Writes the authored scene, never the played state, atomically. Edits that have not been
+    /// through a frame yet are not in it.
+    ///
+    /// [`SceneError::NoPath`] and [`SceneError::ChangedOnDisk`] are questions for the user: ask, and
+    /// call again with other options.
+    pub fn save(&mut self, engine: &mut Engine, options: SaveOptions) -> Result<(), SceneError> {
+        self.follow(engine);
+        let path = options
+            .path
+            .as_deref()
+            .or(self.path())
+            .ok_or(SceneError::NoPath)?
+            .to_owned();
+        let is_own =
+            |source: &&Source| fs::canonicalize(&source.path).ok() == fs::canonicalize(&path).ok();
+        if !options.overwrite && self.source().filter(is_own).is_some_and(differs) {
+            return Err(SceneError::ChangedOnDisk(path));
+        }
+        let (changes, state) = match options.with_run_changes {
+            true => (self.run.ops(|_| true), self.state()),
+            false => (Vec::new(), self.history.authored_state()),
+        };
+        let text = text_with(engine, &path, &changes)?;
+        write_atomically(&path, &text)?;
+        if self.has_comments() {
+            warn_of_comments(&path);
+        }
+        let source = Source {
+            path,
+            hash: xxh3_64(text.as_bytes()),
+            had_comments: false,
+        };
+        self.files.insert(
+            self.history.origin,
+            FileState::new(Some(source), Some(state)),
+        );
+        self.drop_needless_autosave();
+        Ok(())
+    }
+
+    pub(super) fn watch_file(&mut self, now: Instant) {
+        let Some(file) = self.files.get_mut(&self.history.origin) else {
+            return;
+        };
+        let Some(source) = &file.source else { return };
+        if file.last_look.is_some_and(|last| now < last + WATCH_EVERY) {
+            return;
+        }
+        file.last_look = Some(now);
+        let stamp = fs::metadata(&source.path)
+            .and_then(|about| Ok((about.len(), about.modified()?)))
+            .ok();
+        if std::mem::replace(&mut file.stamp, stamp) != stamp {
+            file.changed = differs(source);
+        }
+    }
+}

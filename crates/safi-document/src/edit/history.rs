@@ -1,0 +1,182 @@
+//! The undo history. It is a singleton, so whatever rewinds the world rewinds it too, and an undo
+//! always meets the world that its edit left.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use safi_core::ecs::{Component, World};
+use safi_level::{EntityId, JustOpened, SceneError, Source};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::op::{Op, Transaction, apply_leniently};
+use crate::Result;
+
+/// What one undo takes back.
+#[derive(Clone)]
+pub(crate) struct Step {
+    /// The same for all the frames of a drag.
+    pub(crate) id: u64,
+    /// Stands for the scene as this step leaves it.
+    pub(crate) state: u64,
+    pub(crate) label: String,
+    pub(crate) in_run: bool,
+    pub(crate) forward: Vec<Op>,
+    /// To be applied last first.
+    pub(crate) backward: Vec<Op>,
+    /// The steps of a run that this one has dealt with.
+    pub(crate) settles: Vec<u64>,
+}
+
+#[derive(Component, Clone, Default)]
+#[component(internal, path = "safi::History")]
+pub(crate) struct UndoHistory {
+    /// Stands for the scene as it was opened.
+    pub(crate) origin: u64,
+    /// The file, if code opened it and so no document knows of it.
+    pub(crate) source: Option<Arc<Source>>,
+    pub(crate) done: Arc<Vec<Arc<Step>>>,
+    pub(crate) undone: Arc<Vec<Arc<Step>>>,
+    pub(crate) in_run: bool,
+}
+
+/// The history after the last edit in a run, for when a Stop follows in the same frame.
+#[derive(Component)]
+#[component(transient, path = "safi::LatestRun")]
+pub(crate) struct LatestRun(pub(crate) UndoHistory);
+
+impl UndoHistory {
+    /// The world's history. It starts again if code has opened a scene since the last call.
+    pub(crate) fn of(world: &mut World) -> &mut Self {
+        let opened = world.singleton::<JustOpened>().cloned();
+        if opened.is_some() {
+            world.remove_singleton::<JustOpened>();
+        }
+        let history = world.init_singleton::<Self>();
+        // A level that the game loads during a run is gone again at Stop, and is not the document.
+        if let Some(JustOpened(source)) = opened.filter(|_| !history.in_run) {
+            *history = Self {
+                origin: xxh3_64_with_seed(source.path.as_os_str().as_encoded_bytes(), source.hash),
+                source: Some(source),
+                ..Self::default()
+            };
+        }
+        history
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        (self.origin, self.in_run) == (other.origin, other.in_run)
+            && Arc::ptr_eq(&self.done, &other.done)
+            && Arc::ptr_eq(&self.undone, &other.undone)
+    }
+
+    /// Stands for the scene without the run's edits.
+    pub(crate) fn authored_state(&self) -> u64 {
+        self.done
+            .iter()
+            .rfind(|step| !step.in_run)
+            .map_or(self.origin, |step| step.state)
+    }
+
+    /// Stop would bring back a step from before the run, so undo ends at the run's start.
+    pub(crate) fn next_undo(&self) -> Option<&Arc<Step>> {
+        self.done.last().filter(|step| step.in_run == self.in_run)
+    }
+
+    /// Joins the last step if that has the same id.
+    pub(super) fn push(&mut self, mut step: Step) {
+        step.in_run = self.in_run;
+        self.undone = Arc::default();
+        let done = Arc::make_mut(&mut self.done);
+        match done
+            .last_mut()
+            .filter(|last| (last.id, last.in_run) == (step.id, step.in_run))
+        {
+            Some(last) => Arc::make_mut(last).absorb(step),
+            None => done.push(Arc::new(step)),
+        }
+    }
+}
+
+pub(super) fn undo(world: &mut World) -> Result<()> {
+    let history = UndoHistory::of(world);
+    let Some(step) = history.next_undo().cloned() else {
+        return Ok(());
+    };
+    Arc::make_mut(&mut history.done).pop();
+    Arc::make_mut(&mut history.undone).push(step.clone());
+    in_part(
+        "undone",
+        &step.label,
+        apply_leniently(world, step.backward.iter().rev()),
+    )
+}
+
+pub(super) fn redo(world: &mut World) -> Result<()> {
+    let Some(step) = Arc::make_mut(&mut UndoHistory::of(world).undone).pop() else {
+        return Ok(());
+    };
+    let mut transaction = Transaction::new(world);
+    let result = in_part(
+        "redone",
+        &step.label,
+        transaction.apply_leniently(&step.forward),
+    );
+    let backward = transaction.backward;
+    let history = UndoHistory::of(world);
+    let step = Step {
+        backward,
+        in_run: history.in_run,
+        ..Step::clone(&step)
+    };
+    Arc::make_mut(&mut history.done).push(Arc::new(step));
+    result
+}
+
+/// The simulation may have removed what a step changed. The rest of the step still applies.
+pub(super) fn in_part(verb: &str, label: &str, errors: Vec<SceneError>) -> Result<()> {
+    match errors.first() {
+        Some(error) => Err(SceneError::Refused(format!(
+            "not all of \"{label}\" could be {verb}: {error}"
+        ))),
+        None => Ok(()),
+    }
+}
+
+impl Step {
+    /// Keeps only the oldest and newest value of each field, so a long drag stays small.
+    fn absorb(&mut self, later: Self) {
+        self.state = later.state;
+        let mut all = self.forward.iter().chain(&later.forward);
+        if all.all(|op| fields_of(op).is_some()) {
+            let set_again: HashSet<_> = later.forward.iter().map(fields_of).collect();
+            self.forward
+                .retain(|op| !set_again.contains(&fields_of(op)));
+            let known: HashSet<_> = self.backward.iter().map(fields_of).collect();
+            let new: Vec<_> = later
+                .backward
+                .into_iter()
+                .filter(|op| !known.contains(&fields_of(op)))
+                .collect();
+            self.backward.extend(new);
+        } else {
+            self.backward.extend(later.backward);
+        }
+        self.forward.extend(later.forward);
+    }
+}
+
+fn fields_of(op: &Op) -> Option<(&EntityId, &str, Vec<&str>)> {
+    let Op::Fields {
+        id,
+        component,
+        fields,
+    } = op
+    else {
+        return None;
+    };
+    Some((
+        id,
+        component,
+        fields.iter().map(|(pointer, _)| pointer.as_str()).collect(),
+    ))
+}

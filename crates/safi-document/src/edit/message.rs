@@ -1,0 +1,165 @@
+//! How a document's requests enter a frame. Each holds all that it needs, random numbers included,
+//! so a replay repeats it exactly.
+
+use safi_core::ecs::{BoxError, World};
+use safi_core::{AssetPath, Edit, Engine, IntoSystems, Phase};
+use safi_level::{Scene, close_scene, open_scene_in};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::history::{self, LatestRun, Step, UndoHistory};
+use super::op::{Op, Transaction};
+use crate::{Result, SceneEdit};
+
+const KIND: &str = "safi/scene";
+/// Recordings store messages, so each starts with the version of their form.
+const VERSION: &str = "1 ";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Message {
+    /// All the edits or none. `seed` is random, and `step` is the same throughout a drag.
+    Edit {
+        step: u64,
+        seed: u64,
+        label: String,
+        edits: Vec<SceneEdit>,
+    },
+    Undo,
+    Redo,
+    /// Makes a run's changes again, after its Stop.
+    Keep {
+        state: u64,
+        settles: Vec<u64>,
+        ops: Vec<Op>,
+    },
+    Open {
+        origin: u64,
+        path: String,
+        folder: AssetPath,
+        text: String,
+    },
+    New {
+        origin: u64,
+    },
+}
+
+impl From<Message> for Edit {
+    fn from(message: Message) -> Self {
+        let json = serde_json::to_string(&message).expect("a message is plain data");
+        let data = format!("{VERSION}{json}");
+        Self::Custom {
+            kind: KIND.to_owned(),
+            data,
+        }
+    }
+}
+
+/// Lets an engine fill in prefabs and take a [`Document`](crate::Document)'s edits.
+pub fn install(engine: &mut Engine) -> safi_core::Result<()> {
+    safi_level::install(engine)?;
+    engine.world_mut().init_singleton::<UndoHistory>();
+    engine.on_edit(
+        KIND,
+        |world: &mut World, data: &str| -> Result<(), BoxError> {
+            let json = data
+                .strip_prefix(VERSION)
+                .ok_or("it is from another version of Safi")?;
+            let result = handle(world, serde_json::from_str(json)?);
+            let history = UndoHistory::of(world);
+            if history.in_run {
+                let latest = LatestRun(history.clone());
+                world.set_singleton(latest);
+            }
+            Ok(result?)
+        },
+    );
+    // Stop takes this back with the rest of the run.
+    let enter_run = |world: &mut World| UndoHistory::of(world).in_run = true;
+    engine.add_system(
+        Phase::RunStart,
+        enter_run.named("scene: mark the run").first(),
+    )?;
+    Ok(())
+}
+
+fn handle(world: &mut World, message: Message) -> Result<()> {
+    match message {
+        Message::Edit {
+            step,
+            seed,
+            label,
+            edits,
+        } => {
+            let mut transaction = Transaction::new(world);
+            for (nth, edit) in (0u64..).zip(edits) {
+                if let Err(error) =
+                    transaction.request(edit, xxh3_64_with_seed(&nth.to_le_bytes(), seed))
+                {
+                    transaction.roll_back();
+                    return Err(error);
+                }
+            }
+            finish(transaction, step, seed, label, Vec::new());
+            Ok(())
+        }
+        Message::Undo => history::undo(world),
+        Message::Redo => history::redo(world),
+        Message::Keep {
+            state,
+            settles,
+            ops,
+        } => {
+            const LABEL: &str = "Keep the run's changes";
+            let mut transaction = Transaction::new(world);
+            let errors = transaction.apply_leniently(&ops);
+            finish(transaction, state, state, LABEL.to_owned(), settles);
+            history::in_part("done", LABEL, errors)
+        }
+        Message::Open {
+            origin,
+            path,
+            folder,
+            text,
+        } => {
+            open_scene_in(&Scene::parse(text, path)?, world, &folder)?;
+            begin(world, origin);
+            Ok(())
+        }
+        Message::New { origin } => {
+            close_scene(world);
+            begin(world, origin);
+            Ok(())
+        }
+    }
+}
+
+fn begin(world: &mut World, origin: u64) {
+    let history = UndoHistory::of(world);
+    *history = UndoHistory {
+        origin,
+        in_run: history.in_run,
+        ..UndoHistory::default()
+    };
+}
+
+/// An edit that changed nothing leaves no step.
+fn finish(transaction: Transaction<'_>, id: u64, state: u64, label: String, settles: Vec<u64>) {
+    let Transaction {
+        world,
+        forward,
+        backward,
+        ..
+    } = transaction;
+    if !forward.is_empty() {
+        let step = Step {
+            id,
+            state,
+            label,
+            in_run: false,
+            forward,
+            backward,
+            settles,
+        };
+        UndoHistory::of(world).push(step);
+    }
+}

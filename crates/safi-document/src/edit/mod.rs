@@ -1,0 +1,12 @@
+//! Changes to a scene as values, and the undo history that they build inside the world.
+
+mod history;
+mod message;
+mod op;
+mod request;
+
+pub(crate) use history::{LatestRun, Step, UndoHistory};
+pub(crate) use message::Message;
+pub use message::install;
+pub(crate) use op::{Op, apply_leniently};
+pub use request::SceneEdit;

@@ -1,0 +1,307 @@
+//! Edits as a tool asks for them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use safi_core::Name;
+use safi_core::ecs::{Entity, Error, World, with_entity_names};
+use safi_level::{
+    EntityId, EntityRecord, Identity, Linker, NAME, Relabel, Scene, SceneError, authored_id,
+    id_from_seed, is_saved, living_id, reads_back, records_with_new_ids, saved_trees, topmost,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::op::{Op, Transaction, parse, replace};
+use crate::Result;
+
+/// A change to the scene that can be undone. Give it to [`Document::edit`](crate::Document::edit).
+///
+/// Values are JSON as `World::get_json` gives it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum SceneEdit {
+    /// Changes a field, or a whole component, which is added if it is missing.
+    Set {
+        /// What holds it.
+        entity: Entity,
+        /// Its name.
+        component: String,
+        /// The field as a JSON pointer such as `/position/1`, or empty for the whole.
+        pointer: String,
+        /// The new value.
+        value: Value,
+    },
+    /// Adds a component at its default, unless the entity has it.
+    Add {
+        /// What is to hold it.
+        entity: Entity,
+        /// Its name.
+        component: String,
+    },
+    /// Takes a component off.
+    Remove {
+        /// What holds it.
+        entity: Entity,
+        /// Its name.
+        component: String,
+    },
+    /// Gives an entity a name.
+    Rename {
+        /// The entity.
+        entity: Entity,
+        /// Its new name.
+        name: String,
+    },
+    /// Moves an entity in the hierarchy, and changes its transform so that it stays where it is.
+    Reparent {
+        /// The entity.
+        entity: Entity,
+        /// Its new parent, or `None` to make it a root.
+        parent: Option<Entity>,
+    },
+    /// Makes an entity with a random id.
+    Create {
+        /// Its name.
+        name: String,
+        /// Its parent.
+        parent: Option<Entity>,
+        /// Its components by name.
+        components: Vec<(String, Value)>,
+    },
+    /// Deletes entities and their descendants. Links to them become `null` until it is undone.
+    Delete(Vec<Entity>),
+    /// Copies entities and their descendants in place. Links among them lead to the copies.
+    Duplicate(Vec<Entity>),
+    /// Adds what [`copy_entities`](safi_level::copy_entities) gave, with new ids.
+    Paste {
+        /// The clipboard's text.
+        text: String,
+        /// The parent for its roots.
+        parent: Option<Entity>,
+    },
+}
+
+impl Transaction<'_> {
+    /// New ids come from `seed`.
+    pub(super) fn request(&mut self, edit: SceneEdit, seed: u64) -> Result<()> {
+        let world = &*self.world;
+        let parent_id =
+            |parent: Option<Entity>| parent.map(|parent| authored_id(world, parent)).transpose();
+        match edit {
+            SceneEdit::Set {
+                entity,
+                component,
+                pointer,
+                value,
+            } => self.set(entity, component, &pointer, value),
+            SceneEdit::Rename { entity, name } => {
+                self.set(entity, NAME.to_owned(), "", name.into())
+            }
+            SceneEdit::Add { entity, component } if has(world, entity, &component) => Ok(()),
+            SceneEdit::Add { entity, component } => {
+                let known = world
+                    .component_type(&component)
+                    .ok_or_else(|| Error::UnknownComponent(component.clone()))?;
+                let no_default =
+                    || SceneError::Refused(format!("`{component}` does not derive Default"));
+                let value = parse(&known.default_json().ok_or_else(no_default)?)?;
+                self.set(entity, component, "", value)
+            }
+            SceneEdit::Remove { entity, component } if !has(world, entity, &component) => Ok(()),
+            SceneEdit::Remove { entity, component } => {
+                refuse_internal(world, &component)?;
+                self.apply(Op::Component {
+                    id: living_id(world, entity)?,
+                    component,
+                    json: None,
+                })
+            }
+            SceneEdit::Reparent { entity, parent } => {
+                let (id, new) = (authored_id(world, entity)?, parent_id(parent)?);
+                if world.hierarchy().parent(entity) == parent {
+                    return Ok(());
+                }
+                self.apply(Op::Parent {
+                    id,
+                    parent: new,
+                    keep_pose: true,
+                })
+            }
+            SceneEdit::Create {
+                name,
+                parent,
+                components,
+            } => {
+                let identity = Identity::fresh(id_from_seed(seed, ""));
+                let mut record = EntityRecord::new(identity, parent_id(parent)?);
+                for (component, value) in [(NAME.to_owned(), name.into())]
+                    .into_iter()
+                    .chain(components)
+                {
+                    record
+                        .components
+                        .push((component.clone(), with_ids(world, &component, &value)?));
+                }
+                self.add(vec![record])
+            }
+            SceneEdit::Delete(entities) => {
+                let ids: Vec<_> = topmost(world, &entities)?
+                    .into_iter()
+                    .map(|top| EntityId::of(world, top))
+                    .collect();
+                if ids.is_empty() {
+                    Ok(())
+                } else {
+                    self.apply(Op::Remove(ids))
+                }
+            }
+            SceneEdit::Duplicate(entities) => self.add(duplicate(world, &entities, seed)?),
+            SceneEdit::Paste { text, parent } => {
+                let scene = Scene::parse(text, "the clipboard")?;
+                let mut records = records_with_new_ids(&scene, world, seed)?;
+                let parent = parent_id(parent)?;
+                for top in records.iter_mut().filter(|record| record.parent.is_none()) {
+                    top.parent.clone_from(&parent);
+                }
+                self.add(records)
+            }
+        }
+    }
+
+    fn add(&mut self, records: Vec<EntityRecord>) -> Result<()> {
+        if records.is_empty() {
+            Ok(())
+        } else {
+            self.apply(Op::Insert(Arc::new(records)))
+        }
+    }
+
+    fn set(
+        &mut self,
+        entity: Entity,
+        component: String,
+        pointer: &str,
+        value: Value,
+    ) -> Result<()> {
+        let id = living_id(self.world, entity)?;
+        refuse_internal(self.world, &component)?;
+        if pointer.is_empty() && !has(self.world, entity, &component) {
+            let json = Some(with_ids(self.world, &component, &value)?);
+            return self.apply(Op::Component {
+                id,
+                component,
+                json,
+            });
+        }
+        let before = self.value_of(entity, &component)?;
+        let mut whole = parse(&self.world.get_json(entity, &component)?)?;
+        replace(&mut whole, &component, pointer, value)?;
+        let json = with_ids(self.world, &component, &whole)?;
+        Linker::default().set(self.world, entity, &component, &json)?;
+        let op = self.note_change(entity, &component, &before, pointer)?;
+        self.forward.extend(op);
+        Ok(())
+    }
+}
+
+fn has(world: &World, entity: Entity, component: &str) -> bool {
+    world
+        .components_of(entity)
+        .iter()
+        .any(|known| known.name() == component)
+}
+
+fn refuse_internal(world: &World, component: &str) -> Result<()> {
+    match world.component_type(component) {
+        Some(known) if known.is_internal() => {
+            Err(SceneError::Refused(format!("`{component}` is internal")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Checks a value, and turns the handles in it into ids.
+fn with_ids(world: &World, component: &str, value: &Value) -> Result<String> {
+    refuse_internal(world, component)?;
+    let known = world
+        .component_type(component)
+        .ok_or_else(|| Error::UnknownComponent(component.to_owned()))?;
+    let json = Linker::default().normalize(world, known, &value.to_string())?;
+    reads_back(known, &json)
+        .map_err(|cause| SceneError::Refused(format!("bad value for `{component}`: {cause}")))?;
+    Ok(json)
+}
+
+fn duplicate(world: &World, entities: &[Entity], seed: u64) -> Result<Vec<EntityRecord>> {
+    let tops = topmost(world, entities)?;
+    let originals = saved_trees(world, tops.iter().copied());
+    let ids = originals.iter().map(|&entity| EntityId::of(world, entity));
+    let renewed: Arc<HashMap<_, _>> =
+        Arc::new(ids.map(|id| (id.clone(), id_from_seed(seed, id))).collect());
+    let renew = move |id: &EntityId| renewed.get(id).unwrap_or(id).clone();
+    let links = Relabel::new({
+        let renew = renew.clone();
+        move |name| Some(renew(&name.into()).to_string())
+    });
+
+    let (linker, mut names) = (Linker::default(), Names::of(world));
+    let mut records = Vec::new();
+    for (nth, &entity) in originals.iter().enumerate() {
+        let mut record = EntityRecord::capture(world, &linker, entity)?;
+        Identity {
+            id: record.id,
+            rank: record.rank,
+        } = Identity::fresh(renew(&record.id));
+        record.parent = record.parent.as_ref().map(&renew);
+        record.handle = None;
+        for (component, json) in &mut record.components {
+            if let Some(name) = world
+                .get::<Name>(entity)
+                .filter(|_| component == NAME && nth < tops.len())
+            {
+                *json = Value::from(names.next_after(&name.0)).to_string();
+            } else if let Some(known) = world
+                .component_type(component)
+                .filter(|known| is_saved(known))
+            {
+                *json = with_entity_names(links.clone(), || known.normalize_json(json))?;
+            }
+        }
+        records.push(record);
+    }
+    Ok(records)
+}
+
+/// For each name without its number, the highest number in use.
+struct Names<'w>(HashMap<&'w str, u64>);
+
+impl<'w> Names<'w> {
+    fn of(world: &'w World) -> Self {
+        let mut highest = HashMap::new();
+        for name in world
+            .entities()
+            .filter_map(|entity| world.get::<Name>(entity))
+        {
+            let (stem, number) = Self::split(&name.0);
+            let entry = highest.entry(stem).or_default();
+            *entry = number.max(*entry);
+        }
+        Self(highest)
+    }
+
+    fn split(name: &str) -> (&str, u64) {
+        let numbered = name
+            .rsplit_once(' ')
+            .and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?.into())));
+        numbered.unwrap_or((name, 1))
+    }
+
+    /// "Crate" gives "Crate 2", and then "Crate 3".
+    fn next_after(&mut self, name: &'w str) -> String {
+        let stem = Self::split(name).0;
+        let highest = self.0.entry(stem).or_default();
+        *highest += 1;
+        format!("{stem} {highest}")
+    }
+}

@@ -1,0 +1,13 @@
+//! Editing a scene: edits that can be undone, saving, autosave and merging.
+//!
+//! Games use this crate through `safi::scene`.
+
+mod document;
+mod edit;
+mod merge;
+
+pub use document::{Document, Recovery, RunChange, SaveOptions};
+pub use edit::{SceneEdit, install};
+pub use merge::{Merged, merge_scenes};
+
+type Result<T, E = safi_level::SceneError> = std::result::Result<T, E>;

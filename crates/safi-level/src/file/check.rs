@@ -1,0 +1,199 @@
+//! Checking a scene against a world's component types, without changing the world.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use safi_core::ecs::{World, with_entity_names};
+use safi_core::{AssetPath, with_asset_paths};
+
+use super::fit::fit;
+use super::parse::Entry;
+use crate::error::Result;
+use crate::id::{Identity, id_from_seed};
+use crate::links::Relabel;
+use crate::record::{EntityRecord, UnknownData, is_saved};
+use crate::{EntityId, Scene, SceneError};
+
+/// What becomes of the file's ids.
+#[derive(Clone, Copy)]
+pub(crate) enum Ids {
+    /// They stay, and links that lead out of the file become `null`.
+    Kept,
+    /// They are replaced by ids made from this seed, and links that lead out of the file stay.
+    Renewed(u64),
+}
+
+/// How many of one kind of warning are spelled out.
+const SHOWN: usize = 20;
+
+/// Values that load, but that their type objects to: each one's place in the text, and why.
+type Problems = Vec<(usize, String)>;
+
+pub(crate) struct Checked {
+    pub(crate) records: Vec<EntityRecord>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// The scene's entities for pasting: their ids are made anew from `seed`, and their paths count
+/// from the asset root.
+pub fn records_with_new_ids(scene: &Scene, world: &World, seed: u64) -> Result<Vec<EntityRecord>> {
+    let checked = scene.check(world, &AssetPath::default(), Ids::Renewed(seed))?;
+    Ok(checked.records)
+}
+
+impl Scene {
+    /// `folder` is the way from the asset root to where the file's paths count from.
+    pub(crate) fn check(&self, world: &World, folder: &AssetPath, ids: Ids) -> Result<Checked> {
+        let dangling = Rc::new(RefCell::new(BTreeSet::new()));
+        let (scene, noted) = (self.clone(), dangling.clone());
+        let links = Relabel::new(move |name| {
+            let inside = scene.0.outline.positions.contains_key(&name.into());
+            match ids {
+                Ids::Renewed(seed) if inside => Some(id_from_seed(seed, name).to_string()),
+                Ids::Kept if !inside => {
+                    noted.borrow_mut().insert(format!("{name:?}"));
+                    None
+                }
+                _ => Some(name.to_owned()),
+            }
+        });
+        let folder = folder.clone();
+        let paths = Rc::new(move |path: &AssetPath| path.under(folder.as_str().as_ref()).into());
+
+        let entries = &self.0.outline.entities;
+        let mut problems = Problems::new();
+        let record = |(nth, entry): (usize, &Entry)| {
+            let id = |id: &EntityId| match ids {
+                Ids::Kept => id.clone(),
+                Ids::Renewed(seed) => id_from_seed(seed, id),
+            };
+            let identity = match ids {
+                Ids::Kept => Identity::in_file(id(&entry.id), nth, entries.len()),
+                Ids::Renewed(_) => Identity::fresh(id(&entry.id)),
+            };
+            let empty = EntityRecord::new(identity, entry.parent.as_ref().map(id));
+            self.fill(world, entry, empty, &mut problems)
+        };
+        let records = with_entity_names(links, || {
+            with_asset_paths(paths, || {
+                entries
+                    .iter()
+                    .enumerate()
+                    .map(record)
+                    .collect::<Result<Vec<_>>>()
+            })
+        })?;
+
+        let warnings = [
+            (
+                "this build does not know these, and keeps them as they are",
+                self.unknown_names(&records),
+            ),
+            (
+                "no entity has these ids, so links to them are now null",
+                dangling.take(),
+            ),
+        ];
+        let warnings = warnings.into_iter().filter(|(_, names)| !names.is_empty());
+        let warnings = warnings
+            .map(|(what, names)| format!("{}: {what}: {}", self.path().display(), list(&names)));
+        Ok(Checked {
+            records,
+            warnings: warnings.chain(self.warn_of(problems)).collect(),
+        })
+    }
+
+    fn warn_of(&self, problems: Problems) -> impl Iterator<Item = String> {
+        let more = problems.len().saturating_sub(SHOWN);
+        let path = self.path().display();
+        let rest = (more > 0).then(|| format!("{path}: and {more} more such values"));
+        let placed = |(place, cause)| self.parser().error(place, 1, cause).to_string();
+        problems.into_iter().take(SHOWN).map(placed).chain(rest)
+    }
+
+    fn fill(
+        &self,
+        world: &World,
+        entry: &Entry,
+        mut record: EntityRecord,
+        problems: &mut Problems,
+    ) -> Result<EntityRecord> {
+        let mut unknown = UnknownData {
+            keys: entry.keys.clone(),
+            ..UnknownData::default()
+        };
+        for (name, place) in &entry.components {
+            let text = &self.0.text[place.clone()];
+            let Some(known) = world.component_type(name).filter(|known| is_saved(known)) else {
+                unknown.components.push((name.clone(), text.to_owned()));
+                continue;
+            };
+            let checked = fit(known, text, &mut unknown.fields).map_err(|misfit| {
+                let cause = format!("bad `{name}` of entity {:?}: {}", entry.id, misfit.cause);
+                self.parser().error(place.start, misfit.line, cause)
+            })?;
+            if let Some(problem) = checked.problem {
+                let cause = format!("`{name}` of entity {:?}: {problem}", entry.id);
+                problems.push((place.start, cause));
+            }
+            record.components.push((name.clone(), checked.json));
+        }
+        record.unknown = (unknown != UnknownData::default()).then(|| Box::new(unknown));
+        Ok(record)
+    }
+
+    /// An error at a component of the `nth` entity.
+    pub(crate) fn error_at(&self, nth: usize, component: &str, cause: String) -> SceneError {
+        let found = self.0.outline.entities[nth]
+            .components
+            .iter()
+            .find(|(name, _)| name == component);
+        self.parser()
+            .error(found.map_or(0, |(_, place)| place.start), 1, cause)
+    }
+
+    fn unknown_names(&self, records: &[EntityRecord]) -> BTreeSet<String> {
+        let top = self
+            .0
+            .outline
+            .keys
+            .iter()
+            .filter(|(key, _)| key != "$schema");
+        let mut names: BTreeSet<_> = top.map(|(key, _)| key.clone()).collect();
+        for unknown in records
+            .iter()
+            .filter_map(|record| record.unknown.as_deref())
+        {
+            names.extend(
+                unknown
+                    .keys
+                    .iter()
+                    .chain(&unknown.components)
+                    .map(|(key, _)| key.clone()),
+            );
+            names.extend(unknown.fields.iter().map(|field| {
+                format!(
+                    "{}{}.{}",
+                    field.component,
+                    field.within.replace('/', "."),
+                    field.key
+                )
+            }));
+        }
+        names
+    }
+}
+
+fn list(names: &BTreeSet<String>) -> String {
+    let shown = names
+        .iter()
+        .take(SHOWN)
+        .cloned()
+        .collect::<Vec<_>>()
+        .join(", ");
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}

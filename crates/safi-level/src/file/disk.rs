@@ -1,0 +1,71 @@
+//! Reading and replacing whole files.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::MAX_BYTES;
+use crate::SceneError;
+use crate::error::Result;
+
+/// A scene file's bytes. Anything but a regular file within the size limit is refused.
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        // Checked before opening, which would wait for ever on a pipe.
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        if metadata.len() > MAX_BYTES {
+            return Err(io::Error::other("a scene file may take 1 GiB at most"));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    read().map_err(|cause| SceneError::Read {
+        path: path.to_owned(),
+        cause,
+    })
+}
+
+/// Replaces a file in one step: if the disk fills or the process dies, the old file is whole.
+///
+/// The file keeps its permissions, and a symbolic link to it stays a link.
+pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), SceneError> {
+    let path = path.as_ref();
+    replace(path, bytes.as_ref()).map_err(|cause| SceneError::Write {
+        path: path.to_owned(),
+        cause,
+    })
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    match &old {
+        // A device or a pipe, such as standard output, must not be renamed over.
+        Some(old) if !old.is_file() => return fs::write(path, bytes),
+        Some(old) if old.permissions().readonly() => {
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "it is read-only",
+            ));
+        }
+        _ => {}
+    }
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = target.parent().unwrap_or(&target);
+    let mut file = tempfile::Builder::new()
+        .prefix(".safi-")
+        .suffix(".tmp")
+        .make_in(folder, |path| File::create_new(path))?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file_mut().write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(&target)?;
+    // Makes the rename outlast a power cut, on the systems where a folder can be opened.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}

@@ -1,0 +1,26 @@
+//! Scene files: from bytes to records, and from a world to text.
+
+mod check;
+mod disk;
+mod fit;
+mod json;
+mod parse;
+mod scene;
+mod text;
+mod write;
+
+pub use check::records_with_new_ids;
+pub(crate) use check::{Checked, Ids};
+pub use disk::{read_file, write_atomically};
+pub use json::format_json;
+pub use scene::{
+    JustOpened, SCENE_SCHEMA, Scene, Source, check_scene, close_scene, folder_of, open_scene_in,
+};
+pub use write::{
+    authored_text, copy_entities, reads_back, save_scene, scene_text, state_json, warn_of_comments,
+};
+
+/// The newest format that this build reads, and the one that it writes.
+const VERSION: u64 = 1;
+const MAX_BYTES: u64 = 1 << 30;
+const MAX_NESTING: usize = 128;

@@ -1,0 +1,212 @@
+//! A scene file in memory, and how it enters a world.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use safi_core::ecs::{Component, Entity, World};
+use safi_core::{AssetPath, AssetRoot, Generated, Transform};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::parse::{Outline, Parser};
+use super::text::{Strict, to_strict_json};
+use super::{Checked, Ids, read_file};
+use crate::error::Result;
+use crate::id::Salt;
+use crate::prefab::{self, PrefabCache};
+use crate::record::{self, Members, Role};
+use crate::tree::roots;
+use crate::{Prefab, SceneError};
+
+/// The JSON Schema of scene files.
+pub const SCENE_SCHEMA: &str = include_str!("../../scene.schema.json");
+
+/// A scene file that has been read and whose outline is sound. Its components are checked when it
+/// meets a world, which knows their types.
+///
+/// Cloning one is cheap.
+#[derive(Clone)]
+pub struct Scene(pub(super) Arc<Parsed>);
+
+pub(super) struct Parsed {
+    source: Source,
+    /// Strict JSON.
+    pub(super) text: String,
+    pub(super) outline: Outline,
+}
+
+/// The file that a scene came from, as it was then.
+#[derive(Clone)]
+pub struct Source {
+    /// Where it is.
+    pub path: PathBuf,
+    /// The XXH3 hash of its bytes.
+    pub hash: u64,
+    /// Whether it had comments, which saving drops.
+    pub had_comments: bool,
+}
+
+impl Source {
+    /// The file that `scene` came from.
+    pub fn of(scene: &Scene) -> &Self {
+        scene.source()
+    }
+}
+
+/// The singleton that [`Scene::open`] leaves, so that the undo history knows to start again.
+#[derive(Component, Clone)]
+#[component(internal, path = "safi::JustOpened")]
+pub struct JustOpened(pub Arc<Source>);
+
+/// What the world keeps of the open file beside its entities.
+#[derive(Component, Clone)]
+#[component(internal, path = "safi::OpenFile")]
+pub(crate) struct OpenFile {
+    pub(super) keys: Arc<Members>,
+    pub(super) had_comments: bool,
+}
+
+/// The way from the asset root to the folder of `file`.
+pub fn folder_of(world: &World, file: &Path) -> AssetPath {
+    AssetPath::between(AssetRoot::of(world), file.parent().unwrap_or(file))
+}
+
+impl Scene {
+    /// Reads a file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        Self::parse(read_file(path.as_ref())?, path)
+    }
+
+    /// Reads a file's contents. `path` is for messages, and says where its asset paths count from.
+    pub fn parse(bytes: impl Into<Vec<u8>>, path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        let (bytes, path) = (bytes.into(), path.as_ref());
+        let hash = xxh3_64(&bytes);
+        let Strict { text, had_comments } = to_strict_json(bytes, path)?;
+        let outline = Parser { path, text: &text }.outline()?;
+        let source = Source {
+            path: path.to_owned(),
+            hash,
+            had_comments,
+        };
+        Ok(Self(Arc::new(Parsed {
+            source,
+            text,
+            outline,
+        })))
+    }
+
+    /// The file's path.
+    pub fn path(&self) -> &Path {
+        &self.0.source.path
+    }
+
+    /// How many entities it has, without the contents of its prefabs.
+    pub fn entity_count(&self) -> usize {
+        self.0.outline.entities.len()
+    }
+
+    /// Replaces the world's entities with the scene's. Roots that are [`Generated`] stay. On an
+    /// error the world is untouched.
+    ///
+    /// Returns the warnings, which are also logged.
+    pub fn open(&self, world: &mut World) -> Result<Vec<String>, SceneError> {
+        let warnings = open_scene_in(self, world, &folder_of(world, self.path()))?;
+        world.set_singleton(JustOpened(Arc::new(self.source().clone())));
+        Ok(warnings)
+    }
+
+    /// Adds an instance of the scene at once, and returns its root: an entity with a [`Prefab`] and
+    /// a `Transform`, whose children are the scene's roots.
+    pub fn spawn(&self, world: &mut World) -> Result<Entity, SceneError> {
+        crate::install::prepare(world);
+        let path = AssetPath::between(AssetRoot::of(world), self.path());
+        PrefabCache::of(world).add(world, &path, self)?;
+        let instance = world.spawn((Prefab::new(path), Transform::default()));
+        prefab::fill_instances(world, vec![instance]);
+        Ok(instance)
+    }
+
+    /// Everything about opening that can fail. `cache` gets the scene's prefabs.
+    fn check_whole(
+        &self,
+        world: &World,
+        folder: &AssetPath,
+        cache: &PrefabCache,
+    ) -> Result<Checked> {
+        let mut checked = self.check(world, folder, Ids::Kept)?;
+        let name = self.path().file_name().unwrap_or_default();
+        let path = Path::new(folder.as_str()).join(name).into();
+        cache.load_prefabs_of(world, self, &mut checked, &mut vec![path])?;
+        Ok(checked)
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.0.source
+    }
+
+    /// Its text as strict JSON, which [`parse`](Self::parse) reads back as the same scene.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    pub(crate) fn is_open_in(world: &World) -> bool {
+        world.singleton::<OpenFile>().is_some()
+    }
+
+    pub(super) fn parser(&self) -> Parser<'_> {
+        Parser {
+            path: self.path(),
+            text: &self.0.text,
+        }
+    }
+}
+
+/// Fails if [`open_scene_in`] would, and changes nothing.
+pub fn check_scene(scene: &Scene, world: &World, folder: &AssetPath) -> Result<()> {
+    let checked = scene.check_whole(world, folder, &PrefabCache::default());
+    checked.map(drop)
+}
+
+/// Opens a scene whose asset paths count from `folder`, and leaves no [`JustOpened`].
+pub fn open_scene_in(scene: &Scene, world: &mut World, folder: &AssetPath) -> Result<Vec<String>> {
+    crate::install::prepare(world);
+    let cache = PrefabCache::default();
+    let Checked { records, warnings } = scene.check_whole(world, folder, &cache)?;
+    close_scene(world);
+    world.set_service(Rc::new(cache));
+    let ids = records.iter().map(|record| record.id.fingerprint());
+    world.set_singleton(Salt(ids.fold(0, u64::wrapping_add)));
+    world.set_singleton(OpenFile {
+        keys: Arc::new(scene.0.outline.keys.clone()),
+        had_comments: scene.source().had_comments,
+    });
+    let entities = record::spawn(world, &records, Role::Authored)?;
+    prefab::fill_instances(world, entities);
+    warnings
+        .iter()
+        .for_each(|warning| tracing::warn!("{warning}"));
+    Ok(warnings)
+}
+
+/// Empties the world of its scene.
+pub fn close_scene(world: &mut World) {
+    let roots: Vec<_> = roots(world)
+        .filter(|&root| !world.has::<Generated>(root))
+        .collect();
+    // Handles are reused last first, so the next scene gets them in rising order.
+    for root in roots.into_iter().rev() {
+        world.despawn(root);
+    }
+    world.remove_singleton::<OpenFile>();
+    world.set_service(Rc::new(PrefabCache::default()));
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut f = f.debug_struct("Scene");
+        f.field("path", &self.path())
+            .field("entities", &self.entity_count())
+            .finish()
+    }
+}

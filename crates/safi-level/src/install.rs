@@ -1,0 +1,65 @@
+//! What scenes add to an engine.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use safi_core::ecs::{Entity, World};
+use safi_core::{Engine, Generated, IntoSystems, Name, Phase, Transform};
+
+use crate::id::{self, Identity};
+use crate::{Prefab, Scene, prefab};
+
+/// Lets an engine fill in prefabs, and keep what startup spawns out of the open scene.
+pub fn install(engine: &mut Engine) -> safi_core::Result<()> {
+    prepare(engine.world_mut());
+    engine.add_system(
+        Phase::Startup,
+        list_entities.named("scene: before startup").first(),
+    )?;
+    engine.add_system(
+        Phase::Startup,
+        mark_startup_entities.named("scene: after startup").last(),
+    )?;
+    let prefabs = || prefab::update_instances.named("prefabs");
+    engine.add_system(Phase::PostLoad, prefabs())?;
+    // Waiting for the next frame would make a fixed step's spawn depend on the frame rate.
+    engine.add_system(Phase::FixedUpdate, prefabs().last())?;
+    Ok(())
+}
+
+/// What a world needs to read scenes.
+pub(crate) fn prepare(world: &mut World) {
+    world.register::<Name>();
+    world.register::<Transform>();
+    world.register::<Prefab>();
+    id::install(world);
+}
+
+struct BeforeStartup(HashSet<Entity>);
+
+fn from_code(world: &World) -> impl Iterator<Item = Entity> {
+    world
+        .entities()
+        .filter(|&entity| !world.has::<Identity>(entity))
+}
+
+fn list_entities(world: &mut World) {
+    world.set_service(Rc::new(BeforeStartup(from_code(world).collect())));
+}
+
+/// Startup code runs again each time that the scene is opened, so if what it adds were saved in the
+/// file, every save would add another copy.
+fn mark_startup_entities(world: &mut World) {
+    let Some(before) = world
+        .service::<BeforeStartup>()
+        .filter(|_| Scene::is_open_in(world))
+    else {
+        return;
+    };
+    let added: Vec<_> = from_code(world)
+        .filter(|entity| !before.0.contains(entity))
+        .collect();
+    for entity in added {
+        let _ = world.insert(entity, Generated);
+    }
+}

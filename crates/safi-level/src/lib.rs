@@ -1,0 +1,26 @@
+//! Scene files: entity ids, links between entities, prefabs, and reading and writing the text.
+//!
+//! Games use this crate through `safi::scene`. The items that `safi::scene` does not re-export
+//! serve Safi's other crates, and may change in any release.
+
+mod error;
+mod file;
+mod id;
+mod install;
+mod links;
+mod prefab;
+mod record;
+mod tree;
+
+pub use error::{SceneError, cause_of};
+pub use file::{
+    JustOpened, SCENE_SCHEMA, Scene, Source, authored_text, check_scene, close_scene,
+    copy_entities, folder_of, format_json, open_scene_in, read_file, reads_back,
+    records_with_new_ids, save_scene, scene_text, state_json, warn_of_comments, write_atomically,
+};
+pub use id::{EntityId, Identity, describe, id_from_seed};
+pub use install::install;
+pub use links::{Linker, Relabel, referrers};
+pub use prefab::{Prefab, each_prefab_file};
+pub use record::{EntityRecord, NAME, is_saved, spawn_authored};
+pub use tree::{authored_id, living_id, pose_below, saved_trees, topmost};

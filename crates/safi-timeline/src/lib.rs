@@ -1,0 +1,11 @@
+//! Time under control: history to seek in, recordings, replays and the determinism check.
+//!
+//! Games use this crate through `safi::scene`.
+
+mod recording;
+mod timeline;
+
+pub use recording::{
+    Difference, Divergence, Recorder, RecordingError, RecordingErrorKind, RecordingStart, Replay,
+};
+pub use timeline::{Nondeterminism, Seek, Timeline, TimelineError};

@@ -1,0 +1,163 @@
+//! The timeline: what stands between a source of frames and the engine, so that time can be
+//! rewound, recorded, replayed and checked.
+
+mod devices;
+mod error;
+mod history;
+mod intent;
+mod keyframes;
+mod log;
+mod observer;
+mod seek;
+mod tick;
+mod twin;
+
+use safi_core::Clock;
+use safi_core::ecs::World;
+
+use crate::recording::{Recorder, Replay};
+use devices::Devices;
+pub use error::TimelineError;
+use history::{Cursor, History};
+use observer::Observer;
+pub use seek::Seek;
+pub use twin::Nondeterminism;
+use twin::Twin;
+
+/// The end of a frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Moment {
+    frame: u64,
+    steps: u64,
+}
+
+impl Moment {
+    const STEP_WORK: u64 = 8;
+
+    /// A measure of what it took to get here, in which a frame without a step counts for little.
+    fn work(self) -> u64 {
+        self.frame + self.steps * (Self::STEP_WORK - 1)
+    }
+}
+
+pub(crate) fn steps_of(world: &World) -> u64 {
+    world.singleton().map_or(0, Clock::steps)
+}
+
+/// Runs an engine's frames, and keeps them so that any moment of a run can be had back.
+///
+/// A new one only passes frames on. Switch on history, a recording, a replay or the determinism
+/// check, in any combination, and call [`tick`](Self::tick) in place of `Engine::tick`.
+///
+/// ```
+/// use safi_core::{Edit, Engine, Frame, Mode};
+/// use safi_timeline::{Seek, Timeline};
+///
+/// let (mut engine, mut timeline) = (Engine::new(), Timeline::new());
+/// timeline.keep_history(Some(Timeline::DEFAULT_BUDGET))?;
+/// timeline.tick(&mut engine, Frame::at_fps(60).with_edit(Edit::SetMode(Mode::Play)))?;
+/// for _ in 1..300 {
+///     timeline.tick(&mut engine, Frame::at_fps(60))?;
+/// }
+/// timeline.seek(&mut engine, Seek::Step(180))?; // two seconds ago
+/// assert_eq!(engine.clock().steps(), 180);
+/// timeline.branch()?;
+/// timeline.tick(&mut engine, Frame::at_fps(60))?;
+/// assert_eq!(timeline.step_range(), Some(1..=181));
+/// # Ok::<(), safi_timeline::TimelineError>(())
+/// ```
+#[derive(Default)]
+pub struct Timeline {
+    budget: Option<usize>,
+    /// Of the current run.
+    history: Option<History>,
+    cursor: Cursor,
+    /// Whether live frames are kept from the engine.
+    still: bool,
+    seeking: Option<seek::Journey>,
+    branches: u32,
+    /// As the live frames describe them, whether or not the engine has heard.
+    real_devices: Devices,
+    /// The engine's frame count when the timeline last left it.
+    engine_frames: u64,
+    recorder: Option<Recorder>,
+    replay: Option<Replay>,
+    /// The seconds by which the replay lags behind the wall clock.
+    replay_lag: f64,
+    twin: Option<Twin>,
+    observer: Observer,
+}
+
+impl Timeline {
+    /// The memory that the editor gives to history: 256 MiB.
+    pub const DEFAULT_BUDGET: usize = 256 << 20;
+
+    /// A timeline with everything switched off.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Keeps the history of each run in about `budget` bytes, or with `None` keeps none. The
+    /// history so far is forgotten. However small the budget, the run's first keyframe is kept, and
+    /// the present while the past is shown.
+    pub fn keep_history(&mut self, budget: Option<usize>) -> Result<(), TimelineError> {
+        self.branch()?;
+        (self.budget, self.history) = (budget, None);
+        Ok(())
+    }
+
+    /// Writes every frame to `recorder`, starting with the engine's first.
+    pub fn record(&mut self, recorder: Recorder) -> Result<(), TimelineError> {
+        self.require_first_frame(recorder.path())?;
+        self.recorder = Some(recorder);
+        Ok(())
+    }
+
+    /// The recording under way, to tell it about assets.
+    pub fn recorder_mut(&mut self) -> Option<&mut Recorder> {
+        self.recorder.as_mut()
+    }
+
+    /// Ends the recording under way, if there is one.
+    pub fn finish_recording(&mut self) -> Result<(), TimelineError> {
+        Ok(self.recorder.take().map_or(Ok(()), Recorder::finish)?)
+    }
+
+    /// Takes frames from `replay` in place of the live ones, starting with the engine's first, and
+    /// verifies each.
+    pub fn replay(&mut self, replay: Replay) -> Result<(), TimelineError> {
+        self.require_first_frame(replay.path())?;
+        self.replay = Some(replay).filter(|replay| !(replay.is_over() && replay.resumes()));
+        Ok(())
+    }
+
+    fn require_first_frame(&self, path: &std::path::Path) -> Result<(), crate::RecordingError> {
+        match self.cursor.at.frame {
+            0 => Ok(()),
+            _ => Err(crate::RecordingError::already_running(path)),
+        }
+    }
+
+    /// How many frames of the replay have been played, and how many it has. `None` once the run is
+    /// live.
+    pub fn replay_progress(&self) -> Option<(u64, u64)> {
+        Some((self.cursor.at.frame, self.replay.as_ref()?.frames()))
+    }
+
+    /// Whether the next tick's frame will reach the engine: the timeline neither replays nor looks
+    /// back. Sources of edits that need no user, such as finished loads, should wait until it does.
+    pub fn is_live(&self) -> bool {
+        !self.still && self.replay.is_none()
+    }
+
+    /// Whether a replay that does not resume has reached its end or a difference. Ticks then do
+    /// nothing.
+    pub fn replay_is_over(&self) -> bool {
+        self.replay.as_ref().is_some_and(Replay::is_over) && !self.is_looking_back()
+    }
+
+    /// Runs every frame twice, and fails the first tick in which a system gives two results.
+    pub fn check_determinism(&mut self, on: bool) {
+        self.twin = on.then(Twin::default);
+    }
+}

@@ -1,0 +1,186 @@
+//! One tick of a timeline: a live frame, some of a replay, some of a seek, or nothing.
+
+use std::mem;
+use std::time::{Duration, Instant};
+
+use safi_core::{Edit, Engine, Frame, Mode};
+
+use super::history::{History, presenting_if};
+use super::intent::Intent;
+use super::twin::Trace;
+use super::{Moment, Seek, Timeline, TimelineError, steps_of};
+use crate::recording::{Recorder, Replay};
+
+/// How long a tick on a real clock may spend on seeking or catching up.
+const SLICE: Duration = Duration::from_millis(30);
+/// A replay that has fallen further behind than this slows down, and does not rush afterwards.
+const MAX_LAG_SECONDS: f64 = 0.1;
+
+type Outcome = Result<(), TimelineError>;
+
+impl Timeline {
+    /// Gives the engine its next frame. That is `frame`, unless the timeline looks back or replays.
+    ///
+    /// A replay plays one frame a tick. If `frame` is `measured` it keeps to the recorded speed
+    /// instead, or, if it resumes, goes as fast as it can. A mode key or a change of mode to Paused
+    /// holds it, Play lets it go on, and any other edit to a held replay makes the run live.
+    pub fn tick(&mut self, engine: &mut Engine, mut frame: Frame) -> Outcome {
+        self.notice_outside_ticks(engine);
+        let devices_before = self.real_devices.clone();
+        self.real_devices.follow(&frame.input);
+        let deadline = frame.measured.then(|| Instant::now() + SLICE);
+        let intent = Intent::of(&frame, engine.has_mode_keys(), self.still);
+
+        if self.still {
+            let goes_on = intent > Intent::Pause;
+            self.travel(engine, deadline.filter(|_| !goes_on))?;
+            if !goes_on {
+                return Ok(());
+            } else if intent == Intent::Play && self.replay.is_some() {
+                self.still = false;
+                return Ok(());
+            }
+            self.go_live()?;
+            if engine.mode() == Mode::Play {
+                frame.edits.insert(0, Edit::SetMode(Mode::Paused));
+            }
+        } else if self.replay.is_some() {
+            self.still = intent == Intent::Pause;
+            return self.play_back(engine, &frame, deadline);
+        }
+        frame
+            .input
+            .splice(..0, self.cursor.devices.changes_to(&devices_before));
+        self.run(engine, &frame)
+    }
+
+    /// History and recordings hold only if every frame has come through here.
+    pub(super) fn notice_outside_ticks(&mut self, engine: &Engine) {
+        let frames = engine.clock().frame_count();
+        if mem::replace(&mut self.engine_frames, frames) == frames {
+            return;
+        }
+        if let Some(recorder) = self.recorder.take() {
+            let path = recorder.path().display();
+            tracing::error!(
+                "{path}: the recording ends here, because the engine was ticked or restored behind the timeline's back"
+            );
+        }
+        self.cursor.at = Moment {
+            frame: frames,
+            steps: steps_of(engine.world()),
+        };
+        (self.history, self.seeking, self.still) = (None, None, false);
+    }
+
+    fn play_back(
+        &mut self,
+        engine: &mut Engine,
+        live: &Frame,
+        deadline: Option<Instant>,
+    ) -> Outcome {
+        self.replay_lag = (self.replay_lag + live.dt.as_secs_f64()).min(MAX_LAG_SECONDS);
+        loop {
+            let Some(replay) = self.replay.as_mut().filter(|_| !self.still) else {
+                return Ok(());
+            };
+            let hurries = replay.resumes() && deadline.is_some();
+            if deadline.is_some() && !hurries && self.replay_lag <= 0.0 {
+                return Ok(());
+            }
+            let before = engine.clock().elapsed();
+            let mut out_of_time = deadline.is_none_or(|deadline| Instant::now() >= deadline);
+            if self
+                .history
+                .as_ref()
+                .is_some_and(|history| history.last() != self.cursor.at)
+            {
+                // After a seek, history holds the frames up to where the file had got.
+                let sought = self.seek(engine, Seek::Frame(self.cursor.at.frame + 1));
+                self.still = sought.is_err();
+                sought?;
+            } else if replay.is_over() {
+                return Ok(());
+            } else {
+                let frame = replay.next_frame()?;
+                out_of_time |= replay.is_over();
+                let outcome = presenting_if(out_of_time || !hurries, engine, |engine| {
+                    self.run(engine, &frame)
+                });
+                self.replay
+                    .take_if(|replay| replay.is_over() && replay.resumes());
+                outcome?;
+            }
+            self.replay_lag -= engine.clock().elapsed().as_secs_f64() - before.as_secs_f64();
+            // A stall in the recorded run is not played out.
+            self.replay_lag = self.replay_lag.max(-MAX_LAG_SECONDS);
+            if out_of_time {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Runs a frame for the first time.
+    fn run(&mut self, engine: &mut Engine, frame: &Frame) -> Outcome {
+        let written =
+            (self.recorder.as_mut()).map_or(Ok(()), |recorder| recorder.write_frame(frame));
+        self.recorder.take_if(|_| written.is_err());
+        let twin_trace = (self.twin.as_mut().map(|twin| twin.run(engine, frame))).transpose()?;
+
+        let verified = self.replay.as_mut().filter(|replay| replay.is_verifying());
+        let for_replay = verified.as_deref().map(Replay::has_state);
+        self.observer.wants_checks =
+            for_replay.max(self.recorder.as_ref().map(Recorder::has_state));
+        self.observer.trace = twin_trace.as_ref().map(|_| Trace::default());
+        let ticked = self.observer.tick(engine, frame);
+
+        if let Some(recorder) = &mut self.recorder {
+            recorder.add_checks(&self.observer.checks);
+            safi_level::each_prefab_file(engine.world(), |path, hash| {
+                recorder.note_asset(path.as_str().as_ref(), hash);
+            });
+        }
+        let divergence = verified.map_or(Ok(None), |replay| replay.verify(&self.observer.checks));
+        self.remember(engine, frame);
+
+        if let Some((twin, real)) = twin_trace.zip(self.observer.trace.take())
+            && let Some(found) = real.compare(&twin, self.cursor.at.frame)
+        {
+            self.twin = None;
+            return Err(TimelineError::Nondeterministic(Box::new(found)));
+        }
+        let mut divergence = divergence?;
+        if let (Some(found), Err(fault)) = (&mut divergence, &ticked) {
+            found.notes.insert(0, fault.to_string());
+        }
+        match divergence {
+            Some(found) if self.replay.as_ref().is_some_and(Replay::resumes) => {
+                tracing::warn!("{found}")
+            }
+            Some(found) => return Err(TimelineError::Diverged(Box::new(found))),
+            None => {}
+        }
+        written?;
+        Ok(ticked?)
+    }
+
+    fn remember(&mut self, engine: &Engine, frame: &Frame) {
+        let before = self.cursor.at;
+        self.cursor.at = Moment {
+            frame: before.frame + 1,
+            steps: steps_of(engine.world()),
+        };
+        self.cursor.devices.follow(&frame.input);
+        self.engine_frames = engine.clock().frame_count();
+        match (&mut self.history, self.budget.filter(|_| engine.in_run())) {
+            // Fewer steps mean that one frame has stopped a run and begun the next.
+            (Some(history), Some(_)) if self.cursor.at.steps >= before.steps => {
+                history.extend(engine, frame, &self.cursor);
+            }
+            (history, budget) => {
+                *history = budget.map(|budget| History::new(engine, &self.cursor, budget));
+                self.branches = 0;
+            }
+        }
+    }
+}
