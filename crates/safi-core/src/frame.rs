@@ -1,4 +1,4 @@
-//! The one door into a simulation.
+//! All that can change a simulation from outside.
 
 use serde::{Deserialize, Serialize};
 

@@ -35,6 +35,7 @@ mod frame;
 mod geometry;
 mod input;
 mod mode;
+mod mode_key;
 mod name;
 mod plugin;
 #[doc(hidden)]
@@ -59,6 +60,7 @@ pub use geometry::{Geometry, GeometrySource, Triangles};
 pub use glam;
 pub use input::{Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, MouseButton};
 pub use mode::{Control, EditorState, Mode, Presentation, in_mode};
+pub use mode_key::ModeKey;
 pub use name::{Generated, Name, WrittenIds, known_as};
 pub use plugin::Plugin;
 pub use rng::Rng;

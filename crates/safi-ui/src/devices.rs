@@ -1,7 +1,7 @@
 //! Turns Safi's input into egui's, and decides which presses the game does not get.
 
 use egui::{Event, Modifiers, PointerButton, Pos2};
-use safi_core::{Button, GamepadAxis, GamepadButton, InputEvent, Key, MouseButton};
+use safi_core::{Button, GamepadAxis, GamepadButton, InputEvent, Key, ModeKey, MouseButton};
 
 /// What the UI wanted when it last ran.
 #[derive(Clone, Copy, Default)]
@@ -90,7 +90,7 @@ impl Devices {
             Some(ArrowDown | ArrowLeft | ArrowRight | ArrowUp | Enter | Space | Tab)
         );
         let taken = match button {
-            _ if wants.mode_keys && button.is_mode_key() => false,
+            _ if wants.mode_keys && ModeKey::of(button).is_some() => false,
             _ if listened_for => true,
             Button::Mouse(_) => pointer,
             // In a menu Escape is the game's way out, which a text field must not block.

@@ -1,7 +1,7 @@
 //! Which of a window's input is the game's, when it shares the window with the editor.
 
 use safi_core::glam::Vec2;
-use safi_core::{Button, InputEvent};
+use safi_core::{Button, InputEvent, ModeKey};
 
 /// The game's part of the window, and whether it has the devices just now.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,7 +83,7 @@ impl Router {
 
 fn is_for_game(button: Button, view: View) -> bool {
     match button {
-        Button::Key(_) => view.keyboard || button.is_mode_key(),
+        Button::Key(_) => view.keyboard || ModeKey::of(button).is_some(),
         Button::Mouse(_) => view.pointer,
         _ => true,
     }

@@ -1,6 +1,6 @@
 //! A world with its frame.
 
-mod door;
+mod admit;
 mod snapshot;
 mod tick;
 

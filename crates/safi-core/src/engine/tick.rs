@@ -1,4 +1,4 @@
-//! One frame, from the door to the picture.
+//! One frame, from its edits and input to the picture.
 
 use super::{Engine, Snapshot};
 use crate::input::InputState;

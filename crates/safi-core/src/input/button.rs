@@ -104,12 +104,6 @@ pub enum Button {
 }
 
 impl Button {
-    /// Whether it is one of the keys that switch the mode, in an engine that has them.
-    #[doc(hidden)]
-    pub fn is_mode_key(self) -> bool {
-        matches!(self, Self::Key(Key::F1 | Key::F7 | Key::F8 | Key::F10))
-    }
-
     pub(super) const COUNT: usize =
         Key::ALL.len() + MouseButton::ALL.len() + GamepadButton::ALL.len();
 

@@ -1,10 +1,10 @@
-//! What the keys, cursor and sticks are doing. The past and a recording have their own idea of
-//! that, which has to be squared with the real devices when the user takes over.
+//! What the keys, cursor and sticks are doing. When the user takes over from history or a
+//! recording, the engine's idea of them must be brought in line with the real devices.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use safi_core::glam::Vec2;
-use safi_core::{Button, GamepadAxis, InputEvent};
+use safi_core::{Button, GamepadAxis, InputEvent, ModeKey};
 
 #[derive(Clone, Default)]
 pub(super) struct Devices {
@@ -42,7 +42,7 @@ impl Devices {
             .held
             .difference(&self.held)
             .copied()
-            .filter(|&button| !button.is_mode_key());
+            .filter(|&button| ModeKey::of(button).is_none());
         let mut events: Vec<_> = released
             .map(InputEvent::Up)
             .chain(pressed.map(InputEvent::Down))

@@ -1,6 +1,6 @@
 //! What a live frame asks of a timeline that is not live.
 
-use safi_core::{Button, Edit, Frame, InputEvent, Key, Mode};
+use safi_core::{Edit, Frame, InputEvent, Mode, ModeKey};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Intent {
@@ -14,19 +14,26 @@ pub(super) enum Intent {
 impl Intent {
     /// While the timeline is `still`, the mode keys mean what they do in Paused.
     pub(super) fn of(frame: &Frame, mode_keys: bool, still: bool) -> Self {
-        let edits = frame.edits.iter().map(|edit| match edit {
+        let keys = frame.input.iter().filter_map(|event| match *event {
+            InputEvent::Down(button) if mode_keys => ModeKey::of(button),
+            _ => None,
+        });
+        let keys = keys.map(|key| match still {
+            true => key
+                .edit(Mode::Paused)
+                .as_ref()
+                .map_or(Self::None, Self::of_edit),
+            false => Self::Pause,
+        });
+        let edits = frame.edits.iter().map(Self::of_edit);
+        edits.chain(keys).max().unwrap_or(Self::None)
+    }
+
+    fn of_edit(edit: &Edit) -> Self {
+        match edit {
             Edit::SetMode(Mode::Play) => Self::Play,
             Edit::SetMode(Mode::Paused) => Self::Pause,
             _ => Self::Change,
-        });
-        let keys = frame.input.iter().map(|event| match *event {
-            InputEvent::Down(button) if mode_keys && button.is_mode_key() => match button {
-                _ if !still => Self::Pause,
-                Button::Key(Key::F1 | Key::F7) => Self::Play,
-                _ => Self::Change,
-            },
-            _ => Self::None,
-        });
-        edits.chain(keys).max().unwrap_or(Self::None)
+        }
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Engine;
 use crate::input::InputState;
-use crate::{Button, Edit, Error, Frame, InputEvent, Key, Mode, Result};
+use crate::{Button, Edit, Error, Frame, InputEvent, Mode, ModeKey, Result};
 
 const MAX_REFUSED_EDITS: usize = 100;
 
@@ -27,9 +27,9 @@ impl Engine {
         }
         for &event in &frame.input {
             let taken = match event {
-                InputEvent::Down(button @ Button::Key(key)) if self.mode_keys => {
+                InputEvent::Down(button) if self.mode_keys => {
                     !self.world.init_singleton::<InputState>().is_down(button)
-                        && self.press_mode_key(key)?
+                        && self.press_mode_key(button)?
                 }
                 _ => false,
             };
@@ -42,22 +42,19 @@ impl Engine {
     }
 
     /// Returns whether it is a mode key.
-    fn press_mode_key(&mut self, key: Key) -> Result<bool> {
+    fn press_mode_key(&mut self, button: Button) -> Result<bool> {
+        let Some(key) = ModeKey::of(button) else {
+            return Ok(false);
+        };
         let mode = if self.control().step {
             Mode::Paused
         } else {
             self.mode()
         };
-        let edit = match (key, mode) {
-            (Key::F1, Mode::Play) => Edit::SetMode(Mode::Edit),
-            (Key::F1, _) | (Key::F7, Mode::Paused) => Edit::SetMode(Mode::Play),
-            (Key::F7 | Key::F10, Mode::Play) => Edit::SetMode(Mode::Paused),
-            (Key::F7, Mode::Edit) => return Ok(true),
-            (Key::F8, _) => Edit::Stop,
-            (Key::F10, _) => Edit::Step,
-            _ => return Ok(false),
-        };
-        self.apply(&edit).map(|()| true)
+        if let Some(edit) = key.edit(mode) {
+            self.apply(&edit)?;
+        }
+        Ok(true)
     }
 
     fn apply(&mut self, edit: &Edit) -> Result<()> {
