@@ -22,6 +22,9 @@ impl App {
     /// Plays a recording with no window, GPU or sound, and fails unless all of it is whole and
     /// matches. Gives the runner at the last frame.
     ///
+    /// A recording with another [`SIMULATION_VERSION`](crate::scene::SIMULATION_VERSION) may differ
+    /// with only a warning. [`Timeline::replay_has_differed`] tells whether it did.
+    ///
     /// ```no_run
     /// # mod my_game { pub fn app() -> safi::App { safi::App::new() } }
     /// fn the_bridge_still_holds() -> safi::Result<()> {
@@ -103,7 +106,9 @@ impl Runner {
             .as_ref()
             .filter(|_| replaying && ticked.is_ok())
         {
-            if self.timeline.replay_is_over() {
+            if self.timeline.replay_is_over() && self.timeline.replay_has_differed() {
+                tracing::info!("{}: played the input of all {now} frames", path.display());
+            } else if self.timeline.replay_is_over() {
                 tracing::info!("{}: all {now} frames match", path.display());
             } else if self.timeline.is_live() {
                 tracing::info!("{}: the run is live from here on", path.display());

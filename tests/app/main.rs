@@ -13,6 +13,7 @@ mod release;
 mod replay;
 mod runner;
 mod scenes;
+mod simulation_version;
 mod starter;
 mod support;
 mod viewer;

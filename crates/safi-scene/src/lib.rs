@@ -24,5 +24,5 @@ pub use safi_level::{
 };
 pub use safi_timeline::{
     Difference, Divergence, Nondeterminism, Recorder, RecordingError, RecordingErrorKind,
-    RecordingStart, Replay, Seek, Timeline, TimelineError,
+    RecordingStart, Replay, SIMULATION_VERSION, Seek, Timeline, TimelineError,
 };

@@ -7,5 +7,6 @@ mod timeline;
 
 pub use recording::{
     Difference, Divergence, Recorder, RecordingError, RecordingErrorKind, RecordingStart, Replay,
+    SIMULATION_VERSION,
 };
 pub use timeline::{Nondeterminism, Seek, Timeline, TimelineError};

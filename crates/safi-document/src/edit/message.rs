@@ -1,5 +1,9 @@
 //! How a document's requests enter a frame. Each holds all that it needs, random numbers included,
 //! so a replay repeats it exactly.
+//!
+//! A message is JSON inside `Edit::Custom`, because that is the form that recordings store. An undo
+//! is only the word `Undo`: its operations stay in the world's history, which the document reads in
+//! place. `Keep` alone carries operations, since a Stop or a seek has taken them out of the world.
 
 use safi_core::ecs::{BoxError, World};
 use safi_core::{AssetPath, Edit, Engine, IntoSystems, Phase};
@@ -12,8 +16,9 @@ use super::op::{Op, Transaction};
 use crate::{Result, SceneEdit};
 
 const KIND: &str = "safi/scene";
-/// Recordings store messages, so each starts with the version of their form.
-const VERSION: &str = "1 ";
+/// Recordings store messages, so each starts with the version of its form and a space. This is the
+/// newest that this build reads, and the one that it writes.
+const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Message {
@@ -43,10 +48,24 @@ pub(crate) enum Message {
     },
 }
 
+impl Message {
+    fn parse(data: &str) -> Result<Self, BoxError> {
+        let (version, json) = data.split_once(' ').unwrap_or_default();
+        match version.parse() {
+            Ok(1..=VERSION) => Ok(serde_json::from_str(json)?),
+            Ok(0) | Err(_) => Err("it does not start with a version".into()),
+            Ok(newer) => Err(format!(
+                "its version {newer} is from a newer Safi: this build reads up to version {VERSION}"
+            )
+            .into()),
+        }
+    }
+}
+
 impl From<Message> for Edit {
     fn from(message: Message) -> Self {
         let json = serde_json::to_string(&message).expect("a message is plain data");
-        let data = format!("{VERSION}{json}");
+        let data = format!("{VERSION} {json}");
         Self::Custom {
             kind: KIND.to_owned(),
             data,
@@ -61,10 +80,7 @@ pub fn install(engine: &mut Engine) -> safi_core::Result<()> {
     engine.on_edit(
         KIND,
         |world: &mut World, data: &str| -> Result<(), BoxError> {
-            let json = data
-                .strip_prefix(VERSION)
-                .ok_or("it is from another version of Safi")?;
-            let result = handle(world, serde_json::from_str(json)?);
+            let result = handle(world, Message::parse(data)?);
             let history = UndoHistory::of(world);
             if history.in_run {
                 let latest = LatestRun(history.clone());

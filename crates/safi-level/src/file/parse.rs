@@ -145,11 +145,14 @@ impl<'a> Parser<'a> {
     fn check_version(&self, part: &'a str) -> Result<()> {
         let version: f64 = self.read(part, "bad `version`")?;
         let cause = match version {
-            _ if version == VERSION as f64 => return Ok(()),
+            _ if version.fract() == 0.0 && (1..=VERSION).contains(&(version as u64)) => {
+                return Ok(());
+            }
             _ if version > VERSION as f64 => "is from a newer Safi",
             _ => "does not exist",
         };
-        let cause = format!("scene version {part} {cause}: this build reads version {VERSION}");
+        let cause =
+            format!("scene version {part} {cause}: this build reads up to version {VERSION}");
         Err(self.error_in(part, cause))
     }
 

@@ -1,7 +1,7 @@
 //! Files as people save them, and files that are wrong.
 
-use safi_core::Rng;
 use safi_core::ecs::MAX_DEPTH;
+use safi_core::{Edit, Frame, Rng};
 use safi_scene::{Scene, SceneError};
 
 use crate::rig::*;
@@ -236,4 +236,28 @@ fn a_mutated_file_is_refused_or_saves_as_a_file_that_loads() {
         }
     }
     assert!((300..2700).contains(&loaded), "{loaded} loaded");
+}
+
+#[test]
+fn only_whole_versions_up_to_ours_are_read() {
+    let mut rig = Rig::with(LEVEL);
+    for version in ["0", "0.5", "-1"] {
+        let error = rig.load(format!(r#"{{"version": {version}, "entities": []}}"#));
+        assert!(error.unwrap_err().to_string().contains("does not exist"));
+    }
+    for (data, refusal) in [
+        (r#"1 "Undo""#, None),
+        (r#"2 "Undo""#, Some("version 2 is from a newer Safi")),
+        (r#"0 "Undo""#, Some("does not start with a version")),
+        (r#""Undo""#, Some("does not start with a version")),
+    ] {
+        let (kind, data) = ("safi/scene".into(), data.into());
+        let frame = Frame::at_fps(60).with_edit(Edit::Custom { kind, data });
+        rig.engine.tick(&frame).unwrap();
+        match (rig.engine.take_refused_edits().pop(), refusal) {
+            (Some(error), Some(cause)) => assert!(error.to_string().contains(cause), "{error}"),
+            (None, None) => {}
+            other => panic!("{other:?}"),
+        }
+    }
 }

@@ -11,6 +11,7 @@ use super::start::open_regular;
 use super::{RecordingError, RecordingErrorKind};
 
 const SIGNATURE: &[u8; 8] = b"SAFIREC\0";
+/// The newest format that this build reads, and the one that it writes.
 const VERSION: u32 = 1;
 const CHUNK_HEADER: usize = 16;
 /// Room for the largest scene file and a little more.
@@ -137,7 +138,7 @@ impl Chunks {
             return refuse(RecordingErrorKind::Foreign, cause);
         };
         match version.try_into().map(u32::from_le_bytes) {
-            Ok(VERSION) => Ok(Self {
+            Ok(1..=VERSION) => Ok(Self {
                 file,
                 length,
                 place: Place::FIRST,

@@ -92,6 +92,17 @@ impl Divergence {
         found
     }
 
+    /// The file, the moment and the components, on one line.
+    pub(super) fn headline(&self) -> String {
+        let (path, Self { frame, step, .. }) = (self.path.display(), self);
+        let moment = format!("{path}: the replay differs at frame {frame}, step {step}");
+        let names: Vec<_> = self.components.iter().map(|name| brief(name)).collect();
+        match names.is_empty() {
+            true => moment,
+            false => format!("{moment} in {}", names.join(", ")),
+        }
+    }
+
     /// Recurses no deeper than the 128 levels that the JSON parser allows.
     fn compare(&mut self, at: Difference, old: Option<&Value>, new: Option<&Value>) {
         if self.differences.len() == MAX_DIFFERENCES {
@@ -136,16 +147,7 @@ fn name_of(check: &Check, entity: Entity) -> Option<String> {
 
 impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { frame, step, .. } = self;
-        write!(
-            f,
-            "{}: the replay differs at frame {frame}, step {step}",
-            self.path.display()
-        )?;
-        if !self.components.is_empty() {
-            let names: Vec<_> = self.components.iter().map(|name| brief(name)).collect();
-            write!(f, " in {}", names.join(", "))?;
-        }
+        f.write_str(&self.headline())?;
         for difference in &self.differences {
             write!(f, "\n  {difference}")?;
         }

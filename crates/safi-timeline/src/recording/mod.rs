@@ -7,6 +7,7 @@ mod error;
 mod record;
 mod recorder;
 mod replay;
+mod simulation;
 mod start;
 
 pub(crate) use check::{Check, Checker};
@@ -14,4 +15,5 @@ pub use divergence::{Difference, Divergence};
 pub use error::{RecordingError, RecordingErrorKind};
 pub use recorder::Recorder;
 pub use replay::Replay;
+pub use simulation::SIMULATION_VERSION;
 pub use start::RecordingStart;

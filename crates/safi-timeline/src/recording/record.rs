@@ -9,10 +9,10 @@ use safi_core::ecs::Entity;
 use safi_core::{Frame, Span};
 use serde::{Deserialize, Serialize};
 
-use super::RecordingStart;
 use super::check::{Check, Part, Values};
 use super::chunk::Flaw;
 use super::start::{Asset, Build};
+use super::{RecordingStart, SIMULATION_VERSION};
 
 const GROUP: u8 = 0;
 const FRAME: u8 = 1;
@@ -30,6 +30,7 @@ pub(super) struct Header {
     pub(super) build: Build,
     pub(super) has_state: bool,
     pub(super) start: RecordingStart,
+    pub(super) simulation: u32,
 }
 
 pub(super) enum Record {
@@ -60,6 +61,7 @@ impl Encoder {
             ));
         }
         self.put(&(Build::current(), has_state, &start.scene, &start.settings));
+        self.put(&SIMULATION_VERSION);
         Ok(())
     }
 
@@ -157,10 +159,13 @@ impl<'a> Bytes<'a> {
             .list::<(String, String)>(MAX_SETTINGS)?
             .into_iter()
             .collect();
+        // The first release wrote no version, and ignores what follows the settings.
+        let simulation = if self.0.is_empty() { 1 } else { self.take()? };
         Ok(Header {
             build,
             has_state,
             start: RecordingStart { scene, settings },
+            simulation,
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Reading a recording, and holding a run up against it.
+//! Reading a recording, and comparing a run with it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use safi_core::Frame;
 
 use super::chunk::{Chunks, Flaw};
 use super::record::{Bytes, CHECK, Decoder, Header, Record};
+use super::simulation;
 use super::start::Asset;
 use super::{Check, Divergence, RecordingError, RecordingErrorKind, RecordingStart};
 
@@ -128,6 +129,11 @@ impl Replay {
         &self.header.build.program
     }
 
+    /// The [`SIMULATION_VERSION`](crate::SIMULATION_VERSION) that it was recorded with.
+    pub fn simulation_version(&self) -> u32 {
+        self.header.simulation
+    }
+
     /// The files that the recorded run read.
     pub fn assets(&self) -> impl Iterator<Item = &Path> {
         self.assets.keys().map(Path::new)
@@ -172,7 +178,27 @@ impl Replay {
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.played == self.frames || (self.diverged && !self.resumes)
+        self.played == self.frames || (self.diverged && self.must_match())
+    }
+
+    /// Whether a difference is an error, which ends the replay.
+    fn must_match(&self) -> bool {
+        !self.resumes && self.header.simulation == crate::SIMULATION_VERSION
+    }
+
+    /// Gives a difference back if it is an error, and otherwise logs it as a warning.
+    pub(crate) fn judge(&self, found: Divergence) -> Option<Divergence> {
+        if self.must_match() {
+            return Some(found);
+        }
+        match simulation::mismatch(self.header.simulation) {
+            Some(why) => tracing::warn!(
+                "{}: {why}. Its input plays on unverified; add --record to make a current recording",
+                found.headline()
+            ),
+            None => tracing::warn!("{found}"),
+        }
+        None
     }
 
     pub(crate) fn is_verifying(&self) -> bool {
@@ -203,7 +229,7 @@ impl Replay {
                 break;
             }
             self.next_record()?;
-            // The frames' ends stand against each other, however many steps each has made.
+            // The last checks of the two frames are compared, however many steps each has made.
             let step = if self.has_check()? {
                 checks.get(nth)
             } else {

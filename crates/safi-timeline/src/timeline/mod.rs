@@ -124,7 +124,8 @@ impl Timeline {
     }
 
     /// Takes frames from `replay` in place of the live ones, starting with the engine's first, and
-    /// verifies each.
+    /// verifies each. A difference is an error, unless the replay resumes or has another
+    /// [`SIMULATION_VERSION`](crate::SIMULATION_VERSION): then it is one warning.
     pub fn replay(&mut self, replay: Replay) -> Result<(), TimelineError> {
         self.require_first_frame(replay.path())?;
         self.replay = Some(replay).filter(|replay| !(replay.is_over() && replay.resumes()));
@@ -150,10 +151,15 @@ impl Timeline {
         !self.still && self.replay.is_none()
     }
 
-    /// Whether a replay that does not resume has reached its end or a difference. Ticks then do
-    /// nothing.
+    /// Whether a replay that does not resume has reached its end, or a difference that is an error.
+    /// Ticks then do nothing.
     pub fn replay_is_over(&self) -> bool {
         self.replay.as_ref().is_some_and(Replay::is_over) && !self.is_looking_back()
+    }
+
+    /// Whether the replay under way has differed from its recording. Later frames are not verified.
+    pub fn replay_has_differed(&self) -> bool {
+        (self.replay.as_ref()).is_some_and(|replay| !replay.is_verifying())
     }
 
     /// Runs every frame twice, and fails the first tick in which a system gives two results.

@@ -153,12 +153,9 @@ impl Timeline {
         if let (Some(found), Err(fault)) = (&mut divergence, &ticked) {
             found.notes.insert(0, fault.to_string());
         }
-        match divergence {
-            Some(found) if self.replay.as_ref().is_some_and(Replay::resumes) => {
-                tracing::warn!("{found}")
-            }
-            Some(found) => return Err(TimelineError::Diverged(Box::new(found))),
-            None => {}
+        let judged = divergence.zip(self.replay.as_ref());
+        if let Some(found) = judged.and_then(|(found, replay)| replay.judge(found)) {
+            return Err(TimelineError::Diverged(Box::new(found)));
         }
         written?;
         Ok(ticked?)
