@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use safi_core::ecs;
+
 /// A scene that could not be read or saved, or an edit that was refused.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -66,21 +68,29 @@ impl SceneError {
     }
 }
 
-impl From<safi_core::ecs::Error> for SceneError {
-    fn from(error: safi_core::ecs::Error) -> Self {
-        Self::Refused(cause_of(&error))
+impl From<ecs::Error> for SceneError {
+    fn from(error: ecs::Error) -> Self {
+        Self::Refused(component_cause(&error))
     }
 }
 
 /// The message without serde's position, which counts within a text that the user never saw.
-pub fn cause_of(error: &impl std::fmt::Display) -> String {
-    let mut message = error.to_string();
-    if let Some((cause, place)) = message.rsplit_once(" at line ")
-        && place.ends_with(|last: char| last.is_ascii_digit())
-    {
-        message.truncate(cause.len());
+pub fn cause_of(error: &serde_json::Error) -> String {
+    without_position(error.to_string(), error)
+}
+
+/// The same for an error about a component.
+pub(crate) fn component_cause(error: &ecs::Error) -> String {
+    match error {
+        ecs::Error::BadValue { cause, .. } => without_position(error.to_string(), cause),
+        _ => error.to_string(),
     }
-    message
+}
+
+/// serde_json gives no message without the position.
+fn without_position(message: String, error: &serde_json::Error) -> String {
+    let position = format!(" at line {} column {}", error.line(), error.column());
+    message.replacen(&position, "", 1)
 }
 
 pub(crate) type Result<T, E = SceneError> = std::result::Result<T, E>;

@@ -150,6 +150,7 @@ impl Drop for Autosave {
 impl Document {
     /// Where this user's programs keep state, then `safi/autosave`.
     pub fn default_autosave_folder() -> PathBuf {
+        // etcetera has no state folder on Windows or macOS, and older autosaves must still be found.
         let (variable, in_home) = match env::consts::OS {
             "windows" => ("LOCALAPPDATA", "AppData/Local"),
             "macos" => ("XDG_STATE_HOME", "Library/Application Support"),

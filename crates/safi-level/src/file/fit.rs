@@ -79,7 +79,8 @@ pub(super) fn fit(
     }
 
     // A key that is not written back may be an alias, or a default that the type skips. It is
-    // unknown only if nonsense in its place changes nothing.
+    // unknown only if nonsense in its place changes nothing. serde_ignored would miss the keys of
+    // flattened, internally tagged and untagged types.
     let ignores = |extras: &[(String, String)]| {
         let mut spoiled = whole.clone();
         for (within, key) in extras {

@@ -57,6 +57,8 @@ pub fn format_json(value: &serde_json::Value) -> String {
 }
 
 /// Writes the one clean form: a line for each field, but a list of numbers or flags on one line.
+///
+/// It works on text, not as a serde_json `Formatter`, so that unknown data keeps every digit.
 #[derive(Default)]
 pub(super) struct Printer {
     text: String,

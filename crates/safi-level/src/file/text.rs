@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 use super::MAX_NESTING;
 use super::json::string_end;
 use crate::SceneError;
@@ -12,46 +14,32 @@ pub(super) struct Strict {
     pub(super) had_comments: bool,
 }
 
-pub(super) fn to_strict_json(bytes: Vec<u8>, path: &Path) -> Result<Strict> {
-    let mut bytes = to_utf8(bytes, path)?;
+pub(super) fn to_strict_json(bytes: &[u8], path: &Path) -> Result<Strict> {
+    // A BOM overrides this. JSON starts with ASCII, so a zero byte gives away UTF-16 without one.
+    let unmarked = match bytes {
+        [1..0x80, 0, ..] => UTF_16LE,
+        [0, 1..0x80, ..] => UTF_16BE,
+        _ => UTF_8,
+    };
+    let (text, encoding, malformed) = unmarked.decode(bytes);
+    // A tool that ends every file with a one-byte newline leaves half a letter in UTF-16.
+    let mut bytes = Vec::from(text.trim_end_matches(char::REPLACEMENT_CHARACTER));
     let had_comments = blank_extras(&mut bytes)
         .map_err(|(offset, cause)| SceneError::at(path, &bytes, offset, cause))?;
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let offset = error.utf8_error().valid_up_to();
-        SceneError::at(
-            path,
-            error.as_bytes(),
-            offset,
-            "this is not UTF-8: save the file as UTF-8",
-        )
-    })?;
+    let text = String::from_utf8(bytes).expect("only whole letters are blanked");
+    // Comments are gone by now, so bad bytes in them do no harm.
+    if malformed && let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
+        let cause = format!("this is not {}: save the file as UTF-8", encoding.name());
+        return Err(SceneError::at(path, text.as_bytes(), offset, cause));
+    }
     Ok(Strict { text, had_comments })
-}
-
-fn to_utf8(mut bytes: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
-    // JSON starts with ASCII, so a zero byte gives away UTF-16 that has no BOM.
-    let unit: Option<fn([u8; 2]) -> u16> = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..0x80, 0, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..0x80, ..] => Some(u16::from_be_bytes),
-        _ => None,
-    };
-    if let Some(unit) = unit {
-        let mut text = String::with_capacity(bytes.len() / 2);
-        for letter in char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit)) {
-            let broken = |_| SceneError::at(path, text.as_bytes(), text.len(), "broken UTF-16");
-            let letter = letter.map_err(broken)?;
-            text.push(letter);
-        }
-        bytes = text.into_bytes();
-    }
-    if bytes.starts_with("\u{feff}".as_bytes()) {
-        bytes.drain(..3);
-    }
-    Ok(bytes)
 }
 
 /// Overwrites comments and trailing commas with spaces, and returns whether there were comments.
 /// It also explains the mistakes for which serde has only "expected value".
+///
+/// jsonc-parser's scanner cannot stand in here or in `json.rs`: it is slower, and it stops at an
+/// unpaired `\ud800`, which data that this build does not know may hold.
 fn blank_extras(bytes: &mut [u8]) -> Result<bool, (usize, &'static str)> {
     let (mut at, mut depth, mut had_comments) = (0, 0, false);
     // The last byte that was not space, and where it is.

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::json::Printer;
 use super::scene::OpenFile;
 use super::{VERSION, write_atomically};
-use crate::error::{Result, cause_of};
+use crate::error::{Result, cause_of, component_cause};
 use crate::id::{describe, in_file_order};
 use crate::links::{Linker, Relabel};
 use crate::record::{NAME, UnknownData, is_saved};
@@ -186,10 +186,10 @@ pub fn reads_back(known: &ComponentType, json: &str) -> Result<(), String> {
     let links = Relabel::new(|name| Some(name.to_owned()));
     match with_entity_names(links, || known.normalize_json(json)) {
         Ok(_) => Ok(()),
-        Err(error) if error.to_string().contains("null, expected f") => Err(format!(
-            "it holds a number that is not finite, shown here as null: {json:.300}"
+        Err(error) => Err(format!(
+            "{} (a number that is not finite shows as null in {json:.300})",
+            component_cause(&error)
         )),
-        Err(error) => Err(cause_of(&error)),
     }
 }
 
@@ -309,7 +309,7 @@ impl<'w> Writer<'w> {
             return Ok(json.unwrap_or_else(|_| "null".to_owned()));
         }
         let unsavable = |cause| unsavable(self.world, entity, name, cause);
-        let json = json.map_err(|error| unsavable(cause_of(&error)))?;
+        let json = json.map_err(|error| unsavable(component_cause(&error)))?;
         reads_back(known, &json).map_err(unsavable)?;
 
         let fields = unknown.iter().flat_map(|unknown| &unknown.fields);

@@ -261,3 +261,33 @@ fn only_whole_versions_up_to_ours_are_read() {
         }
     }
 }
+
+#[test]
+fn bad_bytes_matter_only_in_the_data() {
+    let clean = Rig::with(LEVEL).text();
+    let utf16 = |text: &str| {
+        text.encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect::<Vec<_>>()
+    };
+    let latin_comment = [b"// caf\xe9\n", clean.as_bytes()].concat();
+    let odd_newline = [utf16(&clean), b"\n".into()].concat();
+    for form in [latin_comment, odd_newline] {
+        let mut rig = Rig::new();
+        rig.load(form).unwrap();
+        assert_eq!(rig.text(), clean);
+    }
+    let half_a_pair = [utf16("{\n\""), vec![0xd8, 0], utf16("\": 1}")].concat();
+    let error = Rig::new().load(half_a_pair).unwrap_err().to_string();
+    assert!(error.contains(":2: this is not UTF-16BE"), "{error}");
+}
+
+#[test]
+fn unknown_data_is_kept_even_if_it_is_not_unicode() {
+    let entity = r#"{"id": "x", "components": {"Future": "\ud800" /* cut short */}}"#;
+    assert!(
+        Rig::with(&scene_of(&[entity]))
+            .text()
+            .contains(r#""Future": "\ud800""#)
+    );
+}
