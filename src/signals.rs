@@ -20,7 +20,7 @@ pub(crate) struct Signals {
     received: Arc<AtomicBool>,
     handlers: Vec<SigId>,
     #[cfg(unix)]
-    _insistence: insistence::Watch,
+    _force_quit: force_quit::Watch,
 }
 
 impl Signals {
@@ -29,13 +29,13 @@ impl Signals {
         let handlers = SIGNALS.map(|signal| flag::register(signal, Arc::clone(&received)));
         let handlers = handlers.into_iter().collect::<io::Result<_>>()?;
         #[cfg(unix)]
-        let _insistence = insistence::Watch::start()?;
+        let _force_quit = force_quit::Watch::start()?;
         count_watchers(1)?;
         Ok(Self {
             received,
             handlers,
             #[cfg(unix)]
-            _insistence,
+            _force_quit,
         })
     }
 
@@ -80,7 +80,7 @@ fn count_watchers(change: isize) -> io::Result<()> {
 
 /// Lets a second signal kill a game that is stuck in a system, and so never sees the first.
 #[cfg(unix)]
-mod insistence {
+mod force_quit {
     use std::thread::JoinHandle;
     use std::time::Instant;
 
