@@ -12,7 +12,7 @@ use crate::Error;
 const PARTS_PER_THREAD: usize = 16;
 /// The most threads that share one piece of work.
 const MAX_LANES: usize = 64;
-const SPAWNS_PER_THREAD: usize = 3;
+const HIRES_PER_THREAD: usize = 3;
 /// About a tenth of a millisecond.
 const YIELDS_BEFORE_SLEEP: usize = 256;
 
@@ -69,7 +69,7 @@ impl Threads {
             parts,
             lanes: threads.min(parts).min(MAX_LANES),
             taken: std::array::from_fn(|_| Counter::default()),
-            spawned: AtomicUsize::new(0),
+            hired: AtomicUsize::new(0),
             busy: AtomicUsize::new(0),
             work: |part: usize| work(part, part * size..len.min((part + 1) * size)),
         };
@@ -92,14 +92,14 @@ struct SharedWork<Work> {
     lanes: usize,
     taken: [Counter; MAX_LANES],
     /// How many helpers have been asked for, and how many of them have not finished.
-    spawned: AtomicUsize,
+    hired: AtomicUsize,
     busy: AtomicUsize,
     work: Work,
 }
 
 impl<Work: Fn(usize) + Sync> SharedWork<Work> {
     fn lead<'a>(&'a self, scope: &rayon::Scope<'a>) {
-        self.spawn_workers(scope);
+        self.hire(scope);
         self.drain(0);
         // The scope would put this thread to sleep, and waking takes longer than a last part does.
         for _ in 0..YIELDS_BEFORE_SLEEP {
@@ -112,14 +112,14 @@ impl<Work: Fn(usize) + Sync> SharedWork<Work> {
     }
 
     /// Waking a thread takes a system call, so helpers share that job too.
-    fn spawn_workers<'a>(&'a self, scope: &rayon::Scope<'a>) {
-        for _ in 0..SPAWNS_PER_THREAD {
-            if self.spawned.fetch_add(1, Relaxed) + 1 >= self.lanes {
+    fn hire<'a>(&'a self, scope: &rayon::Scope<'a>) {
+        for _ in 0..HIRES_PER_THREAD {
+            if self.hired.fetch_add(1, Relaxed) + 1 >= self.lanes {
                 return;
             }
             self.busy.fetch_add(1, Relaxed);
             scope.spawn(move |scope| {
-                self.spawn_workers(scope);
+                self.hire(scope);
                 self.drain(1 + rayon::current_thread_index().unwrap_or(0) % (self.lanes - 1));
                 self.busy.fetch_sub(1, Relaxed);
             });
@@ -138,6 +138,6 @@ impl<Work: Fn(usize) + Sync> SharedWork<Work> {
             }
         }
         // Nothing is left for a thread that is not yet awake.
-        self.spawned.store(self.lanes, Relaxed);
+        self.hired.store(self.lanes, Relaxed);
     }
 }
