@@ -21,6 +21,7 @@ use crate::{
 /// | `extract` | last in `PostFrame` | updates the list |
 pub fn install(engine: &mut Engine) -> Result<()> {
     register(engine.world_mut());
+    crate::gizmos::add(engine);
     engine.on_edit(library::EDIT_KIND, library::apply_edit);
 
     let find_root = |world: &mut World| drop(Assets::of(world));

@@ -24,6 +24,7 @@ mod draw;
 mod draw_list;
 mod error;
 mod extract;
+mod gizmos;
 mod gltf;
 mod image;
 mod image_file;

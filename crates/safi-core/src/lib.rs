@@ -33,6 +33,7 @@ mod events;
 mod ext;
 mod frame;
 mod geometry;
+pub mod gizmo;
 mod input;
 mod mode;
 mod mode_key;

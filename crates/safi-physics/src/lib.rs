@@ -3,10 +3,10 @@
 //!
 //! ```
 //! use safi_core::{Engine, Frame, Mode, Shape, Transform};
-//! use safi_physics::Body;
+//! use safi_physics::{Body, PhysicsPlugin};
 //!
 //! let mut engine = Engine::new();
-//! safi_physics::install(&mut engine)?;
+//! engine.add_plugin(PhysicsPlugin)?;
 //! let world = engine.world_mut();
 //! world.spawn((Shape::cuboid(10.0, 1.0, 10.0), Body::fixed()));
 //! let cube = world.spawn((Shape::cube(1.0), Body::dynamic(), Transform::at(0.0, 5.0, 0.0)));
@@ -26,6 +26,7 @@ mod collider;
 mod contact;
 mod error;
 mod form;
+mod gizmo;
 mod joint;
 mod mirror;
 mod near_part;
@@ -46,22 +47,34 @@ pub use outline::{Outline, outlines, outlines_of};
 pub use query::{Filter, Hit, Physics};
 pub use settings::PhysicsSettings;
 
-use safi_core::ecs::World;
-use safi_core::{Clock, Engine, IntoSystems, Phase, Result, WorldExt};
+use safi_core::ecs::{BoxError, World};
+use safi_core::{Clock, Engine, IntoSystems, Phase, Plugin, Result, WorldExt};
 
-/// Adds physics to an engine. Its step is the system `"physics"`, at the end of `FixedUpdate`.
+/// Adds physics to an engine. Its step is the system `"physics"`, at the end of `FixedUpdate`, and
+/// the gizmo `"safi/colliders"` shows its colliders.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PhysicsPlugin;
+
+impl Plugin for PhysicsPlugin {
+    fn build(self, engine: &mut Engine) -> Result<(), BoxError> {
+        let world = engine.world_mut();
+        world.register::<Body>();
+        world.register::<Collider>();
+        world.register::<Joint>();
+        world.register::<Character>();
+        world.init_singleton::<PhysicsSettings>();
+        world.init_singleton::<simulation::Simulation>();
+        world.init_singleton::<form::ModelForms>();
+        Physics::of(world);
+        engine.add_system(Phase::FixedUpdate, step.named("physics").last())?;
+        engine.add_gizmo(gizmo::colliders());
+        Ok(())
+    }
+}
+
+/// Adds the [`PhysicsPlugin`].
 pub fn install(engine: &mut Engine) -> Result<()> {
-    let world = engine.world_mut();
-    world.register::<Body>();
-    world.register::<Collider>();
-    world.register::<Joint>();
-    world.register::<Character>();
-    world.init_singleton::<PhysicsSettings>();
-    world.init_singleton::<simulation::Simulation>();
-    world.init_singleton::<form::ModelForms>();
-    Physics::of(world);
-    engine.add_system(Phase::FixedUpdate, step.named("physics").last())?;
-    Ok(())
+    engine.add_plugin(PhysicsPlugin)
 }
 
 fn step(world: &mut World) -> Result<(), PhysicsError> {

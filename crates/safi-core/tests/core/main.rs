@@ -15,6 +15,7 @@ mod clock;
 mod events;
 mod explain;
 mod faults;
+mod gizmos;
 mod input;
 mod mode;
 mod order;
