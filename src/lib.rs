@@ -76,6 +76,8 @@ pub use safi_assets as assets;
 pub use safi_audio as audio;
 pub use safi_core as engine;
 pub use safi_core::{ecs, glam};
+#[cfg(feature = "editor")]
+pub use safi_editor as editor;
 #[cfg(feature = "physics")]
 pub use safi_physics as physics;
 #[cfg(feature = "window")]

@@ -12,6 +12,10 @@ struct Ui;
 #[doc = include_str!("../docs/ecs.md")]
 struct Ecs;
 
+#[cfg(feature = "editor")]
+#[doc = include_str!("../docs/editor.md")]
+struct Editor;
+
 #[doc = include_str!("../docs/frame.md")]
 struct Frame;
 

@@ -6,18 +6,19 @@ use egui::{
 };
 use safi_assets::Assets;
 use safi_core::Edit;
-use safi_core::glam::Vec3;
 
 use crate::command::Command;
-use crate::desk::{Desk, Status};
-use crate::dock::Tab;
+use crate::context::EditorContext;
 use crate::log::Level;
-use crate::{create, icons, theme, widgets};
+use crate::menus::{self, items};
+use crate::panel_info::{LOG, SHORTCUTS};
+use crate::status::Status;
+use crate::{icons, theme, widgets};
 
 const SPEEDS: [f64; 8] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const CONTROLS_WIDTH: f32 = 290.0;
 
-pub(crate) fn toolbar(ui: &mut Ui, desk: &mut Desk, title: &str) {
+pub(crate) fn toolbar(ui: &mut Ui, cx: &mut EditorContext, title: &str) {
     let frame = Frame::NONE
         .fill(theme::BACKDROP)
         .inner_margin(Margin::symmetric(8, 5));
@@ -25,19 +26,19 @@ pub(crate) fn toolbar(ui: &mut Ui, desk: &mut Desk, title: &str) {
     panel.show_separator_line(false).show(ui, |ui| {
         let whole = ui.max_rect();
         let left = &mut widgets::strip(ui, whole.shrink2(vec2(0.0, 4.0)));
-        let menus_end = MenuBar::new().ui(left, |ui| menus(ui, desk)).inner;
+        let menus_end = MenuBar::new().ui(left, |ui| menu_bar(ui, cx)).inner;
         let start = (whole.center().x - CONTROLS_WIDTH / 2.0).max(menus_end + 8.0);
         let middle = &mut widgets::strip(ui, whole.with_min_x(start));
-        controls(middle, desk);
+        controls(middle, cx);
         let rest = whole.with_min_x(middle.min_rect().right() + 12.0);
         let right = &mut widgets::strip_from_right(ui, rest);
         right.shrink_clip_rect(rest);
         right.spacing_mut().item_spacing.x = 2.0;
-        Command::Redo.button(right, desk, icons::REDO, |button| button.large());
-        Command::Undo.button(right, desk, icons::UNDO, |button| button.large());
+        Command::Redo.button(right, cx, icons::REDO, |button| button.large());
+        Command::Undo.button(right, cx, icons::UNDO, |button| button.large());
         right.add_space(10.0);
         let name = right.add(egui::Label::new(RichText::new(title).weak()).truncate());
-        name.on_hover_text(match desk.document.path() {
+        name.on_hover_text(match cx.document.path() {
             Some(path) => path.display().to_string(),
             None => "Not saved to a file yet".into(),
         });
@@ -45,31 +46,31 @@ pub(crate) fn toolbar(ui: &mut Ui, desk: &mut Desk, title: &str) {
 }
 
 /// Gives the x at which they end.
-fn menus(ui: &mut Ui, desk: &mut Desk) -> f32 {
+fn menu_bar(ui: &mut Ui, cx: &mut EditorContext) -> f32 {
     ui.spacing_mut().button_padding.x = 8.0;
     ui.spacing_mut().item_spacing.x = 0.0;
-    let mut menu = |title: &str, fill: &dyn Fn(&mut Ui, &mut Desk)| {
+    let mut menu = |title: &str, fill: &dyn Fn(&mut Ui, &mut EditorContext)| {
         ui.menu_button(title, |ui| {
             ui.set_min_width(200.0);
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.spacing_mut().button_padding.x = 8.0;
-            fill(ui, desk);
+            fill(ui, cx);
         });
     };
     use Command as C;
-    menu("File", &|ui, desk| {
+    menu("File", &|ui, cx| {
         items(
             ui,
-            desk,
+            cx,
             &[&[C::New, C::Open], &[C::Save, C::SaveAs], &[C::Quit]],
         );
     });
-    menu("Edit", &|ui, desk| {
+    menu("Edit", &|ui, cx| {
         let clipboard = [C::Cut, C::Copy, C::Paste(None), C::Duplicate];
         let selection = [C::SelectAll, C::SelectNone];
         items(
             ui,
-            desk,
+            cx,
             &[
                 &[C::Undo, C::Redo],
                 &clipboard,
@@ -78,46 +79,30 @@ fn menus(ui: &mut Ui, desk: &mut Desk) -> f32 {
             ],
         );
     });
-    menu("Create", &|ui, desk| create::menu(ui, desk, false));
-    menu("View", &|ui, desk| {
-        view_items(ui, desk);
+    menu("Create", &|ui, cx| menus::create(ui, cx, false));
+    menu("View", &|ui, cx| {
+        menus::view_items(ui, cx);
         ui.separator();
-        for tab in Tab::ALL {
-            let (icon, name) = tab.look();
-            let button = ui.button(format!("{icon}   {name}"));
-            if button.accessible_name(format!("Show {name}")).clicked() {
-                desk.commands.push(C::Show(tab));
+        for panel in cx.panels {
+            let button = ui.button(format!("{}   {}", panel.icon, panel.title));
+            let name = format!("Show {}", panel.title);
+            if button.accessible_name(name).clicked() {
+                cx.show_panel(&panel.id);
             }
         }
+        ui.separator();
         if ui.button("Reset layout").clicked() {
-            desk.commands.push(C::ResetLayout);
+            cx.commands.push(C::ResetLayout);
         }
     });
-    menu("Help", &|ui, desk| {
-        C::Show(Tab::Shortcuts).menu_item(ui, desk)
+    menu("Help", &|ui, cx| {
+        C::Show(SHORTCUTS.into()).menu_item(ui, cx)
     });
     ui.cursor().left()
 }
 
-fn items(ui: &mut Ui, desk: &mut Desk, groups: &[&[Command]]) {
-    for (index, group) in groups.iter().enumerate() {
-        if index > 0 {
-            ui.separator();
-        }
-        for command in *group {
-            command.clone().menu_item(ui, desk);
-        }
-    }
-}
-
-pub(crate) fn view_items(ui: &mut Ui, desk: &mut Desk) {
-    let sides = [Vec3::Z, Vec3::X, Vec3::Y].map(Command::ViewFrom);
-    let lenses = [Command::Orthographic, Command::GameCamera];
-    items(ui, desk, &[&[Command::FrameSelection], &sides, &lenses]);
-}
-
-fn controls(ui: &mut Ui, desk: &mut Desk) {
-    let status = desk.status;
+fn controls(ui: &mut Ui, cx: &mut EditorContext) {
+    let status = cx.status;
     let (icon, name, color) = status.look();
     let frame = Frame::NONE
         .fill(theme::PANEL)
@@ -126,17 +111,17 @@ fn controls(ui: &mut Ui, desk: &mut Desk) {
     frame.show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let (playing, paused) = (status == Status::Playing, status == Status::Paused);
-        Command::Play.button(ui, desk, icons::PLAY, |button| {
+        Command::Play.button(ui, cx, icons::PLAY, |button| {
             button.large().lit(playing, color)
         });
-        Command::Pause.button(ui, desk, icons::PAUSE, |button| {
+        Command::Pause.button(ui, cx, icons::PAUSE, |button| {
             button.large().lit(paused, color)
         });
-        Command::Step.button(ui, desk, icons::STEP, |button| button.large());
-        Command::Stop.button(ui, desk, icons::STOP, |button| button.large());
+        Command::Step.button(ui, cx, icons::STEP, |button| button.large());
+        Command::Stop.button(ui, cx, icons::STOP, |button| button.large());
     });
 
-    let scale = desk.engine.clock().scale();
+    let scale = cx.engine.clock().scale();
     let times = |scale: f64| match SPEEDS.contains(&scale) && scale < 1.0 {
         true => format!("1/{}×", 1.0 / scale),
         false => format!("{}×", (scale * 100.0).round() / 100.0),
@@ -157,7 +142,7 @@ fn controls(ui: &mut Ui, desk: &mut Desk) {
                 .selectable_label(choice == scale, times(choice))
                 .clicked()
             {
-                desk.edits.push(Edit::SetScale(choice));
+                cx.send(Edit::SetScale(choice));
             }
         }
     });
@@ -180,7 +165,7 @@ fn controls(ui: &mut Ui, desk: &mut Desk) {
     badge.on_hover_text(status.advice());
 }
 
-pub(crate) fn status(ui: &mut Ui, desk: &mut Desk, frames_per_second: Option<f32>) {
+pub(crate) fn status(ui: &mut Ui, cx: &mut EditorContext, frames_per_second: Option<f32>) {
     let frame = Frame::NONE
         .fill(theme::BACKDROP)
         .inner_margin(Margin::symmetric(10, 1));
@@ -194,28 +179,28 @@ pub(crate) fn status(ui: &mut Ui, desk: &mut Desk, frames_per_second: Option<f32
         let rate = RichText::new(rate.unwrap_or_default()).weak();
         right.add_sized([54.0, 20.0], egui::Label::new(rate));
         right.weak(widgets::count(
-            desk.world().entity_count(),
+            cx.world().entity_count(),
             "entity",
             "entities",
         ));
-        problems(right, desk);
-        loading(right, desk);
+        problems(right, cx);
+        loading(right, cx);
 
         let rest: Rect = whole.with_max_x(right.min_rect().left() - 8.0);
         let left = &mut widgets::strip(ui, rest);
         left.shrink_clip_rect(rest);
-        left.colored_label(desk.status.look().2, desk.status.advice());
-        let changes = desk.document.run_changes().len();
-        if changes > 0 && desk.status.in_run() {
+        left.colored_label(cx.status.look().2, cx.status.advice());
+        let changes = cx.document.run_changes().len();
+        if changes > 0 && cx.status.in_run() {
             let count = widgets::count(changes, "change", "changes");
             left.colored_label(theme::AMBER, format!("•  {count} in this run"));
         }
     });
 }
 
-fn problems(ui: &mut Ui, desk: &mut Desk) {
+fn problems(ui: &mut Ui, cx: &mut EditorContext) {
     for level in [Level::Error, Level::Warning] {
-        let count = desk
+        let count = cx
             .log
             .lock()
             .list
@@ -230,13 +215,13 @@ fn problems(ui: &mut Ui, desk: &mut Desk) {
                 .on_hover_text("Open the log")
                 .clicked()
         {
-            desk.commands.push(Command::Show(Tab::Log));
+            cx.show_panel(LOG);
         }
     }
 }
 
-fn loading(ui: &mut Ui, desk: &Desk) {
-    let loads = desk.world().singleton::<Assets>().map(Assets::loading);
+fn loading(ui: &mut Ui, cx: &EditorContext) {
+    let loads = cx.world().singleton::<Assets>().map(Assets::loading);
     let loads = loads.unwrap_or_default();
     let name = match &loads[..] {
         [] => return,

@@ -1,13 +1,13 @@
 //! Everything that a menu, a button or a key can ask for.
 
-use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use std::borrow::Cow;
+
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 use safi_core::glam::Vec3;
 
-use crate::create::Recipe;
-use crate::desk::{Desk, Status};
-use crate::dock::Tab;
+use crate::panel_info::SHORTCUTS;
+use crate::recipe::Recipe;
 use crate::settings::Tool;
-use crate::widgets::IconButton;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
@@ -44,7 +44,8 @@ pub(crate) enum Command {
     Pause,
     Step,
     Stop,
-    Show(Tab),
+    /// The panel with this id.
+    Show(Cow<'static, str>),
     ResetLayout,
 }
 
@@ -78,7 +79,7 @@ pub(crate) const KEYS: &[(&str, &[Entry])] = &[
         (Command::ViewFrom(Vec3::Y), "Top", PLAIN, Key::Num7),
         (Command::Orthographic, "Orthographic", PLAIN, Key::Num5),
         (Command::GameCamera, "Game camera", PLAIN, Key::Num0),
-        (Command::Show(Tab::Shortcuts), "Shortcuts", PLAIN, Key::Questionmark),
+        (Command::Show(Cow::Borrowed(SHORTCUTS)), "Shortcuts", PLAIN, Key::Questionmark),
     ]),
     ("Edit", &[
         (Command::Undo, "Undo", CTRL, Key::Z),
@@ -167,53 +168,11 @@ impl Command {
         matches!(self, New | Open | OpenFile(_) | Save | SaveAs | Quit)
     }
 
-    fn name_and_keys(&self, ctx: &Context) -> (&'static str, String) {
+    pub(crate) fn name_and_keys(&self, ctx: &Context) -> (&'static str, String) {
         let entry = entries().find(|(command, ..)| command == self);
         entry.map_or(("", String::new()), |&(_, name, modifiers, key)| {
             (name, keys(ctx, modifiers, key))
         })
-    }
-
-    pub(crate) fn is_possible(&self, desk: &Desk) -> bool {
-        match self {
-            Self::Undo => desk.document.undo_label().is_some(),
-            Self::Redo => desk.document.redo_label().is_some(),
-            Self::Cut | Self::Copy | Self::Duplicate | Self::Rename | Self::Delete => {
-                desk.selection.primary().is_some()
-            }
-            Self::Pause => matches!(desk.status, Status::Playing | Status::Paused),
-            Self::Stop => desk.status.in_run(),
-            _ => true,
-        }
-    }
-
-    pub(crate) fn menu_item(self, ui: &mut Ui, desk: &mut Desk) {
-        let (name, keys) = self.name_and_keys(ui.ctx());
-        let step = match self {
-            Self::Undo => desk.document.undo_label(),
-            Self::Redo => desk.document.redo_label(),
-            _ => None,
-        };
-        let text = step.map_or(name.to_owned(), |step| format!("{name}: {step}"));
-        let button = Button::new(&text).shortcut_text(keys);
-        let response = ui.add_enabled(self.is_possible(desk), button);
-        if response.accessible_name(text).clicked() {
-            desk.commands.push(self);
-        }
-    }
-
-    pub(crate) fn button(
-        self,
-        ui: &mut Ui,
-        desk: &mut Desk,
-        icon: &str,
-        style: impl for<'a> FnOnce(IconButton<'a>) -> IconButton<'a>,
-    ) {
-        let (name, keys) = self.name_and_keys(ui.ctx());
-        let button = style(IconButton::new(icon, name).keys(&keys));
-        if ui.add_enabled(self.is_possible(desk), button).clicked() {
-            desk.commands.push(self);
-        }
     }
 }
 

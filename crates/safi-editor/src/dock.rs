@@ -1,204 +1,126 @@
-//! Which panels there are, and where they sit.
+//! The tabs that hold the panels.
+
+use std::collections::{BTreeSet, HashMap};
 
 use egui::{Id, Ui, WidgetText};
-use egui_dock::{DockArea, DockState, Node, NodeIndex, Split, TabViewer, Tree};
-use serde::{Deserialize, Serialize};
+use egui_dock::{DockArea, DockState, Node, NodePath, TabViewer};
 
-use crate::desk::Desk;
-use crate::hierarchy::HierarchyPanel;
-use crate::inspector::Inspector;
-use crate::panels::assets::AssetsPanel;
-use crate::panels::log::LogPanel;
-use crate::panels::schedule::SchedulePanel;
-use crate::panels::{help, time, timeline};
-use crate::viewport::ViewportPanel;
-use crate::{icons, theme};
+use crate::context::EditorContext;
+use crate::layout::{Layout, Tab};
+use crate::panel::Panel;
+use crate::panel_info::{DockPlace, PanelInfo, VIEWPORT};
+use crate::{failure, icons, theme, widgets};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Tab {
-    Viewport,
-    Hierarchy,
-    Inspector,
-    Assets,
-    Timeline,
-    Time,
-    Schedule,
-    Log,
-    Shortcuts,
+pub(crate) struct Dock {
+    state: DockState<Tab>,
+    /// The panels that the user has been offered. One of these that has no tab was closed.
+    known: BTreeSet<Tab>,
+    /// Why each failed panel failed.
+    failures: HashMap<Tab, String>,
 }
 
-impl Tab {
-    pub(crate) const ALL: [Self; 9] = [
-        Self::Viewport,
-        Self::Hierarchy,
-        Self::Inspector,
-        Self::Assets,
-        Self::Timeline,
-        Self::Time,
-        Self::Schedule,
-        Self::Log,
-        Self::Shortcuts,
-    ];
-
-    pub(crate) fn look(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Viewport => (icons::VIEWPORT, "Viewport"),
-            Self::Hierarchy => (icons::HIERARCHY, "Hierarchy"),
-            Self::Inspector => (icons::INSPECTOR, "Inspector"),
-            Self::Assets => (icons::ASSETS, "Assets"),
-            Self::Timeline => (icons::PAST, "Timeline"),
-            Self::Time => (icons::CLOCK, "Time"),
-            Self::Schedule => (icons::SCHEDULE, "Schedule"),
-            Self::Log => (icons::LOG, "Log"),
-            Self::Shortcuts => (icons::INFO, "Shortcuts"),
-        }
-    }
-}
-
-/// A layout as it is stored. Unlike the dock's own state, any value of it makes a sound dock.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Layout {
-    /// Tabs, and which of them is in front.
-    Tabs(Vec<Tab>, usize),
-    Beside(f32, Box<[Layout; 2]>),
-    Above(f32, Box<[Layout; 2]>),
-}
-
-impl Default for Layout {
-    fn default() -> Self {
-        let tabs = |tabs: &[Tab]| Self::Tabs(tabs.to_vec(), 0);
-        let above = |share, top, bottom| Self::Above(share, Box::new([top, bottom]));
-        let beside = |share, left, right| Self::Beside(share, Box::new([left, right]));
-        let left = above(0.55, tabs(&[Tab::Hierarchy]), tabs(&[Tab::Assets]));
-        let middle = above(
-            0.8,
-            tabs(&[Tab::Viewport]),
-            tabs(&[Tab::Timeline, Tab::Log]),
-        );
-        let right = above(
-            0.8,
-            tabs(&[Tab::Inspector, Tab::Schedule]),
-            tabs(&[Tab::Time]),
-        );
-        beside(0.75, beside(0.23, left, middle), right)
-    }
-}
-
-impl Layout {
-    pub(crate) fn of(dock: &DockState<Tab>) -> Self {
-        Self::below(dock.main_surface(), NodeIndex::root())
-    }
-
-    fn below(tree: &Tree<Tab>, at: NodeIndex) -> Self {
-        let halves = || Box::new([at.left(), at.right()].map(|half| Self::below(tree, half)));
-        match (at.0 < tree.len()).then(|| &tree[at]) {
-            Some(Node::Leaf(leaf)) => Self::Tabs(leaf.tabs.clone(), leaf.active.0),
-            Some(Node::Horizontal(split)) => Self::Beside(split.fraction, halves()),
-            Some(Node::Vertical(split)) => Self::Above(split.fraction, halves()),
-            _ => Self::Tabs(Vec::new(), 0),
+impl Dock {
+    /// The default layout of these panels, of which one is the viewport.
+    pub(crate) fn new(panels: &[PanelInfo]) -> Self {
+        let state = Layout::default_for(panels).build();
+        Self {
+            state: state.expect("the viewport is built in and starts open"),
+            known: panels.iter().map(|panel| panel.id.clone()).collect(),
+            failures: HashMap::new(),
         }
     }
 
-    pub(crate) fn build(self) -> DockState<Tab> {
-        let mut seen = Vec::new();
-        let layout = self.pruned(&mut seen);
-        let layout = layout.filter(|_| seen.contains(&Tab::Viewport));
-        let mut dock = DockState::new(vec![Tab::Viewport]);
-        (layout.unwrap_or_default()).place(dock.main_surface_mut(), NodeIndex::root());
-        dock
-    }
-
-    /// Without repeated tabs and empty halves.
-    fn pruned(self, seen: &mut Vec<Tab>) -> Option<Self> {
-        let (join, share, halves): (fn(_, _) -> _, _, _) = match self {
-            Self::Beside(share, halves) => (Self::Beside, share, halves),
-            Self::Above(share, halves) => (Self::Above, share, halves),
-            Self::Tabs(mut tabs, front) => {
-                tabs.retain(|tab| {
-                    let new = !seen.contains(tab);
-                    seen.extend(new.then_some(*tab));
-                    new
-                });
-                let last = tabs.len().checked_sub(1)?;
-                return Some(Self::Tabs(tabs, front.min(last)));
-            }
-        };
-        match halves.map(|half| half.pruned(seen)) {
-            [Some(one), Some(other)] => Some(join(share.clamp(0.05, 0.95), Box::new([one, other]))),
-            [one, other] => one.or(other),
+    /// Takes a saved layout, unless it has no viewport.
+    pub(crate) fn restore(&mut self, layout: Layout, known: BTreeSet<Tab>) {
+        if let Some(state) = layout.build() {
+            (self.state, self.known) = (state, known);
         }
     }
 
-    fn place(self, tree: &mut Tree<Tab>, at: NodeIndex) {
-        let (side, share, halves) = match self {
-            Self::Beside(share, halves) => (Split::Right, share, halves),
-            Self::Above(share, halves) => (Split::Below, share, halves),
-            Self::Tabs(tabs, front) => {
-                tree[at] = Node::Leaf(egui_dock::LeafNode::new(tabs));
-                if let Node::Leaf(leaf) = &mut tree[at] {
-                    leaf.active.0 = front;
+    pub(crate) fn layout(&self) -> Layout {
+        Layout::of(&self.state)
+    }
+
+    pub(crate) fn known(&self) -> &BTreeSet<Tab> {
+        &self.known
+    }
+
+    /// Gives each panel that the user has not met a tab, behind those that are there.
+    pub(crate) fn add_new(&mut self, panels: &[PanelInfo]) {
+        for panel in panels {
+            if !self.known.contains(&panel.id) {
+                self.known.insert(panel.id.clone());
+                if panel.starts_open {
+                    self.open(panel, panels);
                 }
-                return;
             }
-        };
-        let places = tree.split(at, side, share, Node::leaf(Tab::Viewport));
-        for (half, at) in (*halves).into_iter().zip(places) {
-            half.place(tree, at);
         }
     }
-}
 
-/// Brings a panel to the front, opening it beside the Inspector if it is closed.
-pub(crate) fn reveal(dock: &mut DockState<Tab>, tab: Tab) {
-    if let Some(path) = dock.find_tab(&tab) {
-        // The path has just been found.
-        let _ = dock.set_active_tab(path);
-        return;
+    /// Brings a panel to the front, and opens it if it is closed. Says whether there is one.
+    pub(crate) fn reveal(&mut self, id: &str, panels: &[PanelInfo]) -> bool {
+        let Some(panel) = find(panels, id) else {
+            return false;
+        };
+        self.open(panel, panels);
+        let path = self.state.find_tab(&panel.id);
+        path.is_some_and(|path| self.state.set_active_tab(path).is_ok())
     }
-    let tree = dock.main_surface_mut();
-    let neighbour = tree.find_tab(&Tab::Inspector);
-    match neighbour
-        .filter(|_| tab != Tab::Shortcuts)
-        .or(tree.find_tab(&Tab::Viewport))
-    {
-        Some((node, _)) => tree[node].append_tab(tab),
-        None => tree.push_to_first_leaf(tab),
+
+    fn open(&mut self, panel: &PanelInfo, panels: &[PanelInfo]) {
+        let tree = self.state.main_surface_mut();
+        if tree.find_tab(&panel.id).is_some() {
+            return;
+        }
+        // The viewport cannot be closed, so the last of these places always has a panel.
+        let places = [panel.place, DockPlace::Right, DockPlace::Center].into_iter();
+        let mut neighbours = places.flat_map(|at| panels.iter().filter(move |p| p.place == at));
+        if let Some((node, _)) = neighbours.find_map(|other| tree.find_tab(&other.id))
+            && let Node::Leaf(leaf) = &mut tree[node]
+        {
+            leaf.tabs.push(panel.id.clone());
+        }
     }
-}
 
-#[derive(Default)]
-pub(crate) struct Panels {
-    pub(crate) viewport: ViewportPanel,
-    pub(crate) hierarchy: HierarchyPanel,
-    pub(crate) inspector: Inspector,
-    pub(crate) assets: AssetsPanel,
-    pub(crate) schedule: SchedulePanel,
-    pub(crate) log: LogPanel,
-}
-
-impl Panels {
-    pub(crate) fn show(&mut self, ui: &mut Ui, dock: &mut DockState<Tab>, desk: &mut Desk) {
+    /// `panels` are in the order of the context's list of them.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        panels: &mut [&mut dyn Panel],
+        cx: &mut EditorContext,
+    ) {
         // The dock squeezes its splits to fit a small window. Only the user's own changes last.
         let touched = ui.input(|input| {
             input.pointer.any_down() || input.pointer.any_released() || !input.keys_down.is_empty()
         });
-        let chosen: Vec<f32> = shares(dock).map(|share| *share).collect();
-        let area = DockArea::new(dock)
+        let chosen: Vec<f32> = shares(&mut self.state).map(|share| *share).collect();
+        let area = DockArea::new(&mut self.state)
             .style(theme::dock(ui.style()))
             .show_close_buttons(false)
             .show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false);
+        let failures = &mut self.failures;
+        let mut viewer = Viewer {
+            panels,
+            failures,
+            cx,
+            closed: None,
+        };
         // The dock leaves its dividers without a name for screen readers.
-        ui.name_inputs("Divider", |ui| {
-            area.show_inside(ui, &mut Viewer(self, desk))
-        });
-        if !touched {
-            shares(dock)
+        ui.name_inputs("Divider", |ui| area.show_inside(ui, &mut viewer));
+        let closed = viewer.closed.and_then(|tab| self.state.find_tab(&tab));
+        if let Some(path) = closed {
+            self.state.remove_tab(path);
+        } else if !touched {
+            shares(&mut self.state)
                 .zip(chosen)
                 .for_each(|(share, was)| *share = was);
         }
     }
+}
+
+fn find<'a>(panels: &'a [PanelInfo], id: &str) -> Option<&'a PanelInfo> {
+    panels.iter().find(|panel| panel.id == id)
 }
 
 fn shares(dock: &mut DockState<Tab>) -> impl Iterator<Item = &mut f32> {
@@ -210,42 +132,58 @@ fn shares(dock: &mut DockState<Tab>) -> impl Iterator<Item = &mut f32> {
         })
 }
 
-struct Viewer<'a, 'b>(&'a mut Panels, &'a mut Desk<'b>);
+struct Viewer<'a, 'p, 'c> {
+    panels: &'a mut [&'p mut dyn Panel],
+    failures: &'a mut HashMap<Tab, String>,
+    cx: &'a mut EditorContext<'c>,
+    closed: Option<Tab>,
+}
 
-impl TabViewer for Viewer<'_, '_> {
+impl TabViewer for Viewer<'_, '_, '_> {
     type Tab = Tab;
 
     fn id(&mut self, tab: &mut Tab) -> Id {
-        Id::unique(("panel", *tab))
+        Id::unique(("panel", &*tab))
     }
 
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
-        let (icon, name) = tab.look();
-        format!("{icon}  {name}").into()
+        match find(self.cx.panels, tab) {
+            Some(panel) => format!("{}  {}", panel.icon, panel.title).into(),
+            None => format!("{}  {}", icons::WARNING, widgets::shortened(tab, 24)).into(),
+        }
     }
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
-        let name = format!("{} panel", tab.look().1);
+        let title = find(self.cx.panels, tab).map_or(&*tab, |panel| &panel.title);
+        let name = format!("{title} panel");
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Tab, true, &name));
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        let Self(panels, desk) = self;
-        match tab {
-            Tab::Viewport => panels.viewport.show(ui, desk),
-            Tab::Hierarchy => panels.hierarchy.show(ui, desk),
-            Tab::Inspector => panels.inspector.show(ui, desk, panels.assets.files()),
-            Tab::Assets => panels.assets.show(ui, desk),
-            Tab::Timeline => timeline::show(ui, desk),
-            Tab::Time => time::show(ui, desk.world()),
-            Tab::Schedule => panels.schedule.show(ui, desk),
-            Tab::Log => panels.log.show(ui, desk.log),
-            Tab::Shortcuts => help::show(ui),
+        let (infos, log) = (self.cx.panels, self.cx.log);
+        let Some(index) = infos.iter().position(|panel| panel.id == *tab) else {
+            let text = "This program lacks this panel. Its place is kept until you right-click its tab and close it.";
+            return widgets::placeholder(ui, text);
+        };
+        if let Some(message) = self.failures.get(tab) {
+            if failure::show(ui, message) {
+                self.failures.remove(tab);
+            }
+            return;
+        }
+        let title = &infos[index].title;
+        let show = || ui.name_inputs(title, |ui| self.panels[index].ui(ui, self.cx));
+        if let Some(message) = failure::catch(log, format_args!("The {title} panel"), show) {
+            self.failures.insert(tab.clone(), message);
         }
     }
 
-    fn is_closeable(&self, tab: &Tab) -> bool {
-        *tab != Tab::Viewport
+    // The dock offers its own Close item only along with a cross on every tab.
+    fn context_menu(&mut self, ui: &mut Ui, tab: &mut Tab, _: NodePath) {
+        let close = ui.add_enabled(tab != VIEWPORT, egui::Button::new("Close"));
+        if close.clicked() {
+            self.closed = Some(tab.clone());
+        }
     }
 
     fn allowed_in_windows(&self, _: &mut Tab) -> bool {
@@ -253,7 +191,8 @@ impl TabViewer for Viewer<'_, '_> {
     }
 
     fn scroll_bars(&self, tab: &Tab) -> [bool; 2] {
-        [false, matches!(tab, Tab::Time | Tab::Shortcuts)]
+        let scrolls = find(self.cx.panels, tab).is_none_or(|panel| panel.scrolls);
+        [false, scrolls || self.failures.contains_key(tab)]
     }
 
     fn tab_style_override(
@@ -261,7 +200,7 @@ impl TabViewer for Viewer<'_, '_> {
         tab: &Tab,
         style: &egui_dock::TabStyle,
     ) -> Option<egui_dock::TabStyle> {
-        (*tab == Tab::Viewport).then(|| {
+        (tab == VIEWPORT).then(|| {
             let mut style = style.clone();
             style.tab_body.inner_margin = egui::Margin::ZERO;
             style

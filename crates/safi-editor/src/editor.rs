@@ -6,30 +6,41 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use egui::{CentralPanel, Frame, Popup, Ui};
-use egui_dock::DockState;
 use safi_assets::{DrawList, Line, Viewport};
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
 use safi_core::{AssetRoot, Fault};
 
+use crate::asset_files::AssetIndex;
 use crate::command::{Command, Keyboard};
-use crate::desk::{Desk, Status};
+use crate::context::EditorContext;
 use crate::dialogs::{Dialogs, banners};
-use crate::dock::{Layout, Panels, Tab};
+use crate::dock::Dock;
+use crate::layout::Tab;
+use crate::layout_file::{LayoutFile, Saved};
 use crate::log::{Level, Log};
+use crate::panel_info::PanelInfo;
+use crate::panels::BuiltInPanels;
+use crate::plugins::PluginPanels;
 use crate::selection::Selection;
-use crate::settings::{Memory, Settings};
-use crate::viewport::{OrbitCamera, overlay};
+use crate::settings::Settings;
+use crate::status::Status;
+use crate::viewport::OrbitCamera;
 use crate::workspace::{EditorOutput, Workspace};
 use crate::{bars, theme};
 
 /// The panels, the selection and the editor's camera. None of it is in the world.
 pub struct Editor {
-    dock: DockState<Tab>,
+    dock: Dock,
+    /// The built-in panels, and then the engine's.
+    panels: Vec<PanelInfo>,
+    assets: AssetIndex,
     settings: Settings,
     selection: Selection,
     log: Log,
-    memory: Option<Memory>,
+    layout_file: Option<LayoutFile>,
+    /// The tabs of a layout that was just read, to be checked against the engine's panels.
+    unchecked_tabs: Vec<Tab>,
     tools: Tools,
     status: Status,
     /// Whether the last pass changed the scene, which this one is the first to see.
@@ -39,14 +50,14 @@ pub struct Editor {
     seeking: bool,
 }
 
-/// What commands act on, beside the [`Desk`].
+/// What commands act on, beside the [`EditorContext`].
 #[derive(Default)]
 struct Tools {
-    panels: Panels,
+    panels: BuiltInPanels,
     dialogs: Dialogs,
     fault: Option<Fault>,
     copied: Option<String>,
-    /// Escape ends typing before a pass begins, and is still the field's to see.
+    /// egui drops a field's focus on Escape before the pass, but that key must still go to the field.
     was_typing: bool,
     /// File commands wait one frame, so that what was being typed is in the scene by then.
     arriving: Vec<Command>,
@@ -62,13 +73,18 @@ impl Default for Editor {
 impl Editor {
     /// The default layout, with nothing selected.
     pub fn new() -> Self {
+        let mut tools = Tools::default();
+        let panels = tools.panels.infos();
         Self {
-            dock: Layout::default().build(),
+            dock: Dock::new(&panels),
+            panels,
+            assets: AssetIndex::default(),
             settings: Settings::default(),
             selection: Selection::default(),
             log: Log::default(),
-            memory: None,
-            tools: Tools::default(),
+            layout_file: None,
+            unchecked_tabs: Vec::new(),
+            tools,
             status: Status::Editing,
             edited: false,
             lines: Vec::new(),
@@ -79,7 +95,7 @@ impl Editor {
     /// Keeps the layout and the tools' settings in the user's configuration folder, as
     /// `safi/PROGRAM.layout.json`.
     pub fn remember_layout(&mut self, program: &str) {
-        if let Some(path) = Memory::default_path(program) {
+        if let Some(path) = LayoutFile::default_path(program) {
             self.remember_layout_in(path);
         }
     }
@@ -87,12 +103,16 @@ impl Editor {
     /// Takes the layout and the tools' settings from this file, and writes it when they change. A
     /// file that cannot be read gives a warning and the defaults, and one from a newer Safi is kept.
     pub fn remember_layout_in(&mut self, path: impl Into<PathBuf>) {
-        let memory = self.memory.insert(Memory::new(path.into()));
-        match memory.read() {
-            Ok(Some(found)) => (self.settings, self.dock) = found,
+        let file = self.layout_file.insert(LayoutFile::new(path.into()));
+        match file.read() {
+            Ok(Some(saved)) => {
+                self.settings = saved.settings;
+                self.unchecked_tabs = saved.layout.tabs();
+                self.dock.restore(saved.layout, saved.known_panels);
+            }
             Ok(None) => {}
             Err(cause) => {
-                let path = memory.path().display();
+                let path = file.path().display();
                 let text =
                     format!("{path}: the layout cannot be read, so the default is used: {cause}");
                 self.log.push(Level::Warning, text);
@@ -108,14 +128,14 @@ impl Editor {
     /// Puts the editor's camera at `eye`, orbiting `target`.
     pub fn look_at(&mut self, eye: Vec3, target: Vec3) {
         if eye.is_finite() && target.is_finite() {
-            self.tools.panels.viewport.camera = OrbitCamera::looking_at(eye, target);
+            self.tools.panels.viewport.cameras.own = OrbitCamera::looking_at(eye, target);
         }
     }
 
     /// Whether Play switches to the world's active camera, and gives the game the mouse, as it does
     /// at first. Either way the user can switch.
     pub fn play_through_game_camera(&mut self, on: bool) {
-        self.tools.panels.viewport.stays_on_own_camera = !on;
+        self.tools.panels.viewport.cameras.stays_on_own_camera = !on;
     }
 
     /// Says that the host adds an opened model to the scene, so that there is nothing to save first.
@@ -168,13 +188,23 @@ impl Editor {
         document.update(engine, Instant::now());
         let status = Status::of(engine, timeline.as_deref());
         self.seeking = (timeline.as_deref()).is_some_and(|timeline| timeline.seeking().is_some());
-        let mut desk = Desk {
+        let plugins = engine
+            .extension::<PluginPanels>()
+            .cloned()
+            .unwrap_or_default();
+        self.list_panels(&plugins);
+        let gizmos = &mut self.tools.panels.viewport.overlay.gizmos;
+        engine.gizmos().clone_into(gizmos);
+        (self.assets).refresh(AssetRoot::of(engine.world()), ui.input(|input| input.time));
+        let mut cx = EditorContext {
             engine,
             document,
             timeline,
             selection: &mut self.selection,
             settings: &mut self.settings,
             log: &self.log,
+            panels: &self.panels,
+            assets: self.assets.files(),
             status,
             edits: Vec::new(),
             commands: Vec::new(),
@@ -182,53 +212,72 @@ impl Editor {
         };
         let tools = &mut self.tools;
         let changed = std::mem::replace(&mut self.status, status) != status;
-        tools.catch_up(ui, &mut desk, changed, self.edited);
+        tools.catch_up(&mut cx, changed, self.edited);
         tools.panels.viewport.picture = picture;
         for command in std::mem::take(&mut tools.due) {
-            tools.dialogs.begin(command, &mut desk);
+            tools.dialogs.begin(command, &mut cx);
         }
-        let keyboard = tools.keyboard(ui, &desk);
+        let keyboard = tools.keyboard(ui, &cx);
         if status == Status::Playing && keyboard != Keyboard::Typing {
             // Tab and the arrows are the game's, and must not lead into the panels.
             ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
-        desk.commands = Command::pressed(ui.ctx(), keyboard);
-        desk.commands.append(&mut tools.arriving);
-        if desk.commands.iter().any(Command::is_about_files) {
+        cx.commands = Command::pressed(ui.ctx(), keyboard);
+        cx.commands.append(&mut tools.arriving);
+        if cx.commands.iter().any(Command::is_about_files) {
             ui.memory_mut(|memory| memory.stop_text_input());
         }
 
-        output.title = title(&desk);
-        tools.lay_out(ui, &mut desk, &mut self.dock, &output.title);
-        for command in std::mem::take(&mut desk.commands) {
-            tools.carry_out(command, ui.ctx(), &mut desk, &mut self.dock);
+        output.title = title(&cx);
+        tools.lay_out(ui, &mut cx, &mut self.dock, &plugins, &output.title);
+        for command in std::mem::take(&mut cx.commands) {
+            tools.execute(command, ui.ctx(), &mut cx, &mut self.dock);
         }
-        tools.aim_picture(&mut desk);
-        tools.answer(ui, &mut desk, &mut output);
-        self.edited = desk.edited;
+        tools.update_viewport(&mut cx);
+        tools.fill_output(ui, &mut cx, &mut output);
+        self.edited = cx.edited;
         if !ui.input(|input| input.pointer.any_down()) {
             self.write_layout();
         }
         output
     }
 
-    fn write_layout(&mut self) {
-        if let Some(memory) = &mut self.memory
-            && let Err(cause) = memory.write(&self.settings, &self.dock)
-        {
-            let text = format!(
-                "{}: the layout cannot be saved: {cause}",
-                memory.path().display()
-            );
+    /// Takes in the engine's panels, and warns of those that only the saved layout has.
+    fn list_panels(&mut self, plugins: &PluginPanels) {
+        self.panels = self.tools.panels.infos();
+        self.panels.extend(plugins.infos().cloned());
+        self.dock.add_new(&self.panels);
+        let mut missing = std::mem::take(&mut self.unchecked_tabs);
+        missing.retain(|tab| !self.panels.iter().any(|panel| panel.id == *tab));
+        if let (Some(file), false) = (&self.layout_file, missing.is_empty()) {
+            let (path, ids) = (file.path().display(), missing.join("`, `"));
+            let text = format!("{path}: the layout names panels that this program lacks: `{ids}`");
             self.log.push(Level::Warning, text);
-            self.memory = None;
         }
     }
 
-    /// Adds colliders, lights and cameras to the world's [`DrawList`]. Call it after each tick, or
+    fn write_layout(&mut self) {
+        if let Some(file) = &mut self.layout_file
+            && let Err(cause) = file.write(Saved {
+                settings: self.settings.clone(),
+                layout: self.dock.layout(),
+                known_panels: self.dock.known().clone(),
+            })
+        {
+            let text = format!(
+                "{}: the layout cannot be saved: {cause}",
+                file.path().display()
+            );
+            self.log.push(Level::Warning, text);
+            self.layout_file = None;
+        }
+    }
+
+    /// Adds the gizmos' lines to the world's [`DrawList`]. Call it after each tick, or
     /// in place of one while the timeline looks back, and before drawing.
     pub fn decorate(&mut self, world: &mut World) {
-        let viewport = &self.tools.panels.viewport;
+        let viewport = &mut self.tools.panels.viewport;
+        viewport.overlay.clear();
         let (Some(view), Some(list)) = (viewport.view, world.singleton_mut::<DrawList>()) else {
             return;
         };
@@ -244,14 +293,10 @@ impl Editor {
         if self.status == Status::Past {
             safi_assets::redraw(world);
         }
-        if !viewport.is_the_games {
-            overlay::lines(
-                world,
-                &self.selection,
-                &self.settings,
-                view,
-                &mut self.lines,
-            );
+        if !viewport.game_has_view {
+            let (selection, settings) = (self.selection.all(), &self.settings);
+            let overlay = &mut viewport.overlay;
+            (self.lines).extend(overlay.draw(world, selection, settings, view, &self.log));
         }
         if let Some(list) = world.singleton_mut::<DrawList>() {
             list.lines.extend(&self.lines);
@@ -261,37 +306,35 @@ impl Editor {
 
 impl Tools {
     /// Takes in what the last frame did.
-    fn catch_up(&mut self, ui: &Ui, desk: &mut Desk, status_changed: bool, edited: bool) {
-        for refusal in desk.engine.take_refused_edits() {
-            desk.log.push(Level::Warning, refusal);
+    fn catch_up(&mut self, cx: &mut EditorContext, status_changed: bool, edited: bool) {
+        for refusal in cx.engine.take_refused_edits() {
+            cx.log.push(Level::Warning, refusal);
         }
-        let created = desk.document.take_created();
+        let created = cx.document.take_created();
         if !created.is_empty() {
-            desk.selection.set(created);
+            cx.selection.set(created);
         }
-        desk.selection.forget_dead(desk.engine.world());
-        self.panels.hierarchy.is_stale |= edited || status_changed && !desk.status.in_run();
-        if status_changed && matches!(desk.status, Status::Playing | Status::Editing) {
+        cx.selection.forget_dead(cx.engine.world());
+        self.panels.hierarchy.is_stale |= edited || status_changed && !cx.status.in_run();
+        if status_changed && matches!(cx.status, Status::Playing | Status::Editing) {
             self.fault = None;
         }
-        if !desk.status.in_run() {
-            self.panels.viewport.end_run();
+        if !cx.status.in_run() {
+            self.panels.viewport.cameras.end_run();
         }
         if std::mem::take(&mut self.dialogs.started_anew) {
-            self.panels.viewport.camera = OrbitCamera::default();
+            self.panels.viewport.cameras.own = OrbitCamera::default();
         }
-        let now = ui.input(|input| input.time);
-        self.panels.assets.refresh(AssetRoot::of(desk.world()), now);
     }
 
-    fn keyboard(&self, ui: &Ui, desk: &Desk) -> Keyboard {
+    fn keyboard(&self, ui: &Ui, cx: &EditorContext) -> Keyboard {
         let viewport = &self.panels.viewport;
         let busy = viewport.flying || viewport.is_dragging() || ui.ctx().dragged_id().is_some();
-        if busy || self.dialogs.is_open(desk) || Popup::is_any_open(ui.ctx()) {
+        if busy || self.dialogs.is_open(cx) || Popup::is_any_open(ui.ctx()) {
             Keyboard::Taken
         } else if self.was_typing || ui.ctx().text_edit_focused() {
             Keyboard::Typing
-        } else if desk.status != Status::Playing {
+        } else if cx.status != Status::Playing {
             Keyboard::Free
         } else if viewport.hovered {
             Keyboard::Taken
@@ -300,58 +343,70 @@ impl Tools {
         }
     }
 
-    fn lay_out(&mut self, ui: &mut Ui, desk: &mut Desk, dock: &mut DockState<Tab>, title: &str) {
+    fn lay_out(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut EditorContext,
+        dock: &mut Dock,
+        plugins: &PluginPanels,
+        title: &str,
+    ) {
         let panels = &mut self.panels;
         panels.viewport.begin_pass();
-        bars::toolbar(ui, desk, title);
-        bars::status(ui, desk, panels.schedule.frames_per_second());
+        bars::toolbar(ui, cx, title);
+        bars::status(ui, cx, panels.schedule.frames_per_second());
         let whole = ui.available_rect_before_wrap();
         let backdrop = CentralPanel::no_frame().frame(Frame::NONE.fill(theme::BACKDROP));
-        backdrop.show(ui, |ui| panels.show(ui, dock, desk));
-        panels.schedule.observe(desk);
+        backdrop.show(ui, |ui| {
+            let mut added = plugins.borrow_all();
+            let mut all = panels.all();
+            all.extend(added.iter_mut().map(|panel| &mut **panel));
+            dock.show(ui, &mut all, cx);
+        });
+        panels.schedule.observe(cx);
         let picture = panels.viewport.view.map_or(whole, |view| view.rect);
-        panels.log.notices(ui, desk.log, picture);
-        banners::show(ui, picture, desk, &mut self.fault, &mut self.dialogs);
-        self.dialogs.show(ui.ctx(), desk);
+        panels.log.notices(ui, cx.log, picture);
+        banners::show(ui, picture, cx, &mut self.fault, &mut self.dialogs);
+        self.dialogs.show(ui.ctx(), cx);
     }
 
     /// Tells the drawing systems how the editor wants to see the next frame.
-    fn aim_picture(&mut self, desk: &mut Desk) {
+    fn update_viewport(&mut self, cx: &mut EditorContext) {
         let panel = &self.panels.viewport;
-        let own_camera = !panel.uses_game_camera(desk);
+        let own_camera = !panel.cameras.uses_game_camera(cx);
         let preview = self.panels.inspector.take_preview();
-        let Some(viewport) = desk.engine.world_mut().singleton_mut::<Viewport>() else {
+        let Some(viewport) = cx.engine.world_mut().singleton_mut::<Viewport>() else {
             return;
         };
-        viewport.camera = own_camera.then(|| panel.camera.lens());
-        viewport.grid = own_camera && desk.settings.grid;
+        viewport.camera = own_camera.then(|| panel.cameras.own.lens());
+        viewport.grid = own_camera && cx.settings.grid;
         viewport.preview = preview;
         viewport.selected.clear();
-        if !panel.is_the_games {
-            viewport.selected.extend(desk.selection.all());
+        if !panel.game_has_view {
+            viewport.selected.extend(cx.selection.all());
         }
     }
 
-    fn answer(&mut self, ui: &Ui, desk: &mut Desk, output: &mut EditorOutput) {
+    fn fill_output(&mut self, ui: &Ui, cx: &mut EditorContext, output: &mut EditorOutput) {
         if !ui.input(|input| input.pointer.any_down()) {
-            desk.document.end_drag();
+            cx.document.end_drag();
         }
-        output.edits = desk.document.take_edits();
-        output.edits.append(&mut desk.edits);
+        output.edits = cx.document.take_edits();
+        output.edits.append(&mut cx.edits);
         output.requests = self.dialogs.take_requests();
         let viewport = &self.panels.viewport;
-        let asking = self.dialogs.is_open(desk);
+        let asking = self.dialogs.is_open(cx);
         output.viewport = viewport.view.map(|view| view.rect);
         // The Enter or Escape that ends typing is not the game's either.
         let was_typing = std::mem::replace(&mut self.was_typing, ui.ctx().text_edit_focused());
         output.game_keyboard = !(asking || viewport.flying || was_typing || self.was_typing);
-        output.game_pointer = !asking && viewport.is_the_games && viewport.hovered;
+        output.game_pointer = !asking && viewport.game_has_view && viewport.hovered;
         output.capture_cursor = viewport.flying;
     }
 }
 
-fn title(desk: &Desk) -> String {
-    let name = desk.document.path().and_then(|path| path.file_name());
+fn title(cx: &EditorContext) -> String {
+    let name = cx.document.path().and_then(|path| path.file_name());
     let name = name.map_or("Untitled".into(), |name| name.to_string_lossy());
-    format!("{name}{}", if desk.document.is_dirty() { " •" } else { "" })
+    format!("{name}{}", if cx.document.is_dirty() { " •" } else { "" })
 }

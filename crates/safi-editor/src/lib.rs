@@ -1,7 +1,10 @@
 //! Safi's editor: panels that read the world and produce edits.
 //!
-//! It knows no window and no GPU. A host gives it an egui `Ui` and the texture that the world is
-//! drawn into, and puts the edits that come back into the next frame.
+//! A plugin adds a [`Panel`] or an Inspector widget through [`EditorExt`], and a
+//! [gizmo](safi_core::gizmo) through the engine itself.
+//!
+//! The editor knows no window and no GPU. A host gives it an egui `Ui` and the texture that the
+//! world is drawn into, and puts the edits that come back into the next frame.
 //!
 //! ```
 //! use safi_core::{Engine, Frame};
@@ -24,26 +27,42 @@
 //! # Ok::<(), safi_core::Error>(())
 //! ```
 
+mod asset_files;
 mod bars;
 mod command;
-mod create;
-mod desk;
+mod context;
 mod dialogs;
 mod dock;
 mod editor;
+mod failure;
 mod hierarchy;
-mod icons;
+pub mod icons;
 mod inspector;
+mod layout;
+mod layout_file;
 mod log;
 mod looks;
+mod menus;
+mod panel;
+mod panel_info;
 mod panels;
+mod plugins;
+mod recipe;
 mod selection;
 mod settings;
+mod status;
 mod theme;
 mod viewport;
 mod widgets;
 mod workspace;
 
+pub use context::EditorContext;
 pub use editor::Editor;
+pub use egui;
+pub use inspector::custom::WidgetContext;
 pub use log::{Level, Log};
+pub use panel::Panel;
+pub use panel_info::{DockPlace, PanelInfo};
+pub use plugins::EditorExt;
+pub use safi_scene::SceneEdit;
 pub use workspace::{EditorOutput, Request, Workspace};

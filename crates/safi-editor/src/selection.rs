@@ -4,6 +4,9 @@ use std::collections::HashSet;
 
 use safi_core::ecs::{Entity, World};
 
+/// What a drag from the Hierarchy carries.
+pub(crate) struct Dragged(pub(crate) Entity);
+
 #[derive(Default)]
 pub(crate) struct Selection {
     /// The last is the one that the Inspector shows.

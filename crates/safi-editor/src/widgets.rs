@@ -240,3 +240,28 @@ pub(crate) fn checkbox(ui: &mut Ui, on: &mut bool, text: &str) -> Response {
     ui.visuals_mut().widgets.inactive.bg_stroke.color = usual;
     response
 }
+
+/// A drop-down as wide as its row. Gives the index of a newly chosen option.
+pub(crate) fn combo(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    options: &[impl AsRef<str>],
+) -> Option<usize> {
+    let mut picked = None;
+    let shown = egui::ComboBox::from_id_salt(name)
+        .width(ui.available_width())
+        .truncate()
+        .icon(|ui, rect, _, _| caret(ui, rect, true))
+        .selected_text(current)
+        .show_ui(ui, |ui| {
+            for (index, option) in options.iter().enumerate() {
+                let selected = option.as_ref() == current;
+                if ui.selectable_label(selected, option.as_ref()).clicked() && !selected {
+                    picked = Some(index);
+                }
+            }
+        });
+    shown.response.accessible_name(name);
+    picked
+}

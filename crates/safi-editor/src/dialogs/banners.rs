@@ -1,21 +1,21 @@
-//! News that stays over the picture until it is dealt with, and leaves the editor usable.
+//! Messages that stay over the picture until they are answered, and leave the editor usable.
 
 use egui::{Align2, Area, Color32, Frame, Id, Label, Order, Rect, RichText, ScrollArea, Ui, vec2};
 use safi_core::Fault;
 
 use super::{Dialogs, Then};
 use crate::command::Command;
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::{icons, theme};
 
 pub(crate) fn show(
     ui: &Ui,
     over: Rect,
-    desk: &mut Desk,
+    cx: &mut EditorContext,
     fault: &mut Option<Fault>,
     dialogs: &mut Dialogs,
 ) {
-    if fault.is_none() && !desk.document.changed_on_disk() {
+    if fault.is_none() && !cx.document.changed_on_disk() {
         return;
     }
     Area::new(Id::unique("banners"))
@@ -24,8 +24,8 @@ pub(crate) fn show(
         .fixed_pos(over.center_top() + vec2(0.0, 12.0))
         .show(ui.ctx(), |ui| {
             ui.set_width((over.width() - 24.0).clamp(160.0, 480.0));
-            fault.take_if(|fault| failure(ui, desk, fault));
-            if desk.document.changed_on_disk() {
+            fault.take_if(|fault| failure(ui, cx, fault));
+            if cx.document.changed_on_disk() {
                 let title = format!(
                     "{}  Another program has changed the scene's file",
                     icons::WARNING
@@ -33,10 +33,10 @@ pub(crate) fn show(
                 banner(ui, theme::AMBER, title, |ui| {
                     ui.horizontal(|ui| {
                         if ui.button("Reload").clicked() {
-                            dialogs.guard(Then::Reload, desk);
+                            dialogs.guard(Then::Reload, cx);
                         }
                         if ui.button("Save mine…").clicked() {
-                            desk.commands.push(Command::Save);
+                            cx.commands.push(Command::Save);
                         }
                     });
                 });
@@ -45,7 +45,7 @@ pub(crate) fn show(
 }
 
 /// Says whether it was dismissed.
-fn failure(ui: &mut Ui, desk: &mut Desk, fault: &Fault) -> bool {
+fn failure(ui: &mut Ui, cx: &mut EditorContext, fault: &Fault) -> bool {
     let mut dismissed = false;
     let title = format!("{}  System {} failed", icons::ERROR, fault.system);
     banner(ui, theme::RED, title, |ui| {
@@ -58,7 +58,7 @@ fn failure(ui: &mut Ui, desk: &mut Desk, fault: &Fault) -> bool {
         ui.weak(format!("In frame {}. {advice}", fault.frame));
         ui.horizontal(|ui| {
             if ui.button("Play on").clicked() {
-                desk.commands.push(Command::Play);
+                cx.commands.push(Command::Play);
                 dismissed = true;
             }
             if ui.button("Copy").clicked() {

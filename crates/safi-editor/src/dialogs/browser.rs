@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use egui::{Context, Frame, ScrollArea, Ui};
 
-use super::{CANCEL, modal};
+use super::modal::{CANCEL, modal};
+use crate::asset_files::Kind;
 use crate::icons;
-use crate::panels::assets::Kind;
 use crate::theme::{self, ROW};
 use crate::widgets::{self, IconButton};
 

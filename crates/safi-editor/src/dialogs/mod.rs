@@ -1,20 +1,22 @@
-//! The questions that stand between the user and lost work.
+//! The questions that the editor asks before anything could lose work.
 
 pub(crate) mod banners;
 mod browser;
+mod modal;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use egui::{Align, Context, Id, Key, Label, Layout, Modal, ScrollArea, Ui};
+use egui::{Context, ScrollArea};
 use safi_core::AssetRoot;
 use safi_scene::{SaveOptions, SceneError};
 
 use self::browser::Browser;
+use self::modal::{CANCEL, modal};
+use crate::asset_files::Kind;
 use crate::command::Command;
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::log::Level;
-use crate::panels::assets::Kind;
 use crate::theme::ROW;
 use crate::widgets;
 use crate::workspace::Request;
@@ -56,8 +58,8 @@ pub(crate) struct Dialogs {
 }
 
 impl Dialogs {
-    pub(crate) fn is_open(&self, desk: &Desk) -> bool {
-        let document = &desk.document;
+    pub(crate) fn is_open(&self, cx: &EditorContext) -> bool {
+        let document = &cx.document;
         self.current.is_some() || !document.offer().is_empty() || document.recovery().is_some()
     }
 
@@ -65,72 +67,77 @@ impl Dialogs {
         std::mem::take(&mut self.requests)
     }
 
-    pub(crate) fn begin(&mut self, command: Command, desk: &mut Desk) {
+    pub(crate) fn begin(&mut self, command: Command, cx: &mut EditorContext) {
         let choose_file = command == Command::SaveAs;
         match command {
-            Command::New => self.guard(Then::New, desk),
-            Command::OpenFile(path) => self.guard(Then::Open(path), desk),
-            Command::Quit => self.guard(Then::Quit, desk),
-            Command::Open => self.current = Some(Dialog::Open(Browser::to_open(start(desk)))),
-            _ if desk.document.run_changes().is_empty() => {
-                self.save_or_choose(choose_file, false, desk)
+            Command::New => self.guard(Then::New, cx),
+            Command::OpenFile(path) => self.guard(Then::Open(path), cx),
+            Command::Quit => self.guard(Then::Quit, cx),
+            Command::Open => self.current = Some(Dialog::Open(Browser::to_open(start(cx)))),
+            _ if cx.document.run_changes().is_empty() => {
+                self.save_or_choose(choose_file, false, cx)
             }
             _ => self.current = Some(Dialog::RunChanges { choose_file }),
         }
     }
 
-    pub(crate) fn guard(&mut self, then: Then, desk: &mut Desk) {
+    pub(crate) fn guard(&mut self, then: Then, cx: &mut EditorContext) {
         let is_model = |path: &PathBuf| Kind::of(&path.to_string_lossy()) == Some(Kind::Model);
         let only_adds =
             self.models_are_added && matches!(&then, Then::Open(path) if is_model(path));
-        match desk.document.is_dirty() && !only_adds {
+        match cx.document.is_dirty() && !only_adds {
             true => self.current = Some(Dialog::Unsaved(then)),
-            false => self.proceed(then, desk),
+            false => self.proceed(then, cx),
         }
     }
 
-    fn proceed(&mut self, then: Then, desk: &mut Desk) {
+    fn proceed(&mut self, then: Then, cx: &mut EditorContext) {
         self.current = None;
         match then {
             Then::Nothing => return,
             Then::New => {
-                desk.document.new_scene();
+                cx.document.new_scene();
                 self.started_anew = true;
             }
             Then::Open(path) => self.requests.push(Request::Open(path)),
             Then::Reload => {
-                if let Err(error) = desk.document.reload(desk.engine) {
-                    desk.log.push(Level::Error, error);
+                if let Err(error) = cx.document.reload(cx.engine) {
+                    cx.log.push(Level::Error, error);
                 }
             }
             Then::Quit => {
-                desk.document.close();
+                cx.document.close();
                 self.requests.push(Request::Quit);
             }
         }
-        desk.edited = true;
+        cx.edited = true;
     }
 
-    fn save_or_choose(&mut self, choose_file: bool, with_run_changes: bool, desk: &mut Desk) {
+    fn save_or_choose(
+        &mut self,
+        choose_file: bool,
+        with_run_changes: bool,
+        cx: &mut EditorContext,
+    ) {
         let options = SaveOptions::default().with_run_changes(with_run_changes);
         match choose_file {
-            true => self.choose_file(options, Then::Nothing, desk),
-            false => self.save(options, Then::Nothing, desk),
+            true => self.choose_file(options, Then::Nothing, cx),
+            false => self.save(options, Then::Nothing, cx),
         }
     }
 
-    fn choose_file(&mut self, options: SaveOptions, then: Then, desk: &Desk) {
-        let name = desk
+    fn choose_file(&mut self, options: SaveOptions, then: Then, cx: &EditorContext) {
+        let name = cx
             .document
             .path()
             .and_then(|path| path.file_name()?.to_str());
-        let browser = Browser::to_save(start(desk), name.unwrap_or("level.scene.json"));
+        let browser = Browser::to_save(start(cx), name.unwrap_or("level.scene.json"));
         self.current = Some(Dialog::SaveAs(browser, options, then));
     }
 
-    fn save(&mut self, options: SaveOptions, then: Then, desk: &mut Desk) {
-        if desk.document.has_comments() && options.path.is_none() && !options.overwrite {
-            let changed = match desk.document.changed_on_disk() {
+    fn save(&mut self, options: SaveOptions, then: Then, cx: &mut EditorContext) {
+        if cx.document.has_comments() && options.path.is_none() && !options.overwrite {
+            let changed = match cx.document.changed_on_disk() {
                 true => " Another program has also changed it.",
                 false => "",
             };
@@ -138,14 +145,14 @@ impl Dialogs {
             self.current = Some(Dialog::Overwrite(text, options, then));
             return;
         }
-        match desk.document.save(desk.engine, options.clone()) {
+        match cx.document.save(cx.engine, options.clone()) {
             Ok(()) => {
-                let path = desk.document.path().unwrap_or("".as_ref());
-                desk.log
+                let path = cx.document.path().unwrap_or("".as_ref());
+                cx.log
                     .push(Level::Info, format!("Saved {}", path.display()));
-                self.proceed(then, desk);
+                self.proceed(then, cx);
             }
-            Err(SceneError::NoPath) => self.choose_file(options, then, desk),
+            Err(SceneError::NoPath) => self.choose_file(options, then, cx),
             Err(SceneError::ChangedOnDisk(path)) => {
                 let text = format!("Another program has changed {}.", path.display());
                 self.current = Some(Dialog::Overwrite(text, options, then));
@@ -154,22 +161,22 @@ impl Dialogs {
         }
     }
 
-    pub(crate) fn show(&mut self, ctx: &Context, desk: &mut Desk) {
+    pub(crate) fn show(&mut self, ctx: &Context, cx: &mut EditorContext) {
         match self.current.take() {
-            Some(dialog) => self.ask(ctx, desk, dialog),
-            None if desk.document.recovery().is_some() => recovery(ctx, desk),
-            None if !desk.document.offer().is_empty() => self.offer(ctx, desk),
+            Some(dialog) => self.ask(ctx, cx, dialog),
+            None if cx.document.recovery().is_some() => recovery(ctx, cx),
+            None if !cx.document.offer().is_empty() => self.offer(ctx, cx),
             None => self.declined.clear(),
         }
     }
 
-    fn ask(&mut self, ctx: &Context, desk: &mut Desk, mut dialog: Dialog) {
-        let changes = widgets::count(desk.document.run_changes().len(), "change", "changes");
+    fn ask(&mut self, ctx: &Context, cx: &mut EditorContext, mut dialog: Dialog) {
+        let changes = widgets::count(cx.document.run_changes().len(), "change", "changes");
         let say =
             |title, text: &str, buttons| modal(ctx, title, buttons, |ui| drop(ui.label(text)));
         let answer = match &mut dialog {
             Dialog::Unsaved(_) => {
-                let text = match desk.document.run_changes() {
+                let text = match cx.document.run_changes() {
                     [] => "The scene has changes that are not in its file.".into(),
                     _ => format!(
                         "Saving writes the scene as you made it, with your {changes} from the run."
@@ -200,18 +207,18 @@ impl Dialogs {
         match (dialog, answer) {
             (dialog, None) => self.current = Some(dialog),
             (_, Some(CANCEL)) => {}
-            (Dialog::Unsaved(then), Some("Discard")) => self.proceed(then, desk),
-            (Dialog::Unsaved(then), _) => self.save(everything(), then, desk),
+            (Dialog::Unsaved(then), Some("Discard")) => self.proceed(then, cx),
+            (Dialog::Unsaved(then), _) => self.save(everything(), then, cx),
             (Dialog::RunChanges { choose_file }, answer) => {
-                self.save_or_choose(choose_file, answer == Some("Include them"), desk);
+                self.save_or_choose(choose_file, answer == Some("Include them"), cx);
             }
             (Dialog::Overwrite(_, options, then), Some("Replace")) => {
-                self.save(options.overwriting(), then, desk);
+                self.save(options.overwriting(), then, cx);
             }
             (Dialog::Overwrite(_, options, then) | Dialog::Failed(_, options, then), _) => {
-                self.choose_file(options, then, desk)
+                self.choose_file(options, then, cx)
             }
-            (Dialog::Open(browser), _) => self.guard(Then::Open(browser.chosen()), desk),
+            (Dialog::Open(browser), _) => self.guard(Then::Open(browser.chosen()), cx),
             (Dialog::SaveAs(browser, mut options, then), _) => {
                 let path = browser.chosen();
                 let text = format!("{} already exists.", path.display());
@@ -219,14 +226,14 @@ impl Dialogs {
                 options.path = Some(path);
                 match exists {
                     true => self.current = Some(Dialog::Overwrite(text, options, then)),
-                    false => self.save(options, then, desk),
+                    false => self.save(options, then, cx),
                 }
             }
         }
     }
 
-    fn offer(&mut self, ctx: &Context, desk: &mut Desk) {
-        let offer = desk.document.offer();
+    fn offer(&mut self, ctx: &Context, cx: &mut EditorContext) {
+        let offer = cx.document.offer();
         let answer = modal(ctx, "Keep your changes?", &["Keep", "Discard"], |ui| {
             ui.label("The run is over, and the scene is back as it was. These are the changes that you made during it.");
             let scroll = ScrollArea::vertical()
@@ -243,11 +250,11 @@ impl Dialogs {
             });
         });
         match answer {
-            Some("Keep") => desk.document.keep(|index| !self.declined.contains(&index)),
-            Some(_) => desk.document.discard_offer(),
+            Some("Keep") => cx.document.keep(|index| !self.declined.contains(&index)),
+            Some(_) => cx.document.discard_offer(),
             None => return,
         }
-        desk.edited = true;
+        cx.edited = true;
     }
 }
 
@@ -256,14 +263,14 @@ fn everything() -> SaveOptions {
 }
 
 /// The folder in which the file browser opens.
-fn start(desk: &Desk) -> PathBuf {
-    let beside = desk.document.path().and_then(|path| path.parent());
-    let folder = beside.unwrap_or(AssetRoot::of(desk.world())).join(".");
+fn start(cx: &EditorContext) -> PathBuf {
+    let beside = cx.document.path().and_then(|path| path.parent());
+    let folder = beside.unwrap_or(AssetRoot::of(cx.world())).join(".");
     std::path::absolute(&folder).unwrap_or(folder)
 }
 
-fn recovery(ctx: &Context, desk: &mut Desk) {
-    let age = desk
+fn recovery(ctx: &Context, cx: &mut EditorContext) {
+    let age = cx
         .document
         .recovery()
         .and_then(|found| found.saved_at.elapsed().ok());
@@ -280,49 +287,12 @@ fn recovery(ctx: &Context, desk: &mut Desk) {
         drop(ui.label(text))
     }) {
         Some("Recover") => {
-            if let Err(error) = desk.document.recover(desk.engine) {
-                desk.log.push(Level::Error, error);
+            if let Err(error) = cx.document.recover(cx.engine) {
+                cx.log.push(Level::Error, error);
             }
-            desk.edited = true;
+            cx.edited = true;
         }
-        Some(_) => desk.document.discard_recovery(),
+        Some(_) => cx.document.discard_recovery(),
         None => {}
     }
-}
-
-const CANCEL: &str = "Cancel";
-
-/// Gives the button that was pressed. Enter means the first, which never loses anything, and
-/// Escape means [`CANCEL`] if that is among them.
-fn modal(
-    ctx: &Context,
-    title: &str,
-    buttons: &[&'static str],
-    body: impl FnOnce(&mut Ui),
-) -> Option<&'static str> {
-    let frame = egui::Frame::window(&ctx.global_style());
-    let shown = Modal::new(Id::unique(title)).frame(frame).show(ctx, |ui| {
-        ui.set_width(460.0);
-        ui.spacing_mut().item_spacing.y = 8.0;
-        ui.add(Label::new(egui::RichText::new(title).heading().strong()));
-        body(ui);
-        ui.add_space(6.0);
-        let size = egui::vec2(ui.available_width(), 28.0);
-        let mut pressed = None;
-        ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().button_padding = egui::vec2(16.0, 6.0);
-            for (index, &name) in buttons.iter().enumerate() {
-                let button = match index {
-                    0 => widgets::primary_button(name),
-                    _ => egui::Button::new(name),
-                };
-                pressed = pressed.or(ui.add(button).clicked().then_some(name));
-            }
-        });
-        pressed
-    });
-    let key = |key| ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
-    let enter = key(Key::Enter).then_some(buttons[0]);
-    let escape = (key(Key::Escape) && buttons.contains(&CANCEL)).then_some(CANCEL);
-    shown.inner.or(enter).or(escape)
 }

@@ -1,79 +1,80 @@
 //! What each command does.
 
 use egui::Context;
-use egui_dock::DockState;
 use safi_core::ecs::Entity;
 use safi_core::{Edit, Mode};
 use safi_scene::SceneEdit;
 
 use super::Tools;
 use crate::command::Command;
-use crate::desk::{Desk, Status};
-use crate::dock::{self, Layout, Tab};
+use crate::context::EditorContext;
+use crate::dock::Dock;
 use crate::log::Level;
+use crate::panel_info::HIERARCHY;
+use crate::status::Status;
 
 /// With nothing selected, framing looks at this many entities at most.
 const MAX_FRAMED: usize = 20_000;
 
 impl Tools {
-    pub(super) fn carry_out(
+    pub(super) fn execute(
         &mut self,
         command: Command,
         ctx: &Context,
-        desk: &mut Desk,
-        dock: &mut DockState<Tab>,
+        cx: &mut EditorContext,
+        dock: &mut Dock,
     ) {
-        if !command.is_possible(desk) {
+        if !cx.allows(&command) {
             return;
         }
         let viewport = &mut self.panels.viewport;
-        let set_mode = |desk: &mut Desk, usual, other, when| {
-            let mode = if desk.status == when { other } else { usual };
-            desk.edits.push(Edit::SetMode(mode));
+        let set_mode = |cx: &mut EditorContext, usual, other, when| {
+            let mode = if cx.status == when { other } else { usual };
+            cx.edits.push(Edit::SetMode(mode));
         };
         match command {
             Command::New | Command::Open | Command::OpenFile(_) => self.due.push(command),
             Command::Save | Command::SaveAs | Command::Quit => self.due.push(command),
             Command::Undo => {
-                desk.edited = true;
-                desk.document.undo();
+                cx.edited = true;
+                cx.document.undo();
             }
             Command::Redo => {
-                desk.edited = true;
-                desk.document.redo();
+                cx.edited = true;
+                cx.document.redo();
             }
-            Command::Copy => drop(self.copy(ctx, desk)),
+            Command::Copy => drop(self.copy(ctx, cx)),
             Command::Cut => {
-                if self.copy(ctx, desk) {
-                    on_selection(desk, "Cut", SceneEdit::Delete);
+                if self.copy(ctx, cx) {
+                    on_selection(cx, "Cut", SceneEdit::Delete);
                 }
             }
             Command::Paste(text) => {
                 if let Some(text) = text.or_else(|| self.copied.clone()) {
-                    desk.edit("Paste", [SceneEdit::Paste { text, parent: None }]);
+                    cx.edit("Paste", [SceneEdit::Paste { text, parent: None }]);
                 }
             }
-            Command::Duplicate => on_selection(desk, "Duplicate", SceneEdit::Duplicate),
-            Command::Delete => on_selection(desk, "Delete", SceneEdit::Delete),
+            Command::Duplicate => on_selection(cx, "Duplicate", SceneEdit::Duplicate),
+            Command::Delete => on_selection(cx, "Delete", SceneEdit::Delete),
             Command::Rename => {
-                dock::reveal(dock, Tab::Hierarchy);
+                dock.reveal(HIERARCHY, cx.panels);
                 self.panels
                     .hierarchy
-                    .rename(desk.selection.primary().unwrap_or_default());
+                    .rename(cx.selection.primary().unwrap_or_default());
             }
-            Command::SelectAll => desk.selection.set(desk.engine.world().entities()),
-            Command::SelectNone => desk.selection.set([]),
+            Command::SelectAll => cx.selection.set(cx.engine.world().entities()),
+            Command::SelectNone => cx.selection.set([]),
             Command::Create { recipe, as_child } => {
-                let parent = desk.selection.primary().filter(|_| as_child);
-                let place = viewport.place(desk.world(), None, parent);
-                recipe.make(desk, &place);
+                let parent = cx.selection.primary().filter(|_| as_child);
+                let spot = viewport.spot(cx.world(), None, parent);
+                cx.create(&recipe, &spot);
             }
-            Command::Use(tool) => desk.settings.tool = tool,
-            Command::LocalAxes => desk.settings.local_axes ^= true,
-            Command::Snap => desk.settings.snap ^= true,
+            Command::Use(tool) => cx.settings.tool = tool,
+            Command::LocalAxes => cx.settings.local_axes ^= true,
+            Command::Snap => cx.settings.snap ^= true,
             Command::FrameSelection => {
-                let world = desk.world();
-                let mut entities = desk.selection.tops(world);
+                let world = cx.world();
+                let mut entities = cx.selection.tops(world);
                 if entities.is_empty() {
                     let roots = world
                         .entities()
@@ -81,48 +82,53 @@ impl Tools {
                     entities = roots.take(MAX_FRAMED).collect();
                 }
                 viewport.frame(world, entities.into_iter());
-                viewport.use_game_camera(desk.status, false);
+                viewport.cameras.use_game_camera(cx.status, false);
             }
             Command::ViewFrom(side) => {
-                viewport.camera.view_from(side);
-                viewport.use_game_camera(desk.status, false);
+                viewport.cameras.own.view_from(side);
+                viewport.cameras.use_game_camera(cx.status, false);
             }
-            Command::Orthographic => viewport.camera.orthographic ^= true,
+            Command::Orthographic => viewport.cameras.own.orthographic ^= true,
             Command::GameCamera => {
-                let on = viewport.uses_game_camera(desk);
-                viewport.use_game_camera(desk.status, !on);
+                let on = viewport.cameras.uses_game_camera(cx);
+                viewport.cameras.use_game_camera(cx.status, !on);
             }
-            Command::Play => set_mode(desk, Mode::Play, Mode::Edit, Status::Playing),
-            Command::Pause => set_mode(desk, Mode::Paused, Mode::Play, Status::Paused),
-            Command::Step if desk.status == Status::Playing => {
-                desk.edits.push(Edit::SetMode(Mode::Paused));
+            Command::Play => set_mode(cx, Mode::Play, Mode::Edit, Status::Playing),
+            Command::Pause => set_mode(cx, Mode::Paused, Mode::Play, Status::Paused),
+            Command::Step if cx.status == Status::Playing => {
+                cx.edits.push(Edit::SetMode(Mode::Paused));
             }
-            Command::Step => desk.edits.push(Edit::Step),
-            Command::Stop => desk.edits.push(Edit::Stop),
-            Command::Show(tab) => dock::reveal(dock, tab),
-            Command::ResetLayout => *dock = Layout::default().build(),
+            Command::Step => cx.edits.push(Edit::Step),
+            Command::Stop => cx.edits.push(Edit::Stop),
+            Command::Show(id) => {
+                if !dock.reveal(&id, cx.panels) {
+                    cx.log
+                        .push(Level::Warning, format!("there is no panel `{id}`"));
+                }
+            }
+            Command::ResetLayout => *dock = Dock::new(cx.panels),
         }
     }
 
     /// Says whether it worked.
-    fn copy(&mut self, ctx: &Context, desk: &Desk) -> bool {
-        let entities = desk.selection.tops(desk.world());
-        match safi_scene::copy_entities(desk.world(), &entities) {
+    fn copy(&mut self, ctx: &Context, cx: &EditorContext) -> bool {
+        let entities = cx.selection.tops(cx.world());
+        match safi_scene::copy_entities(cx.world(), &entities) {
             Ok(text) => {
                 ctx.copy_text(text.clone());
                 self.copied = Some(text);
                 true
             }
             Err(error) => {
-                desk.log.push(Level::Warning, error);
+                cx.log.push(Level::Warning, error);
                 false
             }
         }
     }
 }
 
-fn on_selection(desk: &mut Desk, verb: &str, edit: fn(Vec<Entity>) -> SceneEdit) {
-    let entities = desk.selection.tops(desk.world());
-    let label = desk.label(verb, &entities);
-    desk.edit(&label, [edit(entities)]);
+fn on_selection(cx: &mut EditorContext, verb: &str, edit: fn(Vec<Entity>) -> SceneEdit) {
+    let entities = cx.selection.tops(cx.world());
+    let label = cx.label(verb, &entities);
+    cx.edit(&label, [edit(entities)]);
 }

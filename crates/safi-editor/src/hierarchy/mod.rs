@@ -10,15 +10,16 @@ use safi_scene::SceneEdit;
 
 use self::listing::{Listing, Row};
 use crate::command::Command;
-use crate::desk::{Desk, Status};
+use crate::context::EditorContext;
+use crate::panel::Panel;
+use crate::panel_info::{DockPlace, HIERARCHY, PanelInfo};
+use crate::selection::Dragged;
+use crate::status::Status;
 use crate::theme::{self, ROW};
 use crate::widgets::{self, IconButton};
-use crate::{create, icons, looks};
+use crate::{icons, looks, menus};
 
 const INDENT: f32 = 14.0;
-
-/// What a drag from the tree carries.
-pub(crate) struct Dragged(pub(crate) Entity);
 
 #[derive(Default)]
 pub(crate) struct HierarchyPanel {
@@ -34,29 +35,29 @@ pub(crate) struct HierarchyPanel {
     pub(crate) is_stale: bool,
 }
 
-impl HierarchyPanel {
-    pub(crate) fn rename(&mut self, entity: Entity) {
-        self.renaming = Some((entity, true));
-        self.revealed = 0;
+impl Panel for HierarchyPanel {
+    fn info(&self) -> PanelInfo {
+        let info = PanelInfo::new(HIERARCHY, "Hierarchy").icon(icons::HIERARCHY);
+        info.place(DockPlace::Left).scrolls(false)
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
         let (_, top) = ui.allocate_space(vec2(ui.available_width(), ROW));
         let (left, right) = top.split_left_right_at_x(top.right() - ROW - 4.0);
         widgets::search(&mut widgets::strip(ui, left), &mut self.search, "Search");
         let add = IconButton::new(icons::ADD, "Create an entity");
         let add = widgets::strip_from_right(ui, right).add(add);
-        Popup::menu(&add).show(|ui| create::menu(ui, desk, false));
+        Popup::menu(&add).show(|ui| menus::create(ui, cx, false));
 
-        let world = desk.engine.world();
-        let newly_selected = desk.selection.primary();
-        let newly_selected = newly_selected.filter(|_| self.revealed != desk.selection.revision());
+        let world = cx.engine.world();
+        let newly_selected = cx.selection.primary();
+        let newly_selected = newly_selected.filter(|_| self.revealed != cx.selection.revision());
         for above in (newly_selected.iter()).flat_map(|&entity| world.hierarchy().ancestors(entity))
         {
             self.listing.set_open(above, true);
         }
         let at_once = std::mem::take(&mut self.is_stale)
-            || desk.status == Status::Editing && newly_selected.is_some();
+            || cx.status == Status::Editing && newly_selected.is_some();
         (self.listing).refresh(world, &self.search.trim().to_lowercase(), at_once);
 
         let space = ui.available_rect_before_wrap();
@@ -75,7 +76,7 @@ impl HierarchyPanel {
             );
         }
         let reveal = newly_selected.and_then(|entity| self.listing.position(entity));
-        self.revealed = desk.selection.revision();
+        self.revealed = cx.selection.revision();
         // The spare row is somewhere to drop an entity to take it out of its parent.
         let scroll = ScrollArea::vertical().auto_shrink(false).animated(false);
         scroll.show_rows(ui, ROW, count + 1, |ui, range| {
@@ -88,30 +89,37 @@ impl HierarchyPanel {
                 let row = self.listing.rows()[index];
                 let builder =
                     egui::UiBuilder::new().scope_id(egui::Id::unique(("row", row.entity)));
-                ui.scope_builder(builder, |ui| self.row(ui, desk, row));
+                ui.scope_builder(builder, |ui| self.row(ui, cx, row));
             }
         });
         if background.clicked() {
-            desk.selection.set([]);
+            cx.selection.set([]);
         }
         background.context_menu(|ui| {
-            create::menu(ui, desk, false);
+            menus::create(ui, cx, false);
             ui.separator();
-            Command::Paste(None).menu_item(ui, desk);
+            Command::Paste(None).menu_item(ui, cx);
         });
-        drop_target(ui, desk, &background, None);
+        drop_target(ui, cx, &background, None);
         if ui.rect_contains_pointer(space)
-            && desk.status != Status::Playing
+            && cx.status != Status::Playing
             && !ui.ctx().egui_wants_keyboard_input()
         {
-            self.arrow_keys(ui, desk);
+            self.arrow_keys(ui, cx);
         }
     }
+}
 
-    fn row(&mut self, ui: &mut Ui, desk: &mut Desk, Row { entity, depth }: Row) {
-        let world = desk.engine.world();
+impl HierarchyPanel {
+    pub(crate) fn rename(&mut self, entity: Entity) {
+        self.renaming = Some((entity, true));
+        self.revealed = 0;
+    }
+
+    fn row(&mut self, ui: &mut Ui, cx: &mut EditorContext, Row { entity, depth }: Row) {
+        let world = cx.engine.world();
         let name = looks::name(world, entity).into_owned();
-        let selected = desk.selection.contains(entity);
+        let selected = cx.selection.contains(entity);
         let response = widgets::list_row(ui, &name, selected, Sense::CLICK | Sense::DRAG);
         if !world.contains(entity) {
             return;
@@ -140,20 +148,20 @@ impl HierarchyPanel {
         widgets::icon(ui, symbol, icon, color.gamma_multiply(dim));
 
         if self.renaming.is_some_and(|(renamed, _)| renamed == entity) {
-            return self.name_field(ui, desk, rest, entity);
+            return self.name_field(ui, cx, rest, entity);
         }
         if hidden || response.contains_pointer() {
             let place = rest.with_min_x(rest.right() - ROW);
             rest.max.x = place.left();
-            visibility(&mut widgets::strip(ui, place), desk, entity, hidden);
+            visibility(&mut widgets::strip(ui, place), cx, entity, hidden);
         }
-        if desk.document.is_changed_in_run(entity, None) {
+        if cx.document.is_changed_in_run(entity, None) {
             widgets::run_mark(ui, rest.right_center() - vec2(8.0, 0.0), response.id);
             rest.max.x -= 16.0;
         }
         let color = if selected { theme::STRONG } else { theme::TEXT };
         let cut = widgets::text(ui, rest, &name, theme::body(), color.gamma_multiply(dim));
-        self.respond(ui, desk, &response, entity);
+        self.respond(ui, cx, &response, entity);
         if response.dragged() {
             widgets::carried(ui, icon, &name);
         } else if generated {
@@ -163,12 +171,8 @@ impl HierarchyPanel {
         }
     }
 
-    fn name_field(&mut self, ui: &mut Ui, desk: &mut Desk, rect: Rect, entity: Entity) {
-        let name = desk
-            .world()
-            .get::<Name>(entity)
-            .cloned()
-            .unwrap_or_default();
+    fn name_field(&mut self, ui: &mut Ui, cx: &mut EditorContext, rect: Rect, entity: Entity) {
+        let name = cx.world().get::<Name>(entity).cloned().unwrap_or_default();
         let mut cell = widgets::strip(ui, rect);
         let (field, typed) = widgets::committed_text(&mut cell, "New name", name.as_str());
         if self.renaming == Some((entity, true)) {
@@ -178,43 +182,43 @@ impl HierarchyPanel {
             self.renaming = None;
         }
         if let Some(name) = typed {
-            let label = desk.label("Rename", &[entity]);
-            desk.edit(&label, [SceneEdit::Rename { entity, name }]);
+            let label = cx.label("Rename", &[entity]);
+            cx.edit(&label, [SceneEdit::Rename { entity, name }]);
         }
     }
 
-    fn respond(&mut self, ui: &Ui, desk: &mut Desk, response: &Response, entity: Entity) {
+    fn respond(&mut self, ui: &Ui, cx: &mut EditorContext, response: &Response, entity: Entity) {
         let modifiers = ui.input(|input| input.modifiers);
         if response.clicked() {
             let ends = [self.anchor, Some(entity)].map(|end| self.listing.position(end?));
             if let ([Some(from), Some(to)], true) = (ends, modifiers.shift) {
                 let rows = &self.listing.rows()[from.min(to)..=from.max(to)];
-                desk.selection.set(rows.iter().map(|row| row.entity));
+                cx.selection.set(rows.iter().map(|row| row.entity));
             } else {
                 self.anchor = Some(entity);
                 match modifiers.command {
-                    true => desk.selection.toggle(entity),
-                    false => desk.selection.set([entity]),
+                    true => cx.selection.toggle(entity),
+                    false => cx.selection.set([entity]),
                 }
             }
-            self.revealed = desk.selection.revision();
+            self.revealed = cx.selection.revision();
         }
         if response.double_clicked() && modifiers.is_none() {
-            desk.commands.push(Command::FrameSelection);
+            cx.commands.push(Command::FrameSelection);
         }
-        if response.secondary_clicked() && !desk.selection.contains(entity) {
-            desk.selection.set([entity]);
+        if response.secondary_clicked() && !cx.selection.contains(entity) {
+            cx.selection.set([entity]);
         }
-        response.context_menu(|ui| entity_menu(ui, desk));
+        response.context_menu(|ui| entity_menu(ui, cx));
         response.dnd_set_drag_payload(Dragged(entity));
-        if drop_target(ui, desk, response, Some(entity)) {
+        if drop_target(ui, cx, response, Some(entity)) {
             self.listing.set_open(entity, true);
         }
     }
 
-    fn arrow_keys(&mut self, ui: &Ui, desk: &mut Desk) {
+    fn arrow_keys(&mut self, ui: &Ui, cx: &mut EditorContext) {
         let pressed = |key| ui.input(|input| input.key_pressed(key));
-        let Some(entity) = desk.selection.primary() else {
+        let Some(entity) = cx.selection.primary() else {
             return;
         };
         if pressed(Key::ArrowLeft) || pressed(Key::ArrowRight) {
@@ -225,14 +229,14 @@ impl HierarchyPanel {
             && let Some(here) = self.listing.position(entity)
             && let Some(next) = self.listing.rows().get(here.saturating_add_signed(by))
         {
-            desk.selection.set([next.entity]);
+            cx.selection.set([next.entity]);
         }
     }
 }
 
-fn entity_menu(ui: &mut Ui, desk: &mut Desk) {
+fn entity_menu(ui: &mut Ui, cx: &mut EditorContext) {
     ui.set_min_width(190.0);
-    ui.menu_button("Create child", |ui| create::menu(ui, desk, true));
+    ui.menu_button("Create child", |ui| menus::create(ui, cx, true));
     ui.separator();
     for command in [
         Command::FrameSelection,
@@ -243,11 +247,11 @@ fn entity_menu(ui: &mut Ui, desk: &mut Desk) {
         Command::Duplicate,
         Command::Delete,
     ] {
-        command.menu_item(ui, desk);
+        command.menu_item(ui, cx);
     }
 }
 
-fn visibility(ui: &mut Ui, desk: &mut Desk, entity: Entity, hidden: bool) {
+fn visibility(ui: &mut Ui, cx: &mut EditorContext, entity: Entity, hidden: bool) {
     let component = "Hidden".to_owned();
     let (icon, verb, edit) = match hidden {
         true => (
@@ -257,20 +261,20 @@ fn visibility(ui: &mut Ui, desk: &mut Desk, entity: Entity, hidden: bool) {
         ),
         false => (icons::EYE, "Hide", SceneEdit::Add { entity, component }),
     };
-    let label = desk.label(verb, &[entity]);
+    let label = cx.label(verb, &[entity]);
     if ui.add(IconButton::new(icon, &label)).clicked() {
-        desk.edit(&label, [edit]);
+        cx.edit(&label, [edit]);
     }
 }
 
 /// Lets dragged entities be dropped here to become children of `parent`. Says whether they were.
-fn drop_target(ui: &Ui, desk: &mut Desk, place: &Response, parent: Option<Entity>) -> bool {
+fn drop_target(ui: &Ui, cx: &mut EditorContext, place: &Response, parent: Option<Entity>) -> bool {
     let Some(dragged) = place.dnd_hover_payload::<Dragged>() else {
         return false;
     };
-    let tree = desk.world().hierarchy();
-    let mut moved = match desk.selection.contains(dragged.0) {
-        true => desk.selection.tops(desk.world()),
+    let tree = cx.world().hierarchy();
+    let mut moved = match cx.selection.contains(dragged.0) {
+        true => cx.selection.tops(cx.world()),
         false => vec![dragged.0],
     };
     let makes_a_loop = (parent.iter().flat_map(|&p| tree.ancestors(p).chain([p])))
@@ -287,9 +291,9 @@ fn drop_target(ui: &Ui, desk: &mut Desk, place: &Response, parent: Option<Entity
     }
     let dropped = place.dnd_release_payload::<Dragged>().is_some();
     if dropped {
-        let label = desk.label("Reparent", &moved);
+        let label = cx.label("Reparent", &moved);
         let edits = moved.into_iter();
-        desk.edit(
+        cx.edit(
             &label,
             edits.map(|entity| SceneEdit::Reparent { entity, parent }),
         );

@@ -2,13 +2,16 @@
 
 mod collections;
 
-use egui::{Button, ComboBox, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
-use safi_core::ecs::{FRESH, Field, World};
+use std::rc::Rc;
+
+use egui::{Button, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use safi_core::ecs::{Entity, FRESH, Field, World};
 use serde_json::{Value, json};
 
-use super::{color, numbers, references};
+use crate::asset_files::AssetFile;
 use crate::icons;
-use crate::panels::assets::AssetFile;
+use crate::log::Log;
+use crate::status::Status;
 use crate::theme::{self, ROW};
 use crate::widgets::{self, IconButton};
 
@@ -26,11 +29,42 @@ pub(crate) enum NewValue {
     Partial(Vec<Value>),
 }
 
-pub(crate) struct Form<'a> {
+/// A component, or one of the values inside it.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub(crate) label: &'a str,
+    pub(crate) field: &'a Field,
+    pub(crate) value: &'a Value,
+}
+
+type Fits = dyn Fn(&Form, Part) -> bool;
+type Show = dyn Fn(&mut Form, &mut Ui, Part) -> bool;
+
+/// Shows some parts in place of the form's plain rows.
+pub(crate) struct Widget {
+    /// Whether it is for a whole component, and not for one row.
+    pub(crate) whole: bool,
+    pub(crate) fits: Box<Fits>,
+    /// Gives false to leave the part to the next widget that fits.
+    pub(crate) show: Box<Show>,
+}
+
+/// The component that a form shows, and what its widgets may look at.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
     pub(crate) world: &'a World,
+    /// `None` for a singleton.
+    pub(crate) entity: Option<Entity>,
+    pub(crate) component: &'a str,
+    pub(crate) status: Status,
     pub(crate) assets: &'a [AssetFile],
-    /// The texts that the field at this pointer may hold.
-    pub(crate) choices: Option<(&'a str, Vec<String>)>,
+    pub(crate) log: &'a Log,
+    /// Later ones are tried first.
+    pub(crate) widgets: &'a [Rc<Widget>],
+}
+
+pub(crate) struct Form<'a> {
+    pub(crate) subject: Subject<'a>,
     pub(crate) changes: Vec<Change>,
     pointer: String,
     /// The labels from the component down: a widget's name for screen readers.
@@ -47,14 +81,12 @@ struct Extra {
 }
 
 impl<'a> Form<'a> {
-    pub(crate) fn new(world: &'a World, assets: &'a [AssetFile], component: &str) -> Self {
+    pub(crate) fn new(subject: Subject<'a>) -> Self {
         Self {
-            world,
-            assets,
-            choices: None,
+            subject,
             changes: Vec::new(),
             pointer: String::new(),
-            name: component.to_owned(),
+            name: subject.component.to_owned(),
             depth: 0,
             extras: Vec::new(),
         }
@@ -62,6 +94,20 @@ impl<'a> Form<'a> {
 
     pub(crate) fn name(&self) -> &str {
         &self.name
+    }
+
+    pub(crate) fn pointer(&self) -> &str {
+        &self.pointer
+    }
+
+    /// A form at the same place, with no changes yet.
+    pub(crate) fn fork(&self) -> Self {
+        Self {
+            pointer: self.pointer.clone(),
+            name: self.name.clone(),
+            depth: self.depth,
+            ..Self::new(self.subject)
+        }
     }
 
     pub(crate) fn set(&mut self, value: impl Into<Value>) {
@@ -80,12 +126,45 @@ impl<'a> Form<'a> {
 
     /// A whole component.
     pub(crate) fn show(&mut self, ui: &mut Ui, field: &Field, value: &Value) {
+        let label = "";
+        if !self.try_widgets(
+            ui,
+            true,
+            Part {
+                label,
+                field,
+                value,
+            },
+        ) {
+            self.fields(ui, field, value);
+        }
+    }
+
+    /// A whole component, without any widget that it has for the whole.
+    pub(crate) fn fields(&mut self, ui: &mut Ui, field: &Field, value: &Value) {
         match field {
             Field::Unit => {}
-            Field::Struct(_) if !color::is_color("", field) => self.members(ui, field, value),
+            Field::Struct(_) if !self.has_widget(field, value) => self.members(ui, field, value),
             Field::Enum(..) => self.value(ui, "kind", field, value),
             _ => self.value(ui, "value", field, value),
         }
+    }
+
+    fn has_widget(&self, field: &Field, value: &Value) -> bool {
+        let label = "";
+        let part = Part {
+            label,
+            field,
+            value,
+        };
+        (self.subject.widgets.iter()).any(|widget| !widget.whole && (widget.fits)(self, part))
+    }
+
+    /// Says whether one of them showed the part.
+    fn try_widgets(&mut self, ui: &mut Ui, whole: bool, part: Part) -> bool {
+        self.subject.widgets.iter().rev().any(|widget| {
+            widget.whole == whole && (widget.fits)(self, part) && (widget.show)(self, ui, part)
+        })
     }
 
     /// Runs `show` one step further down the JSON and, unless `label` is empty, the names.
@@ -107,17 +186,26 @@ impl<'a> Form<'a> {
     fn members(&mut self, ui: &mut Ui, field: &Field, value: &Value) {
         let Field::Struct(fields) = field else { return };
         for (key, field) in fields {
-            match field {
-                Some(field) => self.member(ui, key, field, &value[key]),
-                None => {
-                    let name = format!("{} {key}", self.name);
-                    if set_button(&mut self.row(ui, key), "Default", &name) {
-                        let mut object = value.as_object().cloned().unwrap_or_default();
-                        object.insert((*key).into(), json!({ FRESH: true }));
-                        self.complete(vec![object.into()]);
-                    }
-                }
-            }
+            self.struct_field(ui, key, field.as_ref(), value);
+        }
+    }
+
+    /// One field of the struct `value`. It has no type if the JSON leaves it out.
+    pub(crate) fn struct_field(
+        &mut self,
+        ui: &mut Ui,
+        key: &str,
+        field: Option<&Field>,
+        value: &Value,
+    ) {
+        if let Some(field) = field {
+            return self.member(ui, key, field, &value[key]);
+        }
+        let name = format!("{} {key}", self.name);
+        if set_button(&mut self.row(ui, key), "Default", &name) {
+            let mut object = value.as_object().cloned().unwrap_or_default();
+            object.insert(key.into(), json!({ FRESH: true }));
+            self.complete(vec![object.into()]);
         }
     }
 
@@ -193,8 +281,18 @@ impl<'a> Form<'a> {
     }
 
     fn value(&mut self, ui: &mut Ui, label: &str, field: &Field, value: &Value) {
+        if self.try_widgets(
+            ui,
+            false,
+            Part {
+                label,
+                field,
+                value,
+            },
+        ) {
+            return;
+        }
         match field {
-            _ if color::is_color(label, field) => color::show(self, ui, label, value),
             Field::Bool => {
                 let mut on = value == true;
                 let check = widgets::checkbox(&mut self.row(ui, label), &mut on, "");
@@ -202,14 +300,13 @@ impl<'a> Form<'a> {
                     self.set(on);
                 }
             }
-            Field::Integer(..) | Field::Float => numbers::single(self, ui, label, field, value),
-            Field::Tuple("Quat" | "DQuat", _) => numbers::rotation(self, ui, label, value),
-            Field::Tuple(_, items) if numbers::is_vector(items) => {
-                numbers::vector(self, ui, label, items, value);
+            Field::Text(_) => {
+                let text = value.as_str().unwrap_or_default();
+                let mut row = self.row(ui, label);
+                if let (_, Some(text)) = widgets::committed_text(&mut row, &self.name, text) {
+                    self.set(text);
+                }
             }
-            Field::Text("AssetPath") => references::asset(self, ui, label, value),
-            Field::Text(_) => self.text(ui, label, value.as_str().unwrap_or_default()),
-            Field::Link => references::link(self, ui, label, value),
             Field::Option(content) => self.option(ui, label, content, value),
             Field::Enum(variants, content) => self.variant(ui, label, variants, content, value),
             Field::List(items) => self.list(ui, label, items, value),
@@ -252,25 +349,8 @@ impl<'a> Form<'a> {
         }
     }
 
-    fn text(&mut self, ui: &mut Ui, label: &str, text: &str) {
-        let mut row = self.row(ui, label);
-        let picked = match &self.choices {
-            Some((pointer, choices)) if *pointer == self.pointer && !choices.is_empty() => {
-                let shown = if text.is_empty() { &choices[0] } else { text };
-                combo(&mut row, &self.name, shown, choices).map(|index| choices[index].clone())
-            }
-            _ => widgets::committed_text(&mut row, &self.name, text).1,
-        };
-        if let Some(text) = picked {
-            self.set(text);
-        }
-    }
-
     fn option(&mut self, ui: &mut Ui, label: &str, content: &Field, value: &Value) {
-        if *content == Field::Link {
-            // A link to nothing is `null` too, so the option around one adds nothing to choose.
-            references::link(self, ui, label, value);
-        } else if value.is_null() {
+        if value.is_null() {
             if set_button(&mut self.row(ui, label), "None", &self.name) {
                 self.complete(vec![json!({ FRESH: true })]);
             }
@@ -293,7 +373,7 @@ impl<'a> Form<'a> {
         let held = value.as_object().and_then(|map| map.iter().next());
         let current = held.map_or(value.as_str().unwrap_or_default(), |(name, _)| name);
         let mut row = self.row(ui, label);
-        if let Some(index) = combo(&mut row, &self.name, current, variants) {
+        if let Some(index) = widgets::combo(&mut row, &self.name, current, variants) {
             // Fields that both variants have, such as a radius, keep their values if they fit.
             let mut attempts = vec![json!({ variants[index]: FRESH })];
             if let (Field::Struct(_), Some((_, fields))) = (content, held) {
@@ -305,7 +385,7 @@ impl<'a> Form<'a> {
         let indent = usize::from(!self.pointer.is_empty());
         self.depth += indent;
         self.inside(current, "", |form| match content {
-            Field::Struct(_) if !color::is_color("", content) => form.members(ui, content, held),
+            Field::Struct(_) if !form.has_widget(content, held) => form.members(ui, content, held),
             _ => {
                 form.name += " value";
                 form.value(ui, "value", content, held);
@@ -321,31 +401,6 @@ fn set_button(row: &mut Ui, text: &str, name: &str) -> bool {
         .min_size(row.available_size());
     let button = row.add(button).on_hover_text("Give it a value");
     button.accessible_name(format!("Set {name}")).clicked()
-}
-
-/// A drop-down as wide as its row. Gives the index of a newly chosen option.
-pub(crate) fn combo(
-    ui: &mut Ui,
-    name: &str,
-    current: &str,
-    options: &[impl AsRef<str>],
-) -> Option<usize> {
-    let mut picked = None;
-    let shown = ComboBox::from_id_salt(name)
-        .width(ui.available_width())
-        .truncate()
-        .icon(|ui, rect, _, _| widgets::caret(ui, rect, true))
-        .selected_text(current)
-        .show_ui(ui, |ui| {
-            for (index, option) in options.iter().enumerate() {
-                let selected = option.as_ref() == current;
-                if ui.selectable_label(selected, option.as_ref()).clicked() && !selected {
-                    picked = Some(index);
-                }
-            }
-        });
-    shown.response.accessible_name(name);
-    picked
 }
 
 /// The type of a value whose `Deserialize` takes whatever comes, as far as its JSON tells.

@@ -1,25 +1,34 @@
 //! The Inspector panel: the components of the selection, or the world's singletons.
 
+mod apply;
+mod built_in;
 mod color;
+pub(crate) mod custom;
 mod form;
 mod numbers;
 mod preview;
 mod references;
+mod signature;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use egui::{Button, Popup, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
-use safi_assets::{ClipPreview, LoadedModel};
+use safi_assets::ClipPreview;
 use safi_core::ecs::{self, ComponentType, Entity, Field, Owner, World};
-use safi_core::{Edit, Generated, Name};
+use safi_core::{Generated, Name};
 use safi_scene::SceneEdit;
 use serde_json::Value;
 
-use self::form::{Change, Form, NewValue};
+use self::apply::apply;
+use self::custom::PluginWidgets;
+use self::form::{Form, Subject, Widget};
 use self::preview::Preview;
-use crate::desk::{Desk, Status};
+use crate::context::EditorContext;
 use crate::log::Level;
-use crate::panels::assets::AssetFile;
+use crate::panel::Panel;
+use crate::panel_info::{DockPlace, PanelInfo};
 use crate::theme::{self, ROW};
 use crate::widgets::{self, IconButton};
 use crate::{icons, looks};
@@ -65,14 +74,14 @@ impl Reading {
     }
 }
 
-impl Inspector {
-    /// The clip being previewed, if the Inspector showed one in this pass.
-    pub(crate) fn take_preview(&mut self) -> Option<ClipPreview> {
-        self.preview.take_shown()
+impl Panel for Inspector {
+    fn info(&self) -> PanelInfo {
+        let info = PanelInfo::new("Inspector", "Inspector").icon(icons::INSPECTOR);
+        info.place(DockPlace::Right).scrolls(false)
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, assets: &[AssetFile]) {
-        let owner = desk.selection.primary().map_or(Owner::World, Owner::Entity);
+    fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
+        let owner = cx.selection.primary().map_or(Owner::World, Owner::Entity);
         // A field that is being typed in must give its text to the entity that it was showing.
         let typing = ui.ctx().text_edit_focused() && self.owner.is_some();
         if self.owner != Some(owner) && !(typing && self.release_keyboard(ui)) {
@@ -81,12 +90,12 @@ impl Inspector {
         }
         let owner = self.owner.unwrap_or(owner);
         let entities = match owner {
-            Owner::Entity(entity) if !desk.selection.contains(entity) => vec![entity],
-            Owner::Entity(_) => desk.selection.all().to_vec(),
+            Owner::Entity(entity) if !cx.selection.contains(entity) => vec![entity],
+            Owner::Entity(_) => cx.selection.all().to_vec(),
             Owner::World => Vec::new(),
         };
         match owner {
-            Owner::Entity(entity) => heading(ui, desk, entity, entities.len()),
+            Owner::Entity(entity) => heading(ui, cx, entity, entities.len()),
             Owner::World => {
                 widgets::placeholder(ui, "Select an entity to see its components");
                 ui.add_space(32.0);
@@ -97,24 +106,38 @@ impl Inspector {
                     .on_hover_text("The world's own components. Scenes do not store them.");
             }
         }
-        let components = shared_components(desk.world(), owner, &entities);
+        let components = shared_components(cx.world(), owner, &entities);
+        // The Model's widget has the preview for this pass.
+        let preview = Rc::new(RefCell::new(std::mem::take(&mut self.preview)));
+        let mut all_widgets = built_in::widgets(Rc::clone(&preview));
+        if let Some(PluginWidgets(added)) = cx.engine.extension() {
+            all_widgets.extend_from_slice(added);
+        }
         let scroll = ScrollArea::vertical().id_salt(owner).auto_shrink(false);
         scroll.show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             for name in &components {
                 let builder = egui::UiBuilder::new().scope_id(egui::Id::unique((owner, name)));
                 ui.scope_builder(builder, |ui| {
-                    if section(ui, desk, owner, &entities, name) {
-                        self.component(ui, desk, assets, owner, &entities, name);
+                    if section(ui, cx, owner, &entities, name) {
+                        self.component(ui, cx, &all_widgets, owner, &entities, name);
                     }
                 });
             }
             if let Owner::Entity(_) = owner {
                 ui.add_space(8.0);
-                add_component(ui, desk, &entities, &components);
+                add_component(ui, cx, &entities, &components);
                 ui.add_space(8.0);
             }
         });
+        self.preview = preview.take();
+    }
+}
+
+impl Inspector {
+    /// The clip being previewed, if the Inspector showed one in this pass.
+    pub(crate) fn take_preview(&mut self) -> Option<ClipPreview> {
+        self.preview.take_shown()
     }
 
     /// Takes the keyboard from a field of this panel. Says whether one had it.
@@ -128,13 +151,13 @@ impl Inspector {
     fn component(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
-        assets: &[AssetFile],
+        cx: &mut EditorContext,
+        widgets: &[Rc<Widget>],
         owner: Owner,
         entities: &[Entity],
         name: &str,
     ) {
-        let world = desk.engine.world();
+        let world = cx.engine.world();
         let reading = self.readings.entry(name.to_owned()).or_default();
         match reading.refresh(world, owner, name) {
             Ok(()) => {}
@@ -147,100 +170,28 @@ impl Inspector {
                 return;
             }
         }
-        let mut form = Form::new(world, assets, name);
-        let entity = entities.last().copied().unwrap_or_default();
-        let model = world.get::<LoadedModel>(entity);
-        if let ("AnimationPlayer", Some(model)) = (name, model) {
-            let clips = model.data().clips.iter().map(|clip| clip.name().to_owned());
-            form.choices = Some(("/clip", clips.collect()));
-        }
+        let mut form = Form::new(Subject {
+            world,
+            entity: entities.last().copied(),
+            component: name,
+            status: cx.status,
+            assets: cx.assets,
+            log: cx.log,
+            widgets,
+        });
         form.show(ui, &reading.field, &reading.value);
         if let Some(problem) = &reading.problem {
             ui.colored_label(theme::AMBER, problem);
         }
-        if let ("Model", Some(model), Status::Editing | Status::Frozen) = (name, model, desk.status)
-        {
-            self.preview.show(ui, &mut form, entity, model.data());
-        }
         ui.add_space(3.0);
-        for change in form.changes {
+        let changes = form.changes;
+        if !changes.is_empty() {
             reading.frames_to_wait = 0;
-            if let Err(error) = apply(ui, desk, owner, entities, name, &reading.value, change) {
-                desk.log.push(Level::Warning, error);
+            if let Err(error) = apply(ui, cx, entities, name, &reading.value, changes) {
+                cx.log.push(Level::Warning, error);
             }
         }
     }
-}
-
-fn apply(
-    ui: &Ui,
-    desk: &mut Desk,
-    owner: Owner,
-    entities: &[Entity],
-    component: &str,
-    shown: &Value,
-    Change { pointer, value }: Change,
-) -> Result<(), ecs::Error> {
-    let world = desk.engine.world();
-    let value = match (value, world.component_type(component)) {
-        (NewValue::Exact(value), _) => value,
-        (NewValue::Partial(attempts), Some(known)) => complete(known, shown, &pointer, attempts)?,
-        (NewValue::Partial(_), None) => return Ok(()),
-    };
-    if owner == Owner::World {
-        let (component, json) = (component.to_owned(), value.to_string());
-        desk.edits.push(Edit::SetField {
-            owner,
-            component,
-            pointer,
-            json,
-        });
-        return Ok(());
-    }
-    // Another entity may hold another variant, or a shorter list.
-    let has_field = |entity: &&Entity| {
-        let text = world.get_json(**entity, component).unwrap_or_default();
-        serde_json::from_str::<Value>(&text).is_ok_and(|held| held.pointer(&pointer).is_some())
-    };
-    let edits = entities
-        .iter()
-        .filter(has_field)
-        .map(|&entity| SceneEdit::Set {
-            entity,
-            component: component.to_owned(),
-            pointer: pointer.clone(),
-            value: value.clone(),
-        });
-    let edits = edits.collect();
-    let field = pointer
-        .split('/')
-        .rfind(|key| key.parse::<usize>().is_err());
-    let what = field.filter(|key| !key.is_empty()).unwrap_or(component);
-    desk.adjust(ui, &desk.label(&format!("Set {what} of"), entities), edits);
-    Ok(())
-}
-
-fn complete(
-    known: &ComponentType,
-    shown: &Value,
-    pointer: &str,
-    attempts: Vec<Value>,
-) -> Result<Value, ecs::Error> {
-    let mut result = Ok(Value::Null);
-    for attempt in attempts {
-        let mut whole = shown.clone();
-        if let Some(part) = whole.pointer_mut(pointer) {
-            *part = attempt;
-        }
-        result = known.inspect(&whole).map(|(_, text)| {
-            let whole: Value = serde_json::from_str(&text).unwrap_or_default();
-            whole.pointer(pointer).cloned().unwrap_or_default()
-        });
-        if result.is_ok() {
-            break;
-        }
-    }
-    result
 }
 
 /// The names of the components to show, `Transform` first.
@@ -257,31 +208,33 @@ fn shared_components(world: &World, owner: Owner, entities: &[Entity]) -> Vec<St
     shown.iter().map(|known| known.name().to_owned()).collect()
 }
 
-fn heading(ui: &mut Ui, desk: &mut Desk, entity: Entity, count: usize) {
+fn heading(ui: &mut Ui, cx: &mut EditorContext, entity: Entity, count: usize) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
     let (left, right) = rect.split_left_right_at_x(rect.left() + ROW + 4.0);
-    let (icon, color) = looks::icon(desk.world(), entity);
+    let (icon, color) = looks::icon(cx.world(), entity);
     widgets::icon(ui, left, icon, color);
-    let name = desk
-        .world()
-        .get::<Name>(entity)
-        .cloned()
-        .unwrap_or_default();
+    let name = cx.world().get::<Name>(entity).cloned().unwrap_or_default();
     let mut row = widgets::strip(ui, right);
     if count > 1 {
         row.label(format!("{count} entities"));
         row.weak("Edits apply to all");
     } else if let (_, Some(name)) = widgets::committed_text(&mut row, "Name", name.as_str()) {
-        let label = desk.label("Rename", &[entity]);
-        desk.edit(&label, [SceneEdit::Rename { entity, name }]);
+        let label = cx.label("Rename", &[entity]);
+        cx.edit(&label, [SceneEdit::Rename { entity, name }]);
     }
-    if desk.world().has::<Generated>(entity) {
+    if cx.world().has::<Generated>(entity) {
         ui.weak("Made by code or a prefab: changes to it are not saved.");
     }
 }
 
 /// A component's title bar. Says whether its fields show.
-fn section(ui: &mut Ui, desk: &mut Desk, owner: Owner, entities: &[Entity], name: &str) -> bool {
+fn section(
+    ui: &mut Ui,
+    cx: &mut EditorContext,
+    owner: Owner,
+    entities: &[Entity],
+    name: &str,
+) -> bool {
     let (rect, bar) = ui.allocate_exact_size(vec2(ui.available_width(), ROW + 2.0), Sense::CLICK);
     let id = egui::Id::unique(("folded", name));
     let folded = ui
@@ -307,48 +260,48 @@ fn section(ui: &mut Ui, desk: &mut Desk, owner: Owner, entities: &[Entity], name
     let title = part(41.0, rect.width() - 44.0);
     widgets::text(ui, title, name, theme::bold(), theme::STRONG);
     if let Owner::Entity(entity) = owner {
-        if desk.document.is_changed_in_run(entity, Some(name)) {
+        if cx.document.is_changed_in_run(entity, Some(name)) {
             widgets::run_mark(ui, rect.right_center() - vec2(34.0, 0.0), bar.id);
         }
         let label = format!("{name} options");
         let more = widgets::strip_from_right(ui, rect.shrink(1.0))
             .add(IconButton::new(icons::MORE, &label));
-        Popup::menu(&more).show(|ui| component_menu(ui, desk, entities, name));
-        bar.context_menu(|ui| component_menu(ui, desk, entities, name));
+        Popup::menu(&more).show(|ui| component_menu(ui, cx, entities, name));
+        bar.context_menu(|ui| component_menu(ui, cx, entities, name));
     }
     !folded
 }
 
-fn component_menu(ui: &mut Ui, desk: &mut Desk, entities: &[Entity], name: &str) {
-    let default = (desk.world().component_type(name)).and_then(ComponentType::default_json);
+fn component_menu(ui: &mut Ui, cx: &mut EditorContext, entities: &[Entity], name: &str) {
+    let default = (cx.world().component_type(name)).and_then(ComponentType::default_json);
     let default = default.and_then(|text| serde_json::from_str::<Value>(&text).ok());
     let reset = ui.add_enabled(default.is_some(), Button::new("Reset to default"));
     if let Some(value) = default.filter(|_| reset.clicked()) {
-        let label = desk.label(&format!("Reset {name} of"), entities);
+        let label = cx.label(&format!("Reset {name} of"), entities);
         let edits = entities.iter().map(|&entity| SceneEdit::Set {
             entity,
             component: name.to_owned(),
             pointer: String::new(),
             value: value.clone(),
         });
-        desk.edit(&label, edits);
+        cx.edit(&label, edits);
     }
     if ui.button("Remove component").clicked() {
-        let label = desk.label(&format!("Remove {name} from"), entities);
+        let label = cx.label(&format!("Remove {name} from"), entities);
         let component = || name.to_owned();
         let edits = entities.iter().map(|&entity| SceneEdit::Remove {
             entity,
             component: component(),
         });
-        desk.edit(&label, edits);
+        cx.edit(&label, edits);
     }
 }
 
-fn add_component(ui: &mut Ui, desk: &mut Desk, entities: &[Entity], held: &[String]) {
+fn add_component(ui: &mut Ui, cx: &mut EditorContext, entities: &[Entity], held: &[String]) {
     let button = Button::new(format!("{}  Add component", icons::ADD));
     let button = ui.add_sized([ui.available_width(), ROW + 4.0], button);
     let button = button.accessible_name("Add component");
-    let world = desk.engine.world();
+    let world = cx.engine.world();
     let picked = references::search_popup(&button, "Search components", |ui, needle| {
         let singletons = world.components_of(Owner::World);
         let mut offered: Vec<_> = (world.component_types())
@@ -374,7 +327,7 @@ fn add_component(ui: &mut Ui, desk: &mut Desk, entities: &[Entity], held: &[Stri
     let fresh = || known.inspect(&ecs::FRESH.into()).map(|(_, text)| text);
     let text = match known.default_json().map_or_else(fresh, Ok) {
         Ok(text) => text,
-        Err(error) => return desk.log.push(Level::Warning, error),
+        Err(error) => return cx.log.push(Level::Warning, error),
     };
     let value: Value = serde_json::from_str(&text).unwrap_or_default();
     let lacks = |entity: &&Entity| {
@@ -387,6 +340,6 @@ fn add_component(ui: &mut Ui, desk: &mut Desk, entities: &[Entity], held: &[Stri
         value: value.clone(),
     });
     let edits: Vec<_> = edits.collect();
-    let label = desk.label(&format!("Add {} to", known.name()), entities);
-    desk.edit(&label, edits);
+    let label = cx.label(&format!("Add {} to", known.name()), entities);
+    cx.edit(&label, edits);
 }

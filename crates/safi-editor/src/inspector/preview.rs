@@ -4,9 +4,9 @@ use egui::{Slider, Ui};
 use safi_assets::{ClipPreview, ModelData};
 use safi_core::ecs::Entity;
 
-use super::form::{Form, combo};
+use super::form::Form;
 use crate::icons;
-use crate::widgets::IconButton;
+use crate::widgets::{IconButton, combo};
 
 const OFF: &str = "Off";
 

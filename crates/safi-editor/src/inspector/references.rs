@@ -5,8 +5,8 @@ use safi_core::ecs::Entity;
 use serde_json::{Value, json};
 
 use super::form::Form;
-use crate::hierarchy::Dragged;
-use crate::panels::assets::AssetFile;
+use crate::asset_files::AssetFile;
+use crate::selection::Dragged;
 use crate::theme::{self, ROW};
 use crate::widgets::{self, IconButton};
 use crate::{icons, looks};
@@ -15,7 +15,7 @@ use crate::{icons, looks};
 const MAX_LISTED: usize = 60;
 
 pub(crate) fn link(form: &mut Form, ui: &mut Ui, label: &str, value: &Value) {
-    let world = form.world;
+    let world = form.subject.world;
     let target: Entity = serde_json::from_value(value.clone()).unwrap_or_default();
     let mut row = form.row(ui, label);
     let text = match target {
@@ -59,7 +59,11 @@ pub(crate) fn asset(form: &mut Form, ui: &mut Ui, label: &str, value: &Value) {
     let browse = widgets::strip(&mut row, right).add(IconButton::new(icons::ASSETS, &name));
     let picked = picker(&browse, "Search files", |ui, needle| {
         let mut picked = None;
-        let fitting = form.assets.iter().filter(|file| file.suits(form.name()));
+        let fitting = form
+            .subject
+            .assets
+            .iter()
+            .filter(|file| file.suits(form.name()));
         let found = fitting.filter(|file| widgets::matches(&file.path, needle));
         for file in found.take(MAX_LISTED) {
             if widgets::icon_row(ui, file.kind.icon(), &file.path, file.path == path).clicked() {

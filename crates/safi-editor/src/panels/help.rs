@@ -3,7 +3,10 @@
 use egui::{RichText, Sense, Ui, WidgetInfo, vec2};
 
 use crate::command::{self, KEYS};
-use crate::{theme, widgets};
+use crate::context::EditorContext;
+use crate::panel::Panel;
+use crate::panel_info::{DockPlace, PanelInfo, SHORTCUTS};
+use crate::{icons, theme, widgets};
 
 const MOUSE: [(&str, &str); 10] = [
     ("Select", "Click"),
@@ -18,7 +21,21 @@ const MOUSE: [(&str, &str); 10] = [
     ("Cancel a drag", "Escape"),
 ];
 
-pub(crate) fn show(ui: &mut Ui) {
+#[derive(Default)]
+pub(crate) struct ShortcutsPanel;
+
+impl Panel for ShortcutsPanel {
+    fn info(&self) -> PanelInfo {
+        let info = PanelInfo::new(SHORTCUTS, "Shortcuts").icon(icons::INFO);
+        info.place(DockPlace::Center).starts_open(false)
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut EditorContext) {
+        show(ui);
+    }
+}
+
+fn show(ui: &mut Ui) {
     let mouse = MOUSE.map(|(name, keys)| (name, keys.to_owned())).to_vec();
     let mut topics = vec![("Mouse", mouse)];
     topics.extend(KEYS.iter().map(|(topic, entries)| {

@@ -2,8 +2,11 @@
 
 use egui::{Align2, Area, Frame, Id, Label, Order, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 
+use crate::context::EditorContext;
 use crate::icons;
 use crate::log::{Level, Log};
+use crate::panel::Panel;
+use crate::panel_info::{DockPlace, LOG, PanelInfo};
 use crate::theme::{self, ROW};
 use crate::widgets::{self, IconButton};
 
@@ -19,8 +22,14 @@ pub(crate) struct LogPanel {
     notices: Vec<(Level, String, f64)>,
 }
 
-impl LogPanel {
-    pub(crate) fn show(&mut self, ui: &mut Ui, log: &Log) {
+impl Panel for LogPanel {
+    fn info(&self) -> PanelInfo {
+        let info = PanelInfo::new(LOG, "Log").icon(icons::LOG);
+        info.place(DockPlace::Bottom).scrolls(false)
+    }
+
+    fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
+        let log = cx.log();
         let mut messages = log.lock();
         ui.horizontal(|ui| {
             for (level, name) in Level::ALL.into_iter().zip(["Info", "Warnings", "Errors"]) {
@@ -62,7 +71,9 @@ impl LogPanel {
             }
         });
     }
+}
 
+impl LogPanel {
     /// The last message is already on show in another way.
     pub(crate) fn skip_notices(&mut self, log: &Log) {
         self.seen = log.lock().list.back().map_or(self.seen, |last| last.serial);

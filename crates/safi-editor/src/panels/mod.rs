@@ -1,8 +1,49 @@
-//! The smaller panels.
+//! The editor's own panels.
 
-pub(crate) mod assets;
-pub(crate) mod help;
-pub(crate) mod log;
-pub(crate) mod schedule;
-pub(crate) mod time;
-pub(crate) mod timeline;
+mod assets;
+mod help;
+mod log;
+mod schedule;
+mod time;
+mod timeline;
+
+use crate::hierarchy::HierarchyPanel;
+use crate::inspector::Inspector;
+use crate::panel::Panel;
+use crate::panel_info::PanelInfo;
+use crate::viewport::ViewportPanel;
+
+/// They are held by their own types because commands act on some of them.
+#[derive(Default)]
+pub(crate) struct BuiltInPanels {
+    pub(crate) viewport: ViewportPanel,
+    pub(crate) hierarchy: HierarchyPanel,
+    pub(crate) inspector: Inspector,
+    pub(crate) schedule: schedule::SchedulePanel,
+    pub(crate) log: log::LogPanel,
+    assets: assets::AssetsPanel,
+    timeline: timeline::TimelinePanel,
+    time: time::TimePanel,
+    shortcuts: help::ShortcutsPanel,
+}
+
+impl BuiltInPanels {
+    /// In the order of the View menu.
+    pub(crate) fn all(&mut self) -> Vec<&mut dyn Panel> {
+        vec![
+            &mut self.viewport,
+            &mut self.hierarchy,
+            &mut self.inspector,
+            &mut self.assets,
+            &mut self.timeline,
+            &mut self.time,
+            &mut self.schedule,
+            &mut self.log,
+            &mut self.shortcuts,
+        ]
+    }
+
+    pub(crate) fn infos(&mut self) -> Vec<PanelInfo> {
+        self.all().iter().map(|panel| panel.info()).collect()
+    }
+}

@@ -5,9 +5,11 @@ use std::collections::{HashMap, VecDeque};
 use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use safi_core::{Clock, Edit, Outcome, ScheduledSystem};
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
+use crate::panel::Panel;
+use crate::panel_info::{DockPlace, PanelInfo};
 use crate::theme::{self, ROW};
-use crate::widgets;
+use crate::{icons, widgets};
 
 const GRAPH_HEIGHT: f32 = 92.0;
 const BAR_WIDTH: f32 = 2.0;
@@ -31,31 +33,15 @@ enum Line<'a> {
     System(&'a ScheduledSystem),
 }
 
-impl SchedulePanel {
-    /// Call after the panels, in every pass. The profiler runs only while this one shows.
-    pub(crate) fn observe(&mut self, desk: &mut Desk) {
-        let shown = std::mem::take(&mut self.shown);
-        if std::mem::replace(&mut self.profiling, shown) != shown {
-            desk.engine.set_profiling(shown);
-        }
-        let clock = desk.engine.clock();
-        let (frame, step) = std::mem::replace(&mut self.seen, (clock.frame_count(), clock.steps()));
-        if clock.frame_count() == frame + 1 && !clock.delta().is_zero() {
-            let milliseconds = clock.delta().as_secs_f32() * 1e3;
-            (self.frames).push_front((milliseconds, clock.steps().saturating_sub(step)));
-            self.frames.truncate(MAX_FRAMES);
-        }
+impl Panel for SchedulePanel {
+    fn info(&self) -> PanelInfo {
+        let info = PanelInfo::new("Schedule", "Schedule").icon(icons::SCHEDULE);
+        info.place(DockPlace::Right).scrolls(false)
     }
 
-    /// `None` at first, when frames have been too few to tell.
-    pub(crate) fn frames_per_second(&self) -> Option<f32> {
-        let recent = self.frames.iter().take(30).map(|frame| frame.0);
-        (recent.len() >= 5).then(|| recent.len() as f32 * 1e3 / recent.sum::<f32>().max(1e-3))
-    }
-
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
         self.shown = true;
-        let schedule = match desk.engine.schedule() {
+        let schedule = match cx.engine.schedule() {
             Ok(schedule) => schedule,
             Err(error) => return drop(ui.colored_label(theme::RED, error.to_string())),
         };
@@ -81,7 +67,7 @@ impl SchedulePanel {
             .show_rows(ui, ROW, lines.len(), |ui, range| {
                 for line in &lines[range] {
                     match line {
-                        Line::System(system) => self.system(ui, desk, system),
+                        Line::System(system) => self.system(ui, cx, system),
                         Line::Phase(title) => {
                             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
                             let rect = rect.translate(vec2(2.0, 2.0));
@@ -91,10 +77,33 @@ impl SchedulePanel {
                 }
             });
         ui.add_space(6.0);
-        self.graph(ui, &desk.engine.clock());
+        self.graph(ui, &cx.engine.clock());
+    }
+}
+
+impl SchedulePanel {
+    /// Call after the panels, in every pass. The profiler runs only while this one shows.
+    pub(crate) fn observe(&mut self, cx: &mut EditorContext) {
+        let shown = std::mem::take(&mut self.shown);
+        if std::mem::replace(&mut self.profiling, shown) != shown {
+            cx.engine.set_profiling(shown);
+        }
+        let clock = cx.engine.clock();
+        let (frame, step) = std::mem::replace(&mut self.seen, (clock.frame_count(), clock.steps()));
+        if clock.frame_count() == frame + 1 && !clock.delta().is_zero() {
+            let milliseconds = clock.delta().as_secs_f32() * 1e3;
+            (self.frames).push_front((milliseconds, clock.steps().saturating_sub(step)));
+            self.frames.truncate(MAX_FRAMES);
+        }
     }
 
-    fn system(&mut self, ui: &mut Ui, desk: &mut Desk, system: &ScheduledSystem) {
+    /// `None` at first, when frames have been too few to tell.
+    pub(crate) fn frames_per_second(&self) -> Option<f32> {
+        let recent = self.frames.iter().take(30).map(|frame| frame.0);
+        (recent.len() >= 5).then(|| recent.len() as f32 * 1e3 / recent.sum::<f32>().max(1e-3))
+    }
+
+    fn system(&mut self, ui: &mut Ui, cx: &mut EditorContext, system: &ScheduledSystem) {
         let name = &system.name;
         let row = widgets::list_row(
             ui,
@@ -111,7 +120,7 @@ impl SchedulePanel {
         );
         if check.accessible_name(format!("Run {name}")).changed() {
             let name = name.clone();
-            desk.edits.push(Edit::EnableSystem { name, on });
+            cx.send(Edit::EnableSystem { name, on });
         }
         let ran = matches!(system.last, Outcome::Ran | Outcome::LeftToFlecs);
         let now = system.time.as_secs_f32() * 1e3;

@@ -4,9 +4,26 @@ use egui::{Align2, FontId, Role, Sense, Ui, WidgetInfo, vec2};
 use safi_core::ecs::World;
 use safi_core::{Clock, Time};
 
-use crate::{theme, widgets};
+use crate::context::EditorContext;
+use crate::panel::Panel;
+use crate::panel_info::{DockPlace, PanelInfo};
+use crate::{icons, theme, widgets};
 
-pub(crate) fn show(ui: &mut Ui, world: &World) {
+#[derive(Default)]
+pub(crate) struct TimePanel;
+
+impl Panel for TimePanel {
+    fn info(&self) -> PanelInfo {
+        let info = PanelInfo::new("Time", "Time").icon(icons::CLOCK);
+        info.place(DockPlace::BottomRight)
+    }
+
+    fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
+        show(ui, cx.world());
+    }
+}
+
+fn show(ui: &mut Ui, world: &World) {
     let (Some(time), Some(clock)) = (world.singleton::<Time>(), world.singleton::<Clock>()) else {
         return widgets::placeholder(ui, "The world has no Time");
     };

@@ -3,17 +3,33 @@
 use egui::{Align2, CursorIcon, Key, Painter, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use safi_scene::{Seek, Timeline};
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
+use crate::panel::Panel;
+use crate::panel_info::{DockPlace, PanelInfo};
 use crate::widgets::{self, IconButton};
 use crate::{icons, theme};
 
 /// The bar spans at least this long, so that a young run grows along it.
 const MIN_SECONDS: f64 = 5.0;
 
-pub(crate) fn show(ui: &mut Ui, desk: &mut Desk) {
-    let step_seconds = desk.engine.clock().step_length().as_secs_f64();
-    let color = desk.status.look().2;
-    let Some(timeline) = desk.timeline.as_deref_mut() else {
+#[derive(Default)]
+pub(crate) struct TimelinePanel;
+
+impl Panel for TimelinePanel {
+    fn info(&self) -> PanelInfo {
+        let info = PanelInfo::new("Timeline", "Timeline").icon(icons::PAST);
+        info.place(DockPlace::Bottom).scrolls(false)
+    }
+
+    fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
+        show(ui, cx);
+    }
+}
+
+fn show(ui: &mut Ui, cx: &mut EditorContext) {
+    let step_seconds = cx.engine.clock().step_length().as_secs_f64();
+    let color = cx.status.look().2;
+    let Some(timeline) = cx.timeline.as_deref_mut() else {
         return widgets::placeholder(ui, "History is off");
     };
     let steps = timeline.step_range();

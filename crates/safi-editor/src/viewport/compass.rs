@@ -3,7 +3,7 @@
 use egui::{Align2, FontId, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use safi_core::glam::Vec3;
 
-use super::OrbitCamera;
+use super::orbit::OrbitCamera;
 use crate::theme;
 
 const REACH: f32 = 26.0;

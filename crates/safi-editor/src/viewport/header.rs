@@ -1,17 +1,25 @@
 //! The strip of tools above the picture.
 
 use egui::{DragValue, Popup, PopupCloseBehavior, Rect, Ui, vec2};
+use safi_core::gizmo::GizmoScope;
 
-use super::ViewportPanel;
+use super::cameras::Cameras;
+use super::overlay::Overlay;
 use crate::command::Command;
-use crate::desk::Desk;
-use crate::settings::{Settings, Tool};
+use crate::context::EditorContext;
+use crate::settings::{COLLIDERS, MARKERS, Settings, Tool};
 use crate::widgets::{self, IconButton};
-use crate::{icons, looks};
+use crate::{icons, looks, menus};
 
 pub(super) const HEIGHT: f32 = 30.0;
 
-pub(super) fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk, panel: &mut ViewportPanel) {
+pub(super) fn show(
+    ui: &mut Ui,
+    rect: Rect,
+    cx: &mut EditorContext,
+    cameras: &mut Cameras,
+    overlay: &mut Overlay,
+) {
     let rect = rect.shrink2(vec2(5.0, 4.0));
     let left = &mut widgets::strip(ui, rect);
     left.spacing_mut().item_spacing.x = 2.0;
@@ -21,27 +29,27 @@ pub(super) fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk, panel: &mut Viewpor
         (Tool::Rotate, icons::ROTATE),
         (Tool::Scale, icons::SCALE),
     ] {
-        let on = desk.settings.tool == tool;
-        Command::Use(tool).button(left, desk, icon, |button| button.on(on));
+        let on = cx.settings.tool == tool;
+        Command::Use(tool).button(left, cx, icon, |button| button.on(on));
     }
     left.separator();
     let Settings {
         local_axes, snap, ..
-    } = *desk.settings;
-    Command::LocalAxes.button(left, desk, icons::LOCAL, |button| button.on(local_axes));
-    Command::Snap.button(left, desk, icons::SNAP, |button| button.on(snap));
+    } = *cx.settings;
+    Command::LocalAxes.button(left, cx, icons::LOCAL, |button| button.on(local_axes));
+    Command::Snap.button(left, cx, icons::SNAP, |button| button.on(snap));
     Popup::menu(&left.add(IconButton::new(icons::OPEN, "Snap steps")))
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-        .show(|ui| snap_steps(ui, desk.settings));
+        .show(|ui| snap_steps(ui, cx.settings));
     left.separator();
-    Command::FrameSelection.button(left, desk, icons::FRAME, |button| button);
+    Command::FrameSelection.button(left, cx, icons::FRAME, |button| button);
 
     let right = &mut widgets::strip_from_right(ui, rect.with_min_x(left.min_rect().right()));
     right.shrink_clip_rect(right.max_rect());
     right.spacing_mut().item_spacing.x = 2.0;
     Popup::menu(&right.add(IconButton::new(icons::OPEN, "Cameras")))
-        .show(|ui| cameras(ui, desk, panel));
-    let on = panel.uses_game_camera(desk);
+        .show(|ui| camera_menu(ui, cx, cameras));
+    let on = cameras.uses_game_camera(cx);
     let text = format!("{}  {}", icons::CAMERA, if on { "Game" } else { "Editor" });
     let switch = egui::Button::selectable(on, text).sense(egui::Sense::CLICK);
     let switch = right.add(switch).accessible_name("Game camera");
@@ -49,25 +57,41 @@ pub(super) fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk, panel: &mut Viewpor
         .on_hover_text("Switch between the editor's camera and the game's (0)")
         .clicked()
     {
-        desk.commands.push(Command::GameCamera);
+        cx.commands.push(Command::GameCamera);
     }
     right.separator();
-    let settings = &mut *desk.settings;
-    for (on, icon, name) in [
+    let gizmos = egui::Button::selectable(false, format!("Gizmos  {}", icons::OPEN));
+    let gizmos = right.add(gizmos.sense(egui::Sense::CLICK));
+    Popup::menu(&gizmos.accessible_name("Gizmos"))
+        .align(egui::RectAlign::BOTTOM_END)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .show(|ui| overlay.menu(ui, cx.settings));
+    let settings = &mut *cx.settings;
+    for (ids, off, icon, name) in [
         (
-            &mut settings.markers,
+            &MARKERS[..],
+            GizmoScope::Off,
             icons::LIGHT,
             "Show lights and cameras",
         ),
         (
-            &mut settings.all_colliders,
+            &[COLLIDERS],
+            GizmoScope::Selected,
             icons::COLLIDER,
             "Show all colliders",
         ),
-        (&mut settings.grid, icons::GRID, "Show the grid"),
     ] {
-        *on ^= right.add(IconButton::new(icon, name).on(*on)).clicked();
+        let gizmos = cx.engine.gizmos().iter();
+        let gizmos: Vec<_> = gizmos.filter(|gizmo| ids.contains(&gizmo.id())).collect();
+        let on = (gizmos.iter()).any(|gizmo| settings.scope_of(gizmo) == GizmoScope::All);
+        if !gizmos.is_empty() && right.add(IconButton::new(icon, name).on(on)).clicked() {
+            for gizmo in gizmos {
+                overlay.choose(settings, gizmo.id(), if on { off } else { GizmoScope::All });
+            }
+        }
     }
+    let grid = IconButton::new(icons::GRID, "Show the grid").on(settings.grid);
+    settings.grid ^= right.add(grid).clicked();
 }
 
 fn snap_steps(ui: &mut Ui, settings: &mut Settings) {
@@ -88,14 +112,14 @@ fn snap_steps(ui: &mut Ui, settings: &mut Settings) {
     });
 }
 
-fn cameras(ui: &mut Ui, desk: &mut Desk, panel: &mut ViewportPanel) {
+fn camera_menu(ui: &mut Ui, cx: &mut EditorContext, cameras: &mut Cameras) {
     ui.set_min_width(170.0);
-    crate::bars::view_items(ui, desk);
-    for found in safi_assets::cameras(desk.world()).into_iter().take(20) {
-        let name = (found.node).unwrap_or_else(|| looks::name(desk.world(), found.entity).into());
+    menus::view_items(ui, cx);
+    for found in safi_assets::cameras(cx.world()).into_iter().take(20) {
+        let name = (found.node).unwrap_or_else(|| looks::name(cx.world(), found.entity).into());
         if ui.button(format!("Go to {name}")).clicked() {
-            panel.camera.look_through(&found.camera);
-            panel.use_game_camera(desk.status, false);
+            cameras.own.look_through(&found.camera);
+            cameras.use_game_camera(cx.status, false);
         }
     }
 }

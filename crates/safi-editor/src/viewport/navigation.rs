@@ -4,56 +4,62 @@ use egui::{Key, PointerButton, Response, Ui};
 use safi_assets::DrawList;
 use safi_core::glam::{Vec2, Vec3};
 
-use super::ViewportPanel;
-use crate::desk::Desk;
+use super::cameras::Cameras;
+use crate::context::EditorContext;
 
-impl ViewportPanel {
-    pub(super) fn navigate(&mut self, ui: &Ui, desk: &Desk, response: &Response) {
-        let held = response.is_pointer_button_down_on();
-        self.flying = held && ui.input(|input| input.pointer.secondary_down());
-        let dragged = response.dragged_by(PointerButton::Middle)
-            || response.dragged_by(PointerButton::Primary) && !self.handles.took_press();
-        let (modifiers, seconds) = ui.input(|input| (input.modifiers, input.stable_dt.min(0.1)));
-        let zoom = match response.hovered() {
-            true => {
-                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * 0.003).exp())
-            }
-            false => 1.0,
-        };
-        if !self.flying && !dragged && zoom == 1.0 {
-            return;
+/// Says whether the camera is flying. `on_handle` is whether the left button went down on a handle.
+pub(super) fn steer(
+    ui: &Ui,
+    cx: &EditorContext,
+    cameras: &mut Cameras,
+    response: &Response,
+    on_handle: bool,
+) -> bool {
+    let held = response.is_pointer_button_down_on();
+    let flying = held && ui.input(|input| input.pointer.secondary_down());
+    let dragged = response.dragged_by(PointerButton::Middle)
+        || response.dragged_by(PointerButton::Primary) && !on_handle;
+    let (modifiers, seconds) = ui.input(|input| (input.modifiers, input.stable_dt.min(0.1)));
+    let zoom = match response.hovered() {
+        true => {
+            ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * 0.003).exp())
         }
-        if self.uses_game_camera(desk) {
-            // Moving away from the game's view starts where that is.
-            if let Some(list) = desk.world().singleton::<DrawList>() {
-                self.camera.look_through(&list.camera);
-            }
-            self.use_game_camera(desk.status, false);
-        }
-        let camera = &mut self.camera;
-        if self.flying {
-            let motion = response.drag_motion();
-            camera.orthographic = false;
-            camera.look(Vec2::new(motion.x, motion.y));
-            camera.pace = (camera.pace * zoom).clamp(0.02, 50.0);
-            let axis = |more, less| {
-                ui.input(|input| f32::from(input.key_down(more)) - f32::from(input.key_down(less)))
-            };
-            let heading = Vec3::new(
-                axis(Key::D, Key::A),
-                axis(Key::E, Key::Q),
-                axis(Key::S, Key::W),
-            );
-            camera.fly(heading, seconds * if modifiers.shift { 3.0 } else { 1.0 });
-            return;
-        }
-        camera.zoom(zoom);
-        let motion = Vec2::new(response.drag_delta().x, response.drag_delta().y);
-        match dragged {
-            true if modifiers.shift => camera.pan(motion, response.rect.height()),
-            true if modifiers.command => camera.zoom((-motion.y * 0.008).exp()),
-            true => camera.orbit(motion),
-            false => {}
-        }
+        false => 1.0,
+    };
+    if !flying && !dragged && zoom == 1.0 {
+        return false;
     }
+    if cameras.uses_game_camera(cx) {
+        // Moving away from the game's view starts where that is.
+        if let Some(list) = cx.world().singleton::<DrawList>() {
+            cameras.own.look_through(&list.camera);
+        }
+        cameras.use_game_camera(cx.status, false);
+    }
+    let camera = &mut cameras.own;
+    if flying {
+        let motion = response.drag_motion();
+        camera.orthographic = false;
+        camera.look(Vec2::new(motion.x, motion.y));
+        camera.fly_speed = (camera.fly_speed * zoom).clamp(0.02, 50.0);
+        let axis = |more, less| {
+            ui.input(|input| f32::from(input.key_down(more)) - f32::from(input.key_down(less)))
+        };
+        let heading = Vec3::new(
+            axis(Key::D, Key::A),
+            axis(Key::E, Key::Q),
+            axis(Key::S, Key::W),
+        );
+        camera.fly(heading, seconds * if modifiers.shift { 3.0 } else { 1.0 });
+        return true;
+    }
+    camera.zoom(zoom);
+    let motion = Vec2::new(response.drag_delta().x, response.drag_delta().y);
+    match dragged {
+        true if modifiers.shift => camera.pan(motion, response.rect.height()),
+        true if modifiers.command => camera.zoom((-motion.y * 0.008).exp()),
+        true => camera.orbit(motion),
+        false => {}
+    }
+    false
 }

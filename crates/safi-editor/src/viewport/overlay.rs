@@ -1,202 +1,159 @@
-//! Makes colliders, lights and cameras visible.
+//! Runs the engine's gizmos, and shows what they draw.
 
-use std::f32::consts::TAU;
+use std::collections::HashMap;
 
-use egui::{Color32, Rect, Rgba, Ui, vec2};
-use safi_assets::{Camera, DirectionalLight, Line, PointLight, Projection, SpotLight};
-use safi_core::ecs::{Component, Entity, World};
-use safi_core::glam::{Affine3A, Vec3, Vec4};
-use safi_core::{DrawnPoses, GlobalTransform};
-use safi_physics::{BodyKind, Outline};
+use egui::{Align2, Button, Color32, Rect, Rgba, RichText, Ui, vec2};
+use safi_assets::Line;
+use safi_core::ecs::{Entity, World};
+use safi_core::gizmo::{Gizmo, GizmoColor, GizmoDrawing, GizmoIcon, GizmoScope, GizmoView};
 
-use super::View;
-use crate::desk::Desk;
-use crate::selection::Selection;
+use super::view::View;
+use crate::context::EditorContext;
+use crate::log::Log;
 use crate::settings::Settings;
-use crate::{icons, theme, widgets};
+use crate::{failure, icons, theme, widgets};
 
-/// Of each kind. More would hide the picture.
+/// With each icon. More would hide the picture.
 const MAX_MARKERS: usize = 100;
-/// How many of the selected entities and their descendants show their colliders.
-const MAX_OUTLINED: usize = 1000;
 const MARKER_RADIUS: f32 = 11.0;
-/// Deeper than the theme's violet, to show against a pale floor.
-const FRUSTUM: Color32 = Color32::from_rgb(0x8a, 0x5c, 0xf5);
+/// A marker this near to the eye, in metres, is on the camera that is being looked through.
+const SAME_PLACE: f32 = 0.2;
 
-fn placed<T: Component>(world: &World) -> impl Iterator<Item = (Entity, &T, &GlobalTransform)> {
-    world.read::<(Entity, &T, &GlobalTransform)>().into_iter()
+#[derive(Default)]
+pub(crate) struct Overlay {
+    /// A copy of the engine's list, since they run when the host lends only the world.
+    pub(crate) gizmos: Vec<Gizmo>,
+    drawing: GizmoDrawing,
+    /// Why each failed gizmo failed, by its id. It is skipped until the user picks a scope for it.
+    failures: HashMap<String, String>,
 }
 
-/// Paints an icon on each light and camera, and gives the one under the pointer.
-pub(super) fn markers(ui: &Ui, desk: &Desk, view: View) -> Option<Entity> {
-    let mut hovered = None;
-    let mut mark = |icon, color: Color32, all: &mut dyn Iterator<Item = (Entity, Vec3)>| {
-        let eye = Vec3::from(view.lens.world_from_view.translation);
-        let seen = all.filter(|(_, position)| position.distance(eye) > 0.2);
-        let seen = seen.filter_map(|(entity, position)| Some((entity, view.project(position)?)));
-        for (entity, at) in seen
-            .filter(|(_, at)| view.rect.contains(*at))
-            .take(MAX_MARKERS)
-        {
+impl Overlay {
+    /// Forgets what the gizmos last drew.
+    pub(crate) fn clear(&mut self) {
+        self.drawing.clear();
+    }
+
+    /// Runs the gizmos. It gives their lines, and keeps their markers for the next pass.
+    pub(crate) fn draw(
+        &mut self,
+        world: &World,
+        selection: &[Entity],
+        settings: &Settings,
+        view: View,
+        log: &Log,
+    ) -> impl Iterator<Item = Line> {
+        let view = GizmoView::new(view.eye(), view.rect.aspect_ratio(), selection);
+        for gizmo in &self.gizmos {
+            if self.failures.contains_key(gizmo.id()) {
+                continue;
+            }
+            let draw = || gizmo.draw(world, settings.scope_of(gizmo), view, &mut self.drawing);
+            let title = gizmo.title();
+            if let Some(message) = failure::catch(log, format_args!("The {title} gizmo"), draw) {
+                self.failures.insert(gizmo.id().to_owned(), message);
+            }
+        }
+        self.drawing.lines.iter().map(|drawn| {
+            let [r, g, b, a] = drawn.color.to_bytes();
+            let [r, g, b, _] = Rgba::from(Color32::from_rgb(r, g, b)).to_array();
+            let mut line = Line::new(drawn.from, drawn.to, [r, g, b, f32::from(a) / 255.0].into());
+            line.on_top = drawn.on_top;
+            line
+        })
+    }
+
+    /// Paints the markers, and gives the entity of the one under the pointer.
+    pub(super) fn markers(&self, ui: &Ui, cx: &EditorContext, view: View) -> Option<Entity> {
+        let mut hovered = None;
+        let mut counts = HashMap::<GizmoIcon, usize>::new();
+        for marker in &self.drawing.markers {
+            let count = counts.entry(marker.icon).or_default();
+            if *count == MAX_MARKERS || marker.position.distance(view.eye()) <= SAME_PLACE {
+                continue;
+            }
+            let at = view.project(marker.position);
+            let Some(at) = at.filter(|&at| view.rect.contains(at)) else {
+                continue;
+            };
+            *count += 1;
             let rect = Rect::from_center_size(at, vec2(2.0, 2.0) * MARKER_RADIUS);
             let under = ui.rect_contains_pointer(rect);
-            hovered = under.then_some(entity).or(hovered);
-            let lit = under || desk.selection.contains(entity);
+            hovered = under.then_some(marker.entity).or(hovered);
+            let lit = under || cx.selection.contains(marker.entity);
+            let color = color32(marker.color);
             let edge = color.gamma_multiply(if lit { 1.0 } else { 0.3 });
-            (ui.painter()).circle(
-                at,
-                MARKER_RADIUS,
-                theme::BACKDROP.gamma_multiply(0.75),
-                (1.2, edge),
-            );
-            widgets::icon(ui, rect, icon, color);
+            let fill = theme::BACKDROP.gamma_multiply(0.75);
+            ui.painter().circle(at, MARKER_RADIUS, fill, (1.2, edge));
+            match marker.icon {
+                GizmoIcon::Char(letter) => {
+                    (ui.painter()).text(at, Align2::CENTER_CENTER, letter, theme::bold(), color);
+                }
+                icon => widgets::icon(ui, rect, symbol(icon), color),
+            }
         }
-    };
-    fn positions<T: Component>(world: &World) -> impl Iterator<Item = (Entity, Vec3)> {
-        placed::<T>(world).map(|(entity, _, pose)| (entity, pose.position()))
+        hovered
     }
-    let world = desk.world();
-    mark(
-        icons::LIGHT,
-        theme::AMBER,
-        &mut positions::<PointLight>(world),
-    );
-    mark(
-        icons::SPOT,
-        theme::AMBER,
-        &mut positions::<SpotLight>(world),
-    );
-    mark(
-        icons::SUN,
-        theme::AMBER,
-        &mut positions::<DirectionalLight>(world),
-    );
-    mark(
-        icons::CAMERA,
-        theme::VIOLET,
-        &mut positions::<Camera>(world),
-    );
-    hovered
-}
 
-/// Adds the edges of colliders, the reach of the selected lights, and cameras' fields of view.
-pub(crate) fn lines(
-    world: &World,
-    selection: &Selection,
-    settings: &Settings,
-    view: View,
-    out: &mut Vec<Line>,
-) {
-    let drawn = DrawnPoses::of(world);
-    let add = |edge: Outline| {
-        let color = match edge.kind {
-            _ if edge.sensor => theme::AMBER,
-            BodyKind::Dynamic => theme::GREEN,
-            _ => theme::ICE,
-        };
-        // A moving body is drawn between two steps, and its collider goes with it.
-        let between = drawn.get(edge.entity);
-        let lag = between.zip(world.get::<GlobalTransform>(edge.entity));
-        let lag = lag.map_or(Vec3::ZERO, |(drawn, now)| {
-            Vec3::from(drawn.translation) - now.position()
+    pub(super) fn choose(&mut self, settings: &mut Settings, id: &str, scope: GizmoScope) {
+        settings.gizmos.insert(id.to_owned(), scope);
+        self.failures.remove(id);
+    }
+
+    /// A row for each gizmo, with a button for each scope.
+    pub(super) fn menu(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        if self.gizmos.is_empty() {
+            ui.weak("This program has no gizmos");
+        }
+        let mut picked = None;
+        let grid = egui::Grid::new("gizmos").spacing([2.0, 3.0]);
+        grid.min_col_width(0.0).show(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 8.0;
+            for gizmo in &self.gizmos {
+                let title = gizmo.title();
+                ui.horizontal(|ui| {
+                    ui.add_space(4.0);
+                    match self.failures.get(gizmo.id()) {
+                        Some(message) => ui
+                            .label(RichText::new(title).color(theme::RED))
+                            .on_hover_text(format!("{message}\nPick a scope to try again.")),
+                        None => ui.label(title),
+                    };
+                    ui.add_space(12.0);
+                });
+                for (scope, name) in [
+                    (GizmoScope::Off, "Off"),
+                    (GizmoScope::Selected, "Selected"),
+                    (GizmoScope::All, "All"),
+                ] {
+                    let button =
+                        ui.add(Button::selectable(settings.scope_of(gizmo) == scope, name));
+                    if button.accessible_name(format!("{title}: {name}")).clicked() {
+                        picked = Some((gizmo.clone(), scope));
+                    }
+                }
+                ui.end_row();
+            }
         });
-        out.push(Line::new(edge.from + lag, edge.to + lag, linear(color)));
-    };
-    if settings.all_colliders {
-        safi_physics::outlines(world, |_| true, add);
-    } else {
-        let family = |top| std::iter::once(top).chain(world.hierarchy().descendants(top));
-        let selected = selection.tops(world).into_iter().flat_map(family);
-        safi_physics::outlines_of(world, selected.take(MAX_OUTLINED), add);
-    }
-    if !settings.markers {
-        return;
-    }
-    for &entity in selection.all().iter().take(MAX_MARKERS) {
-        let Some(pose) = world.get::<GlobalTransform>(entity) else {
-            continue;
-        };
-        let mut pen = Pen::new(pose, theme::AMBER, out);
-        if let Some(light) = world.get::<PointLight>(entity) {
-            for (u, v) in [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)] {
-                pen.circle(Vec3::ZERO, u * light.range, v * light.range);
-            }
+        if let Some((gizmo, scope)) = picked {
+            self.choose(settings, gizmo.id(), scope);
         }
-        if let Some(light) = world.get::<SpotLight>(entity) {
-            let (radius, depth) = light.outer_angle.sin_cos();
-            let (radius, centre) = (radius * light.range, Vec3::NEG_Z * depth * light.range);
-            pen.circle(centre, Vec3::X * radius, Vec3::Y * radius);
-            for side in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
-                pen.path(&[Vec3::ZERO, centre + side * radius]);
-            }
-        }
-        if world.has::<DirectionalLight>(entity) {
-            pen.circle(Vec3::ZERO, Vec3::X * 0.3, Vec3::Y * 0.3);
-            for side in [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y] {
-                pen.path(&[side * 0.3, side * 0.3 + Vec3::NEG_Z * 1.5]);
-            }
-        }
-    }
-    let eye = Vec3::from(view.lens.world_from_view.translation);
-    let others = placed::<Camera>(world).filter(|(.., pose)| pose.position().distance(eye) > 0.2);
-    for (_, camera, pose) in others.take(MAX_MARKERS) {
-        Pen::new(pose, FRUSTUM, out).frustum(camera.projection(), view.rect.aspect_ratio());
     }
 }
 
-fn linear(color: Color32) -> Vec4 {
-    Rgba::from(color).to_array().into()
+fn color32(color: GizmoColor) -> Color32 {
+    let [r, g, b, a] = color.to_bytes();
+    Color32::from_rgba_unmultiplied(r, g, b, a)
 }
 
-/// Draws in an entity's space, without its scale.
-struct Pen<'a> {
-    pose: Affine3A,
-    color: Vec4,
-    out: &'a mut Vec<Line>,
-}
-
-impl<'a> Pen<'a> {
-    fn new(pose: &GlobalTransform, color: Color32, out: &'a mut Vec<Line>) -> Self {
-        let pose = pose.to_transform().with_scale(Vec3::ONE).affine();
-        let color = linear(color);
-        Self { pose, color, out }
-    }
-
-    fn path(&mut self, points: &[Vec3]) {
-        for ends in points.windows(2) {
-            let [from, to] = [0, 1].map(|end| self.pose.transform_point3(ends[end]));
-            self.out.push(Line::new(from, to, self.color));
-        }
-    }
-
-    fn circle(&mut self, centre: Vec3, u: Vec3, v: Vec3) {
-        self.path(&std::array::from_fn::<_, 49, _>(|index| {
-            let (sin, cos) = (index as f32 / 48.0 * TAU).sin_cos();
-            centre + u * cos + v * sin
-        }));
-    }
-
-    /// The first metre of a view.
-    fn frustum(&mut self, projection: Projection, aspect: f32) {
-        let (near, far) = match projection {
-            Projection::Perspective { fov_y, .. } => (0.0, (fov_y / 2.0).tan()),
-            Projection::Orthographic { height, .. } => (height / 2.0, height / 2.0),
-        };
-        let signs = [
-            (1.0, 1.0),
-            (-1.0, 1.0),
-            (-1.0, -1.0),
-            (1.0, -1.0),
-            (1.0, 1.0),
-        ];
-        let ring = |half: f32, z| signs.map(|(x, y)| Vec3::new(x * half * aspect, y * half, z));
-        let (near, far) = (ring(near, 0.0), ring(far, -1.0));
-        self.path(&far);
-        if near[0] != near[1] {
-            self.path(&near);
-        }
-        for corner in 0..4 {
-            self.path(&[near[corner], far[corner]]);
-        }
+fn symbol(icon: GizmoIcon) -> &'static str {
+    match icon {
+        GizmoIcon::Light => icons::LIGHT,
+        GizmoIcon::SpotLight => icons::SPOT,
+        GizmoIcon::Sun => icons::SUN,
+        GizmoIcon::Camera => icons::CAMERA,
+        GizmoIcon::Sound => icons::SOUND,
+        GizmoIcon::Link => icons::LINK,
+        _ => icons::ENTITY,
     }
 }

@@ -1,9 +1,12 @@
 //! The editor as a user meets it: by labels, clicks and keys, on a real engine with no window.
 
 mod files;
+mod gizmos;
 mod hierarchy;
 mod inspector;
 mod monkey;
+mod panels;
 mod rig;
 mod running;
 mod viewport;
+mod widgets;

@@ -19,6 +19,8 @@ pub(crate) struct Host {
     pub(crate) timeline: Timeline,
     pub(crate) output: EditorOutput,
     pub(crate) requests: Vec<Request>,
+    /// The editor survives a panic in a panel, so the rig has to look for one.
+    pub(crate) may_panic: bool,
 }
 
 impl Host {
@@ -38,6 +40,7 @@ impl Host {
             timeline,
             output: EditorOutput::default(),
             requests: Vec::new(),
+            may_panic: false,
         }
     }
 
@@ -103,6 +106,7 @@ impl Rig {
 
     pub(crate) fn settle(&mut self) {
         self.0.run_steps(3);
+        assert!(self.0.state().may_panic || !self.shows("panel panicked"));
     }
 
     pub(crate) fn shows(&self, text: &str) -> bool {

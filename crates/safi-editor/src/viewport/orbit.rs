@@ -17,7 +17,7 @@ pub(crate) struct OrbitCamera {
     pub(crate) distance: f32,
     pub(crate) orthographic: bool,
     /// Multiplies the speed of flight.
-    pub(crate) pace: f32,
+    pub(crate) fly_speed: f32,
     yaw: f32,
     pitch: f32,
 }
@@ -34,7 +34,7 @@ impl OrbitCamera {
             target,
             distance: eye.distance(target).clamp(MIN_DISTANCE, MAX_DISTANCE),
             orthographic: false,
-            pace: 1.0,
+            fly_speed: 1.0,
             yaw: 0.0,
             pitch: 0.0,
         };
@@ -118,7 +118,7 @@ impl OrbitCamera {
     /// Flies right, straight up and back by the parts of `heading`.
     pub(crate) fn fly(&mut self, heading: Vec3, seconds: f32) {
         let direction = self.rotation() * heading.with_y(0.0) + Vec3::Y * heading.y;
-        let speed = self.pace * (self.distance * 0.6).max(0.5);
+        let speed = self.fly_speed * (self.distance * 0.6).max(0.5);
         self.target += direction.normalize_or_zero() * speed * seconds;
     }
 

@@ -1,18 +1,15 @@
-//! The Create menu, and the entities that it and the Assets panel make.
+//! The entities that the Create menu and the Assets panel make.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use egui::Ui;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
 use safi_core::{Name, Shape, Transform};
 use safi_scene::SceneEdit;
 use serde_json::{Value, json};
 
-use crate::command::Command;
-use crate::desk::Desk;
-use crate::panels::assets::{AssetFile, Kind};
+use crate::asset_files::{AssetFile, Kind};
 use crate::{icons, looks};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +25,7 @@ pub(crate) enum Recipe {
     File(Arc<AssetFile>),
 }
 
-fn groups() -> [Vec<Recipe>; 4] {
+pub(crate) fn groups() -> [Vec<Recipe>; 4] {
     [
         vec![Recipe::Empty],
         vec![
@@ -49,25 +46,8 @@ fn groups() -> [Vec<Recipe>; 4] {
     ]
 }
 
-pub(crate) fn menu(ui: &mut Ui, desk: &mut Desk, as_child: bool) {
-    ui.set_min_width(150.0);
-    for (index, mut group) in groups().into_iter().enumerate() {
-        group.retain(|recipe| recipe.is_known(desk.world()));
-        if index > 0 && !group.is_empty() {
-            ui.separator();
-        }
-        for recipe in group {
-            let (icon, name) = recipe.look();
-            let button = ui.button(format!("{icon}   {name}"));
-            if button.accessible_name(format!("Create {name}")).clicked() {
-                desk.commands.push(Command::Create { recipe, as_child });
-            }
-        }
-    }
-}
-
 /// Where a new entity goes.
-pub(crate) struct Place {
+pub(crate) struct Spot {
     pub(crate) parent: Option<Entity>,
     /// What it stands on, in its parent's space.
     pub(crate) foot: Vec3,
@@ -76,7 +56,7 @@ pub(crate) struct Place {
 }
 
 impl Recipe {
-    fn look(&self) -> (&'static str, &str) {
+    pub(crate) fn look(&self) -> (&'static str, &str) {
         match self {
             Self::Empty => (icons::ENTITY, "Empty"),
             Self::Shape(name, shape) => (looks::shape_icon(shape), name),
@@ -91,19 +71,19 @@ impl Recipe {
     }
 
     fn components(&self) -> Vec<(&'static str, Value)> {
-        let body = |body: safi_physics::Body| ("Body", json!(body));
+        let body = |kind: &str| ("Body", json!({"kind": kind}));
         match self {
             Self::Empty => vec![],
             Self::Shape(_, shape) => vec![("Shape", json!(shape)), ("Color", json!(SHAPE_COLOR))],
             Self::Crate => vec![
                 ("Shape", json!(Shape::cube(1.0))),
                 ("Color", json!(safi_assets::Color::ORANGE)),
-                body(safi_physics::Body::dynamic()),
+                body("Dynamic"),
             ],
             Self::Ground => vec![
                 ("Shape", json!(Shape::cuboid(20.0, 0.2, 20.0))),
                 ("Color", json!(safi_assets::Color::GRAY)),
-                body(safi_physics::Body::fixed()),
+                body("Fixed"),
             ],
             Self::With(component, _) => vec![(component, json!({}))],
             Self::File(file) => match file.kind {
@@ -116,41 +96,43 @@ impl Recipe {
         }
     }
 
-    fn is_known(&self, world: &World) -> bool {
+    /// Whether this program has all of its components.
+    pub(crate) fn is_known(&self, world: &World) -> bool {
         (self.components().iter()).all(|(name, _)| world.component_type(name).is_some())
     }
 
-    fn pose(&self, place: &Place) -> Transform {
-        let above = |metres: f32| Transform::from_position(place.foot + Vec3::Y * metres);
+    fn pose(&self, spot: &Spot) -> Transform {
+        let above = |metres: f32| Transform::from_position(spot.foot + Vec3::Y * metres);
         match self {
-            _ if place.parent.is_some() => Transform::IDENTITY,
+            _ if spot.parent.is_some() => Transform::IDENTITY,
             Self::Shape(_, shape) => above(shape.size().y / 2.0),
             Self::Crate => above(2.0),
             Self::Ground => Transform::at(0.0, -0.1, 0.0),
-            Self::With("Camera", _) => place.eye,
+            Self::With("Camera", _) => spot.eye,
             Self::With("DirectionalLight", _) => {
-                above(4.0).looking_at(place.foot - Vec3::new(2.0, 0.0, 2.0))
+                above(4.0).looking_at(spot.foot - Vec3::new(2.0, 0.0, 2.0))
             }
-            Self::With("SpotLight", _) => above(3.0).looking_at(place.foot),
+            Self::With("SpotLight", _) => above(3.0).looking_at(spot.foot),
             Self::With("PointLight", _) => above(2.0),
             _ => above(0.0),
         }
     }
 
-    pub(crate) fn make(&self, desk: &mut Desk, place: &Place) {
-        let name = unused_name(desk.world(), self.look().1);
+    /// The edit that makes it, and its label.
+    pub(crate) fn edit(&self, world: &World, spot: &Spot) -> (String, SceneEdit) {
+        let name = unused_name(world, self.look().1);
         let mut components = self.components();
-        components.push(("Transform", json!(self.pose(place))));
+        components.push(("Transform", json!(self.pose(spot))));
         let components = components
             .into_iter()
             .map(|(name, value)| (name.to_owned(), value));
         let label = format!("Create {name}");
         let edit = SceneEdit::Create {
             name,
-            parent: place.parent,
+            parent: spot.parent,
             components: components.collect(),
         };
-        desk.edit(&label, [edit]);
+        (label, edit)
     }
 }
 

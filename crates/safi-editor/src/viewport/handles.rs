@@ -12,8 +12,8 @@ use transform_gizmo::{
     Gizmo, GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoVisuals,
 };
 
-use super::View;
-use crate::desk::Desk;
+use super::view::View;
+use crate::context::EditorContext;
 use crate::settings::{Settings, Tool};
 use crate::theme;
 
@@ -121,16 +121,16 @@ impl Handles {
         self.took_press
     }
 
-    pub(super) fn show(&mut self, ui: &Ui, desk: &mut Desk, view: View, picture: &Response) {
+    pub(super) fn show(&mut self, ui: &Ui, cx: &mut EditorContext, view: View, picture: &Response) {
         let pointer = ui.input(|input| input.pointer.clone());
         let pressed = pointer.primary_pressed();
         self.took_press &= !pressed;
-        let tool = desk.settings.tool;
+        let tool = cx.settings.tool;
         let mut drag = self.drag.take();
         let held = drag.is_some();
-        let world = desk.engine.world();
+        let world = cx.engine.world();
         if !held && tool != Tool::Select {
-            let tops = desk.selection.tops(world).into_iter();
+            let tops = cx.selection.tops(world).into_iter();
             let starts: Vec<_> = tops.filter_map(|entity| Start::of(world, entity)).collect();
             drag = (!starts.is_empty()).then(|| Drag {
                 poses: starts.iter().map(Start::pose).collect(),
@@ -140,8 +140,8 @@ impl Handles {
         }
         let Some(mut drag) = drag else { return };
 
-        let snap = desk.settings.snap ^ ui.input(|input| input.modifiers.command);
-        (self.gizmo).update_config(config(view, desk.settings, snap, ui.pixels_per_point()));
+        let snap = cx.settings.snap ^ ui.input(|input| input.modifiers.command);
+        (self.gizmo).update_config(config(view, cx.settings, snap, ui.pixels_per_point()));
         let cancelled = held && ui.input(|input| input.key_pressed(Key::Escape));
         let cursor = pointer
             .press_origin()
@@ -168,8 +168,8 @@ impl Handles {
                 let entities: Vec<_> = drag.starts.iter().map(|start| start.entity).collect();
                 let pairs = drag.starts.iter().zip(&drag.poses);
                 let edits = pairs.flat_map(|(start, pose)| start.edits(tool, pose));
-                let label = desk.label(&format!("{tool:?}"), &entities);
-                desk.document.drag(&label, edits);
+                let label = cx.label(&format!("{tool:?}"), &entities);
+                cx.document.drag(&label, edits);
             }
         }
         self.paint(ui);

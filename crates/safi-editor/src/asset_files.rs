@@ -1,0 +1,125 @@
+//! The files under the asset folder that the engine can use.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
+
+use crate::icons;
+
+const RESCAN_SECONDS: f64 = 3.0;
+/// The folder may be someone's whole home.
+const MAX_ENTRIES: usize = 20_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Scene,
+    Model,
+    Image,
+    Sky,
+    Sound,
+    Shader,
+}
+
+impl Kind {
+    pub(crate) fn of(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        Some(match name.rsplit_once('.')?.1 {
+            "json" if name.ends_with(".scene.json") => Self::Scene,
+            "gltf" | "glb" => Self::Model,
+            "png" | "jpg" | "jpeg" | "webp" | "ktx2" => Self::Image,
+            "hdr" => Self::Sky,
+            "wav" | "ogg" => Self::Sound,
+            "wgsl" => Self::Shader,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn icon(self) -> &'static str {
+        match self {
+            Self::Scene => icons::SCENE,
+            Self::Model => icons::MODEL,
+            Self::Image => icons::IMAGE,
+            Self::Sky => icons::SKY,
+            Self::Sound => icons::SOUND,
+            Self::Shader => icons::FILE,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct AssetFile {
+    /// From the asset folder, with forward slashes.
+    pub(crate) path: String,
+    pub(crate) kind: Kind,
+}
+
+impl AssetFile {
+    /// Whether to offer it for the field with this name, such as `Material texture`.
+    pub(crate) fn suits(&self, field: &str) -> bool {
+        let wanted = match field.split(' ').next() {
+            Some("Model") => Kind::Model,
+            Some("Prefab") => Kind::Scene,
+            Some("Sky") => Kind::Sky,
+            Some("Sound") => Kind::Sound,
+            Some("Material") if field.contains("shader") => Kind::Shader,
+            Some("Material") => Kind::Image,
+            _ => return true,
+        };
+        self.kind == wanted
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct AssetIndex {
+    files: Vec<AssetFile>,
+    scan: Option<JoinHandle<Vec<AssetFile>>>,
+    /// The folder last scanned, and when.
+    scanned: Option<(PathBuf, f64)>,
+}
+
+impl AssetIndex {
+    pub(crate) fn files(&self) -> &[AssetFile] {
+        &self.files
+    }
+
+    /// Keeps the list fresh from another thread, since a disk can be slow.
+    pub(crate) fn refresh(&mut self, root: &Path, now: f64) {
+        if let Some(scan) = self.scan.take_if(|scan| scan.is_finished()) {
+            self.files = scan.join().unwrap_or_default();
+        }
+        let fresh = |(folder, at): &(PathBuf, f64)| folder == root && now - at < RESCAN_SECONDS;
+        if self.scan.is_none() && !self.scanned.as_ref().is_some_and(fresh) {
+            self.scanned = Some((root.to_owned(), now));
+            let root = root.to_owned();
+            self.scan = thread::Builder::new().spawn(move || scan(&root)).ok();
+        }
+    }
+}
+
+/// Nearest first, without hidden folders, build output, or links to folders.
+fn scan(root: &Path) -> Vec<AssetFile> {
+    let mut files = Vec::new();
+    let mut folders = VecDeque::from([String::new()]);
+    let mut budget = MAX_ENTRIES;
+    while let Some(folder) = folders.pop_front().filter(|_| budget > 0) {
+        let entries = fs::read_dir(root.join(".").join(&folder))
+            .into_iter()
+            .flatten();
+        for entry in entries.flatten().take(budget) {
+            budget -= 1;
+            let name = entry.file_name();
+            let Some(name) = name.to_str().filter(|name| !name.starts_with('.')) else {
+                continue;
+            };
+            let path = format!("{folder}{name}");
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.extend((name != "target").then(|| path + "/"));
+            } else if let Some(kind) = Kind::of(name) {
+                files.push(AssetFile { path, kind });
+            }
+        }
+    }
+    files.sort_by_cached_key(|file| (file.kind as u8, file.path.to_lowercase()));
+    files
+}

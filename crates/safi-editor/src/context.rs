@@ -1,0 +1,157 @@
+//! What all panels share during one pass.
+
+use egui::Ui;
+use safi_core::ecs::{Component, Entity, World};
+use safi_core::{Edit, Engine};
+use safi_scene::{Document, SceneEdit, Seek, Timeline};
+use serde::Serialize;
+
+use crate::asset_files::AssetFile;
+use crate::command::Command;
+use crate::log::{Level, Log};
+use crate::looks;
+use crate::panel_info::PanelInfo;
+use crate::recipe::{Recipe, Spot};
+use crate::selection::Selection;
+use crate::settings::Settings;
+use crate::status::Status;
+
+/// What a [`Panel`](crate::Panel) can read, and how it asks for changes.
+///
+/// The world is read-only here. Edits enter the next frame, so they are recorded and replayed, and
+/// the world shows them from the next pass on. One that is refused is reported in the log.
+pub struct EditorContext<'a> {
+    pub(crate) engine: &'a mut Engine,
+    pub(crate) document: &'a mut Document,
+    pub(crate) timeline: Option<&'a mut Timeline>,
+    pub(crate) selection: &'a mut Selection,
+    pub(crate) settings: &'a mut Settings,
+    pub(crate) log: &'a Log,
+    pub(crate) panels: &'a [PanelInfo],
+    pub(crate) assets: &'a [AssetFile],
+    pub(crate) status: Status,
+    /// Edits that are no part of the scene, such as a change of mode.
+    pub(crate) edits: Vec<Edit>,
+    /// Executed after the panels have been shown.
+    pub(crate) commands: Vec<Command>,
+    /// Whether the user changed the scene in this pass.
+    pub(crate) edited: bool,
+}
+
+impl EditorContext<'_> {
+    /// The world.
+    pub fn world(&self) -> &World {
+        self.engine.world()
+    }
+
+    /// The engine, for its mode and its clock.
+    pub fn engine(&self) -> &Engine {
+        self.engine
+    }
+
+    /// The run's history, if the host keeps one.
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.timeline.as_deref()
+    }
+
+    /// Where to send messages for the Log panel.
+    pub fn log(&self) -> &Log {
+        self.log
+    }
+
+    /// The selected entities. The Inspector shows the last.
+    pub fn selection(&self) -> &[Entity] {
+        self.selection.all()
+    }
+
+    /// Selects these entities and no others.
+    pub fn select(&mut self, entities: impl IntoIterator<Item = Entity>) {
+        self.selection.set(entities);
+    }
+
+    /// What the Hierarchy calls an entity.
+    pub fn name_of(&self, entity: Entity) -> String {
+        looks::name(self.world(), entity).into_owned()
+    }
+
+    /// Changes the scene, as one step of undo with this label. If one edit is refused, none is made.
+    pub fn edit(&mut self, label: &str, edits: impl IntoIterator<Item = SceneEdit>) {
+        self.edited = true;
+        self.document.edit(label, edits);
+    }
+
+    /// Like [`edit`](Self::edit), for a slider or the like: all that one drag of the mouse changes
+    /// is one step of undo.
+    pub fn drag(&mut self, ui: &Ui, label: &str, edits: impl IntoIterator<Item = SceneEdit>) {
+        match ui.ctx().dragged_id().or(ui.ctx().drag_stopped_id()) {
+            Some(_) => self.document.drag(label, edits),
+            None => self.document.edit(label, edits),
+        }
+    }
+
+    /// Adds or replaces a whole component, through [`drag`](Self::drag). Its type must be registered.
+    pub fn set<T: Component + Serialize>(&mut self, ui: &Ui, entity: Entity, component: &T) {
+        let value = serde_json::to_value(component).map_err(|cause| cause.to_string());
+        let name = self.world().component_name::<T>().map(str::to_owned);
+        let name = name.ok_or_else(|| "it is not registered".to_owned());
+        match name.and_then(|name| Ok((name, value?))) {
+            Ok((component, value)) => {
+                let label = self.label(&format!("Set {component} of"), &[entity]);
+                let edit = SceneEdit::Set {
+                    entity,
+                    component,
+                    pointer: String::new(),
+                    value,
+                };
+                self.drag(ui, &label, [edit]);
+            }
+            Err(cause) => {
+                let text = format!("`{}` cannot be set: {cause}", std::any::type_name::<T>());
+                self.log.push(Level::Warning, text);
+            }
+        }
+    }
+
+    /// Puts an edit that is no part of the scene into the next frame, such as a change of mode or
+    /// of a singleton. Undo does not cover it.
+    pub fn send(&mut self, edit: Edit) {
+        self.edits.push(edit);
+    }
+
+    /// Moves through the run's history, if the host keeps one.
+    pub fn seek(&mut self, seek: Seek) {
+        if let Some(timeline) = &mut self.timeline {
+            timeline.go_to(seek);
+        }
+    }
+
+    /// Opens the panel with this id, and brings it to the front.
+    pub fn show_panel(&mut self, id: &str) {
+        self.commands.push(Command::Show(id.to_owned().into()));
+    }
+
+    /// `Move Crate`, or `Move 3 entities`.
+    pub(crate) fn label(&self, verb: &str, entities: &[Entity]) -> String {
+        match entities {
+            [one] => format!("{verb} {}", looks::name(self.world(), *one)),
+            many => format!("{verb} {} entities", many.len()),
+        }
+    }
+
+    pub(crate) fn create(&mut self, recipe: &Recipe, spot: &Spot) {
+        let (label, edit) = recipe.edit(self.world(), spot);
+        self.edit(&label, [edit]);
+    }
+
+    pub(crate) fn allows(&self, command: &Command) -> bool {
+        use Command::{Copy, Cut, Delete, Duplicate, Rename};
+        match command {
+            Command::Undo => self.document.undo_label().is_some(),
+            Command::Redo => self.document.redo_label().is_some(),
+            Cut | Copy | Duplicate | Rename | Delete => self.selection.primary().is_some(),
+            Command::Pause => matches!(self.status, Status::Playing | Status::Paused),
+            Command::Stop => self.status.in_run(),
+            _ => true,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Turns what the user changed in a form into edits.
+
+use egui::Ui;
+use safi_core::Edit;
+use safi_core::ecs::{self, ComponentType, Entity, Owner};
+use safi_scene::SceneEdit;
+use serde_json::Value;
+
+use super::form::{Change, NewValue};
+use crate::context::EditorContext;
+
+/// Makes the changes to every entity as one step of undo, or with no entities to the singleton.
+pub(super) fn apply(
+    ui: &Ui,
+    cx: &mut EditorContext,
+    entities: &[Entity],
+    component: &str,
+    shown: &Value,
+    changes: Vec<Change>,
+) -> Result<(), ecs::Error> {
+    let world = cx.engine.world();
+    let mut values = Vec::new();
+    for Change { pointer, value } in changes {
+        let value = match (value, world.component_type(component)) {
+            (NewValue::Exact(value), _) => value,
+            (NewValue::Partial(tries), Some(known)) => complete(known, shown, &pointer, tries)?,
+            (NewValue::Partial(_), None) => continue,
+        };
+        values.push((pointer, value));
+    }
+    if entities.is_empty() {
+        for (pointer, value) in values {
+            cx.send(Edit::SetField {
+                owner: Owner::World,
+                component: component.to_owned(),
+                pointer,
+                json: value.to_string(),
+            });
+        }
+        return Ok(());
+    }
+    let mut edits = Vec::new();
+    for &entity in entities {
+        let text = world.get_json(entity, component).unwrap_or_default();
+        let Ok(held) = serde_json::from_str::<Value>(&text) else {
+            continue;
+        };
+        // Another entity may hold another variant, or a shorter list.
+        let present = (values.iter()).filter(|(pointer, _)| held.pointer(pointer).is_some());
+        edits.extend(present.map(|(pointer, value)| SceneEdit::Set {
+            entity,
+            component: component.to_owned(),
+            pointer: pointer.clone(),
+            value: value.clone(),
+        }));
+    }
+    let field = match &values[..] {
+        [(pointer, _)] => (pointer.split('/')).rfind(|key| key.parse::<usize>().is_err()),
+        _ => None,
+    };
+    let what = field.filter(|key| !key.is_empty()).unwrap_or(component);
+    cx.drag(ui, &cx.label(&format!("Set {what} of"), entities), edits);
+    Ok(())
+}
+
+fn complete(
+    known: &ComponentType,
+    shown: &Value,
+    pointer: &str,
+    attempts: Vec<Value>,
+) -> Result<Value, ecs::Error> {
+    let mut result = Ok(Value::Null);
+    for attempt in attempts {
+        let mut whole = shown.clone();
+        if let Some(part) = whole.pointer_mut(pointer) {
+            *part = attempt;
+        }
+        result = known.inspect(&whole).map(|(_, text)| {
+            let whole: Value = serde_json::from_str(&text).unwrap_or_default();
+            whole.pointer(pointer).cloned().unwrap_or_default()
+        });
+        if result.is_ok() {
+            break;
+        }
+    }
+    result
+}
