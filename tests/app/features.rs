@@ -5,10 +5,15 @@ use std::process::Command;
 use crate::support::succeeded;
 
 fn crates_with(features: &str) -> Vec<String> {
-    let tree =
-        "tree --offline --package safi --edges normal,build --prefix none --no-default-features";
+    crates_under("safi", features)
+}
+
+fn crates_under(package: &str, features: &str) -> Vec<String> {
+    let tree = "tree --offline --edges normal,build --prefix none --no-default-features";
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(tree.split(' ')).args(["--features", features]);
+    cargo
+        .args(tree.split(' '))
+        .args(["--package", package, "--features", features]);
     // Unifying features across the workspace would answer for every package at once.
     cargo.env_remove("CARGO_RESOLVER_FEATURE_UNIFICATION");
     let tree = succeeded(
@@ -42,5 +47,18 @@ fn a_window_alone_needs_no_ui_decoders_wayland_or_gamepads() {
     let (window, game) = (crates_with("window"), crates_with("game"));
     for name in ["egui", "image", "wayland-client", "gilrs"].map(String::from) {
         assert!(game.contains(&name) && !window.contains(&name), "{name}");
+    }
+}
+
+#[test]
+fn the_renderer_and_the_model_reader_do_not_link_flecs() {
+    let flecs = String::from("flecs_ecs_sys");
+    assert!(crates_with("").contains(&flecs));
+    for (package, features) in [("safi-render", "egui"), ("safi-model", "compression")] {
+        let crates = crates_under(package, features);
+        assert!(
+            crates.contains(&package.into()) && !crates.contains(&flecs),
+            "{package}"
+        );
     }
 }

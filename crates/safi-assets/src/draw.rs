@@ -90,10 +90,9 @@ impl<'w> Draw<'w> {
     fn instance(&mut self, mesh: &Arc<Mesh>, pose: Affine3A, color: Color) {
         static PLAIN: LazyLock<[Arc<MaterialData>; 2]> = LazyLock::new(|| {
             [AlphaMode::Opaque, AlphaMode::Blend].map(|alpha| {
-                Arc::new(MaterialData {
-                    alpha,
-                    ..MaterialData::default()
-                })
+                let mut material = MaterialData::default();
+                material.alpha = alpha;
+                Arc::new(material)
             })
         });
         if let Some(list) = self.list() {

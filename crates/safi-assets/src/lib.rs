@@ -16,53 +16,39 @@
 //! # Ok::<(), safi_core::Error>(())
 //! ```
 
-mod animation;
 mod color;
 mod components;
-mod demo;
 mod draw;
-mod draw_list;
-mod error;
 mod extract;
 mod gizmos;
-mod gltf;
-mod image;
-mod image_file;
 mod install;
 mod library;
-mod load;
-mod material;
-mod mesh;
-mod model;
 mod pick;
 mod posing;
 mod primitives;
 mod store;
 mod viewport;
 
-pub use crate::image::{Image, Pixels, Sampler, Texture, TextureFilter, UvTransform, Wrap};
-pub use animation::{AnimationClip, Interpolation, Keys, NodePose, Pose, Track, TrackError};
 pub use color::Color;
 pub use components::{
     Alpha, AnimationPlayer, Attach, Camera, CustomMesh, DirectionalLight, Hidden, LoadedModel,
     Material, Model, ModelPose, NodeOverride, PointLight, Sky, SpotLight,
 };
 pub use draw::Draw;
-pub use draw_list::{
-    Background, Batch, BatchId, CustomShader, DrawCamera, DrawLight, DrawList, Environment,
-    Instance, Line, PackedAffine, Screen, ScreenItem, Shader, ShadowSettings,
-};
-pub use error::{LoadError, LoadErrorKind};
 pub use extract::{CameraView, cameras, redraw};
 pub use install::install;
 pub use library::poll_loads;
-pub use load::{LoadOptions, LoadProgress, SourceFile};
-pub use material::{AlphaMode, MaterialData};
-pub use mesh::{Bounds, Mesh, MeshError, MorphTarget, Topology};
-pub use model::{
-    ClipSummary, LightKind, ModelData, ModelLight, ModelNode, ModelPart, ModelSummary, Projection,
-    Skin,
+pub use pick::{PickHit, bounds, pick};
+pub use safi_draw::{
+    Background, Batch, BatchChunk, BatchId, DrawCamera, DrawLight, DrawList, Environment, Instance,
+    Line, PackedAffine, PassData, Ray, Screen, ScreenItem, ShadowSettings,
 };
-pub use pick::{PickHit, Ray, bounds, pick};
+pub use safi_model::{
+    AlphaMode, AnimationClip, Bounds, ClipSummary, CustomShader, Disk, FileSource, Image,
+    ImageFault, Interpolation, Keys, LightKind, LoadError, LoadErrorKind, LoadOptions,
+    LoadProgress, MaterialData, Mesh, MeshError, ModelData, ModelLight, ModelNode, ModelPart,
+    ModelSummary, MorphTarget, NodePose, Pixels, Pose, Projection, Sampler, Shader, Skin,
+    SourceFile, Texture, TextureFilter, Topology, Track, TrackError, UvTransform, Wrap,
+};
 pub use store::Assets;
 pub use viewport::{ClipPreview, Viewport};

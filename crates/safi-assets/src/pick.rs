@@ -1,34 +1,12 @@
 //! From a pixel to an entity, and from an entity to its box.
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec3};
 use safi_core::ecs::{Entity, World};
 use safi_core::{GlobalTransform, Shape};
+use safi_model::Deformed;
 
 use crate::extract::Extraction;
-use crate::model::Deformed;
-use crate::{Batch, Bounds, CustomMesh, DrawCamera, DrawList, LoadedModel, Projection, Topology};
-
-/// A half-line in the world.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ray {
-    /// Where it starts.
-    pub origin: Vec3,
-    /// The way it goes, of unit length.
-    pub direction: Vec3,
-}
-
-impl Ray {
-    /// The point this many metres along it.
-    pub fn at(&self, distance: f32) -> Vec3 {
-        self.origin + self.direction * distance
-    }
-
-    /// Where it meets the plane through `point`, from either side; `None` if it points away.
-    pub fn meet_plane(&self, point: Vec3, normal: Vec3) -> Option<Vec3> {
-        let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
-        (distance >= 0.0 && distance.is_finite()).then(|| self.at(distance))
-    }
-}
+use crate::{Batch, Bounds, CustomMesh, DrawList, LoadedModel, Ray, Topology};
 
 /// Where a [`Ray`] first meets something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,44 +18,6 @@ pub struct PickHit {
     pub distance: f32,
     /// The place in the world.
     pub point: Vec3,
-}
-
-impl DrawCamera {
-    /// The ray through `pixel`, counted from the top left of a picture of `size`.
-    pub fn ray(&self, pixel: Vec2, size: Vec2) -> Ray {
-        let pose = self.unscaled();
-        let across = (pixel - size / 2.0) / size.y * Vec2::new(1.0, -1.0);
-        let (origin, direction) = match self.projection {
-            Projection::Perspective { fov_y, .. } => (
-                Vec3::ZERO,
-                (across * 2.0 * (fov_y / 2.0).tan()).extend(-1.0),
-            ),
-            Projection::Orthographic { height, near, .. } => {
-                ((across * height).extend(-near), Vec3::NEG_Z)
-            }
-        };
-        Ray {
-            origin: pose.transform_point3(origin),
-            direction: pose.transform_vector3(direction).normalize_or(Vec3::NEG_Z),
-        }
-    }
-
-    /// The pixel at which `point` shows in a picture of `size`; `None` if it is behind the camera.
-    pub fn project(&self, point: Vec3, size: Vec2) -> Option<Vec2> {
-        let local = self.unscaled().inverse().transform_point3(point);
-        let (height, near) = match self.projection {
-            Projection::Perspective { fov_y, .. } => (-local.z * 2.0 * (fov_y / 2.0).tan(), 0.0),
-            Projection::Orthographic { height, near, .. } => (height, near),
-        };
-        (-local.z > near).then(|| size / 2.0 + Vec2::new(local.x, -local.y) / height * size.y)
-    }
-
-    fn unscaled(&self) -> Affine3A {
-        let pose = self.world_from_view;
-        let back = pose.z_axis.normalize_or_zero();
-        let right = pose.y_axis.cross(back).normalize_or_zero();
-        Affine3A::from_cols(right, back.cross(right), back, pose.translation)
-    }
 }
 
 /// The nearest entity whose triangles the ray meets, as they were last drawn. It is for tools: a

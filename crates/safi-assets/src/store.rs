@@ -11,11 +11,10 @@ use std::task::Poll;
 
 use safi_core::ecs::{Component, World};
 use safi_core::{AssetPath, AssetRoot};
+use safi_model::{excerpt, one_line, spawn_on_loading_threads};
 
 pub(crate) use self::entry::{Asset, Kind, Version};
 use self::entry::{Entry, Loaded};
-use crate::error::{excerpt, one_line};
-use crate::load::spawn_on_loading_threads;
 use crate::{
     Image, LoadError, LoadProgress, MaterialData, Mesh, ModelData, ModelNode, ModelPart, NodePose,
     Shader, SourceFile,
@@ -108,11 +107,8 @@ impl Assets {
             mesh: Arc::new(mesh.with_normals()),
             material: Arc::new(MaterialData::default()),
         });
-        let nodes = vec![node];
-        let model = ModelData {
-            nodes,
-            ..ModelData::default()
-        };
+        let mut model = ModelData::default();
+        model.nodes.push(node);
         self.add_model(name, model)
     }
 
@@ -173,10 +169,7 @@ impl Assets {
 
     /// Every file that has been loaded so far, freed or not, with its latest hash. Sorted by path.
     pub fn files(&self) -> Vec<SourceFile> {
-        let file = |(path, &hash): (&PathBuf, _)| SourceFile {
-            path: path.clone(),
-            hash,
-        };
+        let file = |(path, &hash): (&PathBuf, _)| SourceFile::new(path, hash);
         self.state().files.iter().map(file).collect()
     }
 

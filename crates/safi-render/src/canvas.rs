@@ -1,7 +1,8 @@
 //! The game's picture: the scene with the HUD over it.
 
 use glam::UVec2;
-use safi_assets::{DrawList, Image};
+use safi_draw::DrawList;
+use safi_draw::model::Image;
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::targets::COLOR_FORMAT;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::error::Error as _;
 use std::sync::Arc;
 
-use safi_assets::Shader;
+use safi_draw::model::Shader;
 use wgpu::naga;
 
 use crate::Problem;

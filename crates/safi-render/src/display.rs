@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::UVec2;
-use safi_assets::Image;
+use safi_draw::model::Image;
 use wgpu::util::TextureBlitter;
 use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
 

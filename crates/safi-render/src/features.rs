@@ -1,6 +1,7 @@
 //! What one variant of the mesh shader does, so that it pays for nothing else.
 
-use safi_assets::{AlphaMode, Batch, Topology, UvTransform};
+use safi_draw::Batch;
+use safi_draw::model::{AlphaMode, Topology, UvTransform};
 
 use crate::materials::maps;
 

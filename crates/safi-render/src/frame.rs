@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
-use safi_assets::DrawList;
+use safi_draw::DrawList;
 
 use crate::lights::Lights;
 use crate::shadows::{MAX_CASCADES, Shadows};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3A, Vec4};
 use rayon::prelude::*;
-use safi_assets::{Batch, BatchId, DrawList, Instance, Mesh};
+use safi_draw::model::Mesh;
+use safi_draw::{Batch, BatchId, DrawList, Instance};
 use wgpu::BufferUsages;
 
 use crate::buffer::Buffer;

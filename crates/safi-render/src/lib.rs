@@ -1,4 +1,4 @@
-//! Safi's renderer: a [`DrawList`](safi_assets::DrawList) into pixels.
+//! Safi's renderer: a [`DrawList`](safi_draw::DrawList) into pixels.
 //!
 //! Open a [`Gpu`], make a [`Renderer`] on it, and give that a list each frame, to draw into a
 //! [`Target`] of yours or offscreen.

@@ -7,7 +7,8 @@ use std::f32::consts::PI;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
-use safi_assets::{DrawLight, LightKind};
+use safi_draw::DrawLight;
+use safi_draw::model::LightKind;
 use wgpu::BufferUsages;
 
 use crate::buffer::Buffer;

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
-use safi_assets::{AlphaMode, MaterialData, Sampler, Texture, TextureFilter, UvTransform, Wrap};
+use safi_draw::model::{
+    AlphaMode, MaterialData, Sampler, Texture, TextureFilter, UvTransform, Wrap,
+};
 use wgpu::BindingResource;
 
 use crate::Gpu;

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::Vec3A;
-use safi_assets::Mesh;
+use safi_draw::model::Mesh;
 use wgpu::{BufferUsages, vertex_attr_array};
 
 use crate::buffer::filled;

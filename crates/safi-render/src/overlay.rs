@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec4};
-use safi_assets::DrawList;
+use safi_draw::DrawList;
 
 use crate::buffer::Buffer;
 use crate::frame::pixels_per_point;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use safi_assets::{Background, DrawList};
+use safi_draw::{Background, DrawList};
 use wgpu::{BindingResource, CommandEncoder, RenderPass, TextureView};
 
 use crate::buffer::Buffer;

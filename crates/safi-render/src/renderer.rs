@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use glam::UVec2;
-use safi_assets::{Background, DrawList, Image};
+use safi_draw::model::Image;
+use safi_draw::{Background, DrawList};
 
 use crate::buffer::Buffer;
 use crate::custom::CustomShaders;

@@ -1,7 +1,7 @@
 //! The sun's cascaded shadow maps.
 
 use glam::{Affine3A, Mat3A, Mat4, UVec2, UVec4, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
-use safi_assets::ShadowSettings;
+use safi_draw::ShadowSettings;
 use wgpu::TextureUsages;
 
 use crate::Gpu;

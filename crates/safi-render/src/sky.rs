@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 use std::sync::{Arc, Weak};
 
 use glam::{UVec2, Vec4};
-use safi_assets::{Image, Pixels};
+use safi_draw::model::{Image, Pixels};
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureViewDimension};
 
 use crate::buffer::filled;

@@ -3,7 +3,7 @@
 use std::sync::{OnceLock, mpsc};
 
 use glam::UVec2;
-use safi_assets::{Image, Pixels};
+use safi_draw::model::{Image, Pixels};
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::error::one_line;

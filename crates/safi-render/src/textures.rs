@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec4};
 use half::f16;
 use rayon::prelude::*;
-use safi_assets::{Image, Pixels};
+use safi_draw::model::{Image, Pixels};
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::cache::Cache;

@@ -1,7 +1,8 @@
 //! The camera, made safe to draw with.
 
 use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec3A, Vec4};
-use safi_assets::{DrawCamera, Projection};
+use safi_draw::DrawCamera;
+use safi_draw::model::Projection;
 
 use crate::volume::Frustum;
 

@@ -8,8 +8,7 @@ use safi_core::ecs::{Entity, Hierarchy, Threads, World};
 
 use super::rigs::Rigs;
 use super::sort::{Groups, Place, Slot};
-use crate::draw_list::Run;
-use crate::{DrawList, PackedAffine};
+use crate::{BatchChunk, DrawList, PackedAffine};
 
 /// Writing fewer matrices than this ends before another thread has woken.
 const MATRICES_PER_THREAD: usize = 16_384;
@@ -54,7 +53,7 @@ pub(super) fn fill(
         .sum();
     let runs = list.batches_mut().flat_map(|batch| {
         let slots = groups.slots(batch.id()).unwrap_or_default();
-        batch.runs_mut().zip(slots.chunks(crate::Batch::CHUNK))
+        batch.chunks_mut().zip(slots.chunks(crate::Batch::CHUNK))
     });
     let runs = Mutex::new(runs);
     let next = || runs.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -63,11 +62,9 @@ pub(super) fn fill(
             fill_run(run, slots, rigs, poses);
         }
     });
-    drop(runs);
-    list.batches_mut().for_each(crate::Batch::settle);
 }
 
-fn fill_run(run: Run, slots: &[Slot], rigs: &Rigs, poses: &Poses) {
+fn fill_run(run: BatchChunk, slots: &[Slot], rigs: &Rigs, poses: &Poses) {
     let joints_each = run.joints.len() / run.instances.len();
     let weights_each = run.morph_weights.len() / run.instances.len();
     let mut changed = false;
@@ -104,7 +101,7 @@ fn fill_run(run: Run, slots: &[Slot], rigs: &Rigs, poses: &Poses) {
         changed |= write(&mut instance.world_from_local, pose);
     }
     if changed {
-        run.mark.set();
+        run.mark_changed();
     }
 }
 

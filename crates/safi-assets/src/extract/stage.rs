@@ -77,13 +77,14 @@ impl Extraction {
 
         let mut skies = world.read::<(Entity, &Sky)>().into_iter();
         let sky = skies.find_map(|(entity, sky)| (!self.hidden.contains(entity)).then_some(sky));
-        list.environment = sky.map_or_else(Environment::default, |sky| Environment {
-            image: image(&sky.image),
-            intensity: sky.intensity,
-            background: (sky.background).map_or(Background::Sky, |color| {
-                Background::Color(color.linear().truncate())
-            }),
-        });
+        list.environment = Environment::default();
+        if let Some(sky) = sky {
+            list.environment.image = image(&sky.image);
+            list.environment.intensity = sky.intensity;
+            if let Some(color) = sky.background {
+                list.environment.background = Background::Color(color.linear().truncate());
+            }
+        }
 
         self.add_lights(world, list, poses);
         let mut kinds = list.lights.iter().map(|light| light.kind);
@@ -97,12 +98,8 @@ impl Extraction {
     fn add_lights(&self, world: &World, list: &mut DrawList, poses: &Poses) {
         list.lights.clear();
         let mut add = |entity, kind, color: Color, intensity, range, shadows| {
-            let light = ModelLight {
-                kind,
-                color: color.linear().truncate(),
-                intensity,
-                range,
-            };
+            let mut light = ModelLight::new(kind, intensity);
+            (light.color, light.range) = (color.linear().truncate(), range);
             let shines = !self.hidden.contains(entity);
             (list.lights).extend(shines.then(|| placed(&light, poses.get(entity), shadows)));
             shines
@@ -139,15 +136,10 @@ impl Extraction {
 }
 
 fn placed(light: &ModelLight, pose: Affine3A, shadows: bool) -> DrawLight {
-    DrawLight {
-        kind: light.kind,
-        position: pose.translation.into(),
-        direction: Vec3::from(-pose.z_axis).normalize_or(Vec3::NEG_Y),
-        color: light.color,
-        intensity: light.intensity,
-        range: light.range,
-        shadows,
-    }
+    let mut placed = DrawLight::point(pose.translation.into(), light.color, light.intensity);
+    placed.direction = Vec3::from(-pose.z_axis).normalize_or(Vec3::NEG_Y);
+    (placed.kind, placed.range, placed.shadows) = (light.kind, light.range, shadows);
+    placed
 }
 
 /// Keeps a model lit as it was made, at whatever size its entity shows it.

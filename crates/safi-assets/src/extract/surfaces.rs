@@ -72,13 +72,14 @@ impl Surfaces {
             return data.clone();
         }
         let made = self.faded.entry(Arc::as_ptr(data).addr());
-        let made = made.or_insert_with(|| Made {
-            from: data.clone(),
-            data: Arc::new(MaterialData {
-                alpha: AlphaMode::Blend,
-                ..MaterialData::clone(data)
-            }),
-            used: true,
+        let made = made.or_insert_with(|| {
+            let mut blended = MaterialData::clone(data);
+            blended.alpha = AlphaMode::Blend;
+            Made {
+                from: data.clone(),
+                data: Arc::new(blended),
+                used: true,
+            }
         });
         made.used = true;
         made.data.clone()
@@ -142,22 +143,19 @@ fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
         }),
         _ => None,
     };
-    MaterialData {
-        base_color_map: base_color.map(texture),
-        metallic: material.metallic,
-        roughness: material.roughness,
-        normal_map: image(assets, &material.normal_map, wait).map(texture),
-        emissive: material.emissive.linear().truncate() * material.emissive_strength,
-        alpha: match material.alpha {
-            Alpha::Opaque => AlphaMode::Opaque,
-            Alpha::Cutout => AlphaMode::Mask(0.5),
-            Alpha::Blend => AlphaMode::Blend,
-        },
-        double_sided: material.double_sided,
-        unlit: material.unlit,
-        custom,
-        ..MaterialData::default()
-    }
+    let mut data = MaterialData::default();
+    data.base_color_map = base_color.map(texture);
+    (data.metallic, data.roughness) = (material.metallic, material.roughness);
+    data.normal_map = image(assets, &material.normal_map, wait).map(texture);
+    data.emissive = material.emissive.linear().truncate() * material.emissive_strength;
+    data.alpha = match material.alpha {
+        Alpha::Opaque => AlphaMode::Opaque,
+        Alpha::Cutout => AlphaMode::Mask(0.5),
+        Alpha::Blend => AlphaMode::Blend,
+    };
+    (data.double_sided, data.unlit) = (material.double_sided, material.unlit);
+    data.custom = custom;
+    data
 }
 
 pub(super) fn image(assets: &Assets, path: &AssetPath, wait: bool) -> Option<Arc<Image>> {

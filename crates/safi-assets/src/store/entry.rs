@@ -1,5 +1,6 @@
 //! One asset in the store, and reading it from disk.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::task::Poll;
@@ -7,13 +8,12 @@ use std::task::Poll;
 use safi_core::AssetPath;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::error::{Problem, Result, guard_decoder};
-use crate::load::{Budget, read_file};
 use crate::{
-    Image, LoadError, LoadErrorKind, LoadOptions, LoadProgress, Model, ModelData, ModelNode,
-    ModelPart, Shader, SourceFile,
+    Disk, FileSource, Image, LoadError, LoadErrorKind, LoadOptions, LoadProgress, Model, ModelData,
+    ModelNode, ModelPart, Shader, SourceFile,
 };
 
+const LONGEST_IMAGE: u64 = 4 << 30;
 const LONGEST_SHADER: u64 = 1 << 20;
 /// As many instances as the smallest GPU takes.
 const MOST_MATRICES: u64 = 2_000_000;
@@ -170,16 +170,12 @@ impl Entry {
         else {
             return Ok(());
         };
-        let is_new_fault =
-            |line: &&String| line.starts_with("images[") && !old.warnings.contains(line);
-        new.warnings
-            .iter()
-            .find(is_new_fault)
-            .map_or(Ok(()), |line| {
-                let cause = line.split(';').next().unwrap_or(line);
-                let problem = Problem::malformed(cause).advise("the model stays as it was");
-                Err(problem.in_file(&file.path))
-            })
+        let mut faults = new.image_faults.iter();
+        let new_fault = faults.find(|fault| !old.image_faults.contains(fault));
+        new_fault.map_or(Ok(()), |fault| {
+            let error = LoadError::new(&file.path, LoadErrorKind::Malformed, &fault.cause);
+            Err(error.with_advice("the model stays as it was"))
+        })
     }
 }
 
@@ -205,20 +201,23 @@ impl Loaded {
         }
         let read = || match kind {
             Kind::Model => ModelData::load_with(&path, &options).and_then(|model| {
-                check_drawable(&model).map_err(|problem| problem.in_file(&path))?;
+                check_drawable(&model, &path)?;
                 Ok(with_files(model))
             }),
-            Kind::Image => read_one(&path, Budget::default(), |bytes| {
-                Ok(Asset::Image(Arc::new(Image::decode(&bytes)?)))
+            Kind::Image => read_one(&path, LONGEST_IMAGE, |bytes| {
+                Ok(Asset::Image(Arc::new(Image::from_bytes(&path, &bytes)?)))
             }),
-            Kind::Shader => read_one(&path, Budget::new(LONGEST_SHADER), |bytes| {
+            Kind::Shader => read_one(&path, LONGEST_SHADER, |bytes| {
                 let name = path.display().to_string();
-                let source = utf8(bytes)?;
+                let source = utf8(bytes, &path)?;
                 Ok(Asset::Shader(Arc::new(Shader { name, source })))
             }),
         };
         // Whoever waits for this load must hear back even if a decoder panics.
-        let result = guard_decoder(|| Ok(read())).unwrap_or_else(|why| Err(why.in_file(&path)));
+        let result = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
+            let cause = "the compressed data is damaged";
+            Err(LoadError::new(&path, LoadErrorKind::Malformed, cause))
+        });
         let mut paths = vec![path];
         if let Ok((Asset::Model(model), files)) = &result {
             paths.extend(files.iter().map(|file| file.path.clone()));
@@ -230,11 +229,12 @@ impl Loaded {
     fn built_in(kind: Kind, name: &AssetPath) -> Self {
         let result = match (kind, name.as_str()) {
             (Kind::Model, Model::DEMO) => Ok(with_files(ModelData::demo())),
-            (_, name) => Err(
-                Problem::new(LoadErrorKind::Unreadable, "no asset has this name")
-                    .advise("add it to `Assets` first")
-                    .in_file(Path::new(name)),
-            ),
+            (_, name) => {
+                Err(
+                    LoadError::new(name, LoadErrorKind::Unreadable, "no asset has this name")
+                        .with_advice("add it to `Assets` first"),
+                )
+            }
         };
         let paths = Vec::new();
         Self { paths, result }
@@ -242,7 +242,7 @@ impl Loaded {
 }
 
 /// Nodes, parts, instances and joints multiply, so a small file can ask for more than memory holds.
-fn check_drawable(model: &ModelData) -> Result<()> {
+fn check_drawable(model: &ModelData, path: &Path) -> Result<(), LoadError> {
     let of_node = |node: &ModelNode| {
         let skin = node.skin.and_then(|skin| model.skins.get(skin));
         let joints = skin.map_or(0, |skin| skin.joints.len());
@@ -253,9 +253,13 @@ fn check_drawable(model: &ModelData) -> Result<()> {
     };
     match model.nodes.iter().map(of_node).fold(0, u64::saturating_add) {
         ..=MOST_MATRICES => Ok(()),
-        count => Err(Problem::too_large(format!(
-            "drawing it takes {count} instances and joints, past the limit of {MOST_MATRICES}"
-        ))),
+        count => Err(LoadError::new(
+            path,
+            LoadErrorKind::TooLarge,
+            format!(
+                "drawing it takes {count} instances and joints, past the limit of {MOST_MATRICES}"
+            ),
+        )),
     }
 }
 
@@ -266,18 +270,23 @@ fn with_files(model: ModelData) -> (Asset, Vec<SourceFile>) {
 
 fn read_one(
     path: &Path,
-    budget: Budget,
-    decode: impl FnOnce(Vec<u8>) -> Result<Asset>,
+    limit: u64,
+    decode: impl FnOnce(Vec<u8>) -> Result<Asset, LoadError>,
 ) -> Result<(Asset, Vec<SourceFile>), LoadError> {
-    let read = read_file(path, &budget).and_then(|bytes| {
-        let (path, hash) = (path.to_owned(), xxh3_64(&bytes));
-        Ok((decode(bytes)?, vec![SourceFile { path, hash }]))
-    });
-    read.map_err(|problem| problem.in_file(path))
+    let unreadable = |error| LoadError::unreadable(path, &error);
+    if Disk.size(path).map_err(unreadable)? > limit {
+        let cause = format!("the decoded data would pass the limit of {limit} bytes");
+        return Err(LoadError::new(path, LoadErrorKind::TooLarge, cause));
+    }
+    let bytes = Disk.read(path).map_err(unreadable)?;
+    let file = SourceFile::new(path, xxh3_64(&bytes));
+    Ok((decode(bytes)?, vec![file]))
 }
 
-fn utf8(bytes: Vec<u8>) -> Result<String> {
-    let not_text = |_| Problem::malformed("this is not UTF-8 text").advise("save it as UTF-8");
-    let text = String::from_utf8(bytes).map_err(not_text)?;
+fn utf8(bytes: Vec<u8>, path: &Path) -> Result<String, LoadError> {
+    let text = String::from_utf8(bytes).map_err(|_| {
+        LoadError::new(path, LoadErrorKind::Malformed, "this is not UTF-8 text")
+            .with_advice("save it as UTF-8")
+    })?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }

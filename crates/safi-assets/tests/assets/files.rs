@@ -1,9 +1,13 @@
 //! Models on disk: their URIs, encodings and the record of what was read.
 
-use std::fs;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{fs, io};
 
 use base64::Engine;
-use safi_assets::{Image, LoadErrorKind, LoadOptions, LoadProgress, ModelData, ModelSummary};
+use safi_assets::{
+    FileSource, Image, LoadErrorKind, LoadOptions, LoadProgress, ModelData, ModelSummary,
+};
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
 use xxhash_rust::xxh3::xxh3_64;
@@ -103,7 +107,6 @@ fn text_may_have_a_byte_order_mark_or_another_encoding() {
         text.replace('\n', "\r\n").into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.chars().map(|c| c as u8).collect(),
     ] {
         let model = load(&bytes).unwrap();
         assert_eq!(
@@ -111,6 +114,73 @@ fn text_may_have_a_byte_order_mark_or_another_encoding() {
             ("Café", 1)
         );
     }
+
+    let latin_1: Vec<u8> = text.chars().map(|c| c as u8).collect();
+    let model = load(&latin_1).unwrap();
+    assert_eq!(
+        (&*model.nodes[0].name, model.triangles()),
+        ("Caf\u{FFFD}", 1)
+    );
+    assert!(model.warnings[0].contains("not valid UTF-8"));
+
+    let unmarked: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_refused(load(&unmarked), "UTF-16 with no byte order mark");
+}
+
+#[test]
+fn base64_may_be_unpadded_wrapped_escaped_or_url_safe() {
+    let mut gltf = Gltf::triangle();
+    let positions = load(embedded(&gltf).as_bytes()).unwrap().bounds();
+    gltf.binary
+        .extend([0xFB, 0xEF, 0xBE, 0xFF, 0xFF, 0xFF, 0xFF]);
+    let plain = base64::engine::general_purpose::STANDARD.encode(&gltf.binary);
+    assert!(plain.contains('+') && plain.contains('/') && plain.ends_with('='));
+    let open = |payload: &str| load(gltf.text(&format!("data:;base64,{payload}")).as_bytes());
+    for payload in [
+        plain.replace('=', ""),
+        plain.replace("AA", "A\r\nA"),
+        plain.replace('+', "%2B").replace('=', "%3D"),
+        plain.replace('+', "-").replace('/', "_"),
+    ] {
+        assert_eq!(open(&payload).unwrap().bounds(), positions);
+    }
+    assert_refused(open(&plain.replace('+', "*")), "not base64");
+}
+
+struct Memory(BTreeMap<&'static str, Vec<u8>>);
+
+impl FileSource for Memory {
+    fn size(&self, path: &Path) -> io::Result<u64> {
+        Ok(self.read(path)?.len() as u64)
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let file = self.0.iter().find(|(name, _)| Path::new(name) == path);
+        Ok(file.ok_or(io::ErrorKind::NotFound)?.1.clone())
+    }
+}
+
+#[test]
+fn a_model_and_its_files_can_come_from_memory_and_a_faulty_image_is_listed() {
+    let gltf = Gltf::textured(json!({ "uri": "skin.png" }));
+    let mut files = Memory(BTreeMap::from([
+        ("pack/m.gltf", gltf.text("m.bin").into_bytes()),
+        ("pack/m.bin", gltf.binary.clone()),
+        ("pack/skin.png", png()),
+    ]));
+    let open = |files: &Memory| ModelData::load_from(files, "pack/m.gltf", &Default::default());
+    let model = open(&files).unwrap();
+    assert_eq!(*base_color_image(&model), picture());
+    assert_eq!((model.files.len(), model.image_faults.len()), (3, 0));
+    assert_eq!(Image::load_from(&files, "pack/skin.png"), Ok(picture()));
+
+    files.0.insert("pack/skin.png", b"not an image".to_vec());
+    let faults = open(&files).unwrap().image_faults;
+    assert_eq!((faults.len(), faults[0].index), (1, 0));
+    assert!(faults[0].cause.contains("skin.png"), "{faults:?}");
+
+    files.0.remove("pack/m.bin");
+    assert_refused(open(&files), "no such file");
 }
 
 #[test]

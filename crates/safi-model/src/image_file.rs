@@ -7,8 +7,9 @@ use std::io;
 use std::path::Path;
 
 use crate::error::{LoadError, Problem, Result, guard_decoder};
-use crate::load::{Budget, read_file};
-use crate::{Image, Pixels};
+use crate::files::read_file;
+use crate::load::Budget;
+use crate::{Disk, FileSource, Image, Pixels};
 
 const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
 
@@ -19,15 +20,22 @@ impl Image {
     /// Reads a PNG, JPEG, WebP, Basis Universal KTX2 or Radiance `.hdr` file, whatever its name.
     /// An `.hdr` file gives [`Pixels::Rgba32F`], and the others [`Pixels::Rgba8`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        let path = path.as_ref();
-        let budget = Budget::default();
-        let loaded = read_file(path, &budget).and_then(|bytes| Self::decode(&bytes));
-        loaded.map_err(|problem| problem.in_file(path))
+        Self::load_from(&Disk, path)
     }
 
-    pub(crate) fn decode(bytes: &[u8]) -> Result<Self> {
-        Budget::default().charge(decoded_size(bytes)?, 1)?;
-        decode(bytes)
+    /// Like [`load`](Self::load), from `files` in place of the disk.
+    pub fn load_from(files: &dyn FileSource, path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let path = path.as_ref();
+        let bytes = read_file(files, path, &Budget::default());
+        Self::from_bytes(path, &bytes.map_err(|problem| problem.in_file(path))?)
+    }
+
+    /// Decodes an image file that is in memory. `name` stands for the path in an error.
+    pub fn from_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Self, LoadError> {
+        decoded_size(bytes)
+            .and_then(|size| Budget::default().charge(size, 1))
+            .and_then(|()| decode(bytes))
+            .map_err(|problem| problem.in_file(name.as_ref()))
     }
 
     /// An image of one byte a channel, coloured by `pixel(x, y)`.

@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec4};
+use safi_model::{MaterialData, Mesh};
 
-use super::BatchKey;
-use crate::{MaterialData, Mesh};
+use crate::list::BatchKey;
 
 /// An affine transform as the GPU reads it: three rows, with the translation in `w`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -85,7 +85,6 @@ pub struct BatchId {
 
 impl BatchId {
     /// A small number for indexing side tables. A removed batch's number is used again.
-    #[doc(hidden)]
     pub fn index(self) -> usize {
         self.slot as usize
     }
@@ -96,43 +95,45 @@ impl BatchId {
 #[derive(Debug)]
 pub struct Batch {
     id: BatchId,
-    pub(super) key: BatchKey,
+    pub(crate) key: BatchKey,
     mesh: Arc<Mesh>,
     material: Arc<MaterialData>,
     instances: Vec<Instance>,
     joints: Vec<PackedAffine>,
     morph_weights: Vec<f32>,
-    revision: u64,
-    /// The revision at which each run of `CHUNK` instances last changed.
+    /// Atomic, because chunks on several threads raise it.
+    revision: AtomicU64,
+    /// The revision at which each chunk of instances last changed.
     chunk_revisions: Vec<u64>,
 }
 
-/// One chunk of a batch.
-pub(crate) struct Run<'a> {
-    pub(crate) instances: &'a mut [Instance],
-    pub(crate) joints: &'a mut [PackedAffine],
-    pub(crate) morph_weights: &'a mut [f32],
-    pub(crate) mark: Mark<'a>,
-}
-
-/// Says that a [`Run`] has changed.
-pub(crate) struct Mark<'a> {
+/// Up to [`Batch::CHUNK`] neighbouring instances, from [`Batch::chunks_mut`].
+#[derive(Debug)]
+pub struct BatchChunk<'a> {
+    /// The instances.
+    pub instances: &'a mut [Instance],
+    /// [`Batch::joint_count`] matrices for each of them in turn.
+    pub joints: &'a mut [PackedAffine],
+    /// [`Batch::morph_count`] weights for each of them in turn.
+    pub morph_weights: &'a mut [f32],
     revision: &'a mut u64,
-    next: u64,
+    batch_revision: &'a AtomicU64,
+    next_revision: u64,
 }
 
-impl Mark<'_> {
-    pub(crate) fn set(self) {
-        *self.revision = self.next;
+impl BatchChunk<'_> {
+    /// Has the chunk uploaded again. Without this, what was written may never be drawn.
+    pub fn mark_changed(self) {
+        *self.revision = self.next_revision;
+        (self.batch_revision).store(self.next_revision, Ordering::Relaxed);
     }
 }
 
 impl Batch {
-    /// Changes are tracked for runs of this many instances.
-    #[doc(hidden)]
+    /// Changes are tracked for chunks of this many instances. A later release may use another size.
     pub const CHUNK: usize = 256;
 
-    pub(super) fn new(
+    pub(crate) fn new(
         slot: u32,
         key: BatchKey,
         mesh: Arc<Mesh>,
@@ -149,7 +150,7 @@ impl Batch {
             instances: Vec::new(),
             joints: Vec::new(),
             morph_weights: Vec::new(),
-            revision: 1,
+            revision: AtomicU64::new(1),
             chunk_revisions: Vec::new(),
         }
     }
@@ -289,13 +290,11 @@ impl Batch {
     }
 
     /// A number above 0 that grows with every change.
-    #[doc(hidden)]
     pub fn revision(&self) -> u64 {
-        self.revision
+        self.revision.load(Ordering::Relaxed)
     }
 
     /// The instances that changed after `revision`, widened to whole chunks. 0 gives them all.
-    #[doc(hidden)]
     pub fn changed_since(&self, revision: u64) -> impl Iterator<Item = Range<usize>> {
         let mut end = 0;
         self.chunk_revisions
@@ -307,34 +306,29 @@ impl Batch {
             })
     }
 
-    /// Each chunk in turn, to write on any thread. Only those whose mark is set count as changed,
-    /// once [`settle`](Self::settle) is called.
-    pub(crate) fn runs_mut(&mut self) -> impl Iterator<Item = Run<'_>> + Send {
+    /// Each chunk in turn, to write on any thread. Only the chunks that are
+    /// [marked](BatchChunk::mark_changed) count as changed, so a writer can compare first.
+    pub fn chunks_mut(&mut self) -> impl Iterator<Item = BatchChunk<'_>> + Send {
         let (joints_each, morphs_each) = (self.joint_count(), self.morph_count());
+        let (next_revision, batch_revision) = (self.revision() + 1, &self.revision);
         let (mut joints, mut weights) = (&mut self.joints[..], &mut self.morph_weights[..]);
-        let next = self.revision + 1;
         let chunks = self.instances.chunks_mut(Self::CHUNK);
-        (chunks.zip(&mut self.chunk_revisions)).map(move |(instances, revision)| Run {
+        (chunks.zip(&mut self.chunk_revisions)).map(move |(instances, revision)| BatchChunk {
             joints: (joints.split_off_mut(..instances.len() * joints_each)).unwrap_or_default(),
             morph_weights: (weights.split_off_mut(..instances.len() * morphs_each))
                 .unwrap_or_default(),
             instances,
-            mark: Mark { revision, next },
+            revision,
+            batch_revision,
+            next_revision,
         })
-    }
-
-    pub(crate) fn settle(&mut self) {
-        self.revision = self
-            .chunk_revisions
-            .iter()
-            .copied()
-            .fold(self.revision, u64::max);
     }
 
     #[inline]
     fn touch(&mut self, range: Range<usize>) {
-        self.revision += 1;
+        let revision = self.revision.get_mut();
+        *revision += 1;
         let chunks = range.start / Self::CHUNK..range.end.div_ceil(Self::CHUNK);
-        self.chunk_revisions[chunks].fill(self.revision);
+        self.chunk_revisions[chunks].fill(*revision);
     }
 }

@@ -1,65 +1,30 @@
-//! Everything that one picture shows, as plain data.
-
-mod batch;
-mod lighting;
-mod overlay;
-mod shader;
+//! The list itself: its settings and its batches.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec4};
-use safi_core::ecs::Component;
+use glam::{Vec3, Vec4};
+use safi_model::{MaterialData, Mesh};
 
-pub(crate) use batch::Run;
-pub use batch::{Batch, BatchId, Instance, PackedAffine};
-pub use lighting::{Background, DrawLight, Environment, ShadowSettings};
-pub use overlay::{Line, Screen, ScreenItem};
-pub use shader::{CustomShader, Shader};
-
-use crate::{MaterialData, Mesh, Projection};
-
-/// The point of view of a picture.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DrawCamera {
-    /// Where the camera is. Scale is ignored.
-    pub world_from_view: Affine3A,
-    /// Its lens.
-    pub projection: Projection,
-}
-
-impl DrawCamera {
-    /// A 45° perspective camera at `eye` that faces `target`, with +Y up.
-    pub fn looking_at(eye: Vec3, target: Vec3) -> Self {
-        let back = (eye - target).normalize_or(Vec3::Z);
-        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
-        let up = back.cross(right);
-        Self {
-            world_from_view: Affine3A::from_cols(right.into(), up.into(), back.into(), eye.into()),
-            projection: Projection::Perspective {
-                fov_y: 45f32.to_radians(),
-                near: 0.05,
-            },
-        }
-    }
-}
-
-impl Default for DrawCamera {
-    fn default() -> Self {
-        Self::looking_at(Vec3::new(4.0, 3.0, 6.0), Vec3::ZERO)
-    }
-}
+use crate::{
+    Batch, BatchId, DrawCamera, DrawLight, Environment, Instance, Line, PassData, Screen,
+    ShadowSettings,
+};
 
 /// The renderer's only input. Keep one for the life of the app: it reuses its memory, and tells
 /// the renderer which instances changed.
 ///
 /// Batches from [`batch_id`](Self::batch_id) and the settings last until they are changed.
-/// Lights, lines, outlines, the screen and meshes from [`draw`](Self::draw) last until the next
-/// [`begin_frame`](Self::begin_frame).
+/// Lights, lines, outlines, the screen, pass data and meshes from [`draw`](Self::draw) last until
+/// the next [`begin_frame`](Self::begin_frame).
 ///
 /// In an engine it is a singleton outside the simulation, complete when a tick returns.
-#[derive(Component, Debug)]
-#[component(transient, path = "safi::DrawList")]
+#[derive(Debug)]
+#[cfg_attr(
+    feature = "ecs",
+    derive(safi_ecs::Component),
+    component(transient, path = "safi::DrawList")
+)]
 pub struct DrawList {
     /// The point of view.
     pub camera: DrawCamera,
@@ -83,6 +48,8 @@ pub struct DrawList {
     pub outlines: Vec<(BatchId, u32)>,
     /// This frame's rectangles and text.
     pub screen: Screen,
+    /// This frame's values for plugins' render passes.
+    pub pass_data: PassData,
     slots: Vec<Option<Batch>>,
     free_slots: Vec<u32>,
     ids: HashMap<BatchKey, BatchId>,
@@ -90,10 +57,10 @@ pub struct DrawList {
 
 /// The addresses are stable and unique because the batch holds both `Arc`s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct BatchKey {
+pub(crate) struct BatchKey {
     mesh: usize,
     material: usize,
-    joint_count: usize,
+    pub(crate) joint_count: usize,
     one_frame: bool,
 }
 
@@ -111,6 +78,7 @@ impl Default for DrawList {
             lines: Vec::new(),
             outlines: Vec::new(),
             screen: Screen::default(),
+            pass_data: PassData::default(),
             slots: Vec::new(),
             free_slots: Vec::new(),
             ids: HashMap::new(),
@@ -131,6 +99,7 @@ impl DrawList {
         self.lines.clear();
         self.outlines.clear();
         self.screen.clear();
+        self.pass_data.clear();
         for (index, slot) in self.slots.iter_mut().enumerate() {
             let Some(batch) = slot else { continue };
             if batch.is_empty() {
@@ -175,8 +144,8 @@ impl DrawList {
         self.slots.iter().flatten()
     }
 
-    /// Every lasting batch, in order of [`BatchId::index`].
-    pub(crate) fn batches_mut(&mut self) -> impl Iterator<Item = &mut Batch> {
+    /// Every lasting batch, in order of [`BatchId::index`]. Borrowing them changes nothing.
+    pub fn batches_mut(&mut self) -> impl Iterator<Item = &mut Batch> {
         let batches = self.slots.iter_mut().flatten();
         batches.filter(|batch| !batch.key.one_frame)
     }

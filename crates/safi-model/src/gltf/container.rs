@@ -1,7 +1,6 @@
 //! From a file's bytes to its JSON and, in a `.glb`, its binary chunk.
 
-use std::borrow::Cow;
-
+use encoding_rs::{Encoding, UTF_8};
 use serde_json::Value;
 
 use super::json::Json;
@@ -104,21 +103,26 @@ fn split_glb<'a>(bytes: &'a [u8], warnings: &Warnings) -> Result<(&'a [u8], Opti
 }
 
 fn parse_json(bytes: &[u8], budget: &Budget, warnings: &Warnings) -> Result<Value> {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => Cow::Owned(from_utf16(rest, u16::from_le_bytes)),
-        [0xFE, 0xFF, rest @ ..] => Cow::Owned(from_utf16(rest, u16::from_be_bytes)),
-        [b'{', 0, ..] => Cow::Owned(from_utf16(bytes, u16::from_le_bytes)),
-        _ if !starts_like_json(bytes) => return Err(not_gltf(bytes)),
-        _ => str::from_utf8(bytes)
-            .map(Cow::Borrowed)
-            .unwrap_or_else(|_| {
-                warnings.add("the JSON is not UTF-8, so it is read as Latin-1".to_owned());
-                Cow::Owned(bytes.iter().map(|&byte| char::from(byte)).collect())
-            }),
-    };
-    let text = text
-        .trim_start_matches('\u{FEFF}')
-        .trim_end_matches(['\0', '\u{1A}', ' ']);
+    // Decoding a large file of another format would take up to three times its size.
+    if Encoding::for_bom(bytes).is_none() && !bytes.trim_ascii_start().starts_with(b"{") {
+        return Err(not_gltf(bytes));
+    }
+    let (text, encoding, had_errors) = UTF_8.decode(bytes);
+    let text = text.trim_start_matches('\u{FEFF}');
+    if !text.trim_ascii_start().starts_with('{') {
+        return Err(not_gltf(text.as_bytes()));
+    }
+    if text.starts_with("{\0") {
+        let unmarked = Problem::malformed("the JSON is UTF-16 with no byte order mark");
+        return Err(unmarked.advise("save it as UTF-8"));
+    }
+    if had_errors {
+        warnings.add(format!(
+            "the JSON is not valid {}, so some characters are lost; save it as UTF-8",
+            encoding.name()
+        ));
+    }
+    let text = text.trim_end_matches(['\0', '\u{1A}', ' ']);
     // A parsed value takes far more room than its text.
     let values = text.matches(',').count() + text.matches('[').count();
     budget.charge(values, 2 * size_of::<Value>())?;
@@ -136,19 +140,6 @@ fn parse_json(bytes: &[u8], budget: &Budget, warnings: &Warnings) -> Result<Valu
         };
         problem.at(place)
     })
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair)))
-        .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .collect()
-}
-
-fn starts_like_json(mut bytes: &[u8]) -> bool {
-    while let Some(rest) = bytes.strip_prefix("\u{FEFF}".as_bytes()) {
-        bytes = rest;
-    }
-    bytes.trim_ascii_start().starts_with(b"{")
 }
 
 fn not_gltf(bytes: &[u8]) -> Problem {

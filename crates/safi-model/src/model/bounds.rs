@@ -70,10 +70,14 @@ pub(super) fn placements(node: Affine3A, instances: &[Affine3A]) -> impl Iterato
 }
 
 /// A mesh with its morph weights and its joints.
-pub(crate) struct Deformed<'a> {
-    pub(crate) mesh: &'a Arc<Mesh>,
-    pub(crate) weights: &'a [f32],
-    pub(crate) joints: Option<&'a [Affine3A]>,
+#[derive(Debug)]
+pub struct Deformed<'a> {
+    /// The mesh at rest.
+    pub mesh: &'a Arc<Mesh>,
+    /// One for each morph target.
+    pub weights: &'a [f32],
+    /// Each joint's transform from the mesh's space; `None` leaves the mesh unskinned.
+    pub joints: Option<&'a [Affine3A]>,
 }
 
 impl Deformed<'_> {
@@ -85,7 +89,8 @@ impl Deformed<'_> {
         self.mesh.morph_targets.iter().zip(self.weights)
     }
 
-    pub(crate) fn positions(&self) -> Vec<Vec3> {
+    /// Each vertex, morphed and then skinned.
+    pub fn positions(&self) -> Vec<Vec3> {
         let mut positions: Vec<Vec3> = self.mesh.positions.iter().map(|&p| p.into()).collect();
         for (target, &weight) in self.targets().filter(|(_, weight)| **weight != 0.0) {
             for (position, &offset) in positions.iter_mut().zip(&target.positions) {

@@ -1,22 +1,23 @@
 //! What was wrong with a file that opened all the same.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::ImageFault;
 use crate::error::{Result, one_line};
 
 const MOST_SHOWN: usize = 100;
 
 /// Sorted and without repeats, so that the order in which threads finish does not show.
 #[derive(Default)]
-pub(super) struct Warnings(Mutex<BTreeSet<String>>);
+pub(super) struct Warnings {
+    lines: Mutex<BTreeSet<String>>,
+    image_faults: Mutex<BTreeSet<ImageFault>>,
+}
 
 impl Warnings {
     pub(super) fn add(&self, warning: String) {
-        self.0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(one_line(&warning));
+        lock(&self.lines).insert(one_line(&warning));
     }
 
     /// Turns a fault in a part that the model can do without into a warning and `None`.
@@ -26,13 +27,17 @@ impl Warnings {
             Err(problem) if problem.is_fatal() => Err(problem),
             Err(problem) => {
                 self.add(format!("{problem}; {outcome}"));
+                if let Some(index) = problem.image {
+                    let cause = one_line(&problem.to_string());
+                    lock(&self.image_faults).insert(ImageFault { index, cause });
+                }
                 Ok(None)
             }
         }
     }
 
     pub(super) fn list(&self) -> Vec<String> {
-        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = lock(&self.lines);
         let mut shown: Vec<String> = all.iter().take(MOST_SHOWN).cloned().collect();
         if all.len() > MOST_SHOWN {
             shown.push(format!(
@@ -42,4 +47,12 @@ impl Warnings {
         }
         shown
     }
+
+    pub(super) fn image_faults(&self) -> Vec<ImageFault> {
+        lock(&self.image_faults).iter().cloned().collect()
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -74,7 +74,9 @@ impl Mesh {
         Bounds::around(self.positions.iter().map(|&position| Vec3::from(position)))
     }
 
-    pub(crate) fn with_normals(mut self) -> Self {
+    /// The same mesh, with flat normals if it is made of triangles and has no normals.
+    #[must_use]
+    pub fn with_normals(mut self) -> Self {
         if self.normals.is_empty() {
             // An invalid mesh stays as it is, and the renderer says what is wrong with it.
             let _ = self.generate_flat_normals();

@@ -28,11 +28,12 @@ use self::document::{Document, Lazy};
 use self::hierarchy::{Hierarchy, Placed};
 use self::json::Json;
 use self::parts::MeshParts;
-use self::uri::Files;
+use self::uri::{Files, Folder};
 use self::warnings::Warnings;
 use crate::error::{LoadError, Problem, Result};
-use crate::load::{Budget, LoadOptions, SourceFile, on_loading_threads, read_file};
-use crate::{ModelData, ModelNode, ModelSummary, Skin};
+use crate::files::read_file;
+use crate::load::{Budget, LoadOptions, on_loading_threads};
+use crate::{Disk, FileSource, ModelData, ModelNode, ModelSummary, Skin, SourceFile};
 
 impl ModelData {
     /// Reads the default scene of a `.gltf` or `.glb` file, decoding on all cores.
@@ -42,7 +43,17 @@ impl ModelData {
 
     /// Like [`load`](Self::load), with a choice of scene and a report of progress.
     pub fn load_with(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        read_path(path.as_ref(), options, true)
+        Self::load_from(&Disk, path, options)
+    }
+
+    /// Like [`load_with`](Self::load_with), with the model and all that it refers to read from
+    /// `files` in place of the disk.
+    pub fn load_from(
+        files: &dyn FileSource,
+        path: impl AsRef<Path>,
+        options: &LoadOptions,
+    ) -> Result<Self, LoadError> {
+        read_path(files, path.as_ref(), options, true)
     }
 
     /// Reads a model that is all in memory, such as a `.glb` from `include_bytes!`. No file is
@@ -56,19 +67,21 @@ impl ModelData {
 impl ModelSummary {
     /// Summarises a `.gltf` or `.glb` file, reading no more of its images than their headers.
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        Ok(read_path(path.as_ref(), options, false)?.summary())
+        Ok(read_path(&Disk, path.as_ref(), options, false)?.summary())
     }
 }
 
 fn read_path(
+    files: &dyn FileSource,
     path: &Path,
     options: &LoadOptions,
     for_drawing: bool,
 ) -> Result<ModelData, LoadError> {
     let budget = Budget::new(options.memory_limit);
     let read = || {
-        let bytes = read_file(path, &budget)?;
-        let mut model = read_bytes(&bytes, path.parent(), options, &budget, for_drawing)?;
+        let bytes = read_file(files, path, &budget)?;
+        let folder = path.parent().map(|path| Folder { files, path });
+        let mut model = read_bytes(&bytes, folder, options, &budget, for_drawing)?;
         model.files.insert(
             0,
             SourceFile {
@@ -83,7 +96,7 @@ fn read_path(
 
 fn read_bytes(
     bytes: &[u8],
-    folder: Option<&Path>,
+    folder: Option<Folder>,
     options: &LoadOptions,
     budget: &Budget,
     for_drawing: bool,
@@ -110,8 +123,9 @@ fn read_bytes(
     };
     let mut model = on_loading_threads(|| read_scene(&document, options.scene, for_drawing))?;
     options.progress.check_cancelled()?;
-    (model.files, model.missing_files) = document.files.record();
+    (model.files, model.missing_files) = document.files.read_and_missing();
     model.warnings = warnings.list();
+    model.image_faults = warnings.image_faults();
     options.progress.advance(1);
     Ok(model)
 }

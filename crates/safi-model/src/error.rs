@@ -28,6 +28,23 @@ pub enum LoadErrorKind {
 }
 
 impl LoadError {
+    /// An error in the file at `path`, with the usual advice for its kind.
+    pub fn new(path: impl AsRef<Path>, kind: LoadErrorKind, cause: impl Display) -> Self {
+        Problem::new(kind, cause).in_file(path.as_ref())
+    }
+
+    /// The error for a file that could not be opened or read.
+    pub fn unreadable(path: impl AsRef<Path>, error: &io::Error) -> Self {
+        Problem::unreadable(error).in_file(path.as_ref())
+    }
+
+    /// Replaces the end of the message, which says what to do.
+    #[must_use]
+    pub fn with_advice(mut self, advice: &'static str) -> Self {
+        self.problem.advice = advice;
+        self
+    }
+
     /// The file that was asked for.
     pub fn path(&self) -> &Path {
         &self.path
@@ -55,6 +72,8 @@ pub(crate) struct Problem {
     kind: LoadErrorKind,
     cause: String,
     advice: &'static str,
+    /// The index of the model's image that has the fault.
+    pub(crate) image: Option<usize>,
 }
 
 pub(crate) type Result<T, E = Problem> = std::result::Result<T, E>;
@@ -72,6 +91,7 @@ impl Problem {
             kind,
             cause: cause.to_string(),
             advice,
+            image: None,
         }
     }
 
@@ -101,6 +121,11 @@ impl Problem {
     /// Puts a place in front of the cause.
     pub(crate) fn at(mut self, place: impl Display) -> Self {
         self.cause = format!("{place}: {}", self.cause);
+        self
+    }
+
+    pub(crate) fn in_image(mut self, index: usize) -> Self {
+        self.image = Some(index);
         self
     }
 
@@ -136,7 +161,7 @@ impl Display for Problem {
 }
 
 /// Escapes control characters, so that a name in a file cannot break a line or steer a terminal.
-pub(crate) fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for c in text.chars() {
         if c.is_control() {
@@ -149,7 +174,7 @@ pub(crate) fn one_line(text: &str) -> String {
 }
 
 /// Text from a file, cut to a length that suits a message.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(120) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

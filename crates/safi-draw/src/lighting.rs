@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use safi_model::{Image, LightKind};
 use serde::{Deserialize, Serialize};
-
-use crate::{Image, LightKind};
 
 /// A light placed in the world, in the units of `KHR_lights_punctual`.
 #[derive(Clone, Copy, Debug, PartialEq)]

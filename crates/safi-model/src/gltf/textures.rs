@@ -107,7 +107,9 @@ impl<'a> Images<'a> {
                     continue;
                 };
                 let image = same_as[image];
-                match opened.get(image, || Encoded::open(document, image)) {
+                match opened.get(image, || {
+                    Encoded::open(document, image).map_err(|p| p.in_image(image))
+                }) {
                     Ok(_) => return Ok(image),
                     Err(problem) if problem.is_fatal() => return Err(problem),
                     Err(problem) => failure = failure.or(Some(problem)),
@@ -148,7 +150,7 @@ impl<'a> Images<'a> {
         let images: BTreeMap<_, _> = jobs
             .into_iter()
             .par_bridge()
-            .map(|(index, image)| (index, decode(&image)))
+            .map(|(index, image)| (index, decode(&image).map_err(|p| p.in_image(index))))
             .collect();
         let textures = self.of_texture.into_iter();
         textures

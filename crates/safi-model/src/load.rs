@@ -1,14 +1,9 @@
-//! What every load has in common: options, progress, the memory limit and reading files.
+//! What every load has in common: options, progress, the memory limit and threads.
 
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use crate::error::{LoadError, LoadErrorKind, Problem, Result};
+use crate::error::{LoadErrorKind, Problem, Result};
 
 const MEMORY_LIMIT: u64 = 4 << 30;
 
@@ -98,26 +93,6 @@ impl LoadProgress {
     }
 }
 
-/// A file that an asset was read from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SourceFile {
-    /// The model's own path, or a URI resolved against it.
-    pub path: PathBuf,
-    /// The 64-bit XXH3 hash of the contents.
-    pub hash: u64,
-}
-
-impl SourceFile {
-    /// Hashes a file as it is now.
-    pub fn read(path: impl Into<PathBuf>) -> Result<Self, LoadError> {
-        let path = path.into();
-        let bytes = read_file(&path, &Budget::default()).map_err(|why| why.in_file(&path))?;
-        let hash = xxh3_64(&bytes);
-        Ok(Self { path, hash })
-    }
-}
-
 /// The bytes that a load may still allocate. Sizes are charged before they are allocated.
 pub(crate) struct Budget {
     limit: u64,
@@ -163,25 +138,6 @@ impl Default for Budget {
     }
 }
 
-/// Reads a regular file. Pipes and devices are refused unopened, because opening one can block.
-pub(crate) fn read_file(path: &Path, budget: &Budget) -> Result<Vec<u8>> {
-    let metadata = fs::metadata(path).map_err(|error| Problem::unreadable(&error))?;
-    if !metadata.is_file() {
-        let cause = match metadata.is_dir() {
-            true => "this is a folder, not a file",
-            false => "this is not a regular file",
-        };
-        return Err(Problem::new(LoadErrorKind::Unreadable, cause));
-    }
-    let length = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
-    budget.charge(length, 1)?;
-    let mut bytes = Vec::with_capacity(length);
-    File::open(path)
-        .and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes))
-        .map_err(|error| Problem::unreadable(&error))?;
-    Ok(bytes)
-}
-
 /// Threads kept for loading. On rayon's global pool, a long decode would hold up the parallel work
 /// of the frames that run meanwhile.
 static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
@@ -196,7 +152,8 @@ pub(crate) fn on_loading_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T 
     }
 }
 
-pub(crate) fn spawn_on_loading_threads(work: impl FnOnce() + Send + 'static) {
+/// Runs `work` on the threads that decode models, after the work that is already waiting.
+pub fn spawn_on_loading_threads(work: impl FnOnce() + Send + 'static) {
     match &*POOL {
         Some(pool) => pool.spawn_fifo(work),
         None => rayon::spawn(work),

@@ -1,6 +1,7 @@
 //! A model's contents.
 
 mod bounds;
+#[cfg(feature = "geometry")]
 mod geometry;
 mod summary;
 
@@ -9,7 +10,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-pub(crate) use self::bounds::Deformed;
+pub use self::bounds::Deformed;
 pub use self::summary::{ClipSummary, ModelSummary};
 use crate::{AnimationClip, MaterialData, Mesh, NodePose, Pose, SourceFile};
 
@@ -31,10 +32,22 @@ pub struct ModelData {
     pub extensions: Vec<String>,
     /// What was wrong with the file and what was done about it, one line each.
     pub warnings: Vec<String>,
+    /// The images that are missing or damaged. Each also has a line in `warnings`.
+    pub image_faults: Vec<ImageFault>,
     /// The files that were read, the model's own first.
     pub files: Vec<SourceFile>,
     /// Files that it refers to but that could not be read. Load it again when one appears.
     pub missing_files: Vec<PathBuf>,
+}
+
+/// An image that a model opened without.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct ImageFault {
+    /// Its index among the file's `images`.
+    pub index: usize,
+    /// The place and the cause, in one line.
+    pub cause: String,
 }
 
 /// A place in a model's hierarchy, and what stands there.
@@ -145,7 +158,7 @@ impl ModelData {
     }
 
     /// Makes `pose` the rest pose, in the memory that it has.
-    pub(crate) fn reset_pose(&self, pose: &mut Pose) {
+    pub fn reset_pose(&self, pose: &mut Pose) {
         pose.nodes.clear();
         pose.nodes
             .extend(self.nodes.iter().map(ModelNode::rest_pose));

@@ -1,0 +1,37 @@
+//! Meshes, images, materials and animation clips as plain data, and the readers that make them
+//! from glTF and image files. Nothing here knows of entities or of the GPU.
+//!
+//! ```
+//! use safi_model::ModelData;
+//!
+//! let robot = ModelData::demo();
+//! let mut pose = robot.rest_pose();
+//! robot.clips[0].sample(1.0, &mut pose);
+//! assert!(robot.posed_bounds(&pose).is_some());
+//! ```
+
+mod animation;
+mod demo;
+mod error;
+mod files;
+mod gltf;
+mod image;
+mod image_file;
+mod load;
+mod material;
+mod mesh;
+mod model;
+mod shader;
+
+pub use crate::image::{Image, Pixels, Sampler, Texture, TextureFilter, UvTransform, Wrap};
+pub use animation::{AnimationClip, Interpolation, Keys, NodePose, Pose, Track, TrackError};
+pub use error::{LoadError, LoadErrorKind, excerpt, one_line};
+pub use files::{Disk, FileSource, SourceFile};
+pub use load::{LoadOptions, LoadProgress, spawn_on_loading_threads};
+pub use material::{AlphaMode, MaterialData};
+pub use mesh::{Bounds, Mesh, MeshError, MorphTarget, Topology};
+pub use model::{
+    ClipSummary, Deformed, ImageFault, LightKind, ModelData, ModelLight, ModelNode, ModelPart,
+    ModelSummary, Projection, Skin,
+};
+pub use shader::{CustomShader, Shader};
