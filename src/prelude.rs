@@ -5,8 +5,9 @@ pub use safi_assets::{
     Hidden, LoadedModel, Material, Mesh, Model, ModelPose, PointLight, Sky, SpotLight,
 };
 pub use safi_audio::{Audio, Clip, Clips, Listener, Mixer, Sound};
+pub use safi_core::SystemDiagnostics as _;
 pub use safi_core::ecs::{
-    BoxError, Commands, Component, Entity, Local, Query, With, Without, World,
+    BoxError, Commands, Component, Entity, Hierarchy, Local, Query, With, Without, World,
 };
 pub use safi_core::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
 pub use safi_core::{Actions, Binding, Bindings, WindowOptions};

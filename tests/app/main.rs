@@ -1,6 +1,8 @@
 //! The `safi` crate and program, used from outside.
 #![cfg(feature = "editor")]
 
+mod architecture;
+mod compile_errors;
 mod component_names;
 #[cfg(target_os = "linux")]
 mod desktop;

@@ -145,7 +145,7 @@ impl WorldMut {
 }
 
 fn short_name<T>() -> String {
-    safi::ecs::describe::short_name(std::any::type_name::<T>())
+    safi::ecs::short_name(std::any::type_name::<T>())
 }
 
 fn lacks<T>(id: Id) -> String {

@@ -130,8 +130,9 @@ thread_local! {
     static TRANSLATE: RefCell<Option<Translate>> = const { RefCell::new(None) };
 }
 
-/// Runs `work` with the path of every file that is serialized passed through `translate`.
-#[doc(hidden)]
+/// Runs `work` with the path of every file that is serialized passed through `translate`, to list
+/// the files that a value names or to write them relative to another folder. It applies to the
+/// calling thread, and calls may nest.
 pub fn with_asset_paths<R>(translate: Translate, work: impl FnOnce() -> R) -> R {
     struct Reinstate(Option<Translate>);
     impl Drop for Reinstate {

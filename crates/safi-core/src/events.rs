@@ -6,11 +6,10 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
-use safi_ecs::describe::short_name;
 use safi_ecs::source::{Read, Source, Write};
-use safi_ecs::{self as ecs, Component, SystemParam, World};
+use safi_ecs::{self as ecs, Component, SystemParam, World, short_name};
 
-use crate::stage::{Adding, Stage};
+use crate::run_context::{RunContext, SetupContext};
 
 /// How many events of one type may wait for a reader that runs but does not read. Past that the
 /// oldest are dropped, with a warning.
@@ -58,7 +57,7 @@ impl<T> Queue<T> {
     }
 
     /// Takes in new readers, and drops what all have read.
-    fn tidy(&mut self, readers: &[Weak<()>]) {
+    fn compact(&mut self, readers: &[Weak<()>]) {
         let end = self.end();
         self.cursors
             .resize_with(readers.len(), || Cursor(end.into()));
@@ -126,7 +125,7 @@ pub struct EventWriter<'w, T: Event> {
 impl<'w, T: Event> EventWriter<'w, T> {
     fn new(events: &'w mut Events<T>, readers: &[Vec<Weak<()>>; 2], playing: bool) -> Self {
         for (queue, readers) in events.0.iter_mut().zip(readers) {
-            queue.tidy(readers);
+            queue.compact(readers);
         }
         Self {
             queues: &mut events.0,
@@ -136,8 +135,8 @@ impl<'w, T: Event> EventWriter<'w, T> {
 
     pub(crate) fn of(world: &'w mut World) -> Self {
         let playing = world
-            .singleton::<Stage>()
-            .is_some_and(|stage| stage.playing);
+            .singleton::<RunContext>()
+            .is_some_and(|context| context.playing);
         let readers = prepare::<T>(world).0.clone();
         Self::new(world.init_singleton(), &readers, playing)
     }
@@ -155,7 +154,7 @@ impl<'w, T: Event> EventWriter<'w, T> {
 }
 
 impl<T: Event> SystemParam for EventWriter<'_, T> {
-    type Source = (Write<Events<T>>, Read<Readers<T>>, Read<Stage>);
+    type Source = (Write<Events<T>>, Read<Readers<T>>, Read<RunContext>);
     type Setup = ();
     type Item<'w> = EventWriter<'w, T>;
 
@@ -165,10 +164,10 @@ impl<T: Event> SystemParam for EventWriter<'_, T> {
     }
 
     fn build<'w>(
-        (events, readers, stage): <Self::Source as Source>::Item<'w>,
+        (events, readers, context): <Self::Source as Source>::Item<'w>,
         (): &'w (),
     ) -> Self::Item<'w> {
-        EventWriter::new(events, &readers.0, stage.playing)
+        EventWriter::new(events, &readers.0, context.playing)
     }
 }
 
@@ -181,11 +180,11 @@ pub struct EventReader<'w, T: Event> {
 }
 
 impl<'w, T: Event> EventReader<'w, T> {
-    fn new(events: &'w Events<T>, seat: &Seat) -> Self {
-        let queue = &events.0[usize::from(seat.gated)];
+    fn new(events: &'w Events<T>, slot: &ReaderSlot) -> Self {
+        let queue = &events.0[usize::from(slot.gated)];
         Self {
             queue,
-            cursor: queue.cursors.get(seat.index),
+            cursor: queue.cursors.get(slot.index),
         }
     }
 
@@ -209,7 +208,7 @@ impl<'w, T: Event> EventReader<'w, T> {
 }
 
 /// A reader's place in a queue.
-pub struct Seat {
+pub struct ReaderSlot {
     gated: bool,
     index: usize,
     /// Once the system is dropped, events no longer wait for it.
@@ -218,11 +217,11 @@ pub struct Seat {
 
 impl<T: Event> SystemParam for EventReader<'_, T> {
     type Source = Read<Events<T>>;
-    type Setup = Seat;
+    type Setup = ReaderSlot;
     type Item<'w> = EventReader<'w, T>;
 
-    fn set_up(world: &mut World) -> Result<Seat, ecs::Error> {
-        let Some(pipeline) = world.init_singleton::<Adding>().pipeline else {
+    fn set_up(world: &mut World) -> Result<ReaderSlot, ecs::Error> {
+        let Some(pipeline) = world.init_singleton::<SetupContext>().pipeline else {
             let cause =
                 "startup systems and hooks cannot read events, which would pile up for them";
             return Err(ecs::Error::Failed(cause.into()));
@@ -230,20 +229,23 @@ impl<T: Event> SystemParam for EventReader<'_, T> {
         let (gated, alive) = (pipeline.is_gated(), Arc::new(()));
         let readers = &mut prepare::<T>(world).0[usize::from(gated)];
         readers.push(Arc::downgrade(&alive));
-        Ok(Seat {
+        Ok(ReaderSlot {
             gated,
             index: readers.len() - 1,
             _alive: alive,
         })
     }
 
-    fn build<'w>(events: <Self::Source as Source>::Item<'w>, seat: &'w Seat) -> Self::Item<'w> {
-        EventReader::new(events, seat)
+    fn build<'w>(
+        events: <Self::Source as Source>::Item<'w>,
+        slot: &'w ReaderSlot,
+    ) -> Self::Item<'w> {
+        EventReader::new(events, slot)
     }
 
-    fn skip(world: &mut World, seat: &Seat) {
+    fn skip(world: &mut World, slot: &ReaderSlot) {
         if let Some(events) = world.singleton::<Events<T>>() {
-            EventReader::new(events, seat).clear();
+            EventReader::new(events, slot).clear();
         }
     }
 }

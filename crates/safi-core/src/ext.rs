@@ -19,7 +19,7 @@ pub trait WorldExt: sealed::Sealed {
     /// The mode. Without the [`EditorState`] singleton it is Edit.
     fn mode(&self) -> Mode;
 
-    /// Opens or shuts the gate.
+    /// Sets the mode. It restores nothing.
     fn set_mode(&mut self, mode: Mode);
 
     /// The pipeline that is running, or ran last; `None` at startup and in hooks.
@@ -65,7 +65,7 @@ impl WorldExt for World {
     }
 
     fn pipeline(&self) -> Option<Pipeline> {
-        self.singleton::<crate::stage::Stage>()?.pipeline
+        self.singleton::<crate::run_context::RunContext>()?.pipeline
     }
 
     fn propagate_transforms(&mut self) {
@@ -103,7 +103,7 @@ impl WorldExt for World {
 
 /// The same as commands, which are applied when the system returns.
 pub trait CommandsExt: sealed::Sealed {
-    /// Opens or shuts the gate.
+    /// Sets the mode. It restores nothing.
     fn set_mode(&mut self, mode: Mode);
 
     /// Sends an event. Unlike an [`EventWriter`], this can go with a reader of the same type.

@@ -39,12 +39,11 @@ mod mode;
 mod mode_key;
 mod name;
 mod plugin;
-#[doc(hidden)]
 pub mod range;
 mod rng;
+mod run_context;
 mod schedule;
 mod shape;
-mod stage;
 mod time;
 mod transform;
 mod window_options;
@@ -62,16 +61,16 @@ pub use glam;
 pub use input::{Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, MouseButton};
 pub use mode::{Control, EditorState, Mode, Presentation, in_mode};
 pub use mode_key::ModeKey;
-pub use name::{Generated, Name, WrittenIds, known_as};
+pub use name::{FallbackName, Generated, Name, display_name};
 pub use plugin::Plugin;
 pub use rng::Rng;
+pub use run_context::Dt;
 pub use safi_ecs as ecs;
 pub use schedule::{
     Ambiguity, CustomPhase, IntoLabel, IntoSystems, Label, Outcome, Phase, Pipeline, Probe,
-    Schedule, ScheduledSystem, SystemId, Systems,
+    ProbeId, Schedule, ScheduledSystem, SystemDiagnostics, SystemId, Systems,
 };
 pub use shape::Shape;
-pub use stage::Dt;
 pub use time::{Clock, Span, Time, Timer};
 pub use transform::{DrawAt, DrawnPoses, GlobalTransform, Teleport, Transform};
 pub use window_options::WindowOptions;

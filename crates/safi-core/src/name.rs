@@ -28,16 +28,24 @@ impl fmt::Display for Name {
     }
 }
 
-/// The service that gives the id which someone wrote for an entity in a file.
-#[doc(hidden)]
-pub struct WrittenIds(pub fn(&World, Entity) -> Option<String>);
+/// A singleton that tells [`display_name`] what to call an entity without a [`Name`]. Scenes set it
+/// to give the entity's id in its file.
+#[derive(Component)]
+#[component(transient, path = "safi::FallbackName")]
+pub struct FallbackName(fn(&World, Entity) -> Option<String>);
 
-/// What to call an entity in a message: its name, or else the id that someone wrote for it.
-#[doc(hidden)]
-pub fn known_as(world: &World, entity: Entity) -> Option<String> {
+impl FallbackName {
+    /// Names entities with this function.
+    pub fn new(name: fn(&World, Entity) -> Option<String>) -> Self {
+        Self(name)
+    }
+}
+
+/// What to call an entity in a message or a list: its [`Name`], or else its [`FallbackName`].
+pub fn display_name(world: &World, entity: Entity) -> Option<String> {
     match world.get::<Name>(entity) {
         Some(name) if !name.0.is_empty() => Some(name.0.clone()),
-        _ => world.service::<WrittenIds>()?.0(world, entity),
+        _ => world.singleton::<FallbackName>()?.0(world, entity),
     }
 }
 

@@ -1,4 +1,12 @@
-//! Saying that a field is out of range, for components' `check` functions.
+//! Range checks for `#[component(check = …)]` functions. Each error names the field and its value.
+//!
+//! ```
+//! use safi_core::range::{positive, within};
+//!
+//! assert!(positive("mass", 2.0).is_ok());
+//! let problem = within("grip", 1.5, 0.0..=1.0).unwrap_err();
+//! assert_eq!(problem, "grip is 1.5, but must be from 0 to 1");
+//! ```
 
 use std::ops::RangeInclusive;
 

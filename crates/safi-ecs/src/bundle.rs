@@ -5,30 +5,35 @@ use std::rc::Rc;
 
 use flecs_ecs_sys as sys;
 
-use crate::registry::typed;
-use crate::table::RawTable;
+use crate::raw_table::{RawTable, typed};
 use crate::{Component, Entity, World};
 
 /// A component, or a tuple of bundles.
 ///
 /// # Safety
-/// Only Safi implements this: `write` must fill exactly the columns that `list` names, in order.
+/// The trait is sealed: only Safi implements it.
 #[diagnostic::on_unimplemented(note = "a bundle is a `Component`, or a tuple of them")]
-pub unsafe trait Bundle: Send + 'static {
-    #[doc(hidden)]
+pub unsafe trait Bundle: Send + 'static + Parts {}
+
+/// The private half of [`Bundle`].
+///
+/// # Safety
+/// `write` must fill exactly the columns that `list` names, in order.
+pub unsafe trait Parts {
     fn list(world: &mut World, components: &mut Vec<usize>);
 
     /// # Safety
     /// `next_column` must give the listed columns in order, each with `row` uninitialised.
-    #[doc(hidden)]
     unsafe fn write(self, next_column: &mut impl FnMut() -> *mut u8, row: usize);
 
-    #[doc(hidden)]
     fn put(self, world: &mut World, entity: Entity);
 }
 
+// SAFETY: see `Parts`.
+unsafe impl<T: Component> Bundle for T {}
+
 // SAFETY: one component is listed, and its column written.
-unsafe impl<T: Component> Bundle for T {
+unsafe impl<T: Component> Parts for T {
     fn list(world: &mut World, components: &mut Vec<usize>) {
         const {
             assert!(
@@ -58,9 +63,12 @@ unsafe impl<T: Component> Bundle for T {
 
 macro_rules! tuple_bundle {
     ($($type:ident $value:ident)*) => {
+        // SAFETY: see `Parts`.
+        unsafe impl<$($type: Bundle),*> Bundle for ($($type,)*) {}
+
         // SAFETY: the parts are listed and written in the same order.
         #[allow(unused_variables, unused_unsafe)]
-        unsafe impl<$($type: Bundle),*> Bundle for ($($type,)*) {
+        unsafe impl<$($type: Bundle),*> Parts for ($($type,)*) {
             fn list(world: &mut World, components: &mut Vec<usize>) {
                 $($type::list(world, components);)*
             }

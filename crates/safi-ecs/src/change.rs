@@ -6,19 +6,16 @@ use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
-use crate::{Component, Entity, World};
+use crate::Entity;
 
 /// Written since the last propagation.
 pub(crate) const DIRTY: u8 = 1;
-/// The value from before the first write of this span has been kept.
-const KEPT: u8 = 2;
-/// New in this span, or under a new parent, so the kept value means nothing.
-const CUT: u8 = 4;
+/// The value from before the first write of this diff has been kept.
+pub(crate) const KEPT: u8 = 2;
+/// New in this diff, or under a new parent, so the kept value means nothing.
+pub(crate) const CUT: u8 = 4;
 /// How many entities one summary byte covers.
 pub(crate) const BLOCK: usize = 64;
-
-/// How `&mut T` reaches user code: as itself, or as [`Tracked`] for a `tracked` component.
-pub type Mut<'a, T> = <<T as Component>::Tracking as Tracking<T>>::Mut<'a>;
 
 mod sealed {
     pub trait Sealed {}
@@ -28,14 +25,13 @@ mod sealed {
 
 /// Whether writes to a component are logged.
 pub trait Tracking<T: 'static>: sealed::Sealed {
-    #[doc(hidden)]
+    /// Whether the type has a log.
     const LOGGED: bool;
     /// A mutable borrow of the component.
     type Mut<'a>: DerefMut<Target = T>;
 
     /// # Safety
     /// `value` must be the entity's, and `log` the log of `T` in that entity's world.
-    #[doc(hidden)]
     unsafe fn wrap<'a>(
         value: &'a mut T,
         entity: &Entity,
@@ -56,7 +52,8 @@ impl<T: 'static> Tracking<T> for Plain {
     }
 }
 
-/// Writes are logged.
+/// The [`Component::Tracking`](crate::Component::Tracking) of a `#[component(tracked)]` type, whose
+/// writes are logged.
 pub struct Logged;
 
 impl<T: Copy + 'static> Tracking<T> for Logged {
@@ -86,10 +83,9 @@ pub struct Tracked<'a, T> {
 }
 
 impl<T: Copy> Tracked<'_, T> {
-    /// Makes the present value count as the one that the current span began with.
-    /// See [`World::begin_span`].
-    #[doc(hidden)]
-    pub fn restart_span(this: &mut Self) {
+    /// Makes the present value count as the old one in the current
+    /// [diff](crate::World::begin_diff). A `Transform` is then not interpolated from where it was.
+    pub fn restart_diff(this: &mut Self) {
         // SAFETY: this borrow is the only one of the entity's value.
         unsafe {
             this.log.note_write(this.index, this.value);
@@ -132,8 +128,8 @@ pub struct ChangeLog {
     pub(crate) blocks: Vec<AtomicU8>,
     pub(crate) any_dirty: AtomicBool,
     /// The flags that a write sets.
-    wanted: u8,
-    /// Room for one value an entity, from the first span on.
+    pub(crate) wanted: u8,
+    /// Room for one value an entity, from the first diff on.
     kept: Vec<UnsafeCell<MaybeUninit<u128>>>,
     value_size: usize,
 }
@@ -153,7 +149,7 @@ impl ChangeLog {
         }
     }
 
-    fn grow(&mut self, entities: usize) {
+    pub(crate) fn grow(&mut self, entities: usize) {
         if self.flags.len() < entities {
             self.flags.resize_with(entities, AtomicU8::default);
             self.blocks.resize_with(entities / BLOCK, AtomicU8::default);
@@ -166,7 +162,7 @@ impl ChangeLog {
     }
 
     #[inline(always)]
-    fn kept<T>(&self, index: usize) -> *mut T {
+    pub(crate) fn kept<T>(&self, index: usize) -> *mut T {
         UnsafeCell::raw_get(self.kept.as_ptr())
             .cast::<T>()
             .wrapping_add(index)
@@ -197,7 +193,7 @@ impl ChangeLog {
         let missing = self.wanted & !old;
         if missing != 0 {
             if missing & KEPT != 0 {
-                // SAFETY: during a span `kept` has room for every index that `flags` has.
+                // SAFETY: during a diff `kept` has room for every index that `flags` has.
                 unsafe { self.kept::<T>(index).write(*value) };
             }
             self.raise(index, old, self.wanted);
@@ -254,66 +250,4 @@ pub(crate) fn indices(block: usize, mut bits: u64) -> impl Iterator<Item = usize
         bits &= bits.wrapping_sub(1);
         next
     })
-}
-
-impl World {
-    /// Makes the logs cover every entity index.
-    #[inline]
-    pub(crate) fn grow_logs(&mut self) {
-        if self.entities.capacity() > self.log_capacity {
-            self.log_capacity = self.entities.capacity().next_multiple_of(BLOCK);
-            for &index in &self.registry.logged {
-                if let Some(log) = &mut self.registry.types[index].log {
-                    log.grow(self.log_capacity);
-                }
-            }
-        }
-    }
-
-    pub(crate) fn log_mut<T: Component>(&mut self) -> Option<&mut ChangeLog> {
-        let index = self.index_of::<T>();
-        self.registry.types[index].log.as_deref_mut()
-    }
-
-    /// Starts to keep each entity's `T` as it is before its next write.
-    #[doc(hidden)]
-    pub fn begin_span<T: Component<Tracking = Logged> + Copy>(&mut self) {
-        if self.foreign {
-            // The copies that foreign writes are compared with become their old values.
-            self.find_foreign_writes();
-        }
-        if let Some(log) = self.log_mut::<T>() {
-            log.wanted = DIRTY | KEPT;
-            log.grow(0);
-        }
-    }
-
-    /// Ends the span, and calls `each` with the old and the present value of every entity whose `T`
-    /// was written in it. Entities that are new, or have a new parent, are left out.
-    #[doc(hidden)]
-    pub fn end_span<T: Component<Tracking = Logged> + Copy>(
-        &mut self,
-        mut each: impl FnMut(Entity, &T, &T),
-    ) {
-        let Some(log) = self
-            .registry
-            .of::<T>()
-            .and_then(|known| known.log.as_deref())
-        else {
-            return;
-        };
-        for index in (0..log.blocks.len()).flat_map(|block| indices(block, log.bits(block, KEPT))) {
-            if log.flags[index].load(Relaxed) & CUT == 0
-                && let Some(entity) = self.entities.at(index as u32)
-                && let Some(now) = self.get::<T>(entity)
-            {
-                // SAFETY: `KEPT` without `CUT` is set only after the value was stored.
-                each(entity, unsafe { &*log.kept::<T>(index) }, now);
-            }
-        }
-        if let Some(log) = self.log_mut::<T>() {
-            log.wanted = DIRTY;
-            log.lower(KEPT | CUT);
-        }
-    }
 }

@@ -6,11 +6,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use crate::change::{Logged, Plain, Tracking};
-use crate::checksum::Hasher;
+use crate::hasher::Hasher;
 use crate::inspect::{Inspected, inspect};
 
 /// Data that an entity, or the world as a singleton, can hold. Derive it.
-#[diagnostic::on_unimplemented(note = "add `#[derive(Component, Clone)]` to `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component",
+    note = "add `#[derive(Component, Clone)]` to `{Self}`"
+)]
 pub trait Component: Send + Sync + Sized + 'static {
     /// Whether writes are logged.
     type Tracking: Tracking<Self>;
@@ -19,6 +22,9 @@ pub trait Component: Send + Sync + Sized + 'static {
     /// What the engine can do with the type.
     fn describe() -> Description<Self>;
 }
+
+/// How `&mut T` reaches user code: as itself, or as [`Tracked`](crate::Tracked) for a `tracked` component.
+pub type Mut<'a, T> = <<T as Component>::Tracking as Tracking<T>>::Mut<'a>;
 
 /// How a snapshot gets a component's values back.
 pub(crate) enum Capture<T> {
@@ -168,18 +174,18 @@ impl<T> Description<T> {
 
 /// Lets the derive ask which traits a type has: method lookup tries the `Has` traits first, and
 /// reaches the `Lacks` traits only through one more reference.
-#[doc(hidden)]
 pub struct Probe<T>(PhantomData<T>);
 
 impl<T> Probe<T> {
-    #[doc(hidden)]
+    /// The only value.
     pub const NEW: Self = Self(PhantomData);
 }
 
 macro_rules! probe {
     ($has:ident, $lacks:ident, $method:ident, $with:ident, $($bound:tt)+) => {
-        #[doc(hidden)]
+        /// Implemented where the type has the trait.
         pub trait $has<T> {
+            /// Adds what the trait allows.
             fn $method(&self, description: Description<T>) -> Description<T>;
         }
         impl<T: $($bound)+> $has<T> for Probe<T> {
@@ -187,8 +193,9 @@ macro_rules! probe {
                 description.$with()
             }
         }
-        #[doc(hidden)]
+        /// The fallback for a type without the trait.
         pub trait $lacks<T> {
+            /// Adds nothing.
             fn $method(&self, description: Description<T>) -> Description<T> {
                 description
             }

@@ -7,7 +7,7 @@ use std::ptr;
 use flecs_ecs_sys as sys;
 
 use crate::Entity;
-use crate::table::RawTable;
+use crate::raw_table::RawTable;
 
 /// flecs keeps flags in the top bits of a record's row.
 pub(crate) const ROW_MASK: u32 = 0x0FFF_FFFF;

@@ -71,8 +71,22 @@ impl fmt::Debug for Entity {
     }
 }
 
-/// Translates between handles and the ids that a file uses for them.
-#[doc(hidden)]
+/// What holds a component.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Owner {
+    /// An entity.
+    Entity(Entity),
+    /// The world, as a singleton.
+    World,
+}
+
+impl From<Entity> for Owner {
+    fn from(entity: Entity) -> Self {
+        Self::Entity(entity)
+    }
+}
+
+/// Translates between handles and the ids that a file uses for them. See [`with_entity_names`].
 pub trait EntityNames {
     /// The id to write, or `None` to write `null`.
     fn name(&self, entity: Entity) -> Option<String>;
@@ -86,7 +100,7 @@ thread_local! {
 }
 
 /// Runs `work` with every [`Entity`] in a text format written and read through `names`.
-#[doc(hidden)]
+/// It applies to the calling thread, and calls may nest.
 pub fn with_entity_names<R>(names: Rc<dyn EntityNames>, work: impl FnOnce() -> R) -> R {
     struct Reinstate(Option<Rc<dyn EntityNames>>);
     impl Drop for Reinstate {

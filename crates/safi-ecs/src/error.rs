@@ -68,8 +68,8 @@ pub enum Error {
 }
 
 impl Error {
+    /// The [`Panicked`](Self::Panicked) error for what `catch_unwind` caught.
     #[cold]
-    #[doc(hidden)]
     pub fn from_panic(payload: Box<dyn Any + Send>) -> Self {
         Self::Panicked(match payload.downcast::<String>() {
             Ok(text) => *text,

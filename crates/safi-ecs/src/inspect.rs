@@ -21,16 +21,15 @@ use crate::Entity;
 /// A struct gets its serde defaults where it has them. Otherwise numbers are 1, which is a usable
 /// size, scale or colour; rotations are the identity; and text, lists and options are empty.
 /// An object with this key stands for one that is not empty: `Some`, `true`, or a list of one.
-#[doc(hidden)]
 pub const FRESH: &str = "\0fresh";
 
 /// Ends the making up of a type whose first variant holds itself.
 const MAX_DEPTH: usize = 128;
 
-/// The type of one part of a component's value.
+/// The type of one part of a component's value, as [`inspect`](crate::ComponentType::inspect) finds
+/// it. The editor's Inspector chooses its widgets by this.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-#[doc(hidden)]
 pub enum Field {
     /// The type did not say: only the JSON can tell.
     #[default]

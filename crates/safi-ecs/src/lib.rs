@@ -39,27 +39,33 @@ macro_rules! for_tuples {
     };
 }
 
+mod access;
 mod bundle;
 mod change;
 mod checksum;
+mod column;
 mod commands;
 #[cfg(doctest)]
 mod compile_fail;
 #[doc(hidden)]
 pub mod describe;
+mod diff;
 mod entities;
 mod entity;
+mod erased;
 mod error;
 mod foreign;
+mod hasher;
 mod hierarchy;
 mod inspect;
-#[doc(hidden)]
 pub mod json;
+mod links;
 mod local;
 #[doc(hidden)]
 pub mod pipeline;
 mod propagate;
 mod query;
+mod raw_table;
 mod reflect;
 mod registry;
 mod singleton;
@@ -70,21 +76,25 @@ mod table;
 mod threads;
 mod world;
 
+pub use access::Access;
 pub use bundle::Bundle;
-pub use change::{Mut, Tracked};
+pub use change::{Logged, Tracked};
 pub use checksum::Checksum;
 pub use commands::{Commands, EntityCommands, ParallelCommands};
-pub use describe::Component;
-pub use entity::{Entity, EntityNames, with_entity_names};
+#[doc(inline)]
+pub use describe::{Component, Mut, short_name};
+pub use entity::{Entity, EntityNames, Owner, with_entity_names};
+pub use erased::CheckedJson;
 pub use error::{BoxError, Error};
-pub use hierarchy::{Hierarchy, MAX_DEPTH};
+pub use hierarchy::Hierarchy;
 pub use inspect::{FRESH, Field};
+pub use links::MAX_DEPTH;
 pub use local::Local;
 pub use query::{Query, QueryData, QueryFilter, QueryIter, ReadOnly, With, Without};
-pub use reflect::{CheckedJson, ComponentValue, Owner};
+pub use reflect::ComponentValue;
 pub use registry::ComponentType;
 pub use safi_derive::Component;
 pub use snapshot::Snapshot;
-pub use system::{Access, IntoSystem, System, SystemOutput, SystemParam, source};
+pub use system::{IntoSystem, System, SystemOutput, SystemParam, source};
 pub use threads::Threads;
 pub use world::World;

@@ -6,9 +6,8 @@ use std::ptr;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use crate::change::{BLOCK, ChangeLog, DIRTY, Logged, indices};
-use crate::hierarchy::{NONE, links_of};
-use crate::registry::typed;
-use crate::table::RawTable;
+use crate::links::{NONE, links_of};
+use crate::raw_table::{RawTable, typed};
 use crate::{Component, Entity, World};
 
 /// Below these counts of changed entities, waking threads costs more than it saves. An entity in a
@@ -30,8 +29,12 @@ impl World {
     /// Recomputes `Global` for each entity whose `Local` or parent has changed since the last call,
     /// and for its descendants. `combine` gets the nearest ancestor's `Global`, if there is one.
     /// Returns whether anything had changed.
+    ///
+    /// Each call clears the log of `Local`, so a type can feed only one `Global`.
+    ///
+    /// # Panics
+    /// If the two types are the same.
     #[inline]
-    #[doc(hidden)]
     pub fn propagate<Local, Global>(
         &mut self,
         combine: impl Fn(Option<&Global>, &Local) -> Global + Sync,

@@ -2,52 +2,39 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::checksum::Hasher;
+use crate::column::Column;
+use crate::hasher::Hasher;
 use crate::json::{nonsense, pointer_to};
-use crate::snapshot::Column;
-use crate::{ComponentType, Entity, Error, World};
+use crate::{CheckedJson, ComponentType, Entity, Error, Field, Owner, World};
 
-/// What holds a component.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Owner {
-    /// An entity.
-    Entity(Entity),
-    /// The world, as a singleton.
-    World,
-}
-
-impl From<Entity> for Owner {
-    fn from(entity: Entity) -> Self {
-        Self::Entity(entity)
-    }
-}
-
-/// A copy of a component of any type, outside the world. Cloning one is cheap.
+/// A copy of a component of any type, made by [`World::clone_component`]. Cloning one is cheap.
 #[derive(Clone)]
-#[doc(hidden)]
 pub struct ComponentValue(Arc<dyn Column>);
-
-/// A value that its type has read and written back.
-#[doc(hidden)]
-pub struct CheckedJson {
-    pub json: String,
-    /// What the type's `check` finds wrong with it.
-    pub problem: Option<String>,
-}
 
 impl ComponentType {
     /// Reads `json` as this type and writes it back, which checks it and fills in serde's defaults.
-    #[doc(hidden)]
     pub fn normalize_json(&self, json: &str) -> Result<String, Error> {
         self.check_json(json).map(|checked| checked.json)
     }
 
-    #[doc(hidden)]
+    /// [`normalize_json`](Self::normalize_json), and what the type's own check says of the value.
     pub fn check_json(&self, json: &str) -> Result<CheckedJson, Error> {
         finish(self.name(), self.ops.check_json(json))
+    }
+
+    /// Reads `json` as this type. Gives the type of each part, and the value written out again with
+    /// whatever was missing or [`FRESH`](crate::FRESH) made up.
+    pub fn inspect(&self, json: &Value) -> Result<(Field, String), Error> {
+        let component = || self.name().to_owned();
+        self.ops
+            .inspect(json)
+            .ok_or_else(|| Error::NotSerializable(component()))?
+            .map_err(|cause| Error::BadValue {
+                component: component(),
+                cause: serde::de::Error::custom(cause),
+            })
     }
 
     /// serde passes over a misspelled field. A key that is not written back may also be an alias or
@@ -108,7 +95,6 @@ fn find_dropped_keys(given: &Value, read: &Value, within: &str, dropped: &mut Ve
 
 impl World {
     /// Copies an entity's component by name, whether or not it can be written as JSON.
-    #[doc(hidden)]
     pub fn clone_component(&self, entity: Entity, component: &str) -> Option<ComponentValue> {
         let (value, known) = self.find(entity, self.component_type(component)?.type_id)?;
         // SAFETY: it is one value of that type.
@@ -116,7 +102,6 @@ impl World {
     }
 
     /// Gives an entity a copy made by [`clone_component`](Self::clone_component).
-    #[doc(hidden)]
     pub fn insert_value(&mut self, entity: Entity, value: &ComponentValue) -> Result<(), Error> {
         if !self.contains(entity) {
             return Err(Error::NoEntity(entity));
@@ -198,8 +183,8 @@ impl World {
         self.set_checked_json(owner, component, json)
     }
 
-    /// [`set_json`](Self::set_json) for text that the type has written itself.
-    #[doc(hidden)]
+    /// [`set_json`](Self::set_json) that passes over unknown fields, as serde does. It is faster, and
+    /// suits text that the type has written itself.
     pub fn set_checked_json(
         &mut self,
         owner: impl Into<Owner>,
@@ -214,9 +199,9 @@ impl World {
         }
     }
 
-    /// Gives a world that has not run yet the hash maps that another process would have: every
-    /// `Local` is made anew, and every value with a map in it is read back from its own JSON.
-    #[doc(hidden)]
+    /// Gives hash maps new random seeds, as another process would have, to test that a simulation
+    /// does not depend on their order. Every value with a map in it is read back from its own JSON.
+    /// Every `Local` is reset to its default, so call it before the first frame.
     pub fn rebuild_maps(&mut self) {
         self.locals.restore(&[]);
         let owners = self.entities().map(Owner::Entity).chain([Owner::World]);

@@ -1,25 +1,22 @@
 //! The component types that a world knows, with their types erased.
 
+mod hooks;
 mod names;
 
 use std::any::{Any, TypeId, type_name};
 use std::collections::HashMap;
-use std::ffi::c_void;
 use std::hash::{BuildHasherDefault, Hasher as StdHasher};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::{mem, ptr, slice};
+use std::{mem, ptr};
 
 use flecs_ecs_sys as sys;
 
+use self::hooks::{clone_values, default_values, drop_values};
 use crate::change::{ChangeLog, Tracking};
-use crate::checksum::Hasher;
-use crate::describe::{Capture, Description};
-use crate::inspect::{Field, Inspected};
-use crate::reflect::CheckedJson;
-use crate::singleton::Home;
-use crate::snapshot::{Blank, Column};
-use crate::{Component, Error, Owner, World};
+use crate::describe::Capture;
+use crate::erased::{Erased, erase};
+use crate::raw_table::RawTable;
+use crate::{Component, Error, World};
 
 /// A `TypeId` is a hash already.
 #[derive(Default)]
@@ -42,6 +39,14 @@ impl StdHasher for IdentityHasher {
 }
 
 pub(crate) type TypeMap<V> = HashMap<TypeId, V, BuildHasherDefault<IdentityHasher>>;
+
+/// Where a singleton was put. Foreign code can move its values, but seldom its entity.
+#[derive(Clone, Copy)]
+pub(crate) struct Home {
+    pub(crate) record: *const sys::ecs_record_t,
+    pub(crate) table: RawTable,
+    pub(crate) column: i32,
+}
 
 /// A component type registered with a world.
 pub struct ComponentType {
@@ -98,20 +103,6 @@ impl ComponentType {
         self.ops.default_json()
     }
 
-    /// Reads `json` as this type. Gives the type of each part, and the value written out again with
-    /// whatever was missing or [`FRESH`](crate::FRESH) made up.
-    #[doc(hidden)]
-    pub fn inspect(&self, json: &serde_json::Value) -> Result<(Field, String), Error> {
-        let component = || self.name.clone();
-        self.ops
-            .inspect(json)
-            .ok_or_else(|| Error::NotSerializable(component()))?
-            .map_err(|cause| Error::BadValue {
-                component: component(),
-                cause: serde::de::Error::custom(cause),
-            })
-    }
-
     /// Notes that a value may have been written.
     #[inline]
     pub(crate) fn touch(&self) {
@@ -126,106 +117,6 @@ impl ComponentType {
             self.revision.fetch_add(1, Relaxed);
         }
         self.revision.load(Relaxed)
-    }
-}
-
-/// What can be done to a component without knowing its type.
-///
-/// The pointers must point to `count` initialised values of that type, or one without a count.
-pub(crate) trait Erased: Sync {
-    /// `None` for a transient component.
-    unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Box<dyn Column>>;
-    unsafe fn hash(&self, values: *const u8, count: usize, hasher: &mut Hasher);
-    unsafe fn to_json(&self, value: *const u8) -> Option<serde_json::Result<String>>;
-    fn set_json(
-        &self,
-        world: &mut World,
-        owner: Owner,
-        json: &str,
-    ) -> Option<serde_json::Result<()>>;
-    fn default_json(&self) -> Option<String>;
-    fn inspect(&self, json: &serde_json::Value) -> Option<Inspected>;
-    fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>>;
-}
-
-/// Stands for `T`. Having no data, it can be borrowed for ever.
-struct Ops<T>(std::marker::PhantomData<T>);
-
-/// flecs has no column for a type without data, and gives null for an empty one.
-#[inline]
-pub(crate) fn typed<T>(values: *const u8) -> *mut T {
-    if size_of::<T>() == 0 || values.is_null() {
-        ptr::dangling_mut()
-    } else {
-        values.cast_mut().cast()
-    }
-}
-
-impl<T: Component> Erased for Ops<T> {
-    unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Box<dyn Column>> {
-        // SAFETY: the caller passes `count` values of `T`.
-        let values = unsafe { slice::from_raw_parts(typed::<T>(values), count) };
-        match T::describe().capture {
-            Capture::Cloned(clone) => Some(Box::new((clone(values), clone))),
-            Capture::Derived(fill) => Some(Box::new(Blank { count, fill })),
-            Capture::Never => None,
-        }
-    }
-
-    unsafe fn hash(&self, values: *const u8, count: usize, hasher: &mut Hasher) {
-        if let Description {
-            codec: Some(codec),
-            capture: Capture::Cloned(_),
-            ..
-        } = T::describe()
-        {
-            // SAFETY: the caller passes `count` values of `T`.
-            (codec.hash)(
-                unsafe { slice::from_raw_parts(typed::<T>(values), count) },
-                hasher,
-            );
-        }
-    }
-
-    unsafe fn to_json(&self, value: *const u8) -> Option<serde_json::Result<String>> {
-        // SAFETY: the caller passes a value of `T`.
-        Some((T::describe().codec?.to_json)(unsafe {
-            &*typed::<T>(value)
-        }))
-    }
-
-    fn set_json(
-        &self,
-        world: &mut World,
-        owner: Owner,
-        json: &str,
-    ) -> Option<serde_json::Result<()>> {
-        Some(
-            (T::describe().codec?.from_json)(json).map(|value| match owner {
-                Owner::Entity(entity) => world.put(entity, value),
-                Owner::World => world.set_singleton(value),
-            }),
-        )
-    }
-
-    fn inspect(&self, json: &serde_json::Value) -> Option<Inspected> {
-        Some((T::describe().codec?.inspect)(json))
-    }
-
-    fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>> {
-        let Description { codec, check, .. } = T::describe();
-        let codec = codec?;
-        Some((codec.from_json)(json).and_then(|value| {
-            Ok(CheckedJson {
-                json: (codec.to_json)(&value)?,
-                problem: check.and_then(|check| check(&value).err()),
-            })
-        }))
-    }
-
-    fn default_json(&self) -> Option<String> {
-        let description = T::describe();
-        (description.codec?.to_json)(&description.default?()).ok()
     }
 }
 
@@ -326,7 +217,7 @@ impl World {
             internal: description.internal,
             serializable: description.codec.is_some(),
             transient: matches!(description.capture, Capture::Never),
-            ops: &const { Ops::<T>(std::marker::PhantomData) },
+            ops: erase::<T>(),
             log,
             companion: None,
             singleton: ptr::null_mut(),
@@ -403,9 +294,10 @@ impl World {
         unsafe { sys::ecs_id_in_use(self.raw, id) }
     }
 
-    /// Makes every entity with a `T` also hold a `Companion`, at first its default.
-    /// Returns `false`, and does nothing, once either has been used or given a companion.
-    #[doc(hidden)]
+    /// Makes every entity with a `T` also hold a `Companion`, at first its default, as a `Transform`
+    /// brings a `GlobalTransform`. Removing the `T` removes both.
+    ///
+    /// Returns `false`, and does nothing, once either type has been used or paired with another.
     pub fn add_companion<T: Component + Copy, Companion: Component + Copy + Default>(
         &mut self,
     ) -> bool {
@@ -434,63 +326,5 @@ impl World {
         };
         self.registry.types[main].companion = Some(companion);
         true
-    }
-}
-
-/// User code must not unwind into flecs. The panic hook has printed the message by now.
-fn contain(work: impl FnOnce()) -> bool {
-    catch_unwind(AssertUnwindSafe(work))
-        .map_err(Error::from_panic)
-        .is_ok()
-}
-
-unsafe extern "C-unwind" fn drop_values<T>(iter: *mut sys::ecs_iter_t) {
-    // SAFETY: flecs passes the values that it is about to forget as the hook's only field.
-    let (values, count) = unsafe {
-        (
-            sys::ecs_field_w_size(iter, size_of::<T>(), 0).cast::<T>(),
-            (*iter).count,
-        )
-    };
-    for row in 0..count as usize {
-        // SAFETY: each of those values is initialised and dropped only here.
-        contain(|| unsafe { values.add(row).drop_in_place() });
-    }
-}
-
-/// Reached only when C code copies an entity, so the destination is new and holds nothing to drop.
-unsafe extern "C-unwind" fn clone_values<T: Component>(
-    to: *mut c_void,
-    from: *const c_void,
-    count: i32,
-    _: *const sys::ecs_type_info_t,
-) {
-    let cloned = contain(|| {
-        let Capture::Cloned(clone) = T::describe().capture else {
-            panic!("a transient component cannot be copied")
-        };
-        // SAFETY: flecs passes `count` values and room for as many.
-        let copies = clone(unsafe { slice::from_raw_parts(from.cast(), count as usize) });
-        for (row, copy) in copies.into_iter().enumerate() {
-            // SAFETY: as above; `to_vec` keeps the length.
-            unsafe { to.cast::<T>().add(row).write(copy) };
-        }
-    });
-    if !cloned {
-        // flecs has no way to hear that a copy failed, and would use the uninitialised value.
-        std::process::abort();
-    }
-}
-
-unsafe extern "C-unwind" fn default_values<T: Copy>(
-    to: *mut c_void,
-    count: i32,
-    info: *const sys::ecs_type_info_t,
-) {
-    // SAFETY: `construct_by_default` stored a `T` for this hook to copy.
-    let value = unsafe { *(*info).hooks.lifecycle_ctx.cast::<T>() };
-    for row in 0..count as usize {
-        // SAFETY: flecs passes room for `count` values.
-        unsafe { to.cast::<T>().add(row).write(value) };
     }
 }

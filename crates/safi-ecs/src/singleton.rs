@@ -4,18 +4,10 @@ use std::ptr;
 
 use flecs_ecs_sys as sys;
 
-use crate::registry::{ComponentType, typed};
+use crate::raw_table::{NO_COLUMN, RawTable, typed};
+use crate::registry::{ComponentType, Home};
 use crate::structure::add_value;
-use crate::table::{NO_COLUMN, RawTable};
 use crate::{Component, World};
-
-/// Where a singleton was put. Foreign code can move its values, but seldom its entity.
-#[derive(Clone, Copy)]
-pub(crate) struct Home {
-    record: *const sys::ecs_record_t,
-    table: RawTable,
-    column: i32,
-}
 
 impl World {
     /// Gives the world its one `T`, replacing any that it has.

@@ -7,8 +7,7 @@ use std::{mem, ptr};
 use flecs_ecs_sys as sys;
 
 use crate::bundle::Layout;
-use crate::registry::typed;
-use crate::table::RawTable;
+use crate::raw_table::{RawTable, typed};
 use crate::{Bundle, Component, Entity, Error, World};
 
 /// How many rows are made on an iterator's word, before it has given their values.
@@ -26,8 +25,7 @@ impl World {
     }
 
     /// Brings a despawned entity's handle back, without components, so that undo can keep
-    /// references to it. Returns `false` if another entity now has its index.
-    #[doc(hidden)]
+    /// references to it. Returns `false`, and does nothing, if a living entity has its index.
     pub fn revive(&mut self, entity: Entity) -> bool {
         let free = self.entities.allocate_exactly(entity);
         self.spawn_promised(entity, ());

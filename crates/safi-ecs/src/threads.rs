@@ -12,7 +12,8 @@ use crate::Error;
 const PARTS_PER_THREAD: usize = 16;
 /// The most threads that share one piece of work.
 const MAX_LANES: usize = 64;
-const HIRES_PER_THREAD: usize = 3;
+/// How many more threads each one wakes.
+const WAKES_PER_THREAD: usize = 3;
 /// About a tenth of a millisecond.
 const YIELDS_BEFORE_SLEEP: usize = 256;
 
@@ -69,13 +70,13 @@ impl Threads {
             parts,
             lanes: threads.min(parts).min(MAX_LANES),
             taken: std::array::from_fn(|_| Counter::default()),
-            hired: AtomicUsize::new(0),
+            requested: AtomicUsize::new(0),
             busy: AtomicUsize::new(0),
             work: |part: usize| work(part, part * size..len.min((part + 1) * size)),
         };
         match &self.0 {
-            Some(pool) => pool.in_place_scope(|scope| shared.lead(scope)),
-            None => rayon::in_place_scope(|scope| shared.lead(scope)),
+            Some(pool) => pool.in_place_scope(|scope| shared.run(scope)),
+            None => rayon::in_place_scope(|scope| shared.run(scope)),
         }
     }
 }
@@ -91,15 +92,15 @@ struct SharedWork<Work> {
     parts: usize,
     lanes: usize,
     taken: [Counter; MAX_LANES],
-    /// How many helpers have been asked for, and how many of them have not finished.
-    hired: AtomicUsize,
+    /// How many workers have been asked for, and how many of them have not finished.
+    requested: AtomicUsize,
     busy: AtomicUsize,
     work: Work,
 }
 
 impl<Work: Fn(usize) + Sync> SharedWork<Work> {
-    fn lead<'a>(&'a self, scope: &rayon::Scope<'a>) {
-        self.hire(scope);
+    fn run<'a>(&'a self, scope: &rayon::Scope<'a>) {
+        self.wake_workers(scope);
         self.drain(0);
         // The scope would put this thread to sleep, and waking takes longer than a last part does.
         for _ in 0..YIELDS_BEFORE_SLEEP {
@@ -111,15 +112,15 @@ impl<Work: Fn(usize) + Sync> SharedWork<Work> {
         }
     }
 
-    /// Waking a thread takes a system call, so helpers share that job too.
-    fn hire<'a>(&'a self, scope: &rayon::Scope<'a>) {
-        for _ in 0..HIRES_PER_THREAD {
-            if self.hired.fetch_add(1, Relaxed) + 1 >= self.lanes {
+    /// Waking a thread takes a system call, so workers share that job too.
+    fn wake_workers<'a>(&'a self, scope: &rayon::Scope<'a>) {
+        for _ in 0..WAKES_PER_THREAD {
+            if self.requested.fetch_add(1, Relaxed) + 1 >= self.lanes {
                 return;
             }
             self.busy.fetch_add(1, Relaxed);
             scope.spawn(move |scope| {
-                self.hire(scope);
+                self.wake_workers(scope);
                 self.drain(1 + rayon::current_thread_index().unwrap_or(0) % (self.lanes - 1));
                 self.busy.fetch_sub(1, Relaxed);
             });
@@ -138,6 +139,6 @@ impl<Work: Fn(usize) + Sync> SharedWork<Work> {
             }
         }
         // Nothing is left for a thread that is not yet awake.
-        self.hired.store(self.lanes, Relaxed);
+        self.requested.store(self.lanes, Relaxed);
     }
 }

@@ -17,12 +17,13 @@ use crate::change::Tracking;
 use crate::commands::Queue;
 use crate::entities::Entities;
 use crate::foreign::Bridge;
-use crate::hierarchy::Links;
+use crate::links::Links;
 use crate::local::Locals;
 use crate::pipeline::Graph;
 use crate::propagate::Memo;
 use crate::query::QueryCaches;
-use crate::registry::{ComponentType, Registry, TypeMap, typed};
+use crate::raw_table::typed;
+use crate::registry::{ComponentType, Registry, TypeMap};
 use crate::table::{Tables, on_table_event};
 use crate::{Component, Entity, Mut, Threads};
 
@@ -231,7 +232,7 @@ impl World {
     }
 
     /// A number that differs whenever entities or components have come or gone, or a parent changed.
-    #[doc(hidden)]
+    /// Like [`revision`](Self::revision) it is for caches, and is not rewound.
     pub fn structure_revision(&self) -> u64 {
         self.structure_revision
     }

@@ -35,7 +35,7 @@ const ICONS: &[(&str, &str, Color32)] = &[
 pub(crate) fn name(world: &World, entity: Entity) -> Cow<'_, str> {
     match world.get::<Name>(entity) {
         Some(name) if !name.0.is_empty() => name.as_str().into(),
-        _ if world.contains(entity) => safi_core::known_as(world, entity)
+        _ if world.contains(entity) => safi_core::display_name(world, entity)
             .unwrap_or_else(|| format!("Entity {}", entity.index()))
             .into(),
         _ => "(deleted)".into(),

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use safi_core::ecs::{Component, Entity, World};
-use safi_core::{Name, WrittenIds};
+use safi_core::{FallbackName, Name};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -111,7 +111,7 @@ struct Directory {
 pub(crate) fn install(world: &mut World) {
     if world.service::<RefCell<Directory>>().is_none() {
         world.set_service(Rc::new(RefCell::new(Directory::default())));
-        world.set_service(Rc::new(WrittenIds(written_id)));
+        world.set_singleton(FallbackName::new(written_id));
     }
 }
 

@@ -51,7 +51,7 @@ impl Problem {
         let entity = entity.into();
         PhysicsError {
             entity,
-            name: entity.and_then(|entity| safi_core::known_as(world, entity)),
+            name: entity.and_then(|entity| safi_core::display_name(world, entity)),
             problem: self,
         }
     }

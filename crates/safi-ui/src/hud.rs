@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 
-use safi_core::ecs::describe::short_name;
+use safi_core::ecs::short_name;
 use safi_core::ecs::{Component, Owner, World};
 use safi_core::{Bindings, Button, Edit, EditorState, Mode};
 use serde::Serialize;

@@ -4,7 +4,7 @@ use std::any::{TypeId, type_name};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use safi_core::ecs::describe::short_name;
+use safi_core::ecs::short_name;
 use safi_core::ecs::{Component, World};
 use safi_core::{Control, Engine, Mode, Phase, Result, WorldExt};
 use serde::Serialize;

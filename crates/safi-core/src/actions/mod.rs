@@ -13,7 +13,7 @@ use glam::Vec2;
 use safi_ecs::source::Source;
 use safi_ecs::{self as ecs, SystemParam, World};
 
-use crate::stage::Stage;
+use crate::run_context::RunContext;
 use crate::{Dt, Input};
 
 /// How far a stick or trigger must go, past its dead zone, to count as held.
@@ -44,7 +44,7 @@ impl<'w> Actions<'w> {
         Self {
             input: Input::of(world),
             bindings: world.singleton().unwrap_or_else(|| &*UNBOUND),
-            seconds: Stage::of(world).dt.seconds(),
+            seconds: RunContext::of(world).dt.seconds(),
             unknown: None,
         }
     }

@@ -17,7 +17,9 @@ impl Engine {
         for edit in &frame.edits {
             // Who gets an event that a handler sends follows the mode now, not in the last frame run.
             let playing = self.mode() == Mode::Play;
-            self.world.init_singleton::<crate::stage::Stage>().playing = playing;
+            self.world
+                .init_singleton::<crate::run_context::RunContext>()
+                .playing = playing;
             if let Err(error) = self.apply(edit) {
                 if self.refused_edits.len() == MAX_REFUSED_EDITS {
                     self.refused_edits.remove(0);

@@ -14,12 +14,12 @@ pub use snapshot::Snapshot;
 
 use crate::input::InputState;
 use crate::plugin::Plugins;
+use crate::run_context::{RunContext, SetupContext};
 use crate::schedule::Scheduler;
-use crate::stage::{Adding, Stage};
 use crate::{
     Ambiguity, Clock, Control, EditorState, Error, Generated, IntoLabel, IntoSystems, Mode, Name,
-    Phase, Pipeline, Presentation, Probe, Result, Rng, Schedule, Span, SystemId, Time, WorldExt,
-    transform,
+    Phase, Pipeline, Presentation, Probe, ProbeId, Result, Rng, Schedule, Span, SystemId, Time,
+    WorldExt, transform,
 };
 
 type EditHandler = Box<dyn Fn(&mut World, &str) -> Result<(), BoxError>>;
@@ -59,8 +59,8 @@ impl Engine {
         world.init_singleton::<crate::WindowOptions>();
         world.init_singleton::<Presentation>();
         world.init_singleton::<Rng>();
-        world.init_singleton::<Stage>();
-        world.init_singleton::<Adding>();
+        world.init_singleton::<RunContext>();
+        world.init_singleton::<SetupContext>();
         world.register::<Name>();
         world.register::<Generated>();
         let mut engine = Self {
@@ -161,7 +161,7 @@ impl Engine {
         self.world.mode()
     }
 
-    /// Opens or shuts the gate for the next tick.
+    /// Sets the mode for the next tick. It restores nothing.
     pub fn set_mode(&mut self, mode: Mode) {
         self.world.set_mode(mode);
     }
@@ -265,12 +265,15 @@ impl Engine {
         self.scheduler.write_trace(out)
     }
 
-    /// Sets a function that is called around each step and after each system, for tools that check
-    /// a simulation as it runs.
-    #[allow(clippy::type_complexity)]
-    #[doc(hidden)]
-    pub fn set_probe(&mut self, probe: Option<Box<dyn FnMut(&mut World, Probe)>>) {
-        self.scheduler.set_probe(probe);
+    /// Has `probe` called around each fixed step and after each system, for tools that watch a
+    /// simulation as it runs. Probes are called in the order in which they were added.
+    pub fn add_probe(&mut self, probe: impl FnMut(&World, Probe) + 'static) -> ProbeId {
+        self.scheduler.add_probe(Box::new(probe))
+    }
+
+    /// Drops a probe. Without any, and without the profiler, systems run on the faster path.
+    pub fn remove_probe(&mut self, probe: ProbeId) {
+        self.scheduler.remove_probe(probe);
     }
 
     /// A phase's flecs entity. Those of built-in phases are the same in every engine.

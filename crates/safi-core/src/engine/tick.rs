@@ -67,7 +67,7 @@ impl Engine {
             false => clock.take_steps(measured),
         });
         for step in 1..=steps {
-            self.scheduler.probe(&mut self.world, Probe::BeforeStep);
+            self.scheduler.probe(&self.world, Probe::BeforeStep);
             let dt = self.change_clock(Clock::begin_step);
             if step == steps {
                 transform::begin_last_step(&mut self.world);
@@ -76,7 +76,7 @@ impl Engine {
             if step == steps {
                 transform::end_last_step(&mut self.world);
             }
-            self.scheduler.probe(&mut self.world, Probe::AfterStep);
+            self.scheduler.probe(&self.world, Probe::AfterStep);
             if self.scheduler.has_fault() {
                 return Ok(());
             }
@@ -116,7 +116,7 @@ impl Engine {
             self.set_mode(Mode::Paused);
             return None;
         }
-        self.scheduler.forgive();
+        self.scheduler.retry_failed_systems();
         earlier.or_else(|| (!self.in_run()).then(|| self.snapshot()))
     }
 

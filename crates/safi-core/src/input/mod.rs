@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use state::InputState;
 use state::{Levels, View};
 
-use crate::stage::Stage;
+use crate::run_context::RunContext;
 
 /// Something that a device did.
 // Recordings store a variant by its position: add new ones at the end, and raise their version.
@@ -52,13 +52,13 @@ impl<'w> Input<'w> {
     pub fn of(world: &'w World) -> Self {
         static AT_REST: LazyLock<InputState> = LazyLock::new(InputState::default);
         let state = world.singleton().unwrap_or_else(|| &*AT_REST);
-        Self::new(&Stage::of(world), state)
+        Self::new(&RunContext::of(world), state)
     }
 
     #[inline]
-    fn new(stage: &Stage, state: &'w InputState) -> Self {
+    fn new(context: &RunContext, state: &'w InputState) -> Self {
         Self {
-            view: state.view(stage.pipeline),
+            view: state.view(context.pipeline),
             levels: &state.levels,
         }
     }
@@ -120,7 +120,7 @@ impl<'w> Input<'w> {
 }
 
 impl SystemParam for Input<'_> {
-    type Source = (Read<Stage>, Read<InputState>);
+    type Source = (Read<RunContext>, Read<InputState>);
     type Setup = ();
     type Item<'w> = Input<'w>;
 
@@ -129,7 +129,7 @@ impl SystemParam for Input<'_> {
     }
 
     #[inline]
-    fn build<'w>((stage, state): <Self::Source as Source>::Item<'w>, (): &'w ()) -> Input<'w> {
-        Input::new(stage, state)
+    fn build<'w>((context, state): <Self::Source as Source>::Item<'w>, (): &'w ()) -> Input<'w> {
+        Input::new(context, state)
     }
 }

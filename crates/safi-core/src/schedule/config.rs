@@ -3,9 +3,8 @@
 use std::any::{TypeId, type_name};
 use std::ops::Range;
 
-use safi_ecs::describe::short_name;
 use safi_ecs::pipeline::Node;
-use safi_ecs::{self as ecs, IntoSystem, Local, System, World};
+use safi_ecs::{self as ecs, IntoSystem, Local, System, World, short_name};
 
 use crate::{Dt, Span, Timer};
 
@@ -175,7 +174,8 @@ impl Systems {
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
-    note = "each parameter must be a `SystemParam`, and a closure must not change what it captures: use `Local`"
+    note = "a system is a function or closure of up to 12 parameters, and a tuple holds up to 12 systems",
+    note = "a closure must not change what it captures: keep its state in a `Local`"
 )]
 pub trait IntoSystems<Marker>: Sized {
     /// The systems, with no settings yet.

@@ -197,7 +197,7 @@ impl fmt::Display for Ambiguity {
 }
 
 impl Scheduler {
-    /// `mode` is what the gate last read.
+    /// `mode` is the mode in which the last frame ran.
     pub(crate) fn explain(&self, world: &World, mode: Mode) -> Schedule {
         let plan = self.plan.borrow();
         let mut constraints: HashMap<Target, Vec<String>> = HashMap::new();

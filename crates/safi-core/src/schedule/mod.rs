@@ -2,9 +2,11 @@
 
 mod config;
 mod explain;
+mod invalid;
 mod order;
 mod phase;
 mod plan;
+mod probe;
 mod profile;
 mod run;
 
@@ -16,16 +18,16 @@ use std::time::Duration;
 use config::{Condition, Config, Relation, Target};
 pub use config::{IntoLabel, IntoSystems, Label, SystemId, Systems};
 pub use explain::{Ambiguity, Outcome, Schedule, ScheduledSystem};
+pub use invalid::SystemDiagnostics;
 use phase::ROOTS;
 pub use phase::{CustomPhase, Phase, Pipeline};
 use plan::Plan;
-pub use run::Probe;
-pub(crate) use run::ProbeFn;
+pub use probe::{Probe, ProbeId};
 use run::Turn;
 use safi_ecs::pipeline::{Node, PipelineId};
 use safi_ecs::{self as ecs, System, World};
 
-use crate::stage::Adding;
+use crate::run_context::SetupContext;
 use crate::{Error, Fault, Result, Span};
 
 struct Body {
@@ -90,7 +92,7 @@ struct Constraint {
 #[derive(Clone, Default)]
 pub(crate) struct Switches(HashMap<Node, [bool; 3]>);
 
-/// It is shared with the world's batch runner, and systems may call it, hence the cells.
+/// It is the world's batch runner, and systems may call it, hence the cells.
 #[derive(Default)]
 pub(crate) struct Scheduler {
     pipelines: Vec<PipelineId>,
@@ -111,7 +113,7 @@ pub(crate) struct Scheduler {
     any_faulted: Cell<bool>,
     /// Whether there is a probe or a profile, so that the usual path checks one flag.
     watched: Cell<bool>,
-    probe: RefCell<Option<ProbeFn>>,
+    probes: RefCell<probe::Probes>,
     profile: RefCell<Option<profile::Profile>>,
 }
 
@@ -129,17 +131,13 @@ impl Scheduler {
             phases: RefCell::new(phases),
             ..Self::default()
         });
-        let runner = scheduler.clone();
-        world.set_batch_runner(Rc::new(move |world, pipeline, batch, dt| {
-            runner.run_batch(world, Pipeline::ALL[pipeline.index()], batch, dt);
-        }));
-        world.set_service(scheduler.clone());
+        world.set_batch_runner(scheduler.clone());
         scheduler
     }
 
     pub(crate) fn of(world: &World) -> Result<Rc<Self>> {
         world
-            .service()
+            .batch_runner()
             .ok_or_else(|| Error::Order("this world belongs to no engine".to_owned()))
     }
 
@@ -350,7 +348,7 @@ fn build(world: &mut World, root: Phase, config: Config) -> Result<Built> {
         system: name.clone(),
         cause,
     };
-    world.set_singleton(Adding {
+    world.set_singleton(SetupContext {
         pipeline: root.pipeline(),
         picture_only: root == Phase::Late,
     });
@@ -373,7 +371,8 @@ fn build(world: &mut World, root: Phase, config: Config) -> Result<Built> {
         });
     }
 
-    let picture_only = std::mem::take(world.init_singleton::<Adding>()).picture_only && !trusted;
+    let picture_only =
+        std::mem::take(world.init_singleton::<SetupContext>()).picture_only && !trusted;
     let conditions = body
         .conditions
         .iter()

@@ -19,7 +19,7 @@ const DEEPEST_PHASE: usize = 256;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Place {
     pub(super) root: usize,
-    /// The births of the custom phases from the root down.
+    /// The creation order of the custom phases from the root down.
     path: Vec<u64>,
     pub(super) name: String,
     enabled: bool,

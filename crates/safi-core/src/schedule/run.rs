@@ -2,27 +2,13 @@
 
 use std::rc::Rc;
 
+use safi_ecs::pipeline::{BatchRunner, PipelineId};
 use safi_ecs::{self as ecs, World};
 
-use super::{Body, Entry, Phase, Pipeline, Scheduler};
+use super::{Body, Entry, Phase, Pipeline, Probe, Scheduler};
 use crate::input::InputState;
-use crate::stage::Stage;
+use crate::run_context::RunContext;
 use crate::{Clock, Dt, Fault, Mode, Result, Span, WorldExt, transform};
-
-/// A point in the frame at which [`Engine::set_probe`](crate::Engine::set_probe)'s function is called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[doc(hidden)]
-pub enum Probe<'a> {
-    /// A fixed step is about to begin.
-    BeforeStep,
-    /// This system has run and its commands are applied. C systems in a row come after the last.
-    AfterSystem(&'a str),
-    /// A fixed step has ended.
-    AfterStep,
-}
-
-pub(crate) type ProbeFn = Box<dyn FnMut(&mut World, Probe)>;
 
 /// What came of a system's turn.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +18,27 @@ pub(super) enum Turn {
     Failed,
     /// The condition that did not hold.
     Unmet(u32),
+}
+
+impl BatchRunner for Scheduler {
+    fn run_batch(&self, world: &mut World, pipeline: PipelineId, number: usize, dt: f32) {
+        let pipeline = Pipeline::ALL[pipeline.index()];
+        if number == 0 {
+            self.open_pipeline(world, pipeline, dt);
+        }
+        let plan = self.plan.borrow().clone();
+        let batches = &plan.pipelines[pipeline as usize];
+        let Some(batch) = batches.get(number) else {
+            return;
+        };
+        if number > 0 && self.watched.get() {
+            self.after_foreign(world, &batches[number - 1].foreign);
+        }
+        batch
+            .rust
+            .iter()
+            .for_each(|entry| self.take_turn(world, entry));
+    }
 }
 
 impl Scheduler {
@@ -60,24 +67,6 @@ impl Scheduler {
         Ok(result?)
     }
 
-    pub(super) fn run_batch(&self, world: &mut World, pipeline: Pipeline, number: usize, dt: f32) {
-        if number == 0 {
-            self.open_pipeline(world, pipeline, dt);
-        }
-        let plan = self.plan.borrow().clone();
-        let batches = &plan.pipelines[pipeline as usize];
-        let Some(batch) = batches.get(number) else {
-            return;
-        };
-        if number > 0 && self.watched.get() {
-            self.after_foreign(world, &batches[number - 1].foreign);
-        }
-        batch
-            .rust
-            .iter()
-            .for_each(|entry| self.take_turn(world, entry));
-    }
-
     /// It runs inside the pipeline, so that one run by hand through flecs gets it too.
     fn open_pipeline(&self, world: &mut World, pipeline: Pipeline, flecs_dt: f32) {
         let ordered = self.next_run.take();
@@ -90,7 +79,7 @@ impl Scheduler {
         let (dt, playing) =
             ordered.unwrap_or_else(|| (flecs_dt.into(), world.mode() == Mode::Play));
         self.pipeline_ticks[pipeline as usize].set(Some(self.tick.get()));
-        world.set_singleton(Stage {
+        world.set_singleton(RunContext {
             pipeline: Some(pipeline),
             dt: Dt::new(dt),
             playing,
@@ -122,9 +111,9 @@ impl Scheduler {
                 continue;
             }
             entry.done.set(phase == Phase::Startup);
-            world.set_singleton(Stage {
+            world.set_singleton(RunContext {
                 playing,
-                ..Stage::default()
+                ..RunContext::default()
             });
             transform::propagate(world);
             if entry.body.is_some() {
@@ -220,31 +209,12 @@ impl Scheduler {
     }
 
     /// Gives the systems that have failed another chance.
-    pub(crate) fn forgive(&self) {
+    pub(crate) fn retry_failed_systems(&self) {
         if self.any_faulted.take() {
             self.entries
                 .borrow()
                 .values()
                 .for_each(|entry| entry.faulted.set(false));
-        }
-    }
-
-    pub(crate) fn set_probe(&self, probe: Option<ProbeFn>) {
-        self.probe.replace(probe);
-        self.update_watched();
-    }
-
-    pub(super) fn update_watched(&self) {
-        self.watched
-            .set(self.probe.borrow().is_some() || self.profile.borrow().is_some());
-    }
-
-    #[inline]
-    pub(crate) fn probe(&self, world: &mut World, point: Probe) {
-        if self.watched.get()
-            && let Some(probe) = &mut *self.probe.borrow_mut()
-        {
-            probe(world, point);
         }
     }
 }

@@ -8,7 +8,7 @@ use safi_ecs::{self as ecs, Component, Entity, Query, SystemParam, World};
 
 use super::{GlobalTransform, Transform};
 use crate::Pipeline;
-use crate::stage::Adding;
+use crate::run_context::SetupContext;
 
 /// The entities that are drawn somewhere else than they are.
 #[derive(Component, Default)]
@@ -53,9 +53,9 @@ impl Poses {
 pub struct Placements(pub(super) Vec<(Entity, Affine3A)>);
 
 fn for_the_picture(world: &mut World, parameter: &str) -> Result<(), ecs::Error> {
-    let adding = world.init_singleton::<Adding>();
-    adding.picture_only = true;
-    match adding.pipeline {
+    let setup = world.init_singleton::<SetupContext>();
+    setup.picture_only = true;
+    match setup.pipeline {
         Some(Pipeline::Render) => Ok(()),
         _ => Err(ecs::Error::Failed(
             format!("`{parameter}` is for the render pipeline: use `Phase::Late`").into(),

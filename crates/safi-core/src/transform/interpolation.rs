@@ -58,13 +58,13 @@ pub(crate) fn forget_motion(world: &mut World) {
 }
 
 pub(crate) fn begin_last_step(world: &mut World) {
-    world.begin_span::<Transform>();
+    world.begin_diff::<Transform>();
 }
 
 pub(crate) fn end_last_step(world: &mut World) {
     let mut moves = take(&mut world.init_singleton::<Motion>().moves);
     moves.clear();
-    world.end_span(|entity, &from: &Transform, &to| {
+    world.end_diff(|entity, &from: &Transform, &to| {
         if from != to {
             moves.push(Move {
                 entity,

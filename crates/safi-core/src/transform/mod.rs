@@ -163,7 +163,6 @@ pub struct GlobalTransform(Affine3A);
 
 impl GlobalTransform {
     /// The entity's own, or else its nearest ancestor's: one with no `Transform` is where its parent is.
-    #[doc(hidden)]
     pub fn nearest(world: &World, entity: safi_ecs::Entity) -> Option<&Self> {
         let mut lineage = [entity]
             .into_iter()
@@ -198,7 +197,7 @@ pub trait Teleport {
 impl Teleport for Tracked<'_, Transform> {
     fn teleport(&mut self, position: Vec3) {
         self.position = position;
-        Tracked::restart_span(self);
+        Tracked::restart_diff(self);
     }
 }
 

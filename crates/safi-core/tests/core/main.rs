@@ -20,6 +20,7 @@ mod input;
 mod mode;
 mod order;
 mod pipelines;
+mod probes;
 mod rewind;
 mod rng;
 mod support;

@@ -7,8 +7,8 @@ use flecs_ecs_sys as sys;
 
 use super::ids::NextIds;
 use super::values::ForeignValues;
-use crate::snapshot::Column;
-use crate::table::RawTable;
+use crate::column::Column;
+use crate::raw_table::RawTable;
 use crate::{Entity, World};
 
 /// Marks the id of a component that can be switched off.
@@ -28,7 +28,7 @@ pub(super) struct Group {
     pub(super) toggles: Vec<(u64, Vec<bool>)>,
 }
 
-/// State that sits on machinery: a singleton, or a system's timer.
+/// State that sits on a definition: a singleton, or a system's timer.
 pub(super) struct Attached {
     pub(super) owner: u64,
     pub(super) component: u64,
@@ -63,11 +63,11 @@ impl SavedFlecs {
 
 /// Every living flecs entity that is not flecs's own.
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct Inventory {
     /// The game's entities, table by table.
     pub(super) tables: Vec<(RawTable, Vec<u64>)>,
     /// Foreign components, systems and so on.
-    pub(super) machinery: Vec<u64>,
+    pub(super) definitions: Vec<u64>,
 }
 
 /// The pairs that hold a name, a symbol and an alias.
@@ -80,8 +80,8 @@ pub(super) fn identifier_pairs() -> [u64; 3] {
 }
 
 impl World {
-    pub(super) fn census(&self) -> Census {
-        let mut census = Census::default();
+    pub(super) fn inventory(&self) -> Inventory {
+        let mut inventory = Inventory::default();
         for &first in self.all_ids().0 {
             let Some((table, 0)) = self.place_of(first) else {
                 continue;
@@ -89,23 +89,23 @@ impl World {
             // SAFETY: a living entity's table is alive.
             let ids = unsafe { table.flecs_ids() };
             if self.tables.find(table).is_some() {
-                census.tables.push((table, ids.to_vec()));
-            } else if !self.has_machinery_type(first) {
-                let (machinery, game): (Vec<u64>, _) =
-                    ids.iter().partition(|&&id| self.is_machinery(id));
-                census.machinery.extend(machinery);
-                census.tables.push((table, game));
+                inventory.tables.push((table, ids.to_vec()));
+            } else if !self.has_definition_type(first) {
+                let (definitions, game): (Vec<u64>, _) =
+                    ids.iter().partition(|&&id| self.is_definition(id));
+                inventory.definitions.extend(definitions);
+                inventory.tables.push((table, game));
             } else if !self.type_of(first).contains(&self.bridge.outside_id) {
-                census
-                    .machinery
+                inventory
+                    .definitions
                     .extend(ids.iter().filter(|&&id| !self.is_builtin(id)));
             }
         }
-        census
+        inventory
     }
 
     pub(crate) fn save_flecs(&self) -> SavedFlecs {
-        let census = self.census();
+        let inventory = self.inventory();
         // SAFETY: these are constants.
         let timers = unsafe {
             [
@@ -115,7 +115,7 @@ impl World {
             ]
         };
         let mut attached = Vec::new();
-        for &owner in &census.machinery {
+        for &owner in &inventory.definitions {
             for &component in self
                 .type_of(owner)
                 .iter()
@@ -129,7 +129,10 @@ impl World {
                 });
             }
         }
-        let tables = census.tables.into_iter().filter(|(_, ids)| !ids.is_empty());
+        let tables = inventory
+            .tables
+            .into_iter()
+            .filter(|(_, ids)| !ids.is_empty());
         SavedFlecs {
             groups: tables
                 .map(|(table, ids)| self.save_group(table, ids))
@@ -196,7 +199,7 @@ impl World {
             if table.len() == ids.len() {
                 return known.ops.capture(values, ids.len());
             }
-            // Some rows are machinery, so the rest are gathered first. The buffer drops nothing.
+            // Some rows are definitions, so the rest are gathered first. The buffer drops nothing.
             let mut words = Box::<[u128]>::new_uninit_slice(
                 (known.size * ids.len()).div_ceil(size_of::<u128>()),
             );

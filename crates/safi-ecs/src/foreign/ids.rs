@@ -3,7 +3,7 @@
 use flecs_ecs_sys as sys;
 
 use crate::World;
-use crate::table::slice_or_empty;
+use crate::raw_table::slice_or_empty;
 
 /// How many ids are set aside for Safi's own systems, phases and observers.
 const OWN_IDS: u64 = 8192;

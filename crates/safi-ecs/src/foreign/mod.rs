@@ -19,24 +19,24 @@ pub(crate) use capture::SavedFlecs;
 use flecs_ecs_sys as sys;
 
 use crate::entities::ROW_MASK;
-use crate::table::RawTable;
+use crate::raw_table::RawTable;
 use crate::{Component, Entity, World};
 
 type Work = Box<dyn FnOnce(&mut World)>;
 type Hook = Rc<dyn Fn(&mut World, &[Entity])>;
 
-/// What is known of foreign code's doings.
+/// What foreign code has changed, and what is waiting to take it in.
 #[derive(Default)]
 pub(crate) struct Bridge {
     /// The tag of entities that are outside the simulation.
     pub(crate) outside_id: u64,
     own_ids: std::ops::Range<u64>,
-    /// Safi itself is changing rows, and needs no word of it.
+    /// Safi itself is changing rows, so its observers need take no notes.
     pub(crate) muted: bool,
     syncing: bool,
     /// Tables with a Rust component and no handles.
-    orphanages: Vec<RawTable>,
-    news: sync::News,
+    tables_without_handles: Vec<RawTable>,
+    pending: sync::Pending,
     waiting: Vec<Work>,
     hooks: Vec<Hook>,
     watches: Vec<Box<dyn watch::Watch>>,
@@ -165,15 +165,15 @@ impl World {
 
     /// Whether it describes the program, as components, tags, systems, queries, observers, phases
     /// and modules do, and is no part of the game's state.
-    fn is_machinery(&self, id: u64) -> bool {
+    fn is_definition(&self, id: u64) -> bool {
         let used_as_id = self
             .record(id)
             .is_some_and(|record| record.row & sys::EcsEntityIsId != 0);
-        !self.type_of(id).contains(&self.handle_id) && (used_as_id || self.has_machinery_type(id))
+        !self.type_of(id).contains(&self.handle_id) && (used_as_id || self.has_definition_type(id))
     }
 
-    /// The part of [`is_machinery`](Self::is_machinery) that is the same for a whole table.
-    fn has_machinery_type(&self, id: u64) -> bool {
+    /// The part of [`is_definition`](Self::is_definition) that is the same for a whole table.
+    fn has_definition_type(&self, id: u64) -> bool {
         // SAFETY: these are constants.
         let (marks, owners) = unsafe {
             let owners = [

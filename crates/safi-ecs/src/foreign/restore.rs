@@ -7,8 +7,8 @@ use std::ptr;
 
 use flecs_ecs_sys as sys;
 
-use super::capture::{Census, Group, SavedFlecs, TOGGLE, identifier_pairs};
-use crate::snapshot::Values;
+use super::capture::{Group, Inventory, SavedFlecs, TOGGLE, identifier_pairs};
+use crate::column::Values;
 use crate::{Entity, World};
 
 const PAIR: u64 = 1 << 63;
@@ -21,7 +21,7 @@ struct Target<'a> {
     type_ids: Vec<u64>,
 }
 
-/// Indices that machinery has taken since the snapshot, and the ids that stand in for them.
+/// Indices that definitions have taken since the snapshot, and the ids that stand in for them.
 type Moved = HashMap<u64, u64>;
 
 impl World {
@@ -40,8 +40,8 @@ impl World {
         };
         let mut values: Vec<Vec<Box<dyn Values>>> = saved.groups.iter().map(duplicate).collect();
 
-        let census = self.census();
-        let observers = self.active_observers(&census);
+        let inventory = self.inventory();
+        let observers = self.active_observers(&inventory);
         self.switch(&observers, false);
         self.bridge.muted = true;
         self.entities.unbind_all();
@@ -56,7 +56,7 @@ impl World {
         for group in &saved.groups {
             self.strip(group);
         }
-        self.delete_all_but(&wanted, census);
+        self.delete_all_but(&wanted, inventory);
         let moved = self.revive_ids(saved);
         wanted.extend(moved.values());
         let targets: Vec<Target> = saved
@@ -72,7 +72,7 @@ impl World {
         }
         if instanced {
             // Adding `IsA` has copied the prefab's children, which are among the saved already.
-            self.delete_all_but(&wanted, self.census());
+            self.delete_all_but(&wanted, self.inventory());
         }
         targets.iter().for_each(|target| self.rename(target));
         for (target, values) in targets.iter().zip(&mut values) {
@@ -82,19 +82,24 @@ impl World {
         self.restore_attached(saved);
         self.restore_next_ids(&saved.next_ids);
 
-        self.bridge.news = Default::default();
+        self.bridge.pending = Default::default();
         self.bridge.muted = false;
         self.switch(&observers, true);
     }
 
     /// What an observer did in answer to a restore would make the world differ from the snapshot.
-    fn active_observers(&self, census: &Census) -> Vec<u64> {
+    fn active_observers(&self, inventory: &Inventory) -> Vec<u64> {
         // SAFETY: these are constants.
         let (observer, disabled) = unsafe { (sys::EcsObserver, sys::EcsDisabled) };
         let active = |&id: &u64| {
             self.type_of(id).contains(&observer) && !self.type_of(id).contains(&disabled)
         };
-        census.machinery.iter().copied().filter(active).collect()
+        inventory
+            .definitions
+            .iter()
+            .copied()
+            .filter(active)
+            .collect()
     }
 
     fn switch(&mut self, ids: &[u64], on: bool) {
@@ -134,8 +139,8 @@ impl World {
         }
     }
 
-    fn delete_all_but(&mut self, wanted: &HashSet<u64>, census: Census) {
-        let present = census
+    fn delete_all_but(&mut self, wanted: &HashSet<u64>, inventory: Inventory) {
+        let present = inventory
             .tables
             .into_iter()
             .flat_map(|(_, ids)| ids.into_iter().rev());
@@ -357,7 +362,7 @@ impl World {
     fn restore_attached(&mut self, saved: &SavedFlecs) {
         // SAFETY: owners are checked to be alive, and a value goes into a component of its type.
         unsafe {
-            for owner in self.census().machinery {
+            for owner in self.inventory().definitions {
                 let was_singleton = saved
                     .attached
                     .iter()

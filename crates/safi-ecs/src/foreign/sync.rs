@@ -6,29 +6,29 @@ use std::mem;
 
 use flecs_ecs_sys as sys;
 
-use crate::table::{RawTable, slice_or_empty};
+use crate::raw_table::{RawTable, slice_or_empty};
 use crate::{Entity, World};
 
 /// Notes since the last sync. Numbers are flecs ids.
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct Pending {
     /// They have the handle column but no handle of their own, as a clone does.
-    strays: Vec<u64>,
+    clones: Vec<u64>,
     reparented: Vec<u64>,
     /// They got a handle or a name.
     introduced: Vec<u64>,
     /// They gained or lost a watched component.
     reshaped: Vec<(u64, u64)>,
     /// Their parent was deleted.
-    doomed: Vec<Entity>,
+    to_despawn: Vec<Entity>,
 }
 
-impl News {
+impl Pending {
     fn is_empty(&self) -> bool {
-        let lists = [&self.strays, &self.reparented, &self.introduced];
+        let lists = [&self.clones, &self.reparented, &self.introduced];
         lists.iter().all(|list| list.is_empty())
             && self.reshaped.is_empty()
-            && self.doomed.is_empty()
+            && self.to_despawn.is_empty()
     }
 }
 
@@ -93,12 +93,12 @@ impl World {
     }
 
     fn sync(&mut self) {
-        while self.has_news()
+        while self.has_pending()
             && !self.is_deferred()
             && !mem::replace(&mut self.bridge.syncing, true)
         {
             let mut introduced = Vec::new();
-            self.take_news(&mut introduced);
+            self.take_pending(&mut introduced);
             self.call_hooks(&introduced);
             self.bridge.syncing = false;
             for work in mem::take(&mut self.bridge.waiting) {
@@ -107,17 +107,19 @@ impl World {
         }
     }
 
-    fn has_news(&self) -> bool {
+    fn has_pending(&self) -> bool {
         let bridge = &self.bridge;
-        !bridge.news.is_empty() || !bridge.waiting.is_empty() || self.orphans().next().is_some()
+        !bridge.pending.is_empty()
+            || !bridge.waiting.is_empty()
+            || self.without_handles().next().is_some()
     }
 
     /// The entities that have a Rust component, and are yet to get a handle.
-    fn orphans(&self) -> impl Iterator<Item = u64> {
+    fn without_handles(&self) -> impl Iterator<Item = u64> {
         // SAFETY: a table is struck off the list when it is deleted.
         let rows = self
             .bridge
-            .orphanages
+            .tables_without_handles
             .iter()
             .flat_map(|table| unsafe { table.flecs_ids() });
         rows.copied().filter(|&id| self.can_have_handle(id))
@@ -129,25 +131,33 @@ impl World {
         }
     }
 
-    fn take_news(&mut self, introduced: &mut Vec<Entity>) {
+    fn take_pending(&mut self, introduced: &mut Vec<Entity>) {
         loop {
-            let mut orphans: Vec<u64> = self.orphans().collect();
+            let mut without_handles: Vec<u64> = self.without_handles().collect();
             // The order of the tables depends on history that a restore does not undo.
-            orphans.sort_unstable();
-            orphans.into_iter().for_each(|id| _ = self.adopt(id));
-            if self.bridge.news.is_empty() {
+            without_handles.sort_unstable();
+            without_handles
+                .into_iter()
+                .for_each(|id| _ = self.adopt(id));
+            if self.bridge.pending.is_empty() {
                 return;
             }
-            let news = mem::take(&mut self.bridge.news);
-            news.strays.iter().for_each(|&id| _ = self.adopt(id));
-            self.mirror_parents(&news.reparented);
-            news.doomed
+            let pending = mem::take(&mut self.bridge.pending);
+            pending.clones.iter().for_each(|&id| _ = self.adopt(id));
+            self.mirror_parents(&pending.reparented);
+            pending
+                .to_despawn
                 .iter()
                 .for_each(|&entity| _ = self.despawn(entity));
-            for (id, component) in news.reshaped {
+            for (id, component) in pending.reshaped {
                 self.note_reshaped(id, component);
             }
-            introduced.extend(news.introduced.iter().filter_map(|&id| self.handle_of(id)));
+            introduced.extend(
+                pending
+                    .introduced
+                    .iter()
+                    .filter_map(|&id| self.handle_of(id)),
+            );
         }
     }
 
@@ -179,8 +189,8 @@ impl World {
         for component in self.type_of(flecs_id).to_vec() {
             self.note_reshaped(flecs_id, component);
         }
-        self.bridge.news.reparented.push(flecs_id);
-        self.bridge.news.introduced.push(flecs_id);
+        self.bridge.pending.reparented.push(flecs_id);
+        self.bridge.pending.introduced.push(flecs_id);
         Some(entity)
     }
 
@@ -188,7 +198,7 @@ impl World {
         // SAFETY: it is a constant.
         let prefab = unsafe { sys::EcsPrefab };
         let ids = self.type_of(id);
-        !ids.contains(&prefab) && !self.is_machinery(id)
+        !ids.contains(&prefab) && !self.is_definition(id)
     }
 
     /// Keeps a component's log and companion in step with its coming or going.
@@ -266,7 +276,7 @@ impl World {
     fn forget(&mut self, entity: Entity) {
         let children: Vec<Entity> = self.hierarchy().children(entity).collect();
         children.iter().for_each(|child| self.unlink(child.index));
-        self.bridge.news.doomed.extend(children);
+        self.bridge.pending.to_despawn.extend(children);
         self.unlink(entity.index);
         self.entities.release(entity);
         self.structure_revision += 1;
@@ -292,12 +302,12 @@ macro_rules! observer {
 
 observer!(on_parent, |world, _iter, ids| world
     .bridge
-    .news
+    .pending
     .reparented
     .extend(ids));
 observer!(on_name, |world, _iter, ids| world
     .bridge
-    .news
+    .pending
     .introduced
     .extend(ids));
 observer!(on_hidden, |world, _iter, _ids| world.structure_revision +=
@@ -305,7 +315,7 @@ observer!(on_hidden, |world, _iter, _ids| world.structure_revision +=
 observer!(on_shape, |world, iter, ids| {
     world
         .bridge
-        .news
+        .pending
         .reshaped
         .extend(ids.iter().map(|&id| (id, iter.event_id)));
 });
@@ -325,7 +335,7 @@ observer!(on_handle, |world, iter, ids| {
                 .write(Entity::NONE)
         };
     }
-    world.bridge.news.strays.extend(ids);
+    world.bridge.pending.clones.extend(ids);
 });
 
 unsafe extern "C-unwind" fn on_table(iter: *mut sys::ecs_iter_t) {
@@ -339,10 +349,10 @@ unsafe extern "C-unwind" fn on_table(iter: *mut sys::ecs_iter_t) {
         if table.type_ids().iter().any(|id| exempt.contains(id)) {
             return;
         }
-        let orphanages = &mut world.bridge.orphanages;
-        orphanages.retain(|&other| other != table);
+        let tables_without_handles = &mut world.bridge.tables_without_handles;
+        tables_without_handles.retain(|&other| other != table);
         if (*iter).event == sys::EcsOnTableCreate {
-            orphanages.push(table);
+            tables_without_handles.push(table);
         }
     }
 }

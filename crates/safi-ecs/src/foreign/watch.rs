@@ -1,14 +1,13 @@
 //! Finding foreign writes to a `tracked` component, by comparing with a copy.
 //!
 //! flecs's own change detection knows only whole tables, misses `ecs_get_mut`, and cannot give the
-//! old value that a span needs.
+//! old value that a diff needs.
 
 use std::any::TypeId;
 use std::mem;
 
 use crate::change::Logged;
-use crate::registry::typed;
-use crate::table::slice_or_empty;
+use crate::raw_table::{slice_or_empty, typed};
 use crate::{Component, World};
 
 pub(super) trait Watch {

@@ -40,8 +40,17 @@ pub enum Turn {
     Foreign(Node),
 }
 
-/// Runs one batch, given its pipeline, its number there, and flecs's `delta_time`.
-pub type BatchRunner = dyn Fn(&mut World, PipelineId, usize, f32);
+/// What batches call: a world's scheduler.
+pub trait BatchRunner: Any {
+    /// Runs one batch, given its pipeline, its number there, and flecs's `delta_time`.
+    fn run_batch(&self, world: &mut World, pipeline: PipelineId, number: usize, dt: f32);
+}
+
+impl<F: Fn(&mut World, PipelineId, usize, f32) + 'static> BatchRunner for F {
+    fn run_batch(&self, world: &mut World, pipeline: PipelineId, number: usize, dt: f32) {
+        self(world, pipeline, number, dt);
+    }
+}
 
 struct Pipeline {
     entity: u64,
@@ -60,7 +69,7 @@ pub(crate) struct Graph {
     pipelines: Vec<Pipeline>,
     /// The component by which pipelines sort their systems.
     rank_id: u64,
-    runner: Option<Rc<BatchRunner>>,
+    runner: Option<Rc<dyn BatchRunner>>,
     running: bool,
     /// Batch 0 of the pipeline that flecs is about to run has had its turn.
     opened: bool,
@@ -68,8 +77,8 @@ pub(crate) struct Graph {
     /// A panic that must wait until flecs has returned.
     panic: Option<Box<dyn Any + Send>>,
     /// When each system and phase appeared. flecs ids cannot tell, because they are recycled.
-    births: HashMap<u64, u64>,
-    births_so_far: u64,
+    creation_order: HashMap<u64, u64>,
+    created_so_far: u64,
     changed: bool,
     timers: timers::Timers,
 }
@@ -99,8 +108,13 @@ impl World {
     }
 
     /// Sets what batches call.
-    pub fn set_batch_runner(&mut self, runner: Rc<BatchRunner>) {
+    pub fn set_batch_runner(&mut self, runner: Rc<dyn BatchRunner>) {
         self.graph.runner = Some(runner);
+    }
+
+    /// The batch runner, if it is an `R`.
+    pub fn batch_runner<R: BatchRunner>(&self) -> Option<Rc<R>> {
+        (self.graph.runner.clone()? as Rc<dyn Any>).downcast().ok()
     }
 
     /// Creates a pipeline that holds batch 0 and nothing else.
@@ -246,7 +260,7 @@ impl World {
         };
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             self.sync_after(after_foreign);
-            runner(self, pipeline, number, dt);
+            runner.run_batch(self, pipeline, number, dt);
         }));
         if let Err(payload) = outcome {
             self.graph.panic.get_or_insert(payload);

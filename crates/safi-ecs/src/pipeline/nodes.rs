@@ -6,7 +6,7 @@ use std::iter::successors;
 use flecs_ecs_sys as sys;
 
 use crate::World;
-use crate::table::slice_or_empty;
+use crate::raw_table::slice_or_empty;
 
 /// A phase, a system or a pipeline. Methods given a deleted one do nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -142,7 +142,7 @@ impl World {
 
     /// A number that is lower for a system or phase that was created earlier.
     pub fn node_birth(&self, node: Node) -> u64 {
-        self.graph.births.get(&node.0).copied().unwrap_or(0)
+        self.graph.creation_order.get(&node.0).copied().unwrap_or(0)
     }
 
     /// Whether it exists, and neither it nor a module above it is disabled.
@@ -159,7 +159,7 @@ impl World {
 
     /// Enables or disables a system or a phase.
     pub fn set_node_enabled(&mut self, node: Node, enabled: bool) {
-        if self.node_exists(node) && self.graph.births.contains_key(&node.0) {
+        if self.node_exists(node) && self.graph.creation_order.contains_key(&node.0) {
             // SAFETY: the entity is alive.
             unsafe { sys::ecs_enable(self.raw, node.0, enabled) };
         }
@@ -175,7 +175,7 @@ impl World {
 
     /// Every foreign system that depends on something, disabled or not, oldest first.
     pub fn foreign_systems(&self) -> Vec<Node> {
-        let known = self.graph.births.keys().map(|&id| Node(id));
+        let known = self.graph.creation_order.keys().map(|&id| Node(id));
         let mut systems: Vec<Node> = known
             .filter(|&node| {
                 self.system_data(node).is_some() && self.node_dependencies(node).next().is_some()
@@ -232,10 +232,13 @@ unsafe extern "C-unwind" fn on_node_event(iter: *mut sys::ecs_iter_t) {
         graph.changed = true;
         for &id in slice_or_empty(iter.entities, iter.count as usize) {
             if iter.event == sys::EcsOnAdd {
-                graph.births_so_far += 1;
-                graph.births.entry(id).or_insert(graph.births_so_far);
+                graph.created_so_far += 1;
+                graph
+                    .creation_order
+                    .entry(id)
+                    .or_insert(graph.created_so_far);
             } else if iter.event_id == sys::EcsSystem {
-                graph.births.remove(&id);
+                graph.creation_order.remove(&id);
                 graph
                     .pipelines
                     .iter_mut()
@@ -256,7 +259,7 @@ unsafe extern "C-unwind" fn on_switch(iter: *mut sys::ecs_iter_t) {
         world.graph.changed |= slice_or_empty(iter.entities, iter.count as usize)
             .iter()
             .any(|id| {
-                world.graph.births.contains_key(id)
+                world.graph.creation_order.contains_key(id)
                     || sys::ecs_has_id(world.raw, *id, sys::EcsModule)
                     || sys::ecs_has_id(world.raw, *id, sys::EcsPhase)
             });

@@ -10,7 +10,7 @@ use flecs_ecs_sys as sys;
 
 use super::PipelineId;
 use crate::World;
-use crate::table::slice_or_empty;
+use crate::raw_table::slice_or_empty;
 
 /// An `f32` timeout is this far, at most, from the time that was meant.
 const TOLERANCE: f64 = 2.0 * f32::EPSILON as f64;

@@ -2,46 +2,46 @@
 
 use std::any::TypeId;
 
+use crate::access::QueryAccess;
 use crate::change::{ChangeLog, Tracking};
-use crate::registry::typed;
-use crate::system::QueryAccess;
-use crate::table::{RawTable, Table};
+use crate::raw_table::{RawTable, typed};
+use crate::table::Table;
 use crate::{Component, Entity, Mut, World};
 
 /// `Entity`, `&T`, `&mut T`, an `Option` of one of these, or a tuple of them.
 ///
 /// # Safety
-/// Only Safi implements this: `declare` must name everything that `item` reaches.
+/// The trait is sealed: only Safi implements it.
 #[diagnostic::on_unimplemented(
     note = "query for `&T` or `&mut T` of a `Component`, `Entity`, or `Option` of one"
 )]
-pub unsafe trait QueryData {
+pub unsafe trait QueryData: Fetch<Self> {
     /// What the query gives for one entity.
     type Item<'a>;
     /// The same data with every `&mut` made `&`.
     type Shared: ReadOnly<Columns = Self::Columns>;
-    #[doc(hidden)]
+}
+
+/// The private half of [`QueryData`]. `D` is always `Self`, and lets `item` name its result.
+///
+/// # Safety
+/// `declare` must name everything that `item` reaches.
+pub unsafe trait Fetch<D: QueryData + ?Sized> {
     type Static: 'static;
-    #[doc(hidden)]
     type Columns: Copy + 'static;
-    #[doc(hidden)]
     type Cursor: Copy;
 
-    #[doc(hidden)]
     fn declare(access: &mut QueryAccess);
 
-    #[doc(hidden)]
     fn columns(table: &Table) -> Option<Self::Columns>;
 
     /// # Safety
     /// `columns` must have come from `table`, which must be alive in `world`.
-    #[doc(hidden)]
     unsafe fn open(world: &World, table: RawTable, columns: Self::Columns) -> Self::Cursor;
 
     /// # Safety
     /// The row must exist, and the caller must have the right to the declared access for `'a`.
-    #[doc(hidden)]
-    unsafe fn item<'a>(cursor: Self::Cursor, row: usize) -> Self::Item<'a>;
+    unsafe fn item<'a>(cursor: Self::Cursor, row: usize) -> D::Item<'a>;
 }
 
 /// Query data that writes nothing.
@@ -70,10 +70,14 @@ fn place<T: Component>(table: &Table) -> Option<Place> {
     })
 }
 
-// SAFETY: handles change only through `&mut World`.
+// SAFETY: see `Fetch`.
 unsafe impl QueryData for Entity {
     type Item<'a> = Entity;
     type Shared = Self;
+}
+
+// SAFETY: handles change only through `&mut World`.
+unsafe impl Fetch<Self> for Entity {
     type Static = Self;
     type Columns = i32;
     type Cursor = *const Entity;
@@ -91,7 +95,7 @@ unsafe impl QueryData for Entity {
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(handles: Self::Cursor, row: usize) -> Self::Item<'a> {
+    unsafe fn item<'a>(handles: Self::Cursor, row: usize) -> <Self as QueryData>::Item<'a> {
         // SAFETY: the row exists.
         unsafe { *handles.add(row) }
     }
@@ -99,10 +103,14 @@ unsafe impl QueryData for Entity {
 // SAFETY: it copies a handle.
 unsafe impl ReadOnly for Entity {}
 
-// SAFETY: it declares a read of `T`, and reads `T`.
+// SAFETY: see `Fetch`.
 unsafe impl<T: Component> QueryData for &T {
     type Item<'a> = &'a T;
     type Shared = Self;
+}
+
+// SAFETY: it declares a read of `T`, and reads `T`.
+unsafe impl<T: Component> Fetch<Self> for &T {
     type Static = &'static T;
     type Columns = Place;
     type Cursor = *const T;
@@ -130,10 +138,14 @@ unsafe impl<T: Component> QueryData for &T {
 // SAFETY: it gives shared references.
 unsafe impl<T: Component> ReadOnly for &T {}
 
-// SAFETY: it declares a write of `T`, and reaches only `T` and its log.
+// SAFETY: see `Fetch`.
 unsafe impl<'q, T: Component> QueryData for &'q mut T {
     type Item<'a> = Mut<'a, T>;
     type Shared = &'q T;
+}
+
+// SAFETY: it declares a write of `T`, and reaches only `T` and its log.
+unsafe impl<T: Component> Fetch<Self> for &mut T {
     type Static = &'static mut T;
     type Columns = Place;
     type Cursor = (*mut T, *const Entity, *const ChangeLog);
@@ -176,10 +188,14 @@ unsafe impl<'q, T: Component> QueryData for &'q mut T {
     }
 }
 
-// SAFETY: it declares and reaches what `D` does.
+// SAFETY: see `Fetch`.
 unsafe impl<D: QueryData> QueryData for Option<D> {
     type Item<'a> = Option<D::Item<'a>>;
     type Shared = Option<D::Shared>;
+}
+
+// SAFETY: it declares and reaches what `D` does.
+unsafe impl<D: QueryData> Fetch<Self> for Option<D> {
     type Static = Option<D::Static>;
     type Columns = Option<D::Columns>;
     type Cursor = Option<D::Cursor>;
@@ -199,7 +215,7 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(cursor: Self::Cursor, row: usize) -> Self::Item<'a> {
+    unsafe fn item<'a>(cursor: Self::Cursor, row: usize) -> <Self as QueryData>::Item<'a> {
         // SAFETY: the caller's promise covers `D`.
         cursor.map(|cursor| unsafe { D::item(cursor, row) })
     }
@@ -209,11 +225,15 @@ unsafe impl<D: ReadOnly> ReadOnly for Option<D> {}
 
 macro_rules! tuple_data {
     ($($type:ident $value:ident)*) => {
-        // SAFETY: it declares and reaches what its parts do.
-        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        // SAFETY: see `Fetch`.
         unsafe impl<$($type: QueryData),*> QueryData for ($($type,)*) {
             type Item<'a> = ($($type::Item<'a>,)*);
             type Shared = ($($type::Shared,)*);
+        }
+
+        // SAFETY: it declares and reaches what its parts do.
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        unsafe impl<$($type: QueryData),*> Fetch<Self> for ($($type,)*) {
             type Static = ($($type::Static,)*);
             type Columns = ($($type::Columns,)*);
             type Cursor = ($($type::Cursor,)*);
@@ -233,7 +253,7 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn item<'a>(($($value,)*): Self::Cursor, row: usize) -> Self::Item<'a> {
+            unsafe fn item<'a>(($($value,)*): Self::Cursor, row: usize) -> <Self as QueryData>::Item<'a> {
                 // SAFETY: the caller's promise covers each part.
                 unsafe { ($($type::item($value, row),)*) }
             }

@@ -14,11 +14,18 @@ pub use data::{QueryData, ReadOnly};
 pub use filter::{QueryFilter, With, Without};
 pub use iter::QueryIter;
 
+use crate::access::QueryAccess;
 use crate::entities::Location;
+use crate::raw_table::RawTable;
 use crate::registry::TypeMap;
-use crate::system::QueryAccess;
-use crate::table::RawTable;
-use crate::{Entity, World};
+use crate::{Entity, Error, World};
+
+pub(crate) fn access_of<D: QueryData, F: QueryFilter>() -> Result<QueryAccess, Error> {
+    let mut access = QueryAccess::default();
+    D::declare(&mut access);
+    F::declare(&mut access);
+    access.checked()
+}
 
 pub(crate) struct Match<Columns> {
     table: RawTable,
@@ -284,7 +291,7 @@ impl World {
         let cached = caches
             .entry(TypeId::of::<(D::Static, F)>())
             .or_insert_with(|| {
-                if let Err(error) = QueryAccess::of::<D, F>() {
+                if let Err(error) = access_of::<D, F>() {
                     panic!("bad query: {error}");
                 }
                 NonNull::from(Box::leak(

@@ -10,7 +10,12 @@ use crate::{
 ///
 /// Implementing it is safe: a new parameter wraps borrows that the ECS has already checked.
 #[diagnostic::on_unimplemented(
-    note = "a singleton is `&T` or `&mut T` of a `Component`; entities' components come through a `Query`"
+    message = "`{Self}` cannot be a system parameter",
+    label = "a system here takes `{Self}`",
+    note = "a singleton of your own needs `#[derive(Component, Clone)]`",
+    note = "take a singleton by reference, as `&T` or `&mut T`, and entities' components through a `Query`",
+    note = "take `Input`, `Dt`, `Query`, `Commands` and the like by value, without `&` or `&mut`",
+    note = "take the world as `&mut World`, and as the system's only parameter"
 )]
 pub trait SystemParam {
     /// The borrows that it is made from.
@@ -38,7 +43,8 @@ pub trait SystemParam {
 }
 
 macro_rules! plain_param {
-    ([$($generics:tt)*] $param:ty, $source:ty, $item:ty) => {
+    ($(#[$attribute:meta])* [$($generics:tt)*] $param:ty, $source:ty, $item:ty) => {
+        $(#[$attribute])*
         impl<$($generics)*> SystemParam for $param {
             type Source = $source;
             type Setup = ();
@@ -56,10 +62,11 @@ macro_rules! plain_param {
     };
 }
 
-plain_param!([T: Component] &T, Read<T>, &'w T);
-plain_param!([T: Component] &mut T, Write<T>, &'w mut T);
-plain_param!([T: Component] Option<&T>, Option<Read<T>>, Option<&'w T>);
-plain_param!([T: Component] Option<&mut T>, Option<Write<T>>, Option<&'w mut T>);
+// Otherwise rustc would advise deriving `Component` for the `Input` of `&Input`.
+plain_param!(#[diagnostic::do_not_recommend] [T: Component] &T, Read<T>, &'w T);
+plain_param!(#[diagnostic::do_not_recommend] [T: Component] &mut T, Write<T>, &'w mut T);
+plain_param!(#[diagnostic::do_not_recommend] [T: Component] Option<&T>, Option<Read<T>>, Option<&'w T>);
+plain_param!(#[diagnostic::do_not_recommend] [T: Component] Option<&mut T>, Option<Write<T>>, Option<&'w mut T>);
 plain_param!([D: QueryData, F: QueryFilter] Query<'_, D, F>, Self, Query<'w, D, F>);
 plain_param!([T: Clone + Default + Send + Sync + 'static] Local<'_, T>, Self, Local<'w, T>);
 plain_param!([] Commands<'_>, Self, Commands<'w>);

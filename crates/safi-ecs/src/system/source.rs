@@ -2,35 +2,14 @@
 
 use std::marker::PhantomData;
 
-use super::access::{Access, QueryAccess, Use};
-use crate::query::Matches;
-use crate::registry::typed;
-use crate::{Commands, Component, Error, Hierarchy, Local, Query, QueryData, QueryFilter, World};
-
-/// A checked borrow of part of a world: one of this module's types, `Query`, `Commands`, `Local`,
-/// `Hierarchy`, or a tuple of them.
-///
-/// # Safety
-/// Only Safi implements this: `declare` must add to the access everything that `borrow` reaches.
-pub unsafe trait Source {
-    /// The borrow.
-    type Item<'w>;
-    #[doc(hidden)]
-    type Cache: 'static;
-
-    #[doc(hidden)]
-    fn declare(world: &mut World, access: &mut Access) -> Result<Self::Cache, Error>;
-
-    /// The error is the registry index of a missing singleton.
-    ///
-    /// # Safety
-    /// The cache must be from this world, which nothing outside that same access may use for `'w`.
-    #[doc(hidden)]
-    unsafe fn borrow<'w>(
-        cache: &'w mut Self::Cache,
-        world: &'w World,
-    ) -> Result<Self::Item<'w>, usize>;
-}
+use super::borrow::BorrowWorld;
+pub use super::borrow::Source;
+use crate::access::{Access, Use};
+use crate::query::{Matches, access_of};
+use crate::raw_table::typed;
+use crate::{
+    Commands, Component, Error, Hierarchy, Local, Query, QueryData, QueryFilter, Threads, World,
+};
 
 /// A singleton, to read. The system fails if it is missing.
 pub struct Read<T>(PhantomData<T>);
@@ -54,9 +33,13 @@ fn singleton<T>(world: &World, index: usize) -> Result<*mut T, usize> {
         .ok_or(index)
 }
 
-// SAFETY: it declares a read of the singleton.
+// SAFETY: see `BorrowWorld`.
 unsafe impl<T: Component> Source for Read<T> {
     type Item<'w> = &'w T;
+}
+
+// SAFETY: it declares a read of the singleton.
+unsafe impl<T: Component> BorrowWorld<Self> for Read<T> {
     type Cache = usize;
 
     fn declare(world: &mut World, access: &mut Access) -> Result<usize, Error> {
@@ -70,9 +53,13 @@ unsafe impl<T: Component> Source for Read<T> {
     }
 }
 
-// SAFETY: it declares a write of the singleton.
+// SAFETY: see `BorrowWorld`.
 unsafe impl<T: Component> Source for Write<T> {
     type Item<'w> = &'w mut T;
+}
+
+// SAFETY: it declares a write of the singleton.
+unsafe impl<T: Component> BorrowWorld<Self> for Write<T> {
     type Cache = usize;
 
     fn declare(world: &mut World, access: &mut Access) -> Result<usize, Error> {
@@ -86,9 +73,13 @@ unsafe impl<T: Component> Source for Write<T> {
     }
 }
 
-// SAFETY: it declares and reaches what `S` does.
+// SAFETY: see `BorrowWorld`.
 unsafe impl<S: Source> Source for Option<S> {
     type Item<'w> = Option<S::Item<'w>>;
+}
+
+// SAFETY: it declares and reaches what `S` does.
+unsafe impl<S: Source> BorrowWorld<Self> for Option<S> {
     type Cache = S::Cache;
 
     fn declare(world: &mut World, access: &mut Access) -> Result<S::Cache, Error> {
@@ -99,19 +90,23 @@ unsafe impl<S: Source> Source for Option<S> {
     unsafe fn borrow<'w>(
         cache: &'w mut S::Cache,
         world: &'w World,
-    ) -> Result<Self::Item<'w>, usize> {
+    ) -> Result<<Self as Source>::Item<'w>, usize> {
         // SAFETY: the caller's promise covers `S`.
         Ok(unsafe { S::borrow(cache, world) }.ok())
     }
 }
 
-// SAFETY: it declares the query's access.
+// SAFETY: see `BorrowWorld`.
 unsafe impl<D: QueryData, F: QueryFilter> Source for Query<'_, D, F> {
     type Item<'w> = Query<'w, D, F>;
+}
+
+// SAFETY: it declares the query's access.
+unsafe impl<D: QueryData, F: QueryFilter> BorrowWorld<Self> for Query<'_, D, F> {
     type Cache = Matches<D::Columns>;
 
     fn declare(world: &mut World, access: &mut Access) -> Result<Self::Cache, Error> {
-        access.add_query(QueryAccess::of::<D, F>()?, world)?;
+        access.add_query(access_of::<D, F>()?, world)?;
         Ok(Matches::new())
     }
 
@@ -128,9 +123,13 @@ unsafe impl<D: QueryData, F: QueryFilter> Source for Query<'_, D, F> {
     }
 }
 
-// SAFETY: it declares the one queue.
+// SAFETY: see `BorrowWorld`.
 unsafe impl Source for Commands<'_> {
     type Item<'w> = Commands<'w>;
+}
+
+// SAFETY: it declares the one queue.
+unsafe impl BorrowWorld<Self> for Commands<'_> {
     type Cache = ();
 
     fn declare(_: &mut World, access: &mut Access) -> Result<(), Error> {
@@ -147,9 +146,13 @@ unsafe impl Source for Commands<'_> {
     }
 }
 
-// SAFETY: each `declare` makes a value that nothing else borrows.
+// SAFETY: see `BorrowWorld`.
 unsafe impl<T: Clone + Default + Send + Sync + 'static> Source for Local<'_, T> {
     type Item<'w> = Local<'w, T>;
+}
+
+// SAFETY: each `declare` makes a value that nothing else borrows.
+unsafe impl<T: Clone + Default + Send + Sync + 'static> BorrowWorld<Self> for Local<'_, T> {
     type Cache = *mut T;
 
     fn declare(world: &mut World, _: &mut Access) -> Result<*mut T, Error> {
@@ -163,9 +166,13 @@ unsafe impl<T: Clone + Default + Send + Sync + 'static> Source for Local<'_, T> 
     }
 }
 
-// SAFETY: the hierarchy changes only through `&mut World`.
+// SAFETY: see `BorrowWorld`.
 unsafe impl Source for Hierarchy<'_> {
     type Item<'w> = Hierarchy<'w>;
+}
+
+// SAFETY: the hierarchy changes only through `&mut World`.
+unsafe impl BorrowWorld<Self> for Hierarchy<'_> {
     type Cache = ();
 
     fn declare(_: &mut World, _: &mut Access) -> Result<(), Error> {
@@ -178,9 +185,13 @@ unsafe impl Source for Hierarchy<'_> {
     }
 }
 
+// SAFETY: see `BorrowWorld`.
+unsafe impl Source for Threads {
+    type Item<'w> = &'w Threads;
+}
+
 // SAFETY: the threads change only through `&mut World`.
-unsafe impl Source for crate::Threads {
-    type Item<'w> = &'w crate::Threads;
+unsafe impl BorrowWorld<Self> for Threads {
     type Cache = ();
 
     fn declare(_: &mut World, _: &mut Access) -> Result<(), Error> {
@@ -188,17 +199,24 @@ unsafe impl Source for crate::Threads {
     }
 
     #[inline(always)]
-    unsafe fn borrow<'w>((): &'w mut (), world: &'w World) -> Result<Self::Item<'w>, usize> {
+    unsafe fn borrow<'w>(
+        (): &'w mut (),
+        world: &'w World,
+    ) -> Result<<Self as Source>::Item<'w>, usize> {
         Ok(&world.threads)
     }
 }
 
 macro_rules! tuple_source {
     ($($type:ident $value:ident)*) => {
-        // SAFETY: it declares and reaches what its parts do.
-        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        // SAFETY: see `BorrowWorld`.
         unsafe impl<$($type: Source),*> Source for ($($type,)*) {
             type Item<'w> = ($($type::Item<'w>,)*);
+        }
+
+        // SAFETY: it declares and reaches what its parts do.
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        unsafe impl<$($type: Source),*> BorrowWorld<Self> for ($($type,)*) {
             type Cache = ($($type::Cache,)*);
 
             fn declare(world: &mut World, access: &mut Access) -> Result<Self::Cache, Error> {
@@ -209,7 +227,7 @@ macro_rules! tuple_source {
             unsafe fn borrow<'w>(
                 ($($value,)*): &'w mut Self::Cache,
                 world: &'w World,
-            ) -> Result<Self::Item<'w>, usize> {
+            ) -> Result<<Self as Source>::Item<'w>, usize> {
                 // SAFETY: the caller's promise covers each part, and `declare` found no clash.
                 Ok(unsafe { ($($type::borrow($value, world)?,)*) })
             }

@@ -189,12 +189,12 @@ fn child_of_and_bare_writes_reach_propagation() {
     c.child_of(middle, top);
     c.child_of(leaf, middle);
     assert_eq!(c.total(leaf), Some(11));
-    c.world.begin_span::<Offset>();
+    c.world.begin_diff::<Offset>();
     unsafe { *ecs_get_mut_id(c.raw, top, c.offset).cast() = 5i64 };
     assert_eq!(c.total(leaf), Some(15));
     let mut moves = Vec::new();
     c.world
-        .end_span::<Offset>(|_, old, new| moves.push((old.0, new.0)));
+        .end_diff::<Offset>(|_, old, new| moves.push((old.0, new.0)));
     assert_eq!(moves, [(1, 5)]);
     unsafe { ecs_remove_id(c.raw, top, c.offset) };
     assert_eq!((c.total(leaf), c.total(top)), (Some(10), None));

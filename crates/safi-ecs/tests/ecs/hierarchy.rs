@@ -80,17 +80,17 @@ fn propagation_follows_writes_and_passes_through_plain_entities() {
 fn a_span_reports_old_and_new_values() {
     let mut world = world_with_offsets();
     let [moved, _still, teleported, adopted] = [0, 1, 2, 3].map(|n| world.spawn(Offset(n)));
-    world.begin_span::<Offset>();
+    world.begin_diff::<Offset>();
     let new = world.spawn_batch((0..200).map(Offset))[199];
     for entity in [moved, moved, teleported, adopted, new] {
         world.get_mut::<Offset>(entity).unwrap().0 += 10;
         propagate(&mut world);
     }
-    Tracked::restart_span(&mut world.get_mut::<Offset>(teleported).unwrap());
+    Tracked::restart_diff(&mut world.get_mut::<Offset>(teleported).unwrap());
     world.set_parent(adopted, moved).unwrap();
     let mut seen = Vec::new();
-    world.end_span::<Offset>(|entity, old, new| seen.push((entity, old.0, new.0)));
+    world.end_diff::<Offset>(|entity, old, new| seen.push((entity, old.0, new.0)));
     assert_eq!(seen, [(moved, 0, 20), (teleported, 12, 12)]);
-    world.begin_span::<Offset>();
-    world.end_span::<Offset>(|entity, _, _| panic!("{entity} was not written"));
+    world.begin_diff::<Offset>();
+    world.end_diff::<Offset>(|entity, _, _| panic!("{entity} was not written"));
 }

@@ -111,8 +111,9 @@ pub(super) fn fit(
             key,
         })
     }));
-    let problem = known.check_json(&json).ok().and_then(|again| again.problem);
-    Ok(CheckedJson { json, problem })
+    let mut checked = known.check_json(&json).unwrap_or_default();
+    checked.json = json;
+    Ok(checked)
 }
 
 /// A pointer to an object, and a key.

@@ -211,7 +211,7 @@ impl State {
                 continue;
             };
             if std::mem::take(&mut slot.teleported) {
-                Tracked::restart_span(&mut transform);
+                Tracked::restart_diff(&mut transform);
             }
             if std::mem::take(&mut slot.pushed) {
                 (body.requests, slot.body.requests) = Default::default();

@@ -57,7 +57,7 @@ impl State {
         if std::mem::take(&mut slot.teleported) {
             *kept = Footing::default();
             if let Some(mut transform) = world.get_mut::<Transform>(entity) {
-                Tracked::restart_span(&mut transform);
+                Tracked::restart_diff(&mut transform);
             }
         }
         let stride = self.stride(entity, handle, &mut character, &kept, dt);

@@ -31,7 +31,7 @@ impl Observer {
         }
         let shared = Rc::new(RefCell::new(mem::take(self)));
         let inside = Rc::clone(&shared);
-        engine.set_probe(Some(Box::new(move |world, probe| {
+        let id = engine.add_probe(move |world, probe| {
             let this = &mut *inside.borrow_mut();
             match (probe, this.wants_checks, &mut this.trace) {
                 (Probe::BeforeStep, Some(values), _) if mem::replace(&mut this.stepped, true) => {
@@ -40,9 +40,9 @@ impl Observer {
                 (Probe::AfterSystem(name), _, Some(trace)) => trace.note(world, Some(name)),
                 _ => {}
             }
-        })));
+        });
         let outcome = engine.tick(frame);
-        engine.set_probe(None);
+        engine.remove_probe(id);
         *self = shared.take();
         if let Some(values) = self.wants_checks {
             self.checks.push(self.checker.check(engine.world(), values));

@@ -21,7 +21,7 @@ typedef struct SafiEditorState {
 
 extern ECS_COMPONENT_DECLARE(SafiEditorState);
 
-/* Opens or shuts the gate, and restores nothing. From a variable system, this and the two requests
+/* Sets the mode, and restores nothing. From a variable system, this and the two requests
  * below count in this frame; from a later one, in the next. */
 void safi_editor_set_mode(ecs_world_t *world, SafiEditorMode mode);
 

@@ -3,7 +3,7 @@
 use std::any::{TypeId, type_name};
 
 use crate::describe::short_name;
-use crate::{Component, Error, QueryData, QueryFilter, World};
+use crate::{Component, Error, World};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Use {
@@ -42,18 +42,16 @@ pub struct QueryAccess {
 }
 
 impl QueryAccess {
-    pub(crate) fn of<D: QueryData, F: QueryFilter>() -> Result<Self, Error> {
-        let mut access = Self::default();
-        D::declare(&mut access);
-        F::declare(&mut access);
-        let uses = &access.uses;
+    /// Refuses a query that names a component twice and writes it.
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        let uses = &self.uses;
         match uses
             .iter()
             .enumerate()
             .find(|(nth, a)| uses[..*nth].iter().any(|b| a.clashes(b)))
         {
             Some((_, twice)) => Err(twice.conflict()),
-            None => Ok(access),
+            None => Ok(self),
         }
     }
 
@@ -85,9 +83,8 @@ impl QueryAccess {
     }
 }
 
-/// Everything that a system's parameters touch.
+/// Everything that a system's parameters touch, from [`System::access`](crate::System::access).
 #[derive(Default)]
-#[doc(hidden)]
 pub struct Access {
     queries: Vec<QueryAccess>,
     singletons: Vec<Use>,

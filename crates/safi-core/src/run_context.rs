@@ -8,14 +8,14 @@ use crate::{Pipeline, Span};
 /// Set before each pipeline, hook and startup system.
 #[derive(Component, Clone, Copy, Default)]
 #[component(transient, path = "safi::Stage")]
-pub struct Stage {
+pub struct RunContext {
     pub(crate) pipeline: Option<Pipeline>,
     pub(crate) dt: Dt,
     /// Whether what is sent now reaches gameplay.
     pub(crate) playing: bool,
 }
 
-impl Stage {
+impl RunContext {
     pub(crate) fn of(world: &World) -> Self {
         world.singleton().copied().unwrap_or_default()
     }
@@ -24,7 +24,7 @@ impl Stage {
 /// Set while a system is being added.
 #[derive(Component, Default)]
 #[component(transient, path = "safi::Adding")]
-pub(crate) struct Adding {
+pub(crate) struct SetupContext {
     pub(crate) pipeline: Option<Pipeline>,
     /// One of its parameters reads what depends on the frame rate.
     pub(crate) picture_only: bool,
@@ -67,7 +67,7 @@ impl From<Dt> for Span {
 }
 
 impl SystemParam for Dt {
-    type Source = Read<Stage>;
+    type Source = Read<RunContext>;
     type Setup = ();
     type Item<'w> = Self;
 
@@ -76,7 +76,7 @@ impl SystemParam for Dt {
     }
 
     #[inline(always)]
-    fn build<'w>(stage: <Self::Source as ecs::source::Source>::Item<'w>, (): &'w ()) -> Self {
-        stage.dt
+    fn build<'w>(context: <Self::Source as ecs::source::Source>::Item<'w>, (): &'w ()) -> Self {
+        context.dt
     }
 }

@@ -1,0 +1,113 @@
+//! What can be done to a component through a pointer, without knowing its type.
+
+use std::marker::PhantomData;
+use std::slice;
+
+use crate::column::{Blank, Column};
+use crate::describe::{Capture, Description};
+use crate::hasher::Hasher;
+use crate::inspect::Inspected;
+use crate::raw_table::typed;
+use crate::{Component, Owner, World};
+
+/// What [`ComponentType::check_json`](crate::ComponentType::check_json) found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckedJson {
+    /// The value as its type writes it.
+    pub json: String,
+    /// What the type's `#[component(check)]` function finds wrong with it.
+    pub problem: Option<String>,
+}
+
+/// The pointers must point to `count` initialised values of that type, or one without a count.
+pub(crate) trait Erased: Sync {
+    /// `None` for a transient component.
+    unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Box<dyn Column>>;
+    unsafe fn hash(&self, values: *const u8, count: usize, hasher: &mut Hasher);
+    unsafe fn to_json(&self, value: *const u8) -> Option<serde_json::Result<String>>;
+    fn set_json(
+        &self,
+        world: &mut World,
+        owner: Owner,
+        json: &str,
+    ) -> Option<serde_json::Result<()>>;
+    fn default_json(&self) -> Option<String>;
+    fn inspect(&self, json: &serde_json::Value) -> Option<Inspected>;
+    fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>>;
+}
+
+/// Stands for `T`. Having no data, it can be borrowed for ever.
+struct Ops<T>(PhantomData<T>);
+
+pub(crate) fn erase<T: Component>() -> &'static dyn Erased {
+    &const { Ops::<T>(PhantomData) }
+}
+
+impl<T: Component> Erased for Ops<T> {
+    unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Box<dyn Column>> {
+        // SAFETY: the caller passes `count` values of `T`.
+        let values = unsafe { slice::from_raw_parts(typed::<T>(values), count) };
+        match T::describe().capture {
+            Capture::Cloned(clone) => Some(Box::new((clone(values), clone))),
+            Capture::Derived(fill) => Some(Box::new(Blank { count, fill })),
+            Capture::Never => None,
+        }
+    }
+
+    unsafe fn hash(&self, values: *const u8, count: usize, hasher: &mut Hasher) {
+        if let Description {
+            codec: Some(codec),
+            capture: Capture::Cloned(_),
+            ..
+        } = T::describe()
+        {
+            // SAFETY: the caller passes `count` values of `T`.
+            (codec.hash)(
+                unsafe { slice::from_raw_parts(typed::<T>(values), count) },
+                hasher,
+            );
+        }
+    }
+
+    unsafe fn to_json(&self, value: *const u8) -> Option<serde_json::Result<String>> {
+        // SAFETY: the caller passes a value of `T`.
+        Some((T::describe().codec?.to_json)(unsafe {
+            &*typed::<T>(value)
+        }))
+    }
+
+    fn set_json(
+        &self,
+        world: &mut World,
+        owner: Owner,
+        json: &str,
+    ) -> Option<serde_json::Result<()>> {
+        Some(
+            (T::describe().codec?.from_json)(json).map(|value| match owner {
+                Owner::Entity(entity) => world.put(entity, value),
+                Owner::World => world.set_singleton(value),
+            }),
+        )
+    }
+
+    fn inspect(&self, json: &serde_json::Value) -> Option<Inspected> {
+        Some((T::describe().codec?.inspect)(json))
+    }
+
+    fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>> {
+        let Description { codec, check, .. } = T::describe();
+        let codec = codec?;
+        Some((codec.from_json)(json).and_then(|value| {
+            Ok(CheckedJson {
+                json: (codec.to_json)(&value)?,
+                problem: check.and_then(|check| check(&value).err()),
+            })
+        }))
+    }
+
+    fn default_json(&self) -> Option<String> {
+        let description = T::describe();
+        (description.codec?.to_json)(&description.default?()).ok()
+    }
+}

@@ -1,0 +1,240 @@
+//! A serde serializer that gathers a value's bits, for checksums and for estimates of size.
+
+use std::fmt;
+
+use serde::ser::{self, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::Entity;
+
+/// Gathers the bits of serialized values. Padding never enters, nor the order of a map or a set.
+#[derive(Default)]
+pub(crate) struct Hasher {
+    bytes: Vec<u8>,
+    /// The size of the map entries that were folded away.
+    folded: usize,
+    pub(crate) met_map: bool,
+}
+
+impl Hasher {
+    #[inline]
+    pub(crate) fn add(&mut self, value: &(impl Serialize + ?Sized)) {
+        // A value that refuses to serialize counts by as much as it wrote.
+        let _ = value.serialize(self);
+    }
+
+    pub(crate) fn bytes_seen(&self) -> usize {
+        self.bytes.len() + self.folded
+    }
+
+    pub(crate) fn add_entities(&mut self, entities: impl Iterator<Item = Entity>) {
+        entities.for_each(|entity| self.bytes.extend(entity.to_bits().to_le_bytes()));
+    }
+
+    pub(crate) fn finish(&mut self, seed: u64) -> u64 {
+        let hash = xxh3_64_with_seed(&self.bytes, seed);
+        self.bytes.clear();
+        hash
+    }
+}
+
+type Done = Result<(), fmt::Error>;
+
+macro_rules! numbers {
+    ($($method:ident $type:ty)*) => {$(
+        #[inline]
+        fn $method(self, value: $type) -> Done {
+            self.bytes.extend_from_slice(&value.to_le_bytes());
+            Ok(())
+        }
+    )*};
+}
+
+impl<'a> ser::Serializer for &'a mut Hasher {
+    type Ok = ();
+    type Error = fmt::Error;
+    type SerializeSeq = Self;
+    type SerializeTuple = Self;
+    type SerializeTupleStruct = Self;
+    type SerializeTupleVariant = Self;
+    type SerializeMap = MapHasher<'a>;
+    type SerializeStruct = Self;
+    type SerializeStructVariant = Self;
+
+    numbers!(serialize_i8 i8 serialize_i16 i16 serialize_i32 i32 serialize_i64 i64 serialize_i128 i128);
+    numbers!(serialize_u8 u8 serialize_u16 u16 serialize_u32 u32 serialize_u64 u64 serialize_u128 u128);
+    numbers!(serialize_f32 f32 serialize_f64 f64);
+
+    #[inline]
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+    #[inline]
+    fn serialize_bool(self, value: bool) -> Done {
+        self.serialize_u8(value.into())
+    }
+    #[inline]
+    fn serialize_char(self, value: char) -> Done {
+        self.serialize_u32(value.into())
+    }
+    #[inline]
+    fn serialize_str(self, value: &str) -> Done {
+        self.serialize_bytes(value.as_bytes())
+    }
+    #[inline]
+    fn serialize_bytes(self, value: &[u8]) -> Done {
+        self.bytes.extend_from_slice(value);
+        self.serialize_u32(value.len() as u32)
+    }
+    #[inline]
+    fn serialize_none(self) -> Done {
+        self.serialize_u8(0)
+    }
+    #[inline]
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
+        self.bytes.push(1);
+        value.serialize(self)
+    }
+    #[inline]
+    fn serialize_unit(self) -> Done {
+        Ok(())
+    }
+    #[inline]
+    fn serialize_unit_struct(self, _: &str) -> Done {
+        Ok(())
+    }
+    #[inline]
+    fn serialize_unit_variant(self, _: &str, variant: u32, _: &str) -> Done {
+        self.serialize_u32(variant)
+    }
+    #[inline]
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Done {
+        value.serialize(self)
+    }
+    #[inline]
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &str,
+        variant: u32,
+        _: &str,
+        value: &T,
+    ) -> Done {
+        self.add(&variant);
+        value.serialize(self)
+    }
+    #[inline]
+    fn serialize_seq(self, len: Option<usize>) -> Result<Self, fmt::Error> {
+        self.add(&(len.unwrap_or(0) as u32));
+        Ok(self)
+    }
+    #[inline]
+    fn serialize_tuple(self, _: usize) -> Result<Self, fmt::Error> {
+        Ok(self)
+    }
+    #[inline]
+    fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Self, fmt::Error> {
+        Ok(self)
+    }
+    #[inline]
+    fn serialize_tuple_variant(
+        self,
+        _: &str,
+        variant: u32,
+        _: &str,
+        _: usize,
+    ) -> Result<Self, fmt::Error> {
+        self.add(&variant);
+        Ok(self)
+    }
+    /// A hash set is a sequence to serde, and only its type's name tells it from one with an order.
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Done {
+        let name = std::any::type_name::<I>();
+        let is_unordered = name
+            .split_once('<')
+            .is_some_and(|(path, _)| path.ends_with("HashSet"));
+        let mut items = items.into_iter();
+        if is_unordered {
+            return self.collect_map(items.map(|item| (item, ())));
+        }
+        self.add(&(items.size_hint().0 as u32));
+        items.try_for_each(|item| item.serialize(&mut *self))
+    }
+    fn serialize_map(self, _: Option<usize>) -> Result<MapHasher<'a>, fmt::Error> {
+        self.met_map = true;
+        Ok(MapHasher {
+            start: self.bytes.len(),
+            hasher: self,
+            sum: 0,
+        })
+    }
+    #[inline]
+    fn serialize_struct(self, _: &str, _: usize) -> Result<Self, fmt::Error> {
+        Ok(self)
+    }
+    #[inline]
+    fn serialize_struct_variant(
+        self,
+        _: &str,
+        variant: u32,
+        _: &str,
+        _: usize,
+    ) -> Result<Self, fmt::Error> {
+        self.add(&variant);
+        Ok(self)
+    }
+}
+
+macro_rules! in_order {
+    ($($trait:ident $method:ident $($name:ty)?;)*) => {$(
+        impl ser::$trait for &mut Hasher {
+            type Ok = ();
+            type Error = fmt::Error;
+
+            #[inline]
+            fn $method<T: Serialize + ?Sized>(&mut self, $(_: $name,)? value: &T) -> Done {
+                value.serialize(&mut **self)
+            }
+            fn end(self) -> Done {
+                Ok(())
+            }
+        }
+    )*};
+}
+
+in_order! {
+    SerializeSeq serialize_element;
+    SerializeTuple serialize_element;
+    SerializeTupleStruct serialize_field;
+    SerializeTupleVariant serialize_field;
+    SerializeStruct serialize_field &'static str;
+    SerializeStructVariant serialize_field &'static str;
+}
+
+/// Sums the entries' hashes, because a hash map's order differs from run to run.
+pub(crate) struct MapHasher<'a> {
+    hasher: &'a mut Hasher,
+    start: usize,
+    sum: u64,
+}
+
+impl ser::SerializeMap for MapHasher<'_> {
+    type Ok = ();
+    type Error = fmt::Error;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Done {
+        key.serialize(&mut *self.hasher)
+    }
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
+        value.serialize(&mut *self.hasher)?;
+        self.sum = self
+            .sum
+            .wrapping_add(xxh3_64(&self.hasher.bytes[self.start..]));
+        self.hasher.folded += self.hasher.bytes.len() - self.start;
+        self.hasher.bytes.truncate(self.start);
+        Ok(())
+    }
+    fn end(self) -> Done {
+        self.sum.serialize(self.hasher)
+    }
+}
