@@ -5,7 +5,7 @@ use egui::{
     WidgetInfo, vec2,
 };
 use safi_assets::Assets;
-use safi_core::Edit;
+use safi_core::{Edit, ModeKey};
 
 use crate::command::Command;
 use crate::context::EditorContext;
@@ -111,14 +111,14 @@ fn controls(ui: &mut Ui, cx: &mut EditorContext) {
     frame.show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let (playing, paused) = (status == Status::Playing, status == Status::Paused);
-        Command::Play.button(ui, cx, icons::PLAY, |button| {
+        Command::Mode(ModeKey::Play).button(ui, cx, icons::PLAY, |button| {
             button.large().lit(playing, color)
         });
-        Command::Pause.button(ui, cx, icons::PAUSE, |button| {
+        Command::Mode(ModeKey::Pause).button(ui, cx, icons::PAUSE, |button| {
             button.large().lit(paused, color)
         });
-        Command::Step.button(ui, cx, icons::STEP, |button| button.large());
-        Command::Stop.button(ui, cx, icons::STOP, |button| button.large());
+        Command::Mode(ModeKey::Step).button(ui, cx, icons::STEP, |button| button.large());
+        Command::Mode(ModeKey::Stop).button(ui, cx, icons::STOP, |button| button.large());
     });
 
     let scale = cx.engine.clock().scale();

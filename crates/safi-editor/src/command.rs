@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use safi_core::ModeKey;
 use safi_core::glam::Vec3;
 
 use crate::panel_info::SHORTCUTS;
@@ -40,10 +41,7 @@ pub(crate) enum Command {
     ViewFrom(Vec3),
     Orthographic,
     GameCamera,
-    Play,
-    Pause,
-    Step,
-    Stop,
+    Mode(ModeKey),
     /// The panel with this id.
     Show(Cow<'static, str>),
     ResetLayout,
@@ -55,15 +53,17 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 type Entry = (Command, &'static str, Modifiers, Key);
 
-/// The commands that have keys, by topic. Menus, tooltips and the Shortcuts panel all read this.
+/// The engine reads these keys itself, so that they are recorded and work with no editor.
+pub(crate) const MODE_KEYS: [(ModeKey, &str); 4] = [
+    (ModeKey::Play, "Play or freeze"),
+    (ModeKey::Pause, "Pause"),
+    (ModeKey::Step, "Step"),
+    (ModeKey::Stop, "Stop"),
+];
+
+/// The editor's own keys, by topic. Menus, tooltips and the Shortcuts panel all read this.
 #[rustfmt::skip]
 pub(crate) const KEYS: &[(&str, &[Entry])] = &[
-    ("Time", &[
-        (Command::Play, "Play or freeze", PLAIN, Key::F1),
-        (Command::Pause, "Pause", PLAIN, Key::F7),
-        (Command::Step, "Step", PLAIN, Key::F10),
-        (Command::Stop, "Stop", PLAIN, Key::F8),
-    ]),
     ("Tools", &[
         (Command::Use(Tool::Select), "Select", PLAIN, Key::Q),
         (Command::Use(Tool::Move), "Move", PLAIN, Key::W),
@@ -157,10 +157,8 @@ impl Command {
             *its_key == key
                 && (held.matches_exact(*wanted) || symbol && held.matches_logically(*wanted))
         })?;
-        // The engine reads the mode keys itself, so that they are recorded and work with no editor.
-        let engines = matches!(command, Self::Play | Self::Pause | Self::Step | Self::Stop);
         let repeats = matches!(command, Self::Undo | Self::Redo);
-        (!engines && (repeats || !repeat)).then(|| (command.clone(), *modifiers))
+        (repeats || !repeat).then(|| (command.clone(), *modifiers))
     }
 
     pub(crate) fn is_about_files(&self) -> bool {
@@ -169,6 +167,9 @@ impl Command {
     }
 
     pub(crate) fn name_and_keys(&self, ctx: &Context) -> (&'static str, String) {
+        if let Some((key, name)) = MODE_KEYS.iter().find(|(key, _)| *self == Self::Mode(*key)) {
+            return (name, key.key().to_string());
+        }
         let entry = entries().find(|(command, ..)| command == self);
         entry.map_or(("", String::new()), |&(_, name, modifiers, key)| {
             (name, keys(ctx, modifiers, key))

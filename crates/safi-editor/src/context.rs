@@ -2,8 +2,9 @@
 
 use egui::Ui;
 use safi_core::ecs::{Component, Entity, World};
-use safi_core::{Edit, Engine};
-use safi_scene::{Document, SceneEdit, Seek, Timeline};
+use safi_core::{Edit, Engine, Mode, ModeKey};
+use safi_document::{Document, SceneEdit};
+use safi_timeline::{Seek, Timeline};
 use serde::Serialize;
 
 use crate::asset_files::AssetFile;
@@ -149,8 +150,8 @@ impl EditorContext<'_> {
             Command::Undo => self.document.undo_label().is_some(),
             Command::Redo => self.document.redo_label().is_some(),
             Cut | Copy | Duplicate | Rename | Delete => self.selection.primary().is_some(),
-            Command::Pause => matches!(self.status, Status::Playing | Status::Paused),
-            Command::Stop => self.status.in_run(),
+            Command::Mode(ModeKey::Pause) => self.status.mode() != Mode::Edit,
+            Command::Mode(ModeKey::Stop) => self.status.in_run(),
             _ => true,
         }
     }

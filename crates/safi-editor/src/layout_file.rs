@@ -143,6 +143,6 @@ impl LayoutFile {
             fs::create_dir_all(folder).map_err(|error| error.to_string())?;
         }
         let text = format!("{:#}\n", self.written);
-        safi_scene::write_atomically(&self.path, text.as_bytes()).map_err(|error| error.to_string())
+        safi_level::write_atomically(&self.path, text.as_bytes()).map_err(|error| error.to_string())
     }
 }

@@ -64,5 +64,5 @@ pub use log::{Level, Log};
 pub use panel::Panel;
 pub use panel_info::{DockPlace, PanelInfo};
 pub use plugins::EditorExt;
-pub use safi_scene::SceneEdit;
+pub use safi_document::SceneEdit;
 pub use workspace::{EditorOutput, Request, Workspace};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
 use safi_core::{Name, Shape, Transform};
-use safi_scene::SceneEdit;
+use safi_document::SceneEdit;
 use serde_json::{Value, json};
 
 use crate::asset_files::{AssetFile, Kind};

@@ -2,7 +2,7 @@
 
 use egui::Color32;
 use safi_core::{Engine, Mode};
-use safi_scene::Timeline;
+use safi_timeline::Timeline;
 
 use crate::{icons, theme};
 
@@ -26,6 +26,15 @@ impl Status {
             Mode::Paused => Self::Paused,
             Mode::Edit if engine.in_run() => Self::Frozen,
             Mode::Edit => Self::Editing,
+        }
+    }
+
+    /// The mode that the toolbar's buttons act from. An earlier step stands still, whatever its mode.
+    pub(crate) fn mode(self) -> Mode {
+        match self {
+            Self::Playing => Mode::Play,
+            Self::Paused => Mode::Paused,
+            Self::Editing | Self::Frozen | Self::Past => Mode::Edit,
         }
     }
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use egui::{Rect, TextureId};
 use safi_core::{Edit, Engine};
-use safi_scene::{Document, Timeline};
+use safi_document::Document;
+use safi_timeline::Timeline;
 
 /// What the editor works on.
 ///

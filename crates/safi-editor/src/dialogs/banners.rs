@@ -1,7 +1,7 @@
 //! Messages that stay over the picture until they are answered, and leave the editor usable.
 
 use egui::{Align2, Area, Color32, Frame, Id, Label, Order, Rect, RichText, ScrollArea, Ui, vec2};
-use safi_core::Fault;
+use safi_core::{Fault, ModeKey};
 
 use super::{Dialogs, Then};
 use crate::command::Command;
@@ -58,7 +58,7 @@ fn failure(ui: &mut Ui, cx: &mut EditorContext, fault: &Fault) -> bool {
         ui.weak(format!("In frame {}. {advice}", fault.frame));
         ui.horizontal(|ui| {
             if ui.button("Play on").clicked() {
-                cx.commands.push(Command::Play);
+                cx.commands.push(Command::Mode(ModeKey::Play));
                 dismissed = true;
             }
             if ui.button("Copy").clicked() {

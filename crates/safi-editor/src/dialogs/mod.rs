@@ -9,7 +9,8 @@ use std::path::PathBuf;
 
 use egui::{Context, ScrollArea};
 use safi_core::AssetRoot;
-use safi_scene::{SaveOptions, SceneError};
+use safi_document::SaveOptions;
+use safi_level::SceneError;
 
 use self::browser::Browser;
 use self::modal::{CANCEL, modal};

@@ -2,8 +2,7 @@
 
 use egui::Context;
 use safi_core::ecs::Entity;
-use safi_core::{Edit, Mode};
-use safi_scene::SceneEdit;
+use safi_document::SceneEdit;
 
 use super::Tools;
 use crate::command::Command;
@@ -11,7 +10,6 @@ use crate::context::EditorContext;
 use crate::dock::Dock;
 use crate::log::Level;
 use crate::panel_info::HIERARCHY;
-use crate::status::Status;
 
 /// With nothing selected, framing looks at this many entities at most.
 const MAX_FRAMED: usize = 20_000;
@@ -28,10 +26,6 @@ impl Tools {
             return;
         }
         let viewport = &mut self.panels.viewport;
-        let set_mode = |cx: &mut EditorContext, usual, other, when| {
-            let mode = if cx.status == when { other } else { usual };
-            cx.edits.push(Edit::SetMode(mode));
-        };
         match command {
             Command::New | Command::Open | Command::OpenFile(_) => self.due.push(command),
             Command::Save | Command::SaveAs | Command::Quit => self.due.push(command),
@@ -93,13 +87,7 @@ impl Tools {
                 let on = viewport.cameras.uses_game_camera(cx);
                 viewport.cameras.use_game_camera(cx.status, !on);
             }
-            Command::Play => set_mode(cx, Mode::Play, Mode::Edit, Status::Playing),
-            Command::Pause => set_mode(cx, Mode::Paused, Mode::Play, Status::Paused),
-            Command::Step if cx.status == Status::Playing => {
-                cx.edits.push(Edit::SetMode(Mode::Paused));
-            }
-            Command::Step => cx.edits.push(Edit::Step),
-            Command::Stop => cx.edits.push(Edit::Stop),
+            Command::Mode(key) => cx.edits.extend(key.edit(cx.status.mode())),
             Command::Show(id) => {
                 if !dock.reveal(&id, cx.panels) {
                     cx.log
@@ -113,7 +101,7 @@ impl Tools {
     /// Says whether it worked.
     fn copy(&mut self, ctx: &Context, cx: &EditorContext) -> bool {
         let entities = cx.selection.tops(cx.world());
-        match safi_scene::copy_entities(cx.world(), &entities) {
+        match safi_level::copy_entities(cx.world(), &entities) {
             Ok(text) => {
                 ctx.copy_text(text.clone());
                 self.copied = Some(text);

@@ -6,7 +6,7 @@ use egui::{Key, Popup, Rect, Response, ScrollArea, Sense, StrokeKind, Ui, vec2};
 use safi_assets::Hidden;
 use safi_core::ecs::Entity;
 use safi_core::{Generated, Name};
-use safi_scene::SceneEdit;
+use safi_document::SceneEdit;
 
 use self::listing::{Listing, Row};
 use crate::command::Command;

@@ -3,7 +3,7 @@
 use egui::Ui;
 use safi_core::Edit;
 use safi_core::ecs::{self, ComponentType, Entity, Owner};
-use safi_scene::SceneEdit;
+use safi_document::SceneEdit;
 use serde_json::Value;
 
 use super::form::{Change, NewValue};

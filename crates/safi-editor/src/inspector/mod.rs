@@ -18,7 +18,7 @@ use egui::{Button, Popup, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use safi_assets::ClipPreview;
 use safi_core::ecs::{self, ComponentType, Entity, Field, Owner, World};
 use safi_core::{Generated, Name};
-use safi_scene::SceneEdit;
+use safi_document::SceneEdit;
 use serde_json::Value;
 
 use self::apply::apply;

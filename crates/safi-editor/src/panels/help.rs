@@ -2,7 +2,7 @@
 
 use egui::{RichText, Sense, Ui, WidgetInfo, vec2};
 
-use crate::command::{self, KEYS};
+use crate::command::{self, Command, KEYS, MODE_KEYS};
 use crate::context::EditorContext;
 use crate::panel::Panel;
 use crate::panel_info::{DockPlace, PanelInfo, SHORTCUTS};
@@ -37,7 +37,8 @@ impl Panel for ShortcutsPanel {
 
 fn show(ui: &mut Ui) {
     let mouse = MOUSE.map(|(name, keys)| (name, keys.to_owned())).to_vec();
-    let mut topics = vec![("Mouse", mouse)];
+    let time = MODE_KEYS.map(|(key, _)| Command::Mode(key).name_and_keys(ui.ctx()));
+    let mut topics = vec![("Mouse", mouse), ("Time", time.to_vec())];
     topics.extend(KEYS.iter().map(|(topic, entries)| {
         let keys = |&(_, name, modifiers, key)| (name, command::keys(ui.ctx(), modifiers, key));
         (*topic, entries.iter().map(keys).collect())

@@ -1,7 +1,7 @@
 //! The Timeline panel: a scrub bar over the fixed steps of the run.
 
 use egui::{Align2, CursorIcon, Key, Painter, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
-use safi_scene::{Seek, Timeline};
+use safi_timeline::{Seek, Timeline};
 
 use crate::context::EditorContext;
 use crate::panel::Panel;

@@ -5,7 +5,7 @@ use safi_assets::Projection;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::{Affine3A, Quat, Vec3};
 use safi_core::{GlobalTransform, Transform};
-use safi_scene::SceneEdit;
+use safi_document::SceneEdit;
 use serde_json::json;
 use transform_gizmo::math::{self as gm, DMat4};
 use transform_gizmo::{
