@@ -54,12 +54,16 @@ pub trait EditorExt: sealed::Sealed {
     /// Shows one field of a component with `show`, beside its label.
     ///
     /// `path` is the field's name in scene files, such as `speed`, or for a nested field such as
-    /// `senses/range`. For an `Option`, `T` may be its content's type.
-    fn add_field_widget<C: Component, T: Serialize + DeserializeOwned + 'static>(
+    /// `senses/range`. For an `Option`, `T` may be its content's type. It is an error if `C` is a
+    /// struct that has no field with the path's first name.
+    fn add_field_widget<
+        C: Component + DeserializeOwned,
+        T: Serialize + DeserializeOwned + 'static,
+    >(
         &mut self,
         path: &str,
         show: impl Fn(&mut Ui, &mut T, &WidgetContext<'_>) + 'static,
-    );
+    ) -> Result<()>;
 
     /// Shows every field of type `T` with `show`, in any component, beside its label.
     ///
@@ -94,27 +98,24 @@ impl EditorExt for Engine {
         self.extension_mut::<PluginWidgets>().0.push(widget.into());
     }
 
-    fn add_field_widget<C: Component, T: Serialize + DeserializeOwned + 'static>(
+    fn add_field_widget<
+        C: Component + DeserializeOwned,
+        T: Serialize + DeserializeOwned + 'static,
+    >(
         &mut self,
         path: &str,
         show: impl Fn(&mut Ui, &mut T, &WidgetContext<'_>) + 'static,
-    ) {
-        let pointer = format!("/{}", path.trim_start_matches('/'));
-        let widget = custom::for_field::<C, T>(pointer, show);
+    ) -> Result<()> {
+        let widget = custom::for_field::<C, T>(path, show).map_err(refusal)?;
         self.extension_mut::<PluginWidgets>().0.push(widget.into());
+        Ok(())
     }
 
     fn add_type_widget<T: Serialize + DeserializeOwned + 'static>(
         &mut self,
         show: impl Fn(&mut Ui, &mut T, &WidgetContext<'_>) + 'static,
     ) -> Result<()> {
-        let widget = custom::for_type(show).ok_or_else(|| {
-            refusal(format!(
-                "`{}` cannot have a widget, because serde does not tell it from other types: \
-                 give it named fields, or use `add_field_widget`",
-                std::any::type_name::<T>()
-            ))
-        })?;
+        let widget = custom::for_type(show).map_err(refusal)?;
         self.extension_mut::<PluginWidgets>().0.push(widget.into());
         Ok(())
     }

@@ -78,12 +78,26 @@ pub(crate) fn for_component<C: Component + Serialize + DeserializeOwned>(
     }
 }
 
-pub(crate) fn for_field<C: Component, T: Serialize + DeserializeOwned + 'static>(
-    pointer: String,
+pub(crate) fn for_field<
+    C: Component + DeserializeOwned,
+    T: Serialize + DeserializeOwned + 'static,
+>(
+    path: &str,
     show: impl Fn(&mut Ui, &mut T, &WidgetContext<'_>) + 'static,
-) -> Widget {
+) -> Result<Widget, String> {
+    let path = path.trim_start_matches('/');
+    let first = path.split('/').next().unwrap_or_default();
+    if let Some(Signature::Fields(names)) = Signature::of::<C>()
+        && !names.contains(&first)
+    {
+        let (component, names) = (type_name::<C>(), names.join("`, `"));
+        return Err(format!(
+            "`{component}` has no field `{first}` to give a widget: it has `{names}`"
+        ));
+    }
+    let pointer = format!("/{path}");
     let is_option = T::deserialize(Value::Null).is_ok();
-    Widget {
+    Ok(Widget {
         whole: false,
         // An option and its content share a pointer.
         fits: Box::new(move |form, part| {
@@ -91,20 +105,25 @@ pub(crate) fn for_field<C: Component, T: Serialize + DeserializeOwned + 'static>
             form.pointer() == pointer && !outside && shows::<C>(form)
         }),
         show: Box::new(typed(false, move |ui, value, cx| show(ui, value, cx))),
-    }
+    })
 }
 
-/// Gives `None` if the type cannot be recognised among a component's fields.
 pub(crate) fn for_type<T: Serialize + DeserializeOwned + 'static>(
     show: impl Fn(&mut Ui, &mut T, &WidgetContext<'_>) + 'static,
-) -> Option<Widget> {
-    let signature = Signature::of::<T>()?;
+) -> Result<Widget, String> {
+    let signature = Signature::of::<T>().ok_or_else(|| {
+        format!(
+            "`{}` cannot have a widget, because serde does not tell it from other types: \
+             give it named fields, or use `add_field_widget`",
+            type_name::<T>()
+        )
+    })?;
     // Another type may have fields of the same names, but with other types.
     let survives = |value: &Value| {
         let again = T::deserialize(value).and_then(|read| to_json(&read));
         again.is_ok_and(|again| again == *value)
     };
-    Some(Widget {
+    Ok(Widget {
         whole: false,
         fits: Box::new(move |_, part| signature.matches(part.field) && survives(part.value)),
         show: Box::new(typed(false, move |ui, value, cx| show(ui, value, cx))),

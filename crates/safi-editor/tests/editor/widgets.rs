@@ -44,9 +44,10 @@ fn with<const N: usize>(fans: [Fan; N], add: impl FnOnce(&mut Engine)) -> (Rig, 
 }
 
 fn power_slider(engine: &mut Engine) {
-    engine.add_field_widget::<Fan, f32>("power", |ui, power, _| {
+    let added = engine.add_field_widget::<Fan, f32>("power", |ui, power, _| {
         ui.add(Slider::new(power, 0.0..=10.0).show_value(false));
     });
+    added.unwrap();
 }
 
 #[test]
@@ -134,12 +135,13 @@ fn a_type_widget_shows_inside_lists_and_not_for_a_similar_type() {
 #[test]
 fn a_widget_for_an_options_content_works_through_its_popup() {
     let (mut rig, [entity]) = with([fan(1.0, 3)], |engine| {
-        engine.add_field_widget::<Fan, f32>("limit", |ui, limit, _| {
+        let added = engine.add_field_widget::<Fan, f32>("limit", |ui, limit, _| {
             ComboBox::from_id_salt("limit").show_ui(ui, |ui| {
                 ui.selectable_value(limit, 5.0, "Low");
                 ui.selectable_value(limit, 50.0, "High");
             });
         });
+        added.unwrap();
     });
     rig.click("Set Fan limit");
     rig.click("Fan limit");
@@ -153,8 +155,12 @@ fn a_widget_for_an_options_content_works_through_its_popup() {
 #[test]
 fn a_widget_that_panics_or_does_not_fit_gives_way_to_the_usual_row() {
     let (mut rig, [entity]) = with([fan(1.0, 3)], |engine| {
-        engine.add_field_widget::<Fan, f32>("power", |_, _, _| panic!("no wind"));
-        engine.add_field_widget::<Fan, String>("blades", |_, _, _| {});
+        engine
+            .add_field_widget::<Fan, f32>("power", |_, _, _| panic!("no wind"))
+            .unwrap();
+        engine
+            .add_field_widget::<Fan, String>("blades", |_, _, _| {})
+            .unwrap();
     });
     assert!(rig.shows("The widget for Fan power panicked: no wind"));
     assert!(rig.shows("Fan blades does not fit its widget"));
@@ -164,7 +170,7 @@ fn a_widget_that_panics_or_does_not_fit_gives_way_to_the_usual_row() {
 }
 
 #[test]
-fn a_type_that_cannot_be_recognised_is_refused() {
+fn an_unknown_field_or_a_type_that_cannot_be_recognised_is_refused() {
     #[derive(Serialize, Deserialize)]
     struct Metres(f32);
     #[derive(Serialize, Deserialize)]
@@ -173,6 +179,8 @@ fn a_type_that_cannot_be_recognised_is_refused() {
     struct Tag(String);
 
     let mut engine = Engine::new();
+    let error = engine.add_field_widget::<Fan, f32>("powr", |_, _, _| {});
+    assert!(error.unwrap_err().to_string().contains("no field `powr`"));
     let error = engine.add_type_widget::<Metres>(|_, _, _| {}).unwrap_err();
     assert!(error.to_string().contains("Metres"), "{error}");
     assert!(engine.add_type_widget::<Wrapped>(|_, _, _| {}).is_err());
