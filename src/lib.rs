@@ -49,7 +49,7 @@ mod game_ui;
 mod install;
 mod key_script;
 mod log;
-#[cfg(all(doctest, feature = "game"))]
+#[cfg(all(doctest, feature = "game", feature = "editor"))]
 mod manual;
 mod options;
 mod outputs;

@@ -9,6 +9,7 @@ mod desktop;
 mod features;
 #[cfg(target_os = "linux")]
 mod level;
+mod manual;
 mod new_game;
 mod program;
 mod release;
