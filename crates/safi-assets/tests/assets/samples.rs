@@ -7,7 +7,13 @@ use safi_assets::{Image, LoadOptions, ModelData, ModelSummary, Pixels};
 
 pub(crate) fn folder() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/gltf");
-    (cfg!(feature = "compression") && folder.join("expected.tsv").is_file()).then_some(folder)
+    let found = cfg!(feature = "compression") && folder.join("expected.tsv").is_file();
+    assert!(
+        found || std::env::var_os("SAFI_REQUIRE_SAMPLES").is_none(),
+        "SAFI_REQUIRE_SAMPLES is set, but {} has no expected.tsv or `compression` is off",
+        folder.display()
+    );
+    found.then_some(folder)
 }
 
 fn load(name: &str) -> Option<ModelData> {
