@@ -12,9 +12,17 @@ use crate::support::Sandbox;
 /// The segments of a path, or of a module's place in its crate.
 type Segments = Vec<String>;
 
-/// Every path that each module of a crate imports, or spells out from `crate` or `super`.
+/// The paths in one file.
 #[derive(Default)]
-struct Crate(BTreeMap<Segments, Vec<Segments>>);
+struct Paths {
+    /// Its own `use` items, through which other modules may reach a name.
+    imports: Vec<Segments>,
+    /// Those inside braces, and those spelled out from `crate` or `super`.
+    others: Vec<Segments>,
+}
+
+#[derive(Default)]
+struct Crate(BTreeMap<Segments, Paths>);
 
 impl Crate {
     fn read(&mut self, folder: &Path, module: &[String]) {
@@ -45,9 +53,8 @@ impl Crate {
                 "self" => {}
                 _ if self.0.contains_key(&child) => module = child,
                 _ if nth == 0 => return None,
-                _ if module == from => break,
                 _ => {
-                    let imports = self.0[&module].iter();
+                    let imports = self.0[&module].imports.iter();
                     let mut named = imports.filter(|import| import.last() == Some(name));
                     let origin = named.find_map(|import| self.resolve(&module, import));
                     return origin.or(Some(module));
@@ -68,16 +75,20 @@ fn tokens(text: &str) -> Vec<&str> {
         .collect()
 }
 
-fn paths_in(text: &str) -> Vec<Segments> {
-    let (tokens, mut paths) = (tokens(text), Vec::new());
+fn paths_in(text: &str) -> Paths {
+    let (tokens, mut paths, mut depth) = (tokens(text), Paths::default(), 0);
     let mut rest = &tokens[..];
     loop {
         rest = match rest {
             [] => return paths,
+            ["use", tree @ ..] if depth == 0 => expand(tree, Vec::new(), &mut paths.imports),
             ["use", tree @ ..] | tree @ ["crate" | "super", ":", ":", ..] => {
-                expand(tree, Vec::new(), &mut paths)
+                expand(tree, Vec::new(), &mut paths.others)
             }
-            [_, later @ ..] => later,
+            [token, later @ ..] => {
+                depth += i32::from(*token == "{") - i32::from(*token == "}");
+                later
+            }
         };
     }
 }
@@ -113,7 +124,7 @@ fn imports_in_circles(source: &Path, exempt: &[&str]) -> Vec<String> {
     let mut imports = BTreeSet::new();
     for (from, paths) in &modules.0 {
         let counted = |path: &&Segments| !path.iter().any(|name| exempt.contains(&name.as_str()));
-        for path in paths.iter().filter(counted) {
+        for path in paths.imports.iter().chain(&paths.others).filter(counted) {
             if let Some(to) = modules.resolve(from, path)
                 && let Some(fork) = from.iter().zip(&to).position(|(a, b)| a != b)
             {
@@ -145,6 +156,11 @@ fn assert_no_circles(package: &str, exempt: &[&str]) {
 fn the_ecs_has_no_import_circle() {
     // `World` holds every part, and each part adds its methods to `World`.
     assert_no_circles("safi-ecs", &["World"]);
+}
+
+#[test]
+fn the_editor_has_no_import_circle() {
+    assert_no_circles("safi-editor", &[]);
 }
 
 #[test]
