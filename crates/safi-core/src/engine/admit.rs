@@ -2,8 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use safi_ecs::json::swap_fields;
 use safi_ecs::{self as ecs, BoxError, Owner};
-use serde_json::Value;
 
 use super::Engine;
 use crate::input::InputState;
@@ -105,9 +105,13 @@ impl Engine {
         pointer: &str,
         json: &str,
     ) -> Result<(), BoxError> {
-        let mut whole: Value = serde_json::from_str(&self.world.get_json(owner, component)?)?;
-        *whole.pointer_mut(pointer).ok_or("there is no such field")? = serde_json::from_str(json)?;
-        Ok(self.world.set_json(owner, component, &whole.to_string())?)
+        let field = (pointer.to_owned(), serde_json::from_str(json)?);
+        let whole = swap_fields(
+            component,
+            &self.world.get_json(owner, component)?,
+            &mut [field],
+        )?;
+        Ok(self.world.set_json(owner, component, &whole)?)
     }
 
     fn call_handler(&mut self, kind: &str, data: &str) -> Result<(), BoxError> {

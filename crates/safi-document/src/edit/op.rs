@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use safi_core::ecs::json::pointer_to;
+use safi_core::ecs::json::{pointer_to, swap_fields};
 use safi_core::ecs::{ComponentValue, Entity, World};
 use safi_level::{
     EntityId, EntityRecord, Linker, SceneError, cause_of, pose_below, reads_back, referrers,
@@ -173,15 +173,10 @@ impl<'w> Transaction<'w> {
 
     fn set_fields(&mut self, id: &EntityId, component: &str, fields: &Fields) -> Result<()> {
         let entity = self.find(id)?;
-        let mut value = self.value_of(entity, component)?;
-        let mut old = Vec::new();
-        for (pointer, new) in fields {
-            old.push((
-                pointer.clone(),
-                replace(&mut value, component, pointer, new.clone())?,
-            ));
-        }
-        Linker::default().set(self.world, entity, component, &value.to_string())?;
+        let mut old = fields.clone();
+        let json = Linker::default().get(self.world, entity, component)?;
+        let json = swap_fields(component, &json, &mut old)?;
+        Linker::default().set(self.world, entity, component, &json)?;
         self.backward.push(Op::Fields {
             id: id.clone(),
             component: component.to_owned(),
@@ -300,22 +295,8 @@ impl<'w> Transaction<'w> {
     }
 }
 
-pub(super) fn parse(json: &str) -> Result<Value> {
+fn parse(json: &str) -> Result<Value> {
     serde_json::from_str(json).map_err(|error| SceneError::Refused(cause_of(&error)))
-}
-
-/// Returns what was there.
-pub(super) fn replace(
-    whole: &mut Value,
-    component: &str,
-    pointer: &str,
-    new: Value,
-) -> Result<Value> {
-    let missing = || SceneError::Refused(format!("`{component}` has no field at `{pointer}`"));
-    Ok(std::mem::replace(
-        whole.pointer_mut(pointer).ok_or_else(missing)?,
-        new,
-    ))
 }
 
 /// Reports the smallest parts that differ. A list counts as one part, since half of a rotation means

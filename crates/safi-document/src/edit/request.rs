@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use safi_core::Name;
+use safi_core::ecs::json::swap_fields;
 use safi_core::ecs::{Entity, Error, World, with_entity_names};
 use safi_level::{
     EntityId, EntityRecord, Identity, Linker, NAME, Relabel, Scene, SceneError, authored_id,
@@ -12,7 +13,7 @@ use safi_level::{
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::op::{Op, Transaction, parse, replace};
+use super::op::{Op, Transaction};
 use crate::Result;
 
 /// A change to the scene that can be undone. Give it to [`Document::edit`](crate::Document::edit).
@@ -105,8 +106,8 @@ impl Transaction<'_> {
                     .ok_or_else(|| Error::UnknownComponent(component.clone()))?;
                 let no_default =
                     || SceneError::Refused(format!("`{component}` does not derive Default"));
-                let value = parse(&known.default_json().ok_or_else(no_default)?)?;
-                self.set(entity, component, "", value)
+                let json = known.default_json().ok_or_else(no_default)?;
+                self.add_component(entity, component, &json)
             }
             SceneEdit::Remove { entity, component } if !has(world, entity, &component) => Ok(()),
             SceneEdit::Remove { entity, component } => {
@@ -139,9 +140,10 @@ impl Transaction<'_> {
                     .into_iter()
                     .chain(components)
                 {
-                    record
-                        .components
-                        .push((component.clone(), with_ids(world, &component, &value)?));
+                    record.components.push((
+                        component.clone(),
+                        with_ids(world, &component, &value.to_string())?,
+                    ));
                 }
                 self.add(vec![record])
             }
@@ -177,6 +179,14 @@ impl Transaction<'_> {
         }
     }
 
+    fn add_component(&mut self, entity: Entity, component: String, json: &str) -> Result<()> {
+        self.apply(Op::Component {
+            id: living_id(self.world, entity)?,
+            json: Some(with_ids(self.world, &component, json)?),
+            component,
+        })
+    }
+
     fn set(
         &mut self,
         entity: Entity,
@@ -184,19 +194,14 @@ impl Transaction<'_> {
         pointer: &str,
         value: Value,
     ) -> Result<()> {
-        let id = living_id(self.world, entity)?;
+        living_id(self.world, entity)?;
         refuse_internal(self.world, &component)?;
         if pointer.is_empty() && !has(self.world, entity, &component) {
-            let json = Some(with_ids(self.world, &component, &value)?);
-            return self.apply(Op::Component {
-                id,
-                component,
-                json,
-            });
+            return self.add_component(entity, component, &value.to_string());
         }
         let before = self.value_of(entity, &component)?;
-        let mut whole = parse(&self.world.get_json(entity, &component)?)?;
-        replace(&mut whole, &component, pointer, value)?;
+        let whole = self.world.get_json(entity, &component)?;
+        let whole = swap_fields(&component, &whole, &mut [(pointer.to_owned(), value)])?;
         let json = with_ids(self.world, &component, &whole)?;
         Linker::default().set(self.world, entity, &component, &json)?;
         let op = self.note_change(entity, &component, &before, pointer)?;
@@ -222,12 +227,12 @@ fn refuse_internal(world: &World, component: &str) -> Result<()> {
 }
 
 /// Checks a value, and turns the handles in it into ids.
-fn with_ids(world: &World, component: &str, value: &Value) -> Result<String> {
+fn with_ids(world: &World, component: &str, json: &str) -> Result<String> {
     refuse_internal(world, component)?;
     let known = world
         .component_type(component)
         .ok_or_else(|| Error::UnknownComponent(component.to_owned()))?;
-    let json = Linker::default().normalize(world, known, &value.to_string())?;
+    let json = Linker::default().normalize(world, known, json)?;
     reads_back(known, &json)
         .map_err(|cause| SceneError::Refused(format!("bad value for `{component}`: {cause}")))?;
     Ok(json)
