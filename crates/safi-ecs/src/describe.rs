@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 pub use crate::change::{Logged, Plain, Tracking};
 use crate::hasher::Hasher;
-use crate::inspect::{Inspected, inspect};
+use crate::inspect::{Inspected, inspect, missing_field};
 
 /// Data that an entity, or the world as a singleton, can hold. Derive it.
 #[diagnostic::on_unimplemented(
@@ -37,6 +37,7 @@ pub(crate) struct Codec<T> {
     pub(crate) to_json: fn(&T) -> serde_json::Result<String>,
     pub(crate) from_json: fn(&str) -> serde_json::Result<T>,
     pub(crate) inspect: fn(&serde_json::Value) -> Inspected,
+    pub(crate) missing_field: fn(&serde_json::Value) -> Option<&'static str>,
     pub(crate) hash: fn(&[T], &mut Hasher),
 }
 
@@ -152,6 +153,7 @@ impl<T> Description<T> {
             to_json: serde_json::to_string,
             from_json: |text| serde_json::from_str(text),
             inspect: inspect::<T>,
+            missing_field: missing_field::<T>,
             hash: |values, hasher| values.iter().for_each(|value| hasher.add(value)),
         };
         Self {

@@ -34,6 +34,7 @@ pub(crate) trait Erased: Sync {
     ) -> Option<serde_json::Result<()>>;
     fn default_json(&self) -> Option<String>;
     fn inspect(&self, json: &serde_json::Value) -> Option<Inspected>;
+    fn missing_field(&self, json: &serde_json::Value) -> Option<&'static str>;
     fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>>;
 }
 
@@ -93,6 +94,10 @@ impl<T: Component> Erased for Ops<T> {
 
     fn inspect(&self, json: &serde_json::Value) -> Option<Inspected> {
         Some((T::describe().codec?.inspect)(json))
+    }
+
+    fn missing_field(&self, json: &serde_json::Value) -> Option<&'static str> {
+        (T::describe().codec?.missing_field)(json)
     }
 
     fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>> {

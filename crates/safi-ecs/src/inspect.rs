@@ -72,6 +72,7 @@ pub(crate) fn inspect<T: Serialize + DeserializeOwned>(json: &Value) -> Inspecte
             field: &mut field,
             context: Context {
                 required: &required,
+                exact: false,
                 depth: 0,
             },
         };
@@ -83,6 +84,23 @@ pub(crate) fn inspect<T: Serialize + DeserializeOwned>(json: &Value) -> Inspecte
             Err(Problem::Again) => {}
             Err(problem) => return Err(problem.to_string()),
         }
+    }
+}
+
+/// The first field without a default that `json` lacks, if that is what keeps it from being a `T`.
+pub(crate) fn missing_field<T: DeserializeOwned>(json: &Value) -> Option<&'static str> {
+    let reader = Reader {
+        value: Some(json),
+        field: &mut Field::Any,
+        context: Context {
+            required: &RefCell::default(),
+            exact: true,
+            depth: 0,
+        },
+    };
+    match T::deserialize(reader) {
+        Err(Problem::Missing(name)) => Some(name),
+        _ => None,
     }
 }
 
@@ -128,6 +146,8 @@ impl de::Error for Problem {
 struct Context<'a> {
     /// Fields without a default, each with the list of fields that it is in.
     required: &'a RefCell<Vec<(&'static [&'static str], &'static str)>>,
+    /// Whether to read as serde_json does, and make nothing up.
+    exact: bool,
     depth: usize,
 }
 
@@ -248,7 +268,7 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
         // JSON has only `null` for a float that is not finite.
-        if self.value == Some(&Value::Null) {
+        if self.value == Some(&Value::Null) && !self.context.exact {
             *self.field = Field::Float;
             return visitor.visit_f64(f64::NAN);
         }
@@ -340,6 +360,12 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Problem> {
+        if self.context.exact {
+            return match self.value {
+                Some(Value::Object(_)) => self.deserialize_map(visitor),
+                _ => self.deserialize_seq(visitor),
+            };
+        }
         let required = self.context.required;
         let entries =
             names.iter().filter_map(

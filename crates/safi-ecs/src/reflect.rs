@@ -37,6 +37,12 @@ impl ComponentType {
             })
     }
 
+    /// The name of the first field that `json` lacks and that has no serde default, at any depth.
+    /// `None` if it loads, or fails for another reason first.
+    pub fn missing_field(&self, json: &Value) -> Option<&'static str> {
+        self.ops.missing_field(json)
+    }
+
     /// serde passes over a misspelled field. A key that is not written back may also be an alias or
     /// a default that is skipped, so it counts as unknown only if nonsense there changes nothing.
     fn refuse_unknown_fields(&self, json: &str) -> Result<(), Error> {

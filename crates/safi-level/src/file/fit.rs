@@ -153,10 +153,12 @@ fn complete(
     if value.as_object().is_some_and(|fields| fields.is_empty()) {
         return Ok((default.clone(), known.normalize_json(&default.to_string())?));
     }
-    while let Some(key) = misfit
-        .cause
-        .strip_prefix("missing field `")
-        .and_then(|rest| rest.strip_suffix('`'))
+    // A `Value` keeps only the last of a repeated key. If that hides the text's fault, stop here.
+    let fault = known.normalize_json(&value.to_string()).err();
+    if fault.is_none_or(|fault| Misfit::from(fault).cause != misfit.cause) {
+        return Err(misfit);
+    }
+    while let Some(key) = known.missing_field(&value)
         && add_field(&mut value, default, key)
     {
         let pretty = serde_json::to_string_pretty(&value)?;

@@ -291,3 +291,13 @@ fn unknown_data_is_kept_even_if_it_is_not_unicode() {
             .contains(r#""Future": "\ud800""#)
     );
 }
+
+#[test]
+fn a_repeated_field_is_refused_even_if_another_is_left_out() {
+    let entity = r#"{"id": "x", "components": {"Spin": {"speed": 1, "speed": 2}}}"#;
+    let error = Rig::new()
+        .load(scene_of(&[entity]))
+        .unwrap_err()
+        .to_string();
+    assert!(error.contains("duplicate field `speed`"), "{error}");
+}

@@ -364,3 +364,64 @@ fn children_are_in_the_same_order_after_saving_and_opening() {
     assert_eq!(stops(&reopened), stops(&rig));
     assert_eq!(reopened.text(), rig.text());
 }
+
+#[test]
+fn defaults_and_unknown_fields_reach_flattened_and_tagged_types() {
+    use serde::{Deserialize, Serialize};
+
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Size {
+        width: f32,
+        height: f32,
+    }
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Hinge {
+        Sprung { force: f32, delay: f32 },
+    }
+    #[derive(safi_core::ecs::Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Gate {
+        #[serde(flatten)]
+        size: Size,
+        hinge: Hinge,
+    }
+    impl Default for Gate {
+        fn default() -> Self {
+            let size = Size {
+                width: 1.0,
+                height: 2.0,
+            };
+            Self {
+                size,
+                hinge: Hinge::Sprung {
+                    force: 3.0,
+                    delay: 4.0,
+                },
+            }
+        }
+    }
+
+    let mut rig = Rig::new();
+    rig.engine.world_mut().register::<Gate>();
+    let entity = r#"{"id": "g", "name": "G", "components": {
+        "Gate": {"width": 9, "paint": 1, "hinge": {"kind": "Sprung", "delay": 8, "oil": 1}}}}"#;
+    let warnings = rig.load(scene_of(&[entity])).unwrap();
+    assert!(
+        warnings[0].ends_with(": Gate.hinge.oil, Gate.paint"),
+        "{warnings:?}"
+    );
+    let size = Size {
+        width: 9.0,
+        height: 2.0,
+    };
+    assert_eq!(
+        rig.get::<Gate>("G"),
+        &Gate {
+            size,
+            hinge: Hinge::Sprung {
+                force: 3.0,
+                delay: 8.0
+            }
+        }
+    );
+}
