@@ -1,10 +1,8 @@
 //! The names by which files and the undo history know entities.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt;
-use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use safi_core::ecs::{Component, Entity, World};
 use safi_core::{FallbackName, Name};
@@ -101,7 +99,17 @@ pub(crate) fn in_file_order(world: &World, entities: Vec<Entity>) -> Vec<Entity>
     entities
 }
 
-/// Where ids were last seen. An entry is checked before it is trusted.
+/// Where ids were last seen. An entry is checked before it is trusted, so a rewind can leave it be.
+#[derive(Component, Default)]
+#[component(transient, path = "safi::IdCache")]
+struct IdCache(Mutex<Directory>);
+
+impl IdCache {
+    fn lock(&self) -> MutexGuard<'_, Directory> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 #[derive(Default)]
 struct Directory {
     entities: HashMap<EntityId, Entity>,
@@ -109,8 +117,8 @@ struct Directory {
 }
 
 pub(crate) fn install(world: &mut World) {
-    if world.service::<RefCell<Directory>>().is_none() {
-        world.set_service(Rc::new(RefCell::new(Directory::default())));
+    if world.singleton::<IdCache>().is_none() {
+        world.init_singleton::<IdCache>();
         world.set_singleton(FallbackName::new(written_id));
     }
 }
@@ -137,8 +145,8 @@ impl EntityId {
         {
             return Some(entity);
         }
-        let directory = world.service::<RefCell<Directory>>().unwrap_or_default();
-        let mut directory = directory.borrow_mut();
+        let empty = IdCache::default();
+        let mut directory = world.singleton().unwrap_or(&empty).lock();
         let known = directory.entities.get(self).copied().filter(is_it);
         if known.is_some() || directory.complete_at == Some(world.structure_revision()) {
             return known;
@@ -153,8 +161,8 @@ impl EntityId {
 
     /// Saves [`find`](Self::find) a search of the world.
     pub(crate) fn remember(&self, world: &World, entity: Entity) {
-        if let Some(directory) = world.service::<RefCell<Directory>>() {
-            directory.borrow_mut().entities.insert(self.clone(), entity);
+        if let Some(cache) = world.singleton::<IdCache>() {
+            cache.lock().entities.insert(self.clone(), entity);
         }
     }
 

@@ -1,9 +1,8 @@
 //! What scenes add to an engine.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
-use safi_core::ecs::{Entity, World};
+use safi_core::ecs::{Component, Entity, World};
 use safi_core::{Engine, Generated, IntoSystems, Name, Phase, Transform};
 
 use crate::id::{self, Identity};
@@ -35,6 +34,9 @@ pub(crate) fn prepare(world: &mut World) {
     id::install(world);
 }
 
+/// The entities that code had spawned before the startup systems ran.
+#[derive(Component)]
+#[component(transient, path = "safi::BeforeStartup")]
 struct BeforeStartup(HashSet<Entity>);
 
 fn from_code(world: &World) -> impl Iterator<Item = Entity> {
@@ -44,14 +46,14 @@ fn from_code(world: &World) -> impl Iterator<Item = Entity> {
 }
 
 fn list_entities(world: &mut World) {
-    world.set_service(Rc::new(BeforeStartup(from_code(world).collect())));
+    world.set_singleton(BeforeStartup(from_code(world).collect()));
 }
 
 /// Startup code runs again each time that the scene is opened, so if what it adds were saved in the
 /// file, every save would add another copy.
 fn mark_startup_entities(world: &mut World) {
     let Some(before) = world
-        .service::<BeforeStartup>()
+        .singleton::<BeforeStartup>()
         .filter(|_| Scene::is_open_in(world))
     else {
         return;
