@@ -18,8 +18,8 @@ use super::{Document, random};
 use crate::Result;
 
 const EVERY: Duration = Duration::from_secs(5);
-/// A big scene is autosaved less often, so that it takes at most one part in this many of the time.
-const PATIENCE: u32 = 100;
+/// The wait after an autosave is at least this many times as long as the autosave took.
+const WAIT_FACTOR: u32 = 100;
 const SEARCH_EVERY: Duration = Duration::from_secs(1);
 const SUFFIX: &str = ".scene.json";
 /// Where the asset paths of a scene without a file count from.
@@ -46,13 +46,13 @@ pub(super) struct Autosave {
     /// The path for which `found` was looked up.
     searched: Option<Option<PathBuf>>,
     found: Option<Recovery>,
-    /// Set while another program holds a copy. One that was just killed may not have let go yet.
+    /// Set while another program holds a copy. A killed one may still hold its lock for a moment.
     search_again: Option<Instant>,
     /// A recovered copy, which stays until the work is safe again.
     recovered: Option<PathBuf>,
 }
 
-/// Scenes without a file go by the program and the folder that it was started in.
+/// The start of a copy's name. A scene without a file is known by the program and its working directory.
 fn key(path: Option<&Path>) -> String {
     let (path, program) = match path {
         Some(path) => (path, None),
@@ -116,7 +116,7 @@ impl Autosave {
         Ok(())
     }
 
-    /// When there is nothing left to lose.
+    /// Call it once no unsaved work is left.
     fn remove_copies(&mut self) {
         self.remove_files();
         self.unlock();
@@ -259,7 +259,7 @@ impl Document {
         }
     }
 
-    pub(super) fn tend_autosave(&mut self, engine: &mut Engine, now: Instant) {
+    pub(super) fn update_autosave(&mut self, engine: &mut Engine, now: Instant) {
         let Some(mut autosave) = self.autosave.take() else {
             return;
         };
@@ -287,7 +287,7 @@ impl Document {
         let started = Instant::now();
         let result = self.autosave_now(engine);
         if let Some(autosave) = &mut self.autosave {
-            autosave.due = Some(now + EVERY.max(started.elapsed() * PATIENCE));
+            autosave.due = Some(now + EVERY.max(started.elapsed() * WAIT_FACTOR));
             if !std::mem::replace(&mut autosave.failing, result.is_err())
                 && let Err(error) = result
             {

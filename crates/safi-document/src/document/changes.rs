@@ -44,7 +44,7 @@ impl RunEdits {
             .flat_map(|step| step.settles.iter().copied());
         let gone: HashSet<u64> = undone.chain(settled).collect();
         self.steps.retain(|step| !gone.contains(&step.id));
-        // Each keeps its place: one that a rewind took away may build on an earlier one.
+        // Steps keep their order, since one that a rewind removed may depend on an earlier one.
         let places: HashMap<u64, usize> = self.steps.iter().map(|step| step.id).zip(0..).collect();
         for step in history.done.iter().filter(|step| step.in_run) {
             match places.get(&step.id) {
@@ -104,7 +104,7 @@ impl RunEdits {
         let mut fates = Vec::new();
         self.changes.clear();
         for group in &groups.list {
-            // After Stop, what the simulation spawned is gone, and so is any use for edits to it.
+            // Stop removes what the simulation spawned, so edits to those entities are dropped.
             let exists = history.in_run
                 || matches!(group.kind, Kind::Created(_))
                 || group.id.find(world).is_some();
@@ -117,7 +117,7 @@ impl RunEdits {
                     });
                     Some(Some(self.changes.len() - 1))
                 }
-                // Other changes may have leaned on a parent that came and went.
+                // Keep these, since other changes may depend on a parent that was later undone.
                 None => matches!(group.kind, Kind::Created(_) | Kind::Parent).then_some(None),
             });
         }
@@ -253,7 +253,7 @@ impl<'a> Groups<'a> {
         }
     }
 
-    /// An entity of the scene that goes with one made in this run is a deletion of its own.
+    /// An authored entity that is deleted along with one made in this run is listed by itself.
     fn add_deletion(&mut self, records: &'a [EntityRecord]) {
         let tops: HashSet<_> = EntityRecord::tops(records).map(|top| &top.id).collect();
         for EntityRecord { id, parent, .. } in records {
@@ -337,7 +337,7 @@ impl<'a> Groups<'a> {
     }
 }
 
-/// As code would spell it.
+/// The field as Rust code would write it, such as `Transform.position.y`.
 fn field_name(component: &str, pointer: &str) -> String {
     let parts = pointer
         .split('/')

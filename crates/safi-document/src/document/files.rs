@@ -85,7 +85,7 @@ impl FileState {
     }
 }
 
-/// A file that has gone holds nothing to lose.
+/// A missing or unreadable file counts as unchanged, so that saving does not ask.
 fn differs(source: &Source) -> bool {
     read_file(&source.path).is_ok_and(|bytes| xxh3_64(&bytes) != source.hash)
 }

@@ -83,7 +83,7 @@ impl Document {
     pub fn update(&mut self, engine: &mut Engine, now: Instant) {
         self.follow(engine);
         self.watch_file(now);
-        self.tend_autosave(engine, now);
+        self.update_autosave(engine, now);
     }
 
     fn follow(&mut self, engine: &mut Engine) {
@@ -92,7 +92,7 @@ impl Document {
         let history = UndoHistory::of(world).clone();
         let mut changed = !history.is_same(&self.history);
         if let Some(LatestRun(latest)) = world.singleton() {
-            // Without edits of our own it comes from a seek through a run that is long over.
+            // If this document sent no edits, a seek left it while passing through an earlier run.
             if !sent.is_empty() && !history.in_run {
                 self.run.follow(latest);
                 changed = true;
@@ -242,7 +242,7 @@ impl Document {
         }
     }
 
-    /// Stands for the authored scene together with the run's changes.
+    /// A hash that identifies the authored scene together with the run's changes.
     fn state(&self) -> u64 {
         let steps = self
             .run

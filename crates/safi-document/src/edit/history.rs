@@ -1,5 +1,5 @@
 //! The undo history. It is a singleton, so whatever rewinds the world rewinds it too, and an undo
-//! always meets the world that its edit left.
+//! is never applied to a world from before its edit.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::Result;
 pub(crate) struct Step {
     /// The same for all the frames of a drag.
     pub(crate) id: u64,
-    /// Stands for the scene as this step leaves it.
+    /// A number that identifies the scene as this step leaves it.
     pub(crate) state: u64,
     pub(crate) label: String,
     pub(crate) in_run: bool,
@@ -30,7 +30,7 @@ pub(crate) struct Step {
 #[derive(Component, Clone, Default)]
 #[component(internal, path = "safi::History")]
 pub(crate) struct UndoHistory {
-    /// Stands for the scene as it was opened.
+    /// A number that identifies the scene as it was opened.
     pub(crate) origin: u64,
     /// The file, if code opened it and so no document knows of it.
     pub(crate) source: Option<Arc<Source>>,
@@ -69,7 +69,7 @@ impl UndoHistory {
             && Arc::ptr_eq(&self.undone, &other.undone)
     }
 
-    /// Stands for the scene without the run's edits.
+    /// A number that identifies the scene without the run's edits.
     pub(crate) fn authored_state(&self) -> u64 {
         self.done
             .iter()

@@ -299,8 +299,8 @@ fn parse(json: &str) -> Result<Value> {
     serde_json::from_str(json).map_err(|error| SceneError::Refused(cause_of(&error)))
 }
 
-/// Reports the smallest parts that differ. A list counts as one part, since half of a rotation means
-/// nothing, unless `aim` points into it or is `*`.
+/// Reports the smallest parts that differ. A list counts as one part, so that a rotation stays
+/// whole, unless `aim` points into it or is `*`.
 fn diff(
     before: &Value,
     after: &Value,

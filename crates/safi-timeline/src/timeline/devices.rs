@@ -37,7 +37,7 @@ impl Devices {
     /// The events that lead from this state to `real`.
     pub(super) fn changes_to(&self, real: &Self) -> Vec<InputEvent> {
         let released = self.held.difference(&real.held).copied();
-        // A mode key that is still down has done its work already.
+        // Pressing a held mode key again would switch the mode a second time.
         let pressed = real
             .held
             .difference(&self.held)

@@ -79,7 +79,7 @@ impl Keyframes {
         let distance = |index: usize| at(index).steps.abs_diff(focus.steps);
         let candidates = (1..self.0.len()).filter(|&index| at(index) != focus);
 
-        // Were a long pause thinned like play, it would push out the play before it.
+        // Drop from pauses first, or a long one would crowd out the keyframes of play before it.
         let mid_pause = |&index: &usize| at(index - 1).steps == next(index).steps;
         if let Some(index) = candidates.clone().find(mid_pause) {
             return Some(index);

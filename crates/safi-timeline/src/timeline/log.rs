@@ -131,7 +131,7 @@ impl FrameLog {
         for page in self.pages.drain(index..).rev() {
             match (page.contents, &self.file) {
                 (Contents::Memory(packed), _) => self.in_memory -= packed.len(),
-                // A file that stays long only wastes room.
+                // If the file cannot be shortened, that only wastes disk space.
                 (Contents::Disk { offset, .. }, Some(file)) => _ = file.set_len(offset),
                 (Contents::Disk { .. }, None) => {}
             }

@@ -34,7 +34,7 @@ struct Moment {
 impl Moment {
     const STEP_WORK: u64 = 8;
 
-    /// A measure of what it took to get here, in which a frame without a step counts for little.
+    /// An estimate of the cost of running up to here. A frame without a step counts for little.
     fn work(self) -> u64 {
         self.frame + self.steps * (Self::STEP_WORK - 1)
     }
@@ -74,9 +74,9 @@ pub struct Timeline {
     cursor: Cursor,
     /// Whether live frames are kept from the engine.
     still: bool,
-    seeking: Option<seek::Journey>,
+    seeking: Option<seek::PendingSeek>,
     branches: u32,
-    /// As the live frames describe them, whether or not the engine has heard.
+    /// As the live frames describe them, even if those frames have not reached the engine.
     real_devices: Devices,
     /// The engine's frame count when the timeline last left it.
     engine_frames: u64,

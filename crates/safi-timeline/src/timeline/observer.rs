@@ -14,8 +14,8 @@ use crate::recording::{Check, Checker};
 pub(super) struct Observer {
     /// If set, whether the checks also hold the values.
     pub(super) wants_checks: Option<bool>,
-    /// One for each step. That of the last step is taken at the end of the frame, so that a frame
-    /// of one step pays for one.
+    /// One for each step. The last step's is taken at the end of the frame, so a frame with one
+    /// step needs only one check.
     pub(super) checks: Vec<Check>,
     pub(super) trace: Option<Trace>,
     checker: Checker,

@@ -25,7 +25,7 @@ pub enum Seek {
 
 /// A seek under way.
 #[derive(Clone, Copy)]
-pub(super) struct Journey {
+pub(super) struct PendingSeek {
     /// Known once the keyframe to start from is chosen.
     from: Option<u64>,
     to: Moment,
@@ -52,8 +52,8 @@ impl Timeline {
         let shown = self.shown();
         let history = self.history.as_mut().ok_or(TimelineError::NoHistory)?;
         let to = history.find(seek, shown)?;
-        if self.seeking.is_none_or(|journey| journey.to != to) {
-            self.seeking = Some(Journey { from: None, to });
+        if self.seeking.is_none_or(|pending| pending.to != to) {
+            self.seeking = Some(PendingSeek { from: None, to });
         }
         self.still = true;
         Ok(())
@@ -65,7 +65,8 @@ impl Timeline {
         engine: &mut Engine,
         deadline: Option<Instant>,
     ) -> Result<(), TimelineError> {
-        let (Some(Journey { from, to }), Some(history)) = (self.seeking.take(), &mut self.history)
+        let (Some(PendingSeek { from, to }), Some(history)) =
+            (self.seeking.take(), &mut self.history)
         else {
             return Ok(());
         };
@@ -75,12 +76,12 @@ impl Timeline {
         while self.cursor.at != to && outcome.is_ok() {
             outcome = history.advance(engine, &mut self.cursor, to);
             if self.cursor.at != to && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                self.seeking = Some(Journey { from, to });
+                self.seeking = Some(PendingSeek { from, to });
                 break;
             }
         }
         self.engine_frames = engine.clock().frame_count();
-        // A game that stands still by itself needs no holding.
+        // Back at the present and not in Play, the game is paused anyway, so frames can go through.
         if self.cursor.at == history.last() && engine.mode() != Mode::Play && self.replay.is_none()
         {
             self.still = false;
@@ -120,7 +121,7 @@ impl Timeline {
 
     /// How much of the seek under way is done, from 0 to 1.
     pub fn seeking(&self) -> Option<f32> {
-        self.seeking.map(|Journey { from, to }| {
+        self.seeking.map(|PendingSeek { from, to }| {
             from.map_or(0.0, |from| {
                 self.cursor.at.frame.saturating_sub(from) as f32
                     / to.frame.saturating_sub(from).max(1) as f32
@@ -129,7 +130,7 @@ impl Timeline {
     }
 
     fn shown(&self) -> Moment {
-        self.seeking.map_or(self.cursor.at, |journey| journey.to)
+        self.seeking.map_or(self.cursor.at, |pending| pending.to)
     }
 
     /// The frame that is shown, or being sought.

@@ -54,7 +54,7 @@ impl Timeline {
         self.run(engine, &frame)
     }
 
-    /// History and recordings hold only if every frame has come through here.
+    /// Ends history and the recording if the engine has run frames that the timeline did not see.
     pub(super) fn notice_outside_ticks(&mut self, engine: &Engine) {
         let frames = engine.clock().frame_count();
         if mem::replace(&mut self.engine_frames, frames) == frames {
