@@ -54,6 +54,10 @@ mod manual;
 mod options;
 mod outputs;
 pub mod prelude;
+#[cfg(feature = "window")]
+pub mod render;
+#[cfg(feature = "window")]
+mod render_passes;
 mod runner;
 #[cfg_attr(not(feature = "window"), path = "no_screen.rs")]
 mod screen;
@@ -80,8 +84,6 @@ pub use safi_core::{ecs, glam};
 pub use safi_editor as editor;
 #[cfg(feature = "physics")]
 pub use safi_physics as physics;
-#[cfg(feature = "window")]
-pub use safi_render as render;
 pub use safi_scene as scene;
 #[cfg(feature = "ui")]
 pub use safi_ui as ui;

@@ -240,5 +240,6 @@ impl Screen {
 }
 
 fn draw(canvas: &mut Canvas, engine: &mut Engine, size: UVec2) -> Result<()> {
+    canvas.set_passes(engine.extension_mut());
     Ok(canvas.draw(engine.world_mut().init_singleton::<DrawList>(), size)?)
 }

@@ -13,6 +13,7 @@ mod manual;
 mod new_game;
 mod program;
 mod release;
+mod render_passes;
 mod replay;
 mod runner;
 mod scenes;

@@ -18,6 +18,7 @@ mod lighting;
 mod list;
 mod overlay;
 mod pass_data;
+mod view;
 
 pub use batch::{Batch, BatchChunk, BatchId, Instance, PackedAffine};
 pub use camera::{DrawCamera, Ray};
@@ -27,3 +28,4 @@ pub use overlay::{Line, Screen, ScreenItem};
 pub use pass_data::PassData;
 /// The meshes, materials and images that a list refers to.
 pub use safi_model as model;
+pub use view::View;

@@ -3,25 +3,24 @@
 use glam::UVec2;
 use safi_draw::DrawList;
 use safi_draw::model::Image;
-use wgpu::{TextureFormat, TextureUsages};
 
-use crate::targets::COLOR_FORMAT;
-use crate::textures::descriptor;
+use crate::attachments::{gamma_view, picture};
 #[cfg(feature = "egui")]
-use crate::ui_layer::UiLayer;
-use crate::{Error, Gpu, Renderer, Target};
-
-/// The same bytes as [`COLOR_FORMAT`], as egui and the window read and write them.
-const GAMMA_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+use crate::hud::HudPass;
+use crate::{Error, Gpu, RenderPasses, Renderer, Target};
 
 /// A texture that holds the scene with the HUD over it, and the renderer that draws it.
-#[doc(hidden)]
 pub struct Canvas {
     renderer: Renderer,
     views: Views,
+    plugin_passes: RenderPasses,
+    /// The HUD's pass, once there is one.
+    own_passes: RenderPasses,
+    /// Both lists end to end, kept for its memory.
+    all_passes: RenderPasses,
     /// Made by the first HUD, since most frames of most programs have none.
     #[cfg(feature = "egui")]
-    hud: Option<UiLayer>,
+    hud: Option<HudPass>,
 }
 
 struct Views {
@@ -31,20 +30,9 @@ struct Views {
 
 impl Views {
     fn new(gpu: &Gpu, size: UVec2) -> Self {
-        let usage = TextureUsages::RENDER_ATTACHMENT
-            | TextureUsages::TEXTURE_BINDING
-            | TextureUsages::COPY_SRC;
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            view_formats: &[GAMMA_FORMAT],
-            ..descriptor(size, COLOR_FORMAT, usage)
-        });
-        Self {
-            scene: texture.create_view(&Default::default()),
-            gamma: texture.create_view(&wgpu::TextureViewDescriptor {
-                format: Some(GAMMA_FORMAT),
-                ..Default::default()
-            }),
-        }
+        let scene = picture(gpu, size, false);
+        let gamma = gamma_view(&scene);
+        Self { scene, gamma }
     }
 }
 
@@ -54,6 +42,9 @@ impl Canvas {
         Self {
             renderer: Renderer::new(gpu),
             views: Views::new(gpu, UVec2::ONE),
+            plugin_passes: RenderPasses::new(),
+            own_passes: RenderPasses::new(),
+            all_passes: RenderPasses::new(),
             #[cfg(feature = "egui")]
             hud: None,
         }
@@ -62,6 +53,11 @@ impl Canvas {
     /// The renderer, for its figures and problems.
     pub fn renderer(&self) -> &Renderer {
         &self.renderer
+    }
+
+    /// Runs these passes from now on, before the HUD's. This can be called every frame.
+    pub fn set_passes(&mut self, passes: &RenderPasses) {
+        self.plugin_passes.0.clone_from(&passes.0);
     }
 
     /// Paints this over the scene from now on.
@@ -76,10 +72,13 @@ impl Canvas {
             return;
         }
         let gpu = self.renderer.gpu();
-        let hud = self
-            .hud
-            .get_or_insert_with(|| UiLayer::new(gpu, GAMMA_FORMAT));
-        hud.set(gpu, primitives, textures, pixels_per_point);
+        let hud = self.hud.get_or_insert_with(|| {
+            let hud = HudPass::new(gpu);
+            let pass = hud.clone();
+            (self.own_passes).add("HUD", crate::PassStage::Overlay, move |_| Ok(pass.clone()));
+            hud
+        });
+        hud.layer().set(gpu, primitives, textures, pixels_per_point);
     }
 
     /// Draws `list` and the HUD at `size` pixels. A size of zero draws nothing.
@@ -96,12 +95,16 @@ impl Canvas {
             gpu.check()?;
             self.views = views;
         }
-        self.renderer.draw(list, Target::new(&self.views.scene))?;
-        #[cfg(feature = "egui")]
-        if let Some(hud) = self.hud.as_mut().filter(|hud| !hud.is_empty()) {
-            hud.paint(self.renderer.gpu(), &self.views.gamma, wgpu::LoadOp::Load);
-        }
-        self.renderer.gpu().check()
+        let passes = self.plugin_passes.0.iter().chain(&self.own_passes.0);
+        self.all_passes.0.clear();
+        self.all_passes.0.extend(passes.cloned());
+        self.renderer.set_passes(&self.all_passes);
+        // A plugin's pass may leave any alpha, which only the copy to the target sets back to 1.
+        let passes_on_target = self.plugin_passes.0.is_empty();
+        let views = [(list.view(), Target::new(&self.views.scene))];
+        self.renderer
+            .submit(list, &views, passes_on_target)
+            .map(drop)
     }
 
     /// The last picture drawn.

@@ -12,7 +12,14 @@ use crate::cache::Cache;
 use crate::error::one_line;
 use crate::features::Features;
 
-const SIGNATURE: &str = "fn surface(input: SurfaceInput, base: Surface) -> Surface";
+/// The engine's shader that a user's is appended to.
+pub(crate) struct Host<'a> {
+    pub(crate) wgsl: &'a str,
+    /// What the user's shader is, for messages.
+    pub(crate) kind: &'a str,
+    /// The function that it must define.
+    pub(crate) signature: &'a str,
+}
 
 /// Source that compiles.
 pub(crate) struct Program {
@@ -41,7 +48,7 @@ impl CustomShaders {
             let known = self.last_good.get(&shader.name);
             let mut problem = None;
             if known.is_none_or(|program| program.source != shader.source) {
-                problem = check(shader).err().map(Problem::logged);
+                problem = check_material(shader).err().map(Problem::logged);
                 if problem.is_none() {
                     self.last_id += 1;
                     let program = Program {
@@ -92,18 +99,33 @@ impl CustomShaders {
 }
 
 /// Compiles the shader after the variant that declares the most names.
-fn check(shader: &Shader) -> Result<(), Problem> {
+fn check_material(shader: &Shader) -> Result<(), Problem> {
     let absent =
         Features::SHADOW_PASS | Features::OUTLINE_PASS | Features::LINES | Features::POINTS;
-    let engine = (Features::all() - absent).wgsl();
+    let host = Host {
+        wgsl: &(Features::all() - absent).wgsl(),
+        kind: "a material",
+        signature: "fn surface(input: SurfaceInput, base: Surface) -> Surface",
+    };
+    check(shader, &host)
+}
+
+/// Compiles a user's shader after its host, and places any error in the user's source.
+pub(crate) fn check(shader: &Shader, host: &Host) -> Result<(), Problem> {
+    let Host {
+        wgsl: engine,
+        kind,
+        signature,
+    } = *host;
+    let function = signature.split('(').next().unwrap_or(signature);
     let own_offset = |span: naga::Span| span.to_range()?.start.checked_sub(engine.len());
     let problem = |offset: Option<usize>, message: String| {
-        // An error with no place in the user's source is at the engine's call to `surface`.
+        // An error with no place in the user's source is at the engine's call to its function.
         let (offset, message) = match offset {
             Some(offset) => (offset, message),
             None => (
-                shader.source.find("fn surface").unwrap_or(0),
-                format!("the shader must define `{SIGNATURE}` ({message})"),
+                shader.source.find(function).unwrap_or(0),
+                format!("the shader must define `{signature}` ({message})"),
             ),
         };
         let before = shader.source.get(..offset).unwrap_or(&shader.source);
@@ -117,7 +139,7 @@ fn check(shader: &Shader) -> Result<(), Problem> {
     };
 
     let module =
-        naga::front::wgsl::parse_str(&(engine.clone() + &shader.source)).map_err(|error| {
+        naga::front::wgsl::parse_str(&[engine, &shader.source].concat()).map_err(|error| {
             let offset = error.labels().find_map(|(span, _)| own_offset(span));
             problem(offset, error.message().to_owned())
         })?;
@@ -130,8 +152,8 @@ fn check(shader: &Shader) -> Result<(), Problem> {
         .iter()
         .map(|(handle, _)| module.overrides.get_span(handle));
     if let Some(offset) = bindings.chain(overrides).find_map(own_offset) {
-        let message = "a material cannot declare bindings or overrides; use `input.uniforms`";
-        return Err(problem(Some(offset), message.into()));
+        let message = format!("{kind} cannot declare bindings or overrides; use `input.uniforms`");
+        return Err(problem(Some(offset), message));
     }
 
     let flags = naga::valid::ValidationFlags::all();

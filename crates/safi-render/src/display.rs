@@ -15,7 +15,6 @@ use crate::textures::descriptor;
 use crate::{Error, Gpu};
 
 /// A window's surface. It follows the window's size, and is made again if it is lost.
-#[doc(hidden)]
 pub struct Display {
     gpu: Gpu,
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,

@@ -46,7 +46,8 @@ impl Error {
     }
 }
 
-/// A fault in something that the list holds. The rest of the picture is drawn all the same.
+/// A fault in a render pass or in something that the list holds. The rest of the picture is drawn
+/// all the same.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Problem {
@@ -69,6 +70,14 @@ pub enum Problem {
     /// An image is replaced, by magenta or by the built-in sky, for this reason.
     #[error("an image is not drawn: {0}")]
     Image(String),
+    /// A [`RenderPass`](crate::RenderPass) failed, and this renderer no longer runs it.
+    #[error("the render pass `{name}` is switched off: {message}")]
+    Pass {
+        /// The name under which it was added.
+        name: String,
+        /// What went wrong.
+        message: String,
+    },
 }
 
 impl Problem {

@@ -37,6 +37,8 @@ bitflags::bitflags! {
         const ORTHOGRAPHIC = 1 << 23;
         const SHADOW_PASS = 1 << 24;
         const OUTLINE_PASS = 1 << 25;
+        /// Light is written without tone mapping, and alpha marks what is lit.
+        const HDR = 1 << 26;
     }
 }
 
@@ -115,6 +117,7 @@ impl Features {
     pub(crate) fn wgsl(self) -> String {
         const SOURCE: &str = concat!(
             include_str!("shaders/frame.wgsl"),
+            include_str!("shaders/tone_curve.wgsl"),
             include_str!("shaders/mesh_vertex.wgsl"),
             include_str!("shaders/mesh_fragment.wgsl"),
             include_str!("shaders/lighting.wgsl"),

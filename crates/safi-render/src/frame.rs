@@ -2,12 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
-use safi_draw::DrawList;
+use safi_draw::{DrawList, View};
 
+use crate::camera::{Camera, sane};
 use crate::lights::Lights;
 use crate::shadows::{MAX_CASCADES, Shadows};
 use crate::sky::Sky;
-use crate::view::{View, sane};
 
 /// Mirrors `Frame` in the shaders, which describes the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -36,8 +36,8 @@ pub(crate) struct FrameUniform {
     shadow_from_world: [[Vec4; 3]; MAX_CASCADES],
 }
 
-pub(crate) fn exposure(list: &DrawList) -> f32 {
-    sane(list.exposure, 0.0, 1e9, 1.0)
+pub(crate) fn exposure(view: &View) -> f32 {
+    sane(view.exposure, 0.0, 1e9, 1.0)
 }
 
 pub(crate) fn pixels_per_point(list: &DrawList) -> f32 {
@@ -47,7 +47,8 @@ pub(crate) fn pixels_per_point(list: &DrawList) -> f32 {
 impl FrameUniform {
     pub(crate) fn new(
         list: &DrawList,
-        view: &View,
+        view: &Camera,
+        exposure: f32,
         lights: &Lights,
         shadows: &Shadows,
         sky: &Sky,
@@ -79,8 +80,8 @@ impl FrameUniform {
             to_sun: lights.sun.towards,
             half_diagonal: view.half.length(),
             sun_color: lights.sun.color,
-            exposure: exposure(list),
-            sky_intensity: sane(list.environment.intensity, 0.0, 1e9, 1.0) * exposure(list),
+            exposure,
+            sky_intensity: sane(list.environment.intensity, 0.0, 1e9, 1.0) * exposure,
             sky_last_level: (sky.cube.texture().mip_level_count() - 1) as f32,
             pixels_per_point: pixels_per_point(list),
             light_words: lights.words() as u32,

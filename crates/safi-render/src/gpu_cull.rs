@@ -6,12 +6,12 @@ use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use crate::buffer::Buffer;
+use crate::camera::Camera;
 use crate::instances::Resident;
 use crate::layouts::{STORAGE, UNIFORM, WRITABLE, bind, layout};
 use crate::pipelines::{compute_pipeline, pipeline_layout, shader_module};
-use crate::plan::Scene;
+use crate::plan::SceneInView;
 use crate::shadows::MAX_CASCADES;
-use crate::view::View;
 use crate::{Error, Gpu};
 
 // As in the shader.
@@ -126,7 +126,7 @@ impl GpuCull {
     pub(crate) fn add(
         &mut self,
         resident: &Resident,
-        view: &View,
+        view: &Camera,
         cascades: [bool; MAX_CASCADES],
     ) -> Lists {
         let len = resident.spheres.len() as u32;
@@ -161,7 +161,7 @@ impl GpuCull {
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
-        scene: &Scene,
+        scene: &SceneInView,
     ) -> Result<(), Error> {
         let groups = self.job_of_group.len() as u64;
         self.visible.fit(gpu, u64::from(self.visible_len()) * 4)?;

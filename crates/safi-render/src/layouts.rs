@@ -13,6 +13,10 @@ pub(crate) struct Layouts {
     pub(crate) poses: BindGroupLayout,
     /// One texture and its sampler.
     pub(crate) texture: BindGroupLayout,
+    /// One multisampled colour texture.
+    pub(crate) color_samples: BindGroupLayout,
+    /// One multisampled depth texture.
+    pub(crate) depth_samples: BindGroupLayout,
     /// Bilinear and clamped.
     sampler: wgpu::Sampler,
 }
@@ -22,7 +26,7 @@ pub(crate) const STORAGE: BindingType =
     buffer(wgpu::BufferBindingType::Storage { read_only: true });
 pub(crate) const WRITABLE: BindingType =
     buffer(wgpu::BufferBindingType::Storage { read_only: false });
-const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+pub(crate) const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 
 const fn buffer(ty: wgpu::BufferBindingType) -> BindingType {
     BindingType::Buffer {
@@ -32,12 +36,26 @@ const fn buffer(ty: wgpu::BufferBindingType) -> BindingType {
     }
 }
 
+pub(crate) fn texture(
+    sample_type: wgpu::TextureSampleType,
+    view_dimension: TextureViewDimension,
+) -> BindingType {
+    BindingType::Texture {
+        sample_type,
+        view_dimension,
+        multisampled: false,
+    }
+}
+
 impl Layouts {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let texture = |sample_type, view_dimension| BindingType::Texture {
-            sample_type,
-            view_dimension,
-            multisampled: false,
+        let samples = |sample_type| {
+            let texture = BindingType::Texture {
+                sample_type,
+                view_dimension: TextureViewDimension::D2,
+                multisampled: true,
+            };
+            layout(gpu, ShaderStages::FRAGMENT, &[texture])
         };
         let float = wgpu::TextureSampleType::Float { filterable: true };
         let flat = texture(float, TextureViewDimension::D2);
@@ -66,6 +84,8 @@ impl Layouts {
                 &[UNIFORM, STORAGE, STORAGE, STORAGE],
             ),
             texture: layout(gpu, both, &[flat, SAMPLER]),
+            color_samples: samples(wgpu::TextureSampleType::Float { filterable: false }),
+            depth_samples: samples(wgpu::TextureSampleType::Depth),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,

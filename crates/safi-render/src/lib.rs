@@ -1,19 +1,29 @@
 //! Safi's renderer: a [`DrawList`](safi_draw::DrawList) into pixels.
 //!
 //! Open a [`Gpu`], make a [`Renderer`] on it, and give that a list each frame, to draw into a
-//! [`Target`] of yours or offscreen.
+//! [`Target`] of yours or offscreen. One list can be drawn from several [`View`]s, and a
+//! [`RenderPass`] adds a step of your own to each.
+//!
+//! [`Canvas`] and [`Display`] put the picture in the `safi` crate's window. That crate does not
+//! re-export them, and they may change in any release.
 
+mod attachments;
 mod buffer;
 mod cache;
+mod camera;
 mod canvas;
+mod commands;
 mod custom;
 mod daylight;
 mod display;
 mod error;
 mod features;
 mod frame;
+mod full_screen;
 mod gpu;
 mod gpu_cull;
+#[cfg(feature = "egui")]
+mod hud;
 mod instances;
 mod layouts;
 mod lights;
@@ -22,10 +32,14 @@ mod meshes;
 mod overlay;
 #[cfg(feature = "egui")]
 mod panels;
-mod passes;
+mod pass;
+mod pass_context;
+mod pass_runner;
 mod pipelines;
 mod plan;
 mod renderer;
+mod scene;
+mod scene_passes;
 mod shadows;
 mod sky;
 mod targets;
@@ -39,8 +53,12 @@ mod volume;
 pub use canvas::Canvas;
 pub use display::Display;
 pub use error::{Error, Problem};
+pub use full_screen::FullScreenShader;
 pub use gpu::Gpu;
+pub use pass::{PassError, PassStage, RenderPass, RenderPasses};
+pub use pass_context::{PassContext, ViewMatrices};
 pub use renderer::{Renderer, Stats};
+pub use safi_draw::View;
 pub use targets::Target;
 /// The version of wgpu whose types this crate's API uses.
 pub use wgpu;

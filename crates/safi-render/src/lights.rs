@@ -12,7 +12,7 @@ use safi_draw::model::LightKind;
 use wgpu::BufferUsages;
 
 use crate::buffer::Buffer;
-use crate::view::View;
+use crate::camera::Camera;
 use crate::{Error, Gpu};
 
 /// Cells along each axis of the view.
@@ -71,7 +71,7 @@ impl Lights {
         gpu: &Gpu,
         lights: &[DrawLight],
         exposure: f32,
-        view: &View,
+        view: &Camera,
     ) -> Result<(), Error> {
         let lit = || {
             lights
@@ -132,7 +132,7 @@ impl Punctual {
     }
 
     /// The first and the last column, row and slice that the light reaches.
-    fn cells(&self, view: &View) -> (Vec3, Vec3) {
+    fn cells(&self, view: &Camera) -> (Vec3, Vec3) {
         let last = (CELLS - 1) as f32;
         let Some(range) = self.range() else {
             return (Vec3::ZERO, Vec3::splat(last));

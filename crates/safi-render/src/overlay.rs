@@ -48,6 +48,7 @@ impl Overlay {
         layouts: &Layouts,
         list: &DrawList,
         picture: Vec2,
+        with_screen: bool,
     ) -> Result<(), Error> {
         let scale = pixels_per_point(list);
         self.quads.clear();
@@ -67,7 +68,7 @@ impl Overlay {
         });
 
         let start = self.quads.len();
-        if list.screen.items().next().is_some() {
+        if with_screen && list.screen.items().next().is_some() {
             let atlas = self
                 .atlas
                 .get_or_insert_with(|| Atlas::new(gpu, layouts, 512));

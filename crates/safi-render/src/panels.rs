@@ -27,6 +27,8 @@ impl Panels {
             self.layer.replace_texture(gpu, self.picture, canvas.view());
         }
         let clear = wgpu::LoadOp::Clear(wgpu::Color::BLACK);
-        self.layer.paint(gpu, target, clear);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        self.layer.paint(gpu, &mut encoder, target, clear);
+        gpu.queue.submit([encoder.finish()]);
     }
 }

@@ -12,21 +12,35 @@ use crate::error::one_line;
 use crate::features::Features;
 use crate::layouts::Layouts;
 use crate::meshes::STREAMS;
-use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, SAMPLES, SILHOUETTE_FORMAT};
+use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, HDR_FORMAT, SAMPLES, SILHOUETTE_FORMAT};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Key {
     /// With the id of a custom program, or 0.
     Mesh(Features, u32),
-    Background,
-    Grid,
-    Lines {
-        on_top: bool,
+    Background {
+        hdr: bool,
     },
+    Grid {
+        hdr: bool,
+    },
+    Lines {
+        hdr: bool,
+    },
+    LinesOnTop,
     Outline,
     Screen,
+    /// Averages a texture down to its next mipmap level.
     Copy(TextureFormat),
+    /// Puts the picture in a target of this format.
+    CopyOpaque(TextureFormat),
+    /// The same, for a format that does not encode sRGB itself.
     EncodeSrgb(TextureFormat),
+    /// Copies the picture to every sample, so that smooth edges can be drawn over it.
+    CopyToSamples,
+    ResolveLight,
+    ResolveDepth,
+    ToneMap,
 }
 
 struct Entry {
@@ -126,6 +140,19 @@ fn picture(blend: bool) -> wgpu::ColorTargetState {
     }
 }
 
+/// In the HDR picture, alpha is the share of the pixel that is lit, and so is to be tone-mapped.
+fn hdr_picture(blend: bool, lit: bool) -> wgpu::ColorTargetState {
+    let mut blending = wgpu::BlendState::ALPHA_BLENDING;
+    if !lit {
+        blending.alpha.src_factor = wgpu::BlendFactor::Zero;
+    }
+    wgpu::ColorTargetState {
+        format: HDR_FORMAT,
+        blend: blend.then_some(blending),
+        write_mask: wgpu::ColorWrites::ALL,
+    }
+}
+
 fn mesh_recipe<'a>(layouts: &'a Layouts, features: Features, custom: &str) -> Recipe<'a> {
     const INSTANCE: VertexBufferLayout = VertexBufferLayout {
         array_stride: 4,
@@ -163,6 +190,9 @@ fn mesh_recipe<'a>(layouts: &'a Layouts, features: Features, custom: &str) -> Re
         samples: SAMPLES,
         color: Some(picture(has(Features::BLEND))),
     };
+    if has(Features::HDR) {
+        recipe.color = Some(hdr_picture(has(Features::BLEND), has(Features::LIT)));
+    }
     if has(Features::MIRRORED) {
         recipe.primitive.front_face = wgpu::FrontFace::Cw;
     }
@@ -182,13 +212,17 @@ fn mesh_recipe<'a>(layouts: &'a Layouts, features: Features, custom: &str) -> Re
 }
 
 fn recipe<'a>(layouts: &'a Layouts, key: Key, custom: &str) -> Recipe<'a> {
+    const TONES: &str = concat!(
+        include_str!("shaders/tone_curve.wgsl"),
+        include_str!("shaders/dither.wgsl")
+    );
     const QUADS: VertexBufferLayout = VertexBufferLayout {
         array_stride: 48,
         step_mode: VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4],
     };
     let effect = |wgsl: &str, compare, textured: bool| Recipe {
-        wgsl: [include_str!("shaders/frame.wgsl"), wgsl].concat(),
+        wgsl: [include_str!("shaders/frame.wgsl"), TONES, wgsl].concat(),
         fragment: Some("fragment_main"),
         groups: vec![Some(&layouts.frame), textured.then_some(&layouts.texture)],
         buffers: Vec::new(),
@@ -201,7 +235,7 @@ fn recipe<'a>(layouts: &'a Layouts, key: Key, custom: &str) -> Recipe<'a> {
         color: Some(picture(true)),
     };
     let copy = |format: TextureFormat, fragment| Recipe {
-        wgsl: include_str!("shaders/copy.wgsl").into(),
+        wgsl: [TONES, include_str!("shaders/copy.wgsl")].concat(),
         fragment: Some(fragment),
         groups: vec![Some(&layouts.texture)],
         buffers: Vec::new(),
@@ -210,29 +244,65 @@ fn recipe<'a>(layouts: &'a Layouts, key: Key, custom: &str) -> Recipe<'a> {
         samples: 1,
         color: Some(format.into()),
     };
+    let resolve = |layout, fragment| Recipe {
+        wgsl: include_str!("shaders/resolve.wgsl").into(),
+        groups: vec![Some(layout)],
+        ..copy(HDR_FORMAT, fragment)
+    };
+    let lines = |compare| Recipe {
+        buffers: vec![Some(QUADS)],
+        ..effect(include_str!("shaders/lines.wgsl"), compare, false)
+    };
+    let unlit = |hdr| {
+        Some(if hdr {
+            hdr_picture(true, false)
+        } else {
+            picture(true)
+        })
+    };
     let (tested, always) = (CompareFunction::GreaterEqual, CompareFunction::Always);
     match key {
         Key::Mesh(features, _) => mesh_recipe(layouts, features, custom),
-        Key::Background => Recipe {
-            color: Some(picture(false)),
-            ..effect(include_str!("shaders/background.wgsl"), tested, true)
+        Key::Background { hdr } => {
+            let (fragment, color) = match hdr {
+                true => ("fragment_hdr", hdr_picture(false, true)),
+                false => ("fragment_main", picture(false)),
+            };
+            Recipe {
+                fragment: Some(fragment),
+                color: Some(color),
+                ..effect(include_str!("shaders/background.wgsl"), tested, true)
+            }
+        }
+        Key::Grid { hdr } => Recipe {
+            color: unlit(hdr),
+            ..effect(include_str!("shaders/grid.wgsl"), tested, false)
         },
-        Key::Grid => effect(include_str!("shaders/grid.wgsl"), tested, false),
-        Key::Lines { on_top } => Recipe {
-            buffers: vec![Some(QUADS)],
-            ..effect(
-                include_str!("shaders/lines.wgsl"),
-                if on_top { always } else { tested },
-                false,
-            )
+        Key::Lines { hdr } => Recipe {
+            color: unlit(hdr),
+            ..lines(tested)
         },
+        Key::LinesOnTop => lines(always),
         Key::Outline => effect(include_str!("shaders/outline.wgsl"), always, true),
         Key::Screen => Recipe {
             buffers: vec![Some(QUADS)],
             ..effect(include_str!("shaders/screen.wgsl"), always, true)
         },
         Key::Copy(format) => copy(format, "fragment_main"),
+        Key::CopyOpaque(format) => copy(format, "copy_opaque"),
         Key::EncodeSrgb(format) => copy(format, "encode_srgb"),
+        Key::CopyToSamples => Recipe {
+            depth: Some(depth(always, false)),
+            samples: SAMPLES,
+            ..copy(COLOR_FORMAT, "copy_opaque")
+        },
+        Key::ResolveLight => resolve(&layouts.color_samples, "resolve_light"),
+        Key::ResolveDepth => Recipe {
+            depth: Some(depth(always, true)),
+            color: None,
+            ..resolve(&layouts.depth_samples, "resolve_depth")
+        },
+        Key::ToneMap => copy(COLOR_FORMAT, "map_tones"),
     }
 }
 

@@ -6,11 +6,11 @@ use glam::{Vec2, Vec4};
 use safi_draw::DrawList;
 
 use crate::buffer::Buffer;
+use crate::camera::Camera;
 use crate::features::Features;
 use crate::gpu_cull::{GpuCull, Indirect};
 use crate::instances::{Instances, Resident};
 use crate::shadows::{Cascade, MAX_CASCADES};
-use crate::view::View;
 use crate::{Error, Gpu};
 
 /// Larger batches are culled on the GPU, unless they are blended and so must be sorted exactly.
@@ -52,14 +52,18 @@ pub(crate) struct Plan {
 }
 
 /// What a plan is made from.
-pub(crate) struct Scene<'a> {
+pub(crate) struct SceneInView<'a> {
     pub(crate) list: &'a DrawList,
     pub(crate) instances: &'a Instances,
-    pub(crate) view: &'a View,
+    pub(crate) view: &'a Camera,
     /// Only those that are to be drawn in this frame.
     pub(crate) cascades: &'a [Option<Cascade>; MAX_CASCADES],
     /// What the frame's lights add to a lit material's features.
     pub(crate) lighting: Features,
+    /// Whether light is written as it is, to be tone-mapped later.
+    pub(crate) hdr: bool,
+    /// Whether the grid, outlines and the screen's items are shown.
+    pub(crate) overlays: bool,
 }
 
 impl Plan {
@@ -90,7 +94,7 @@ impl Plan {
     pub(crate) fn make(
         &mut self,
         gpu: &Gpu,
-        scene: &Scene,
+        scene: &SceneInView,
         cull: &mut GpuCull,
     ) -> Result<(), Error> {
         let passes = [&mut self.opaque, &mut self.blended, &mut self.outlined];
@@ -122,17 +126,26 @@ impl Plan {
                 next.instance,
             );
         }
-        self.add_outlines(scene);
+        if scene.overlays {
+            self.add_outlines(scene);
+        }
         self.listed_buffer.set(gpu, &self.listed)
     }
 
-    fn add_batch(&mut self, gpu: &Gpu, scene: &Scene, resident: &Resident, cull: &mut GpuCull) {
+    fn add_batch(
+        &mut self,
+        gpu: &Gpu,
+        scene: &SceneInView,
+        resident: &Resident,
+        cull: &mut GpuCull,
+    ) {
         let (view, aabb, index) = (scene.view, resident.extent.aabb, resident.id.index());
         let mut features = resident.features;
         if features.contains(Features::LIT) {
             features |= scene.lighting;
         }
         features.set(Features::ORTHOGRAPHIC, view.orthographic);
+        features.set(Features::HDR, scene.hdr);
         let by_winding = [features, features | Features::MIRRORED];
         let blended = features.contains(Features::BLEND);
         let in_view = view.frustum.sees_box(aabb);
@@ -210,7 +223,7 @@ impl Plan {
         }
     }
 
-    fn add_outlines(&mut self, scene: &Scene) {
+    fn add_outlines(&mut self, scene: &SceneInView) {
         self.outlined_area = (Vec2::ONE, Vec2::ZERO);
         for &(id, index) in &scene.list.outlines {
             let Some(Some(resident)) = scene.instances.residents.get(id.index()) else {

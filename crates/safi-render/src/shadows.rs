@@ -5,9 +5,9 @@ use safi_draw::ShadowSettings;
 use wgpu::TextureUsages;
 
 use crate::Gpu;
+use crate::camera::{Camera, sane};
 use crate::targets::DEPTH_FORMAT;
 use crate::textures::descriptor;
-use crate::view::{View, sane};
 use crate::volume::{Aabb, Frustum};
 
 pub(crate) const MAX_CASCADES: usize = 4;
@@ -64,7 +64,7 @@ impl Shadows {
         &mut self,
         gpu: &Gpu,
         settings: ShadowSettings,
-        view: &View,
+        view: &Camera,
         to_sun: Option<Vec3>,
         scene: Aabb,
     ) {
@@ -143,7 +143,7 @@ impl Shadows {
 /// Covers the slice's bounding sphere, which is the same size however the camera turns, and
 /// moves by whole texels, so that the edges of shadows stand still.
 fn fit_cascade(
-    view: &View,
+    view: &Camera,
     start: f32,
     end: f32,
     to_sun: Vec3,

@@ -72,7 +72,8 @@ fn linear_pixels(image: &Image) -> Result<(UVec2, Vec<Vec4>), Problem> {
         Pixels::Rgba32F(floats) => {
             let read = |index: usize| {
                 Vec4::from_array(
-                    [0, 1, 2, 3].map(|at| crate::view::sane(floats[index * 4 + at], 0.0, 1e9, 0.0)),
+                    [0, 1, 2, 3]
+                        .map(|at| crate::camera::sane(floats[index * 4 + at], 0.0, 1e9, 0.0)),
                 )
             };
             shrink(size, fitted, read).collect()

@@ -1,13 +1,12 @@
-//! The textures that a picture is drawn into, and reading one back.
+//! The texture that a picture ends in, and reading one back.
 
-use std::sync::{OnceLock, mpsc};
+use std::sync::mpsc;
 
 use glam::UVec2;
 use safi_draw::model::{Image, Pixels};
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::error::one_line;
-use crate::layouts::Layouts;
 use crate::pipelines::Key;
 use crate::textures::descriptor;
 use crate::{Error, Gpu};
@@ -15,10 +14,13 @@ use crate::{Error, Gpu};
 pub(crate) const SAMPLES: u32 = 4;
 /// Shaders tone-map what they write, so edges are smoothed and blended in what the eye will see.
 pub(crate) const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+/// The same bytes as [`COLOR_FORMAT`], as egui and the window read and write them.
+pub(crate) const GAMMA_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 pub(crate) const SILHOUETTE_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 
-/// A texture of the caller's to draw into. All of it is overwritten, with an alpha of 1.
+/// A texture of the caller's to draw into. The view's area is overwritten, with an alpha of 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Target<'a> {
     /// A single-sampled view of the whole of a 2D texture that allows `RENDER_ATTACHMENT`.
@@ -41,85 +43,16 @@ impl<'a> Target<'a> {
         UVec2::new(self.view.texture().width(), self.view.texture().height())
     }
 
-    /// The pipeline that converts the picture, unless it can be resolved straight into the view.
-    pub(crate) fn conversion(&self) -> Option<Key> {
+    /// The pipeline that copies the picture into it.
+    pub(crate) fn conversion(&self) -> Key {
         match self.format {
-            COLOR_FORMAT => None,
-            TextureFormat::Bgra8UnormSrgb
+            COLOR_FORMAT
+            | TextureFormat::Bgra8UnormSrgb
             | TextureFormat::Rgba16Float
-            | TextureFormat::Rgba32Float => Some(Key::Copy(self.format)),
-            format => Some(Key::EncodeSrgb(format)),
+            | TextureFormat::Rgba32Float => Key::CopyOpaque(self.format),
+            format => Key::EncodeSrgb(format),
         }
     }
-}
-
-/// A single-sampled texture that one pass draws and a later one reads.
-pub(crate) struct Resolved {
-    pub(crate) view: wgpu::TextureView,
-    pub(crate) group: wgpu::BindGroup,
-}
-
-/// The renderer's own textures for pictures of one size.
-pub(crate) struct Attachments {
-    pub(crate) size: UVec2,
-    pub(crate) color: wgpu::TextureView,
-    pub(crate) depth: wgpu::TextureView,
-    unconverted: OnceLock<Resolved>,
-    silhouette: OnceLock<(wgpu::TextureView, Resolved)>,
-}
-
-impl Attachments {
-    pub(crate) fn new(gpu: &Gpu, size: UVec2) -> Self {
-        Self {
-            size,
-            color: multisampled(gpu, size, COLOR_FORMAT),
-            depth: multisampled(gpu, size, DEPTH_FORMAT),
-            unconverted: OnceLock::new(),
-            silhouette: OnceLock::new(),
-        }
-    }
-
-    /// Holds the picture on its way to a target of another format.
-    pub(crate) fn unconverted(&self, gpu: &Gpu, layouts: &Layouts) -> &Resolved {
-        self.unconverted
-            .get_or_init(|| self.resolved(gpu, layouts, COLOR_FORMAT))
-    }
-
-    /// The selection's shape, multisampled and resolved.
-    pub(crate) fn silhouette(
-        &self,
-        gpu: &Gpu,
-        layouts: &Layouts,
-    ) -> &(wgpu::TextureView, Resolved) {
-        self.silhouette.get_or_init(|| {
-            (
-                multisampled(gpu, self.size, SILHOUETTE_FORMAT),
-                self.resolved(gpu, layouts, SILHOUETTE_FORMAT),
-            )
-        })
-    }
-
-    fn resolved(&self, gpu: &Gpu, layouts: &Layouts, format: TextureFormat) -> Resolved {
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        let view = gpu
-            .device
-            .create_texture(&descriptor(self.size, format, usage))
-            .create_view(&Default::default());
-        Resolved {
-            group: layouts.bind_texture(gpu, &view),
-            view,
-        }
-    }
-}
-
-fn multisampled(gpu: &Gpu, size: UVec2, format: TextureFormat) -> wgpu::TextureView {
-    let descriptor = wgpu::TextureDescriptor {
-        sample_count: SAMPLES,
-        ..descriptor(size, format, TextureUsages::RENDER_ATTACHMENT)
-    };
-    gpu.device
-        .create_texture(&descriptor)
-        .create_view(&Default::default())
 }
 
 pub(crate) fn offscreen(gpu: &Gpu, size: UVec2) -> Result<wgpu::TextureView, Error> {

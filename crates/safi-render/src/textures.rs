@@ -10,8 +10,8 @@ use safi_draw::model::{Image, Pixels};
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::cache::Cache;
+use crate::commands::copy_pass;
 use crate::layouts::Layouts;
-use crate::passes::copy_pass;
 use crate::pipelines::{Key, Pipelines};
 use crate::{Gpu, Problem};
 
@@ -213,7 +213,7 @@ pub(crate) fn shrink(
 
 /// One `Rgba16Float` pixel, with no NaN or infinity to spread through filtering.
 pub(crate) fn half_bytes(pixel: Vec4) -> [u8; 8] {
-    let half = |channel| f16::from_f32(crate::view::sane(channel, 0.0, 65000.0, 0.0)).to_bits();
+    let half = |channel| f16::from_f32(crate::camera::sane(channel, 0.0, 65000.0, 0.0)).to_bits();
     bytemuck::cast(pixel.to_array().map(half))
 }
 

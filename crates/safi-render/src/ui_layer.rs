@@ -76,6 +76,7 @@ impl UiLayer {
     pub(crate) fn paint(
         &mut self,
         gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
         view: &wgpu::TextureView,
         load: wgpu::LoadOp<wgpu::Color>,
     ) {
@@ -83,11 +84,10 @@ impl UiLayer {
             size_in_pixels: [view.texture().width(), view.texture().height()],
             pixels_per_point: self.pixels_per_point,
         };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let uploads = self.painter.update_buffers(
             &gpu.device,
             &gpu.queue,
-            &mut encoder,
+            encoder,
             &self.primitives,
             &screen,
         );
@@ -106,7 +106,9 @@ impl UiLayer {
         });
         self.painter
             .render(&mut pass.forget_lifetime(), &self.primitives, &screen);
-        gpu.queue
-            .submit(uploads.into_iter().chain([encoder.finish()]));
+        // Only paint callbacks make these. They prepare what `encoder` draws, so they go first.
+        if !uploads.is_empty() {
+            gpu.queue.submit(uploads);
+        }
     }
 }

@@ -1,128 +1,301 @@
-//! The camera, made safe to draw with.
+//! Draws one view: culls for its camera, and then runs the list of passes.
 
-use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec3A, Vec4};
-use safi_draw::DrawCamera;
-use safi_draw::model::Projection;
+use glam::UVec2;
+use safi_draw::{Background, DrawList, View};
+use wgpu::{CommandEncoder, SubmissionIndex};
 
-use crate::volume::Frustum;
+use crate::attachments::Attachments;
+use crate::buffer::Buffer;
+use crate::camera::Camera;
+use crate::commands::copy_texture;
+use crate::features::Features;
+use crate::frame::{FrameUniform, exposure};
+use crate::gpu_cull::GpuCull;
+use crate::lights::Lights;
+use crate::overlay::Overlay;
+use crate::pass_context::PassInputs;
+use crate::pass_runner::{PassRunner, RecordedPass};
+use crate::pipelines::Key;
+use crate::plan::{Plan, SceneInView};
+use crate::scene::GpuScene;
+use crate::scene_passes::ScenePasses;
+use crate::shadows::{Cascade, MAX_CASCADES, Shadows};
+use crate::targets::COLOR_FORMAT;
+use crate::{Error, Gpu, PassStage, Target};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct View {
-    /// Without scale or shear.
-    pub(crate) world_from_view: Affine3A,
-    pub(crate) view_from_world: Affine3A,
-    pub(crate) clip_from_world: Mat4,
-    pub(crate) frustum: Frustum,
-    /// Gives a point's distance ahead of the camera.
-    pub(crate) depth_plane: Vec4,
-    pub(crate) orthographic: bool,
-    /// Half the picture's extent: in metres if orthographic, else at a depth of 1.
-    pub(crate) half: Vec2,
-    pub(crate) near: f32,
-    pub(crate) far: f32,
-    pub(crate) size: UVec2,
+/// What the renderer keeps for one view from frame to frame.
+pub(crate) struct ViewState {
+    pub(crate) lights: Lights,
+    pub(crate) shadows: Shadows,
+    pub(crate) plan: Plan,
+    pub(crate) cull: GpuCull,
+    pub(crate) overlay: Overlay,
+    pub(crate) frame_buffer: Buffer,
+    pub(crate) cascade_buffers: [Buffer; MAX_CASCADES],
+    pub(crate) draw_calls: usize,
+    pub(crate) shadow_maps_drawn: usize,
+    attachments: Option<Attachments>,
 }
 
-/// `value` within `min..=max`, or `fallback` for a NaN.
-pub(crate) fn sane(value: f32, min: f32, max: f32, fallback: f32) -> f32 {
-    if value.is_nan() {
-        fallback
-    } else {
-        value.clamp(min, max)
-    }
+/// One view to draw in this frame.
+#[derive(Clone, Copy)]
+pub(crate) struct ViewJob<'a> {
+    pub(crate) list: &'a DrawList,
+    pub(crate) view: &'a View,
+    pub(crate) index: usize,
+    pub(crate) target: Target<'a>,
+    /// Whether passes may draw on the target itself, which saves a copy.
+    pub(crate) passes_on_target: bool,
 }
 
-impl View {
-    pub(crate) fn new(camera: &DrawCamera, size: UVec2) -> Self {
-        let pose = camera.world_from_view;
-        let back = pose.z_axis.normalize_or(Vec3A::Z);
-        let right = pose
-            .y_axis
-            .cross(back)
-            .normalize_or(back.any_orthonormal_vector());
-        let eye = if pose.translation.is_finite() {
-            pose.translation
-        } else {
-            Vec3A::ZERO
-        };
-        let world_from_view = Affine3A::from_cols(right, back.cross(right), back, eye);
-        let view_from_world = world_from_view.inverse();
+/// The way that the picture takes in this frame. The plugins' passes decide most of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Route {
+    /// The scene is drawn as light, and tone-mapped by a pass of its own.
+    pub(crate) hdr: bool,
+    pub(crate) reads_depth: bool,
+    pub(crate) grid: bool,
+    /// Outlines, lines on top and the screen's items wait for the passes that change the scene.
+    pub(crate) late_overlays: bool,
+    /// The picture is made in the target, and needs no copying there.
+    direct: bool,
+}
 
-        let (half_height, near, far) = match camera.projection {
-            Projection::Perspective { fov_y, near } => {
-                let half_angle = sane(fov_y, 1e-4, 3.1, 0.8) / 2.0;
-                (half_angle.tan(), sane(near, 1e-5, 1e9, 0.05), f32::INFINITY)
-            }
-            Projection::Orthographic { height, near, far } => {
-                let near = sane(near, -1e6, 1e6, 0.0);
-                let far = sane(far, near + 1e-3 + near.abs() * 1e-5, 2e6, near + 1e3);
-                (sane(height, 1e-6, 1e9, 1.0) / 2.0, near, far)
-            }
-        };
-        let orthographic = far.is_finite();
-        let half = Vec2::new(size.x as f32 / size.y as f32, 1.0) * half_height;
-        // Depth is reversed, which spreads a float's precision evenly over distance.
-        let (z_column, w_column) = if orthographic {
-            (
-                Vec4::Z / (far - near),
-                Vec4::new(0.0, 0.0, far / (far - near), 1.0),
-            )
-        } else {
-            (Vec4::NEG_W, Vec4::Z * near)
-        };
-        let clip_from_view =
-            Mat4::from_cols(Vec4::X / half.x, Vec4::Y / half.y, z_column, w_column);
-        let clip_from_world = clip_from_view * Mat4::from(view_from_world);
-
-        let [x, y, _, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
-        let side = |plane: Vec4| plane / plane.truncate().length();
-        let depth_plane = (-back).extend(back.dot(eye));
-        let far_plane = if orthographic {
-            Vec4::W * far - depth_plane
-        } else {
-            Frustum::OPEN
-        };
-        let near_plane = depth_plane - Vec4::W * near;
+impl ViewState {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let uniform = || Buffer::new(gpu, "frame", wgpu::BufferUsages::UNIFORM);
         Self {
-            world_from_view,
-            view_from_world,
-            clip_from_world,
-            frustum: Frustum([
-                side(w + x),
-                side(w - x),
-                side(w + y),
-                side(w - y),
-                near_plane,
-                far_plane,
-            ]),
-            depth_plane,
-            orthographic,
-            half,
-            near,
-            far,
-            size,
+            lights: Lights::new(gpu),
+            shadows: Shadows::new(gpu),
+            plan: Plan::new(gpu),
+            cull: GpuCull::new(gpu),
+            overlay: Overlay::new(gpu),
+            frame_buffer: uniform(),
+            cascade_buffers: std::array::from_fn(|_| uniform()),
+            draw_calls: 0,
+            shadow_maps_drawn: 0,
+            attachments: None,
         }
     }
 
-    /// Half the picture's extent in metres, at a depth.
-    pub(crate) fn half_at(&self, depth: f32) -> Vec2 {
-        if self.orthographic {
-            self.half
-        } else {
-            self.half * depth
+    /// Gives the last submission, or `None` if the view has no pixels.
+    pub(crate) fn draw(
+        &mut self,
+        scene: &mut GpuScene,
+        passes: &mut PassRunner,
+        job: ViewJob,
+    ) -> Result<Option<SubmissionIndex>, Error> {
+        (self.draw_calls, self.shadow_maps_drawn) = (0, 0);
+        let (_, size) = job.view.pixels(job.target.size());
+        if size.min_element() == 0 {
+            return Ok(None);
+        }
+        // Those of another size are freed first, so that a resize never holds both.
+        let kept = self.attachments.take().filter(|kept| kept.size == size);
+        let attachments = kept.unwrap_or_else(|| Attachments::new(&scene.gpu, size));
+        let drawn = self.draw_through(&attachments, scene, passes, job);
+        self.attachments = Some(attachments);
+        drawn
+    }
+
+    fn draw_through(
+        &mut self,
+        attachments: &Attachments,
+        scene: &mut GpuScene,
+        passes: &mut PassRunner,
+        job: ViewJob,
+    ) -> Result<Option<SubmissionIndex>, Error> {
+        let ViewJob { list, target, .. } = job;
+        let gpu = &scene.gpu.clone();
+        let camera = &Camera::new(&job.view.camera, attachments.size);
+        // The plugins record first, since what they ask for decides how the scene is drawn.
+        let mut recorded = passes.record(PassInputs {
+            gpu,
+            job,
+            camera,
+            attachments,
+        });
+        let mut route = Route::new(job, attachments.size, &recorded);
+
+        let mut commands = Commands::new(gpu);
+        let cascades = self.plan(scene, job, camera, route, commands.encoder())?;
+        route.late_overlays &= self.overlay_pipelines().next().is_some();
+        self.want_pipelines(scene, job, route);
+        scene.make_resources(list);
+        gpu.check()?;
+        let Some(sky) = &scene.sky else {
+            return Ok(None);
+        };
+        let exposure = exposure(job.view);
+        let frame = FrameUniform::new(list, camera, exposure, &self.lights, &self.shadows, sky);
+        self.frame_buffer.write(gpu, 0, &[frame]);
+
+        let picture = match route.direct {
+            true => target.view,
+            false => attachments.picture(false),
+        };
+        let own = ScenePasses {
+            list,
+            scene,
+            sky,
+            state: self,
+            attachments,
+            route,
+            picture,
+        };
+        let mut run = |stage, commands: &mut Commands| {
+            for pass in recorded.extract_if(.., |pass| pass.stage == stage) {
+                let hdr = stage == PassStage::Hdr;
+                if pass.reads_source {
+                    let from = if hdr {
+                        attachments.picture(true)
+                    } else {
+                        picture
+                    };
+                    copy_texture(commands.encoder(), from, attachments.picture_copy(hdr));
+                }
+                commands.submit()?;
+                passes.submit(gpu, pass);
+            }
+            Ok::<(), Error>(())
+        };
+
+        own.shadows(commands.encoder(), frame, &cascades);
+        own.silhouette(commands.encoder());
+        own.scene(commands.encoder());
+        own.resolve(commands.encoder());
+        run(PassStage::Hdr, &mut commands)?;
+        if route.hdr {
+            own.tone_map(commands.encoder());
+        }
+        run(PassStage::Display, &mut commands)?;
+        if route.late_overlays {
+            own.late_overlays(commands.encoder());
+        }
+        run(PassStage::Overlay, &mut commands)?;
+        if !route.direct {
+            own.output(commands.encoder(), target, job.view.pixels(target.size()).0);
+        }
+        commands.submit()?;
+        self.shadows.mark_drawn(scene.instances.revision);
+        Ok(commands.last)
+    }
+
+    /// Finds the lights and the draws that the camera needs, and gives the cascades to draw.
+    fn plan(
+        &mut self,
+        scene: &GpuScene,
+        ViewJob { list, view, .. }: ViewJob,
+        camera: &Camera,
+        route: Route,
+        encoder: &mut CommandEncoder,
+    ) -> Result<[Option<Cascade>; MAX_CASCADES], Error> {
+        let GpuScene { gpu, instances, .. } = scene;
+        self.lights
+            .update(gpu, &list.lights, exposure(view), camera)?;
+        let size = camera.size.as_vec2();
+        self.overlay
+            .update(gpu, &scene.layouts, list, size, view.overlays)?;
+        let to_sun = self.lights.sun.shadows.then_some(self.lights.sun.towards);
+        self.shadows
+            .fit(gpu, list.shadows, camera, to_sun, instances.bounds);
+        let cascades = match instances.has_animated_holes() {
+            true => self.shadows.cascades,
+            false => self.shadows.stale(instances.revision),
+        };
+
+        let mut lighting = Features::empty();
+        lighting.set(Features::SHADOWS, self.shadows.any());
+        lighting.set(Features::LIGHTS, self.lights.words() > 0);
+        let seen = SceneInView {
+            list,
+            instances,
+            view: camera,
+            cascades: &cascades,
+            lighting,
+            hdr: route.hdr,
+            overlays: view.overlays,
+        };
+        self.plan.make(gpu, &seen, &mut self.cull)?;
+        self.cull.encode(gpu, encoder, &seen)?;
+        self.draw_calls = self.plan.draws().count();
+        self.shadow_maps_drawn = cascades.iter().flatten().count();
+        Ok(cascades)
+    }
+
+    fn overlay_pipelines(&self) -> impl Iterator<Item = Key> {
+        let keys = [
+            (!self.plan.outlined.is_empty()).then_some(Key::Outline),
+            (!self.overlay.lines[1].is_empty()).then_some(Key::LinesOnTop),
+            (!self.overlay.screen.is_empty()).then_some(Key::Screen),
+        ];
+        keys.into_iter().flatten()
+    }
+
+    fn want_pipelines(&self, scene: &mut GpuScene, job: ViewJob, route: Route) {
+        for draw in self.plan.draws() {
+            if let Some(resident) = &scene.instances.residents[draw.resident] {
+                let (key, program) = resident.pipeline(draw.features);
+                scene.pipelines.want(key, program);
+            }
+        }
+        let hdr = route.hdr;
+        let keys = [
+            (job.list.environment.background == Background::Sky).then_some(Key::Background { hdr }),
+            route.grid.then_some(Key::Grid { hdr }),
+            (!self.overlay.lines[0].is_empty()).then_some(Key::Lines { hdr }),
+            hdr.then_some(Key::ResolveLight),
+            hdr.then_some(Key::ToneMap),
+            route.reads_depth.then_some(Key::ResolveDepth),
+            route.late_overlays.then_some(Key::CopyToSamples),
+            (!route.direct).then(|| job.target.conversion()),
+        ];
+        for key in keys.into_iter().flatten().chain(self.overlay_pipelines()) {
+            scene.pipelines.want(key, None);
+        }
+    }
+}
+
+impl Route {
+    fn new(job: ViewJob, size: UVec2, passes: &[RecordedPass]) -> Self {
+        let fits = job.target.format == COLOR_FORMAT && size == job.target.size();
+        Self {
+            hdr: passes.iter().any(|pass| pass.stage == PassStage::Hdr),
+            reads_depth: passes.iter().any(|pass| pass.reads_depth),
+            grid: job.list.grid && job.view.overlays,
+            late_overlays: passes.iter().any(|pass| pass.stage != PassStage::Overlay),
+            direct: fits && (passes.is_empty() || job.passes_on_target),
+        }
+    }
+}
+
+/// The renderer's own commands, which are submitted whenever a plugin's come next.
+struct Commands<'a> {
+    gpu: &'a Gpu,
+    encoder: Option<CommandEncoder>,
+    last: Option<SubmissionIndex>,
+}
+
+impl<'a> Commands<'a> {
+    fn new(gpu: &'a Gpu) -> Self {
+        Self {
+            gpu,
+            encoder: None,
+            last: None,
         }
     }
 
-    /// A rectangle that holds a sphere's image, from (0, 0) at the picture's top left to (1, 1).
-    pub(crate) fn covered_by(&self, centre: Vec3, radius: f32) -> (Vec2, Vec2) {
-        let centre = self.view_from_world.transform_point3(centre);
-        let [near, far] =
-            [-radius, radius].map(|offset| self.half_at((offset - centre.z).max(self.near)));
-        let middle = Vec2::new(centre.x, -centre.y);
-        let (low, high) = (middle - radius, middle + radius);
-        let corners = [(low / near).min(low / far), (high / near).max(high / far)];
-        corners
-            .map(|corner| (corner * 0.5 + 0.5).clamp(Vec2::ZERO, Vec2::ONE))
-            .into()
+    fn encoder(&mut self) -> &mut CommandEncoder {
+        let device = &self.gpu.device;
+        (self.encoder).get_or_insert_with(|| device.create_command_encoder(&Default::default()))
+    }
+
+    fn submit(&mut self) -> Result<(), Error> {
+        if let Some(commands) = self.encoder.take().map(CommandEncoder::finish) {
+            // Submitting commands that name a failed resource would only bury the first error.
+            self.gpu.check()?;
+            self.last = Some(self.gpu.queue.submit([commands]));
+        }
+        self.gpu.check()
     }
 }

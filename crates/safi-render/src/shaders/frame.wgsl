@@ -32,19 +32,6 @@ struct Frame {
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 
-// The Khronos PBR Neutral curve.
-fn tone_map(light: vec3<f32>) -> vec3<f32> {
-    let darkest = min(min(light.r, light.g), min(light.b, 0.08));
-    let color = light - (darkest - 6.25 * darkest * darkest);
-    let peak = max(color.r, max(color.g, color.b));
-    if peak <= 0.76 {
-        return color;
-    }
-    let new_peak = 1.0 - 0.0576 / (peak - 0.52);
-    let saturation = 1.0 / (0.15 * (peak - new_peak) + 1.0);
-    return mix(vec3(new_peak), color * (new_peak / peak), saturation);
-}
-
 // A corner of one triangle that covers the picture.
 fn covering_corner(index: u32) -> vec2<f32> {
     return vec2(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;

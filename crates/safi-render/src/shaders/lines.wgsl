@@ -35,5 +35,5 @@ fn vertex_main(
 
 @fragment
 fn fragment_main(in: Varyings) -> @location(0) vec4<f32> {
-    return in.color;
+    return saturate(in.color);
 }

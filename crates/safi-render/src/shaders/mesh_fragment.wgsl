@@ -135,8 +135,26 @@ fn fragment_main(in: MeshVaryings, @builtin(front_facing) front: bool)
 
 #if LIT
     let light = shade_surface(point, in.world, face_normal, to_camera, in.clip.xy);
-    return vec4(tone_map(light), point.base_color.a);
+#if HDR
+    // The limit keeps light finite in a 16-bit float.
+    let color = clamp(light, vec3(0.0), vec3(65000.0));
+    let lit = 1.0;
 #else
+    return vec4(tone_map(light), point.base_color.a);
+#endif
+#endif
+#if HDR & !LIT
+    let color = saturate(point.base_color.rgb);
+    let lit = 0.0;
+#endif
+#if HDR & BLEND
+    // Here the pipeline's blending marks the pixel as lit or unlit.
+    return vec4(color, saturate(point.base_color.a));
+#endif
+#if HDR & !BLEND
+    return vec4(color, lit);
+#endif
+#if !HDR & !LIT
 #if OUTLINE_PASS
     return vec4(1.0);
 #else

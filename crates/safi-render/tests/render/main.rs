@@ -14,6 +14,8 @@ mod faults;
 mod lighting;
 mod materials;
 mod overlays;
+mod passes;
 mod poses;
 mod support;
+mod views;
 mod world;

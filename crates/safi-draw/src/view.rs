@@ -1,0 +1,84 @@
+//! One way of looking at a scene.
+
+use glam::{UVec2, Vec2};
+
+use crate::{DrawCamera, DrawList};
+
+/// A camera and the part of a target that it fills. One [`DrawList`] can be drawn from several.
+///
+/// ```
+/// use glam::{UVec2, vec2};
+/// use safi_draw::{DrawCamera, View};
+///
+/// let right_half = View::new(DrawCamera::default()).with_area(vec2(0.5, 0.0), vec2(0.5, 1.0));
+/// let (origin, size) = right_half.pixels(UVec2::new(1280, 720));
+/// assert_eq!((origin.to_array(), size.to_array()), ([640, 0], [640, 720]));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// The point of view.
+    pub camera: DrawCamera,
+    /// Multiplies all light before tone mapping.
+    pub exposure: f32,
+    /// The view's top left corner, from (0, 0) at the target's top left to (1, 1).
+    pub origin: Vec2,
+    /// The view's width and height, as shares of the target's.
+    pub size: Vec2,
+    /// Whether it shows the list's grid, outlines, rectangles and text.
+    pub overlays: bool,
+}
+
+impl View {
+    /// A view that fills its target, with overlays and an exposure of 1.
+    pub fn new(camera: DrawCamera) -> Self {
+        Self {
+            camera,
+            exposure: 1.0,
+            origin: Vec2::ZERO,
+            size: Vec2::ONE,
+            overlays: true,
+        }
+    }
+
+    /// Sets [`origin`](Self::origin) and [`size`](Self::size).
+    #[must_use]
+    pub fn with_area(self, origin: Vec2, size: Vec2) -> Self {
+        Self {
+            origin,
+            size,
+            ..self
+        }
+    }
+
+    /// Sets [`exposure`](Self::exposure).
+    #[must_use]
+    pub fn with_exposure(self, exposure: f32) -> Self {
+        Self { exposure, ..self }
+    }
+
+    /// Sets [`overlays`](Self::overlays).
+    #[must_use]
+    pub fn with_overlays(self, overlays: bool) -> Self {
+        Self { overlays, ..self }
+    }
+
+    /// The origin and the size in pixels, in a target of this size. The area is cut to the target,
+    /// and one that is not finite is empty. Each edge is rounded, so neighbouring views meet.
+    pub fn pixels(&self, target: UVec2) -> (UVec2, UVec2) {
+        let far_corner = self.origin + self.size;
+        if !far_corner.is_finite() {
+            return (UVec2::ZERO, UVec2::ZERO);
+        }
+        let [low, high] = [self.origin, far_corner]
+            .map(|corner| (corner * target.as_vec2()).round().as_uvec2().min(target));
+        (low, high.saturating_sub(low))
+    }
+}
+
+impl DrawList {
+    /// The list's own view: its camera and its exposure, over the whole target.
+    pub fn view(&self) -> View {
+        View::new(self.camera).with_exposure(self.exposure)
+    }
+}

@@ -1,0 +1,93 @@
+//! The GPU's copy of a list: all that does not depend on where it is seen from.
+
+use safi_draw::DrawList;
+
+use crate::custom::CustomShaders;
+use crate::instances::Instances;
+use crate::layouts::Layouts;
+use crate::materials::Materials;
+use crate::pipelines::Pipelines;
+use crate::sky::Sky;
+use crate::textures::Textures;
+use crate::{Error, Gpu, Problem};
+
+pub(crate) struct GpuScene {
+    pub(crate) gpu: Gpu,
+    pub(crate) layouts: Layouts,
+    pub(crate) pipelines: Pipelines,
+    pub(crate) materials: Materials,
+    pub(crate) instances: Instances,
+    pub(crate) textures: Textures,
+    pub(crate) shaders: CustomShaders,
+    /// There is one after [`make_resources`](Self::make_resources).
+    pub(crate) sky: Option<Sky>,
+}
+
+impl GpuScene {
+    pub(crate) fn new(gpu: &Gpu, shaders: CustomShaders) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            layouts: Layouts::new(gpu),
+            pipelines: Pipelines::default(),
+            materials: Materials::default(),
+            instances: Instances::new(gpu),
+            textures: Textures::new(gpu),
+            shaders,
+            sky: None,
+        }
+    }
+
+    /// Frees what is gone, uploads the instances that changed, and asks for new materials.
+    pub(crate) fn update(&mut self, list: &DrawList) -> Result<(), Error> {
+        self.materials.sweep();
+        self.textures.sweep();
+        self.shaders.sweep();
+        self.pipelines.sweep();
+        self.instances
+            .update(&self.gpu, &self.layouts, list, &mut self.shaders)?;
+        // Also those out of view, so that turning the camera never waits for an upload.
+        for batch in list.batches().filter(|batch| !batch.is_empty()) {
+            self.materials
+                .want(batch.material(), &mut self.textures, &mut self.pipelines);
+        }
+        Ok(())
+    }
+
+    /// Compiles pipelines, uploads images and filters the sky, all at once: they are most of the
+    /// first frame.
+    pub(crate) fn make_resources(&mut self, list: &DrawList) {
+        let Self {
+            gpu,
+            layouts,
+            pipelines,
+            textures,
+            sky,
+            ..
+        } = self;
+        let panorama = list.environment.image.as_ref();
+        sky.take_if(|sky| !sky.shows(panorama));
+        if pipelines.has_work() || textures.has_work() || sky.is_none() {
+            let (refused, _) = rayon::join(
+                || pipelines.compile(gpu, layouts),
+                || {
+                    rayon::join(
+                        || textures.upload(gpu),
+                        || sky.get_or_insert_with(|| Sky::new(gpu, layouts, panorama)),
+                    )
+                },
+            );
+            for (program, message) in refused {
+                self.shaders.refuse(program, &message);
+            }
+            textures.make_mipmaps(gpu, layouts, pipelines);
+        }
+        self.materials.bind(gpu, layouts, textures);
+    }
+
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
+        (self.shaders.problems())
+            .chain(self.instances.problems())
+            .chain(self.textures.problems())
+            .chain(self.sky.iter().flat_map(|sky| &sky.problem))
+    }
+}

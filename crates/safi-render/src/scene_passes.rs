@@ -1,0 +1,330 @@
+//! Records the renderer's own passes for one view, once its draws are planned.
+
+use std::ops::Range;
+
+use glam::{UVec2, Vec3, Vec4};
+use safi_draw::{Background, DrawList};
+use wgpu::{BindingResource, CommandEncoder, RenderPass, StoreOp, TextureView};
+
+use crate::Target;
+use crate::attachments::Attachments;
+use crate::buffer::Buffer;
+use crate::commands::{attachment, begin, copy_pass, copy_texture, cover, loaded};
+use crate::features::Features;
+use crate::frame::{FrameUniform, pixels_per_point};
+use crate::layouts::bind;
+use crate::meshes::STREAMS;
+use crate::pipelines::Key;
+use crate::plan::{Draw, Source};
+use crate::scene::GpuScene;
+use crate::shadows::{Cascade, MAX_CASCADES};
+use crate::sky::Sky;
+use crate::view::{Route, ViewState};
+
+/// A view whose resources are all ready.
+pub(crate) struct ScenePasses<'a> {
+    pub(crate) list: &'a DrawList,
+    pub(crate) scene: &'a GpuScene,
+    pub(crate) sky: &'a Sky,
+    pub(crate) state: &'a ViewState,
+    pub(crate) attachments: &'a Attachments,
+    pub(crate) route: Route,
+    /// Where the tone-mapped picture goes.
+    pub(crate) picture: &'a TextureView,
+}
+
+impl ScenePasses<'_> {
+    pub(crate) fn shadows(
+        &self,
+        encoder: &mut CommandEncoder,
+        mut frame: FrameUniform,
+        cascades: &[Option<Cascade>; MAX_CASCADES],
+    ) {
+        let ViewState {
+            shadows,
+            plan,
+            cascade_buffers,
+            ..
+        } = self.state;
+        for (index, cascade) in cascades.iter().enumerate() {
+            let Some(cascade) = cascade else { continue };
+            frame.clip_from_world = cascade.clip_from_world;
+            cascade_buffers[index].write(&self.scene.gpu, 0, &[frame]);
+            let depth = (&shadows.layers[index], StoreOp::Store);
+            let mut pass = begin(encoder, "shadows", None, Some(depth));
+            let [x, y, width, height] = cascade.scissor.to_array();
+            pass.set_scissor_rect(x, y, width, height);
+            pass.set_bind_group(0, &self.unlit_frame_group(&cascade_buffers[index]), &[]);
+            self.meshes(&mut pass, &plan.shadows[index]);
+        }
+    }
+
+    pub(crate) fn silhouette(&self, encoder: &mut CommandEncoder) {
+        let ViewState {
+            plan, frame_buffer, ..
+        } = self.state;
+        if !plan.outlined.is_empty() {
+            let [samples, resolved] = self.attachments.silhouette();
+            let color = attachment(samples, Some(resolved), Vec4::W);
+            let mut pass = begin(encoder, "silhouette", Some(color), None);
+            pass.set_bind_group(0, &self.unlit_frame_group(frame_buffer), &[]);
+            self.meshes(&mut pass, &plan.outlined);
+        }
+    }
+
+    /// Draws the world, and the overlays too unless a pass comes between the two.
+    pub(crate) fn scene(&self, encoder: &mut CommandEncoder) {
+        let ViewState { plan, overlay, .. } = self.state;
+        let Route {
+            hdr, reads_depth, ..
+        } = self.route;
+        let background = self.list.environment.background;
+        let clear = match background {
+            Background::Color(color) if color.is_finite() => color.clamp(Vec3::ZERO, Vec3::ONE),
+            _ => Vec3::ZERO,
+        };
+        let samples = self.attachments.color_samples(hdr);
+        let color = match hdr {
+            true => attachment(samples, None, clear.extend(0.0)),
+            false => attachment(samples, Some(self.picture), clear.extend(1.0)),
+        };
+        let store = if reads_depth {
+            StoreOp::Store
+        } else {
+            StoreOp::Discard
+        };
+        let depth = (self.attachments.depth_samples(reads_depth), store);
+        let mut pass = begin(encoder, "picture", Some(color), Some(depth));
+        pass.set_bind_group(0, &self.frame_group(), &[]);
+
+        self.meshes(&mut pass, &plan.opaque);
+        if background == Background::Sky {
+            let panorama = Some(&self.sky.panorama);
+            self.effect(&mut pass, Key::Background { hdr }, panorama, 3, 0..1);
+        }
+        if self.route.grid {
+            self.effect(&mut pass, Key::Grid { hdr }, None, 4, 0..1);
+        }
+        self.quads(&mut pass, Key::Lines { hdr }, None, &overlay.lines[0]);
+        self.meshes(&mut pass, &plan.blended);
+        if !self.route.late_overlays {
+            self.draw_overlays(&mut pass);
+        }
+    }
+
+    /// Makes the single-sampled light and depth that passes work on.
+    pub(crate) fn resolve(&self, encoder: &mut CommandEncoder) {
+        let GpuScene {
+            gpu,
+            layouts,
+            pipelines,
+            ..
+        } = self.scene;
+        let group = |layout, samples| bind(gpu, layout, [BindingResource::TextureView(samples)]);
+        if self.route.hdr {
+            let samples = group(&layouts.color_samples, self.attachments.color_samples(true));
+            let light = self.attachments.picture(true);
+            copy_pass(encoder, pipelines, Key::ResolveLight, &samples, light);
+        }
+        if self.route.reads_depth {
+            let samples = group(&layouts.depth_samples, self.attachments.depth_samples(true));
+            let depth = (self.attachments.depth(), StoreOp::Store);
+            let mut pass = begin(encoder, "resolve depth", None, Some(depth));
+            cover(&mut pass, pipelines, Key::ResolveDepth, &samples);
+        }
+    }
+
+    pub(crate) fn tone_map(&self, encoder: &mut CommandEncoder) {
+        let light = self.texture_group(self.attachments.picture(true));
+        copy_pass(
+            encoder,
+            &self.scene.pipelines,
+            Key::ToneMap,
+            &light,
+            self.picture,
+        );
+    }
+
+    /// Draws the overlays on a picture that passes have changed since it was resolved.
+    pub(crate) fn late_overlays(&self, encoder: &mut CommandEncoder) {
+        let copy = self.attachments.picture_copy(false);
+        copy_texture(encoder, self.picture, copy);
+        let samples = self.attachments.color_samples(false);
+        let color = attachment(samples, Some(self.picture), Vec4::W);
+        let depth = self.attachments.depth_samples(self.route.reads_depth);
+        let mut pass = begin(
+            encoder,
+            "overlays",
+            Some(color),
+            Some((depth, StoreOp::Discard)),
+        );
+        let copy = self.texture_group(copy);
+        cover(&mut pass, &self.scene.pipelines, Key::CopyToSamples, &copy);
+        pass.set_bind_group(0, &self.frame_group(), &[]);
+        self.draw_overlays(&mut pass);
+    }
+
+    /// Copies the finished picture to its place in the target.
+    pub(crate) fn output(&self, encoder: &mut CommandEncoder, target: Target, origin: UVec2) {
+        let size = self.attachments.size;
+        let color = match size == target.size() {
+            true => attachment(target.view, None, Vec4::W),
+            false => loaded(target.view),
+        };
+        let mut pass = begin(encoder, "output", Some(color), None);
+        let (origin, size) = (origin.as_vec2(), size.as_vec2());
+        pass.set_viewport(origin.x, origin.y, size.x, size.y, 0.0, 1.0);
+        let picture = self.texture_group(self.picture);
+        cover(
+            &mut pass,
+            &self.scene.pipelines,
+            target.conversion(),
+            &picture,
+        );
+    }
+
+    fn texture_group(&self, texture: &TextureView) -> wgpu::BindGroup {
+        self.scene.layouts.bind_texture(&self.scene.gpu, texture)
+    }
+
+    fn unlit_frame_group(&self, frame: &Buffer) -> wgpu::BindGroup {
+        let resources = [frame.binding(), self.scene.instances.buffer.binding()];
+        bind(&self.scene.gpu, &self.scene.layouts.unlit_frame, resources)
+    }
+
+    fn frame_group(&self) -> wgpu::BindGroup {
+        let ViewState {
+            lights, shadows, ..
+        } = self.state;
+        let resources = [
+            self.state.frame_buffer.binding(),
+            self.scene.instances.buffer.binding(),
+            lights.buffer.binding(),
+            lights.mask_buffer.binding(),
+            BindingResource::TextureView(&self.sky.cube),
+            BindingResource::Sampler(&self.sky.sampler),
+            BindingResource::TextureView(&shadows.array),
+            BindingResource::Sampler(&shadows.sampler),
+        ];
+        bind(&self.scene.gpu, &self.scene.layouts.frame, resources)
+    }
+
+    fn draw_overlays(&self, pass: &mut RenderPass) {
+        let overlay = &self.state.overlay;
+        self.outline(pass);
+        self.quads(pass, Key::LinesOnTop, None, &overlay.lines[1]);
+        let atlas = overlay.atlas.as_ref().map(|atlas| &atlas.group);
+        self.quads(pass, Key::Screen, atlas, &overlay.screen);
+    }
+
+    fn outline(&self, pass: &mut RenderPass) {
+        let plan = &self.state.plan;
+        if plan.outlined.is_empty() {
+            return;
+        }
+        let size = self.attachments.size;
+        let margin = 2.0 * pixels_per_point(self.list) + 2.0;
+        let low = (plan.outlined_area.0 * size.as_vec2() - margin)
+            .as_uvec2()
+            .min(size);
+        let high = (plan.outlined_area.1 * size.as_vec2() + margin)
+            .as_uvec2()
+            .clamp(low, size);
+        pass.set_scissor_rect(low.x, low.y, high.x - low.x, high.y - low.y);
+        let silhouette = self.texture_group(&self.attachments.silhouette()[1]);
+        self.effect(pass, Key::Outline, Some(&silhouette), 3, 0..1);
+        pass.set_scissor_rect(0, 0, size.x, size.y);
+    }
+
+    fn quads(
+        &self,
+        pass: &mut RenderPass,
+        key: Key,
+        texture: Option<&wgpu::BindGroup>,
+        quads: &Range<u32>,
+    ) {
+        if !quads.is_empty() {
+            pass.set_vertex_buffer(0, self.state.overlay.buffer.raw.slice(..));
+            self.effect(pass, key, texture, 4, quads.clone());
+        }
+    }
+
+    fn effect(
+        &self,
+        pass: &mut RenderPass,
+        key: Key,
+        texture: Option<&wgpu::BindGroup>,
+        vertices: u32,
+        instances: Range<u32>,
+    ) {
+        let Some(pipeline) = self.scene.pipelines.get(key) else {
+            return;
+        };
+        pass.set_pipeline(pipeline);
+        if let Some(texture) = texture {
+            pass.set_bind_group(1, texture, &[]);
+        }
+        pass.draw(0..vertices, instances);
+    }
+
+    fn meshes(&self, pass: &mut RenderPass, draws: &[Draw]) {
+        let GpuScene {
+            pipelines,
+            materials,
+            instances,
+            ..
+        } = self.scene;
+        let ViewState { plan, cull, .. } = self.state;
+        let mut bound_mesh = None;
+        let mut listed_is_bound = false;
+        for draw in draws {
+            let Some(resident) = &instances.residents[draw.resident] else {
+                continue;
+            };
+            let Some(batch) = self.list.get(resident.id) else {
+                continue;
+            };
+            let Some(pipeline) = pipelines.get(resident.pipeline(draw.features).0) else {
+                continue;
+            };
+            pass.set_pipeline(pipeline);
+            let has_surface = draw.features.contains(Features::SURFACE);
+            if has_surface {
+                pass.set_bind_group(1, materials.group(batch.material()), &[]);
+            }
+            if let Some(poses) = &resident.poses {
+                pass.set_bind_group(2, poses.group.as_ref(), &[]);
+            }
+
+            let mesh = &*resident.mesh;
+            let wanted = Some((std::ptr::from_ref(mesh), draw.features));
+            if std::mem::replace(&mut bound_mesh, wanted) != wanted {
+                let streams = STREAMS.iter().zip(&mesh.streams);
+                let streams =
+                    streams.filter(|(stream, _)| draw.features.contains(stream.needed_by));
+                for (slot, buffer) in (1..).zip(streams.filter_map(|(_, buffer)| buffer.as_ref())) {
+                    pass.set_vertex_buffer(slot, buffer.slice(..));
+                }
+                let indices = mesh
+                    .welded_indices
+                    .get()
+                    .filter(|_| !has_surface)
+                    .unwrap_or(&mesh.indices);
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+            }
+            match &draw.source {
+                Source::Listed(range) => {
+                    if !std::mem::replace(&mut listed_is_bound, true) {
+                        pass.set_vertex_buffer(0, plan.listed_buffer.raw.slice(..));
+                    }
+                    pass.draw_indexed(0..mesh.index_count, 0, range.clone());
+                }
+                Source::Culled(indirect) => {
+                    listed_is_bound = false;
+                    pass.set_vertex_buffer(0, cull.visible.raw.slice(indirect.visible..));
+                    pass.draw_indexed_indirect(&cull.draw_buffer.raw, indirect.arguments);
+                }
+            }
+        }
+    }
+}
