@@ -79,7 +79,7 @@ pub use runner::Runner;
 pub use safi_assets as assets;
 pub use safi_audio as audio;
 pub use safi_core as engine;
-pub use safi_core::{ecs, glam};
+pub use safi_core::{ecs, glam, store};
 #[cfg(feature = "editor")]
 pub use safi_editor as editor;
 #[cfg(feature = "physics")]

@@ -112,7 +112,7 @@ impl Runner {
             (None, None) => TimeSource::wall(),
         };
         time.restart();
-        start::record(&mut timeline, &start, &engine, &options)?;
+        start::record(&mut timeline, &start, &options)?;
         if screen.is_some() {
             crate::speakers::open(engine.world_mut());
         }

@@ -10,12 +10,6 @@ pub(crate) fn open(_world: &mut World) {
     safi_audio::open_speakers(_world);
 }
 
-/// Stops every sound until the next frame.
-pub(crate) fn silence(_world: &World) {
-    #[cfg(feature = "audio")]
-    safi_audio::silence(_world);
-}
-
 /// With no `Listener`, sounds are heard from where the picture was seen.
 pub(crate) fn follow_camera(world: &mut World) {
     if let Some(pose) = world

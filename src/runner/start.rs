@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use safi_assets::Assets;
+use safi_core::store::AssetStore;
 use safi_core::{AssetRoot, Engine};
 use safi_scene::{Recorder, RecordingStart, Replay, Scene, Timeline};
 
@@ -43,12 +43,13 @@ pub(super) fn begin(
     let recorded = replay.as_ref().map(Replay::start);
     let setting = |name| recorded.and_then(|start| start.settings.get(name));
     let root = AssetRoot::of(engine.world()).to_owned();
+    let files = AssetStore::of(engine.world()).file_source();
 
     if let Some(path) = setting(SCENE).map(PathBuf::from).or(settings.scene.take()) {
         let file = root.strip_prefix(".").unwrap_or(&root).join(&path);
         let scene = match recorded.and_then(|start| start.scene.as_deref()) {
             Some(text) => Scene::parse(text, file)?,
-            None => Scene::read(file)?,
+            None => Scene::read_from(&*files, file)?,
         };
         scene.open(engine.world_mut())?;
         start.scene = options.record.is_some().then(|| scene.text().to_owned());
@@ -67,7 +68,7 @@ pub(super) fn begin(
     timeline.keep_history(history.unwrap_or(in_editor.then_some(Timeline::DEFAULT_BUDGET)))?;
     timeline.check_determinism(options.check_determinism);
     if let (Some(mut replay), Some(path)) = (replay, &options.replay) {
-        replay.check_assets(&root);
+        replay.check_assets_in(&*files, &root);
         for warning in replay
             .damage()
             .map(str::to_owned)
@@ -85,7 +86,6 @@ pub(super) fn begin(
 pub(super) fn record(
     timeline: &mut Timeline,
     start: &RecordingStart,
-    engine: &Engine,
     options: &RunOptions,
 ) -> Result<()> {
     let Some(path) = &options.record else {
@@ -95,17 +95,5 @@ pub(super) fn record(
         true => Recorder::create_with_state(path, start)?,
         false => Recorder::create(path, start)?,
     })?;
-    note_assets(timeline, engine);
     Ok(())
-}
-
-/// Tells the recording under way about the models and images that have been loaded.
-pub(super) fn note_assets(timeline: &mut Timeline, engine: &Engine) {
-    let world = engine.world();
-    if let (Some(recorder), Some(assets)) = (timeline.recorder_mut(), world.singleton::<Assets>()) {
-        for file in assets.files() {
-            let path = file.path.strip_prefix(AssetRoot::of(world));
-            recorder.note_asset(path.unwrap_or(&file.path), file.hash);
-        }
-    }
 }

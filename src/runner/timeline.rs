@@ -5,11 +5,8 @@ use std::path::Path;
 use safi_core::Frame;
 use safi_scene::{Replay, Seek, Timeline, TimelineError};
 
-use super::{Runner, start};
+use super::Runner;
 use crate::{App, Error, Result, RunOptions};
-
-/// How often a recording is told about assets that have loaded.
-const ASSET_FRAMES: u64 = 30;
 
 impl App {
     /// Keeps the history of each run in about this many bytes, so that it can be rewound, or with
@@ -92,13 +89,9 @@ impl Runner {
         let now = self.engine.clock().frame_count();
         self.frames_run += u64::from(!replaying || now > before);
         self.has_played |= self.engine.in_run();
-        if now == 1 || now / ASSET_FRAMES != before / ASSET_FRAMES {
-            start::note_assets(&mut self.timeline, &self.engine);
-        }
         if self.screen.is_some() && self.timeline.is_looking_back() && now == before {
             // No frame is running to do these.
             safi_assets::redraw(self.engine.world_mut());
-            crate::speakers::silence(self.engine.world());
         }
         if let Some(path) = self
             .options
@@ -136,7 +129,6 @@ impl Runner {
     }
 
     pub(super) fn finish_recording(&mut self) -> Result<()> {
-        start::note_assets(&mut self.timeline, &self.engine);
         self.timeline.finish_recording()?;
         self.lost_recording
             .take()

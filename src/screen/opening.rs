@@ -63,7 +63,7 @@ impl Opener {
         }
         let path = AssetPath::between(AssetRoot::of(engine.world()), path);
         let (assets, mut logged) = (Assets::of(engine.world()), None);
-        if let Poll::Ready(Err(error)) = assets.request_model(path.clone()) {
+        if let Poll::Ready(Err(error)) = assets.request::<ModelData>(path.clone()) {
             logged = Some(error);
             assets.reload(path.clone());
         }
@@ -85,7 +85,7 @@ impl Opener {
         let Some(loading) = self.loading.take() else {
             return Ok(());
         };
-        match Assets::of(engine.world()).request_model(loading.path.clone()) {
+        match Assets::of(engine.world()).request::<ModelData>(loading.path.clone()) {
             Poll::Pending => self.loading = Some(loading),
             Poll::Ready(Err(error)) if loading.logged.as_ref() == Some(&error) => {
                 return Err(error.into());

@@ -3,6 +3,8 @@
 //! Files become plain data ([`ModelData`], [`Image`]). Components say what each entity looks like,
 //! and [`install`] keeps a [`DrawList`] equal to them. No GPU is involved.
 //!
+//! This crate only gathers `safi-model`, `safi-draw` and `safi-visual` under one name.
+//!
 //! ```
 //! use safi_assets::{Color, DrawList};
 //! use safi_core::{Engine, Frame, Shape, Transform};
@@ -16,39 +18,4 @@
 //! # Ok::<(), safi_core::Error>(())
 //! ```
 
-mod color;
-mod components;
-mod draw;
-mod extract;
-mod gizmos;
-mod install;
-mod library;
-mod pick;
-mod posing;
-mod primitives;
-mod store;
-mod viewport;
-
-pub use color::Color;
-pub use components::{
-    Alpha, AnimationPlayer, Attach, Camera, CustomMesh, DirectionalLight, Hidden, LoadedModel,
-    Material, Model, ModelPose, NodeOverride, PointLight, Sky, SpotLight,
-};
-pub use draw::Draw;
-pub use extract::{CameraView, cameras, redraw};
-pub use install::install;
-pub use library::poll_loads;
-pub use pick::{PickHit, bounds, pick};
-pub use safi_draw::{
-    Background, Batch, BatchChunk, BatchId, DrawCamera, DrawLight, DrawList, Environment, Instance,
-    Line, PackedAffine, PassData, Ray, Screen, ScreenItem, ShadowSettings,
-};
-pub use safi_model::{
-    AlphaMode, AnimationClip, Bounds, ClipSummary, CustomShader, Disk, FileSource, Image,
-    ImageFault, Interpolation, Keys, LightKind, LoadError, LoadErrorKind, LoadOptions,
-    LoadProgress, MaterialData, Mesh, MeshError, ModelData, ModelLight, ModelNode, ModelPart,
-    ModelSummary, MorphTarget, NodePose, Pixels, Pose, Projection, Sampler, Shader, Skin,
-    SourceFile, Texture, TextureFilter, Topology, Track, TrackError, UvTransform, Wrap,
-};
-pub use store::Assets;
-pub use viewport::{ClipPreview, Viewport};
+pub use safi_visual::*;

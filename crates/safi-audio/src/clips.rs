@@ -1,6 +1,6 @@
 //! The clips that sounds name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use safi_core::AssetPath;
 use safi_core::ecs::Component;
@@ -14,8 +14,12 @@ pub struct Clips {
     pub(crate) ready: BTreeMap<AssetPath, Clip>,
     /// Files to load before any sound names them.
     pub(crate) wanted: Vec<AssetPath>,
-    /// The names that have been looked for on disk.
-    pub(crate) has_file: BTreeMap<AssetPath, bool>,
+    /// Files that the store has been asked to decode, and is to keep.
+    pub(crate) requested: BTreeSet<AssetPath>,
+    /// Those that it is to let go of.
+    pub(crate) removed: Vec<AssetPath>,
+    /// The names that have been looked for as files. It is `None` until the store answers.
+    pub(crate) has_file: BTreeMap<AssetPath, Option<bool>>,
 }
 
 impl Clips {
@@ -37,7 +41,10 @@ impl Clips {
     /// The names that sounds have used, and that are neither a clip nor a file. They are found
     /// with or without speakers, so a test can assert that there are none.
     pub fn missing(&self) -> impl Iterator<Item = &AssetPath> {
-        let lacking = self.has_file.iter().filter(|(_, exists)| !**exists);
+        let lacking = self
+            .has_file
+            .iter()
+            .filter(|(_, exists)| **exists == Some(false));
         lacking
             .map(|(name, _)| name)
             .filter(|name| !self.ready.contains_key(name))
@@ -48,5 +55,6 @@ impl Clips {
         let name = name.into();
         self.ready.remove(&name);
         self.has_file.remove(&name);
+        self.removed.extend(self.requested.take(&name));
     }
 }

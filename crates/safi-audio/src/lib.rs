@@ -17,7 +17,7 @@
 
 mod clip;
 mod clips;
-mod missing;
+mod files;
 mod mixer;
 #[cfg(feature = "playback")]
 mod playback;
@@ -29,32 +29,49 @@ pub use clip::{Clip, SoundError};
 pub use clips::Clips;
 pub use mixer::{Bus, Mixer};
 #[cfg(feature = "playback")]
-pub use playback::{Capture, open_speakers, silence};
+pub use playback::{Capture, open_speakers};
 pub use shots::Audio;
 pub use sound::{DefaultListener, Fade, Listener, Sound, Spatial};
 
-use safi_core::{Engine, IntoSystems, Phase, Result};
+use safi_core::ecs::BoxError;
+use safi_core::{Engine, IntoSystems, Phase, Plugin, Result};
 
-/// Adds the sound components and their systems. Nothing is heard until an output is opened.
+/// Adds the sound components, their systems and their files. A run is heard if it has a window, or
+/// once an output is opened.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AudioPlugin;
+
+impl Plugin for AudioPlugin {
+    fn build(self, engine: &mut Engine) -> Result<(), BoxError> {
+        let world = engine.world_mut();
+        world.register::<Sound>();
+        world.register::<Listener>();
+        world.init_singleton::<Mixer>();
+        world.init_singleton::<Clips>();
+        world.init_singleton::<DefaultListener>();
+        world.init_singleton::<shots::Shots>();
+        world.init_singleton::<timing::Passing>();
+
+        engine.add_asset_loader(files::ClipLoader)?;
+        engine.add_asset_loader(files::SoundFile)?;
+        engine.on_asset_sweep(files::sweep);
+        engine.add_system(Phase::Game, timing::note_game_time.named("sound_time"))?;
+        engine.add_system(Phase::PostFrame, play_sounds.last())?;
+        #[cfg(feature = "playback")]
+        engine.add_loop_hook(playback::SpeakerHook);
+        Ok(())
+    }
+}
+
+/// Adds the [`AudioPlugin`].
 pub fn install(engine: &mut Engine) -> Result<()> {
-    let world = engine.world_mut();
-    world.register::<Sound>();
-    world.register::<Listener>();
-    world.init_singleton::<Mixer>();
-    world.init_singleton::<Clips>();
-    world.init_singleton::<DefaultListener>();
-    world.init_singleton::<shots::Shots>();
-    world.init_singleton::<timing::Passing>();
-
-    engine.add_system(Phase::Game, timing::note_game_time.named("sound_time"))?;
-    engine.add_system(Phase::PostFrame, play_sounds.last())?;
-    Ok(())
+    engine.add_plugin(AudioPlugin)
 }
 
 /// One system in every build, so that the schedule does not depend on the feature.
 fn play_sounds(world: &mut safi_core::ecs::World) {
     let pace = timing::Pace::take(world);
-    missing::look_for_files(world);
+    files::look_for_files(world);
     #[cfg(feature = "playback")]
     playback::present(world, pace);
     timing::advance(world, pace);

@@ -197,5 +197,4 @@ pub struct Listener;
 /// The pose that hears when no entity is a [`Listener`]. An `App` keeps it at the camera.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(transient, path = "safi::DefaultListener")]
-#[doc(hidden)]
 pub struct DefaultListener(pub Affine3A);

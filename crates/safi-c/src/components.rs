@@ -65,7 +65,8 @@ extern "C" fn safi_find(world: WorldRef, name: Text) -> Id {
 extern "C" fn safi_open_scene(world: WorldMut, path: Text) -> bool {
     worked(|| {
         let root = safi::engine::AssetRoot::of(world.unsynced()?);
-        let scene = Scene::read(root.join(path.get("path")?))?;
+        let files = safi::store::AssetStore::of(world.unsynced()?).file_source();
+        let scene = Scene::read_from(&*files, root.join(path.get("path")?))?;
         world.change(move |world| Ok(scene.open(world).map(drop)?))
     })
 }

@@ -25,7 +25,6 @@
 //! ```
 
 mod actions;
-mod asset_path;
 mod edit;
 mod engine;
 mod error;
@@ -35,6 +34,7 @@ mod frame;
 mod geometry;
 pub mod gizmo;
 mod input;
+mod loop_hook;
 mod mode;
 mod mode_key;
 mod name;
@@ -44,12 +44,12 @@ mod rng;
 mod run_context;
 mod schedule;
 mod shape;
+pub mod store;
 mod time;
 mod transform;
 mod window_options;
 
 pub use actions::{Actions, Binding, Bindings};
-pub use asset_path::{AssetPath, AssetRoot, with_asset_paths};
 pub use edit::Edit;
 pub use engine::{Engine, Snapshot};
 pub use error::{Error, Fault, Result};
@@ -59,6 +59,7 @@ pub use frame::Frame;
 pub use geometry::{Geometry, GeometrySource, Triangles};
 pub use glam;
 pub use input::{Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, MouseButton};
+pub use loop_hook::{HostState, LoopContext, LoopHook, LoopPoint};
 pub use mode::{Control, EditorState, Mode, Presentation, in_mode};
 pub use mode_key::ModeKey;
 pub use name::{FallbackName, Generated, Name, display_name};
@@ -66,6 +67,7 @@ pub use plugin::Plugin;
 pub use rng::Rng;
 pub use run_context::Dt;
 pub use safi_ecs as ecs;
+pub use safi_store::{AssetPath, AssetRoot, with_asset_paths};
 pub use schedule::{
     Ambiguity, CustomPhase, IntoLabel, IntoSystems, Label, Outcome, Phase, Pipeline, Probe,
     ProbeId, Schedule, ScheduledSystem, SystemDiagnostics, SystemId, Systems,

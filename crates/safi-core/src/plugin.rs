@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use safi_ecs::BoxError;
 
-use crate::{Engine, Error, Result};
+use crate::{Engine, Error, LoopHook, Result};
 
 /// One part of an engine or a game: its components, systems, asset types and tools.
 ///
@@ -43,6 +43,7 @@ pub trait Plugin: 'static {
 #[derive(Default)]
 pub(crate) struct Plugins {
     added: HashSet<TypeId>,
+    pub(crate) hooks: Vec<Box<dyn LoopHook>>,
     extensions: HashMap<TypeId, Box<dyn Any>>,
 }
 

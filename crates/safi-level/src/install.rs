@@ -3,13 +3,17 @@
 use std::collections::HashSet;
 
 use safi_core::ecs::{Component, Entity, World};
+use safi_core::store::AssetStore;
 use safi_core::{Engine, Generated, IntoSystems, Name, Phase, Transform};
 
+use crate::file::SceneLoader;
 use crate::id::{self, Identity};
 use crate::{Prefab, Scene, prefab};
 
 /// Lets an engine fill in prefabs, and keep what startup spawns out of the open scene.
 pub fn install(engine: &mut Engine) -> safi_core::Result<()> {
+    engine.add_asset_loader(SceneLoader)?;
+    engine.on_asset_loaded::<Scene>(prefab::on_loaded);
     prepare(engine.world_mut());
     engine.add_system(
         Phase::Startup,
@@ -32,6 +36,8 @@ pub(crate) fn prepare(world: &mut World) {
     world.register::<Transform>();
     world.register::<Prefab>();
     id::install(world);
+    // This fails only if another type has taken the name, which opening a scene then reports.
+    let _ = world.init_singleton::<AssetStore>().add_loader(SceneLoader);
 }
 
 /// The entities that code had spawned before the startup systems ran.

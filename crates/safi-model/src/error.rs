@@ -1,70 +1,10 @@
-//! Why a file could not be loaded.
+//! Faults found while reading, before they are given their file.
 
 use std::fmt::{self, Display};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// A file that could not be loaded. It prints as one line: file, place, cause and what to do.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LoadError {
-    path: PathBuf,
-    problem: Problem,
-}
-
-/// The broad cause of a [`LoadError`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LoadErrorKind {
-    /// The file, or one that it refers to, is missing or may not be read.
-    Unreadable,
-    /// The contents are damaged, or are not of the expected format.
-    Malformed,
-    /// The file needs something that this build lacks, such as an extension.
-    Unsupported,
-    /// The contents pass one of the documented limits.
-    TooLarge,
-    /// [`LoadProgress::cancel`](crate::LoadProgress::cancel) was called.
-    Cancelled,
-}
-
-impl LoadError {
-    /// An error in the file at `path`, with the usual advice for its kind.
-    pub fn new(path: impl AsRef<Path>, kind: LoadErrorKind, cause: impl Display) -> Self {
-        Problem::new(kind, cause).in_file(path.as_ref())
-    }
-
-    /// The error for a file that could not be opened or read.
-    pub fn unreadable(path: impl AsRef<Path>, error: &io::Error) -> Self {
-        Problem::unreadable(error).in_file(path.as_ref())
-    }
-
-    /// Replaces the end of the message, which says what to do.
-    #[must_use]
-    pub fn with_advice(mut self, advice: &'static str) -> Self {
-        self.problem.advice = advice;
-        self
-    }
-
-    /// The file that was asked for.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// The broad cause.
-    pub fn kind(&self) -> LoadErrorKind {
-        self.problem.kind
-    }
-}
-
-impl Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { path, problem } = self;
-        let line = format!("{}: {problem}; {}", path.display(), problem.advice);
-        f.write_str(&one_line(&line))
-    }
-}
-
-impl std::error::Error for LoadError {}
+pub(crate) use safi_store::{LoadError, LoadErrorKind, excerpt, one_line};
 
 /// A [`LoadError`] that does not know its file yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,7 +25,7 @@ impl Problem {
             LoadErrorKind::Malformed => "export or download the file again",
             LoadErrorKind::Unsupported => "export the file again without it",
             LoadErrorKind::TooLarge => "make it smaller or split it",
-            LoadErrorKind::Cancelled => "load it again to open it",
+            _ => "load it again to open it",
         };
         Self {
             kind,
@@ -108,14 +48,8 @@ impl Problem {
     }
 
     pub(crate) fn unreadable(error: &io::Error) -> Self {
-        let problem = |cause: &dyn Display| Self::new(LoadErrorKind::Unreadable, cause);
-        match error.kind() {
-            io::ErrorKind::NotFound => problem(&"no such file"),
-            io::ErrorKind::PermissionDenied => {
-                problem(&"permission denied").advise("make the file readable")
-            }
-            _ => problem(error),
-        }
+        let error = LoadError::unreadable("", error);
+        Self::new(error.kind(), error.cause()).advise(error.advice())
     }
 
     /// Puts a place in front of the cause.
@@ -147,37 +81,13 @@ impl Problem {
     }
 
     pub(crate) fn in_file(self, path: &Path) -> LoadError {
-        LoadError {
-            path: path.to_owned(),
-            problem: self,
-        }
+        LoadError::new(path, self.kind, self.cause).with_advice(self.advice)
     }
 }
 
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.cause)
-    }
-}
-
-/// Escapes control characters, so that a name in a file cannot break a line or steer a terminal.
-pub fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() {
-            line.extend(c.escape_default());
-        } else {
-            line.push(c);
-        }
-    }
-    line
-}
-
-/// Text from a file, cut to a length that suits a message.
-pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(120) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
     }
 }
 

@@ -31,8 +31,8 @@ use self::parts::MeshParts;
 use self::uri::{Files, Folder};
 use self::warnings::Warnings;
 use crate::error::{LoadError, Problem, Result};
-use crate::files::read_file;
-use crate::load::{Budget, LoadOptions, on_loading_threads};
+use crate::load::read_file;
+use crate::load::{Budget, LoadOptions};
 use crate::{Disk, FileSource, ModelData, ModelNode, ModelSummary, Skin, SourceFile};
 
 impl ModelData {
@@ -82,13 +82,9 @@ fn read_path(
         let bytes = read_file(files, path, &budget)?;
         let folder = path.parent().map(|path| Folder { files, path });
         let mut model = read_bytes(&bytes, folder, options, &budget, for_drawing)?;
-        model.files.insert(
-            0,
-            SourceFile {
-                path: path.to_owned(),
-                hash: xxh3_64(&bytes),
-            },
-        );
+        model
+            .files
+            .insert(0, SourceFile::new(path.to_owned(), xxh3_64(&bytes)));
         Ok(model)
     };
     read().map_err(|problem: Problem| problem.in_file(path))
@@ -121,8 +117,9 @@ fn read_bytes(
         dense_accessors: Lazy::new(root.count("accessors")),
         root,
     };
-    let mut model = on_loading_threads(|| read_scene(&document, options.scene, for_drawing))?;
-    options.progress.check_cancelled()?;
+    let mut model =
+        safi_store::jobs::on_loading_threads(|| read_scene(&document, options.scene, for_drawing))?;
+    crate::load::check_cancelled(&options.progress)?;
     (model.files, model.missing_files) = document.files.read_and_missing();
     model.warnings = warnings.list();
     model.image_faults = warnings.image_faults();

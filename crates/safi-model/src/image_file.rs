@@ -7,8 +7,8 @@ use std::io;
 use std::path::Path;
 
 use crate::error::{LoadError, Problem, Result, guard_decoder};
-use crate::files::read_file;
 use crate::load::Budget;
+use crate::load::read_file;
 use crate::{Disk, FileSource, Image, Pixels};
 
 const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";

@@ -13,7 +13,6 @@
 mod animation;
 mod demo;
 mod error;
-mod files;
 mod gltf;
 mod image;
 mod image_file;
@@ -25,13 +24,12 @@ mod shader;
 
 pub use crate::image::{Image, Pixels, Sampler, Texture, TextureFilter, UvTransform, Wrap};
 pub use animation::{AnimationClip, Interpolation, Keys, NodePose, Pose, Track, TrackError};
-pub use error::{LoadError, LoadErrorKind, excerpt, one_line};
-pub use files::{Disk, FileSource, SourceFile};
-pub use load::{LoadOptions, LoadProgress, spawn_on_loading_threads};
+pub use load::LoadOptions;
 pub use material::{AlphaMode, MaterialData};
 pub use mesh::{Bounds, Mesh, MeshError, MorphTarget, Topology};
 pub use model::{
     ClipSummary, Deformed, ImageFault, LightKind, ModelData, ModelLight, ModelNode, ModelPart,
     ModelSummary, Projection, Skin,
 };
+pub use safi_store::{Disk, FileSource, LoadError, LoadErrorKind, LoadProgress, SourceFile};
 pub use shader::{CustomShader, Shader};

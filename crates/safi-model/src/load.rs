@@ -1,7 +1,9 @@
-//! What every load has in common: options, progress, the memory limit and threads.
+//! What every load has in common: its options and the memory limit.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use safi_store::{FileSource, LoadProgress};
 
 use crate::error::{LoadErrorKind, Problem, Result};
 
@@ -48,48 +50,14 @@ impl LoadOptions {
     }
 }
 
-/// A view of a load from another thread. Clones watch the same load.
-#[derive(Clone, Debug, Default)]
-pub struct LoadProgress(Arc<Counters>);
-
-#[derive(Debug, Default)]
-struct Counters {
-    total: AtomicU64,
-    done: AtomicU64,
-    cancelled: AtomicBool,
-}
-
-impl LoadProgress {
-    /// The share decoded so far. It never falls, and is 1 once the load has succeeded.
-    pub fn fraction(&self) -> f32 {
-        match self.0.total.load(Relaxed) {
-            0 => 0.0,
-            total => (self.0.done.load(Relaxed) as f64 / total as f64).min(1.0) as f32,
-        }
-    }
-
-    /// Makes the load fail with [`LoadErrorKind::Cancelled`] before its next image or mesh.
-    pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
-    }
-
-    pub(crate) fn start(&self, total: u64) {
-        self.0.done.store(0, Relaxed);
-        self.0.total.store(total, Relaxed);
-    }
-
-    pub(crate) fn advance(&self, work: u64) {
-        self.0.done.fetch_add(work, Relaxed);
-    }
-
-    pub(crate) fn check_cancelled(&self) -> Result<()> {
-        if self.0.cancelled.load(Relaxed) {
-            return Err(Problem::new(
-                LoadErrorKind::Cancelled,
-                "loading was cancelled",
-            ));
-        }
-        Ok(())
+/// Stops a load whose result is no longer wanted.
+pub(crate) fn check_cancelled(progress: &LoadProgress) -> Result<()> {
+    match progress.is_cancelled() {
+        true => Err(Problem::new(
+            LoadErrorKind::Cancelled,
+            "loading was cancelled",
+        )),
+        false => Ok(()),
     }
 }
 
@@ -138,24 +106,14 @@ impl Default for Budget {
     }
 }
 
-/// Threads kept for loading. On rayon's global pool, a long decode would hold up the parallel work
-/// of the frames that run meanwhile.
-static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
-    let builder = rayon::ThreadPoolBuilder::new().thread_name(|i| format!("safi-load-{i}"));
-    builder.build().ok()
-});
-
-pub(crate) fn on_loading_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    match &*POOL {
-        Some(pool) => pool.install(work),
-        None => work(),
-    }
-}
-
-/// Runs `work` on the threads that decode models, after the work that is already waiting.
-pub fn spawn_on_loading_threads(work: impl FnOnce() + Send + 'static) {
-    match &*POOL {
-        Some(pool) => pool.spawn_fifo(work),
-        None => rayon::spawn(work),
-    }
+/// Reads a file, if the budget has room for it.
+pub(crate) fn read_file(files: &dyn FileSource, path: &Path, budget: &Budget) -> Result<Vec<u8>> {
+    let unreadable = |error| Problem::unreadable(&error);
+    let size = files.size(path).map_err(unreadable)?;
+    let size = usize::try_from(size).unwrap_or(usize::MAX);
+    budget.charge(size, 1)?;
+    let bytes = files.read(path).map_err(unreadable)?;
+    // The file may have grown since it was measured.
+    budget.charge(bytes.len().saturating_sub(size), 1)?;
+    Ok(bytes)
 }

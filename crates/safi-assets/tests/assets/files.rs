@@ -5,9 +5,8 @@ use std::path::Path;
 use std::{fs, io};
 
 use base64::Engine;
-use safi_assets::{
-    FileSource, Image, LoadErrorKind, LoadOptions, LoadProgress, ModelData, ModelSummary,
-};
+use safi_assets::{Image, LoadErrorKind, LoadOptions, LoadProgress, ModelData, ModelSummary};
+use safi_core::store::FileSource;
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
 use xxhash_rust::xxh3::xxh3_64;

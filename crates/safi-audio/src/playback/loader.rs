@@ -1,86 +1,68 @@
-//! Reads the files that sounds name.
+//! Finds the clip that a sound names.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
-use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
+use std::sync::Arc;
+use std::task::Poll;
+use std::time::Duration;
 
-use safi_core::AssetPath;
+use safi_core::ecs::World;
+use safi_core::store::AssetStore;
+use safi_core::{AssetPath, AssetRoot};
 
-use crate::{Clip, Clips, SoundError};
+use crate::{Clip, Clips};
 
-/// A file up to this size is read on the spot, so that a short effect is never late.
+/// A frame waits for a file up to this size, so that a short effect is not late.
 const SMALL_BYTES: u64 = 128 << 10;
+/// It gives up after this long, as on a slow disk.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
-pub(super) struct Loader {
-    /// Whether large files are left to a thread.
-    background: bool,
-    root: PathBuf,
-    loading: BTreeMap<AssetPath, JoinHandle<Result<Clip, SoundError>>>,
-    /// Each is reported once, and not tried again.
-    failed: BTreeSet<AssetPath>,
+/// The clips of one frame.
+pub(super) struct Loader<'a> {
+    world: &'a World,
+    store: AssetStore,
+    clips: &'a mut Clips,
+    /// Whether to wait for every file, however long it takes.
+    waits: bool,
 }
 
-impl Loader {
-    pub(super) fn new(background: bool) -> Self {
-        Self {
-            background,
-            root: PathBuf::new(),
-            loading: BTreeMap::new(),
-            failed: BTreeSet::new(),
+impl<'a> Loader<'a> {
+    /// Also starts on what was asked for ahead.
+    pub(super) fn new(world: &'a World, clips: &'a mut Clips, waits: bool) -> Self {
+        let store = AssetStore::of(world);
+        for name in mem::take(&mut clips.removed) {
+            store.unload::<Clip>(name);
         }
+        let wanted = mem::take(&mut clips.wanted);
+        let mut loader = Self {
+            world,
+            store,
+            clips,
+            waits,
+        };
+        for name in wanted {
+            let _ = loader.find(&name);
+        }
+        loader
     }
 
-    /// Takes in what has loaded, and starts on what was asked for ahead.
-    pub(super) fn poll(&mut self, clips: &mut Clips, root: &Path) {
-        if self.root != root {
-            root.clone_into(&mut self.root);
-            self.failed.clear();
+    /// `Ready(None)` if there is no such clip.
+    pub(super) fn find(&mut self, name: &AssetPath) -> Poll<Option<Clip>> {
+        if self.clips.ready.contains_key(name) || name.is_empty() {
+            return Poll::Ready(self.clips.ready.get(name).cloned());
         }
-        let done: Vec<_> = self
-            .loading
-            .extract_if(.., |_, thread| thread.is_finished())
-            .collect();
-        for (name, thread) in done {
-            if let Ok(result) = thread.join() {
-                self.finish(clips, name, result);
-            }
-        }
-        for name in mem::take(&mut clips.wanted) {
-            self.find(clips, &name);
-        }
+        let is_new = self.clips.requested.insert(name.clone());
+        let answer = if self.waits {
+            Poll::Ready(self.store.load(name))
+        } else if is_new && self.is_small(name) {
+            self.store.load_within(name, LONGEST_WAIT)
+        } else {
+            self.store.request(name)
+        };
+        answer.map(|result| result.ok().map(Arc::unwrap_or_clone))
     }
 
-    pub(super) fn is_loading(&self, name: &AssetPath) -> bool {
-        self.loading.contains_key(name)
-    }
-
-    pub(super) fn find(&mut self, clips: &mut Clips, name: &AssetPath) -> Option<Clip> {
-        let known = clips.ready.contains_key(name) || self.failed.contains(name);
-        if !known && !name.is_empty() && !self.is_loading(name) {
-            let path = name.under(&self.root);
-            if self.background && path.metadata().is_ok_and(|file| file.len() > SMALL_BYTES) {
-                match thread::Builder::new().spawn(|| Clip::load(path)) {
-                    Ok(thread) => drop(self.loading.insert(name.clone(), thread)),
-                    Err(error) => self.finish(clips, name.clone(), Err(error.into())),
-                }
-            } else {
-                self.finish(clips, name.clone(), Clip::load(path));
-            }
-        }
-        clips.ready.get(name).cloned()
-    }
-
-    fn finish(&mut self, clips: &mut Clips, name: AssetPath, result: Result<Clip, SoundError>) {
-        match result {
-            Ok(clip) => drop(clips.ready.entry(name).or_insert(clip)),
-            Err(error) => {
-                // A missing file has had its warning.
-                if clips.has_file.get(&name) != Some(&false) {
-                    tracing::warn!("the sound `{name}` stays silent: {error}");
-                }
-                self.failed.insert(name);
-            }
-        }
+    fn is_small(&self, name: &AssetPath) -> bool {
+        let file = name.under(AssetRoot::of(self.world));
+        (self.store.file_source().size(&file)).is_ok_and(|size| size <= SMALL_BYTES)
     }
 }

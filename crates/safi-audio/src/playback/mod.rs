@@ -9,14 +9,14 @@ mod loader;
 mod output;
 mod voice;
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::mem;
-use std::rc::Rc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::task::Poll;
 
-use safi_core::ecs::{Entity, With, World};
+use safi_core::ecs::{BoxError, Component, Entity, With, World};
 use safi_core::glam::{Affine3A, Vec3};
-use safi_core::{AssetRoot, GlobalTransform, Presentation};
+use safi_core::{GlobalTransform, LoopContext, LoopHook, Presentation};
 
 pub use self::output::{Capture, open_speakers};
 
@@ -30,9 +30,19 @@ use crate::{Clips, DefaultListener, Listener, Mixer, Sound};
 /// The most one-shots followed at once. The oldest make room.
 const MAX_SHOTS: usize = 192;
 
+/// The world's player. The lock is only there because kira's types are not `Sync`.
+#[derive(Component)]
+#[component(transient, path = "safi::Speakers")]
+struct Speakers(Mutex<Player>);
+
+fn player(world: &World) -> Option<MutexGuard<'_, Player>> {
+    let player = world.singleton::<Speakers>()?.0.lock();
+    Some(player.unwrap_or_else(PoisonError::into_inner))
+}
+
 struct Player {
     output: Output,
-    loader: Loader,
+    waits_for_files: bool,
     components: BTreeMap<u64, Followed>,
     shots: Vec<(Shot, Option<Voice>)>,
     /// What [`Shots`] will hold next if time goes straight on: its seconds, and at least this count.
@@ -47,15 +57,14 @@ struct Followed {
 }
 
 /// What every sound of one frame is played with.
-struct Stage<'a> {
+struct Mixdown<'a> {
     output: &'a mut Output,
-    loader: &'a mut Loader,
-    clips: &'a mut Clips,
+    loader: Loader<'a>,
     mixer: &'a Mixer,
     listener: Affine3A,
 }
 
-impl Stage<'_> {
+impl Mixdown<'_> {
     fn update(
         &mut self,
         voice: &mut Option<Voice>,
@@ -64,10 +73,10 @@ impl Stage<'_> {
         flow: Option<Flow>,
     ) {
         let old = voice.take();
-        let clip = self.loader.find(self.clips, &sound.clip);
+        let clip = self.loader.find(&sound.clip);
         let levels =
             flow.and_then(|flow| Levels::of(sound, place, flow, self.mixer, &self.listener));
-        let (Some(clip), Some(levels)) = (clip, levels) else {
+        let (Poll::Ready(Some(clip)), Some(levels)) = (clip, levels) else {
             return;
         };
         *voice = match old.filter(|old| old.plays(&clip, sound.looping)) {
@@ -80,47 +89,65 @@ impl Stage<'_> {
     }
 
     /// Whether a one-shot has anything left to play.
-    fn lasts(&self, sound: &Sound, voice: Option<&Voice>) -> bool {
-        match (voice, self.clips.ready.get(&sound.clip)) {
+    fn lasts(&mut self, sound: &Sound, voice: Option<&Voice>) -> bool {
+        match (voice, self.loader.find(&sound.clip)) {
             (Some(voice), _) => !voice.has_ended(),
-            (None, Some(clip)) => sound.time < clip.seconds(),
-            (None, None) => self.loader.is_loading(&sound.clip),
+            (None, Poll::Ready(clip)) => clip.is_some_and(|clip| sound.time < clip.seconds()),
+            (None, Poll::Pending) => true,
         }
     }
 }
 
 pub(crate) fn present(world: &mut World, pace: Pace) {
-    let Some(player) = world.service::<RefCell<Player>>() else {
+    if world.singleton::<Speakers>().is_none() {
         return;
-    };
-    let mut player = player.borrow_mut();
+    }
     if world
         .singleton::<Presentation>()
         .is_some_and(|presentation| !presentation.on)
     {
-        return player.fall_silent();
+        return silence(world);
     }
     let Some(mut clips) = world.singleton_mut::<Clips>().map(mem::take) else {
         return;
     };
-    player.play(world, &mut clips, pace);
+    if let Some(mut player) = player(world) {
+        player.play(world, &mut clips, pace);
+    }
     world.set_singleton(clips);
 }
 
-/// Stops every voice until the next tick. It is for a host that stops ticking, as the editor does
-/// while the user looks at the past.
-#[doc(hidden)]
-pub fn silence(world: &World) {
-    if let Some(player) = world.service::<RefCell<Player>>() {
-        player.borrow_mut().fall_silent();
+/// Opens the speakers of a run that has a window, and stops them while time stands still.
+pub(crate) struct SpeakerHook;
+
+impl LoopHook for SpeakerHook {
+    fn start(&mut self, context: &mut LoopContext) -> Result<(), BoxError> {
+        if context.host.has_window {
+            open_speakers(context.engine.world_mut());
+        }
+        Ok(())
+    }
+
+    fn after_tick(&mut self, context: &mut LoopContext) -> Result<(), BoxError> {
+        if context.host.has_window && context.host.is_still {
+            silence(context.engine.world());
+        }
+        Ok(())
+    }
+}
+
+/// Stops every voice until the next frame.
+fn silence(world: &World) {
+    if let Some(mut player) = player(world) {
+        player.fall_silent();
     }
 }
 
 impl Player {
-    fn attach(world: &mut World, output: Output, load_in_background: bool) {
-        world.set_service(Rc::new(RefCell::new(Self {
+    fn attach(world: &mut World, output: Output) {
+        world.set_singleton(Speakers(Mutex::new(Self {
+            waits_for_files: matches!(output, Output::Memory(_)),
             output,
-            loader: Loader::new(load_in_background),
             components: BTreeMap::new(),
             shots: Vec::new(),
             expected: None,
@@ -141,17 +168,16 @@ impl Player {
         let has_sounds = shots.started > 0
             || !sounds.is_empty()
             || !clips.ready.is_empty()
+            || !clips.removed.is_empty()
             || !clips.wanted.is_empty();
         if !has_sounds || !self.output.open() {
             return self.fall_silent();
         }
-        self.loader.poll(clips, AssetRoot::of(world));
         self.adopt(shots, pace);
 
-        let mut stage = Stage {
+        let mut mixdown = Mixdown {
             output: &mut self.output,
-            loader: &mut self.loader,
-            clips,
+            loader: Loader::new(world, clips, self.waits_for_files),
             mixer,
             listener: listener(world),
         };
@@ -168,7 +194,7 @@ impl Player {
             let place = pose
                 .or_else(|| GlobalTransform::nearest(world, entity))
                 .map(GlobalTransform::position);
-            stage.update(&mut followed.voice, sound, place, flow);
+            mixdown.update(&mut followed.voice, sound, place, flow);
             followed.next_time = sound.time_after(flow.map_or(0.0, |flow| flow.seconds));
             followed.alive = true;
         }
@@ -177,11 +203,11 @@ impl Player {
 
         self.shots.retain_mut(|(shot, voice)| {
             let flow = pace.of_shot(&shot.sound);
-            stage.update(voice, &shot.sound, shot.place, flow);
+            mixdown.update(voice, &shot.sound, shot.place, flow);
             if let Some(flow) = flow {
                 shot.sound.advance(flow.seconds);
             }
-            stage.lasts(&shot.sound, voice.as_ref())
+            mixdown.lasts(&shot.sound, voice.as_ref())
         });
     }
 

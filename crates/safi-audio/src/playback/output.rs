@@ -63,11 +63,11 @@ fn settings<B: Backend>(backend_settings: B::Settings) -> AudioManagerSettings<B
 /// Sends this world's sounds to the default device. If there is none, the first sound gives one
 /// warning and the game goes on.
 pub fn open_speakers(world: &mut World) {
-    Player::attach(world, Output::Unopened, true);
+    Player::attach(world, Output::Unopened);
 }
 
 /// Mixes a world's sounds into memory instead of playing them, for tests and for rendering a
-/// soundtrack. Files are loaded on the spot, so the samples are the same every time.
+/// soundtrack. A frame waits for its files, so the samples are the same every time.
 pub struct Capture(Arc<Mutex<Option<Renderer>>>);
 
 impl Capture {
@@ -78,7 +78,7 @@ impl Capture {
     pub fn new(world: &mut World) -> Self {
         let renderer = Arc::default();
         let Ok(manager) = AudioManager::<Memory>::new(settings(Arc::clone(&renderer)));
-        Player::attach(world, Output::Memory(Box::new(manager)), false);
+        Player::attach(world, Output::Memory(Box::new(manager)));
         Self(renderer)
     }
 

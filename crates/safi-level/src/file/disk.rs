@@ -1,8 +1,10 @@
 //! Reading and replacing whole files.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
+
+use safi_core::store::{Disk, FileSource};
 
 use super::MAX_BYTES;
 use crate::SceneError;
@@ -10,18 +12,17 @@ use crate::error::Result;
 
 /// A scene file's bytes. Anything but a regular file within the size limit is refused.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    let read = || {
-        // Checked before opening, which would wait for ever on a pipe.
-        let metadata = fs::metadata(path)?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
+    read_file_in(&Disk, path)
+}
+
+pub(crate) fn read_file_in(files: &dyn FileSource, path: &Path) -> Result<Vec<u8>> {
+    let read = || match files.size(path) {
+        Ok(..=MAX_BYTES) => files.read(path),
+        Ok(_) => Err(io::Error::other("a scene file may take 1 GiB at most")),
+        Err(error) if error.kind() == io::ErrorKind::IsADirectory => {
+            Err(io::Error::other("it is not a regular file"))
         }
-        if metadata.len() > MAX_BYTES {
-            return Err(io::Error::other("a scene file may take 1 GiB at most"));
-        }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        Err(error) => Err(error),
     };
     read().map_err(|cause| SceneError::Read {
         path: path.to_owned(),

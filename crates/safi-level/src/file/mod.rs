@@ -4,6 +4,7 @@ mod check;
 mod disk;
 mod fit;
 mod json;
+mod loader;
 mod parse;
 mod scene;
 mod text;
@@ -11,8 +12,10 @@ mod write;
 
 pub use check::records_with_new_ids;
 pub(crate) use check::{Checked, Ids};
+pub(crate) use disk::read_file_in;
 pub use disk::{read_file, write_atomically};
 pub use json::format_json;
+pub(crate) use loader::SceneLoader;
 pub use scene::{
     JustOpened, SCENE_SCHEMA, Scene, Source, check_scene, close_scene, folder_of, open_scene_in,
 };

@@ -2,19 +2,20 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::Arc;
 
 use safi_core::ecs::{Component, Entity, World};
+use safi_core::store::{AssetStore, FileSource, Loaded};
 use safi_core::{AssetPath, AssetRoot, Generated, Transform};
+use safi_store::driver;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::parse::{Outline, Parser};
 use super::text::{Strict, to_strict_json};
-use super::{Checked, Ids, read_file};
+use super::{Checked, Ids, SceneLoader, read_file, read_file_in};
 use crate::error::Result;
 use crate::id::Salt;
-use crate::prefab::{self, PrefabCache};
+use crate::prefab::{self, Fetch, IfLoading, Nested, PrefabCache, Templates};
 use crate::record::{self, Members, Role};
 use crate::tree::roots;
 use crate::{Prefab, SceneError};
@@ -34,6 +35,8 @@ pub(super) struct Parsed {
     /// Strict JSON.
     pub(super) text: String,
     pub(super) outline: Outline,
+    /// The store loaded it, and the prefabs that it places.
+    is_asset: bool,
 }
 
 /// The file that a scene came from, as it was then.
@@ -94,7 +97,20 @@ impl Scene {
             source,
             text,
             outline,
+            is_asset: false,
         })))
+    }
+
+    /// Reads a file from `files`, such as the store's [`file_source`](AssetStore::file_source).
+    pub fn read_from(files: &dyn FileSource, path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        Self::parse(read_file_in(files, path.as_ref())?, path)
+    }
+
+    pub(super) fn into_asset(mut self) -> Self {
+        if let Some(parsed) = Arc::get_mut(&mut self.0) {
+            parsed.is_asset = true;
+        }
+        self
     }
 
     /// The file's path.
@@ -110,6 +126,9 @@ impl Scene {
     /// Replaces the world's entities with the scene's. Roots that are [`Generated`] stay. On an
     /// error the world is untouched.
     ///
+    /// A scene that came as a [`Loaded`] asset has its prefabs with it, so opening it reads no file.
+    /// Any other has them all read again, and waits for that.
+    ///
     /// Returns the warnings, which are also logged.
     pub fn open(&self, world: &mut World) -> Result<Vec<String>, SceneError> {
         let warnings = open_scene_in(self, world, &folder_of(world, self.path()))?;
@@ -122,24 +141,50 @@ impl Scene {
     pub fn spawn(&self, world: &mut World) -> Result<Entity, SceneError> {
         crate::install::prepare(world);
         let path = AssetPath::between(AssetRoot::of(world), self.path());
-        PrefabCache::of(world).add(world, &path, self)?;
+        self.offer_as(world, &path);
+        prefab::check(world, &path).inspect_err(|_| Loaded::<Self>::of(world).unload(&path))?;
         let instance = world.spawn((Prefab::new(path), Transform::default()));
-        prefab::fill_instances(world, vec![instance]);
+        prefab::fill_instances(world, vec![instance], IfLoading::Wait);
         Ok(instance)
     }
 
-    /// Everything about opening that can fail. `cache` gets the scene's prefabs.
+    /// Makes this the scene at `path`, unless the simulation has one. If the file there is the
+    /// same, the store's copy is taken, so that it reloads and recordings hold its hash.
+    fn offer_as(&self, world: &mut World, path: &AssetPath) {
+        let files = AssetStore::of(world).file_source();
+        let mut scenes = Loaded::<Self>::of(world);
+        if scenes.contains(path) {
+            return;
+        }
+        let is_same = |stored: Arc<Self>| stored.source().hash == self.source().hash;
+        let exists = || self.0.is_asset || files.size(self.path()).is_ok();
+        if !(exists() && scenes.wait(path).is_ok_and(is_same)) {
+            scenes.insert(path, self.clone());
+        }
+    }
+
+    /// Everything about opening that can fail. Also gives the templates of the scene's prefabs.
     fn check_whole(
         &self,
         world: &World,
         folder: &AssetPath,
-        cache: &PrefabCache,
-    ) -> Result<Checked> {
+        fetch: &mut Fetch,
+    ) -> Result<(Checked, Templates)> {
         let mut checked = self.check(world, folder, Ids::Kept)?;
         let name = self.path().file_name().unwrap_or_default();
-        let path = Path::new(folder.as_str()).join(name).into();
-        cache.load_prefabs_of(world, self, &mut checked, &mut vec![path])?;
-        Ok(checked)
+        let chain = &mut vec![Path::new(folder.as_str()).join(name).into()];
+        let (mut templates, total) = (Templates::default(), &mut Nested::default());
+        templates.add_nested(world, self, &mut checked, chain, fetch, total)?;
+        Ok((checked, templates))
+    }
+
+    /// The same against the prefabs' files as they are now.
+    fn check_with_files(&self, world: &World, folder: &AssetPath) -> Result<(Checked, Templates)> {
+        let store = AssetStore::of(world);
+        let added = store.add_loader(SceneLoader);
+        added.map_err(|error| SceneError::Refused(error.to_string()))?;
+        driver::expire::<Self>(&store);
+        self.check_whole(world, folder, &mut |path| store.load(path))
     }
 
     pub(crate) fn source(&self) -> &Source {
@@ -165,17 +210,23 @@ impl Scene {
 
 /// Fails if [`open_scene_in`] would, and changes nothing.
 pub fn check_scene(scene: &Scene, world: &World, folder: &AssetPath) -> Result<()> {
-    let checked = scene.check_whole(world, folder, &PrefabCache::default());
-    checked.map(drop)
+    scene.check_with_files(world, folder).map(drop)
 }
 
 /// Opens a scene whose asset paths count from `folder`, and leaves no [`JustOpened`].
 pub fn open_scene_in(scene: &Scene, world: &mut World, folder: &AssetPath) -> Result<Vec<String>> {
     crate::install::prepare(world);
-    let cache = PrefabCache::default();
-    let Checked { records, warnings } = scene.check_whole(world, folder, &cache)?;
-    close_scene(world);
-    world.set_service(Rc::new(cache));
+    let (Checked { records, warnings }, templates) = match scene.0.is_asset {
+        true => Loaded::<Scene>::scope(world, |world, scenes| {
+            scene.check_whole(world, folder, &mut |path| scenes.wait(path))
+        })?,
+        false => scene.check_with_files(world, folder)?,
+    };
+    if !scene.0.is_asset {
+        Loaded::<Scene>::of(world).unload_all();
+    }
+    despawn_scene(world);
+    world.init_singleton::<PrefabCache>().templates = templates;
     let ids = records.iter().map(|record| record.id.fingerprint());
     world.set_singleton(Salt(ids.fold(0, u64::wrapping_add)));
     world.set_singleton(OpenFile {
@@ -183,7 +234,7 @@ pub fn open_scene_in(scene: &Scene, world: &mut World, folder: &AssetPath) -> Re
         had_comments: scene.source().had_comments,
     });
     let entities = record::spawn(world, &records, Role::Authored)?;
-    prefab::fill_instances(world, entities);
+    prefab::fill_instances(world, entities, IfLoading::Wait);
     warnings
         .iter()
         .for_each(|warning| tracing::warn!("{warning}"));
@@ -192,6 +243,12 @@ pub fn open_scene_in(scene: &Scene, world: &mut World, folder: &AssetPath) -> Re
 
 /// Empties the world of its scene.
 pub fn close_scene(world: &mut World) {
+    despawn_scene(world);
+    Loaded::<Scene>::of(world).unload_all();
+    driver::expire::<Scene>(&AssetStore::of(world));
+}
+
+fn despawn_scene(world: &mut World) {
     let roots: Vec<_> = roots(world)
         .filter(|&root| !world.has::<Generated>(root))
         .collect();
@@ -200,7 +257,6 @@ pub fn close_scene(world: &mut World) {
         world.despawn(root);
     }
     world.remove_singleton::<OpenFile>();
-    world.set_service(Rc::new(PrefabCache::default()));
 }
 
 impl fmt::Debug for Scene {

@@ -29,7 +29,7 @@ pub(super) fn read(
     };
     let mut clips = Vec::new();
     for (index, json) in document.root.items("animations")?.iter().enumerate() {
-        document.progress.check_cancelled()?;
+        crate::load::check_cancelled(document.progress)?;
         let mut tracks = Vec::new();
         for channel in 0..json.count("channels") {
             let track = json

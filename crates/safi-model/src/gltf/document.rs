@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::json::Json;
 use super::uri::Files;
 use super::warnings::Warnings;
+use crate::LoadProgress;
 use crate::error::Result;
-use crate::load::{Budget, LoadProgress};
+use crate::load::Budget;
 
 /// One slot for each item of a top-level array, filled by the first thread that needs it.
 pub(super) struct Lazy<T>(Vec<OnceLock<Result<T>>>);

@@ -95,7 +95,7 @@ pub(super) fn read(
     progress.start(sizes.map(|size| size as u64).sum::<u64>() + 1);
 
     let read_primitive = |primitive: &Primitive| {
-        progress.check_cancelled()?;
+        crate::load::check_cancelled(progress)?;
         let mesh = primitive.read(document, for_drawing)?;
         progress.advance(primitive.bytes as u64);
         let highest = |mesh: &crate::Mesh| mesh.joints.as_flattened().iter().max().copied();

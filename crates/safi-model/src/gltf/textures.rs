@@ -34,7 +34,7 @@ impl Bytes<'_> {
 
 impl<'a> Encoded<'a> {
     fn open(document: &'a Document, index: usize) -> Result<Self> {
-        document.progress.check_cancelled()?;
+        crate::load::check_cancelled(document.progress)?;
         let json = document.root.item("images", index)?;
         let mut place = json.place().to_owned();
         let bytes = match json.text("uri").filter(|uri| !uri.is_empty()) {
@@ -141,7 +141,7 @@ impl<'a> Images<'a> {
         // The slowest start first, so that no thread is left with one at the end.
         jobs.sort_by_key(|(_, image)| std::cmp::Reverse(image.bytes.as_slice().len()));
         let decode = |image: &Encoded| {
-            document.progress.check_cancelled()?;
+            crate::load::check_cancelled(document.progress)?;
             let blank = || Ok(Arc::new(Image::from_fn(1, 1, |_, _| [255; 4])));
             let decoded = if pixels { image.decode() } else { blank() };
             document.progress.advance(image.decoded_size as u64);

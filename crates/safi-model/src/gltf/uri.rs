@@ -11,8 +11,9 @@ use percent_encoding::percent_decode_str;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{LoadErrorKind, Problem, Result, excerpt};
-use crate::files::{FileSource, SourceFile, read_file};
 use crate::load::Budget;
+use crate::load::read_file;
+use crate::{FileSource, SourceFile};
 
 type Contents = Result<(Arc<Vec<u8>>, u64)>;
 
@@ -103,10 +104,7 @@ impl<'a> Files<'a> {
             .iter()
         {
             match cell.get() {
-                Some(&Ok((_, hash))) => read.push(SourceFile {
-                    path: path.clone(),
-                    hash,
-                }),
+                Some(&Ok((_, hash))) => read.push(SourceFile::new(path.clone(), hash)),
                 _ => drop(missing.insert(path.clone())),
             }
         }

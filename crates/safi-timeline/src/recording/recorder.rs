@@ -8,7 +8,9 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use safi_core::Frame;
+use safi_core::ecs::World;
+use safi_core::{AssetRoot, Frame};
+use safi_store::{AssetStore, driver};
 
 use super::chunk::{self, Place};
 use super::record::{Bytes, Decoder, Encoder, Record};
@@ -35,6 +37,8 @@ pub struct Recorder {
     encoder: Encoder,
     written: usize,
     assets: BTreeSet<Asset>,
+    /// The revision of the store's files that `assets` holds.
+    files_noted: u64,
     /// Set once the file has its end, or a write has failed.
     closed: bool,
 }
@@ -73,6 +77,7 @@ impl Recorder {
             encoder: Encoder::default(),
             written: 0,
             assets: BTreeSet::new(),
+            files_noted: 0,
             closed: false,
         };
         recorder.open_group();
@@ -87,6 +92,22 @@ impl Recorder {
         if !self.assets.contains(&asset) {
             self.encoder.asset(&asset);
             self.assets.insert(asset);
+        }
+    }
+
+    /// Notes every file that the world's asset store has read.
+    pub(crate) fn note_loaded_files(&mut self, world: &World) {
+        let Some(store) = world.singleton::<AssetStore>() else {
+            return;
+        };
+        let revision = driver::files_revision(store);
+        if std::mem::replace(&mut self.files_noted, revision) != revision {
+            let root = AssetRoot::of(world);
+            let root = root.strip_prefix(".").unwrap_or(root);
+            for file in store.files() {
+                let path = file.path.strip_prefix(root).unwrap_or(&file.path);
+                self.note_asset(path, file.hash);
+            }
         }
     }
 

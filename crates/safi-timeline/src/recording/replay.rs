@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use safi_core::Frame;
+use safi_store::{Disk, FileSource};
 
 use super::chunk::{Chunks, Flaw};
 use super::record::{Bytes, CHECK, Decoder, Header, Record};
@@ -152,10 +153,15 @@ impl Replay {
     /// Hashes the files that the recorded run read, for [`mismatches`](Self::mismatches).
     /// Relative paths start at `root`.
     pub fn check_assets(&mut self, root: &Path) {
+        self.check_assets_in(&Disk, root);
+    }
+
+    /// The same for a game whose files are not on the disk.
+    pub fn check_assets_in(&mut self, files: &dyn FileSource, root: &Path) {
         self.changed_assets = (self
             .assets
             .values()
-            .filter_map(|asset| asset.mismatch(root)))
+            .filter_map(|asset| asset.mismatch(files, root)))
         .collect();
     }
 

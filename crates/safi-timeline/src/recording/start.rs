@@ -6,8 +6,9 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use safi_store::FileSource;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// What a program needs, besides its own code, to set up the world that a recording began with.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,6 +69,8 @@ impl Build {
     }
 }
 
+const LARGEST_ASSET: u64 = 4 << 30;
+
 /// A file that the run read, and the XXH3 hash that its contents had.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Asset {
@@ -77,9 +80,13 @@ pub(super) struct Asset {
 
 impl Asset {
     /// How the file differs now, as a sentence.
-    pub(super) fn mismatch(&self, root: &Path) -> Option<String> {
+    pub(super) fn mismatch(&self, files: &dyn FileSource, root: &Path) -> Option<String> {
         let path = root.join(&self.path);
-        match hash_file(&path, u64::MAX) {
+        let hash = files.size(&path).and_then(|size| match size {
+            ..=LARGEST_ASSET => Ok(xxh3_64(&files.read(&path)?)),
+            _ => Err(io::Error::other("it is larger than any asset can be")),
+        });
+        match hash {
             Ok(hash) if hash == self.hash => None,
             Ok(_) => Some(format!(
                 "the asset {path:?} has changed since it was recorded"

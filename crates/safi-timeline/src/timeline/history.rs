@@ -2,6 +2,7 @@
 
 use safi_core::{Engine, Frame, Presentation, Snapshot};
 
+use super::assets::AssetVersions;
 use super::devices::Devices;
 use super::keyframes::{Keyframe, Keyframes, spacing};
 use super::log::FrameLog;
@@ -116,6 +117,7 @@ impl History {
                 at: keyframe.at,
                 devices: keyframe.devices.clone(),
             };
+            AssetVersions::past(engine, cursor.at.frame);
         }
         Ok(())
     }
@@ -129,6 +131,7 @@ impl History {
     ) -> Result<(), TimelineError> {
         let next = self.log.last_moment(|at| at.frame <= cursor.at.frame + 1)?;
         let frame = self.log.frame_after(cursor.at.frame)?;
+        AssetVersions::past(engine, next.frame);
         tick_again(engine, frame, next == target);
         cursor.at = next;
         cursor.devices.follow(&frame.input);

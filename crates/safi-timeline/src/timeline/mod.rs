@@ -1,6 +1,7 @@
 //! The timeline: what stands between a source of frames and the engine, so that time can be
 //! rewound, recorded, replayed and checked.
 
+mod assets;
 mod devices;
 mod error;
 mod history;
@@ -16,6 +17,7 @@ use safi_core::Clock;
 use safi_core::ecs::World;
 
 use crate::recording::{Recorder, Replay};
+use assets::AssetVersions;
 use devices::Devices;
 pub use error::TimelineError;
 use history::{Cursor, History};
@@ -86,6 +88,7 @@ pub struct Timeline {
     replay_lag: f64,
     twin: Option<Twin>,
     observer: Observer,
+    asset_versions: AssetVersions,
 }
 
 impl Timeline {

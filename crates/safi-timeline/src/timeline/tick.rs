@@ -125,6 +125,10 @@ impl Timeline {
         let written =
             (self.recorder.as_mut()).map_or(Ok(()), |recorder| recorder.write_frame(frame));
         self.recorder.take_if(|_| written.is_err());
+        match self.history {
+            Some(_) => self.asset_versions.live(engine, self.cursor.at.frame + 1),
+            None => self.asset_versions.forget(engine),
+        }
         let twin_trace = (self.twin.as_mut().map(|twin| twin.run(engine, frame))).transpose()?;
 
         let verified = self.replay.as_mut().filter(|replay| replay.is_verifying());
@@ -136,9 +140,7 @@ impl Timeline {
 
         if let Some(recorder) = &mut self.recorder {
             recorder.add_checks(&self.observer.checks);
-            safi_level::each_prefab_file(engine.world(), |path, hash| {
-                recorder.note_asset(path.as_str().as_ref(), hash);
-            });
+            recorder.note_loaded_files(engine.world());
         }
         let divergence = verified.map_or(Ok(None), |replay| replay.verify(&self.observer.checks));
         self.remember(engine, frame);
@@ -177,6 +179,10 @@ impl Timeline {
             (history, budget) => {
                 *history = budget.map(|budget| History::new(engine, &self.cursor, budget));
                 self.branches = 0;
+                self.asset_versions.forget(engine);
+                if history.is_some() {
+                    self.asset_versions.live(engine, self.cursor.at.frame);
+                }
             }
         }
     }

@@ -6,10 +6,9 @@ use std::path::{Component as Part, Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use safi_ecs::{Component, World};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Where an asset is, counted from the [`AssetRoot`], with forward slashes.
+/// Where an asset is, counted from the asset root, with forward slashes.
 ///
 /// A scene file stores it relative to itself, so a scene can be saved in any folder. The empty
 /// path means "none", and one that starts with `safi:` names something built in.
@@ -96,6 +95,12 @@ macro_rules! from {
 }
 from!(&str, String, &String, &Path, PathBuf, &PathBuf);
 
+impl From<&AssetPath> for AssetPath {
+    fn from(path: &Self) -> Self {
+        path.clone()
+    }
+}
+
 impl fmt::Display for AssetPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
@@ -105,21 +110,6 @@ impl fmt::Display for AssetPath {
 impl fmt::Debug for AssetPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-/// The folder from which every [`AssetPath`] counts. Without this singleton it is the working
-/// directory.
-#[derive(Component, Clone, Debug)]
-#[component(transient, path = "safi::AssetRoot")]
-pub struct AssetRoot(pub PathBuf);
-
-impl AssetRoot {
-    /// The world's asset folder.
-    pub fn of(world: &World) -> &Path {
-        world
-            .singleton::<Self>()
-            .map_or(Path::new(""), |root| &root.0)
     }
 }
 

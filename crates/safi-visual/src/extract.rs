@@ -125,7 +125,7 @@ impl Extraction {
                 world.revision::<LoadedModel>(),
                 world.revision::<CustomMesh>(),
             ],
-            assets: assets.revision(),
+            assets: assets.revision::<crate::Image>() + assets.revision::<crate::Shader>(),
             previewed: viewport.preview.map(|preview| preview.entity),
         };
         let before = self.sorted_at.replace(sorted);

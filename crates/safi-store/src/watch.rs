@@ -7,27 +7,27 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
-use safi_core::AssetPath;
 
-use super::{Assets, Kind, State};
+use crate::state::State;
+use crate::{AssetPath, AssetStore};
 
 /// An exporter writes a file in many pieces, so it is read only once it has been left alone.
 const QUIET: Duration = Duration::from_millis(120);
 const RETRY: Duration = Duration::from_millis(250);
 
 /// Watches folders, not files, because many programs save by putting a new file in the old's place.
-pub(super) struct Watcher {
+pub(crate) struct Watcher {
     inner: RecommendedWatcher,
     folders: BTreeSet<PathBuf>,
     /// The files whose folder is missing, as in the middle of switching branches.
-    homeless: BTreeSet<PathBuf>,
+    without_folder: BTreeSet<PathBuf>,
     retry_at: Instant,
     last_written: Arc<Mutex<BTreeMap<PathBuf, Instant>>>,
 }
 
-impl Assets {
-    /// From now on, [`poll_loads`](crate::poll_loads) reloads each model, image and shader whose
-    /// files change on disk.
+impl AssetStore {
+    /// From now on, each asset whose files change on disk is reloaded when the program next polls
+    /// for loads, as a running app does in every live frame. The editor calls this.
     pub fn watch(&self) -> io::Result<()> {
         let last_written = Arc::new(Mutex::new(BTreeMap::new()));
         let written = last_written.clone();
@@ -43,13 +43,13 @@ impl Assets {
         let mut watcher = Watcher {
             inner: notify::recommended_watcher(on_event).map_err(io::Error::other)?,
             folders: BTreeSet::new(),
-            homeless: BTreeSet::new(),
+            without_folder: BTreeSet::new(),
             retry_at: Instant::now(),
             last_written,
         };
-        let mut state = self.state();
-        for (_, entry) in state.entries.iter().flatten() {
-            watcher.cover(entry.paths());
+        let mut state = self.0.lock();
+        for (_, entry) in state.entries() {
+            watcher.cover(&entry.files);
         }
         state.watcher = Some(watcher);
         Ok(())
@@ -57,10 +57,10 @@ impl Assets {
 }
 
 impl Watcher {
-    pub(super) fn cover(&mut self, files: &[PathBuf]) {
+    pub(crate) fn cover(&mut self, files: &BTreeSet<PathBuf>) {
         for file in files {
             let Some(file) = real_path(file) else {
-                self.homeless.insert(file.clone());
+                self.without_folder.insert(file.clone());
                 continue;
             };
             if let Some(folder) = file.parent()
@@ -83,11 +83,11 @@ impl Watcher {
 
     /// Watches the folders that have come back, and gives the files in them.
     fn retry(&mut self) -> Vec<PathBuf> {
-        if self.homeless.is_empty() || Instant::now() < self.retry_at {
+        if self.without_folder.is_empty() || Instant::now() < self.retry_at {
             return Vec::new();
         }
         self.retry_at = Instant::now() + RETRY;
-        let files: Vec<_> = std::mem::take(&mut self.homeless).into_iter().collect();
+        let files = std::mem::take(&mut self.without_folder);
         self.cover(&files);
         files.iter().filter_map(|file| real_path(file)).collect()
     }
@@ -98,8 +98,8 @@ impl Watcher {
     }
 }
 
-/// The assets to load again.
-pub(super) fn changed(state: &mut State) -> Vec<(Kind, AssetPath)> {
+/// The assets to load again, each with its shelf.
+pub(crate) fn changed(state: &mut State) -> Vec<(usize, AssetPath)> {
     let Some(watcher) = &mut state.watcher else {
         return Vec::new();
     };
@@ -108,29 +108,37 @@ pub(super) fn changed(state: &mut State) -> Vec<(Kind, AssetPath)> {
     let mut settled: Vec<PathBuf> = settled.map(|(path, _)| path).collect();
     drop(written);
     if watcher.forget_folders_among(&settled) {
-        let entries = state.entries.iter().flat_map(BTreeMap::values);
-        let files = entries.flat_map(|entry| entry.paths());
+        let entries = state
+            .shelves
+            .iter()
+            .flat_map(|shelf| shelf.entries.values());
+        let files = entries.flat_map(|entry| &entry.files);
         let lost: Vec<_> = files
             .filter(|file| !watcher.covers(file))
             .cloned()
             .collect();
-        watcher.homeless.extend(lost);
+        watcher.without_folder.extend(lost);
     }
     settled.extend(watcher.retry());
     let mut changed = Vec::new();
-    for kind in Kind::ALL.into_iter().filter(|_| !settled.is_empty()) {
-        for (name, entry) in &state.entries[kind as usize] {
-            // A model that never loaded has not told us the names of its other files.
-            let any_neighbour = kind == Kind::Model && entry.current().is_none();
+    for (nth, shelf) in state
+        .shelves
+        .iter()
+        .enumerate()
+        .filter(|_| !settled.is_empty())
+    {
+        for (name, entry) in &shelf.entries {
+            // An asset that never loaded may lack a file whose name is spelled another way.
+            let any_neighbour = entry.error.is_some() && entry.current.is_none();
             let concerns = |own: PathBuf| {
                 let is_it = |path: &PathBuf| {
                     *path == own || (any_neighbour && path.parent() == own.parent())
                 };
                 settled.iter().any(is_it)
             };
-            let mut paths = entry.paths().iter().filter_map(|path| real_path(path));
+            let mut paths = entry.files.iter().filter_map(|path| real_path(path));
             if paths.any(concerns) {
-                changed.push((kind, name.clone()));
+                changed.push((nth, name.clone()));
             }
         }
     }

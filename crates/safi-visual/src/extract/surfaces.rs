@@ -6,9 +6,9 @@ use std::sync::{Arc, LazyLock};
 use std::task::Poll;
 
 use safi_core::AssetPath;
+use safi_core::store::Asset;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::store::{Asset, Kind};
 use crate::{
     Alpha, AlphaMode, Assets, CustomShader, Image, Material, MaterialData, Texture, TextureFilter,
 };
@@ -131,18 +131,13 @@ fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
         }
         texture
     };
-    let base_color = match fetch(assets, Kind::Image, &material.texture, wait) {
-        Some(Some(Asset::Image(image))) => Some(image),
-        Some(_) => Some(PLACEHOLDER.clone()),
-        None => None,
-    };
-    let custom = match fetch(assets, Kind::Shader, &material.shader, wait) {
-        Some(Some(Asset::Shader(shader))) => Some(CustomShader {
-            shader,
-            uniforms: material.uniforms,
-        }),
-        _ => None,
-    };
+    let base_color = fetch(assets, &material.texture, wait);
+    let base_color = base_color.map(|image| image.unwrap_or_else(|| PLACEHOLDER.clone()));
+    let shader = fetch(assets, &material.shader, wait).flatten();
+    let custom = shader.map(|shader| CustomShader {
+        shader,
+        uniforms: material.uniforms,
+    });
     let mut data = MaterialData::default();
     data.base_color_map = base_color.map(texture);
     (data.metallic, data.roughness) = (material.metallic, material.roughness);
@@ -159,21 +154,18 @@ fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
 }
 
 pub(super) fn image(assets: &Assets, path: &AssetPath, wait: bool) -> Option<Arc<Image>> {
-    match fetch(assets, Kind::Image, path, wait)?? {
-        Asset::Image(image) => Some(image),
-        _ => None,
-    }
+    fetch(assets, path, wait).flatten()
 }
 
 /// `None` if there is no path or no answer yet, and `Some(None)` if the load failed.
-fn fetch(assets: &Assets, kind: Kind, path: &AssetPath, wait: bool) -> Option<Option<Asset>> {
+fn fetch<T: Asset>(assets: &Assets, path: &AssetPath, wait: bool) -> Option<Option<Arc<T>>> {
     let answer = match wait {
         _ if path.is_empty() => Poll::Pending,
-        true => Poll::Ready(assets.wait_for(kind, path)),
-        false => assets.request(kind, path),
+        true => Poll::Ready(assets.load(path)),
+        false => assets.request(path),
     };
     match answer {
-        Poll::Ready(result) => Some(result.ok().map(|version| version.asset)),
+        Poll::Ready(result) => Some(result.ok()),
         Poll::Pending => None,
     }
 }

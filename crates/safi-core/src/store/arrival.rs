@@ -1,0 +1,229 @@
+//! The edits by which loads and reloads enter the simulation.
+
+use std::any::TypeId;
+use std::sync::Arc;
+use std::task::Poll;
+
+use safi_ecs::{BoxError, Component, World};
+use safi_store::{Asset, AssetPath, AssetStore, LoadError, LoadErrorKind, driver};
+use serde::{Deserialize, Serialize};
+
+use super::loaded::{Held, Loaded, LoadedAssets};
+use crate::Edit;
+
+pub(super) const EDIT_KIND: &str = "safi/assets";
+/// Release 0.1.0 loaded only this kind in the background, so its messages name none.
+const MODELS: &str = "model";
+
+/// Whether the simulation waits for its assets.
+#[derive(Component, Clone, Default)]
+#[component(internal, path = "safi::Loading")]
+pub struct Loading {
+    background: Background,
+    pub(super) past_first_frame: bool,
+    pub(super) frames_since_sweep: u32,
+}
+
+/// The kinds that arrive by edits.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Background {
+    #[default]
+    None,
+    Models,
+    All,
+}
+
+impl Loading {
+    pub(super) fn waits<T: Asset>(&self, store: &AssetStore) -> bool {
+        match self.background {
+            _ if !self.past_first_frame => true,
+            Background::None => true,
+            Background::Models => driver::kind_name::<T>(store) != Some(MODELS),
+            // Nothing would ever announce an asset that has no loader.
+            Background::All => driver::kind_name::<T>(store).is_none(),
+        }
+    }
+
+    pub(super) fn waits_for<T: Asset>(world: &World) -> bool {
+        let loading = world.singleton::<Self>().zip(world.singleton());
+        loading.is_none_or(|(loading, store)| loading.waits::<T>(store))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Message {
+    #[serde(rename = "in_background")]
+    ModelsInBackground,
+    AllInBackground,
+    Loaded {
+        #[serde(default = "models")]
+        kind: String,
+        path: AssetPath,
+        hash: u64,
+    },
+    Failed {
+        #[serde(default = "models")]
+        kind: String,
+        path: AssetPath,
+    },
+}
+
+fn models() -> String {
+    MODELS.to_owned()
+}
+
+impl Message {
+    fn send(&self, edits: &mut Vec<Edit>) {
+        edits.extend(serde_json::to_string(self).map(|data| Edit::Custom {
+            kind: EDIT_KIND.to_owned(),
+            data,
+        }));
+    }
+}
+
+type Listener = Arc<dyn Fn(&mut World, &AssetPath) + Send + Sync>;
+type Sweeper = Arc<dyn Fn(&mut World) + Send + Sync>;
+
+/// What the engine knows of each type of asset, and who is to hear of them.
+#[derive(Component, Default)]
+#[component(transient, path = "safi::AssetTypes")]
+pub(super) struct AssetTypes {
+    pub(super) types: Vec<AssetType>,
+    pub(super) listeners: Vec<(TypeId, Listener)>,
+    pub(super) sweepers: Vec<Sweeper>,
+}
+
+/// The work that needs the type itself.
+#[derive(Clone, Copy)]
+pub(super) struct AssetType {
+    pub(super) id: TypeId,
+    name: &'static str,
+    announce: fn(&World, &AssetStore, &str, &mut Vec<Edit>),
+    receive: fn(&mut World, &AssetPath, Option<u64>) -> Result<(), LoadError>,
+    pub(super) wait_for_all: fn(&mut World),
+    pub(super) keep_in_store: fn(&World, &AssetStore),
+}
+
+impl AssetType {
+    pub(super) fn of<T: Asset>(name: &'static str) -> Self {
+        Self {
+            id: TypeId::of::<T>(),
+            name,
+            announce: announce::<T>,
+            receive: receive::<T>,
+            wait_for_all: |world| Loaded::<T>::of(world).wait_for_all(),
+            keep_in_store: |world, store| {
+                let assets = world.singleton::<LoadedAssets<T>>();
+                store.keep::<T>(assets.iter().flat_map(|assets| assets.held.keys()));
+            },
+        }
+    }
+}
+
+/// Moves loading into the background, and adds an edit for each asset that has finished loading or
+/// reloading. A program with a window calls it before each live tick, with that frame's edits.
+///
+/// If it is never called, a frame waits for the assets that it needs. The first frame always does.
+pub fn poll_loads(world: &World, edits: &mut Vec<Edit>) {
+    let (Some(loading), Some(_)) = (
+        world.singleton::<Loading>(),
+        world.singleton::<AssetTypes>(),
+    ) else {
+        return;
+    };
+    let store = AssetStore::of(world);
+    driver::run_in_background(&store);
+    driver::check_for_changes(&store);
+    if loading.background != Background::All {
+        Message::AllInBackground.send(edits);
+    }
+    announce_all(world, &store, edits);
+}
+
+/// Adds an edit for each asset that has been reloaded, and lets frames go on waiting for first
+/// loads. A program with no window calls it in place of [`poll_loads`].
+pub fn poll_reloads(world: &World, edits: &mut Vec<Edit>) {
+    if (world.singleton()).is_some_and(driver::check_for_changes) {
+        announce_all(world, &AssetStore::of(world), edits);
+    }
+}
+
+fn announce_all(world: &World, store: &AssetStore, edits: &mut Vec<Edit>) {
+    for known in world
+        .singleton::<AssetTypes>()
+        .iter()
+        .flat_map(|all| &all.types)
+    {
+        (known.announce)(world, store, known.name, edits);
+    }
+}
+
+fn announce<T: Asset>(world: &World, store: &AssetStore, kind: &str, edits: &mut Vec<Edit>) {
+    let Some(assets) = world.singleton::<LoadedAssets<T>>() else {
+        return;
+    };
+    for (path, held) in assets.held.iter().filter(|(_, held)| !held.inserted) {
+        let message = match (driver::latest_hash::<T>(store, path), &held.asset) {
+            (Poll::Ready(Some(hash)), Poll::Ready(Ok(_))) if hash == held.hash => continue,
+            (Poll::Ready(Some(hash)), _) => Message::Loaded {
+                kind: kind.to_owned(),
+                path: path.clone(),
+                hash,
+            },
+            (Poll::Ready(None), Poll::Pending) => Message::Failed {
+                kind: kind.to_owned(),
+                path: path.clone(),
+            },
+            _ => continue,
+        };
+        message.send(edits);
+    }
+}
+
+pub(super) fn apply_edit(world: &mut World, data: &str) -> Result<(), BoxError> {
+    let mut set_background = |kinds| {
+        world.init_singleton::<Loading>().background = kinds;
+        Ok(())
+    };
+    let (kind, path, hash) = match serde_json::from_str(data)? {
+        Message::ModelsInBackground => return set_background(Background::Models),
+        Message::AllInBackground => return set_background(Background::All),
+        Message::Loaded { kind, path, hash } => (kind, path, Some(hash)),
+        Message::Failed { kind, path } => (kind, path, None),
+    };
+    let all = world.init_singleton::<AssetTypes>();
+    let known = all.types.iter().find(|known| known.name == kind).copied();
+    let known = known.ok_or_else(|| format!("this program has no loader named `{kind}`"))?;
+    let listeners = all.listeners.iter().filter(|(id, _)| *id == known.id);
+    let listeners: Vec<_> = listeners.map(|(_, listener)| listener.clone()).collect();
+    (known.receive)(world, &path, hash)?;
+    for listener in listeners {
+        listener(world, &path);
+    }
+    Ok(())
+}
+
+/// Takes in the version that has this hash, or with none, the news that the load failed.
+fn receive<T: Asset>(
+    world: &mut World,
+    path: &AssetPath,
+    hash: Option<u64>,
+) -> Result<(), LoadError> {
+    let store = AssetStore::of(world);
+    let result = match hash {
+        Some(hash) => {
+            let found = driver::load_version::<T>(&store, path, hash)?;
+            if found.1 != hash {
+                tracing::warn!("{path:?} has changed since this frame was recorded");
+            }
+            Ok(found)
+        }
+        None => Err(store.load::<T>(path).err().unwrap_or_else(|| {
+            let cause = "it did not load when this frame first ran";
+            LoadError::new(path.as_str(), LoadErrorKind::Unreadable, cause)
+        })),
+    };
+    Loaded::of(world).put(path.clone(), Held::new(Poll::Ready(result)));
+    Ok(())
+}

@@ -1,0 +1,156 @@
+//! Scenes placed in other scenes.
+
+mod template;
+
+use std::sync::Arc;
+
+use safi_core::AssetPath;
+use safi_core::ecs::{Component, Entity, World};
+use safi_core::store::Loaded;
+use serde::{Deserialize, Serialize};
+
+use self::template::Template;
+pub(crate) use self::template::{Fetch, Nested, Templates};
+use crate::Scene;
+use crate::error::Result;
+use crate::record::{self, Role};
+
+/// Places another scene below this entity. The contents are `Generated`, so a scene saves only this
+/// reference. When the file is reloaded, every instance gets its contents anew.
+///
+/// They appear in the next frame, or at the end of the fixed step that added this. In a window the
+/// first instance of a file waits some frames for it to load, unless it was
+/// [preloaded](Loaded::preload) as a [`Scene`]. [`Scene::spawn`] makes the contents at once.
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[component(path = "safi_scene::prefab::Prefab")]
+#[non_exhaustive]
+pub struct Prefab {
+    /// The scene file.
+    pub path: AssetPath,
+}
+
+impl Prefab {
+    /// An instance of the scene at `path`, counted from the asset root.
+    pub fn new(path: impl Into<AssetPath>) -> Self {
+        Self { path: path.into() }
+    }
+}
+
+/// What has been spawned for an entity's `Prefab`.
+#[derive(Component, Clone)]
+#[component(internal, path = "safi::PrefabContents")]
+struct PrefabContents {
+    path: AssetPath,
+    roots: Vec<Entity>,
+}
+
+/// What has been worked out from the prefab files. It is outside the simulation.
+#[derive(Component, Default)]
+#[component(transient, path = "safi::PrefabCache")]
+pub(crate) struct PrefabCache {
+    pub(crate) templates: Templates,
+    /// The revision of `Prefab` at which every instance had its contents, or was waiting for them.
+    current_at: Option<u64>,
+}
+
+/// What to do about a file that has not arrived.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum IfLoading {
+    Wait,
+    LeaveEmpty,
+}
+
+fn with_templates<R>(
+    world: &mut World,
+    work: impl FnOnce(&World, &mut Templates, &mut Fetch) -> R,
+) -> R {
+    let mut templates = std::mem::take(&mut world.init_singleton::<PrefabCache>().templates);
+    // A scene arrives only when the prefabs in it have loaded too, so these waits are short.
+    let result = Loaded::<Scene>::scope(world, |world, scenes| {
+        work(world, &mut templates, &mut |path| scenes.wait(path))
+    });
+    world.init_singleton::<PrefabCache>().templates = templates;
+    result
+}
+
+/// Fails if the scene at `path` cannot be placed.
+pub(crate) fn check(world: &mut World, path: &AssetPath) -> Result<()> {
+    with_templates(world, |world, templates, fetch| {
+        templates.try_get(world, path, fetch).map(drop)
+    })
+}
+
+fn template(world: &mut World, path: &AssetPath, if_loading: IfLoading) -> Option<Arc<Template>> {
+    if !path.is_file() {
+        return Some(Arc::default());
+    }
+    let is_late =
+        if_loading == IfLoading::LeaveEmpty && Loaded::<Scene>::of(world).poll(path).is_pending();
+    (!is_late).then(|| with_templates(world, |world, all, fetch| all.get(world, path, fetch)))
+}
+
+/// Fills the instances of a file that has arrived or been reloaded.
+pub(crate) fn on_loaded(world: &mut World, path: &AssetPath) {
+    let instances = world.read::<(Entity, &Prefab)>().into_iter();
+    let instances = instances.filter_map(|(entity, own)| (own.path == *path).then_some(entity));
+    let mut instances: Vec<_> = instances.collect();
+    // As with any asset, a reload that cannot be used leaves the old contents.
+    if !instances.is_empty() && template(world, path, IfLoading::Wait).is_some_and(|new| new.failed)
+    {
+        instances.retain(|&instance| !world.has::<PrefabContents>(instance));
+    }
+    fill_instances(world, instances, IfLoading::Wait);
+}
+
+/// Gives every instance the contents that its `Prefab` names.
+pub(crate) fn update_instances(world: &mut World) {
+    let seen = world
+        .singleton::<PrefabCache>()
+        .and_then(|cache| cache.current_at);
+    if seen == Some(world.revision::<Prefab>()) {
+        return;
+    }
+    let mut stale = Vec::new();
+    for (entity, prefab, contents) in world.query::<(Entity, &Prefab, Option<&PrefabContents>)>() {
+        if contents.is_none_or(|contents| contents.path != prefab.path) {
+            stale.push(entity);
+        }
+    }
+    for (entity, _, prefab) in world.query::<(Entity, &PrefabContents, Option<&Prefab>)>() {
+        stale.extend(prefab.is_none().then_some(entity));
+    }
+    fill_instances(world, stale, IfLoading::LeaveEmpty);
+    let revision = world.revision::<Prefab>();
+    world.init_singleton::<PrefabCache>().current_at = Some(revision);
+}
+
+pub(crate) fn fill_instances(world: &mut World, mut entities: Vec<Entity>, if_loading: IfLoading) {
+    let mut next = 0;
+    while let Some(&instance) = entities.get(next) {
+        next += 1;
+        if let Some(old) = world.get::<PrefabContents>(instance).cloned() {
+            old.roots
+                .into_iter()
+                .for_each(|root| _ = world.despawn(root));
+            world.remove::<PrefabContents>(instance);
+        }
+        let Some(Prefab { path }) = world.get(instance).cloned() else {
+            continue;
+        };
+        let Some(template) = template(world, &path, if_loading) else {
+            continue;
+        };
+        let mut inside = record::spawn(world, &template.records, Role::Inside(instance))
+            .inspect_err(|error| tracing::error!("the prefab {path} is left empty: {error}"))
+            .unwrap_or_default();
+        entities.extend(inside.iter().filter(|&&entity| world.has::<Prefab>(entity)));
+        inside.retain(|&entity| world.hierarchy().parent(entity) == Some(instance));
+        let _ = world.insert(
+            instance,
+            PrefabContents {
+                path,
+                roots: inside,
+            },
+        );
+    }
+}

@@ -1,0 +1,197 @@
+//! How the frame and the timeline drive a store. Games have no need of it.
+
+use std::any::TypeId;
+use std::sync::Arc;
+use std::task::Poll;
+
+pub use crate::history::Moment;
+use crate::history::{Version, VersionLog};
+use crate::jobs::Priority;
+use crate::state::Shelf;
+use crate::{Asset, AssetPath, AssetStore, LoadError};
+
+/// An asset, and the hash of its files' contents.
+pub type Hashed<T> = (Arc<T>, u64);
+
+pub(crate) fn typed<T: Asset>(version: Version) -> Arc<T> {
+    let asset = version.asset.downcast();
+    asset.expect("each type has a shelf of its own")
+}
+
+fn hashed<T: Asset>(version: Version) -> Hashed<T> {
+    let hash = version.hash;
+    (typed(version), hash)
+}
+
+/// The name of a type of asset, if it has a loader.
+pub fn kind_name<T: Asset>(store: &AssetStore) -> Option<&'static str> {
+    let state = store.0.lock();
+    let shelf = &state.shelves[state.find(TypeId::of::<T>())?];
+    Some(shelf.loaders.first()?.name())
+}
+
+/// A number that changes whenever [`AssetStore::files`] may have.
+pub fn files_revision(store: &AssetStore) -> u64 {
+    store.0.lock().loads_finished
+}
+
+/// Waits for the asset that belongs to the frame being run.
+pub fn load<T: Asset>(store: &AssetStore, path: &AssetPath) -> Result<Hashed<T>, LoadError> {
+    store.wait_for::<T>(path).map(hashed)
+}
+
+/// The hash of the newest version, once all that it depends on has loaded too. `None` if it failed.
+pub fn latest_hash<T: Asset>(store: &AssetStore, path: &AssetPath) -> Poll<Option<u64>> {
+    let state = &mut *store.0.lock();
+    let shelf = state.shelf::<T>();
+    let outcome = std::task::ready!(store.0.latest(state, shelf, path, Priority::Queued));
+    let dependencies = state.shelves[shelf].entries[path].dependencies.clone();
+    let mut waits = false;
+    state.visit_dependencies(dependencies, |entry| {
+        waits |= entry.loading.is_some() && entry.current.is_none();
+    });
+    match waits {
+        true => Poll::Pending,
+        false => Poll::Ready(outcome.ok().map(|version| version.hash)),
+    }
+}
+
+/// The asset as it was when it had this hash, or else as it is now.
+pub fn load_version<T: Asset>(
+    store: &AssetStore,
+    path: &AssetPath,
+    hash: u64,
+) -> Result<Hashed<T>, LoadError> {
+    let outcome = store.wait_until(|state| {
+        let shelf = state.shelf::<T>();
+        let mut replaced = state.shelves[shelf].replaced.iter();
+        match replaced.find(|(old, version)| old == path && version.hash == hash) {
+            Some((_, version)) => Poll::Ready(Ok(version.clone())),
+            None => store.0.latest(state, shelf, path, Priority::Urgent),
+        }
+    });
+    outcome.map(hashed)
+}
+
+/// Makes the next request for each file of this type read it again.
+pub fn expire<T: Asset>(store: &AssetStore) {
+    let state = &mut *store.0.lock();
+    if let Some(Moment::Past(_)) = state.moment {
+        return;
+    }
+    let shelf = state.shelf::<T>();
+    let shelf = &mut state.shelves[shelf];
+    for (path, entry) in shelf.entries.iter_mut().filter(|(_, entry)| !entry.added) {
+        entry.cancel();
+        entry.error = None;
+        (shelf.replaced).extend(entry.current.take().map(|old| (path.clone(), old)));
+    }
+    store.0.finished.notify_all();
+}
+
+/// Lets the picture go without what is still loading, from now on.
+pub fn run_in_background(store: &AssetStore) {
+    store.0.lock().in_background = true;
+}
+
+/// Starts to reload the files that have changed. Gives whether any asset has ever been reloaded.
+pub fn check_for_changes(store: &AssetStore) -> bool {
+    let state = &mut *store.0.lock();
+    #[cfg(feature = "hot-reload")]
+    for (shelf, path) in crate::watch::changed(state) {
+        store.0.start(state, shelf, &path, Priority::Queued);
+    }
+    state.has_reloaded
+}
+
+/// During a run, the versions that reloads replace are kept.
+pub fn set_in_run(store: &AssetStore, in_run: bool) {
+    store.0.lock().in_run = in_run;
+}
+
+/// Frees what nothing has held or asked for since the last sweep.
+pub fn sweep(store: &AssetStore) {
+    let state = &mut *store.0.lock();
+    state.reported.retain(|_, again| std::mem::take(again));
+    // A seek may need any of them, and the files may have changed by then.
+    if state.moment.is_some() {
+        return;
+    }
+    let in_use = state.entries().filter(|(_, entry)| entry.is_in_use());
+    let needed = in_use.flat_map(|(_, entry)| entry.dependencies.iter().cloned());
+    state.visit_dependencies(needed.collect(), |entry| entry.wanted = true);
+    for shelf in &mut state.shelves {
+        shelf.entries.retain(|_, entry| {
+            let stays = entry.is_in_use();
+            entry.wanted = false;
+            stays
+        });
+        if !state.in_run {
+            shelf.replaced.clear();
+        }
+    }
+}
+
+/// Says which frame is being run, or with `None` that no history is kept, which forgets it.
+pub fn set_moment(store: &AssetStore, moment: Option<Moment>) {
+    let state = &mut *store.0.lock();
+    let before = std::mem::replace(&mut state.moment, moment);
+    if before == moment {
+        return;
+    }
+    let is_live = |moment| matches!(moment, Some(Moment::Live(_)));
+    for shelf in &mut state.shelves {
+        // From one live frame to the next, only a reload that was held back changes an answer.
+        let differs = !(is_live(before) && is_live(moment)) || shelf.reloaded_at == before;
+        shelf.revision += u64::from(shelf.reloaded_at.is_some() && differs);
+        match (before, moment) {
+            (None, _) => begin_history(shelf),
+            (_, None) => end_history(shelf),
+            (Some(Moment::Past(_)), Some(Moment::Live(frame))) => {
+                for entry in shelf.entries.values_mut() {
+                    entry.past.forget_after(frame.saturating_sub(1));
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What is loaded already may be in use without being asked for again.
+fn begin_history(shelf: &mut Shelf) {
+    for entry in shelf.entries.values_mut().filter(|entry| !entry.added) {
+        if let Poll::Ready(outcome) = entry.latest() {
+            entry.past.note(0, &outcome);
+        }
+    }
+}
+
+fn end_history(shelf: &mut Shelf) {
+    shelf.reloaded_at = None;
+    for entry in shelf.entries.values_mut() {
+        entry.past = VersionLog::default();
+    }
+}
+
+/// Gives `store` the loaders that only `other` has. Gives false if they are the same store.
+pub fn copy_loaders(store: &AssetStore, other: &AssetStore) -> bool {
+    if Arc::ptr_eq(&store.0, &other.0) {
+        return false;
+    }
+    let copy = |shelf: &Shelf| (Shelf::like(shelf), shelf.loaders.clone());
+    let theirs: Vec<_> = other.0.lock().shelves.iter().map(copy).collect();
+    let mut state = store.0.lock();
+    for (empty, loaders) in theirs {
+        let shelf = state.find(empty.asset_type).unwrap_or_else(|| {
+            state.shelves.push(empty);
+            state.shelves.len() - 1
+        });
+        let own = &mut state.shelves[shelf].loaders;
+        for loader in loaders {
+            if !(own.iter()).any(|known| known.loader_type() == loader.loader_type()) {
+                own.push(loader);
+            }
+        }
+    }
+    true
+}

@@ -1,0 +1,36 @@
+//! The threads that load.
+
+use std::sync::LazyLock;
+
+/// On rayon's global pool, a long decode would hold up the parallel work of the frames that run
+/// meanwhile.
+static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+    let builder = rayon::ThreadPoolBuilder::new().thread_name(|i| format!("safi-load-{i}"));
+    builder.build().ok()
+});
+
+/// Runs `work` so that its parallel iterators use the loading threads, and waits for it.
+pub fn on_loading_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    match &*POOL {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}
+
+/// When a load is needed.
+#[derive(Clone, Copy)]
+pub(crate) enum Priority {
+    /// After those that are already waiting.
+    Queued,
+    /// A frame is waiting for it, so it must not queue behind large models.
+    Urgent,
+}
+
+pub(crate) fn spawn(priority: Priority, work: impl FnOnce() + Clone + Send + 'static) {
+    let own_thread = || std::thread::Builder::new().name("safi-load".into());
+    match (priority, &*POOL) {
+        (Priority::Urgent, _) if own_thread().spawn(work.clone()).is_ok() => {}
+        (_, Some(pool)) => pool.spawn_fifo(work),
+        (_, None) => rayon::spawn(work),
+    }
+}

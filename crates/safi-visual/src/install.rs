@@ -1,0 +1,68 @@
+//! Adds this crate to an engine.
+
+use safi_core::ecs::{BoxError, World};
+use safi_core::{Engine, IntoSystems, Phase, Plugin, Result, Shape};
+
+use crate::loaders::{GltfLoader, ImageLoader, ShaderLoader};
+use crate::models::{self, ModelRoot, Resolved};
+use crate::posing::{self, AttachScratch};
+use crate::{
+    AnimationPlayer, Assets, Attach, Camera, Color, CustomMesh, DirectionalLight, DrawList, Hidden,
+    Material, Model, ModelData, ModelPose, PointLight, Sky, SpotLight, Viewport, extract,
+};
+
+/// Makes the engine load assets, play animations, and keep a [`DrawList`] singleton equal to the
+/// world.
+///
+/// | system | phase | work |
+/// |---|---|---|
+/// | `assets` (a set) | first in `PreFrame`, `FixedUpdate` and `PreStore` | gives entities their models |
+/// | `animate` | last in `Game` | moves each [`AnimationPlayer`] on |
+/// | `attach` | `PreStore` | moves each [`Attach`] to its node |
+/// | `extract` | last in `PostFrame` | updates the list |
+#[derive(Clone, Copy, Debug, Default)]
+pub struct VisualPlugin;
+
+impl Plugin for VisualPlugin {
+    fn build(self, engine: &mut Engine) -> Result<(), BoxError> {
+        engine.add_asset_loader(GltfLoader)?;
+        engine.add_asset_loader(ImageLoader)?;
+        engine.add_asset_loader(ShaderLoader)?;
+        engine.on_asset_loaded::<ModelData>(models::on_loaded);
+        engine.on_asset_sweep(models::sweep);
+        register(engine.world_mut());
+        crate::gizmos::add(engine);
+
+        for (phase, name) in [
+            (Phase::PreFrame, "load_models"),
+            (Phase::FixedUpdate, "load_models_for_step"),
+            (Phase::PreStore, "load_models_for_picture"),
+        ] {
+            engine.add_system(phase, models::resolve.named(name).in_set("assets").first())?;
+        }
+        engine.add_system(
+            Phase::PreFrame,
+            extract::begin_frame.named("clear_picture").first(),
+        )?;
+        engine.add_system(Phase::Game, posing::animate.named("animate").last())?;
+        engine.add_system(Phase::PreStore, posing::attach.named("attach"))?;
+        engine.add_system(Phase::PreStore, posing::check_overrides)?;
+        engine.add_system(Phase::PostFrame, extract::extract.named("extract").last())?;
+        Ok(())
+    }
+}
+
+/// Adds the [`VisualPlugin`].
+pub fn install(engine: &mut Engine) -> Result<()> {
+    engine.add_plugin(VisualPlugin)
+}
+
+fn register(world: &mut World) {
+    macro_rules! each {
+        ($method:ident: $($type:ty),*) => { $(world.$method::<$type>();)* };
+    }
+    each!(register: Shape, Color, Material, Hidden, CustomMesh, Model, ModelPose, Attach);
+    each!(register: AnimationPlayer, Camera, DirectionalLight, PointLight, SpotLight, Sky);
+    each!(init_singleton: DrawList, Viewport, ModelRoot, Resolved, AttachScratch);
+    Assets::unite(world);
+}

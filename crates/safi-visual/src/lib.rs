@@ -1,0 +1,55 @@
+//! What a game shows: cameras, lights, looks and animation, and the world as a draw list.
+//!
+//! Files become plain data ([`ModelData`], [`Image`]). Components say what each entity looks like,
+//! and [`install`] keeps a [`DrawList`] equal to them. No GPU is involved.
+//!
+//! ```
+//! use safi_visual::{Color, DrawList};
+//! use safi_core::{Engine, Frame, Shape, Transform};
+//!
+//! let mut engine = Engine::new();
+//! safi_visual::install(&mut engine)?;
+//! engine.world_mut().spawn((Shape::cube(1.0), Color::RED, Transform::at(0.0, 2.0, 0.0)));
+//! engine.tick(&Frame::at_fps(60))?;
+//! let list = engine.world().singleton::<DrawList>().unwrap();
+//! assert_eq!(list.batches().count(), 1);
+//! # Ok::<(), safi_core::Error>(())
+//! ```
+
+mod assets;
+mod color;
+mod components;
+mod draw;
+mod extract;
+mod gizmos;
+mod install;
+mod loaders;
+mod models;
+mod pick;
+mod posing;
+mod primitives;
+mod viewport;
+
+pub use assets::Assets;
+pub use color::Color;
+pub use components::{
+    Alpha, AnimationPlayer, Attach, Camera, CustomMesh, DirectionalLight, Hidden, LoadedModel,
+    Material, Model, ModelPose, NodeOverride, PointLight, Sky, SpotLight,
+};
+pub use draw::Draw;
+pub use extract::{CameraView, cameras, redraw};
+pub use install::{VisualPlugin, install};
+pub use pick::{PickHit, bounds, pick};
+pub use safi_core::store::poll_loads;
+pub use safi_draw::{
+    Background, Batch, BatchChunk, BatchId, DrawCamera, DrawLight, DrawList, Environment, Instance,
+    Line, PackedAffine, PassData, Ray, Screen, ScreenItem, ShadowSettings,
+};
+pub use safi_model::{
+    AlphaMode, AnimationClip, Bounds, ClipSummary, CustomShader, Image, ImageFault, Interpolation,
+    Keys, LightKind, LoadError, LoadErrorKind, LoadOptions, LoadProgress, MaterialData, Mesh,
+    MeshError, ModelData, ModelLight, ModelNode, ModelPart, ModelSummary, MorphTarget, NodePose,
+    Pixels, Pose, Projection, Sampler, Shader, Skin, SourceFile, Texture, TextureFilter, Topology,
+    Track, TrackError, UvTransform, Wrap,
+};
+pub use viewport::{ClipPreview, Viewport};
