@@ -1,4 +1,4 @@
-//! Pieces that everything which handles components as JSON shares.
+//! Helpers for tools that handle components as JSON.
 
 use serde::de::Error as _;
 use serde_json::Value;
@@ -40,7 +40,8 @@ pub fn swap_fields(
     Ok(whole.to_string())
 }
 
-/// A value that no field would take. A key that accepts it is one that its type does not read.
-pub fn nonsense() -> Value {
+/// A value that no typed field would take, for finding misspelled keys: if a component reads the same
+/// with this under a key, its type ignores that key.
+pub fn invalid_value() -> Value {
     serde_json::json!([[{ "": [0.5] }]])
 }

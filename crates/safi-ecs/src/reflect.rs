@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::column::Column;
 use crate::hasher::Hasher;
-use crate::json::{nonsense, pointer_to};
+use crate::json::{invalid_value, pointer_to};
 use crate::{CheckedJson, ComponentType, Entity, Error, Field, Owner, World};
 
 /// A copy of a component of any type, made by [`World::clone_component`]. Cloning one is cheap.
@@ -44,7 +44,8 @@ impl ComponentType {
     }
 
     /// serde passes over a misspelled field. A key that is not written back may also be an alias or
-    /// a default that is skipped, so it counts as unknown only if nonsense there changes nothing.
+    /// a default that is skipped, so it counts as unknown only if an invalid value there changes
+    /// nothing. `serde_ignored` would miss the keys of flattened, internally tagged and untagged types.
     fn refuse_unknown_fields(&self, json: &str) -> Result<(), Error> {
         // Text that does not load fails in the caller, and text that is written back whole is fine.
         let Some(written) = self
@@ -62,7 +63,7 @@ impl ComponentType {
         let is_ignored = |pointer: &&String| {
             let mut spoiled = given.clone();
             if let Some(field) = spoiled.pointer_mut(pointer) {
-                *field = nonsense();
+                *field = invalid_value();
             }
             (self.normalize_json(&spoiled.to_string()))
                 .is_ok_and(|again| again.parse().ok().as_ref() == Some(&read))

@@ -106,6 +106,7 @@ impl Schedule {
         &self,
         f: &mut fmt::Formatter<'_>,
         title: &str,
+        even_if_empty: bool,
         wanted: impl Fn(&ScheduledSystem) -> bool,
     ) -> fmt::Result {
         let systems: Vec<_> = self
@@ -113,7 +114,7 @@ impl Schedule {
             .iter()
             .filter(|system| wanted(system))
             .collect();
-        if !systems.is_empty() || title.contains("pipeline (") {
+        if !systems.is_empty() || even_if_empty {
             writeln!(f, "{title}")?;
         }
         for phase in systems.chunk_by(|a, b| a.phase == b.phase) {
@@ -147,7 +148,7 @@ impl fmt::Display for Schedule {
                 .any(|early| early.id == system.id)
         };
         let stray = |system: &ScheduledSystem| system.last == Outcome::NoPipeline;
-        self.outline(f, "startup (once)", startup)?;
+        self.outline(f, "startup (once)", false, startup)?;
         let when = [
             "every frame",
             "each fixed step, in Play",
@@ -155,17 +156,25 @@ impl fmt::Display for Schedule {
             "every frame",
         ];
         for (pipeline, when) in Pipeline::ALL.into_iter().zip(when) {
-            self.outline(f, &format!("{pipeline} pipeline ({when})"), |system| {
-                system.pipeline == Some(pipeline)
-            })?;
+            self.outline(
+                f,
+                &format!("{pipeline} pipeline ({when})"),
+                true,
+                |system| system.pipeline == Some(pipeline),
+            )?;
             if pipeline == Pipeline::Variable {
                 let hook = |system: &ScheduledSystem| {
                     system.pipeline.is_none() && !startup(system) && !stray(system)
                 };
-                self.outline(f, "hooks (when the mode changes)", hook)?;
+                self.outline(f, "hooks (when the mode changes)", false, hook)?;
             }
         }
-        self.outline(f, "never run (their phase reaches no pipeline)", stray)
+        self.outline(
+            f,
+            "never run (their phase reaches no pipeline)",
+            false,
+            stray,
+        )
     }
 }
 

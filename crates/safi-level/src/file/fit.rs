@@ -1,6 +1,6 @@
 //! Fitting a component's text to its type: defaults for what is left out, and what is extra.
 
-use safi_core::ecs::json::{nonsense, pointer_to};
+use safi_core::ecs::json::{invalid_value, pointer_to};
 use safi_core::ecs::{CheckedJson, ComponentType, Error};
 use serde_json::Value;
 
@@ -79,12 +79,12 @@ pub(super) fn fit(
     }
 
     // A key that is not written back may be an alias, or a default that the type skips. It is
-    // unknown only if nonsense in its place changes nothing. serde_ignored would miss the keys of
+    // unknown only if an invalid value in its place changes nothing. serde_ignored would miss the keys of
     // flattened, internally tagged and untagged types.
     let ignores = |extras: &[(String, String)]| {
         let mut spoiled = whole.clone();
         for (within, key) in extras {
-            insert(&mut spoiled, within, key, nonsense());
+            insert(&mut spoiled, within, key, invalid_value());
         }
         known
             .normalize_json(&spoiled.to_string())
