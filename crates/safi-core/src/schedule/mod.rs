@@ -24,7 +24,7 @@ pub use phase::{CustomPhase, Phase, Pipeline};
 use plan::Plan;
 pub use probe::{Probe, ProbeId};
 use run::Turn;
-use safi_ecs::pipeline::{Node, PipelineId};
+use safi_ecs::pipeline::{Node, PipelineId, WorldScheduler};
 use safi_ecs::{self as ecs, System, World};
 
 use crate::run_context::SetupContext;
@@ -92,7 +92,7 @@ struct Constraint {
 #[derive(Clone, Default)]
 pub(crate) struct Switches(HashMap<Node, [bool; 3]>);
 
-/// It is the world's batch runner, and systems may call it, hence the cells.
+/// The engine and its world share it, and systems may call it, hence the cells.
 #[derive(Default)]
 pub(crate) struct Scheduler {
     pipelines: Vec<PipelineId>,
@@ -131,13 +131,12 @@ impl Scheduler {
             phases: RefCell::new(phases),
             ..Self::default()
         });
-        world.set_batch_runner(scheduler.clone());
+        scheduler.clone().attach(world);
         scheduler
     }
 
     pub(crate) fn of(world: &World) -> Result<Rc<Self>> {
-        world
-            .batch_runner()
+        Self::attached_to(world)
             .ok_or_else(|| Error::Order("this world belongs to no engine".to_owned()))
     }
 

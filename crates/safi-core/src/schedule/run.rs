@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use safi_ecs::pipeline::{BatchRunner, PipelineId};
+use safi_ecs::pipeline::{PipelineId, WorldScheduler};
 use safi_ecs::{self as ecs, World};
 
 use super::{Body, Entry, Phase, Pipeline, Probe, Scheduler};
@@ -20,7 +20,7 @@ pub(super) enum Turn {
     Unmet(u32),
 }
 
-impl BatchRunner for Scheduler {
+impl WorldScheduler for Scheduler {
     fn run_batch(&self, world: &mut World, pipeline: PipelineId, number: usize, dt: f32) {
         let pipeline = Pipeline::ALL[pipeline.index()];
         if number == 0 {

@@ -40,15 +40,36 @@ pub enum Turn {
     Foreign(Node),
 }
 
-/// What batches call: a world's scheduler.
-pub trait BatchRunner: Any {
-    /// Runs one batch, given its pipeline, its number there, and flecs's `delta_time`.
+/// Runs one batch, given its pipeline, its number there, and flecs's `delta_time`.
+pub type BatchRunner = dyn Fn(&mut World, PipelineId, usize, f32);
+
+/// A [`BatchRunner`] that code inside a system can find again, to add or switch systems.
+pub trait WorldScheduler: Any {
+    /// Runs one batch.
     fn run_batch(&self, world: &mut World, pipeline: PipelineId, number: usize, dt: f32);
+
+    /// Makes it what the world's batches call.
+    fn attach(self: Rc<Self>, world: &mut World)
+    where
+        Self: Sized,
+    {
+        world.graph.runner = Some(self);
+    }
+
+    /// The one that is attached, if it is of this type.
+    fn attached_to(world: &World) -> Option<Rc<Self>>
+    where
+        Self: Sized,
+    {
+        (world.graph.runner.clone()? as Rc<dyn Any>).downcast().ok()
+    }
 }
 
-impl<F: Fn(&mut World, PipelineId, usize, f32) + 'static> BatchRunner for F {
+struct PlainRunner(Rc<BatchRunner>);
+
+impl WorldScheduler for PlainRunner {
     fn run_batch(&self, world: &mut World, pipeline: PipelineId, number: usize, dt: f32) {
-        self(world, pipeline, number, dt);
+        self.0(world, pipeline, number, dt);
     }
 }
 
@@ -69,7 +90,7 @@ pub(crate) struct Graph {
     pipelines: Vec<Pipeline>,
     /// The component by which pipelines sort their systems.
     rank_id: u64,
-    runner: Option<Rc<dyn BatchRunner>>,
+    runner: Option<Rc<dyn WorldScheduler>>,
     running: bool,
     /// Batch 0 of the pipeline that flecs is about to run has had its turn.
     opened: bool,
@@ -108,13 +129,8 @@ impl World {
     }
 
     /// Sets what batches call.
-    pub fn set_batch_runner(&mut self, runner: Rc<dyn BatchRunner>) {
-        self.graph.runner = Some(runner);
-    }
-
-    /// The batch runner, if it is an `R`.
-    pub fn batch_runner<R: BatchRunner>(&self) -> Option<Rc<R>> {
-        (self.graph.runner.clone()? as Rc<dyn Any>).downcast().ok()
+    pub fn set_batch_runner(&mut self, runner: Rc<BatchRunner>) {
+        Rc::new(PlainRunner(runner)).attach(self);
     }
 
     /// Creates a pipeline that holds batch 0 and nothing else.

@@ -13,7 +13,7 @@ fn batches_run_in_order_with_the_exact_dt_and_may_change_the_world() {
     let (first, second) = (world.create_pipeline("one"), world.create_pipeline("one"));
     let log = Rc::new(RefCell::new(Vec::new()));
     let seen = log.clone();
-    world.set_batch_runner(Rc::new(move |world: &mut World, pipeline, number, dt| {
+    world.set_batch_runner(Rc::new(move |world, pipeline, number, dt| {
         let entity = world.spawn(A(0));
         world.insert(entity, Text("now".into())).unwrap();
         assert!(world.has::<Text>(entity) && world.is_in_system());
@@ -43,7 +43,7 @@ fn batches_run_in_order_with_the_exact_dt_and_may_change_the_world() {
 fn a_panic_in_a_batch_waits_until_flecs_has_returned() {
     let mut world = World::new();
     let pipeline = world.create_pipeline("main");
-    world.set_batch_runner(Rc::new(|world: &mut World, _, _, dt: f32| {
+    world.set_batch_runner(Rc::new(|world, _, _, dt| {
         assert!(dt > 0.0);
         world.spawn(());
     }));
