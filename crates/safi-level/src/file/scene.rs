@@ -85,8 +85,7 @@ impl Scene {
     pub fn parse(bytes: impl Into<Vec<u8>>, path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let (bytes, path) = (bytes.into(), path.as_ref());
         let hash = xxh3_64(&bytes);
-        let Strict { text, had_comments } = to_strict_json(&bytes, path)?;
-        drop(bytes);
+        let Strict { text, had_comments } = to_strict_json(bytes, path)?;
         let outline = Parser { path, text: &text }.outline()?;
         let source = Source {
             path: path.to_owned(),

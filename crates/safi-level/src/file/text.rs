@@ -1,5 +1,6 @@
 //! From a file as people save it to strict JSON with the same lines.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
@@ -14,16 +15,20 @@ pub(super) struct Strict {
     pub(super) had_comments: bool,
 }
 
-pub(super) fn to_strict_json(bytes: &[u8], path: &Path) -> Result<Strict> {
+pub(super) fn to_strict_json(bytes: Vec<u8>, path: &Path) -> Result<Strict> {
     // A BOM overrides this. JSON starts with ASCII, so a zero byte gives away UTF-16 without one.
-    let unmarked = match bytes {
+    let unmarked = match bytes[..] {
         [1..0x80, 0, ..] => UTF_16LE,
         [0, 1..0x80, ..] => UTF_16BE,
         _ => UTF_8,
     };
-    let (text, encoding, malformed) = unmarked.decode(bytes);
-    // A tool that ends every file with a one-byte newline leaves half a letter in UTF-16.
-    let mut bytes = Vec::from(text.trim_end_matches(char::REPLACEMENT_CHARACTER));
+    let (text, encoding, malformed) = unmarked.decode(&bytes);
+    let mut bytes = match text {
+        // Nothing changed, and a large scene is slow to copy.
+        Cow::Borrowed(text) if text.len() == bytes.len() => bytes,
+        // A tool that ends every file with a one-byte newline leaves half a letter in UTF-16.
+        text => text.trim_end_matches(char::REPLACEMENT_CHARACTER).into(),
+    };
     let had_comments = blank_extras(&mut bytes)
         .map_err(|(offset, cause)| SceneError::at(path, &bytes, offset, cause))?;
     let text = String::from_utf8(bytes).expect("only whole letters are blanked");
