@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use safi_core::ecs::Component;
 use safi_core::glam::UVec2;
-use safi_core::{AssetRoot, Engine, IntoSystems, Mode, Phase, Span};
+use safi_core::{AssetRoot, Engine, IntoSystems, Mode, Phase, Plugin, Span};
 
+use crate::game::TimelineSettings;
 use crate::options::check_size;
-use crate::runner::TimelineSettings;
-use crate::screen::EarlyGpu;
 use crate::time_source::TimeSource;
 use crate::{Error, Result, RunOptions, Runner};
 
@@ -48,7 +47,8 @@ pub(crate) struct Settings {
     pub(crate) max_fps: Option<f64>,
     pub(crate) vsync: bool,
     pub(crate) timeline: TimelineSettings,
-    pub(crate) gpu: EarlyGpu,
+    #[cfg(feature = "window")]
+    pub(crate) gpu: crate::platform::EarlyGpu,
 }
 
 impl App {
@@ -72,7 +72,8 @@ impl App {
             max_fps: None,
             vsync: true,
             timeline: TimelineSettings::default(),
-            gpu: EarlyGpu::default(),
+            #[cfg(feature = "window")]
+            gpu: Default::default(),
         };
         let app = Self {
             engine,
@@ -108,8 +109,13 @@ impl App {
         self
     }
 
+    /// Adds a [`Plugin`], now. A second one of the same type is ignored.
+    pub fn plugin(self, plugin: impl Plugin) -> Self {
+        self.add_plugin(|engine| Ok(engine.add_plugin(plugin)?))
+    }
+
     /// Lets a function set up the engine, now: one part of a game, or anything that has no method
-    /// here.
+    /// here. For a type that implements [`Plugin`], use [`plugin`](Self::plugin).
     pub fn add_plugin(mut self, plugin: impl FnOnce(&mut Engine) -> Result<()>) -> Self {
         if self.error.is_none() {
             self.error = plugin(&mut self.engine).err();
@@ -209,7 +215,7 @@ impl App {
         crate::log::start();
         let signals = crate::signals::Signals::watch()?;
         let mut runner = self.into_runner(options)?;
-        runner.signals = Some(signals);
+        runner.game.signals = Some(signals);
         Ok(runner)
     }
 

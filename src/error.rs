@@ -96,6 +96,16 @@ impl Error {
         self.exit_code().into()
     }
 
+    /// Gives one of Safi's own errors its variant back.
+    pub(crate) fn from_boxed(error: BoxError) -> Self {
+        #[cfg(feature = "ui")]
+        let error = match error.downcast() {
+            Ok(failure) => return Self::Ui(*failure),
+            Err(other) => other,
+        };
+        error.downcast().map_or_else(Self::Other, |own| *own)
+    }
+
     pub(crate) fn write(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
         |cause| Self::Write {
             path: path.into(),

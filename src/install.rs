@@ -1,6 +1,9 @@
-//! What every app has before its own systems.
+//! The plugins that every app has before its own.
 
-use safi_core::{AssetRoot, Engine};
+use safi_assets::{DrawList, VisualPlugin};
+use safi_audio::{AudioPlugin, DefaultListener};
+use safi_core::ecs::BoxError;
+use safi_core::{AssetRoot, Engine, LoopContext, LoopHook};
 
 use crate::Result;
 
@@ -9,10 +12,26 @@ pub(crate) fn install(engine: &mut Engine) -> Result<()> {
         let folder = crate::asset_folder::find();
         engine.world_mut().set_singleton(AssetRoot(folder));
     }
-    safi_assets::install(engine)?;
-    safi_audio::install(engine)?;
-    safi_scene::install(engine)?;
+    engine.add_plugin(VisualPlugin)?;
+    engine.add_plugin(AudioPlugin)?;
+    engine.add_plugin(safi_scene::ScenePlugin)?;
     #[cfg(feature = "physics")]
-    safi_physics::install(engine)?;
+    engine.add_plugin(safi_physics::PhysicsPlugin)?;
+    #[cfg(feature = "ui")]
+    engine.add_plugin(safi_ui::UiPlugin)?;
+    engine.add_loop_hook(HearFromTheCamera);
     Ok(())
+}
+
+/// With no `Listener`, sounds are heard from where the picture was seen.
+struct HearFromTheCamera;
+
+impl LoopHook for HearFromTheCamera {
+    fn after_tick(&mut self, context: &mut LoopContext) -> Result<(), BoxError> {
+        let world = context.engine.world_mut();
+        if let Some(list) = world.singleton::<DrawList>() {
+            world.set_singleton(DefaultListener(list.camera.world_from_view));
+        }
+        Ok(())
+    }
 }

@@ -86,6 +86,7 @@ impl KeyScript {
             .map(|(_, event)| event)
     }
 
+    #[cfg(feature = "window")]
     pub(crate) fn is_over(&self) -> bool {
         self.0.is_empty()
     }

@@ -44,7 +44,8 @@
 mod app;
 mod asset_folder;
 mod error;
-#[cfg_attr(not(feature = "ui"), path = "no_ui.rs")]
+mod game;
+#[cfg(feature = "ui")]
 mod game_ui;
 mod install;
 mod key_script;
@@ -53,16 +54,14 @@ mod log;
 mod manual;
 mod options;
 mod outputs;
+mod platform;
 pub mod prelude;
 #[cfg(feature = "window")]
 pub mod render;
 #[cfg(feature = "window")]
 mod render_passes;
 mod runner;
-#[cfg_attr(not(feature = "window"), path = "no_screen.rs")]
-mod screen;
 mod signals;
-mod speakers;
 mod terminal;
 mod time_source;
 #[cfg(feature = "editor")]

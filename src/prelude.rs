@@ -10,7 +10,8 @@ pub use safi_core::ecs::{
     BoxError, Commands, Component, Entity, Hierarchy, Local, Query, With, Without, World,
 };
 pub use safi_core::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
-pub use safi_core::{Actions, Binding, Bindings, WindowOptions};
+pub use safi_core::store::Loaded;
+pub use safi_core::{Actions, Binding, Bindings, Plugin, WindowOptions};
 pub use safi_core::{AssetPath, DrawAt, Shape};
 pub use safi_core::{
     Button, Clock, CommandsExt, Control, DrawnPoses, Dt, Edit, EditorState, Engine, EventReader,

@@ -12,7 +12,7 @@ use safi_physics::Body;
 use safi_scene::{Replay, Scene};
 use serde::{Deserialize, Serialize};
 
-use crate::screen::EarlyGpu;
+use crate::platform::EarlyGpu;
 use crate::{App, Error, Result, RunOptions};
 
 /// The longest side of every model, in metres.

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use safi_core::Frame;
-use safi_scene::{Replay, Seek, Timeline, TimelineError};
+use safi_scene::{Replay, Seek, Timeline};
 
 use super::Runner;
 use crate::{App, Error, Result, RunOptions};
@@ -38,7 +37,7 @@ impl App {
         let mut runner = self.into_runner(RunOptions {
             headless: true,
             replay: Some(path.to_owned()),
-            fps: Some(super::HEADLESS_FPS),
+            fps: Some(crate::game::HEADLESS_FPS),
             ..RunOptions::default()
         })?;
         runner.step(u64::MAX)?;
@@ -60,78 +59,19 @@ impl Runner {
     /// # Ok::<(), safi::Error>(())
     /// ```
     pub fn seek(&mut self, seek: Seek) -> Result<&mut Self> {
-        self.timeline.seek(&mut self.engine, seek)?;
-        self.next.edits.clear();
+        self.game.timeline.seek(&mut self.game.engine, seek)?;
+        self.game.next.edits.clear();
         Ok(self)
     }
 
     /// Makes the moment that a seek has reached the present, in place of what followed it.
     pub fn branch(&mut self) -> Result<&mut Self> {
-        self.timeline.branch()?;
+        self.game.timeline.branch()?;
         Ok(self)
     }
 
     /// The timeline: how far history reaches, and where a replay has got to.
     pub fn timeline(&self) -> &Timeline {
-        &self.timeline
-    }
-
-    /// Hands the gathered frame to the timeline.
-    pub(super) fn advance(&mut self) -> Result<()> {
-        let blank = Frame::new(self.next.dt);
-        let mut frame = std::mem::replace(&mut self.next, blank);
-        let before = self.engine.clock().frame_count();
-        let replaying = self.timeline.replay_progress().is_some();
-        // `--frames` needs the replay to go one frame a tick.
-        frame.measured &= !replaying || self.options.frames.is_none();
-        let ticked = self.timeline.tick(&mut self.engine, frame);
-
-        let now = self.engine.clock().frame_count();
-        self.frames_run += u64::from(!replaying || now > before);
-        self.has_played |= self.engine.in_run();
-        if self.screen.is_some() && self.timeline.is_looking_back() && now == before {
-            // No frame is running to do these.
-            safi_assets::redraw(self.engine.world_mut());
-        }
-        if let Some(path) = self
-            .options
-            .replay
-            .as_ref()
-            .filter(|_| replaying && ticked.is_ok())
-        {
-            if self.timeline.replay_is_over() && self.timeline.replay_has_differed() {
-                tracing::info!("{}: played the input of all {now} frames", path.display());
-            } else if self.timeline.replay_is_over() {
-                tracing::info!("{}: all {now} frames match", path.display());
-            } else if self.timeline.is_live() {
-                tracing::info!("{}: the run is live from here on", path.display());
-            }
-        }
-        match ticked {
-            // The recorded run went on after it.
-            Err(TimelineError::Engine(safi_core::Error::Fault(fault)))
-                if self.screen.is_none()
-                    && self.timeline.replay_progress().is_some()
-                    && !self.timeline.replay_is_over() =>
-            {
-                tracing::warn!("{fault}");
-                self.report(Ok(()))
-            }
-            Err(TimelineError::Engine(error)) => self.report(Err(error)),
-            // A full disk must not close a window that holds work.
-            Err(TimelineError::Recording(error)) if self.screen.is_some() && !replaying => {
-                tracing::error!("{error}");
-                self.lost_recording = Some(error);
-                self.report(Ok(()))
-            }
-            other => self.report(Ok(())).and(Ok(other?)),
-        }
-    }
-
-    pub(super) fn finish_recording(&mut self) -> Result<()> {
-        self.timeline.finish_recording()?;
-        self.lost_recording
-            .take()
-            .map_or(Ok(()), |error| Err(error.into()))
+        &self.game.timeline
     }
 }

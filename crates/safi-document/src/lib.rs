@@ -7,7 +7,7 @@ mod edit;
 mod merge;
 
 pub use document::{Document, Recovery, RunChange, SaveOptions};
-pub use edit::{SceneEdit, install};
+pub use edit::{SceneEdit, ScenePlugin, install};
 pub use merge::{Merged, merge_scenes};
 
 type Result<T, E = safi_level::SceneError> = std::result::Result<T, E>;

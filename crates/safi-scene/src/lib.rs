@@ -16,7 +16,8 @@
 //! ```
 
 pub use safi_document::{
-    Document, Merged, Recovery, RunChange, SaveOptions, SceneEdit, install, merge_scenes,
+    Document, Merged, Recovery, RunChange, SaveOptions, SceneEdit, ScenePlugin, install,
+    merge_scenes,
 };
 pub use safi_level::{
     EntityId, Prefab, SCENE_SCHEMA, Scene, SceneError, copy_entities, save_scene, scene_text,

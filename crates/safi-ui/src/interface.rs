@@ -6,18 +6,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use egui::epaint::{ClippedPrimitive, ClippedShape};
 use egui::{Context, Event, Pos2, RawInput, Rect, TexturesDelta, ViewportId};
-use safi_core::ecs::World;
 use safi_core::glam::Vec2;
-use safi_core::{Button, Edit, EditorState, InputEvent, Mode, MouseButton};
+use safi_core::{Button, Edit, EditorState, Engine, InputEvent, Mode, MouseButton};
 
 use crate::devices::{Devices, Wants};
 use crate::hud::Pass;
 use crate::registry::Registry;
 use crate::{UiError, labels, theme};
 
-/// The state of a game's UI, which is outside the simulation. An `App` has one, and in each frame
-/// calls [`take_input`](Self::take_input), ticks, and calls [`run`](Self::run).
-#[doc(hidden)]
+/// The state of a game's UI, which is outside the simulation. The [`UiPlugin`](crate::UiPlugin)
+/// has one, and in each frame calls [`take_input`](Self::take_input), ticks, and calls [`run`](Self::run).
 pub struct Interface {
     context: Context,
     devices: Devices,
@@ -32,7 +30,6 @@ pub struct Interface {
 
 /// The UI as triangles, to paint over the game's picture.
 #[non_exhaustive]
-#[doc(hidden)]
 pub struct Picture {
     /// The triangles.
     pub primitives: Vec<ClippedPrimitive>,
@@ -109,11 +106,12 @@ impl Interface {
     /// Returns the edits for the next frame. In Edit nothing is shown.
     pub fn run(
         &mut self,
-        world: &World,
+        engine: &Engine,
         size: Vec2,
         pixels_per_point: f32,
         seconds: f64,
     ) -> Result<Vec<Edit>, UiError> {
+        let world = engine.world();
         let events = mem::take(&mut self.devices.events);
         let mut pass = Pass {
             context: self.context.clone(),
@@ -130,8 +128,8 @@ impl Interface {
         let active = world
             .singleton::<EditorState>()
             .is_some_and(|state| state.mode() != Mode::Edit);
-        let Some(registry) = world
-            .service::<Registry>()
+        let Some(registry) = engine
+            .extension::<Registry>()
             .filter(|_| active && size.cmpge(Vec2::ONE).all())
         else {
             return Ok(Vec::new());
@@ -151,7 +149,7 @@ impl Interface {
             .native_pixels_per_point = Some(pixels_per_point);
         let mut failure = None;
         let mut output = self.context.run_ui(input, |_| {
-            for function in registry.functions.borrow().iter() {
+            for function in &registry.functions {
                 let panic = catch_unwind(AssertUnwindSafe(|| (function.draw)(world, &pass))).err();
                 let message = panic
                     .map(|panic| panic_message(&*panic))

@@ -1,8 +1,6 @@
 //! A game's UI functions, and the edits through which they reach it.
 
 use std::any::{TypeId, type_name};
-use std::cell::RefCell;
-use std::rc::Rc;
 
 use safi_core::ecs::short_name;
 use safi_core::ecs::{Component, World};
@@ -10,6 +8,7 @@ use safi_core::{Control, Engine, Mode, Phase, Result, WorldExt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::UiPlugin;
 use crate::hud::{Hud, Pass};
 
 pub(crate) const PAUSE: &str = "safi/ui/pause";
@@ -35,29 +34,32 @@ pub(crate) struct UiFunction {
 
 #[derive(Default)]
 pub(crate) struct Registry {
-    pub(crate) functions: RefCell<Vec<UiFunction>>,
-    kinds: RefCell<Vec<(TypeId, String)>>,
+    pub(crate) functions: Vec<UiFunction>,
+    kinds: Vec<(TypeId, String)>,
 }
 
 /// Adds a function that draws a HUD or a menu in every frame of Play and Paused. Later ones are
 /// drawn in front.
 pub fn add_ui<M: Message, F: Fn(&Hud<M>) + 'static>(engine: &mut Engine, draw: F) -> Result<()> {
-    let registry = match engine.world().service::<Registry>() {
-        Some(registry) => registry,
-        None => install(engine)?,
-    };
-    let kind = edit_kind::<M>(engine, &registry)?;
-    registry.functions.borrow_mut().push(UiFunction {
-        name: short_name(type_name::<F>()),
-        draw: Box::new(move |world, pass| draw(&Hud::new(world, pass, &kind))),
-    });
+    if engine.extension::<Registry>().is_none() {
+        install(engine)?;
+    }
+    let kind = edit_kind::<M>(engine);
+    engine
+        .extension_mut::<Registry>()
+        .functions
+        .push(UiFunction {
+            name: short_name(type_name::<F>()),
+            draw: Box::new(move |world, pass| draw(&Hud::new(world, pass, &kind))),
+        });
     Ok(())
 }
 
-fn install(engine: &mut Engine) -> Result<Rc<Registry>> {
+fn install(engine: &mut Engine) -> Result<()> {
     fn end_player_pause(paused: &mut PlayerPaused) {
         paused.0 = false;
     }
+    engine.add_plugin(UiPlugin)?;
     engine.world_mut().init_singleton::<PlayerPaused>();
     engine.add_system(Phase::Enter(Mode::Play), end_player_pause)?;
     engine.on_edit(PAUSE, |world: &mut World, _: &str| {
@@ -68,25 +70,23 @@ fn install(engine: &mut Engine) -> Result<Rc<Registry>> {
         world.init_singleton::<Control>().quit();
         Ok(())
     });
-    let registry = Rc::<Registry>::default();
-    engine.world_mut().set_service(Rc::clone(&registry));
-    Ok(registry)
+    Ok(())
 }
 
 /// The name under which recordings hold an `M`. It has no module path, so it survives moving code.
-fn edit_kind<M: Message>(engine: &mut Engine, registry: &Registry) -> Result<String> {
-    let mut kinds = registry.kinds.borrow_mut();
+fn edit_kind<M: Message>(engine: &mut Engine) -> String {
+    let kinds = &mut engine.extension_mut::<Registry>().kinds;
     if let Some((_, kind)) = kinds.iter().find(|(id, _)| *id == TypeId::of::<M>()) {
-        return Ok(kind.clone());
+        return kind.clone();
     }
     let mut kind = format!("safi/ui/send/{}", short_name(type_name::<M>()));
     while kinds.iter().any(|(_, taken)| *taken == kind) {
         kind.push('\'');
     }
+    kinds.push((TypeId::of::<M>(), kind.clone()));
     engine.on_edit(&kind, |world: &mut World, json: &str| {
         world.send_event(serde_json::from_str::<M>(json)?);
         Ok(())
     });
-    kinds.push((TypeId::of::<M>(), kind.clone()));
-    Ok(kind)
+    kind
 }

@@ -43,7 +43,7 @@ pub use pick::{PickHit, bounds, pick};
 pub use safi_core::store::poll_loads;
 pub use safi_draw::{
     Background, Batch, BatchChunk, BatchId, DrawCamera, DrawLight, DrawList, Environment, Instance,
-    Line, PackedAffine, PassData, Ray, Screen, ScreenItem, ShadowSettings,
+    Line, PackedAffine, PassData, Ray, Screen, ScreenItem, ShadowSettings, View,
 };
 pub use safi_model::{
     AlphaMode, AnimationClip, Bounds, ClipSummary, CustomShader, Image, ImageFault, Interpolation,

@@ -1,11 +1,12 @@
 //! Safi's window, input devices and frame pacing.
 //!
-//! The caller keeps the loop: each frame it [polls](Window::poll) the window for input, and a
-//! [`Pacer`] sleeps until the next. Nothing here sees the world or the GPU.
+//! An [`EventLoop`] calls the program's [`LoopBody`] with each frame's input, and sleeps until the
+//! next. Nothing here sees the world or the GPU.
 
 mod cursor;
 mod desktop;
 mod error;
+mod event_loop;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod pacer;
@@ -14,6 +15,7 @@ mod translate;
 mod window;
 
 pub use error::Error;
+pub use event_loop::{EventLoop, LoopBody, Rest};
 pub use pacer::Pacer;
 pub use routing::{Router, View};
 pub use window::{Events, Window};

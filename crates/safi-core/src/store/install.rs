@@ -8,7 +8,7 @@ use safi_store::{Asset, AssetLoader, AssetPath, AssetStore, driver};
 
 use super::arrival::{self, AssetType, AssetTypes, Loading};
 use super::loaded::LoadedAssets;
-use crate::{Engine, Error, IntoSystems, Phase, Plugin, Result};
+use crate::{Engine, Error, IntoSystems, LoopContext, LoopHook, Phase, Plugin, Result};
 
 /// An unused asset is let go at the second sweep, so that one that comes and goes stays loaded.
 const FRAMES_BETWEEN_SWEEPS: u32 = 120;
@@ -59,6 +59,7 @@ impl Plugin for StorePlugin {
         engine.world_mut().init_singleton::<AssetStore>();
         engine.world_mut().init_singleton::<Loading>();
         engine.on_edit(arrival::EDIT_KIND, arrival::apply_edit);
+        engine.add_loop_hook(AnnounceLoads);
 
         let find_root = |world: &mut World| drop(AssetStore::of(world));
         engine.add_system(Phase::Startup, find_root.named("find_asset_root").first())?;
@@ -71,6 +72,19 @@ impl Plugin for StorePlugin {
             engine.add_system(phase, note.named(name))?;
         }
         engine.add_system(Phase::PostFrame, end_frame.named("free_unused_assets"))?;
+        Ok(())
+    }
+}
+
+struct AnnounceLoads;
+
+impl LoopHook for AnnounceLoads {
+    fn fill_frame(&mut self, context: &mut LoopContext) -> Result<(), BoxError> {
+        let poll = match context.host.has_window {
+            true => arrival::poll_loads,
+            false => arrival::poll_reloads,
+        };
+        poll(context.engine.world(), &mut context.frame.edits);
         Ok(())
     }
 }

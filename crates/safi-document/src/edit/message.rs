@@ -73,8 +73,22 @@ impl From<Message> for Edit {
     }
 }
 
-/// Lets an engine fill in prefabs and take a [`Document`](crate::Document)'s edits.
+/// Lets an engine load scenes, fill in prefabs and take a [`Document`](crate::Document)'s edits.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ScenePlugin;
+
+impl safi_core::Plugin for ScenePlugin {
+    fn build(self, engine: &mut Engine) -> Result<(), BoxError> {
+        Ok(add_to(engine)?)
+    }
+}
+
+/// Adds the [`ScenePlugin`].
 pub fn install(engine: &mut Engine) -> safi_core::Result<()> {
+    engine.add_plugin(ScenePlugin)
+}
+
+fn add_to(engine: &mut Engine) -> safi_core::Result<()> {
     safi_level::install(engine)?;
     engine.world_mut().init_singleton::<UndoHistory>();
     engine.on_edit(

@@ -7,6 +7,6 @@ mod request;
 
 pub(crate) use history::{LatestRun, Step, UndoHistory};
 pub(crate) use message::Message;
-pub use message::install;
+pub use message::{ScenePlugin, install};
 pub(crate) use op::{Op, apply_leniently};
 pub use request::SceneEdit;

@@ -119,10 +119,7 @@ impl Host {
             self.engine.tick(&frame).unwrap();
             assert!(self.engine.take_refused_edits().is_empty());
             self.log.push((frame, self.engine.checksum()));
-            self.edits = self
-                .ui
-                .run(self.engine.world(), SIZE, 1.5, 1.0 / 60.0)
-                .unwrap();
+            self.edits = self.ui.run(&self.engine, SIZE, 1.5, 1.0 / 60.0).unwrap();
         }
     }
 
@@ -319,10 +316,7 @@ fn failures_name_the_function_or_what_is_on_the_screen() {
     assert!(message.contains("\"Shop\""), "{message}");
 
     add_ui(&mut host.engine, forecast).unwrap();
-    let error = host
-        .ui
-        .run(host.engine.world(), SIZE, 1.0, 0.1)
-        .unwrap_err();
+    let error = host.ui.run(&host.engine, SIZE, 1.0, 0.1).unwrap_err();
     assert!(
         matches!(&error, UiError::Failed { function, message } if function == "forecast" && message.contains("`Weather`"))
     );

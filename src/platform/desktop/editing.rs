@@ -4,17 +4,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use safi_assets::Assets;
 use safi_core::glam::Vec2;
-use safi_core::{Engine, Fault};
+use safi_core::store::AssetStore;
+use safi_core::{Engine, Fault, Mode};
 use safi_editor::{Editor, EditorOutput, Level, Request, Workspace};
 use safi_render::Display;
 use safi_scene::Document;
 use safi_window::{Events, View, Window};
 
 use super::opening::Opener;
+use super::shell::{Layout, Shell};
 use crate::app::Settings;
-use crate::runner::Game;
+use crate::game::Game;
 use crate::{Result, log};
 
 /// egui takes a pass to load fonts and another to measure, which the first picture should not show.
@@ -31,22 +32,14 @@ pub(super) struct Editing {
     last_pass: Option<Instant>,
     _listener: Arc<log::Listener>,
     /// The game's part of the window, in the editor's points.
-    pub(super) view: View,
-    pub(super) pixels_per_point: f32,
-    pub(super) flying: bool,
-    pub(super) quit: bool,
+    view: View,
+    pixels_per_point: f32,
+    flying: bool,
+    quit: bool,
 }
 
 impl Editing {
-    pub(super) fn new(
-        engine: &Engine,
-        settings: &Settings,
-        window: &mut Window,
-        display: &Display,
-    ) -> Self {
-        let context = egui::Context::default();
-        let largest_texture = display.gpu().device.limits().max_texture_dimension_2d;
-        window.attach_ui(&context, largest_texture as usize);
+    pub(super) fn new(engine: &Engine, settings: &Settings) -> Self {
         let mut editor = Editor::new();
         let program = std::env::current_exe().unwrap_or_else(|_| "safi".into());
         editor.remember_layout(&program.file_stem().unwrap_or_default().to_string_lossy());
@@ -66,11 +59,11 @@ impl Editing {
             messages.push(level, text);
         });
         log::listen(&listener);
-        if let Err(error) = Assets::of(engine.world()).watch() {
+        if let Err(error) = AssetStore::of(engine.world()).watch() {
             tracing::warn!("files that change will not be reloaded: {error}");
         }
         Self {
-            context,
+            context: egui::Context::default(),
             editor,
             document,
             opener: Opener::new(settings.stage),
@@ -78,39 +71,9 @@ impl Editing {
             last_pass: None,
             _listener: listener,
             view: View::whole(Vec2::ZERO),
-            pixels_per_point: window.scale(),
+            pixels_per_point: 1.0,
             flying: false,
             quit: false,
-        }
-    }
-
-    /// Runs the panels, and adds their edits to the frame.
-    pub(super) fn gather(
-        &mut self,
-        game: &mut Game,
-        events: &Events,
-        window: &mut Window,
-        display: &mut Display,
-    ) {
-        if let Some(path) = &events.dropped {
-            self.editor.request_open(path);
-        }
-        if events.close_requested {
-            self.editor.request_close();
-        }
-        log_failure(
-            self.opener
-                .poll(game.engine, &mut self.document, &mut self.editor),
-        );
-        let passes = match self.last_pass {
-            _ if events.destroyed => 0,
-            None => FIRST_PASSES,
-            Some(last) => u32::from(window.is_visible() || last.elapsed() >= HIDDEN_PASS),
-        };
-        for _ in 0..passes {
-            self.opener.aim(game.engine.world(), &mut self.editor);
-            self.pass(game, window, display);
-            self.last_pass = Some(Instant::now());
         }
     }
 
@@ -123,8 +86,10 @@ impl Editing {
         }
         let mut outputs = Vec::new();
         let painted = self.context.run_ui(input, |ui| {
-            let workspace = Workspace::new(game.engine, &mut self.document);
-            let workspace = workspace.timeline(game.timeline).picture(display.picture());
+            let workspace = Workspace::new(&mut game.engine, &mut self.document);
+            let workspace = workspace
+                .timeline(&mut game.timeline)
+                .picture(display.picture());
             outputs.push(self.editor.show(ui, workspace));
         });
         window.apply_ui_output(painted.platform_output);
@@ -153,35 +118,83 @@ impl Editing {
         for request in output.requests {
             match request {
                 Request::Open(path) => {
-                    log_failure(self.opener.open(&path, game.engine, &mut self.document))
+                    log_failure(self.opener.open(&path, &game.engine, &mut self.document))
                 }
                 Request::Quit => self.quit = true,
                 _ => {}
             }
         }
     }
+}
 
-    pub(super) fn request_open(&mut self, path: PathBuf) {
+impl Shell for Editing {
+    fn attach(&mut self, window: &mut Window, display: &Display) {
+        let largest_texture = display.gpu().device.limits().max_texture_dimension_2d;
+        window.attach_ui(&self.context, largest_texture as usize);
+        self.pixels_per_point = window.scale();
+    }
+
+    fn lay_out(
+        &mut self,
+        game: &mut Game,
+        events: &Events,
+        window: &mut Window,
+        display: &mut Display,
+    ) -> Layout {
+        if let Some(path) = &events.dropped {
+            self.editor.request_open(path);
+        }
+        if events.close_requested {
+            self.editor.request_close();
+        }
+        log_failure(
+            self.opener
+                .poll(&game.engine, &mut self.document, &mut self.editor),
+        );
+        let passes = match self.last_pass {
+            _ if events.destroyed => 0,
+            None => FIRST_PASSES,
+            Some(last) => u32::from(window.is_visible() || last.elapsed() >= HIDDEN_PASS),
+        };
+        for _ in 0..passes {
+            self.opener.aim(game.engine.world(), &mut self.editor);
+            self.pass(game, window, display);
+            self.last_pass = Some(Instant::now());
+        }
+        Layout {
+            view: self.view,
+            pixels_per_point: self.pixels_per_point,
+            captures_cursor: self.flying,
+            quits: self.quit,
+        }
+    }
+
+    fn request_open(&mut self, path: PathBuf) {
         self.editor.request_open(path);
     }
 
     /// Adds the editor's camera, grid and outlines to the draw list.
-    pub(super) fn decorate(&mut self, engine: &mut Engine) {
+    fn decorate(&mut self, engine: &mut Engine) {
         self.editor.decorate(engine.world_mut());
     }
 
-    /// Whether something is going on that the user may be watching from another window.
-    pub(super) fn is_busy(&self) -> bool {
-        self.opener.is_busy()
+    /// Not while something goes on that the user may be watching from another window.
+    fn can_idle(&self, game: &Game) -> bool {
+        let moving = match game.timeline.is_looking_back() {
+            true => game.timeline.seeking().is_some(),
+            false => game.engine.mode() == Mode::Play || !game.timeline.is_live(),
+        };
+        !moving && !self.opener.is_busy()
     }
 
-    pub(super) fn show_fault(&mut self, fault: &Fault) {
+    fn show_fault(&mut self, fault: &Fault) -> bool {
         crate::terminal::say(tracing::Level::ERROR, fault);
         self.editor.show_fault(fault);
+        true
     }
 
     /// Unless the user was asked, keeps unsaved work to be offered at the next start.
-    pub(super) fn finish(&mut self, engine: &mut Engine) -> Result<()> {
+    fn finish(&mut self, engine: &mut Engine) -> Result<()> {
         self.document.update(engine, Instant::now());
         if self.quit || !self.document.is_dirty() {
             self.document.close();

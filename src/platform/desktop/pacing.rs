@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use safi_window::Rest;
+
 use crate::RunOptions;
 
 const UNATTENDED: Duration = Duration::from_millis(100);
@@ -15,14 +17,6 @@ pub(super) struct Conditions {
     pub(super) unattended: bool,
     pub(super) software_vsync: bool,
     pub(super) step: Duration,
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) enum Rest {
-    /// The monitor sets the pace, or nothing does.
-    None,
-    Paced(Duration),
-    UntilInput(Duration),
 }
 
 impl Conditions {

@@ -1,13 +1,18 @@
-//! How a run begins: from its scene or from a recording's, and with which parts of the timeline.
+//! How a run begins: from its scene or from a recording's, on which platform, and with which parts
+//! of the timeline.
 
 use std::path::PathBuf;
 
 use safi_core::store::AssetStore;
-use safi_core::{AssetRoot, Engine};
+use safi_core::{AssetRoot, Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode};
 use safi_scene::{Recorder, RecordingStart, Replay, Scene, Timeline};
 
+use super::{Game, HEADLESS_FPS, HEADLESS_SIZE};
 use crate::app::Settings;
-use crate::{Result, RunOptions};
+use crate::key_script::KeyScript;
+use crate::platform::{self, Platform};
+use crate::time_source::TimeSource;
+use crate::{Result, RunOptions, outputs};
 
 /// The recorded setting that holds the scene's path, from the asset root.
 const SCENE: &str = "scene";
@@ -25,8 +30,75 @@ pub(crate) struct TimelineSettings {
     pub(crate) start: RecordingStart,
 }
 
+impl Game {
+    /// Sets a game up, and opens the platform that is to run it.
+    pub(crate) fn start(
+        mut engine: Engine,
+        mut settings: Settings,
+        mut options: RunOptions,
+    ) -> Result<(Self, Box<dyn Platform>)> {
+        if options.schedule {
+            crate::terminal::print(engine.schedule()?)?;
+            options = RunOptions::default();
+            (options.headless, options.frames) = (true, Some(0));
+        }
+        let scene = (settings.scene.as_ref()).map(|path| AssetRoot::of(engine.world()).join(path));
+        outputs::prepare(&mut engine, &options, scene.as_deref())?;
+        #[cfg(feature = "window")]
+        if options.needs_gpu() {
+            settings.gpu.start();
+        }
+        let (mut timeline, start) = begin(&mut engine, &mut settings, &options)?;
+        engine.set_presenting(options.needs_gpu());
+
+        let mut next = Frame::default();
+        let mode = match (options.play, settings.mode) {
+            (false, Some(mode)) => mode,
+            (false, None) if settings.editor => Mode::Edit,
+            _ => Mode::Play,
+        };
+        if mode != Mode::Edit && timeline.is_live() {
+            next.edits.push(Edit::SetMode(mode));
+        }
+        if options.headless {
+            let size = options.size.unwrap_or(HEADLESS_SIZE);
+            next.input.push(InputEvent::ViewSize(size.as_vec2()));
+        }
+        let platform = platform::open(&engine, &mut settings, &options)?;
+        let time = match (options.fps, settings.time.take()) {
+            (Some(rate), _) => TimeSource::at_fps(rate),
+            (None, Some(time)) => time,
+            (None, None) if options.headless => TimeSource::at_fps(HEADLESS_FPS),
+            (None, None) => TimeSource::wall(),
+        };
+        let mut host = HostState::default();
+        host.has_window = !options.headless;
+        host.has_editor = host.has_window && settings.editor;
+        let started = engine.run_loop_hooks(LoopPoint::Start, &mut next, &mut host);
+        started.map_err(crate::Error::from_boxed)?;
+        record(&mut timeline, &start, &options)?;
+        let mut game = Self {
+            engine,
+            timeline,
+            keys: KeyScript::new(&options.keys),
+            options,
+            next,
+            host,
+            closed: false,
+            signals: None,
+            frames_run: 0,
+            has_played: false,
+            time,
+            lost_recording: None,
+            last_hook_error: String::new(),
+        };
+        game.time.restart();
+        Ok((game, platform))
+    }
+}
+
 /// Opens the starting scene and sets the timeline up. Also gives what a recording would start with.
-pub(super) fn begin(
+fn begin(
     engine: &mut Engine,
     settings: &mut Settings,
     options: &RunOptions,
@@ -83,11 +155,7 @@ pub(super) fn begin(
 }
 
 /// Creates the file of `--record`. That replaces an older one, so it comes after all else that can fail.
-pub(super) fn record(
-    timeline: &mut Timeline,
-    start: &RecordingStart,
-    options: &RunOptions,
-) -> Result<()> {
+fn record(timeline: &mut Timeline, start: &RecordingStart, options: &RunOptions) -> Result<()> {
     let Some(path) = &options.record else {
         return Ok(());
     };

@@ -1,0 +1,111 @@
+//! A run in a window on the desktop.
+
+#[cfg(feature = "editor")]
+mod editing;
+#[cfg(feature = "editor")]
+mod opening;
+mod pacing;
+mod screen;
+mod shell;
+
+use std::path::PathBuf;
+
+use safi_assets::Image;
+use safi_core::{Engine, Span};
+use safi_render::{Display, Gpu};
+use safi_window::{EventLoop, Events, LoopBody, Rest, Window};
+
+use self::screen::{Screen, ScreenFrame};
+use self::shell::{GameOnly, Shell};
+use super::Platform;
+use crate::app::Settings;
+use crate::game::Game;
+use crate::{Error, Result, RunOptions};
+
+pub(super) struct Desktop {
+    // Before the window, which its surface borrows.
+    screen: Screen,
+    event_loop: EventLoop,
+}
+
+impl Desktop {
+    pub(super) fn open(
+        _engine: &Engine,
+        settings: &mut Settings,
+        options: &RunOptions,
+    ) -> Result<Self> {
+        let mut window = Window::open(
+            &settings.title,
+            options.size,
+            settings.size,
+            settings.editor,
+        )?;
+        let mut display = Display::open(window.handle(), settings.gpu.take()?)?;
+        display.set_vsync(settings.vsync);
+        let gpu = display.gpu().name();
+        tracing::debug!("drawing on {gpu}");
+        let mut shell: Box<dyn Shell> = match settings.editor {
+            #[cfg(feature = "editor")]
+            true => Box::new(editing::Editing::new(_engine, settings)),
+            _ => Box::new(GameOnly),
+        };
+        shell.attach(&mut window, &display);
+        Ok(Self {
+            screen: Screen::new(shell, display, &window, settings.vsync),
+            event_loop: EventLoop::new(window),
+        })
+    }
+}
+
+/// The game and its screen, as the event loop calls them.
+struct Body<'a> {
+    game: &'a mut Game,
+    screen: &'a mut Screen,
+    dt: Option<Span>,
+}
+
+impl LoopBody for Body<'_> {
+    type Error = Error;
+
+    fn frame(&mut self, window: &mut Window, events: Events) -> Result<Rest> {
+        let mut frontend = ScreenFrame {
+            screen: self.screen,
+            window,
+            events,
+        };
+        self.game.frame(&mut frontend, self.dt)?;
+        Ok(self.screen.rest(self.game, window))
+    }
+
+    fn is_over(&self) -> bool {
+        self.game.is_over()
+    }
+}
+
+impl Platform for Desktop {
+    fn run_once(&mut self, game: &mut Game, dt: Option<Span>) -> Result<()> {
+        let screen = &mut self.screen;
+        self.event_loop.run_once(&mut Body { game, screen, dt })
+    }
+
+    fn run(&mut self, game: &mut Game) -> Result<()> {
+        let (screen, dt) = (&mut self.screen, None);
+        self.event_loop.run(&mut Body { game, screen, dt })
+    }
+
+    fn screenshot(&mut self, game: &mut Game) -> Result<Image> {
+        self.screen.screenshot(game, self.event_loop.window())
+    }
+
+    fn finish(&mut self, engine: &mut Engine) -> Result<()> {
+        self.screen.shell.finish(engine)
+    }
+
+    fn request_open(&mut self, path: PathBuf) {
+        self.screen.shell.request_open(path);
+    }
+
+    fn gpu(&self) -> Option<&Gpu> {
+        Some(self.screen.display.gpu())
+    }
+}

@@ -1,0 +1,127 @@
+//! The window's side of a frame: its input before the tick, and its picture after.
+
+use safi_assets::{DrawList, Image};
+use safi_core::glam::UVec2;
+use safi_core::{Fault, Mode, WindowOptions};
+use safi_render::Display;
+use safi_window::{Events, Rest, Router, View, Window};
+
+use super::pacing::Conditions;
+use super::shell::Shell;
+use crate::Result;
+use crate::game::Game;
+use crate::platform::{Frontend, picture};
+
+pub(super) struct Screen {
+    pub(super) shell: Box<dyn Shell>,
+    pub(super) display: Display,
+    router: Router,
+    /// The game's part of the window, in pixels.
+    view_size: UVec2,
+    /// Whether this frame's picture can be, or was, seen.
+    seen: bool,
+    shell_captures_cursor: bool,
+    waits_for_monitor: bool,
+}
+
+impl Screen {
+    pub(super) fn new(
+        shell: Box<dyn Shell>,
+        display: Display,
+        window: &Window,
+        vsync: bool,
+    ) -> Self {
+        Self {
+            shell,
+            display,
+            router: Router::default(),
+            view_size: window.size(),
+            seen: false,
+            shell_captures_cursor: false,
+            waits_for_monitor: vsync,
+        }
+    }
+
+    fn draw(&mut self, game: &mut Game) -> Result<()> {
+        self.shell.decorate(&mut game.engine);
+        picture::draw(self.display.canvas(), &mut game.engine, self.view_size)
+    }
+
+    /// How long until the next frame is due.
+    pub(super) fn rest(&self, game: &Game, window: &Window) -> Rest {
+        let conditions = Conditions {
+            seen: self.seen,
+            unattended: !game.is_scripted() && !window.is_focused() && self.shell.can_idle(game),
+            software_vsync: self.waits_for_monitor && self.display.gpu().is_software(),
+            step: game.engine.clock().step_length().into(),
+        };
+        conditions.rest(&game.options)
+    }
+
+    pub(super) fn screenshot(&mut self, game: &mut Game, window: &Window) -> Result<Image> {
+        if !self.seen {
+            self.draw(game)?;
+        }
+        Ok(self.display.screenshot(window.size())?)
+    }
+}
+
+/// The screen during one frame.
+pub(super) struct ScreenFrame<'a> {
+    pub(super) screen: &'a mut Screen,
+    pub(super) window: &'a mut Window,
+    pub(super) events: Events,
+}
+
+impl Frontend for ScreenFrame<'_> {
+    fn gather(&mut self, game: &mut Game) {
+        let (screen, events) = (&mut *self.screen, &self.events);
+        screen.seen = self.window.is_visible();
+        let layout = (screen.shell).lay_out(game, events, self.window, &mut screen.display);
+        game.closed |= layout.quits || events.destroyed;
+        screen.shell_captures_cursor = layout.captures_cursor;
+        screen.view_size = (layout.view.size * layout.pixels_per_point)
+            .round()
+            .as_uvec2();
+
+        // The editor's zoom makes its points larger than the window's.
+        let window_scale = self.window.scale();
+        let zoom = layout.pixels_per_point / window_scale;
+        let view = View {
+            origin: layout.view.origin * zoom,
+            size: layout.view.size * zoom,
+            ..layout.view
+        };
+        screen
+            .router
+            .route(&events.input, view, &mut game.next.input);
+        let typed = if view.keyboard { &events.text } else { "" };
+        typed.clone_into(&mut game.host.typed);
+        game.host.pixels_per_point = window_scale;
+        let list = game.engine.world_mut().init_singleton::<DrawList>();
+        list.pixels_per_point = window_scale;
+    }
+
+    fn show(&mut self, game: &mut Game) -> Result<()> {
+        let (screen, window) = (&mut *self.screen, &mut *self.window);
+        let options = game.engine.world().singleton::<WindowOptions>();
+        let options = options.copied().unwrap_or_default();
+        let playing = game.timeline.is_live() && game.engine.mode() == Mode::Play;
+        let game_captures = options.capture_cursor && playing && !game.host.wants_cursor;
+        window.set_cursor_captured(game_captures || screen.shell_captures_cursor);
+        window.set_fullscreen(options.fullscreen);
+        if !screen.seen {
+            return Ok(());
+        }
+        screen.draw(game)?;
+        screen.seen = (screen.display).present(window.size(), || window.before_present())?;
+        if screen.seen {
+            window.after_present();
+        }
+        Ok(())
+    }
+
+    fn show_fault(&mut self, fault: &Fault) -> bool {
+        self.screen.shell.show_fault(fault)
+    }
+}

@@ -1,0 +1,49 @@
+//! The game's view on a canvas: the scene, plugins' passes and the HUD.
+
+use safi_assets::{DrawList, Image};
+use safi_core::Engine;
+use safi_core::glam::UVec2;
+use safi_render::{Canvas, Gpu};
+
+use crate::Result;
+use crate::game::{Game, HEADLESS_SIZE};
+
+/// Draws on the canvas that has had every earlier picture.
+pub(super) fn draw(canvas: &mut Canvas, engine: &mut Engine, size: UVec2) -> Result<()> {
+    #[cfg(feature = "ui")]
+    set_hud(canvas, engine, safi_ui::Interface::paint);
+    draw_scene(canvas, engine, size)
+}
+
+/// The game's view with no window.
+pub(super) fn offscreen(gpu: &Gpu, game: &mut Game) -> Result<Image> {
+    let (mut canvas, engine) = (Canvas::new(gpu), &mut game.engine);
+    #[cfg(feature = "ui")]
+    set_hud(&mut canvas, engine, |hud| hud.paint_once());
+    safi_assets::redraw(engine.world_mut());
+    draw_scene(
+        &mut canvas,
+        engine,
+        game.options.size.unwrap_or(HEADLESS_SIZE),
+    )?;
+    Ok(canvas.read()?)
+}
+
+fn draw_scene(canvas: &mut Canvas, engine: &mut Engine, size: UVec2) -> Result<()> {
+    canvas.set_passes(engine.extension_mut());
+    Ok(canvas.draw(engine.world_mut().init_singleton::<DrawList>(), size)?)
+}
+
+#[cfg(feature = "ui")]
+fn set_hud(
+    canvas: &mut Canvas,
+    engine: &Engine,
+    paint: fn(&mut safi_ui::Interface) -> safi_ui::Picture,
+) {
+    if let Some(mut interface) = safi_ui::Interface::of(engine) {
+        let mut hud = paint(&mut interface);
+        let primitives = std::mem::take(&mut hud.primitives);
+        let textures = std::mem::take(&mut hud.textures);
+        canvas.set_hud(primitives, textures, hud.pixels_per_point);
+    }
+}
