@@ -1,6 +1,6 @@
 //! The world: its life cycle, and reading and writing single components.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::cell::UnsafeCell;
 use std::ffi::c_void;
 use std::marker::PhantomPinned;
@@ -74,7 +74,6 @@ world! {
     locals: Locals,
     graph: Graph,
     threads: Threads,
-    services: TypeMap<Rc<dyn Any>>,
     /// Callbacks from flecs reach the world while a `&mut` to it is live further up the stack.
     /// This tells the compiler not to assume otherwise.
     _aliased: PhantomPinned,
@@ -111,7 +110,6 @@ impl World {
             locals: Locals::default(),
             graph: Graph::default(),
             threads: Threads::shared(),
-            services: TypeMap::default(),
             _aliased: PhantomPinned,
         }));
         // SAFETY: `World` is `SizedWorld` followed by nothing, so size and alignment agree.
@@ -245,22 +243,6 @@ impl World {
     /// Chooses the threads. Results do not depend on them.
     pub fn set_threads(&mut self, threads: Threads) {
         self.threads = threads;
-    }
-
-    /// Attaches a value that is outside the simulation and stays on this thread.
-    #[doc(hidden)]
-    pub fn set_service<T: 'static>(&mut self, service: Rc<T>) {
-        self.services.insert(TypeId::of::<T>(), service);
-    }
-
-    /// The value attached by [`set_service`](Self::set_service).
-    #[doc(hidden)]
-    pub fn service<T: 'static>(&self) -> Option<Rc<T>> {
-        self.services
-            .get(&TypeId::of::<T>())?
-            .clone()
-            .downcast()
-            .ok()
     }
 }
 
