@@ -39,7 +39,7 @@ impl State {
                 known += usize::from(self.colliders.get(found.entity).is_some());
                 self.read_collider(world, &found)
             })?;
-            // One that is scaled to nothing, or back, goes or comes with no other sign.
+            // Scaling to zero removes a collider and scaling back restores it, with no other change.
             if all == known && all == self.loose_colliders {
                 return Ok(());
             }

@@ -89,7 +89,7 @@ impl Collector {
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
         contacts.sort_by_key(|contact| (contact.a.min(contact.b), contact.a.max(contact.b)));
-        // An edited collider is replaced, which parts it from everything only to meet it again.
+        // An edited collider is replaced, so its contacts end and begin again in one step.
         let mut news: Vec<Contact> = Vec::with_capacity(contacts.len());
         for contact in contacts {
             let pair = |contact: &Contact| (contact.a, contact.b, contact.bodies, contact.sensor);
