@@ -5,13 +5,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
+use safi_core::AssetRoot;
+use safi_core::ecs::World;
+use safi_core::store::{AssetKind, AssetStore};
+
 use crate::icons;
 
 const RESCAN_SECONDS: f64 = 3.0;
 /// The folder may be someone's whole home.
 const MAX_ENTRIES: usize = 20_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What the editor can do with a file. The Assets panel lists files in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
     Scene,
     Model,
@@ -19,9 +24,12 @@ pub(crate) enum Kind {
     Sky,
     Sound,
     Shader,
+    /// Any other kind that the store can load, by its name there.
+    Other(&'static str),
 }
 
 impl Kind {
+    /// The kind of a file in one of Safi's own formats.
     pub(crate) fn of(name: &str) -> Option<Self> {
         let name = name.to_ascii_lowercase();
         Some(match name.rsplit_once('.')?.1 {
@@ -35,6 +43,26 @@ impl Kind {
         })
     }
 
+    /// The same for any file that the store has a loader for.
+    fn among(name: &str, kinds: &[AssetKind]) -> Option<Self> {
+        let added = || kinds.iter().find(|kind| kind.matches(name));
+        Self::of(name).or_else(|| {
+            Some(match added()?.name {
+                "scene" => Self::Scene,
+                "model" => Self::Model,
+                "image" => Self::Image,
+                "sound" => Self::Sound,
+                "shader" => Self::Shader,
+                other => Self::Other(other),
+            })
+        })
+    }
+
+    /// Whether such a file can become an entity.
+    pub(crate) fn is_placeable(self) -> bool {
+        matches!(self, Self::Scene | Self::Model | Self::Sky | Self::Sound)
+    }
+
     pub(crate) fn icon(self) -> &'static str {
         match self {
             Self::Scene => icons::SCENE,
@@ -43,6 +71,7 @@ impl Kind {
             Self::Sky => icons::SKY,
             Self::Sound => icons::SOUND,
             Self::Shader => icons::FILE,
+            Self::Other(_) => icons::COMPONENT,
         }
     }
 }
@@ -84,7 +113,8 @@ impl AssetIndex {
     }
 
     /// Keeps the list fresh from another thread, since a disk can be slow.
-    pub(crate) fn refresh(&mut self, root: &Path, now: f64) {
+    pub(crate) fn refresh(&mut self, world: &World, now: f64) {
+        let root = AssetRoot::of(world);
         if let Some(scan) = self.scan.take_if(|scan| scan.is_finished()) {
             self.files = scan.join().unwrap_or_default();
         }
@@ -92,13 +122,16 @@ impl AssetIndex {
         if self.scan.is_none() && !self.scanned.as_ref().is_some_and(fresh) {
             self.scanned = Some((root.to_owned(), now));
             let root = root.to_owned();
-            self.scan = thread::Builder::new().spawn(move || scan(&root)).ok();
+            let kinds = world.singleton().map(AssetStore::kinds).unwrap_or_default();
+            self.scan = thread::Builder::new()
+                .spawn(move || scan(&root, &kinds))
+                .ok();
         }
     }
 }
 
 /// Nearest first, without hidden folders, build output, or links to folders.
-fn scan(root: &Path) -> Vec<AssetFile> {
+fn scan(root: &Path, kinds: &[AssetKind]) -> Vec<AssetFile> {
     let mut files = Vec::new();
     let mut folders = VecDeque::from([String::new()]);
     let mut budget = MAX_ENTRIES;
@@ -115,11 +148,11 @@ fn scan(root: &Path) -> Vec<AssetFile> {
             let path = format!("{folder}{name}");
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.extend((name != "target").then(|| path + "/"));
-            } else if let Some(kind) = Kind::of(name) {
+            } else if let Some(kind) = Kind::among(name, kinds) {
                 files.push(AssetFile { path, kind });
             }
         }
     }
-    files.sort_by_cached_key(|file| (file.kind as u8, file.path.to_lowercase()));
+    files.sort_by_cached_key(|file| (file.kind, file.path.to_lowercase()));
     files
 }

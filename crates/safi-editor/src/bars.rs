@@ -4,7 +4,7 @@ use egui::{
     Align2, Frame, Margin, MenuBar, Panel, ProgressBar, Rect, RichText, Role, Sense, Ui,
     WidgetInfo, vec2,
 };
-use safi_assets::Assets;
+use safi_core::store::AssetStore;
 use safi_core::{Edit, ModeKey};
 
 use crate::command::Command;
@@ -221,7 +221,7 @@ fn problems(ui: &mut Ui, cx: &mut EditorContext) {
 }
 
 fn loading(ui: &mut Ui, cx: &EditorContext) {
-    let loads = cx.world().singleton::<Assets>().map(Assets::loading);
+    let loads = cx.world().singleton().map(AssetStore::loading);
     let loads = loads.unwrap_or_default();
     let name = match &loads[..] {
         [] => return,

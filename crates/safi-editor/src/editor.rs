@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use egui::{CentralPanel, Frame, Popup, Ui};
 use safi_assets::{DrawList, Line, Viewport};
+use safi_core::Fault;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
-use safi_core::{AssetRoot, Fault};
 
 use crate::asset_files::AssetIndex;
 use crate::command::{Command, Keyboard};
@@ -195,7 +195,7 @@ impl Editor {
         self.list_panels(&plugins);
         let gizmos = &mut self.tools.panels.viewport.overlay.gizmos;
         engine.gizmos().clone_into(gizmos);
-        (self.assets).refresh(AssetRoot::of(engine.world()), ui.input(|input| input.time));
+        (self.assets).refresh(engine.world(), ui.input(|input| input.time));
         let mut cx = EditorContext {
             engine,
             document,

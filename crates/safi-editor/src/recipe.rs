@@ -91,7 +91,7 @@ impl Recipe {
                 Kind::Model => vec![("Model", json!({"path": file.path}))],
                 Kind::Sky => vec![("Sky", json!({"image": file.path}))],
                 Kind::Sound => vec![("Sound", json!({"clip": file.path}))],
-                Kind::Image | Kind::Shader => vec![],
+                Kind::Image | Kind::Shader | Kind::Other(_) => vec![],
             },
         }
     }

@@ -5,7 +5,7 @@ use safi_core::ecs::Entity;
 use serde_json::{Value, json};
 
 use super::form::Form;
-use crate::asset_files::AssetFile;
+use crate::asset_files::{AssetFile, Kind};
 use crate::selection::Dragged;
 use crate::theme::{self, ROW};
 use crate::widgets::{self, IconButton};
@@ -59,13 +59,23 @@ pub(crate) fn asset(form: &mut Form, ui: &mut Ui, label: &str, value: &Value) {
     let browse = widgets::strip(&mut row, right).add(IconButton::new(icons::ASSETS, &name));
     let picked = picker(&browse, "Search files", |ui, needle| {
         let mut picked = None;
-        let fitting = form
-            .subject
-            .assets
+        let files = form.subject.assets;
+        let mut found: Vec<_> = (files.iter())
+            .filter(|file| file.suits(form.name()) && widgets::matches(&file.path, needle))
+            .collect();
+        // A path does not say what it is for. The likeliest files are those of the kind that it
+        // names now, and then those that only a plugin's component can use.
+        let held = files
             .iter()
-            .filter(|file| file.suits(form.name()));
-        let found = fitting.filter(|file| widgets::matches(&file.path, needle));
-        for file in found.take(MAX_LISTED) {
+            .find(|file| file.path == path)
+            .map(|file| file.kind);
+        found.sort_by_key(|file| {
+            (
+                Some(file.kind) != held,
+                !matches!(file.kind, Kind::Other(_)),
+            )
+        });
+        for file in found.into_iter().take(MAX_LISTED) {
             if widgets::icon_row(ui, file.kind.icon(), &file.path, file.path == path).clicked() {
                 picked = Some(file.path.clone());
             }

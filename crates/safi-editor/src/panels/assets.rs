@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use egui::{ScrollArea, Sense, Ui};
+use safi_core::store::{AssetStore, LoadError};
 use safi_core::{AssetPath, AssetRoot};
 
 use crate::asset_files::{AssetFile, Kind};
@@ -43,22 +44,37 @@ impl Panel for AssetsPanel {
             .iter()
             .filter(|f| widgets::matches(&f.path, &needle));
         let shown: Vec<_> = shown.collect();
+        let errors = cx
+            .world()
+            .singleton()
+            .map(AssetStore::errors)
+            .unwrap_or_default();
         ui.spacing_mut().item_spacing.y = 0.0;
         let scroll = ScrollArea::vertical().auto_shrink(false);
         scroll.show_rows(ui, ROW, shown.len(), |ui, range| {
             for file in &shown[range] {
-                row(ui, cx, &root, file);
+                let failed = errors.iter().find(|(path, _)| path.as_str() == file.path);
+                row(ui, cx, &root, file, failed.map(|(_, error)| error));
             }
         });
     }
 }
 
-fn row(ui: &mut Ui, cx: &mut EditorContext, root: &Path, file: &AssetFile) {
+fn row(
+    ui: &mut Ui,
+    cx: &mut EditorContext,
+    root: &Path,
+    file: &AssetFile,
+    error: Option<&LoadError>,
+) {
     let (folder, name) = file.path.rsplit_once('/').unwrap_or(("", &file.path));
     let response = widgets::list_row(ui, &file.path, false, Sense::CLICK | Sense::DRAG);
     let rect = response.rect;
     let (left, right) = rect.split_left_right_at_x(rect.left() + ROW + 2.0);
-    widgets::icon(ui, left, file.kind.icon(), theme::WEAK);
+    match error {
+        Some(_) => widgets::icon(ui, left, icons::ERROR, theme::RED),
+        None => widgets::icon(ui, left, file.kind.icon(), theme::WEAK),
+    }
     widgets::text(ui, right, name, theme::body(), theme::TEXT);
     let named = ui
         .painter()
@@ -76,7 +92,7 @@ fn row(ui: &mut Ui, cx: &mut EditorContext, root: &Path, file: &AssetFile) {
         recipe,
         as_child: false,
     };
-    let placeable = !matches!(file.kind, Kind::Image | Kind::Shader);
+    let placeable = file.kind.is_placeable();
     response.context_menu(|ui| {
         if placeable && ui.button("Add to the scene").clicked() {
             cx.commands.push(add.clone());
@@ -84,6 +100,12 @@ fn row(ui: &mut Ui, cx: &mut EditorContext, root: &Path, file: &AssetFile) {
         if matches!(file.kind, Kind::Scene | Kind::Model) && ui.button("Open").clicked() {
             let path = AssetPath::new(&file.path).under(root);
             cx.commands.push(Command::OpenFile(path));
+        }
+        if let Some(store) = cx.world().singleton::<AssetStore>()
+            && (error.is_some() || store.loaded().contains(&AssetPath::new(&file.path)))
+            && ui.button("Reload").clicked()
+        {
+            store.reload(file.path.as_str());
         }
         if ui.button("Copy path").clicked() {
             ui.ctx().copy_text(file.path.clone());
@@ -94,6 +116,9 @@ fn row(ui: &mut Ui, cx: &mut EditorContext, root: &Path, file: &AssetFile) {
     }
     response.on_hover_ui(|ui| {
         ui.label(if folder.is_empty() { name } else { &file.path });
+        if let Some(error) = error {
+            ui.colored_label(theme::RED, error.to_string());
+        }
         ui.weak(match placeable {
             true => "Drag it into the viewport, or double-click",
             false => "Drag it onto a field in the Inspector",

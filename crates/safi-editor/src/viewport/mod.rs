@@ -23,7 +23,7 @@ use self::handles::Handles;
 pub(crate) use self::orbit::OrbitCamera;
 use self::overlay::Overlay;
 use self::view::View;
-use crate::asset_files::{AssetFile, Kind};
+use crate::asset_files::AssetFile;
 use crate::context::EditorContext;
 use crate::panel::Panel;
 use crate::panel_info::{DockPlace, PanelInfo, VIEWPORT};
@@ -117,7 +117,7 @@ impl ViewportPanel {
     fn take_dropped_file(&self, cx: &mut EditorContext, response: &Response) {
         if response.dnd_hover_payload::<AssetFile>().is_some()
             && let Some(file) = response.dnd_release_payload::<AssetFile>()
-            && !matches!(file.kind, Kind::Image | Kind::Shader)
+            && file.kind.is_placeable()
         {
             let spot = self.spot(cx.world(), response.ctx.pointer_interact_pos(), None);
             cx.create(&Recipe::File(file), &spot);

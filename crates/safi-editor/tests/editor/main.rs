@@ -1,5 +1,6 @@
 //! The editor as a user meets it: by labels, clicks and keys, on a real engine with no window.
 
+mod assets;
 mod files;
 mod gizmos;
 mod hierarchy;
