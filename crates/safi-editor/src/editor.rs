@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use egui::{CentralPanel, Frame, Popup, Ui};
-use safi_assets::{DrawList, Line, Viewport};
 use safi_core::Fault;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
+use safi_visual::{DrawList, Line, Viewport};
 
 use crate::asset_files::AssetIndex;
 use crate::command::{Command, Keyboard};
@@ -291,7 +291,7 @@ impl Editor {
             return;
         }
         if self.status == Status::Past {
-            safi_assets::redraw(world);
+            safi_visual::redraw(world);
         }
         if !viewport.game_has_view {
             let (selection, settings) = (self.selection.all(), &self.settings);

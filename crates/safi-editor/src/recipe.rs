@@ -77,12 +77,12 @@ impl Recipe {
             Self::Shape(_, shape) => vec![("Shape", json!(shape)), ("Color", json!(SHAPE_COLOR))],
             Self::Crate => vec![
                 ("Shape", json!(Shape::cube(1.0))),
-                ("Color", json!(safi_assets::Color::ORANGE)),
+                ("Color", json!(safi_visual::Color::ORANGE)),
                 body("Dynamic"),
             ],
             Self::Ground => vec![
                 ("Shape", json!(Shape::cuboid(20.0, 0.2, 20.0))),
-                ("Color", json!(safi_assets::Color::GRAY)),
+                ("Color", json!(safi_visual::Color::GRAY)),
                 body("Fixed"),
             ],
             Self::With(component, _) => vec![(component, json!({}))],
@@ -136,7 +136,7 @@ impl Recipe {
     }
 }
 
-const SHAPE_COLOR: safi_assets::Color = safi_assets::Color::rgb(0.8, 0.8, 0.8);
+const SHAPE_COLOR: safi_visual::Color = safi_visual::Color::rgb(0.8, 0.8, 0.8);
 
 fn unused_name(world: &World, stem: &str) -> String {
     let names = world.read::<&Name>().into_iter().map(Name::as_str);

@@ -3,10 +3,10 @@
 mod listing;
 
 use egui::{Key, Popup, Rect, Response, ScrollArea, Sense, StrokeKind, Ui, vec2};
-use safi_assets::Hidden;
 use safi_core::ecs::Entity;
 use safi_core::{Generated, Name};
 use safi_document::SceneEdit;
+use safi_visual::Hidden;
 
 use self::listing::{Listing, Row};
 use crate::command::Command;

@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use egui::Ui;
-use safi_assets::{LoadedModel, ModelData};
 use safi_core::ecs::Field;
+use safi_visual::{LoadedModel, ModelData};
 
 use super::form::{Form, Part, Subject, Widget};
 use super::preview::Preview;

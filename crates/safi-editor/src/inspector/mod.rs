@@ -15,10 +15,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use egui::{Button, Popup, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
-use safi_assets::ClipPreview;
 use safi_core::ecs::{self, ComponentType, Entity, Field, Owner, World};
 use safi_core::{Generated, Name};
 use safi_document::SceneEdit;
+use safi_visual::ClipPreview;
 use serde_json::Value;
 
 use self::apply::apply;

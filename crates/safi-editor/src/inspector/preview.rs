@@ -1,8 +1,8 @@
 //! Plays any of a model's clips outside Play. It changes the picture and nothing else.
 
 use egui::{Slider, Ui};
-use safi_assets::{ClipPreview, ModelData};
 use safi_core::ecs::Entity;
+use safi_visual::{ClipPreview, ModelData};
 
 use super::form::Form;
 use crate::icons;

@@ -1,6 +1,6 @@
 //! Chooses between the editor's camera and the game's.
 
-use safi_assets::Camera;
+use safi_visual::Camera;
 
 use super::orbit::OrbitCamera;
 use crate::context::EditorContext;

@@ -1,11 +1,11 @@
 //! The handles that move, rotate and scale the selection.
 
 use egui::{Key, Mesh, Response, Rgba, Ui, epaint::Vertex, pos2};
-use safi_assets::Projection;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::{Affine3A, Quat, Vec3};
 use safi_core::{GlobalTransform, Transform};
 use safi_document::SceneEdit;
+use safi_visual::Projection;
 use serde_json::json;
 use transform_gizmo::math::{self as gm, DMat4};
 use transform_gizmo::{

@@ -115,7 +115,7 @@ fn snap_steps(ui: &mut Ui, settings: &mut Settings) {
 fn camera_menu(ui: &mut Ui, cx: &mut EditorContext, cameras: &mut Cameras) {
     ui.set_min_width(170.0);
     menus::view_items(ui, cx);
-    for found in safi_assets::cameras(cx.world()).into_iter().take(20) {
+    for found in safi_visual::cameras(cx.world()).into_iter().take(20) {
         let name = (found.node).unwrap_or_else(|| looks::name(cx.world(), found.entity).into());
         if ui.button(format!("Go to {name}")).clicked() {
             cameras.own.look_through(&found.camera);

@@ -13,10 +13,10 @@ use egui::emath::GuiRounding;
 use egui::{
     Color32, Pos2, Rect, Response, Role, Sense, StrokeKind, TextureId, Ui, WidgetInfo, pos2,
 };
-use safi_assets::DrawList;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
 use safi_core::{GlobalTransform, Transform};
+use safi_visual::DrawList;
 
 use self::cameras::Cameras;
 use self::handles::Handles;
@@ -129,7 +129,7 @@ impl ViewportPanel {
         let ray = self
             .view
             .map(|view| view.ray(at.unwrap_or(view.rect.center())));
-        let hit = ray.and_then(|ray| safi_assets::pick(world, ray));
+        let hit = ray.and_then(|ray| safi_visual::pick(world, ray));
         let ground = ray.and_then(|ray| {
             let distance = -ray.origin.y / ray.direction.y;
             let near = distance > 0.0 && distance < self.cameras.own.distance * 4.0 + 20.0;
@@ -145,7 +145,7 @@ impl ViewportPanel {
 
     /// Fits these entities into the picture.
     pub(crate) fn frame(&mut self, world: &World, entities: impl Iterator<Item = Entity>) {
-        let boxes = entities.filter_map(|entity| match safi_assets::bounds(world, entity) {
+        let boxes = entities.filter_map(|entity| match safi_visual::bounds(world, entity) {
             Some(bounds) => Some((bounds.min, bounds.max)),
             None => (world.get::<GlobalTransform>(entity))
                 .map(|pose| (pose.position() - 1.0, pose.position() + 1.0)),
@@ -165,7 +165,7 @@ fn select(
     marker: Option<Entity>,
 ) {
     let ray = response.interact_pointer_pos().map(|at| view.ray(at));
-    let hit = marker.or_else(|| Some(safi_assets::pick(cx.world(), ray?)?.entity));
+    let hit = marker.or_else(|| Some(safi_visual::pick(cx.world(), ray?)?.entity));
     // A click on a part of a prefab means the prefab, until that is selected.
     let hit = hit.map(|entity| {
         let world = cx.world();

@@ -1,8 +1,8 @@
 //! Moves the editor's camera by mouse and keys.
 
 use egui::{Key, PointerButton, Response, Ui};
-use safi_assets::DrawList;
 use safi_core::glam::{Vec2, Vec3};
+use safi_visual::DrawList;
 
 use super::cameras::Cameras;
 use crate::context::EditorContext;

@@ -2,8 +2,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use safi_assets::{DrawCamera, Projection};
 use safi_core::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
+use safi_visual::{DrawCamera, Projection};
 
 const FOV_Y: f32 = 45f32.to_radians();
 const RADIANS_PER_POINT: f32 = 0.006;

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use egui::{Align2, Button, Color32, Rect, Rgba, RichText, Ui, vec2};
-use safi_assets::Line;
 use safi_core::ecs::{Entity, World};
 use safi_core::gizmo::{Gizmo, GizmoColor, GizmoDrawing, GizmoIcon, GizmoScope, GizmoView};
+use safi_visual::Line;
 
 use super::view::View;
 use crate::context::EditorContext;

@@ -1,8 +1,8 @@
 //! Converts between the screen and the world.
 
 use egui::{Pos2, Rect};
-use safi_assets::{DrawCamera, Ray};
 use safi_core::glam::{Vec2, Vec3};
+use safi_visual::{DrawCamera, Ray};
 
 /// The picture's place on the screen, and its point of view.
 #[derive(Clone, Copy)]
