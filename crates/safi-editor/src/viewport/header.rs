@@ -63,7 +63,6 @@ pub(super) fn show(
     let gizmos = egui::Button::selectable(false, format!("Gizmos  {}", icons::OPEN));
     let gizmos = right.add(gizmos.sense(egui::Sense::CLICK));
     Popup::menu(&gizmos.accessible_name("Gizmos"))
-        .align(egui::RectAlign::BOTTOM_END)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
         .show(|ui| overlay.menu(ui, cx.settings));
     let settings = &mut *cx.settings;
