@@ -71,6 +71,17 @@ extern "C" fn safi_open_scene(world: WorldMut, path: Text) -> bool {
     })
 }
 
+#[unsafe(no_mangle)]
+extern "C" fn safi_preload_scene(world: WorldMut, path: Text) -> bool {
+    worked(|| {
+        let path = safi::engine::AssetPath::new(path.get("path")?);
+        world.change(move |world| {
+            safi::store::Loaded::<Scene>::of(world).preload(path);
+            Ok(())
+        })
+    })
+}
+
 /// In C's JSON, a link to an entity is its flecs id as a decimal string.
 struct FlecsIds(WorldMut);
 

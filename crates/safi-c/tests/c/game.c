@@ -74,6 +74,22 @@ TEST(game_bodies_collide_and_report_it_once_a_pipeline) {
     CHECK(safi_body_velocity(world, ball, velocity, NULL) && fabsf(velocity[1] - 5) < 0.3f);
 }
 
+TEST(game_a_preloaded_scene_needs_its_file_no_more) {
+    FILE *file = fopen("wall.scene.json", "w");
+    fputs("{\"version\": 1, \"entities\": [{\"id\": \"wall\", \"components\": {\"Transform\": {},"
+          "\"Shape\": {\"Sphere\": {\"radius\": 1}}, \"Body\": {\"kind\": \"Fixed\"}}}]}", file);
+    fclose(file);
+    restart((SafiAppDesc){.assets = "."});
+    CHECK(safi_preload_scene(world, "wall.scene.json"));
+    play();
+    tick(STEP);
+    remove("wall.scene.json");
+    CHECK(safi_set_json(world, spawn_at(0, 0, 0), "Prefab", NULL, "{\"path\": \"wall.scene.json\"}"));
+    ticks(2, STEP);
+    SafiHit hit;
+    CHECK(safi_cast_ray(world, (float[]){0, 9, 0}, (float[]){0, -1, 0}, 99, NULL, &hit));
+}
+
 static void MarkHeight(ecs_iter_t *it) {
     strcat(trail, ecs_get(it->world, ball, SafiTransform)->position[1] < 1 ? "fell " : "still ");
 }

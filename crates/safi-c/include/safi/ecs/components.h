@@ -43,6 +43,10 @@ ecs_entity_t safi_find(const ecs_world_t *world, const char *name);
  * from the assets folder. */
 bool safi_open_scene(ecs_world_t *world, const char *path);
 
+/* Starts to load a scene that a Prefab will name later. In a window, the first instance of a file
+ * that was not preloaded gets its contents some frames late. */
+bool safi_preload_scene(ecs_world_t *world, const char *path);
+
 /* These reach every component that the Inspector shows, in the form that scene files have. Entity 0
  * stands for the world's singletons. `pointer` is a JSON pointer to one field, such as "/mass" or
  * "/velocity/1", or NULL for the whole. A link to an entity is its id as a decimal string. */
