@@ -42,7 +42,7 @@ pub(crate) struct Settings {
     pub(crate) scene: Option<PathBuf>,
     /// Set in the viewer, where opening a model replaces the scene.
     #[cfg(feature = "editor")]
-    pub(crate) stage: Option<crate::viewer::Stage>,
+    pub(crate) showroom: Option<crate::viewer::Showroom>,
     pub(crate) time: Option<TimeSource>,
     pub(crate) max_fps: Option<f64>,
     pub(crate) vsync: bool,
@@ -67,7 +67,7 @@ impl App {
             mode: None,
             scene: None,
             #[cfg(feature = "editor")]
-            stage: None,
+            showroom: None,
             time: None,
             max_fps: None,
             vsync: true,
@@ -109,9 +109,17 @@ impl App {
         self
     }
 
-    /// Adds a [`Plugin`], now. A second one of the same type is ignored.
-    pub fn plugin(self, plugin: impl Plugin) -> Self {
-        self.add_plugin(|engine| Ok(engine.add_plugin(plugin)?))
+    /// Adds a [`Plugin`], now. A second one of the same type is ignored if the type has no fields.
+    /// Otherwise it is an error, since its settings would be lost.
+    pub fn plugin<P: Plugin>(self, plugin: P) -> Self {
+        self.add_plugin(|engine| match engine.has_plugin::<P>() && size_of::<P>() > 0 {
+            true => Err(Error::Usage(format!(
+                "the plugin `{}` has been added already, so these settings would be lost; add it \
+                 once, before the plugins that need it",
+                std::any::type_name::<P>()
+            ))),
+            false => Ok(engine.add_plugin(plugin)?),
+        })
     }
 
     /// Lets a function set up the engine, now: one part of a game, or anything that has no method

@@ -96,14 +96,13 @@ impl Error {
         self.exit_code().into()
     }
 
-    /// Gives one of Safi's own errors its variant back.
-    pub(crate) fn from_boxed(error: BoxError) -> Self {
+    /// The UI is a hook too, and its errors have a variant of their own.
+    pub(crate) fn from_hook(error: safi_core::HookError) -> Self {
         #[cfg(feature = "ui")]
-        let error = match error.downcast() {
-            Ok(failure) => return Self::Ui(*failure),
-            Err(other) => other,
-        };
-        error.downcast().map_or_else(Self::Other, |own| *own)
+        if error.cause.is::<safi_ui::UiError>() {
+            return (error.cause.downcast()).map_or_else(Self::Other, |failure| Self::Ui(*failure));
+        }
+        Self::Other(error.into())
     }
 
     pub(crate) fn write(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {

@@ -2,6 +2,8 @@
 
 mod start;
 
+use std::collections::HashMap;
+
 use safi_core::glam::UVec2;
 use safi_core::{Edit, Engine, Frame, HostState, LoopPoint, Mode, Span, WorldExt};
 use safi_scene::{RecordingError, Timeline, TimelineError};
@@ -23,6 +25,8 @@ pub(crate) struct Game {
     /// The input and edits gathered so far for the next frame.
     pub(crate) next: Frame,
     pub(crate) host: HostState,
+    /// A hook has asked for the cursor to stay free.
+    pub(crate) wants_cursor: bool,
     /// The user has closed the window.
     pub(crate) closed: bool,
     pub(crate) signals: Option<Signals>,
@@ -32,8 +36,8 @@ pub(crate) struct Game {
     time: TimeSource,
     /// Why the recording ended early, which is also the run's result.
     lost_recording: Option<RecordingError>,
-    /// The editor logs a hook's error once, however many frames repeat it.
-    last_hook_error: String,
+    /// The last frame in which each error of a hook came, so that the editor logs a run of them once.
+    hook_errors: HashMap<String, u64>,
 }
 
 impl Game {
@@ -46,7 +50,7 @@ impl Game {
             self.engine.world_mut().sync_foreign();
             self.engine.world_mut().propagate_transforms();
         }
-        self.gather(frontend)?;
+        self.gather(frontend);
         if is_first {
             self.time.forget_loading();
         }
@@ -54,6 +58,7 @@ impl Game {
             Some(dt) => (self.next.dt, self.next.measured) = (dt, false),
             None => self.time.measure(&mut self.next),
         }
+        self.fill()?;
         self.tick(frontend)?;
         self.show(frontend)?;
         if is_first {
@@ -62,15 +67,20 @@ impl Game {
         Ok(())
     }
 
-    /// Fills the next frame from the window, the editor, the plugins and `--key`.
-    fn gather(&mut self, frontend: &mut dyn Frontend) -> Result<()> {
+    /// Adds to the next frame what the user did in the window and the editor.
+    fn gather(&mut self, frontend: &mut dyn Frontend) {
         let (was_live, waiting) = (self.timeline.is_live(), self.next.edits.len());
         frontend.gather(self);
-        if self.timeline.is_live() {
-            self.run_hooks(LoopPoint::FillFrame)?;
-        } else if was_live {
+        if was_live && !self.timeline.is_live() {
             // The user has just gone into the past, where these edits would start a branch.
             self.next.edits.drain(..waiting);
+        }
+    }
+
+    /// Adds to the next frame what comes from the plugins and from `--key`.
+    fn fill(&mut self) -> Result<()> {
+        if self.timeline.is_live() {
+            self.run_hooks(LoopPoint::FillFrame)?;
         }
         let now = self.engine.clock().frame_count() + 1;
         while let Some(event) = self.keys.next(now) {
@@ -94,7 +104,6 @@ impl Game {
         let now = self.engine.clock().frame_count();
         self.frames_run += u64::from(!replaying || now > before);
         self.has_played |= self.engine.in_run();
-        self.host.is_seeking = self.timeline.seeking().is_some();
         self.host.is_still = self.timeline.is_looking_back() && now == before;
         if replaying && ticked.is_ok() {
             self.log_end_of_replay(now);
@@ -141,30 +150,37 @@ impl Game {
             // No frame has run to do this, and the editor's camera still moves.
             safi_assets::redraw(self.engine.world_mut());
         }
-        self.host.wants_cursor = false;
         self.run_hooks(LoopPoint::AfterTick)?;
-        if !self.timeline.is_live() {
-            // In a replay or the past the next frame is already known, so drop the hooks' edits.
-            self.next.edits.clear();
-        }
         frontend.show(self)
     }
 
     fn run_hooks(&mut self, point: LoopPoint) -> Result<()> {
-        let Err(error) = (self.engine).run_loop_hooks(point, &mut self.next, &mut self.host) else {
-            return Ok(());
-        };
-        if !self.host.has_editor {
-            return Err(Error::from_boxed(error));
-        }
-        if self.timeline.is_live() && self.engine.mode() == Mode::Play {
-            self.next.edits.push(Edit::SetMode(Mode::Paused));
-        }
-        if self.last_hook_error != error.to_string() {
-            tracing::error!("{error}");
-            self.last_hook_error = error.to_string();
+        self.host.is_live = self.timeline.is_live();
+        self.host.is_replay = self.timeline.replay_progress().is_some();
+        self.host.is_seeking = self.timeline.seeking().is_some();
+        let output = (self.engine).run_loop_hooks(point, &mut self.next, &self.host);
+        self.wants_cursor = output.wants_cursor;
+        for error in output.errors {
+            if !self.host.has_editor || point == LoopPoint::Start {
+                return Err(Error::from_hook(error));
+            }
+            self.pause_for(error.to_string());
         }
         Ok(())
+    }
+
+    /// Logs a hook's error if it is new, or if it is why the game pauses.
+    fn pause_for(&mut self, error: String) {
+        let pause = Edit::SetMode(Mode::Paused);
+        let plays = self.host.is_live && self.engine.mode() == Mode::Play;
+        let pauses = plays && !self.next.edits.contains(&pause);
+        self.next.edits.extend(pauses.then_some(pause));
+        let now = self.frames_run;
+        self.hook_errors.retain(|_, last| *last + 1 >= now);
+        if pauses || !self.hook_errors.contains_key(&error) {
+            tracing::error!("{error}");
+        }
+        self.hook_errors.insert(error, now);
     }
 
     /// Whether the game, the user, a signal, `--frames` or a replay's end has ended the run.

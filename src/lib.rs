@@ -64,6 +64,8 @@ mod runner;
 mod signals;
 mod terminal;
 mod time_source;
+#[cfg(feature = "ui")]
+pub mod ui;
 #[cfg(feature = "editor")]
 mod viewer;
 
@@ -84,8 +86,6 @@ pub use safi_editor as editor;
 #[cfg(feature = "physics")]
 pub use safi_physics as physics;
 pub use safi_scene as scene;
-#[cfg(feature = "ui")]
-pub use safi_ui as ui;
 #[cfg(feature = "window")]
 pub use safi_window::Error as WindowError;
 pub use serde_json;

@@ -3,8 +3,14 @@
 use safi_core::Engine;
 use safi_render::{Gpu, PassError, PassStage, RenderPass, RenderPasses};
 
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for safi_core::Engine {}
+}
+
 /// Adds render passes to an [`Engine`].
-pub trait RenderPassExt {
+pub trait RenderPassExt: sealed::Sealed {
     /// Adds a pass to the window's picture and to screenshots. `make` is called by each renderer
     /// when it first draws, so a run that draws nothing never calls it.
     ///

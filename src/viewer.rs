@@ -67,9 +67,9 @@ impl Viewer {
     }
 
     fn app_in(self, root: PathBuf) -> Result<App> {
-        let stage = Stage { bare: self.bare };
+        let showroom = Showroom { bare: self.bare };
         let mut app = App::new().assets(root).add_system(Phase::Game, spin);
-        app.settings.stage = Some(stage);
+        app.settings.showroom = Some(showroom);
         let path = match self.file {
             Some(file) if is_scene(&file) => return Ok(app.scene(file)),
             Some(file) if Replay::open(&file).is_ok() => {
@@ -82,7 +82,7 @@ impl Viewer {
         };
         let world = app.engine.world_mut();
         let model = Assets::of(world).model(path.clone())?;
-        stage.spawn(world, path, &model)?;
+        showroom.spawn(world, path, &model)?;
         Ok(app)
     }
 }
@@ -116,12 +116,12 @@ fn spin(dt: Dt, mut spinners: Query<(&mut Transform, &Spin)>) {
 
 /// What the viewer puts around a model.
 #[derive(Clone, Copy)]
-pub(crate) struct Stage {
+pub(crate) struct Showroom {
     bare: bool,
 }
 
-impl Stage {
-    /// The stage as a scene, which can replace the open one through a frame.
+impl Showroom {
+    /// The showroom as a scene, which can replace the open one through a frame.
     pub(crate) fn scene(self, path: AssetPath, model: &ModelData) -> Result<Scene> {
         const NAME: &str = "untitled.scene.json";
         let mut world = World::new();

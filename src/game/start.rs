@@ -1,8 +1,10 @@
 //! How a run begins: from its scene or from a recording's, on which platform, and with which parts
 //! of the timeline.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
+use safi_assets::Assets;
 use safi_core::store::AssetStore;
 use safi_core::{AssetRoot, Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode};
 use safi_scene::{Recorder, RecordingStart, Replay, Scene, Timeline};
@@ -42,13 +44,15 @@ impl Game {
             options = RunOptions::default();
             (options.headless, options.frames) = (true, Some(0));
         }
+        // The app may have set one of its own, which must be the store before anything loads.
+        Assets::of(engine.world()).use_in(engine.world_mut());
         let scene = (settings.scene.as_ref()).map(|path| AssetRoot::of(engine.world()).join(path));
         outputs::prepare(&mut engine, &options, scene.as_deref())?;
         #[cfg(feature = "window")]
         if options.needs_gpu() {
             settings.gpu.start();
         }
-        let (mut timeline, start) = begin(&mut engine, &mut settings, &options)?;
+        let (timeline, start) = begin(&mut engine, &mut settings, &options)?;
         engine.set_presenting(options.needs_gpu());
 
         let mut next = Frame::default();
@@ -74,9 +78,6 @@ impl Game {
         let mut host = HostState::default();
         host.has_window = !options.headless;
         host.has_editor = host.has_window && settings.editor;
-        let started = engine.run_loop_hooks(LoopPoint::Start, &mut next, &mut host);
-        started.map_err(crate::Error::from_boxed)?;
-        record(&mut timeline, &start, &options)?;
         let mut game = Self {
             engine,
             timeline,
@@ -84,14 +85,17 @@ impl Game {
             options,
             next,
             host,
+            wants_cursor: false,
             closed: false,
             signals: None,
             frames_run: 0,
             has_played: false,
             time,
             lost_recording: None,
-            last_hook_error: String::new(),
+            hook_errors: HashMap::new(),
         };
+        game.run_hooks(LoopPoint::Start)?;
+        record(&mut game.timeline, &start, &game.options)?;
         game.time.restart();
         Ok((game, platform))
     }

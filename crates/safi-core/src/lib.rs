@@ -59,7 +59,7 @@ pub use frame::Frame;
 pub use geometry::{Geometry, GeometrySource, Triangles};
 pub use glam;
 pub use input::{Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, MouseButton};
-pub use loop_hook::{HostState, LoopContext, LoopHook, LoopPoint};
+pub use loop_hook::{HookError, HostState, LoopContext, LoopHook, LoopOutput, LoopPoint};
 pub use mode::{Control, EditorState, Mode, Presentation, in_mode};
 pub use mode_key::ModeKey;
 pub use name::{FallbackName, Generated, Name, display_name};

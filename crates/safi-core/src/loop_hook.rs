@@ -1,21 +1,27 @@
 //! Work that goes on around the ticks: sources of input, and devices that follow the game.
 
-use safi_ecs::BoxError;
+use std::any::type_name;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use safi_ecs::{self as ecs, BoxError};
 
 use crate::{Engine, Frame};
 
 /// A plugin's part in the program's loop. It is outside the simulation, so it may use devices, the
 /// network and the wall clock, and it changes the game only by adding to the next [`Frame`].
 ///
-/// An error ends the run. In the editor it is logged, and pauses the game.
+/// While the timeline is not [live](HostState::is_live), edits that a hook adds are dropped.
+///
+/// An error or a panic ends the run. Once the editor is running, it is logged instead, and pauses
+/// the game.
 pub trait LoopHook: 'static {
-    /// Runs once, before the first frame.
+    /// Runs once, before the other methods. If it fails, the hook is dropped.
     fn start(&mut self, _context: &mut LoopContext) -> Result<(), BoxError> {
         Ok(())
     }
 
     /// Adds input and edits to the frame that is about to run. It is not called during a replay or
-    /// while the timeline shows the past, where the frames are already known.
+    /// while the timeline shows the past, and so not for the frame that starts a branch.
     fn fill_frame(&mut self, _context: &mut LoopContext) -> Result<(), BoxError> {
         Ok(())
     }
@@ -51,13 +57,44 @@ pub struct LoopContext<'a> {
     /// The engine. Change only what is outside the simulation, such as transient singletons: any
     /// other change is in no frame, so a replay would miss it.
     pub engine: &'a mut Engine,
-    /// The next frame to run.
+    /// The next live frame. After a tick its `dt` is still that of the last one. A replay runs its
+    /// own frames in place of it.
     pub frame: &'a mut Frame,
     /// How the program is running.
-    pub host: &'a mut HostState,
+    pub host: &'a HostState,
+    wants_cursor: bool,
 }
 
-/// What the program around an engine tells its hooks, and is told by them.
+impl LoopContext<'_> {
+    /// Call it after a tick to keep the game from capturing the cursor, as an open menu does.
+    pub fn keep_cursor_free(&mut self) {
+        self.wants_cursor = true;
+    }
+}
+
+/// What came of [`Engine::run_loop_hooks`].
+#[derive(Debug, Default)]
+#[must_use]
+#[non_exhaustive]
+pub struct LoopOutput {
+    /// Whether a hook asked to [keep the cursor free](LoopContext::keep_cursor_free).
+    pub wants_cursor: bool,
+    /// The hooks that failed, in their order.
+    pub errors: Vec<HookError>,
+}
+
+/// A [`LoopHook`]'s error or panic.
+#[derive(Debug, thiserror::Error)]
+#[error("the loop hook `{hook}` failed: {cause}")]
+#[non_exhaustive]
+pub struct HookError {
+    /// The name of the hook's type, or of a frame source's function.
+    pub hook: &'static str,
+    /// What went wrong.
+    pub cause: BoxError,
+}
+
+/// What the program around an engine tells its hooks.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct HostState {
@@ -65,6 +102,10 @@ pub struct HostState {
     pub has_window: bool,
     /// Whether the editor is open around the game.
     pub has_editor: bool,
+    /// Whether ticks run new frames. They do not in a replay, or while the timeline shows the past.
+    pub is_live: bool,
+    /// Whether a recording is being played.
+    pub is_replay: bool,
     /// Whether a seek is under way, so that the world is at no moment that anyone asked for.
     pub is_seeking: bool,
     /// Whether the last tick ran no frame, because the timeline holds the past still.
@@ -73,8 +114,6 @@ pub struct HostState {
     pub typed: String,
     /// The window's scale.
     pub pixels_per_point: f32,
-    /// Set it after a tick to keep the cursor free, as an open menu does.
-    pub wants_cursor: bool,
 }
 
 impl Default for HostState {
@@ -82,11 +121,12 @@ impl Default for HostState {
         Self {
             has_window: false,
             has_editor: false,
+            is_live: true,
+            is_replay: false,
             is_seeking: false,
             is_still: false,
             typed: String::new(),
             pixels_per_point: 1.0,
-            wants_cursor: false,
         }
     }
 }
@@ -99,46 +139,83 @@ impl<F: FnMut(&Engine, &mut Frame) -> Result<(), BoxError> + 'static> LoopHook f
     }
 }
 
+pub(crate) struct AddedHook {
+    hook: Box<dyn LoopHook>,
+    name: &'static str,
+    has_started: bool,
+}
+
+impl AddedHook {
+    fn call(&mut self, point: LoopPoint, context: &mut LoopContext) -> Result<(), BoxError> {
+        if !self.has_started {
+            self.hook.start(context)?;
+            self.has_started = true;
+        }
+        match point {
+            LoopPoint::Start => Ok(()),
+            LoopPoint::FillFrame => self.hook.fill_frame(context),
+            LoopPoint::BeforeTick => self.hook.before_tick(context),
+            LoopPoint::AfterTick => self.hook.after_tick(context),
+        }
+    }
+}
+
 impl Engine {
     /// Adds a hook to the program's loop. Hooks run in the order of adding.
-    pub fn add_loop_hook(&mut self, hook: impl LoopHook) {
-        self.plugins.hooks.push(Box::new(hook));
+    pub fn add_loop_hook<H: LoopHook>(&mut self, hook: H) {
+        self.add_named_hook(type_name::<H>(), Box::new(hook));
     }
 
     /// Adds a source of input or edits, such as a device, a bot or a socket: a hook that only
     /// [fills frames](LoopHook::fill_frame). What it adds is recorded, so a replay runs without it.
-    pub fn add_frame_source(
-        &mut self,
-        source: impl FnMut(&Self, &mut Frame) -> Result<(), BoxError> + 'static,
-    ) {
-        self.add_loop_hook(FrameSource(source));
+    pub fn add_frame_source<F>(&mut self, source: F)
+    where
+        F: FnMut(&Self, &mut Frame) -> Result<(), BoxError> + 'static,
+    {
+        let name = type_name::<F>().trim_end_matches("::{{closure}}");
+        self.add_named_hook(name, Box::new(FrameSource(source)));
     }
 
-    /// Calls one method of every hook, and gives the first error. An `App` does this; a loop of
-    /// your own must too.
+    fn add_named_hook(&mut self, name: &'static str, hook: Box<dyn LoopHook>) {
+        self.plugins.hooks.push(AddedHook {
+            hook,
+            name,
+            has_started: false,
+        });
+    }
+
+    /// Calls one method of every hook. An `App` does this; a loop of your own must too.
     pub fn run_loop_hooks(
         &mut self,
         point: LoopPoint,
         frame: &mut Frame,
-        host: &mut HostState,
-    ) -> Result<(), BoxError> {
-        let mut hooks = std::mem::take(&mut self.plugins.hooks);
-        let context = &mut LoopContext {
+        host: &HostState,
+    ) -> LoopOutput {
+        let (mut hooks, edits) = (std::mem::take(&mut self.plugins.hooks), frame.edits.len());
+        let mut context = LoopContext {
             engine: self,
             frame,
             host,
+            wants_cursor: false,
         };
-        let mut first = Ok(());
-        for hook in &mut hooks {
-            first = first.and(match point {
-                LoopPoint::Start => hook.start(context),
-                LoopPoint::FillFrame => hook.fill_frame(context),
-                LoopPoint::BeforeTick => hook.before_tick(context),
-                LoopPoint::AfterTick => hook.after_tick(context),
-            });
+        let mut errors = Vec::new();
+        hooks.retain_mut(|added| {
+            let outcome = catch_unwind(AssertUnwindSafe(|| added.call(point, &mut context)));
+            let outcome = outcome.unwrap_or_else(|panic| Err(ecs::Error::from_panic(panic).into()));
+            let hook = added.name;
+            errors.extend(outcome.err().map(|cause| HookError { hook, cause }));
+            added.has_started
+        });
+        let wants_cursor = context.wants_cursor;
+        if !host.is_live {
+            // An edit would hold the replay, or start a branch and so discard the run's future.
+            frame.edits.truncate(edits);
         }
         hooks.append(&mut self.plugins.hooks);
         self.plugins.hooks = hooks;
-        first
+        LoopOutput {
+            wants_cursor,
+            errors,
+        }
     }
 }

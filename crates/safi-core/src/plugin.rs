@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use safi_ecs::BoxError;
 
-use crate::{Engine, Error, LoopHook, Result};
+use crate::loop_hook::AddedHook;
+use crate::{Engine, Error, Result};
 
 /// One part of an engine or a game: its components, systems, asset types and tools.
 ///
@@ -43,7 +44,7 @@ pub trait Plugin: 'static {
 #[derive(Default)]
 pub(crate) struct Plugins {
     added: HashSet<TypeId>,
-    pub(crate) hooks: Vec<Box<dyn LoopHook>>,
+    pub(crate) hooks: Vec<AddedHook>,
     extensions: HashMap<TypeId, Box<dyn Any>>,
 }
 

@@ -66,7 +66,7 @@ impl LoopHook for UiHook {
 
     /// Puts what the player did into the next frame.
     fn after_tick(&mut self, context: &mut LoopContext) -> Result<(), BoxError> {
-        let (engine, host) = (&*context.engine, &mut *context.host);
+        let (engine, host) = (&*context.engine, context.host);
         let mut interface = self.interface.0.borrow_mut();
         self.halted &= host.is_seeking || engine.mode() == Mode::Paused;
         if !host.is_seeking && !self.halted {
@@ -82,7 +82,9 @@ impl LoopHook for UiHook {
                 Err(error) => return Err(error.into()),
             }
         }
-        host.wants_cursor |= interface.wants_cursor();
+        if interface.wants_cursor() {
+            context.keep_cursor_free();
+        }
         Ok(())
     }
 }

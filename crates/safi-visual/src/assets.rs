@@ -53,6 +53,13 @@ impl Assets {
         assets
     }
 
+    /// Makes this the world's store, to share it among worlds. It gains the loaders that the world
+    /// has. Do it before anything loads.
+    pub fn use_in(self, world: &mut World) {
+        world.set_singleton(self);
+        Self::unite(world);
+    }
+
     /// Makes this singleton and the world's [`AssetStore`] one store. A game may have set one of
     /// its own, to share it among worlds, and that one stays.
     pub(crate) fn unite(world: &mut World) {

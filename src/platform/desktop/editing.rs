@@ -43,9 +43,9 @@ impl Editing {
         let mut editor = Editor::new();
         let program = std::env::current_exe().unwrap_or_else(|_| "safi".into());
         editor.remember_layout(&program.file_stem().unwrap_or_default().to_string_lossy());
-        editor.models_are_added(settings.stage.is_none());
+        editor.models_are_added(settings.showroom.is_none());
         // The viewer has no game to give the mouse to, so its camera stays in the user's hands.
-        editor.play_through_game_camera(settings.stage.is_none());
+        editor.play_through_game_camera(settings.showroom.is_none());
         let mut document = Document::new();
         document.autosave_in(Document::default_autosave_folder());
 
@@ -66,7 +66,7 @@ impl Editing {
             context: egui::Context::default(),
             editor,
             document,
-            opener: Opener::new(settings.stage),
+            opener: Opener::new(settings.showroom),
             app_title: settings.title.clone(),
             last_pass: None,
             _listener: listener,

@@ -12,14 +12,14 @@ use safi_editor::Editor;
 use safi_scene::{Document, SceneEdit};
 
 use crate::Result;
-use crate::viewer::{self, Stage};
+use crate::viewer::{self, Showroom};
 
 /// Frames enough for a Stop, the new scene and its transforms to arrive.
 const FRAMES_TO_ARRIVE: u8 = 8;
 
 pub(super) struct Opener {
     /// In the viewer a model replaces the scene; in a game it is added.
-    stage: Option<Stage>,
+    showroom: Option<Showroom>,
     loading: Option<Loading>,
     /// Keeps the last model in memory until its entity asks for it.
     loaded: Option<Arc<ModelData>>,
@@ -36,9 +36,9 @@ struct Loading {
 }
 
 impl Opener {
-    pub(super) fn new(stage: Option<Stage>) -> Self {
+    pub(super) fn new(showroom: Option<Showroom>) -> Self {
         Self {
-            stage,
+            showroom,
             loading: None,
             loaded: None,
             awaited_camera: (FRAMES_TO_ARRIVE, None),
@@ -93,7 +93,7 @@ impl Opener {
             Poll::Ready(Err(_)) => {}
             Poll::Ready(Ok(model)) => {
                 let model = self.loaded.insert(model);
-                let Some(stage) = self.stage else {
+                let Some(showroom) = self.showroom else {
                     return add_model(loading.path, document);
                 };
                 if document.is_dirty() && document.edit_state() != loading.agreed_at {
@@ -101,7 +101,7 @@ impl Opener {
                     editor.request_open(loading.path.under(AssetRoot::of(engine.world())));
                     return Ok(());
                 }
-                document.open_unsaved(engine, &stage.scene(loading.path, model)?)?;
+                document.open_unsaved(engine, &showroom.scene(loading.path, model)?)?;
                 self.await_camera(engine.world());
             }
         }
@@ -132,7 +132,7 @@ impl Opener {
             .transform_vector3(Vec3::NEG_Z)
             .normalize_or(Vec3::NEG_Z);
         editor.look_at(eye, eye + forward * orbit_distance(eye, forward));
-        if self.stage.is_some() {
+        if self.showroom.is_some() {
             let names = world.read::<(Entity, &Name)>().into_iter();
             let mut cubes = names.filter(|(_, name)| name.as_str() == viewer::CUBE);
             editor.select(cubes.next().map(|(cube, _)| cube));

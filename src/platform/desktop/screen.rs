@@ -107,7 +107,7 @@ impl Frontend for ScreenFrame<'_> {
         let options = game.engine.world().singleton::<WindowOptions>();
         let options = options.copied().unwrap_or_default();
         let playing = game.timeline.is_live() && game.engine.mode() == Mode::Play;
-        let game_captures = options.capture_cursor && playing && !game.host.wants_cursor;
+        let game_captures = options.capture_cursor && playing && !game.wants_cursor;
         window.set_cursor_captured(game_captures || screen.shell_captures_cursor);
         window.set_fullscreen(options.fullscreen);
         if !screen.seen {
