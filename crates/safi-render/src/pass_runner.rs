@@ -72,7 +72,7 @@ impl PassRunner {
             if slot.problem.is_none() {
                 match guarded(inputs.gpu, || slot.record(index, inputs)) {
                     Ok(pass) => recorded.extend(pass),
-                    Err(message) => slot.switch_off(message),
+                    Err(failure) => slot.fail(failure),
                 }
             }
         }
@@ -80,8 +80,8 @@ impl PassRunner {
     }
 
     pub(crate) fn submit(&mut self, gpu: &Gpu, pass: RecordedPass) {
-        if let Err(message) = guarded(gpu, || Ok(gpu.queue.submit([pass.commands]))) {
-            self.slots[pass.slot].switch_off(message);
+        if let Err(failure) = guarded(gpu, || Ok(gpu.queue.submit([pass.commands]))) {
+            self.slots[pass.slot].fail(failure);
         }
     }
 }
@@ -119,16 +119,27 @@ impl Slot {
         }))
     }
 
-    fn switch_off(&mut self, message: String) {
+    fn fail(&mut self, failure: Failure) {
+        self.pass = None;
+        let Failure::Fault(message) = failure else {
+            return;
+        };
         let name = self.factory.name.clone();
         let problem = Problem::Pass { name, message };
         tracing::error!("{problem}");
-        (self.pass, self.problem) = (None, Some(problem));
+        self.problem = Some(problem);
     }
 }
 
-/// Turns an error, a panic or a fault that wgpu finds in `work` into one line.
-fn guarded<T>(gpu: &Gpu, work: impl FnOnce() -> Result<T, PassError>) -> Result<T, String> {
+enum Failure {
+    /// It may pass, so the pass is made again in the next frame.
+    OutOfMemory,
+    /// The pass is switched off.
+    Fault(String),
+}
+
+/// Catches an error, a panic or a fault that wgpu finds in `work`.
+fn guarded<T>(gpu: &Gpu, work: impl FnOnce() -> Result<T, PassError>) -> Result<T, Failure> {
     let filters = [
         ErrorFilter::Internal,
         ErrorFilter::OutOfMemory,
@@ -139,18 +150,18 @@ fn guarded<T>(gpu: &Gpu, work: impl FnOnce() -> Result<T, PassError>) -> Result<
     // Scopes are popped innermost first. Invalid commands follow from the other two faults.
     let [validation, memory, internal] =
         [validation, memory, internal].map(|scope| pollster::block_on(scope.pop()));
-    if let Some(error) = internal.or(memory).or(validation) {
-        return Err(one_line(error));
+    if memory.is_some() {
+        return Err(Failure::OutOfMemory);
     }
-    match outcome {
-        Ok(result) => result.map_err(one_line),
-        Err(panic) => {
+    let fault = match (internal.or(validation), outcome) {
+        (Some(error), _) => one_line(error),
+        (None, Ok(Ok(value))) => return Ok(value),
+        (None, Ok(Err(error))) => one_line(error),
+        (None, Err(panic)) => {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
-            Err(one_line(format!(
-                "it panicked: {}",
-                text.unwrap_or("no message")
-            )))
+            one_line(format!("it panicked: {}", text.unwrap_or("no message")))
         }
-    }
+    };
+    Err(Failure::Fault(fault))
 }
