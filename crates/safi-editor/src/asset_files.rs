@@ -76,14 +76,37 @@ impl Kind {
     }
 }
 
+/// A file under the asset folder that the engine has a loader for.
+///
+/// As an egui drag-and-drop payload, it can be dropped in the viewport or on a field in the Inspector.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct AssetFile {
+pub struct AssetFile {
     /// From the asset folder, with forward slashes.
     pub(crate) path: String,
     pub(crate) kind: Kind,
 }
 
 impl AssetFile {
+    /// Its path from the asset folder, with forward slashes.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The [icon](crate::icons) of its kind.
+    pub fn icon(&self) -> &'static str {
+        self.kind.icon()
+    }
+
+    /// Whether it can become an entity, as a model or a prefab can.
+    pub fn is_placeable(&self) -> bool {
+        self.kind.is_placeable()
+    }
+
+    /// Whether the editor can open it in place of the scene.
+    pub fn is_openable(&self) -> bool {
+        matches!(self.kind, Kind::Scene | Kind::Model)
+    }
+
     /// Whether to offer it for the field with this name, such as `Material texture`.
     pub(crate) fn suits(&self, field: &str) -> bool {
         let wanted = match field.split(' ').next() {

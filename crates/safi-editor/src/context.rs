@@ -1,8 +1,11 @@
 //! What all panels share during one pass.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use egui::Ui;
 use safi_core::ecs::{Component, Entity, World};
-use safi_core::{Edit, Engine, Mode, ModeKey};
+use safi_core::{Edit, Engine, Mode, ModeKey, Schedule};
 use safi_document::{Document, SceneEdit};
 use safi_timeline::{Seek, Timeline};
 use serde::Serialize;
@@ -37,9 +40,11 @@ pub struct EditorContext<'a> {
     pub(crate) commands: Vec<Command>,
     /// Whether the user changed the scene in this pass.
     pub(crate) edited: bool,
+    /// Whether a panel has asked for systems' times in this pass.
+    pub(crate) profiles: bool,
 }
 
-impl EditorContext<'_> {
+impl<'a> EditorContext<'a> {
     /// The world.
     pub fn world(&self) -> &World {
         self.engine.world()
@@ -53,6 +58,32 @@ impl EditorContext<'_> {
     /// The run's history, if the host keeps one.
     pub fn timeline(&self) -> Option<&Timeline> {
         self.timeline.as_deref()
+    }
+
+    /// Every system in running order, with its outcome and time in the last frame. The engine is
+    /// profiled for as long as some panel asks in every pass.
+    pub fn schedule(&mut self) -> safi_core::Result<Schedule> {
+        self.profiles = true;
+        self.engine.schedule()
+    }
+
+    /// The files under the asset folder that the engine can load, as of a few seconds ago.
+    pub fn asset_files(&self) -> &'a [AssetFile] {
+        self.assets
+    }
+
+    /// Makes an entity of a [placeable](AssetFile::is_placeable) file, in front of the camera.
+    pub fn add_to_scene(&mut self, file: &AssetFile) {
+        self.commands
+            .extend(file.is_placeable().then(|| Command::Create {
+                recipe: Recipe::File(Arc::new(file.clone())),
+                as_child: false,
+            }));
+    }
+
+    /// Opens a scene or a model, after asking about unsaved work.
+    pub fn open_file(&mut self, path: impl Into<PathBuf>) {
+        self.commands.push(Command::OpenFile(path.into()));
     }
 
     /// Where to send messages for the Log panel.

@@ -59,6 +59,8 @@ struct Tools {
     copied: Option<String>,
     /// egui drops a field's focus on Escape before the pass, but that key must still go to the field.
     was_typing: bool,
+    /// Whether the panels have the engine's profiler on.
+    profiles: bool,
     /// File commands wait one frame, so that what was being typed is in the scene by then.
     arriving: Vec<Command>,
     due: Vec<Command>,
@@ -209,6 +211,7 @@ impl Editor {
             edits: Vec::new(),
             commands: Vec::new(),
             edited: false,
+            profiles: false,
         };
         let tools = &mut self.tools;
         let changed = std::mem::replace(&mut self.status, status) != status;
@@ -364,6 +367,9 @@ impl Tools {
             dock.show(ui, &mut all, cx);
         });
         panels.schedule.observe(cx);
+        if std::mem::replace(&mut self.profiles, cx.profiles) != cx.profiles {
+            cx.engine.set_profiling(cx.profiles);
+        }
         let picture = panels.viewport.view.map_or(whole, |view| view.rect);
         panels.log.notices(ui, cx.log, picture);
         banners::show(ui, picture, cx, &mut self.fault, &mut self.dialogs);

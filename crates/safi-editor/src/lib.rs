@@ -56,6 +56,7 @@ mod viewport;
 mod widgets;
 mod workspace;
 
+pub use asset_files::AssetFile;
 pub use context::EditorContext;
 pub use editor::Editor;
 pub use egui;

@@ -1,18 +1,15 @@
 //! The Assets panel: the files under the asset folder that the engine can use.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use egui::{ScrollArea, Sense, Ui};
 use safi_core::store::{AssetStore, LoadError};
 use safi_core::{AssetPath, AssetRoot};
 
-use crate::asset_files::{AssetFile, Kind};
-use crate::command::Command;
+use crate::asset_files::AssetFile;
 use crate::context::EditorContext;
 use crate::panel::Panel;
 use crate::panel_info::{DockPlace, PanelInfo};
-use crate::recipe::Recipe;
 use crate::theme::{self, ROW};
 use crate::{icons, widgets};
 
@@ -29,7 +26,8 @@ impl Panel for AssetsPanel {
 
     fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
         let root = AssetRoot::of(cx.world()).to_owned();
-        if cx.assets.is_empty() {
+        let files = cx.asset_files();
+        if files.is_empty() {
             let folder = std::path::absolute(root.join(".")).unwrap_or(root);
             let message = format!(
                 "Models, scenes, images and sounds in {} show here",
@@ -39,10 +37,7 @@ impl Panel for AssetsPanel {
         }
         widgets::search(ui, &mut self.search, "Search assets");
         let needle = self.search.to_lowercase();
-        let shown = cx
-            .assets
-            .iter()
-            .filter(|f| widgets::matches(&f.path, &needle));
+        let shown = files.iter().filter(|f| widgets::matches(f.path(), &needle));
         let shown: Vec<_> = shown.collect();
         let errors = cx
             .world()
@@ -53,7 +48,7 @@ impl Panel for AssetsPanel {
         let scroll = ScrollArea::vertical().auto_shrink(false);
         scroll.show_rows(ui, ROW, shown.len(), |ui, range| {
             for file in &shown[range] {
-                let failed = errors.iter().find(|(path, _)| path.as_str() == file.path);
+                let failed = errors.iter().find(|(path, _)| path.as_str() == file.path());
                 row(ui, cx, &root, file, failed.map(|(_, error)| error));
             }
         });
@@ -67,13 +62,13 @@ fn row(
     file: &AssetFile,
     error: Option<&LoadError>,
 ) {
-    let (folder, name) = file.path.rsplit_once('/').unwrap_or(("", &file.path));
-    let response = widgets::list_row(ui, &file.path, false, Sense::CLICK | Sense::DRAG);
+    let (folder, name) = file.path().rsplit_once('/').unwrap_or(("", file.path()));
+    let response = widgets::list_row(ui, file.path(), false, Sense::CLICK | Sense::DRAG);
     let rect = response.rect;
     let (left, right) = rect.split_left_right_at_x(rect.left() + ROW + 2.0);
     match error {
         Some(_) => widgets::icon(ui, left, icons::ERROR, theme::RED),
-        None => widgets::icon(ui, left, file.kind.icon(), theme::WEAK),
+        None => widgets::icon(ui, left, file.icon(), theme::WEAK),
     }
     widgets::text(ui, right, name, theme::body(), theme::TEXT);
     let named = ui
@@ -85,37 +80,31 @@ fn row(
     }
     response.dnd_set_drag_payload(file.clone());
     if response.dragged() {
-        widgets::carried(ui, file.kind.icon(), name);
+        widgets::carried(ui, file.icon(), name);
     }
-    let recipe = Recipe::File(Arc::new(file.clone()));
-    let add = Command::Create {
-        recipe,
-        as_child: false,
-    };
-    let placeable = file.kind.is_placeable();
+    let placeable = file.is_placeable();
     response.context_menu(|ui| {
         if placeable && ui.button("Add to the scene").clicked() {
-            cx.commands.push(add.clone());
+            cx.add_to_scene(file);
         }
-        if matches!(file.kind, Kind::Scene | Kind::Model) && ui.button("Open").clicked() {
-            let path = AssetPath::new(&file.path).under(root);
-            cx.commands.push(Command::OpenFile(path));
+        if file.is_openable() && ui.button("Open").clicked() {
+            cx.open_file(AssetPath::new(file.path()).under(root));
         }
         if let Some(store) = cx.world().singleton::<AssetStore>()
-            && (error.is_some() || store.loaded().contains(&AssetPath::new(&file.path)))
+            && (error.is_some() || store.loaded().contains(&AssetPath::new(file.path())))
             && ui.button("Reload").clicked()
         {
-            store.reload(file.path.as_str());
+            store.reload(file.path());
         }
         if ui.button("Copy path").clicked() {
-            ui.ctx().copy_text(file.path.clone());
+            ui.ctx().copy_text(file.path().to_owned());
         }
     });
     if placeable && response.double_clicked() {
-        cx.commands.push(add);
+        cx.add_to_scene(file);
     }
     response.on_hover_ui(|ui| {
-        ui.label(if folder.is_empty() { name } else { &file.path });
+        ui.label(if folder.is_empty() { name } else { file.path() });
         if let Some(error) = error {
             ui.colored_label(theme::RED, error.to_string());
         }

@@ -24,8 +24,6 @@ pub(crate) struct SchedulePanel {
     /// Each system's time in milliseconds, smoothed so that it can be read.
     times: HashMap<String, f32>,
     search: String,
-    shown: bool,
-    profiling: bool,
 }
 
 enum Line<'a> {
@@ -40,8 +38,7 @@ impl Panel for SchedulePanel {
     }
 
     fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
-        self.shown = true;
-        let schedule = match cx.engine.schedule() {
+        let schedule = match cx.schedule() {
             Ok(schedule) => schedule,
             Err(error) => return drop(ui.colored_label(theme::RED, error.to_string())),
         };
@@ -77,18 +74,14 @@ impl Panel for SchedulePanel {
                 }
             });
         ui.add_space(6.0);
-        self.graph(ui, &cx.engine.clock());
+        self.graph(ui, &cx.engine().clock());
     }
 }
 
 impl SchedulePanel {
-    /// Call after the panels, in every pass. The profiler runs only while this one shows.
-    pub(crate) fn observe(&mut self, cx: &mut EditorContext) {
-        let shown = std::mem::take(&mut self.shown);
-        if std::mem::replace(&mut self.profiling, shown) != shown {
-            cx.engine.set_profiling(shown);
-        }
-        let clock = cx.engine.clock();
+    /// Notes the last frame's length. Call it in every pass, since the toolbar shows the rate too.
+    pub(crate) fn observe(&mut self, cx: &EditorContext) {
+        let clock = cx.engine().clock();
         let (frame, step) = std::mem::replace(&mut self.seen, (clock.frame_count(), clock.steps()));
         if clock.frame_count() == frame + 1 && !clock.delta().is_zero() {
             let milliseconds = clock.delta().as_secs_f32() * 1e3;

@@ -1,11 +1,13 @@
 //! The Timeline panel: a scrub bar over the fixed steps of the run.
 
 use egui::{Align2, CursorIcon, Key, Painter, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use safi_core::Engine;
 use safi_timeline::{Seek, Timeline};
 
 use crate::context::EditorContext;
 use crate::panel::Panel;
 use crate::panel_info::{DockPlace, PanelInfo};
+use crate::status::Status;
 use crate::widgets::{self, IconButton};
 use crate::{icons, theme};
 
@@ -22,16 +24,20 @@ impl Panel for TimelinePanel {
     }
 
     fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
-        show(ui, cx);
+        let Some(timeline) = cx.timeline() else {
+            return widgets::placeholder(ui, "History is off");
+        };
+        if let Some(seek) = show(ui, cx.engine(), timeline) {
+            cx.seek(seek);
+        }
     }
 }
 
-fn show(ui: &mut Ui, cx: &mut EditorContext) {
-    let step_seconds = cx.engine.clock().step_length().as_secs_f64();
-    let color = cx.status.look().2;
-    let Some(timeline) = cx.timeline.as_deref_mut() else {
-        return widgets::placeholder(ui, "History is off");
-    };
+/// Returns where the user wants to go.
+fn show(ui: &mut Ui, engine: &Engine, timeline: &Timeline) -> Option<Seek> {
+    let step_seconds = engine.clock().step_length().as_secs_f64();
+    let color = Status::of(engine, Some(timeline)).look().2;
+    let mut wanted = None;
     let steps = timeline.step_range();
     let (first, last) = steps.clone().map_or((0, 0), |steps| steps.into_inner());
     let now = timeline.step().clamp(first, last);
@@ -67,7 +73,7 @@ fn show(ui: &mut Ui, cx: &mut EditorContext) {
                 .add_enabled(possible, IconButton::new(icon, name))
                 .clicked()
             {
-                timeline.go_to(seek);
+                wanted = Some(seek);
             }
         }
         ui.add_space(10.0);
@@ -99,9 +105,7 @@ fn show(ui: &mut Ui, cx: &mut EditorContext) {
     let span = (last as f64).max(MIN_SECONDS / step_seconds);
     let x_of = |step: u64| track.left() + track.width() * (step as f64 / span) as f32;
     ruler(&painter, track, span * step_seconds);
-    if steps.is_none() {
-        return;
-    }
+    steps.as_ref()?;
 
     let band = track.with_min_y(track.top() + 20.0).shrink2(vec2(0.0, 4.0));
     painter.rect_filled(band.with_max_x(x_of(last)), 2.0, theme::RAISED);
@@ -122,7 +126,7 @@ fn show(ui: &mut Ui, cx: &mut EditorContext) {
         ((share * span).round() as u64).clamp(first, last)
     };
     if let Some(pointer) = bar.interact_pointer_pos() {
-        timeline.go_to(Seek::Step(step_at(pointer.x)));
+        wanted = Some(Seek::Step(step_at(pointer.x)));
     } else if let Some(pointer) = bar.hover_pos() {
         painter.vline(x_of(step_at(pointer.x)), rect.y_range(), (1.0, theme::WEAK));
         for (key, seek) in [
@@ -130,11 +134,12 @@ fn show(ui: &mut Ui, cx: &mut EditorContext) {
             (Key::ArrowRight, Seek::StepForward),
         ] {
             if ui.input(|input| input.key_pressed(key)) && !ui.ctx().text_edit_focused() {
-                timeline.go_to(seek);
+                wanted = Some(seek);
             }
         }
     }
     bar.on_hover_cursor(CursorIcon::ResizeHorizontal);
+    wanted
 }
 
 fn summary(timeline: &Timeline) -> String {
