@@ -10,7 +10,10 @@ mod features;
 #[cfg(target_os = "linux")]
 mod level;
 mod manual;
+mod memory_files;
 mod new_game;
+mod plugins;
+mod prefab_reloads;
 mod program;
 mod release;
 mod render_passes;
@@ -19,6 +22,7 @@ mod runner;
 mod scenes;
 mod simulation_version;
 mod starter;
+mod store;
 mod support;
 mod viewer;
 #[cfg(target_os = "linux")]

@@ -37,6 +37,8 @@ pub(crate) struct Notes {
     pub(crate) looked_for: BTreeSet<PathBuf>,
     pub(crate) dependencies: Vec<(TypeId, AssetPath)>,
     pub(crate) warnings: Vec<String>,
+    /// What the loader wants logged about its failure.
+    pub(crate) failure_warning: Option<String>,
 }
 
 impl LoadContext {
@@ -76,9 +78,7 @@ impl LoadContext {
     /// The contents of another file that the asset is made from.
     pub fn bytes_of(&self, path: &AssetPath) -> Result<Vec<u8>, LoadError> {
         if !path.is_file() {
-            let cause = "no asset has this name";
-            let error = LoadError::new(path.as_str(), LoadErrorKind::Unreadable, cause);
-            return Err(error.with_advice("add it to `Assets` first"));
+            return Err(LoadError::unknown_name(path.as_str()));
         }
         read_limited(self, &self.locate(path), self.max_bytes)
     }
@@ -136,6 +136,10 @@ impl LoadContext {
             }
         };
         let mut notes = std::mem::take(&mut *self.notes());
+        if let Err(error) = &result {
+            let warning = catch_unwind(AssertUnwindSafe(|| loader.warning(&self.path, error)));
+            notes.failure_warning = warning.unwrap_or_else(|_| Some(error.to_string()));
+        }
         // Threads read an asset's other files in any order, and its hash must not depend on that.
         if let Some((_, others)) = notes.read.split_first_mut() {
             others.sort_by(|a, b| a.path.cmp(&b.path));

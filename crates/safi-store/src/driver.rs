@@ -1,6 +1,5 @@
 //! How the frame and the timeline drive a store. Games have no need of it.
 
-use std::any::TypeId;
 use std::sync::Arc;
 use std::task::Poll;
 
@@ -23,11 +22,16 @@ fn hashed<T: Asset>(version: Version) -> Hashed<T> {
     (typed(version), hash)
 }
 
-/// The name of a type of asset, if it has a loader.
-pub fn kind_name<T: Asset>(store: &AssetStore) -> Option<&'static str> {
-    let state = store.0.lock();
-    let shelf = &state.shelves[state.find(TypeId::of::<T>())?];
-    Some(shelf.loaders.first()?.name())
+/// Logs why an asset failed to load, unless that has been done.
+pub fn log_error<T: Asset>(store: &AssetStore, path: &AssetPath) {
+    let state = &mut *store.0.lock();
+    let shelf = state.shelf::<T>();
+    if let Some(entry) = state.shelves[shelf].entries.get_mut(path)
+        && let Some(error) = &entry.error
+        && !std::mem::replace(&mut entry.is_error_logged, true)
+    {
+        tracing::warn!("{error}");
+    }
 }
 
 /// A number that changes whenever [`AssetStore::files`] may have.
@@ -64,9 +68,8 @@ pub fn load_version<T: Asset>(
 ) -> Result<Hashed<T>, LoadError> {
     let outcome = store.wait_until(|state| {
         let shelf = state.shelf::<T>();
-        let mut replaced = state.shelves[shelf].replaced.iter();
-        match replaced.find(|(old, version)| old == path && version.hash == hash) {
-            Some((_, version)) => Poll::Ready(Ok(version.clone())),
+        match state.shelves[shelf].replaced.get(&(path.clone(), hash)) {
+            Some(version) => Poll::Ready(Ok(version.clone())),
             None => store.0.latest(state, shelf, path, Priority::Urgent),
         }
     });
@@ -84,7 +87,8 @@ pub fn expire<T: Asset>(store: &AssetStore) {
     for (path, entry) in shelf.entries.iter_mut().filter(|(_, entry)| !entry.added) {
         entry.cancel();
         entry.error = None;
-        (shelf.replaced).extend(entry.current.take().map(|old| (path.clone(), old)));
+        let old = entry.current.take();
+        (shelf.replaced).extend(old.map(|old| ((path.clone(), old.hash), old)));
     }
     store.0.finished.notify_all();
 }

@@ -15,6 +15,7 @@ pub(crate) struct Entry {
     pub(crate) current: Option<Version>,
     /// Why the latest load failed. An earlier one may still be current.
     pub(crate) error: Option<LoadError>,
+    pub(crate) is_error_logged: bool,
     /// The load under way, and the number that tells it from earlier ones.
     pub(crate) loading: Option<(u64, LoadProgress)>,
     /// The files whose change calls for a reload.
@@ -43,6 +44,18 @@ impl Entry {
             (None, Some(error)) if self.loading.is_none() => Poll::Ready(Err(error.clone())),
             _ => Poll::Pending,
         }
+    }
+
+    /// Notes a failed load. `warning` is the loader's, for an asset that has never loaded.
+    pub(crate) fn fail(&mut self, error: LoadError, warning: Option<String>) {
+        if self.error.as_ref() == Some(&error) {
+            return;
+        }
+        let warning = self.current.as_ref().map(|_| error.to_string()).or(warning);
+        if let Some(warning) = &warning {
+            tracing::warn!("{warning}");
+        }
+        (self.error, self.is_error_logged) = (Some(error), warning.is_some());
     }
 
     /// Whether it has no answer, and none on the way.

@@ -62,6 +62,15 @@ impl LoadError {
         }
     }
 
+    /// The error for a `safi:` name under which nothing has been added.
+    pub(crate) fn unknown_name(name: &str) -> Self {
+        let error = Self::new(name, LoadErrorKind::Unreadable, "no asset has this name");
+        Self {
+            is_missing: true,
+            ..error.with_advice("add it to `Assets` first")
+        }
+    }
+
     /// Sets the end of the message, which says what to do.
     #[must_use]
     pub fn with_advice(mut self, advice: &'static str) -> Self {

@@ -33,7 +33,7 @@ pub trait AssetLoader: Send + Sync + 'static {
     fn load(&self, file: &LoadContext) -> Result<Self::Asset, BoxError>;
 
     /// The warning to log when an asset fails to load at all, or `None` if its users report that
-    /// themselves. A failed reload is always logged.
+    /// themselves. A failed reload is always logged, as is a failure that `Loaded::get` would hide.
     fn warning(&self, _path: &AssetPath, error: &LoadError) -> Option<String> {
         Some(error.to_string())
     }

@@ -44,8 +44,9 @@ pub(crate) struct Shelf {
     type_name: &'static str,
     pub(crate) loaders: Vec<Arc<dyn AnyLoader>>,
     pub(crate) entries: BTreeMap<AssetPath, Entry>,
-    /// Versions that a reload replaced during this run, which an edit run again may name.
-    pub(crate) replaced: Vec<(AssetPath, Version)>,
+    /// Versions that a reload replaced during this run, which an edit run again may name. By path
+    /// and hash.
+    pub(crate) replaced: BTreeMap<(AssetPath, u64), Version>,
     /// Grows whenever an answer may have changed.
     pub(crate) revision: u64,
     /// The latest frame in which a reload ended while history was kept.
@@ -83,7 +84,7 @@ impl Shelf {
             type_name,
             loaders: Vec::new(),
             entries: BTreeMap::new(),
-            replaced: Vec::new(),
+            replaced: BTreeMap::new(),
             revision: 0,
             reloaded_at: None,
         }
@@ -197,7 +198,7 @@ impl Shared {
             let error = LoadError::new(path.as_str(), LoadErrorKind::Unsupported, cause);
             let error = error.with_advice("add one with `add_asset_loader`");
             tracing::warn!("{error}");
-            entry.error = Some(error);
+            (entry.error, entry.is_error_logged) = (Some(error), true);
             return;
         };
         state.has_reloaded |= !entry.is_blank();
@@ -222,7 +223,6 @@ impl Shared {
                     shelf,
                     path: &context.path,
                     ticket,
-                    loader: &*loader,
                 };
                 store.finish(&done, result, notes);
                 store.finished.notify_all();
@@ -250,7 +250,7 @@ impl Shared {
         }
         let asset = match result {
             Ok(asset) => asset,
-            Err(error) => return done.fail(entry, error),
+            Err(error) => return entry.fail(error, notes.failure_warning),
         };
         entry.error = None;
         let hash = notes.hash();
@@ -261,7 +261,7 @@ impl Shared {
                 tracing::warn!("{file}: {warning}");
             }
             let old = entry.current.replace(Version { asset, hash });
-            (shelf.replaced).extend(old.map(|old| (done.path.clone(), old)));
+            (shelf.replaced).extend(old.map(|old| ((done.path.clone(), old.hash), old)));
         }
         entry.dependencies.clone_from(&notes.dependencies);
         state.loads_finished += 1;
@@ -279,19 +279,4 @@ struct Done<'a> {
     shelf: usize,
     path: &'a AssetPath,
     ticket: u64,
-    loader: &'a dyn AnyLoader,
-}
-
-impl Done<'_> {
-    fn fail(&self, entry: &mut Entry, error: LoadError) {
-        let warning = match entry.current {
-            _ if entry.error.as_ref() == Some(&error) => None,
-            Some(_) => Some(error.to_string()),
-            None => self.loader.warning(self.path, &error),
-        };
-        if let Some(warning) = warning {
-            tracing::warn!("{warning}");
-        }
-        entry.error = Some(error);
-    }
 }

@@ -111,6 +111,7 @@ impl AssetStore {
     }
 
     /// Keeps an asset made by code, in place of any of that name, and gives its path: `safi:NAME`.
+    /// It has no history: a seek shows whichever was added last.
     pub fn add<T: Asset>(&self, name: &str, asset: T) -> AssetPath {
         let (mut state, path) = (self.0.lock(), AssetPath::from(format!("safi:{name}")));
         let shelf = state.shelf::<T>();

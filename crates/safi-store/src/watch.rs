@@ -12,6 +12,7 @@ use crate::state::State;
 use crate::{AssetPath, AssetStore};
 
 /// An exporter writes a file in many pieces, so it is read only once it has been left alone.
+/// `notify-debouncer-full` reports a file when its first event is this old, even in mid-write.
 const QUIET: Duration = Duration::from_millis(120);
 const RETRY: Duration = Duration::from_millis(250);
 

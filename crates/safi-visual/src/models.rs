@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use safi_core::ecs::{Component, Entity, With, Without, World};
-use safi_core::store::Loaded;
+use safi_core::store::{AssetStore, Loaded};
 use safi_core::{AssetPath, AssetRoot, Geometry};
 
 use crate::{Assets, CustomMesh, Image, LoadedModel, Material, Model, ModelData, Shader, Sky};
@@ -21,7 +21,7 @@ struct MeshGeometry;
 /// The revisions at which every entity last had the right model and geometry.
 #[derive(Component, Default)]
 #[component(transient, path = "safi::Resolved")]
-pub(crate) struct Resolved(Option<[u64; 2]>);
+pub(crate) struct Resolved(Option<[u64; 3]>);
 
 /// Hands a model that has arrived, or been reloaded, to the entities that name it.
 pub(crate) fn on_loaded(world: &mut World, path: &AssetPath) {
@@ -33,7 +33,14 @@ pub(crate) fn on_loaded(world: &mut World, path: &AssetPath) {
 
 /// Gives each entity the model and the geometry that its components now ask for.
 pub(crate) fn resolve(world: &mut World) {
-    let revisions = |world: &World| [world.revision::<Model>(), world.revision::<CustomMesh>()];
+    let revisions = |world: &World| {
+        let models = Loaded::<ModelData>::revision(world);
+        [
+            world.revision::<Model>(),
+            world.revision::<CustomMesh>(),
+            models,
+        ]
+    };
     let root = AssetRoot::of(world);
     let same_root = |given: &ModelRoot| given.0.as_os_str() == root.as_os_str();
     let moved = !world.singleton().is_some_and(same_root);
@@ -59,10 +66,14 @@ pub(crate) fn resolve(world: &mut World) {
 }
 
 fn hand_out(world: &mut World, entities: &[Entity]) {
+    let store = AssetStore::of(world);
     let models = Loaded::<ModelData>::scope(world, |world, models| {
         let path = |&entity: &Entity| Some(&world.get::<Model>(entity)?.path);
         // All are started before any is waited for, so that they load side by side.
-        (entities.iter().filter_map(path)).for_each(|path| models.preload(path));
+        let paths = entities.iter().filter_map(path);
+        for path in paths.filter(|path| !path.is_empty() && !models.contains(*path)) {
+            let _ = store.request::<ModelData>(path);
+        }
         let mut load = |path: &AssetPath| {
             let (data, path) = (models.get(path)?, path.clone());
             Some(LoadedModel { path, data })

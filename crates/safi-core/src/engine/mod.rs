@@ -61,6 +61,7 @@ impl Engine {
         world.init_singleton::<Rng>();
         world.init_singleton::<RunContext>();
         world.init_singleton::<SetupContext>();
+        world.init_singleton::<crate::store::AssetStore>();
         world.register::<Name>();
         world.register::<Generated>();
         let mut engine = Self {

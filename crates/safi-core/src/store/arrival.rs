@@ -34,19 +34,20 @@ enum Background {
 }
 
 impl Loading {
-    pub(super) fn waits<T: Asset>(&self, store: &AssetStore) -> bool {
-        match self.background {
+    pub(super) fn waits<T: Asset>(&self, all: &AssetTypes) -> bool {
+        let known = all.types.iter().find(|one| one.id == TypeId::of::<T>());
+        match (self.background, known) {
             _ if !self.past_first_frame => true,
-            Background::None => true,
-            Background::Models => driver::kind_name::<T>(store) != Some(MODELS),
-            // Nothing would ever announce an asset that has no loader.
-            Background::All => driver::kind_name::<T>(store).is_none(),
+            // Nothing would ever announce a type that the engine does not know.
+            (Background::None, _) | (_, None) => true,
+            (Background::Models, Some(known)) => known.name != MODELS,
+            (Background::All, _) => false,
         }
     }
 
     pub(super) fn waits_for<T: Asset>(world: &World) -> bool {
         let loading = world.singleton::<Self>().zip(world.singleton());
-        loading.is_none_or(|(loading, store)| loading.waits::<T>(store))
+        loading.is_none_or(|(loading, all)| loading.waits::<T>(all))
     }
 }
 
@@ -88,7 +89,7 @@ type Sweeper = Arc<dyn Fn(&mut World) + Send + Sync>;
 /// What the engine knows of each type of asset, and who is to hear of them.
 #[derive(Component, Default)]
 #[component(transient, path = "safi::AssetTypes")]
-pub(super) struct AssetTypes {
+pub struct AssetTypes {
     pub(super) types: Vec<AssetType>,
     pub(super) listeners: Vec<(TypeId, Listener)>,
     pub(super) sweepers: Vec<Sweeper>,
@@ -101,7 +102,7 @@ pub(super) struct AssetType {
     name: &'static str,
     announce: fn(&World, &AssetStore, &str, &mut Vec<Edit>),
     receive: fn(&mut World, &AssetPath, Option<u64>) -> Result<(), LoadError>,
-    pub(super) wait_for_all: fn(&mut World),
+    pub(super) wait_for_preloads: fn(&mut World),
     pub(super) keep_in_store: fn(&World, &AssetStore),
 }
 
@@ -112,7 +113,7 @@ impl AssetType {
             name,
             announce: announce::<T>,
             receive: receive::<T>,
-            wait_for_all: |world| Loaded::<T>::of(world).wait_for_all(),
+            wait_for_preloads: Loaded::<T>::wait_for_preloads,
             keep_in_store: |world, store| {
                 let assets = world.singleton::<LoadedAssets<T>>();
                 store.keep::<T>(assets.iter().flat_map(|assets| assets.held.keys()));

@@ -89,24 +89,23 @@ impl LoopHook for AnnounceLoads {
     }
 }
 
-/// Counts the frame, and now and then lets go of what is no longer used.
+/// Ends the loads that this frame waits for, and now and then lets go of what is no longer used.
 fn end_frame(world: &mut World) {
-    let Some(loading) = world.singleton_mut::<Loading>() else {
-        return;
-    };
-    let is_first = !std::mem::replace(&mut loading.past_first_frame, true);
+    // By index, since a steady frame must not allocate.
+    let mut nth = 0;
+    while let Some(&known) = world.init_singleton::<AssetTypes>().types.get(nth) {
+        (known.wait_for_preloads)(world);
+        nth += 1;
+    }
+    let loading = world.init_singleton::<Loading>();
+    loading.past_first_frame = true;
     loading.frames_since_sweep = (loading.frames_since_sweep + 1) % FRAMES_BETWEEN_SWEEPS;
     if loading.frames_since_sweep == 0 {
         sweep(world);
-    } else if is_first {
-        for known in world.init_singleton::<AssetTypes>().types.clone() {
-            (known.wait_for_all)(world);
-        }
     }
 }
 
 fn sweep(world: &mut World) {
-    // By index, since a steady frame must not allocate.
     for nth in 0..world.init_singleton::<AssetTypes>().sweepers.len() {
         let sweeper = world.init_singleton::<AssetTypes>().sweepers[nth].clone();
         sweeper(world);

@@ -8,7 +8,7 @@ use std::task::Poll;
 use safi_ecs::{self as ecs, Component, SystemParam, World, source};
 use safi_store::{Asset, AssetPath, AssetRoot, AssetStore, LoadError, driver};
 
-use super::arrival::Loading;
+use super::arrival::{AssetTypes, Loading};
 
 /// The simulation's assets of one type. Snapshots share them, so each keeps the versions it had.
 #[derive(Component)]
@@ -17,6 +17,10 @@ pub struct LoadedAssets<T: Asset> {
     pub(super) held: BTreeMap<AssetPath, Held<T>>,
     /// The folder from which their paths count.
     root: PathBuf,
+    /// Counts the changes to `held`.
+    revision: u64,
+    /// Whether a load has been started in this frame.
+    has_asked: bool,
 }
 
 pub(super) struct Held<T> {
@@ -24,7 +28,9 @@ pub(super) struct Held<T> {
     pub(super) hash: u64,
     /// It was given by code, so no file can replace it.
     pub(super) inserted: bool,
-    /// It has come or been named since [`Loaded::unload_unused`] last ran.
+    /// It was preloaded or inserted, so it stays even if nothing uses it.
+    pinned: bool,
+    /// It has come or been asked for since [`Loaded::unload_unused`] last ran.
     used: bool,
 }
 
@@ -37,6 +43,7 @@ impl<T> Held<T> {
             },
             asset: answer.map_ok(|(asset, _)| asset),
             inserted: false,
+            pinned: false,
             used: true,
         }
     }
@@ -57,6 +64,7 @@ impl<T: Asset> Clone for LoadedAssets<T> {
         Self {
             held: self.held.clone(),
             root: self.root.clone(),
+            ..*self
         }
     }
 }
@@ -66,6 +74,8 @@ impl<T: Asset> Default for LoadedAssets<T> {
         Self {
             held: BTreeMap::new(),
             root: PathBuf::new(),
+            revision: 0,
+            has_asked: false,
         }
     }
 }
@@ -79,6 +89,7 @@ fn follow_root<T: Asset>(world: &mut World) {
         world.init_singleton::<AssetStore>().set_root(&root);
         let assets = world.init_singleton::<LoadedAssets<T>>();
         (assets.root, assets.held) = (root, BTreeMap::new());
+        assets.revision += 1;
     }
 }
 
@@ -132,14 +143,20 @@ impl<'w, T: Asset> Loaded<'w, T> {
         work(world, &mut loaded)
     }
 
+    /// A number that differs whenever an asset of this type has been asked for anew, has arrived or
+    /// has gone. Code that skips its work while nothing changes must watch this too.
+    pub fn revision(world: &World) -> u64 {
+        (world.singleton::<LoadedAssets<T>>()).map_or(0, |assets| assets.revision)
+    }
+
     /// The asset at `path`. It is `None` until it has arrived, if it failed to load, and for the
     /// empty path.
     pub fn get(&mut self, path: impl Into<AssetPath>) -> Option<Arc<T>> {
         let path = Some(path.into()).filter(|path| !path.is_empty())?;
-        match self.poll(path) {
-            Poll::Ready(result) => result.ok(),
-            Poll::Pending => None,
-        }
+        let Poll::Ready(result) = self.poll(&path) else {
+            return None;
+        };
+        (result.inspect_err(|_| driver::log_error::<T>(&self.store, &path))).ok()
     }
 
     /// As [`get`](Self::get), and tells an asset that is on its way from one that failed. The
@@ -155,29 +172,36 @@ impl<'w, T: Asset> Loaded<'w, T> {
     /// The asset, waiting for it even in a window, which then stands still.
     pub fn wait(&mut self, path: impl Into<AssetPath>) -> Result<Arc<T>, LoadError> {
         let path = path.into();
-        if let Some(Poll::Ready(result)) = self.assets.held.get(&path).map(|held| &held.asset) {
+        if let Some(held) = self.assets.held.get_mut(&path)
+            && let Poll::Ready(result) = &held.asset
+        {
+            held.used = true;
             return result.clone();
         }
         let result = driver::load::<T>(&self.store, &path);
-        let held = Held::new(Poll::Ready(result.clone()));
-        self.assets.held.insert(path, held);
+        self.put(path, Held::new(Poll::Ready(result.clone())));
         result.map(|(asset, _)| asset)
     }
 
-    /// Starts to load an asset that will be needed later. What a startup system preloads is there
-    /// by the end of the first frame.
+    /// Starts to load an asset that will be needed later, and keeps it until it is
+    /// [unloaded](Self::unload). With no window, and in a program's first frame, it is there by the
+    /// end of the frame.
     pub fn preload(&mut self, path: impl Into<AssetPath>) {
         let path = path.into();
         if !path.is_empty() {
-            self.ask(path);
+            self.ask(path).pinned = true;
         }
     }
 
-    fn ask(&mut self, path: AssetPath) -> &Held<T> {
-        self.assets.held.entry(path).or_insert_with_key(|path| {
+    fn ask(&mut self, path: AssetPath) -> &mut Held<T> {
+        let assets = &mut *self.assets;
+        let held = assets.held.entry(path).or_insert_with_key(|path| {
             let _ = self.store.request::<T>(path);
+            (assets.revision, assets.has_asked) = (assets.revision + 1, true);
             Held::new(Poll::Pending)
-        })
+        });
+        held.used = true;
+        held
     }
 
     /// Whether the asset at `path` has arrived. It starts no load.
@@ -190,41 +214,55 @@ impl<'w, T: Asset> Loaded<'w, T> {
     pub fn insert(&mut self, path: impl Into<AssetPath>, asset: T) {
         let held = Held {
             inserted: true,
+            pinned: true,
             ..Held::new(Poll::Ready(Ok((Arc::new(asset), 0))))
         };
-        self.assets.held.insert(path.into(), held);
+        self.put(path.into(), held);
     }
 
     /// Lets go of an asset. Its memory is freed once no snapshot holds it.
     pub fn unload(&mut self, path: impl Into<AssetPath>) {
-        self.assets.held.remove(&path.into());
+        self.assets.revision += u64::from(self.assets.held.remove(&path.into()).is_some());
     }
 
     /// Lets go of all of them.
     pub fn unload_all(&mut self) {
         self.assets.held.clear();
+        self.assets.revision += 1;
     }
 
-    /// Lets go of those that are not `in_use`, unless they have come since the last call.
+    /// Lets go of those that are not `in_use` and have not been asked for since the last call.
+    /// Preloaded and inserted ones stay.
     pub fn unload_unused<'a>(&mut self, in_use: impl IntoIterator<Item = &'a AssetPath>) {
+        let all = &mut self.assets.held;
         for path in in_use {
-            if let Some(held) = self.assets.held.get_mut(path) {
+            if let Some(held) = all.get_mut(path) {
                 held.used = true;
             }
         }
-        (self.assets.held).retain(|_, held| std::mem::take(&mut held.used));
+        let before = all.len();
+        all.retain(|_, held| std::mem::take(&mut held.used) || held.pinned);
+        self.assets.revision += u64::from(all.len() != before);
     }
 
-    pub(super) fn wait_for_all(&mut self) {
-        for (path, held) in &mut self.assets.held {
-            if held.asset.is_pending() {
-                *held = Held::new(Poll::Ready(driver::load(&self.store, path)));
-            }
+    /// If frames wait for this type, ends the loads that this frame has started.
+    pub(super) fn wait_for_preloads(world: &mut World) {
+        let assets = world.singleton_mut::<LoadedAssets<T>>();
+        if !assets.is_some_and(|assets| std::mem::take(&mut assets.has_asked)) {
+            return;
+        }
+        let mut loaded = Loaded::<T>::of(world);
+        let all = loaded.assets.held.iter();
+        let pending = all.filter(|(_, held)| loaded.waits && held.asset.is_pending());
+        for path in pending.map(|(path, _)| path.clone()).collect::<Vec<_>>() {
+            let _ = loaded.wait(path);
         }
     }
 
-    pub(super) fn put(&mut self, path: AssetPath, held: Held<T>) {
+    pub(super) fn put(&mut self, path: AssetPath, mut held: Held<T>) {
+        held.pinned |= self.assets.held.get(&path).is_some_and(|old| old.pinned);
         self.assets.held.insert(path, held);
+        self.assets.revision += 1;
     }
 }
 
@@ -233,6 +271,7 @@ impl<T: Asset> SystemParam for Loaded<'_, T> {
         source::Write<LoadedAssets<T>>,
         source::Read<AssetStore>,
         source::Read<Loading>,
+        source::Read<AssetTypes>,
     );
     type Setup = ();
     type Item<'w> = Loaded<'w, T>;
@@ -241,6 +280,7 @@ impl<T: Asset> SystemParam for Loaded<'_, T> {
         world.init_singleton::<LoadedAssets<T>>();
         world.init_singleton::<AssetStore>();
         world.init_singleton::<Loading>();
+        world.init_singleton::<AssetTypes>();
         Ok(())
     }
 
@@ -249,13 +289,13 @@ impl<T: Asset> SystemParam for Loaded<'_, T> {
     }
 
     fn build<'w>(
-        (assets, store, loading): <Self::Source as source::Source>::Item<'w>,
+        (assets, store, loading, types): <Self::Source as source::Source>::Item<'w>,
         (): &'w (),
     ) -> Loaded<'w, T> {
         Loaded {
             assets,
             store: store.clone(),
-            waits: loading.waits::<T>(store),
+            waits: loading.waits::<T>(types),
         }
     }
 }

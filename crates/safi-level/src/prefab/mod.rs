@@ -41,6 +41,8 @@ impl Prefab {
 #[component(internal, path = "safi::PrefabContents")]
 struct PrefabContents {
     path: AssetPath,
+    /// The [`Template::version`] that they were made from.
+    version: Option<u64>,
     roots: Vec<Entity>,
 }
 
@@ -49,8 +51,8 @@ struct PrefabContents {
 #[component(transient, path = "safi::PrefabCache")]
 pub(crate) struct PrefabCache {
     pub(crate) templates: Templates,
-    /// The revision of `Prefab` at which every instance had its contents, or was waiting for them.
-    current_at: Option<u64>,
+    /// The revisions at which every instance had its contents, or was waiting for them.
+    current_at: Option<[u64; 2]>,
 }
 
 /// What to do about a file that has not arrived.
@@ -89,17 +91,22 @@ fn template(world: &mut World, path: &AssetPath, if_loading: IfLoading) -> Optio
     (!is_late).then(|| with_templates(world, |world, all, fetch| all.get(world, path, fetch)))
 }
 
-/// Fills the instances of a file that has arrived or been reloaded.
+/// Fills the instances of a file that has arrived or changed, and those that it may have mended.
 pub(crate) fn on_loaded(world: &mut World, path: &AssetPath) {
-    let instances = world.read::<(Entity, &Prefab)>().into_iter();
-    let instances = instances.filter_map(|(entity, own)| (own.path == *path).then_some(entity));
-    let mut instances: Vec<_> = instances.collect();
-    // As with any asset, a reload that cannot be used leaves the old contents.
-    if !instances.is_empty() && template(world, path, IfLoading::Wait).is_some_and(|new| new.failed)
-    {
-        instances.retain(|&instance| !world.has::<PrefabContents>(instance));
+    let mut candidates = Vec::new();
+    for (entity, prefab, contents) in world.read::<(Entity, &Prefab, Option<&PrefabContents>)>() {
+        let version = contents.map(|contents| contents.version);
+        if prefab.path == *path || version == Some(None) {
+            candidates.push((entity, prefab.path.clone(), version));
+        }
     }
-    fill_instances(world, instances, IfLoading::Wait);
+    // As with any asset, a reload that cannot be used leaves the old contents.
+    let is_stale = |(entity, path, old): (_, _, Option<_>)| {
+        let new = template(world, &path, IfLoading::Wait)?.version();
+        (old.is_none_or(|old| new.is_some() && new != old)).then_some(entity)
+    };
+    let stale = candidates.into_iter().filter_map(is_stale).collect();
+    fill_instances(world, stale, IfLoading::Wait);
 }
 
 /// Gives every instance the contents that its `Prefab` names.
@@ -107,7 +114,9 @@ pub(crate) fn update_instances(world: &mut World) {
     let seen = world
         .singleton::<PrefabCache>()
         .and_then(|cache| cache.current_at);
-    if seen == Some(world.revision::<Prefab>()) {
+    // Taken first, since filling one instance may bring the file that another waits for.
+    let scenes = Loaded::<Scene>::revision(world);
+    if seen == Some([world.revision::<Prefab>(), scenes]) {
         return;
     }
     let mut stale = Vec::new();
@@ -120,8 +129,7 @@ pub(crate) fn update_instances(world: &mut World) {
         stale.extend(prefab.is_none().then_some(entity));
     }
     fill_instances(world, stale, IfLoading::LeaveEmpty);
-    let revision = world.revision::<Prefab>();
-    world.init_singleton::<PrefabCache>().current_at = Some(revision);
+    world.init_singleton::<PrefabCache>().current_at = Some([world.revision::<Prefab>(), scenes]);
 }
 
 pub(crate) fn fill_instances(world: &mut World, mut entities: Vec<Entity>, if_loading: IfLoading) {
@@ -149,6 +157,7 @@ pub(crate) fn fill_instances(world: &mut World, mut entities: Vec<Entity>, if_lo
             instance,
             PrefabContents {
                 path,
+                version: template.version(),
                 roots: inside,
             },
         );

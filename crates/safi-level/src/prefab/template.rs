@@ -1,8 +1,9 @@
 //! Prefab files, checked against a world's components and ready to spawn.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use safi_core::AssetPath;
 use safi_core::ecs::World;
 use safi_core::store::{LoadError, LoadErrorKind};
@@ -25,7 +26,17 @@ pub(super) struct Template {
     pub(super) records: Vec<EntityRecord>,
     /// Its file, or one that it places, cannot be used, so it has no records.
     pub(super) failed: bool,
+    /// It was built for another file's sake. If it failed, the fault may be in that file.
+    is_inner: bool,
     nested: Nested,
+}
+
+impl Template {
+    /// The hash of its own file, unless it failed.
+    pub(super) fn version(&self) -> Option<u64> {
+        let own = self.nested.files.first().and_then(|(_, hash)| *hash);
+        (!self.failed).then(|| own.unwrap_or(0))
+    }
 }
 
 /// What the prefabs that a scene places amount to.
@@ -33,8 +44,9 @@ pub(super) struct Template {
 pub(crate) struct Nested {
     entities: usize,
     levels: usize,
-    /// Each file that was looked at, with its hash if it loaded.
-    files: BTreeMap<AssetPath, Option<u64>>,
+    /// Each file that was looked at, with its hash if it loaded. Fetching a file changes the
+    /// simulation, so a check of a template must fetch in this order, as building it anew would.
+    files: IndexMap<AssetPath, Option<u64>>,
 }
 
 /// Templates by path. One is used only while its files are the same, so a reload or a seek needs no
@@ -60,9 +72,10 @@ impl Templates {
         path: &AssetPath,
         fetch: &mut Fetch,
     ) -> Arc<Template> {
-        self.current(path, fetch).unwrap_or_else(|| {
+        let known = self.current(path, fetch);
+        (known.filter(|known| !(known.failed && known.is_inner))).unwrap_or_else(|| {
             self.try_get(world, path, fetch).unwrap_or_else(|error| {
-                tracing::error!("the prefab {path} is left empty: {error}");
+                tracing::error!("the prefab {path} cannot be used: {error}");
                 self.0[path].clone()
             })
         })
@@ -111,7 +124,7 @@ impl Templates {
             template.records = checked.records;
             Ok(())
         });
-        template.failed = built.is_err();
+        (template.failed, template.is_inner) = (built.is_err(), chain.len() > 1);
         let template = Arc::new(template);
         self.0.insert(path, template.clone());
         built.map(|()| template)

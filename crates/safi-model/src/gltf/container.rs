@@ -133,6 +133,7 @@ fn parse_json(bytes: &[u8], budget: &Budget, warnings: &Warnings) -> Result<Valu
         let problem = if error.is_eof() {
             Problem::malformed("the JSON is cut short")
         } else if cause.contains("recursion limit") {
+            // serde_json tells this from a syntax error only in its message.
             Problem::too_large("the JSON is nested past the limit of 128 deep")
         } else {
             Problem::malformed(format!("the JSON is not valid ({cause})"))
