@@ -16,6 +16,8 @@ pub(crate) fn run(arguments: &[std::ffi::OsString]) -> Result {
         "--workspace",
         "--exclude",
         "xtask",
+        "--exclude",
+        "patrol",
         "--no-verify",
         "--target-dir",
     ]);
