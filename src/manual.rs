@@ -15,6 +15,9 @@ struct Actions;
 #[doc = include_str!("../docs/app.md")]
 struct App;
 
+#[doc = include_str!("../docs/assets.md")]
+struct Assets;
+
 #[doc = include_str!("../docs/c.md")]
 struct C;
 
@@ -39,6 +42,9 @@ struct Editor;
 #[doc = include_str!("../docs/frame.md")]
 struct Frame;
 
+#[doc = include_str!("../docs/glossary.md")]
+struct Glossary;
+
 #[doc = include_str!("../docs/input.md")]
 struct Input;
 
@@ -53,6 +59,9 @@ struct Performance;
 
 #[doc = include_str!("../docs/physics.md")]
 struct Physics;
+
+#[doc = include_str!("../docs/plugins.md")]
+struct Plugins;
 
 #[doc = include_str!("../docs/rendering.md")]
 struct Rendering;
