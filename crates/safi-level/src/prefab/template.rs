@@ -52,7 +52,11 @@ pub(crate) struct Nested {
 /// Templates by path. One is used only while its files are the same, so a reload or a seek needs no
 /// special care.
 #[derive(Default)]
-pub(crate) struct Templates(HashMap<AssetPath, Arc<Template>>);
+pub(crate) struct Templates {
+    built: HashMap<AssetPath, Arc<Template>>,
+    /// The error that was logged last for each path, until the path is built without one.
+    logged: HashMap<AssetPath, String>,
+}
 
 fn hash(fetched: &Result<Arc<Scene>, LoadError>) -> Option<u64> {
     fetched.as_ref().ok().map(|scene| scene.source().hash)
@@ -60,7 +64,7 @@ fn hash(fetched: &Result<Arc<Scene>, LoadError>) -> Option<u64> {
 
 impl Templates {
     fn current(&self, path: &AssetPath, fetch: &mut Fetch) -> Option<Arc<Template>> {
-        let template = self.0.get(path)?;
+        let template = self.built.get(path)?;
         let mut files = template.nested.files.iter();
         (files.all(|(path, then)| hash(&fetch(path)) == *then)).then(|| template.clone())
     }
@@ -75,8 +79,11 @@ impl Templates {
         let known = self.current(path, fetch);
         (known.filter(|known| !(known.failed && known.is_inner))).unwrap_or_else(|| {
             self.try_get(world, path, fetch).unwrap_or_else(|error| {
-                tracing::error!("the prefab {path} cannot be used: {error}");
-                self.0[path].clone()
+                let error = error.to_string();
+                if self.logged.insert(path.clone(), error.clone()).as_ref() != Some(&error) {
+                    tracing::error!("the prefab {path} cannot be used: {error}");
+                }
+                self.built[path].clone()
             })
         })
     }
@@ -89,6 +96,7 @@ impl Templates {
     ) -> Result<Arc<Template>> {
         let mut warnings = Vec::new();
         let template = self.build(world, &mut vec![path.clone()], fetch, &mut warnings)?;
+        self.logged.remove(path);
         for warning in warnings {
             tracing::warn!("{warning}");
         }
@@ -126,7 +134,7 @@ impl Templates {
         });
         (template.failed, template.is_inner) = (built.is_err(), chain.len() > 1);
         let template = Arc::new(template);
-        self.0.insert(path, template.clone());
+        self.built.insert(path, template.clone());
         built.map(|()| template)
     }
 
@@ -159,7 +167,7 @@ impl Templates {
             chain.push(path.clone());
             let built = self.build(world, chain, fetch, &mut checked.warnings);
             chain.pop();
-            let inner = &self.0[&path];
+            let inner = &self.built[&path];
             if is_new {
                 total.files.extend(inner.nested.files.clone());
             }

@@ -87,7 +87,7 @@ impl Camera {
     /// The ray through a place in the picture, for this camera at `pose` in the world.
     ///
     /// ```
-    /// use safi_assets::Camera;
+    /// use safi_visual::Camera;
     /// use safi_core::glam::Vec3;
     /// use safi_core::{Input, Transform};
     ///
