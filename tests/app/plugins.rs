@@ -210,3 +210,18 @@ fn a_late_hook_is_started_a_source_sets_the_time_and_a_panic_is_an_error() {
     );
     assert_eq!(game.engine().clock().steps(), 20);
 }
+
+/// No frame leads up to the first, so a seek to it runs no system.
+#[test]
+fn what_systems_drew_in_the_present_is_not_shown_at_the_start_of_the_run() {
+    let draw = |mut draw: Draw| draw.line(Vec3::ZERO, Vec3::X, Color::RED);
+    let app = App::new().history(Some(1 << 20));
+    let mut game = app.add_system(Phase::OnStore, draw).headless().unwrap();
+    game.engine_mut().set_presenting(true);
+    game.step(10).unwrap();
+    for (frame, lines) in [(5, 1), (1, 0)] {
+        safi::assets::redraw(game.seek(Seek::Frame(frame)).unwrap().world_mut());
+        let list = game.world().singleton::<safi::assets::DrawList>().unwrap();
+        assert_eq!(list.lines.len(), lines);
+    }
+}

@@ -13,7 +13,7 @@ mod surfaces;
 use std::mem::take;
 
 use safi_core::ecs::{Component, Entity, World};
-use safi_core::{DrawnPoses, GlobalTransform, Presentation, Shape};
+use safi_core::{Clock, DrawnPoses, GlobalTransform, Presentation, Shape};
 
 pub(crate) use self::fill::Poses;
 use self::rigs::Rigs;
@@ -84,8 +84,14 @@ pub(crate) fn is_presenting(world: &World) -> bool {
         .is_some_and(|shown: &Presentation| shown.on)
 }
 
-pub(crate) fn begin_frame(list: &mut DrawList) {
+/// The frame in which systems drew what the list holds for one frame only.
+#[derive(Component, Default)]
+#[component(transient, path = "safi::DrawnFrame")]
+pub(crate) struct DrawnFrame(Option<u64>);
+
+pub(crate) fn begin_frame(list: &mut DrawList, clock: &Clock, drawn: &mut DrawnFrame) {
     list.begin_frame();
+    drawn.0 = Some(clock.frame_count());
 }
 
 pub(crate) fn extract(world: &mut World) {
@@ -95,10 +101,15 @@ pub(crate) fn extract(world: &mut World) {
 }
 
 /// Brings the [`DrawList`] up to date with the world and the [`Viewport`], without a tick. What
-/// systems drew in the last frame stays.
+/// systems drew in the last frame stays, unless the world has been restored to another frame.
 pub fn redraw(world: &mut World) {
     let mut extraction = take(world.init_singleton::<Extraction>());
     let mut list = take(world.init_singleton::<DrawList>());
+    let now = world.singleton().map(Clock::frame_count);
+    let drawn = &mut world.init_singleton::<DrawnFrame>().0;
+    if drawn.take_if(|drawn| Some(*drawn) != now).is_some() {
+        list.begin_frame();
+    }
     extraction.update(world, &mut list);
     world.set_singleton(extraction);
     world.set_singleton(list);

@@ -3,6 +3,7 @@
 use safi_core::ecs::{BoxError, World};
 use safi_core::{Engine, IntoSystems, Phase, Plugin, Result, Shape};
 
+use crate::extract::DrawnFrame;
 use crate::loaders::{GltfLoader, ImageLoader, ShaderLoader};
 use crate::models::{self, ModelRoot, Resolved};
 use crate::posing::{self, AttachScratch};
@@ -63,6 +64,6 @@ fn register(world: &mut World) {
     }
     each!(register: Shape, Color, Material, Hidden, CustomMesh, Model, ModelPose, Attach);
     each!(register: AnimationPlayer, Camera, DirectionalLight, PointLight, SpotLight, Sky);
-    each!(init_singleton: DrawList, Viewport, ModelRoot, Resolved, AttachScratch);
+    each!(init_singleton: DrawList, Viewport, ModelRoot, Resolved, AttachScratch, DrawnFrame);
     Assets::unite(world);
 }
