@@ -21,8 +21,9 @@ impl AssetLoader for NumberLoader {
         match file.text()?.as_str() {
             "panic" => panic!("on purpose"),
             other if other.ends_with(".num") => {
-                let bytes = file.bytes_of(&file.relative(other))?;
-                Ok(Number(String::from_utf8(bytes)?.parse()?))
+                let path = file.relative(other);
+                let number = String::from_utf8(file.bytes_of(&path)?)?.parse();
+                Ok(Number(number.map_err(|cause| file.error_in(&path, cause))?))
             }
             digits => Ok(Number(digits.parse()?)),
         }

@@ -356,3 +356,21 @@ fn a_sound_with_a_misspelt_built_in_name_is_missing() {
     let clips = game.world().singleton::<Clips>().unwrap();
     assert!(clips.missing().eq([&AssetPath::new("safi:bep")]));
 }
+
+#[test]
+fn with_no_window_the_next_frame_has_a_reload_of_any_file_that_an_asset_is_made_from() {
+    let files = Files::default();
+    files.write("a.num", "b.num");
+    files.write("b.num", "0");
+    let mut game = files.app().headless().unwrap();
+    let read = |game: &mut Runner| Loaded::<Number>::of(game.world_mut()).get("a.num");
+    read(&mut game);
+    for number in 1..20 {
+        files.write("b.num", number.to_string());
+        store(&game).reload("b.num");
+        game.step(1).unwrap();
+        assert_eq!(read(&mut game).unwrap().0, number);
+    }
+    files.change(&game, "b.num", "x");
+    assert!(store(&game).problems()[0].starts_with("memory/b.num: invalid digit"));
+}

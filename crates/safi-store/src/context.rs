@@ -95,6 +95,11 @@ impl LoadContext {
         LoadError::new(self.file(), LoadErrorKind::Malformed, cause)
     }
 
+    /// An error in another file that the asset is made from.
+    pub fn error_in(&self, path: &AssetPath, cause: impl Display) -> LoadError {
+        LoadError::new(self.locate(path), LoadErrorKind::Malformed, cause)
+    }
+
     /// Logs a fault that the asset can be used with, once for each version of its files.
     pub fn warn(&self, warning: impl Display) {
         self.notes().warnings.push(warning.to_string());

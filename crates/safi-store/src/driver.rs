@@ -6,7 +6,7 @@ use std::task::Poll;
 pub use crate::history::Moment;
 use crate::history::{Version, VersionLog};
 use crate::jobs::Priority;
-use crate::state::Shelf;
+use crate::state::{Shelf, State};
 use crate::{Asset, AssetPath, AssetStore, LoadError};
 
 /// An asset, and the hash of its files' contents.
@@ -39,9 +39,25 @@ pub fn files_revision(store: &AssetStore) -> u64 {
     store.0.lock().loads_finished
 }
 
-/// Waits for the asset that belongs to the frame being run.
+/// Waits for the asset that belongs to the frame being run, and for all that it depends on.
 pub fn load<T: Asset>(store: &AssetStore, path: &AssetPath) -> Result<Hashed<T>, LoadError> {
-    store.wait_for::<T>(path).map(hashed)
+    let outcome = store.wait_for::<T>(path);
+    store.wait_until(|state| match awaits_dependency::<T>(state, path) {
+        true => Poll::Pending,
+        false => Poll::Ready(()),
+    });
+    outcome.map(hashed)
+}
+
+fn awaits_dependency<T: Asset>(state: &mut State, path: &AssetPath) -> bool {
+    let shelf = state.shelf::<T>();
+    let entry = state.shelves[shelf].entries.get(path);
+    let dependencies = entry.map(|entry| entry.dependencies.clone());
+    let mut waits = false;
+    state.visit_dependencies(dependencies.unwrap_or_default(), |entry| {
+        waits |= entry.loading.is_some() && entry.current.is_none();
+    });
+    waits
 }
 
 /// The hash of the newest version, once all that it depends on has loaded too. `None` if it failed.
@@ -49,12 +65,7 @@ pub fn latest_hash<T: Asset>(store: &AssetStore, path: &AssetPath) -> Poll<Optio
     let state = &mut *store.0.lock();
     let shelf = state.shelf::<T>();
     let outcome = std::task::ready!(store.0.latest(state, shelf, path, Priority::Queued));
-    let dependencies = state.shelves[shelf].entries[path].dependencies.clone();
-    let mut waits = false;
-    state.visit_dependencies(dependencies, |entry| {
-        waits |= entry.loading.is_some() && entry.current.is_none();
-    });
-    match waits {
+    match awaits_dependency::<T>(state, path) {
         true => Poll::Pending,
         false => Poll::Ready(outcome.ok().map(|version| version.hash)),
     }

@@ -122,13 +122,17 @@ impl AssetStore {
         path
     }
 
-    /// Reads the file at `path` again in the background, if it is in the store. If it is now bad,
-    /// the old contents stay.
+    /// Loads again, in the background, every asset in the store that is made from the file at `path`.
+    /// If the file is now bad, the old contents stay.
     pub fn reload(&self, path: impl Into<AssetPath>) {
         let (mut state, path) = (self.0.lock(), path.into());
+        let file = path.under(state.root.strip_prefix(".").unwrap_or(&state.root));
         for shelf in 0..state.shelves.len() {
-            if path.is_file() && state.shelves[shelf].entries.contains_key(&path) {
-                self.0.start(&mut state, shelf, &path, Priority::Queued);
+            let entries = state.shelves[shelf].entries.iter();
+            let users = entries.filter(|(own, entry)| **own == path || entry.files.contains(&file));
+            let users: Vec<_> = users.map(|(own, _)| own.clone()).collect();
+            for user in users.iter().filter(|user| user.is_file()) {
+                self.0.start(&mut state, shelf, user, Priority::Queued);
             }
         }
     }

@@ -142,11 +142,13 @@ pub fn poll_loads(world: &World, edits: &mut Vec<Edit>) {
     announce_all(world, &store, edits);
 }
 
-/// Adds an edit for each asset that has been reloaded, and lets frames go on waiting for first
+/// Waits for the reloads under way and adds an edit for each, and lets frames go on waiting for first
 /// loads. A program with no window calls it in place of [`poll_loads`].
 pub fn poll_reloads(world: &World, edits: &mut Vec<Edit>) {
     if (world.singleton()).is_some_and(driver::check_for_changes) {
-        announce_all(world, &AssetStore::of(world), edits);
+        let store = AssetStore::of(world);
+        store.wait_until_idle();
+        announce_all(world, &store, edits);
     }
 }
 

@@ -14,6 +14,7 @@ use crate::{
     label = "a system here takes `{Self}`",
     note = "a singleton of your own needs `#[derive(Component, Clone)]`",
     note = "take a singleton by reference, as `&T` or `&mut T`, and entities' components through a `Query`",
+    note = "read an asset through `Loaded<T>`",
     note = "take `Input`, `Dt`, `Query`, `Commands` and the like by value, without `&` or `&mut`",
     note = "take the world as `&mut World`, and as the system's only parameter"
 )]
