@@ -7,7 +7,8 @@ pub use safi_assets::{
 pub use safi_audio::{Audio, Clip, Clips, Listener, Mixer, Sound};
 pub use safi_core::SystemDiagnostics as _;
 pub use safi_core::ecs::{
-    BoxError, Commands, Component, Entity, Hierarchy, Local, Query, With, Without, World,
+    Added, BoxError, Changed, Commands, Component, Entity, Hierarchy, Local, Or, Query, Removed,
+    With, Without, World,
 };
 pub use safi_core::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
 pub use safi_core::store::Loaded;

@@ -90,7 +90,7 @@ impl<T> Queue<T> {
 
 /// Gated readers have a queue of their own, which stands still outside Play while the other flows.
 #[derive(Component, Clone)]
-#[component(internal, path = "safi::Events")]
+#[component(internal, interior_mutable, path = "safi::Events")]
 pub struct Events<T: Event>([Queue<T>; 2]);
 
 impl<T: Event> Default for Events<T> {

@@ -44,6 +44,11 @@ impl Geometry {
         self.0.triangles()
     }
 
+    /// A number that tells its source from every other one that is alive.
+    pub fn source_id(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     /// Whether both come from the very same source.
     pub fn same_as(&self, other: &Self) -> bool {
         std::ptr::addr_eq(Arc::as_ptr(&self.0), Arc::as_ptr(&other.0))

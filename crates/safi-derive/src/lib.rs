@@ -2,7 +2,8 @@
 
 use proc_macro::TokenStream;
 use proc_macro_crate::{FoundCrate, crate_name};
-use quote::{format_ident, quote};
+use proc_macro2::TokenTree;
+use quote::{ToTokens, format_ident, quote};
 use syn::{DeriveInput, LitStr, parse_macro_input};
 
 /// Makes a type a component, which can sit on entities or be a singleton.
@@ -20,10 +21,11 @@ use syn::{DeriveInput, LitStr, parse_macro_input};
 /// | `path = "game::old::Type"` | stands for the type's Rust path, so that it can be moved or renamed with no effect on files, checksums or the order of queries; paths in `safi::` are Safi's own |
 /// | `transient` | a singleton outside the simulation: never rewound or saved, so it needs no `Clone` |
 /// | `internal` | rewound, but kept out of scenes, the Inspector, copies and undo |
-/// | `tracked` | writes are logged for each entity; needs `Copy` |
-/// | `derived` | recomputed from other components, so snapshots skip it; needs `Copy + Default` |
+/// | `tracked` | `&mut T` is a wrapper that notes each write, for `World::propagate` and diffs; needs `Copy` |
+/// | `interior_mutable` | it can change behind `&T`, so every snapshot copies it anew; implied by a field whose type names an atomic or a lock, but not by one inside another type |
+/// | `derived` | recomputed from other components, so snapshots skip it and a restore may reset it; fill it by `World::propagate` or in every frame, not under a `Changed` filter; needs `Copy + Default` |
 /// | `check = function` | a `fn(&Self) -> Result<(), String>` that says what is wrong with a value; opening a scene warns of it, and the Inspector shows it |
-/// | `heap = function` | a `fn(&Self) -> usize` giving its bytes on the heap, for history's memory budget; the default is its serialized size |
+/// | `heap = function` | a `fn(&Self) -> usize` giving its bytes on the heap, for history's memory budget; the default is its serialized size, or what its `Vec`s, `String`s and maps hold if that is more |
 #[proc_macro_derive(Component, attributes(component))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
     expand(&parse_macro_input!(input as DeriveInput))
@@ -39,6 +41,7 @@ struct Options {
     internal: bool,
     tracked: bool,
     derived: bool,
+    interior_mutable: bool,
     check: Option<syn::Path>,
     heap: Option<syn::Path>,
 }
@@ -58,11 +61,12 @@ fn options(input: &DeriveInput) -> syn::Result<Options> {
                 Some("internal") => options.internal = true,
                 Some("tracked") => options.tracked = true,
                 Some("derived") => options.derived = true,
+                Some("interior_mutable") => options.interior_mutable = true,
                 Some("check") => options.check = Some(meta.value()?.parse()?),
                 Some("heap") => options.heap = Some(meta.value()?.parse()?),
                 _ => {
                     return Err(meta.error(
-                        "expected `name`, `path`, `transient`, `internal`, `tracked`, `derived`, `check` or `heap`",
+                        "expected `name`, `path`, `transient`, `internal`, `tracked`, `derived`, `interior_mutable`, `check` or `heap`",
                     ));
                 }
             }
@@ -80,6 +84,51 @@ fn type_path(text: LitStr) -> syn::Result<LitStr> {
             "expected a path such as \"game::units::Health\", without generic arguments",
         )),
     }
+}
+
+/// Whether a field's type names one of the usual thread-safe cells. Rust offers no way to ask.
+fn has_cell(data: &syn::Data) -> bool {
+    fn names_cell(tokens: proc_macro2::TokenStream) -> bool {
+        tokens.into_iter().any(|token| match token {
+            TokenTree::Group(inner) => names_cell(inner.stream()),
+            TokenTree::Ident(name) => {
+                let name = name.to_string();
+                name.starts_with("Atomic") || ["Mutex", "RwLock", "OnceLock"].contains(&&*name)
+            }
+            _ => false,
+        })
+    }
+    let fields: Vec<_> = match data {
+        syn::Data::Struct(data) => data.fields.iter().collect(),
+        syn::Data::Enum(data) => data.variants.iter().flat_map(|one| &one.fields).collect(),
+        syn::Data::Union(data) => data.fields.named.iter().collect(),
+    };
+    (fields.iter()).any(|field| names_cell(field.ty.to_token_stream()))
+}
+
+/// Counts what the standard containers among a struct's fields hold.
+fn containers(
+    input: &DeriveInput,
+    ecs: &proc_macro2::TokenStream,
+) -> Option<proc_macro2::TokenStream> {
+    // A packed struct's fields cannot be borrowed.
+    let is_packed = |attribute: &syn::Attribute| {
+        attribute.path().is_ident("repr")
+            && attribute.to_token_stream().to_string().contains("packed")
+    };
+    let syn::Data::Struct(data) = &input.data else {
+        return None;
+    };
+    let members = data.fields.members();
+    (!data.fields.is_empty() && !input.attrs.iter().any(is_packed)).then(|| {
+        quote!(.with_containers(|value: &Self| {
+            #[allow(unused_imports)]
+            use #ecs::describe::{IsContainer as _, IsOpaque as _};
+            #[allow(deprecated)]
+            let sizes = [#((&#ecs::describe::Field(&value.#members)).heap()),*];
+            sizes.iter().sum()
+        }))
+    })
 }
 
 /// The path of `safi-ecs` from the crate being compiled, which may depend on it only indirectly.
@@ -120,8 +169,11 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
     let name = options.name.map(|name| quote!(.named(#name)));
     let path = options.path.map(|path| quote!(.with_path(#path)));
     let internal = options.internal.then(|| quote!(.internal()));
+    let cell =
+        (options.interior_mutable || has_cell(&input.data)).then(|| quote!(.interior_mutable()));
     let check = options.check.map(|check| quote!(.with_check(#check)));
     let heap = options.heap.map(|heap| quote!(.with_heap(#heap)));
+    let heap = heap.or_else(|| containers(input, &ecs));
 
     Ok(quote! {
         impl #impl_generics #ecs::Component for #ident #type_generics #where_clause {
@@ -130,11 +182,13 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
 
             fn describe() -> #ecs::describe::Description<Self> {
                 #[allow(unused_imports)]
-                use #ecs::describe::{HasDefault as _, HasSerde as _, LacksDefault as _, LacksSerde as _};
+                use #ecs::describe::{HasDefault as _, HasSerde as _, HasSerialize as _};
+                #[allow(unused_imports)]
+                use #ecs::describe::{LacksDefault as _, LacksSerde as _, LacksSerialize as _};
                 let probe = &#ecs::describe::Probe::<Self>::NEW;
-                probe.add_default(probe.add_serde(
-                    #ecs::describe::Description::#constructor() #name #path #internal #check #heap
-                ))
+                probe.add_default(probe.add_serde(probe.add_fingerprint(
+                    #ecs::describe::Description::#constructor() #name #path #internal #cell #check #heap
+                )))
             }
         }
     })

@@ -72,9 +72,10 @@ impl QueryAccess {
 
     /// Declares uses that do not narrow the match.
     pub(crate) fn optionally(&mut self, declare: fn(&mut Self)) {
-        let required = self.required.len();
+        let (required, excluded) = (self.required.len(), self.excluded.len());
         declare(self);
         self.required.truncate(required);
+        self.excluded.truncate(excluded);
     }
 
     fn overlaps(&self, other: &Self) -> bool {

@@ -95,7 +95,9 @@ pub(crate) struct Layout {
     pub(crate) handle_column: i32,
     /// In the bundle's order.
     pub(crate) columns: Vec<i32>,
-    /// Its components that have a change log.
+    /// The registry indices of the table's components.
+    pub(crate) members: Vec<usize>,
+    /// Its `tracked` components.
     pub(crate) logged: Vec<usize>,
     /// A type appears twice, so the later value has to replace the earlier.
     pub(crate) repeats: bool,
@@ -141,6 +143,7 @@ impl World {
                 .iter()
                 .map(|c| column(c).expect("the table has its components"))
                 .collect(),
+            members: table.members.iter().map(|one| one.component).collect(),
             logged: components
                 .iter()
                 .copied()

@@ -1,10 +1,11 @@
-//! Logs of which entities' values were written, so that work can follow change instead of size.
+//! Flags on the values of a `tracked` component, which each write raises as it happens.
 
 use std::cell::UnsafeCell;
 use std::fmt;
 use std::mem::MaybeUninit;
-use std::ops::{Deref, DerefMut};
-use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+use std::ops::{Deref, DerefMut, Range};
+use std::slice;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use crate::Entity;
 
@@ -14,6 +15,10 @@ pub(crate) const DIRTY: u8 = 1;
 pub(crate) const KEPT: u8 = 2;
 /// New in this diff, or under a new parent, so the kept value means nothing.
 pub(crate) const CUT: u8 = 4;
+/// Written, and yet to be marked in the type's [`WriteLog`](crate::write_log::WriteLog).
+const UNSTAMPED: u8 = 8;
+/// What every write raises.
+pub(crate) const WRITTEN: u8 = DIRTY | UNSTAMPED;
 /// How many entities one summary byte covers.
 pub(crate) const BLOCK: usize = 64;
 
@@ -126,7 +131,8 @@ pub struct ChangeLog {
     pub(crate) flags: Vec<AtomicU8>,
     /// The union of each block's flags.
     pub(crate) blocks: Vec<AtomicU8>,
-    pub(crate) any_dirty: AtomicBool,
+    /// The union of all the flags.
+    all: AtomicU8,
     /// The flags that a write sets.
     pub(crate) wanted: u8,
     /// Room for one value an entity, from the first diff on.
@@ -142,8 +148,8 @@ impl ChangeLog {
         Self {
             flags: Vec::new(),
             blocks: Vec::new(),
-            any_dirty: AtomicBool::new(false),
-            wanted: DIRTY,
+            all: AtomicU8::new(0),
+            wanted: WRITTEN,
             kept: Vec::new(),
             value_size: size_of::<T>(),
         }
@@ -177,8 +183,9 @@ impl ChangeLog {
         if summary & flags != flags {
             block.store(summary | flags, Relaxed);
             // Every thread reads this cache line for every entity, so it must not be written again.
-            if !self.any_dirty.load(Relaxed) {
-                self.any_dirty.store(true, Relaxed);
+            let all = self.all.load(Relaxed);
+            if all & flags != flags {
+                self.all.store(all | flags, Relaxed);
             }
         }
     }
@@ -208,7 +215,14 @@ impl ChangeLog {
         } else {
             0
         };
-        self.raise(index, self.flags[index].load(Relaxed), DIRTY | cut);
+        self.raise(index, self.flags[index].load(Relaxed), WRITTEN | cut);
+    }
+
+    /// Has these entities propagated again. Nothing else may be using the log.
+    pub(crate) fn make_dirty(&self, block: usize, bits: u64) {
+        for index in indices(block, bits & !self.bits(block, DIRTY)) {
+            self.raise(index, self.flags[index].load(Relaxed), DIRTY);
+        }
     }
 
     /// One bit for each entity of a block that has `flag`. Nothing may be writing to the log.
@@ -228,16 +242,51 @@ impl ChangeLog {
         })
     }
 
-    pub(crate) fn lower(&mut self, flags: u8) {
-        for (summary, block) in self
-            .blocks
-            .iter_mut()
-            .zip(self.flags.chunks_exact_mut(BLOCK))
-        {
-            if *summary.get_mut() & flags != 0 {
-                *summary.get_mut() &= !flags;
-                block.iter_mut().for_each(|byte| *byte.get_mut() &= !flags);
+    /// Whether any entity has one of these flags.
+    #[inline]
+    pub(crate) fn has_any(&self, flags: u8) -> bool {
+        self.all.load(Relaxed) & flags != 0
+    }
+
+    /// The blocks in which some entity has `flag`. Nothing may be writing to the log.
+    #[inline]
+    pub(crate) fn blocks_with(
+        &self,
+        flag: u8,
+        blocks: Range<usize>,
+    ) -> impl Iterator<Item = usize> {
+        let has_flag = move |block: &usize| self.blocks[*block].load(Relaxed) & flag != 0;
+        let groups = self.blocks[blocks.clone()].chunks(BLOCK);
+        let groups = blocks.step_by(BLOCK).zip(groups).filter(move |(_, group)| {
+            // SAFETY: an `AtomicU8` is a byte, and as in `bits`, nothing sets flags meanwhile.
+            let bytes = unsafe { slice::from_raw_parts(group.as_ptr().cast::<u8>(), group.len()) };
+            bytes.iter().fold(0, |all, byte| all | byte) & flag != 0
+        });
+        groups.flat_map(move |(first, group)| (first..first + group.len()).filter(has_flag))
+    }
+
+    /// Takes these flags off every entity. Nothing else may be using the log.
+    pub(crate) fn lower(&self, flags: u8) {
+        for block in self.blocks_with(flags, 0..self.blocks.len()) {
+            let summary = &self.blocks[block];
+            summary.store(summary.load(Relaxed) & !flags, Relaxed);
+            let bytes = self.flags[block * BLOCK..][..BLOCK].as_ptr();
+            // SAFETY: the block is 64 bytes that may be written through `&`, by this thread alone.
+            let bytes = unsafe { &mut *bytes.cast::<[u8; BLOCK]>().cast_mut() };
+            bytes.iter_mut().for_each(|byte| *byte &= !flags);
+        }
+        self.all.store(self.all.load(Relaxed) & !flags, Relaxed);
+    }
+
+    /// Calls `each` with every block that has been written since the last call, and a bit for each
+    /// entity. Nothing else may be using the log.
+    #[inline]
+    pub(crate) fn take_unstamped(&self, mut each: impl FnMut(usize, u64)) {
+        if self.has_any(UNSTAMPED) {
+            for block in self.blocks_with(UNSTAMPED, 0..self.blocks.len()) {
+                each(block, self.bits(block, UNSTAMPED));
             }
+            self.lower(UNSTAMPED);
         }
     }
 }

@@ -1,14 +1,27 @@
 //! Copies of one component's values outside the world, with their type erased.
 
-use std::mem;
+use std::sync::OnceLock;
+use std::{mem, slice};
 
 use crate::raw_table::typed;
 use crate::{Component, Entity, World};
+
+/// A bit for each row of a snapshot's page.
+pub(crate) type RowMask = u128;
+
+pub(crate) fn rows_in(mut mask: RowMask) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let next = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        next
+    })
+}
 
 /// Saved values of one component.
 pub(crate) trait Column: Send + Sync {
     /// A copy to move into the world. This is where user code can panic, before anything changes.
     fn duplicate(&self) -> Box<dyn Values>;
+    fn duplicate_rows(&self, rows: RowMask) -> Box<dyn Values>;
     fn bytes(&self) -> usize;
 }
 
@@ -16,6 +29,8 @@ pub(crate) trait Column: Send + Sync {
 pub(crate) trait Values {
     /// Moves the values into a column, and takes its first `initialised` in exchange.
     unsafe fn exchange(&mut self, column: *mut u8, initialised: usize);
+    /// The same for just some rows, one for each value.
+    unsafe fn exchange_rows(&mut self, column: *mut u8, rows: RowMask, initialised: usize);
     /// Moves each value to its own place, and takes in exchange those that are initialised.
     unsafe fn scatter(
         &mut self,
@@ -26,14 +41,36 @@ pub(crate) trait Values {
     fn into_entity(self: Box<Self>, world: &mut World, entity: Entity);
 }
 
-/// The values, and how to clone them.
-impl<T: Component> Column for (Vec<T>, fn(&[T]) -> Vec<T>) {
+pub(crate) struct Cloned<T> {
+    values: Vec<T>,
+    clone: fn(&[T]) -> Vec<T>,
+    /// Counting may serialize every value.
+    bytes: OnceLock<usize>,
+}
+
+impl<T> Cloned<T> {
+    pub(crate) fn new(values: &[T], clone: fn(&[T]) -> Vec<T>) -> Self {
+        Self {
+            values: clone(values),
+            clone,
+            bytes: OnceLock::new(),
+        }
+    }
+}
+
+impl<T: Component> Column for Cloned<T> {
     fn duplicate(&self) -> Box<dyn Values> {
-        Box::new(self.1(&self.0))
+        Box::new((self.clone)(&self.values))
+    }
+
+    fn duplicate_rows(&self, rows: RowMask) -> Box<dyn Values> {
+        let one = |row: usize| (self.clone)(slice::from_ref(&self.values[row]));
+        Box::new(rows_in(rows).flat_map(one).collect::<Vec<_>>())
     }
 
     fn bytes(&self) -> usize {
-        size_of_val(self.0.as_slice()) + T::describe().heap_bytes(&self.0)
+        let values = self.values.as_slice();
+        *(self.bytes).get_or_init(|| size_of_val(values) + T::describe().heap_bytes(values))
     }
 }
 
@@ -46,6 +83,10 @@ pub(crate) struct Blank<T> {
 impl<T: Component> Column for Blank<T> {
     fn duplicate(&self) -> Box<dyn Values> {
         Box::new((self.fill)(self.count))
+    }
+
+    fn duplicate_rows(&self, rows: RowMask) -> Box<dyn Values> {
+        Box::new((self.fill)(rows.count_ones() as usize))
     }
 
     fn bytes(&self) -> usize {
@@ -70,6 +111,14 @@ impl<T: Component> Values for Vec<T> {
                 .copy_from_nonoverlapping(self.as_ptr().add(swapped), self.len() - swapped);
             self.set_len(swapped);
         }
+    }
+
+    unsafe fn exchange_rows(&mut self, column: *mut u8, rows: RowMask, initialised: usize) {
+        let (column, mut rest) = (typed::<T>(column), rows_in(rows));
+        let old = rows_in(rows).take_while(|&row| row < initialised).count();
+        let mut place = |_| column.wrapping_add(rest.next().unwrap_or(0)).cast();
+        // SAFETY: the column has each of those rows, and the initialised ones come first.
+        unsafe { self.scatter(&mut place, &|nth| nth < old) };
     }
 
     unsafe fn scatter(

@@ -110,7 +110,9 @@ impl World {
     fn apply_queued(&mut self) -> Result<(), Error> {
         self.entities.allocate_reserved();
         let mut queue = mem::take(self.commands.get_mut());
+        self.entities.queues_running += 1;
         let outcome = queue.drain(Some(self));
+        self.entities.queues_running -= 1;
         *self.commands.get_mut() = queue;
         outcome
     }

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 pub use crate::change::{Logged, Plain, Tracking};
 use crate::hasher::Hasher;
+pub use crate::heap::{Field, IsContainer, IsOpaque};
 use crate::inspect::{Inspected, inspect, missing_field};
 
 /// Data that an entity, or the world as a singleton, can hold. Derive it.
@@ -49,11 +50,15 @@ pub struct Description<T> {
     pub(crate) name: Option<&'static str>,
     pub(crate) path: Option<&'static str>,
     pub(crate) internal: bool,
+    pub(crate) interior_mutable: bool,
+    /// Gathers a value's bits, for `Changed`.
+    pub(crate) fingerprint: Option<fn(&T, &mut Hasher)>,
     pub(crate) capture: Capture<T>,
     pub(crate) codec: Option<Codec<T>>,
     pub(crate) default: Option<fn() -> T>,
     pub(crate) check: Option<Check<T>>,
     heap: Option<fn(&T) -> usize>,
+    containers: fn(&T) -> usize,
 }
 
 impl<T> Description<T> {
@@ -62,11 +67,14 @@ impl<T> Description<T> {
             name: None,
             path: None,
             internal: false,
+            interior_mutable: false,
+            fingerprint: None,
             capture,
             codec: None,
             default: None,
             check: None,
             heap: None,
+            containers: |_| 0,
         }
     }
 
@@ -115,6 +123,25 @@ impl<T> Description<T> {
         }
     }
 
+    /// Says that it can change behind a shared reference, where no log sees it.
+    pub fn interior_mutable(self) -> Self {
+        Self {
+            interior_mutable: true,
+            ..self
+        }
+    }
+
+    /// Lets two values be told apart.
+    pub fn with_fingerprint(self) -> Self
+    where
+        T: Serialize,
+    {
+        Self {
+            fingerprint: Some(|value, hasher| hasher.add(value)),
+            ..self
+        }
+    }
+
     /// Says how to find what is wrong with a value.
     pub fn with_check(self, check: Check<T>) -> Self {
         Self {
@@ -131,16 +158,22 @@ impl<T> Description<T> {
         }
     }
 
-    /// What the values keep on the heap: as declared, or else as much as they serialize to.
+    /// Says how many bytes the standard containers among a value's fields hold.
+    pub fn with_containers(self, containers: fn(&T) -> usize) -> Self {
+        Self { containers, ..self }
+    }
+
+    /// What the values keep on the heap: as declared, or else as much as they serialize to or as
+    /// their containers hold, whichever is more.
     pub(crate) fn heap_bytes(&self, values: &[T]) -> usize {
-        match (self.heap, &self.codec) {
-            (Some(heap), _) => values.iter().map(heap).sum(),
-            (None, Some(codec)) if std::mem::needs_drop::<T>() => {
+        match self.heap {
+            Some(heap) => values.iter().map(heap).sum(),
+            None if std::mem::needs_drop::<T>() => {
                 let mut hasher = Hasher::default();
-                (codec.hash)(values, &mut hasher);
-                hasher.bytes_seen()
+                (self.codec.iter()).for_each(|codec| (codec.hash)(values, &mut hasher));
+                (hasher.bytes_seen()).max(values.iter().map(self.containers).sum())
             }
-            _ => 0,
+            None => 0,
         }
     }
 
@@ -212,6 +245,13 @@ probe!(
     add_serde,
     with_serde,
     Serialize + DeserializeOwned
+);
+probe!(
+    HasSerialize,
+    LacksSerialize,
+    add_fingerprint,
+    with_fingerprint,
+    Serialize
 );
 probe!(HasDefault, LacksDefault, add_default, with_default, Default);
 

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::num::NonZeroU32;
 use std::ptr;
+use std::sync::Arc;
 
 use flecs_ecs_sys as sys;
 
@@ -34,13 +35,6 @@ pub(crate) struct Location {
     pub(crate) row: usize,
 }
 
-/// The part of the allocator that decides which handles come next.
-#[derive(Clone)]
-pub(crate) struct Allocation {
-    pub(crate) slots: usize,
-    pub(crate) free: Vec<Entity>,
-}
-
 #[derive(Default)]
 pub(crate) struct Entities {
     slots: Vec<Slot>,
@@ -48,6 +42,8 @@ pub(crate) struct Entities {
     free: Vec<Entity>,
     /// Handles that commands took while the slots were shared with queries.
     reserved: Cell<usize>,
+    /// How many queues of commands are being applied, whose handles may still be promised.
+    pub(crate) queues_running: usize,
 }
 
 impl Entities {
@@ -189,17 +185,14 @@ impl Entities {
         Some(unsafe { table.flecs_ids()[row] })
     }
 
-    pub(crate) fn save(&self) -> Allocation {
-        Allocation {
-            slots: self.slots.len(),
-            free: self.free.clone(),
-        }
-    }
-
     /// Entities that the saved state lacks must have been unbound.
-    pub(crate) fn restore(&mut self, saved: &Allocation) {
-        self.slots.resize(saved.slots, EMPTY);
-        self.slots.iter_mut().for_each(|slot| slot.promised = false);
-        self.free.clone_from(&saved.free);
+    pub(crate) fn restore(&mut self, slots: usize, free: &[Arc<[Entity]>]) {
+        self.slots.resize(slots, EMPTY);
+        if self.queues_running > 0 {
+            self.slots.iter_mut().for_each(|slot| slot.promised = false);
+        }
+        self.free.clear();
+        free.iter()
+            .for_each(|page| self.free.extend_from_slice(page));
     }
 }

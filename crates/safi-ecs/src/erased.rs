@@ -2,8 +2,9 @@
 
 use std::marker::PhantomData;
 use std::slice;
+use std::sync::Arc;
 
-use crate::column::{Blank, Column};
+use crate::column::{Blank, Cloned, Column};
 use crate::describe::{Capture, Description};
 use crate::hasher::Hasher;
 use crate::inspect::Inspected;
@@ -23,8 +24,10 @@ pub struct CheckedJson {
 /// The pointers must point to `count` initialised values of that type, or one without a count.
 pub(crate) trait Erased: Sync {
     /// `None` for a transient component.
-    unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Box<dyn Column>>;
+    unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Arc<dyn Column>>;
     unsafe fn hash(&self, values: *const u8, count: usize, hasher: &mut Hasher);
+    /// Gives false, and adds nothing, if the type cannot be serialized.
+    unsafe fn fingerprint(&self, value: *const u8, hasher: &mut Hasher) -> bool;
     unsafe fn to_json(&self, value: *const u8) -> Option<serde_json::Result<String>>;
     fn set_json(
         &self,
@@ -46,12 +49,12 @@ pub(crate) fn erase<T: Component>() -> &'static dyn Erased {
 }
 
 impl<T: Component> Erased for Ops<T> {
-    unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Box<dyn Column>> {
+    unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Arc<dyn Column>> {
         // SAFETY: the caller passes `count` values of `T`.
         let values = unsafe { slice::from_raw_parts(typed::<T>(values), count) };
         match T::describe().capture {
-            Capture::Cloned(clone) => Some(Box::new((clone(values), clone))),
-            Capture::Derived(fill) => Some(Box::new(Blank { count, fill })),
+            Capture::Cloned(clone) => Some(Arc::new(Cloned::new(values, clone))),
+            Capture::Derived(fill) => Some(Arc::new(Blank { count, fill })),
             Capture::Never => None,
         }
     }
@@ -69,6 +72,13 @@ impl<T: Component> Erased for Ops<T> {
                 hasher,
             );
         }
+    }
+
+    unsafe fn fingerprint(&self, value: *const u8, hasher: &mut Hasher) -> bool {
+        // SAFETY: the caller passes a value of `T`.
+        let value = unsafe { &*typed::<T>(value) };
+        let add = T::describe().fingerprint;
+        add.map(|add| add(value, hasher)).is_some()
     }
 
     unsafe fn to_json(&self, value: *const u8) -> Option<serde_json::Result<String>> {

@@ -14,9 +14,19 @@ pub(crate) struct Hasher {
     /// The size of the map entries that were folded away.
     folded: usize,
     pub(crate) met_map: bool,
+    /// Off for `World::checksum`, whose numbers are in old recordings.
+    marks_skips: bool,
 }
 
 impl Hasher {
+    /// One that tells apart values that differ only in which of their fields are skipped.
+    pub(crate) fn marking_skips() -> Self {
+        Self {
+            marks_skips: true,
+            ..Self::default()
+        }
+    }
+
     #[inline]
     pub(crate) fn add(&mut self, value: &(impl Serialize + ?Sized)) {
         // A value that refuses to serialize counts by as much as it wrote.
@@ -195,6 +205,12 @@ macro_rules! in_order {
             fn $method<T: Serialize + ?Sized>(&mut self, $(_: $name,)? value: &T) -> Done {
                 value.serialize(&mut **self)
             }
+            $(fn skip_field(&mut self, name: $name) -> Done {
+                match self.marks_skips {
+                    true => name.serialize(&mut **self),
+                    false => Ok(()),
+                }
+            })?
             fn end(self) -> Done {
                 Ok(())
             }

@@ -120,8 +120,10 @@ impl World {
         while let Some(index) = next {
             let above = self.links.get(self.links[index as usize].parent as usize);
             self.links[index as usize].depth = above.map_or(0, |above| above.depth + 1);
+            self.mark_links([index]);
             next = next_below(&self.links, child.index, index);
         }
+        self.mark(&self.logs.parents, child.index());
         self.registry
             .logs()
             .for_each(|log| log.note_new(child.index()));
@@ -144,6 +146,13 @@ impl World {
             previous,
             ..self.links[child as usize]
         };
+        self.mark_links([child, parent, previous]);
+    }
+
+    fn mark_links<const N: usize>(&self, indices: [u32; N]) {
+        for index in indices.into_iter().filter(|&index| index != NONE) {
+            self.mark(&self.logs.links, index as usize);
+        }
     }
 
     /// Takes an entity from its parent. Its descendants' depths are the caller's to mend.
@@ -172,5 +181,7 @@ impl World {
             depth: 0,
             ..links
         };
+        self.mark_links([index, parent, previous, next]);
+        self.mark(&self.logs.parents, index as usize);
     }
 }

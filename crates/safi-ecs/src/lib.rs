@@ -42,6 +42,7 @@ macro_rules! for_tuples {
 mod access;
 mod bundle;
 mod change;
+mod change_set;
 mod checksum;
 mod column;
 mod commands;
@@ -56,16 +57,19 @@ mod erased;
 mod error;
 mod foreign;
 mod hasher;
+mod heap;
 mod hierarchy;
 mod inspect;
 pub mod json;
 mod links;
 mod local;
+mod logs;
 #[doc(hidden)]
 pub mod pipeline;
 mod propagate;
 mod query;
 mod raw_table;
+mod reader;
 mod reflect;
 mod registry;
 mod singleton;
@@ -75,11 +79,13 @@ mod system;
 mod table;
 mod threads;
 mod world;
+mod write_log;
 
 pub use access::Access;
 pub use bundle::Bundle;
 pub use change::{Logged, Tracked};
-pub use checksum::Checksum;
+pub use change_set::{ChangeCursor, ChangeSet};
+pub use checksum::{Checksum, RunningChecksum};
 pub use commands::{Commands, EntityCommands, ParallelCommands};
 #[doc(inline)]
 pub use describe::{Component, Mut, short_name};
@@ -90,11 +96,14 @@ pub use hierarchy::Hierarchy;
 pub use inspect::{FRESH, Field};
 pub use links::MAX_DEPTH;
 pub use local::Local;
-pub use query::{Query, QueryData, QueryFilter, QueryIter, ReadOnly, With, Without};
+pub use query::{
+    Added, Changed, Or, Query, QueryData, QueryFilter, QueryIter, ReadOnly, With, Without,
+};
+pub use reader::Removed;
 pub use reflect::ComponentValue;
 pub use registry::ComponentType;
 pub use safi_derive::Component;
-pub use snapshot::Snapshot;
+pub use snapshot::{Snapshot, SnapshotMeter};
 pub use system::{IntoSystem, System, SystemOutput, SystemParam, source};
 pub use threads::Threads;
 pub use world::World;

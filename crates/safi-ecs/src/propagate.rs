@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use crate::change::{BLOCK, ChangeLog, DIRTY, Logged, indices};
 use crate::links::{NONE, links_of};
 use crate::raw_table::{RawTable, typed};
+use crate::write_log::Marker;
 use crate::{Component, Entity, World};
 
 /// Below these counts of changed entities, waking threads costs more than it saves. An entity in a
@@ -47,7 +48,7 @@ impl World {
             .registry
             .of::<Local>()
             .and_then(|known| known.log.as_deref());
-        let changed = changed.is_some_and(|log| log.any_dirty.load(Relaxed));
+        let changed = changed.is_some_and(|log| log.has_any(DIRTY));
         if changed {
             self.propagate_changes(&combine);
         }
@@ -88,6 +89,8 @@ impl World {
         let pass = Pass {
             world: self,
             log,
+            written: (self.registry.of::<Global>())
+                .and_then(|known| known.writes.marker(self.now())),
             combine,
             types: PhantomData,
         };
@@ -98,7 +101,8 @@ impl World {
             PARALLEL_FROM_LINKED
         };
         let mut changed = 0;
-        let worth_threads = (0..blocks).step_by(SAMPLE_EVERY).any(|block| {
+        let mut sample = log.blocks_with(DIRTY, 0..blocks).step_by(SAMPLE_EVERY);
+        let worth_threads = sample.any(|block| {
             changed += SAMPLE_EVERY * log.bits(block, DIRTY).count_ones() as usize;
             changed >= enough
         });
@@ -111,16 +115,15 @@ impl World {
             pass.run(0..blocks);
         }
 
-        if let Some(log) = self.log_mut::<Local>() {
-            log.lower(DIRTY);
-            *log.any_dirty.get_mut() = false;
-        }
+        log.lower(DIRTY);
     }
 }
 
 struct Pass<'a, Local, Global, Combine> {
     world: &'a World,
     log: &'a ChangeLog,
+    /// The log of `Global`, if it is on.
+    written: Option<Marker<'a>>,
     combine: &'a Combine,
     types: PhantomData<fn(Local) -> Global>,
 }
@@ -156,7 +159,7 @@ where
             locals: ptr::null(),
             globals: ptr::null_mut(),
         };
-        for block in blocks {
+        for block in self.log.blocks_with(DIRTY, blocks) {
             let changed = self.log.bits(block, DIRTY);
             if changed == u64::MAX && self.update_whole_block(block, &mut columns) {
                 continue;
@@ -199,6 +202,9 @@ where
                     .add(nth)
                     .write((self.combine)(None, &*locals.add(nth)))
             };
+        }
+        if let Some(written) = self.written {
+            written.mark_block(block, u64::MAX);
         }
         (columns.next_row, columns.next_index) = (row + BLOCK, (start + BLOCK) as u32);
         true
@@ -269,6 +275,9 @@ where
         };
         // SAFETY: all three point into live rows, and only this thread touches this entity.
         unsafe { global.write((self.combine)(above.as_ref(), &*local)) };
+        if let Some(written) = self.written {
+            written.mark(index as usize);
+        }
         global
     }
 

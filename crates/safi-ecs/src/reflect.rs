@@ -105,7 +105,7 @@ impl World {
     pub fn clone_component(&self, entity: Entity, component: &str) -> Option<ComponentValue> {
         let (value, known) = self.find(entity, self.component_type(component)?.type_id)?;
         // SAFETY: it is one value of that type.
-        unsafe { known.ops.capture(value, 1) }.map(|column| ComponentValue(column.into()))
+        unsafe { known.ops.capture(value, 1) }.map(ComponentValue)
     }
 
     /// Gives an entity a copy made by [`clone_component`](Self::clone_component).

@@ -4,6 +4,7 @@ mod hooks;
 mod names;
 
 use std::any::{Any, TypeId, type_name};
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher as StdHasher};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -16,6 +17,7 @@ use crate::change::{ChangeLog, Tracking};
 use crate::describe::Capture;
 use crate::erased::{Erased, erase};
 use crate::raw_table::RawTable;
+use crate::write_log::WriteLog;
 use crate::{Component, Error, World};
 
 /// A `TypeId` is a hash already.
@@ -63,7 +65,16 @@ pub struct ComponentType {
     internal: bool,
     serializable: bool,
     pub(crate) transient: bool,
+    pub(crate) derived: bool,
+    pub(crate) interior_mutable: bool,
     pub(crate) ops: &'static dyn Erased,
+    /// The entities whose value has been written, added or removed.
+    pub(crate) writes: WriteLog,
+    /// Those that have gained or lost it.
+    pub(crate) presence: WriteLog,
+    /// The stamp of the singleton's last write.
+    singleton_written: Cell<u64>,
+    /// A `tracked` type's flags.
     pub(crate) log: Option<Box<ChangeLog>>,
     /// A component that comes and goes with this one.
     pub(crate) companion: Option<usize>,
@@ -109,6 +120,16 @@ impl ComponentType {
         if !self.touched.load(Relaxed) {
             self.touched.store(true, Relaxed);
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_singleton_write(&self, now: u64) {
+        self.singleton_written.set(now);
+    }
+
+    /// Whether the singleton may have been written, set or removed after that stamp.
+    pub(crate) fn singleton_is_newer(&self, since: u64) -> bool {
+        self.interior_mutable || since == 0 || self.singleton_written.get() > since
     }
 
     pub(crate) fn revision(&self) -> u64 {
@@ -217,7 +238,12 @@ impl World {
             internal: description.internal,
             serializable: description.codec.is_some(),
             transient: matches!(description.capture, Capture::Never),
+            derived: matches!(description.capture, Capture::Derived(_)),
+            interior_mutable: description.interior_mutable,
             ops: erase::<T>(),
+            writes: WriteLog::default(),
+            presence: WriteLog::default(),
+            singleton_written: Cell::new(0),
             log,
             companion: None,
             singleton: ptr::null_mut(),
@@ -226,6 +252,13 @@ impl World {
             touched: AtomicBool::new(false),
             revision: AtomicU64::new(0),
         });
+        let known = &mut registry.types[index];
+        known.writes.grow(self.logs.entities);
+        known.presence.grow(self.logs.entities);
+        if self.logs.all_on.get() && !known.interior_mutable {
+            // No entity has had it, so its log is complete from the beginning.
+            known.writes.turn_on(1);
+        }
         self.log_capacity = 0;
         self.grow_logs();
         self.observe_tables_of(index);

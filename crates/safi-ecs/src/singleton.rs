@@ -17,6 +17,7 @@ impl World {
             return;
         }
         let index = self.index_of::<T>();
+        self.registry.types[index].note_singleton_write(self.now());
         let id = self.registry.types[index].flecs_id;
         // SAFETY: the component entity is alive and lacks the value.
         unsafe { add_value(self.raw, id, id, value) };
@@ -57,7 +58,9 @@ impl World {
     /// The world's `T`, to change.
     #[inline]
     pub fn singleton_mut<T: Component>(&mut self) -> Option<&mut T> {
-        let value = self.singleton_address(self.registry.of::<T>()?)?;
+        let known = self.registry.of::<T>()?;
+        let value = self.singleton_address(known)?;
+        known.note_singleton_write(self.now());
         // SAFETY: it is a `T`, and the world is borrowed exclusively.
         Some(unsafe { &mut *typed(value) })
     }
@@ -70,6 +73,7 @@ impl World {
 
     pub(crate) fn remove_singleton_at(&mut self, index: usize) -> bool {
         let known = &self.registry.types[index];
+        known.note_singleton_write(self.now());
         let (id, present) = (known.flecs_id, self.singleton_address(known).is_some());
         self.registry.types[index].singleton = ptr::null_mut();
         self.registry.types[index].home = None;

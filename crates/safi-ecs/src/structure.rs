@@ -188,6 +188,7 @@ impl World {
     fn note_spawned(&mut self, layout: &Layout, entities: &[Entity]) {
         self.structure_revision += 1;
         self.grow_logs();
+        self.mark_reshaped(entities, layout.members.iter().copied());
         for log in layout
             .logged
             .iter()
@@ -224,6 +225,8 @@ impl World {
             return;
         };
         self.unlink(entity.index);
+        self.mark_whole(entity);
+        self.mark_leaving(entity);
         self.entities.release(entity);
         self.structure_revision += 1;
         // SAFETY: the entity is alive, and its handle no longer leads to it.
@@ -253,6 +256,8 @@ impl World {
         if let Some(log) = &known.log {
             log.note_new(entity.index());
         }
+        self.mark_reshaped(&[entity], [index].into_iter().chain(known.companion));
+        self.mark_leaving(entity);
         // SAFETY: the entity is alive and lacks the component.
         unsafe { add_value(self.raw, id, known.flecs_id, value) };
     }
@@ -271,6 +276,8 @@ impl World {
         if let Some(log) = &known.log {
             log.note_new(entity.index());
         }
+        self.mark_reshaped(&[entity], [known.index]);
+        self.mark_leaving(entity);
         let companion = known
             .companion
             .map(|companion| self.registry.types[companion].type_id);

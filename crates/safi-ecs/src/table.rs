@@ -46,11 +46,24 @@ impl Table {
         unsafe { self.raw.len() }
     }
 
+    /// A small number that no other living table has.
+    pub(crate) fn index(&self) -> usize {
+        // SAFETY: as in `len`.
+        unsafe { self.raw.index() }
+    }
+
+    pub(crate) fn type_ids(&self) -> &[u64] {
+        // SAFETY: as in `len`.
+        unsafe { self.raw.type_ids() }
+    }
+
+    #[inline]
     pub(crate) fn column(&self, column: i32) -> *mut u8 {
         // SAFETY: as in `len`; column numbers come from this table's members.
         unsafe { self.raw.column(column) }
     }
 
+    #[inline]
     pub(crate) fn handles(&self) -> &[Entity] {
         // SAFETY: the handle column holds an `Entity` for each row, and rows change only through
         // `&mut World`, which this borrow excludes.

@@ -19,11 +19,14 @@ use crate::entities::Entities;
 use crate::foreign::Bridge;
 use crate::links::Links;
 use crate::local::Locals;
+use crate::logs::Logs;
 use crate::pipeline::Graph;
 use crate::propagate::Memo;
 use crate::query::QueryCaches;
 use crate::raw_table::typed;
+use crate::reader::Readers;
 use crate::registry::{ComponentType, Registry, TypeMap};
+use crate::snapshot::Bases;
 use crate::table::{Tables, on_table_event};
 use crate::{Component, Entity, Mut, Threads};
 
@@ -66,6 +69,9 @@ world! {
     memo: Memo,
     /// How many entity indices the change logs cover.
     log_capacity: usize,
+    logs: Logs,
+    readers: Readers,
+    bases: Bases,
     /// Counts spawns, despawns, and added and removed components.
     structure_revision: u64,
     bundles: TypeMap<Rc<Layout>>,
@@ -103,6 +109,9 @@ impl World {
             links: Vec::new(),
             memo: Memo::default(),
             log_capacity: 0,
+            logs: Logs::default(),
+            readers: Readers::default(),
+            bases: Bases::default(),
             structure_revision: 0,
             bundles: TypeMap::default(),
             queries: QueryCaches::default(),
@@ -219,6 +228,9 @@ impl World {
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
         let (value, component) = self.find(entity, TypeId::of::<T>())?;
         component.touch();
+        if !T::Tracking::LOGGED {
+            self.mark(&component.writes, entity.index());
+        }
         // SAFETY: it is this entity's `T`, and the world is borrowed exclusively.
         Some(unsafe { T::Tracking::wrap(&mut *typed(value), &entity, component.log.as_deref()) })
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::task::Poll;
 
 use safi_ecs::{self as ecs, Component, SystemParam, World, source};
@@ -17,7 +18,7 @@ pub struct LoadedAssets<T: Asset> {
     pub(super) held: BTreeMap<AssetPath, Held<T>>,
     /// The folder from which their paths count.
     root: PathBuf,
-    /// Counts the changes to `held`.
+    /// Differs after each change to `held`, and is never used again, even after a rewind.
     revision: u64,
     /// Whether a load has been started in this frame.
     has_asked: bool,
@@ -80,6 +81,11 @@ impl<T: Asset> Default for LoadedAssets<T> {
     }
 }
 
+fn next_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Relaxed)
+}
+
 /// Forgets what was loaded from another folder than the world's asset root.
 fn follow_root<T: Asset>(world: &mut World) {
     let root = AssetRoot::of(world);
@@ -89,7 +95,7 @@ fn follow_root<T: Asset>(world: &mut World) {
         world.init_singleton::<AssetStore>().set_root(&root);
         let assets = world.init_singleton::<LoadedAssets<T>>();
         (assets.root, assets.held) = (root, BTreeMap::new());
-        assets.revision += 1;
+        assets.revision = next_revision();
     }
 }
 
@@ -144,7 +150,8 @@ impl<'w, T: Asset> Loaded<'w, T> {
     }
 
     /// A number that differs whenever an asset of this type has been asked for anew, has arrived or
-    /// has gone. Code that skips its work while nothing changes must watch this too.
+    /// has gone. Code that skips its work while nothing changes must watch this too. It is for caches,
+    /// and differs from run to run.
     pub fn revision(world: &World) -> u64 {
         (world.singleton::<LoadedAssets<T>>()).map_or(0, |assets| assets.revision)
     }
@@ -197,7 +204,7 @@ impl<'w, T: Asset> Loaded<'w, T> {
         let assets = &mut *self.assets;
         let held = assets.held.entry(path).or_insert_with_key(|path| {
             let _ = self.store.request::<T>(path);
-            (assets.revision, assets.has_asked) = (assets.revision + 1, true);
+            (assets.revision, assets.has_asked) = (next_revision(), true);
             Held::new(Poll::Pending)
         });
         held.used = true;
@@ -222,13 +229,15 @@ impl<'w, T: Asset> Loaded<'w, T> {
 
     /// Lets go of an asset. Its memory is freed once no snapshot holds it.
     pub fn unload(&mut self, path: impl Into<AssetPath>) {
-        self.assets.revision += u64::from(self.assets.held.remove(&path.into()).is_some());
+        if self.assets.held.remove(&path.into()).is_some() {
+            self.assets.revision = next_revision();
+        }
     }
 
     /// Lets go of all of them.
     pub fn unload_all(&mut self) {
         self.assets.held.clear();
-        self.assets.revision += 1;
+        self.assets.revision = next_revision();
     }
 
     /// Lets go of those that are not `in_use` and have not been asked for since the last call.
@@ -242,7 +251,9 @@ impl<'w, T: Asset> Loaded<'w, T> {
         }
         let before = all.len();
         all.retain(|_, held| std::mem::take(&mut held.used) || held.pinned);
-        self.assets.revision += u64::from(all.len() != before);
+        if all.len() != before {
+            self.assets.revision = next_revision();
+        }
     }
 
     /// If frames wait for this type, ends the loads that this frame has started.
@@ -262,7 +273,7 @@ impl<'w, T: Asset> Loaded<'w, T> {
     pub(super) fn put(&mut self, path: AssetPath, mut held: Held<T>) {
         held.pinned |= self.assets.held.get(&path).is_some_and(|old| old.pinned);
         self.assets.held.insert(path, held);
-        self.assets.revision += 1;
+        self.assets.revision = next_revision();
     }
 }
 

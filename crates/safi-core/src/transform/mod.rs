@@ -156,7 +156,7 @@ impl Transform {
 
 /// An entity's place in the world. Every entity with a [`Transform`] has one, which is brought up to
 /// date before each pipeline and fixed step, after `PostUpdate`, and for drawing.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[component(derived, path = "safi::GlobalTransform")]
 #[repr(transparent)]
 pub struct GlobalTransform(Affine3A);

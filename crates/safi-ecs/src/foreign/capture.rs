@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::{CStr, CString};
+use std::sync::Arc;
 
 use flecs_ecs_sys as sys;
 
@@ -22,7 +23,7 @@ pub(super) struct Group {
     /// Empty if they have none.
     pub(super) handles: Vec<Entity>,
     /// Each with the registry index of its component.
-    pub(super) rust: Vec<(usize, Box<dyn Column>)>,
+    pub(super) rust: Vec<(usize, Arc<dyn Column>)>,
     pub(super) foreign: Vec<(u64, ForeignValues)>,
     pub(super) identifiers: Vec<(u64, Vec<Option<CString>>)>,
     pub(super) toggles: Vec<(u64, Vec<bool>)>,
@@ -187,7 +188,7 @@ impl World {
         group
     }
 
-    fn save_rust(&self, component: usize, table: RawTable, ids: &[u64]) -> Option<Box<dyn Column>> {
+    fn save_rust(&self, component: usize, table: RawTable, ids: &[u64]) -> Option<Arc<dyn Column>> {
         let known = &self.registry.types[component];
         // SAFETY: the table holds the component, with a value for each row.
         unsafe {

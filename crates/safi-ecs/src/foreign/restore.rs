@@ -323,12 +323,6 @@ impl World {
                         &|row| !blank.contains(&(ids[row], known.flecs_id)),
                     );
                 }
-                if let Some(log) = &known.log {
-                    saved
-                        .handles
-                        .iter()
-                        .for_each(|handle| log.note_new(handle.index()));
-                }
             }
             for (component, values) in &saved.foreign {
                 let Some(component) = self.current_id(*component, moved) else {

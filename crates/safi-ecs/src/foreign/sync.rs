@@ -185,6 +185,7 @@ impl World {
             crate::structure::add_value(self.raw, flecs_id, self.handle_id, entity);
         }
         self.bridge.muted = was_muted;
+        self.mark_whole(entity);
         // Instances of a prefab are put together without regard to companions.
         for component in self.type_of(flecs_id).to_vec() {
             self.note_reshaped(flecs_id, component);
@@ -212,9 +213,14 @@ impl World {
         if let Some(log) = &known.log {
             log.note_new(entity.index());
         }
-        if let Some(companion) = known.companion {
-            let companion = self.registry.types[companion].flecs_id;
-            let change = match self.type_of(id).contains(&component) {
+        if let Some(index) = known.companion {
+            let companion = self.registry.types[index].flecs_id;
+            let [has, has_companion] =
+                [component, companion].map(|one| self.type_of(id).contains(&one));
+            if has != has_companion {
+                self.mark_reshaped(&[entity], [index]);
+            }
+            let change = match has {
                 true => sys::ecs_add_id,
                 false => sys::ecs_remove_id,
             };
@@ -278,6 +284,7 @@ impl World {
         children.iter().for_each(|child| self.unlink(child.index));
         self.bridge.pending.to_despawn.extend(children);
         self.unlink(entity.index);
+        self.mark_whole(entity);
         self.entities.release(entity);
         self.structure_revision += 1;
     }
@@ -310,9 +317,20 @@ observer!(on_name, |world, _iter, ids| world
     .pending
     .introduced
     .extend(ids));
-observer!(on_hidden, |world, _iter, _ids| world.structure_revision +=
-    1);
+observer!(on_hidden, |world, _iter, ids| {
+    world.structure_revision += 1;
+    // To a query, the entity comes or goes.
+    for entity in ids.iter().filter_map(|&id| world.handle_of(id)) {
+        world.mark_whole(entity);
+    }
+});
 observer!(on_shape, |world, iter, ids| {
+    // Not at the next sync, or a system that looks before then would see the change twice.
+    if let Some(known) = world.registry.with_flecs_id(iter.event_id) {
+        for entity in ids.iter().filter_map(|&id| world.handle_of(id)) {
+            world.mark_reshaped(&[entity], [known.index]);
+        }
+    }
     world
         .bridge
         .pending

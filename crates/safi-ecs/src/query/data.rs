@@ -1,6 +1,7 @@
 //! What a query can fetch.
 
 use std::any::TypeId;
+use std::ops::Range;
 
 use crate::access::QueryAccess;
 use crate::change::{ChangeLog, Tracking};
@@ -38,6 +39,13 @@ pub unsafe trait Fetch<D: QueryData + ?Sized> {
     /// # Safety
     /// `columns` must have come from `table`, which must be alive in `world`.
     unsafe fn open(world: &World, table: RawTable, columns: Self::Columns) -> Self::Cursor;
+
+    /// Logs these rows as written, if the data can write them.
+    ///
+    /// # Safety
+    /// As for `open`, and the rows must exist.
+    #[inline(always)]
+    unsafe fn lend(_: &World, _: RawTable, _: Self::Columns, _: Range<usize>) {}
 
     /// # Safety
     /// The row must exist, and the caller must have the right to the declared access for `'a`.
@@ -175,6 +183,21 @@ unsafe impl<T: Component> Fetch<Self> for &mut T {
     }
 
     #[inline(always)]
+    unsafe fn lend(world: &World, table: RawTable, place: Place, rows: Range<usize>) {
+        let log = &world.registry.types[place.component as usize].writes;
+        // A `tracked` value notes its own writes.
+        if !T::Tracking::LOGGED
+            && let Some(marker) = log.marker(world.now())
+        {
+            // SAFETY: the column is this table's, and has a handle for each of the rows.
+            marker.mark_all(unsafe {
+                let handles = table.column(place.handle_column).cast::<Entity>();
+                std::slice::from_raw_parts(handles.add(rows.start), rows.len())
+            });
+        }
+    }
+
+    #[inline(always)]
     unsafe fn item<'a>((values, handles, log): Self::Cursor, row: usize) -> Mut<'a, T> {
         // SAFETY: the row exists and the caller may write it; a logged type has handles and a log.
         unsafe {
@@ -215,6 +238,14 @@ unsafe impl<D: QueryData> Fetch<Self> for Option<D> {
     }
 
     #[inline(always)]
+    unsafe fn lend(world: &World, table: RawTable, columns: Self::Columns, rows: Range<usize>) {
+        if let Some(columns) = columns {
+            // SAFETY: the caller's promise covers `D`.
+            unsafe { D::lend(world, table, columns, rows) };
+        }
+    }
+
+    #[inline(always)]
     unsafe fn item<'a>(cursor: Self::Cursor, row: usize) -> <Self as QueryData>::Item<'a> {
         // SAFETY: the caller's promise covers `D`.
         cursor.map(|cursor| unsafe { D::item(cursor, row) })
@@ -250,6 +281,12 @@ macro_rules! tuple_data {
             unsafe fn open(world: &World, table: RawTable, ($($value,)*): Self::Columns) -> Self::Cursor {
                 // SAFETY: the caller's promise covers each part.
                 unsafe { ($($type::open(world, table, $value),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn lend(world: &World, table: RawTable, ($($value,)*): Self::Columns, rows: Range<usize>) {
+                // SAFETY: the caller's promise covers each part.
+                unsafe { $($type::lend(world, table, $value, rows.clone());)* }
             }
 
             #[inline(always)]

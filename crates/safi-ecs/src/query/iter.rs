@@ -3,7 +3,8 @@
 use std::mem::MaybeUninit;
 use std::slice;
 
-use super::{Match, QueryData};
+use super::QueryData;
+use super::matches::Match;
 use crate::World;
 
 /// An iterator over a [`Query`](super::Query).
@@ -37,8 +38,10 @@ impl<'a, D: QueryData> QueryIter<'a, D> {
             let found = self.tables.next()?;
             // SAFETY: fresh matches hold living tables and their own columns.
             unsafe {
-                (self.row, self.len) = (0, found.table.len());
-                if self.len > 0 {
+                let rows = found.rows();
+                (self.row, self.len) = (rows.start, rows.end);
+                if !rows.is_empty() {
+                    D::lend(self.world, found.table, found.columns, rows);
                     self.cursor
                         .write(D::open(self.world, found.table, found.columns));
                     return Some(());
@@ -66,7 +69,7 @@ impl<'a, D: QueryData> Iterator for QueryIter<'a, D> {
         let later: usize = self
             .tables
             .clone()
-            .map(|found| unsafe { found.table.len() })
+            .map(|found| unsafe { found.rows() }.len())
             .sum();
         let left = self.len - self.row + later;
         (left, Some(left))

@@ -3,6 +3,7 @@
 mod data;
 mod filter;
 mod iter;
+mod matches;
 mod parallel;
 
 use std::any::{Any, TypeId};
@@ -11,10 +12,13 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 pub use data::{QueryData, ReadOnly};
-pub use filter::{QueryFilter, With, Without};
+pub use filter::{Added, Changed, Or, QueryFilter, With, Without};
 pub use iter::QueryIter;
+use matches::Match;
+pub(crate) use matches::Matches;
 
 use crate::access::QueryAccess;
+use crate::change_set::ChangeSet;
 use crate::entities::Location;
 use crate::raw_table::RawTable;
 use crate::registry::TypeMap;
@@ -25,63 +29,6 @@ pub(crate) fn access_of<D: QueryData, F: QueryFilter>() -> Result<QueryAccess, E
     D::declare(&mut access);
     F::declare(&mut access);
     access.checked()
-}
-
-pub(crate) struct Match<Columns> {
-    table: RawTable,
-    columns: Columns,
-}
-
-/// The tables that a query covers. It holds column numbers, never addresses, which move.
-pub struct Matches<Columns> {
-    epoch: u64,
-    tables: Vec<Match<Columns>>,
-    /// From [`RawTable::index`] to a position in `tables`.
-    positions: Vec<u32>,
-}
-
-impl<Columns> Matches<Columns> {
-    pub(crate) fn new() -> Self {
-        Self {
-            epoch: u64::MAX,
-            tables: Vec::new(),
-            positions: Vec::new(),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn is_stale(&self, world: &World) -> bool {
-        self.epoch != world.tables.epoch
-    }
-
-    #[cold]
-    pub(crate) fn refresh<D: QueryData<Columns = Columns>, F: QueryFilter>(
-        &mut self,
-        world: &World,
-    ) {
-        self.tables.clear();
-        self.positions.clear();
-        for table in world
-            .tables
-            .iter()
-            .filter(|table| !table.hidden && F::accepts(table))
-        {
-            let Some(columns) = D::columns(table) else {
-                continue;
-            };
-            // SAFETY: the world lists only living tables.
-            let index = unsafe { table.raw.index() };
-            if self.positions.len() <= index {
-                self.positions.resize(index + 1, u32::MAX);
-            }
-            self.positions[index] = self.tables.len() as u32;
-            self.tables.push(Match {
-                table: table.raw,
-                columns,
-            });
-        }
-        self.epoch = world.tables.epoch;
-    }
 }
 
 /// The matches of queries made straight from a world, by their type.
@@ -99,15 +46,15 @@ impl Drop for QueryCaches {
 
 /// The entities that have the data `D` and pass the filter `F`.
 ///
-/// `D` is `Entity`, `&T`, `&mut T`, an `Option` of one, or a tuple of those. `F` is [`With`],
-/// [`Without`] or a tuple of them. The order of iteration is the same in every run and after
+/// `D` is `Entity`, `&T`, `&mut T`, an `Option` of one, or a tuple of those. `F` is a
+/// [`QueryFilter`]. The order of iteration is the same in every run and after
 /// every restore.
 pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     world: &'w World,
     matches: &'w Matches<D::Columns>,
     smallest_batch: usize,
     /// The table that `get_mut` used last, since finding columns takes calls into flecs.
-    last_opened: Option<(RawTable, D::Cursor)>,
+    last_opened: Option<(RawTable, D::Columns, D::Cursor)>,
     filter: PhantomData<F>,
 }
 
@@ -135,25 +82,20 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn iter(&self) -> QueryIter<'_, D::Shared> {
         // SAFETY: nothing can write through the query while it is borrowed.
-        unsafe { QueryIter::new(self.world, &self.matches.tables) }
+        unsafe { QueryIter::new(self.world, self.matches.runs::<F>()) }
     }
 
     /// Each entity's data.
     #[inline]
     pub fn iter_mut(&mut self) -> QueryIter<'_, D> {
         // SAFETY: the query is borrowed exclusively.
-        unsafe { QueryIter::new(self.world, &self.matches.tables) }
+        unsafe { QueryIter::new(self.world, self.matches.runs::<F>()) }
     }
 
     #[inline]
     fn find(&self, entity: Entity) -> Option<(&Match<D::Columns>, usize)> {
         let location = self.world.entities.locate(entity)?;
-        // SAFETY: a living entity's table is alive.
-        let position = *self
-            .matches
-            .positions
-            .get(unsafe { location.table.index() })?;
-        Some((self.matches.tables.get(position as usize)?, location.row))
+        Some((self.matches.find::<F>(location)?, location.row))
     }
 
     /// # Safety
@@ -165,7 +107,10 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ) -> Option<Q::Item<'a>> {
         let (found, row) = self.find(entity)?;
         // SAFETY: the row is in that table, whose columns these are.
-        Some(unsafe { Q::item(Q::open(self.world, found.table, found.columns), row) })
+        Some(unsafe {
+            Q::lend(self.world, found.table, found.columns, row..row + 1);
+            Q::item(Q::open(self.world, found.table, found.columns), row)
+        })
     }
 
     /// One entity's data, read-only; `None` if it is dead or does not match.
@@ -179,17 +124,20 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<D::Item<'_>> {
         let Location { table, row } = self.world.entities.locate(entity)?;
-        let cursor = match self.last_opened {
-            Some((opened, cursor)) if opened == table => cursor,
+        let (_, columns, cursor) = match self.last_opened {
+            Some(opened) if opened.0 == table && !F::BY_ROW => opened,
             _ => {
-                let (found, _) = self.find(entity)?;
+                let columns = self.find(entity)?.0.columns;
                 // SAFETY: these are that table's columns, which stay put while the query lives.
-                let cursor = unsafe { D::open(self.world, found.table, found.columns) };
-                self.last_opened.insert((table, cursor)).1
+                let cursor = unsafe { D::open(self.world, table, columns) };
+                *self.last_opened.insert((table, columns, cursor))
             }
         };
         // SAFETY: the row is in that table, and the query is borrowed exclusively.
-        Some(unsafe { D::item(cursor, row) })
+        Some(unsafe {
+            D::lend(self.world, table, columns, row..row + 1);
+            D::item(cursor, row)
+        })
     }
 
     /// Two entities' data at once; `None` if they are the same entity, or either is missing.
@@ -215,12 +163,29 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     /// How many entities match.
     pub fn len(&self) -> usize {
+        let runs = self.matches.runs::<F>().iter();
         // SAFETY: fresh matches hold only living tables.
-        self.matches
-            .tables
-            .iter()
-            .map(|found| unsafe { found.table.len() })
-            .sum()
+        runs.map(|found| unsafe { found.rows() }.len()).sum()
+    }
+
+    /// Where an entity comes in the order of iteration, as a number to sort by. It holds until
+    /// entities or components next come or go.
+    #[inline]
+    pub fn rank(&self, entity: Entity) -> Option<u64> {
+        let (found, row) = self.find(entity)?;
+        Some(u64::from(found.position) << 32 | row as u64)
+    }
+
+    /// The data of the matches whose indices are in `set`, read-only, in the order of iteration. Its
+    /// time follows the size of the set.
+    pub fn among(
+        &self,
+        set: &ChangeSet,
+    ) -> impl Iterator<Item = <D::Shared as QueryData>::Item<'_>> {
+        let ranked = |entity| Some((self.rank(entity)?, entity));
+        let mut found: Vec<_> = set.entities(self.world).filter_map(ranked).collect();
+        found.sort_unstable();
+        found.into_iter().filter_map(|(_, entity)| self.get(entity))
     }
 
     /// Whether no entity matches.
@@ -236,7 +201,7 @@ impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
         // SAFETY: the iterator takes over the query's rights.
-        unsafe { QueryIter::new(self.world, &self.matches.tables) }
+        unsafe { QueryIter::new(self.world, self.matches.runs::<F>()) }
     }
 }
 
@@ -287,6 +252,13 @@ impl World {
     }
 
     fn matches<D: QueryData, F: QueryFilter>(&self) -> &Matches<D::Columns> {
+        const {
+            assert!(
+                !F::BY_ROW,
+                "`Added` and `Changed` count from a system's last run, so they work only in a \
+                 system's `Query` parameter"
+            )
+        };
         let mut caches = self.queries.0.borrow_mut();
         let cached = caches
             .entry(TypeId::of::<(D::Static, F)>())

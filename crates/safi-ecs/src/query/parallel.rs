@@ -61,13 +61,14 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     #[inline]
     unsafe fn each_in<'a>(&'a self, range: Range<usize>, mut each: impl FnMut(D::Item<'a>)) {
         let mut first = 0;
-        for found in &self.matches.tables {
+        for found in self.matches.runs::<F>() {
             // SAFETY: fresh matches hold living tables and their own columns; the rows exist.
             unsafe {
-                let len = found.table.len();
-                let rows =
-                    range.start.saturating_sub(first)..len.min(range.end.saturating_sub(first));
+                let (start, len) = (found.rows().start, found.rows().len());
+                let rows = start + range.start.saturating_sub(first)
+                    ..start + len.min(range.end.saturating_sub(first));
                 if !rows.is_empty() {
+                    D::lend(self.world, found.table, found.columns, rows.clone());
                     let cursor = D::open(self.world, found.table, found.columns);
                     rows.for_each(|row| each(D::item(cursor, row)));
                 }

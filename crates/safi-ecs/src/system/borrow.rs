@@ -3,7 +3,7 @@
 use crate::{Access, Error, World};
 
 /// A checked borrow of part of a world: one of this module's types, `Query`, `Commands`, `Local`,
-/// `Hierarchy`, or a tuple of them.
+/// `Hierarchy`, `Removed`, or a tuple of them.
 ///
 /// # Safety
 /// The trait is sealed: only Safi implements it.
@@ -29,4 +29,11 @@ pub unsafe trait BorrowWorld<S: Source + ?Sized> {
         cache: &'w mut Self::Cache,
         world: &'w World,
     ) -> Result<S::Item<'w>, usize>;
+
+    /// Runs when the system has returned, before its commands apply.
+    ///
+    /// # Safety
+    /// The cache must be from this world, which nothing else may be using.
+    #[inline(always)]
+    unsafe fn give_back(_: &mut Self::Cache, _: &World) {}
 }

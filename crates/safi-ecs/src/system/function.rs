@@ -97,7 +97,10 @@ macro_rules! function_system {
                 let source = unsafe { <($($type::Source,)*)>::borrow(&mut self.cache, world) };
                 let source = source.map_err(|index| missing_singleton(world, index))?;
                 let ($($value,)*) = <($($type,)*)>::build(source, &self.setup);
-                (self.function)($($value),*).into_result().map_err(failed)
+                let output = (self.function)($($value),*);
+                // SAFETY: the parameters are gone, since the output cannot borrow from them.
+                unsafe { <($($type::Source,)*)>::give_back(&mut self.cache, world) };
+                output.into_result().map_err(failed)
             }
 
             fn skip(&self, world: &mut World) {

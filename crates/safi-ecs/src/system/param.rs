@@ -2,10 +2,11 @@
 
 use super::source::{Read, Source, Write};
 use crate::{
-    Commands, Component, Error, Hierarchy, Local, Query, QueryData, QueryFilter, Threads, World,
+    Commands, Component, Error, Hierarchy, Local, Query, QueryData, QueryFilter, Removed, Threads,
+    World,
 };
 
-/// A parameter of a system: [`Query`], [`Commands`], [`Local`], [`Hierarchy`], `&T` or `&mut T` for a
+/// A parameter of a system: [`Query`], [`Commands`], [`Local`], [`Hierarchy`], [`Removed`], `&T` or `&mut T` for a
 /// singleton, an `Option` of a singleton that may be missing, or a tuple of these.
 ///
 /// Implementing it is safe: a new parameter wraps borrows that the ECS has already checked.
@@ -70,6 +71,7 @@ plain_param!(#[diagnostic::do_not_recommend] [T: Component] Option<&T>, Option<R
 plain_param!(#[diagnostic::do_not_recommend] [T: Component] Option<&mut T>, Option<Write<T>>, Option<&'w mut T>);
 plain_param!([D: QueryData, F: QueryFilter] Query<'_, D, F>, Self, Query<'w, D, F>);
 plain_param!([T: Clone + Default + Send + Sync + 'static] Local<'_, T>, Self, Local<'w, T>);
+plain_param!([T: Component] Removed<'_, T>, Self, Removed<'w, T>);
 plain_param!([] Commands<'_>, Self, Commands<'w>);
 plain_param!([] Hierarchy<'_>, Self, Hierarchy<'w>);
 plain_param!([] & Threads, Threads, &'w Threads);

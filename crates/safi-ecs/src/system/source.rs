@@ -7,6 +7,7 @@ pub use super::borrow::Source;
 use crate::access::{Access, Use};
 use crate::query::{Matches, access_of};
 use crate::raw_table::typed;
+use crate::reader::{Reader, Removed};
 use crate::{
     Commands, Component, Error, Hierarchy, Local, Query, QueryData, QueryFilter, Threads, World,
 };
@@ -68,6 +69,7 @@ unsafe impl<T: Component> BorrowWorld<Self> for Write<T> {
 
     #[inline(always)]
     unsafe fn borrow<'w>(index: &'w mut usize, world: &'w World) -> Result<&'w mut T, usize> {
+        world.registry.types[*index].note_singleton_write(world.now());
         // SAFETY: no other parameter uses it.
         singleton::<T>(world, *index).map(|value| unsafe { &mut *value })
     }
@@ -94,6 +96,12 @@ unsafe impl<S: Source> BorrowWorld<Self> for Option<S> {
         // SAFETY: the caller's promise covers `S`.
         Ok(unsafe { S::borrow(cache, world) }.ok())
     }
+
+    #[inline(always)]
+    unsafe fn give_back(cache: &mut S::Cache, world: &World) {
+        // SAFETY: the caller's promise covers `S`.
+        unsafe { S::give_back(cache, world) };
+    }
 }
 
 // SAFETY: see `BorrowWorld`.
@@ -107,7 +115,7 @@ unsafe impl<D: QueryData, F: QueryFilter> BorrowWorld<Self> for Query<'_, D, F> 
 
     fn declare(world: &mut World, access: &mut Access) -> Result<Self::Cache, Error> {
         access.add_query(access_of::<D, F>()?, world)?;
-        Ok(Matches::new())
+        Ok(Matches::with_readers::<F>(world))
     }
 
     #[inline(always)]
@@ -118,8 +126,45 @@ unsafe impl<D: QueryData, F: QueryFilter> BorrowWorld<Self> for Query<'_, D, F> 
         if matches.is_stale(world) {
             matches.refresh::<D, F>(world);
         }
+        if F::BY_ROW {
+            // SAFETY: the matches are fresh, and the system has yet to write anything.
+            unsafe { matches.select::<F>(world) };
+        }
         // SAFETY: the matches are fresh, and no other parameter clashes with them.
         Ok(unsafe { Query::new(world, matches) })
+    }
+
+    /// A system's own writes are no news to it.
+    #[inline(always)]
+    unsafe fn give_back(matches: &mut Self::Cache, world: &World) {
+        if F::BY_ROW {
+            // SAFETY: the caller's promises are the same.
+            unsafe { matches.look(world) };
+        }
+    }
+}
+
+// SAFETY: see `BorrowWorld`.
+unsafe impl<T: Component> Source for Removed<'_, T> {
+    type Item<'w> = Removed<'w, T>;
+}
+
+// SAFETY: each `declare` makes a reader that nothing else borrows, and it reads no values.
+unsafe impl<T: Component> BorrowWorld<Self> for Removed<'_, T> {
+    type Cache = *mut Reader;
+
+    fn declare(world: &mut World, _: &mut Access) -> Result<*mut Reader, Error> {
+        Ok(world.add_reader::<T>(false))
+    }
+
+    unsafe fn borrow<'w>(
+        reader: &'w mut *mut Reader,
+        world: &'w World,
+    ) -> Result<Removed<'w, T>, usize> {
+        // SAFETY: the reader lives as long as its world, which is this one.
+        let reader = unsafe { &mut **reader };
+        reader.look(world);
+        Ok(Removed::new(reader))
     }
 }
 
@@ -230,6 +275,12 @@ macro_rules! tuple_source {
             ) -> Result<<Self as Source>::Item<'w>, usize> {
                 // SAFETY: the caller's promise covers each part, and `declare` found no clash.
                 Ok(unsafe { ($($type::borrow($value, world)?,)*) })
+            }
+
+            #[inline(always)]
+            unsafe fn give_back(($($value,)*): &mut Self::Cache, world: &World) {
+                // SAFETY: the caller's promise covers each part.
+                unsafe { $($type::give_back($value, world);)* }
             }
         }
     };

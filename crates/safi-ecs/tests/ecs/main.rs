@@ -1,5 +1,6 @@
 //! The ECS through its public API.
 
+mod changes;
 mod components;
 mod foreign;
 mod hierarchy;
@@ -28,7 +29,7 @@ struct Tag;
 
 /// Its strong count tells how many copies are alive.
 #[derive(Component, Clone)]
-struct Counted(#[expect(dead_code, reason = "held for its count")] Arc<()>);
+struct Counted(Arc<()>);
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[component(tracked)]

@@ -1,5 +1,6 @@
 //! Seeking, stepping back and branching.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -29,9 +30,9 @@ fn heavy(budget: usize) -> Rig {
     engine
         .world_mut()
         .set_singleton(Ballast("x".repeat(100_000)));
-    engine
-        .add_system(Phase::FixedUpdate, |rng: &mut Rng| _ = rng.u64())
-        .unwrap();
+    // Keyframes would share a ballast that nothing borrows.
+    let step = |rng: &mut Rng, _: &mut Ballast| _ = rng.u64();
+    engine.add_system(Phase::FixedUpdate, step).unwrap();
     Rig::new(engine).with_history(budget)
 }
 
@@ -250,7 +251,7 @@ fn old_keyframes_thin_out_and_recent_seeks_stay_short() {
     }
     assert!(rig.timeline.memory_used() > budget / 2);
     assert!(
-        rig.timeline.keyframe_steps().count() < 120,
+        BTreeSet::from_iter(rig.timeline.keyframe_steps()).len() < 120,
         "the heap counts"
     );
     let mut cost = |step| {
@@ -321,4 +322,23 @@ fn history_begins_anew_after_a_tick_behind_its_back() {
     let sums = rig.run(30);
     assert_eq!(rig.timeline.frame_range(), Some(32..=61));
     assert_eq!(rig.seek(Seek::Frame(40)), sums[8]);
+}
+
+#[test]
+fn keyframes_go_on_after_one_that_takes_most_of_the_budget() {
+    #[derive(Component, Clone, Serialize, Deserialize)]
+    struct Level(String);
+    let mut engine = safi_core::Engine::new();
+    let load = |world: &mut safi_core::ecs::World| {
+        if world
+            .singleton::<Clock>()
+            .is_some_and(|clock| clock.steps() == 100)
+        {
+            world.spawn(Level("x".repeat(700_000)));
+        }
+    };
+    engine.add_system(Phase::FixedUpdate, load).unwrap();
+    let mut rig = Rig::new(engine).with_history(1 << 20);
+    rig.play(400);
+    assert!(rig.timeline.keyframe_steps().count() > 10);
 }

@@ -1,9 +1,12 @@
 //! Fingerprints of a simulation, for telling whether two runs agree.
 
+mod running;
+
 use std::fmt;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+pub use self::running::RunningChecksum;
 use crate::World;
 use crate::hasher::Hasher;
 
@@ -37,7 +40,8 @@ impl Checksum {
 }
 
 impl World {
-    /// A fingerprint of the simulation.
+    /// A fingerprint of the simulation. It hashes everything; for one in every step, use a
+    /// [`RunningChecksum`].
     pub fn checksum(&self) -> Checksum {
         Checksum::of_parts(self.checksum_parts())
     }
