@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use safi_core::ecs::{Checksum, Entity, Owner, World};
+use safi_core::ecs::{Checksum, Entity, Owner, RunningChecksum, World};
 
+use super::chunk::RUNNING_CHECKSUMS;
 use crate::timeline::steps_of;
 
 /// The part that `Engine::checksum` adds to the world's.
@@ -36,21 +37,43 @@ impl Check {
     }
 }
 
+/// What a recording's checks are made of.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct CheckKind {
+    /// Whether they hold the values too.
+    has_state: bool,
+    is_running: bool,
+}
+
+impl CheckKind {
+    pub(super) fn new(format: u32, has_state: bool) -> Self {
+        let is_running = format >= RUNNING_CHECKSUMS;
+        Self {
+            has_state,
+            is_running,
+        }
+    }
+}
+
 /// Takes [`Check`]s, and spares itself the JSON of components that have not changed.
 #[derive(Default)]
 pub(crate) struct Checker {
+    running: RunningChecksum,
     known: BTreeMap<String, (Checksum, Rc<Values>)>,
 }
 
 impl Checker {
-    pub(crate) fn check(&mut self, world: &World, with_values: bool) -> Check {
-        let mut parts = world.checksum_parts();
+    pub(crate) fn check(&mut self, world: &World, kind: CheckKind) -> Check {
+        let mut parts = match kind.is_running {
+            true => self.running.parts(world),
+            false => world.checksum_parts(),
+        };
         parts.insert(0, (STEPS, Checksum(steps_of(world))));
         let none = Rc::default();
         let part = |&(name, sum): &(&str, Checksum)| Part {
             name: name.to_owned(),
             hash: sum.0 as u16,
-            values: match with_values {
+            values: match kind.has_state {
                 true => self.values(world, name, sum),
                 false => Rc::clone(&none),
             },

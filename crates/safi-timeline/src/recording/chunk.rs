@@ -12,7 +12,9 @@ use super::{RecordingError, RecordingErrorKind};
 
 const SIGNATURE: &[u8; 8] = b"SAFIREC\0";
 /// The newest format that this build reads, and the one that it writes.
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
+/// The first format whose checks are `RunningChecksum`s. Before it they are `World::checksum`s.
+pub(super) const RUNNING_CHECKSUMS: u32 = 2;
 const CHUNK_HEADER: usize = 16;
 /// Room for the largest scene file and a little more.
 const MAX_CHUNK: usize = (1 << 30) + (1 << 20);
@@ -111,6 +113,7 @@ fn read_array<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
 pub(super) struct Chunks {
     file: BufReader<File>,
     length: u64,
+    pub(super) version: u32,
     pub(super) place: Place,
 }
 
@@ -138,7 +141,8 @@ impl Chunks {
             return refuse(RecordingErrorKind::Foreign, cause);
         };
         match version.try_into().map(u32::from_le_bytes) {
-            Ok(1..=VERSION) => Ok(Self {
+            Ok(version @ 1..=VERSION) => Ok(Self {
+                version,
                 file,
                 length,
                 place: Place::FIRST,

@@ -15,7 +15,7 @@ use safi_store::{AssetStore, driver};
 use super::chunk::{self, Place};
 use super::record::{Bytes, Decoder, Encoder, Record};
 use super::start::Asset;
-use super::{Check, RecordingError, RecordingStart};
+use super::{Check, CheckKind, RecordingError, RecordingStart};
 
 const GROUP_FRAMES: u64 = 30;
 const GROUP_BYTES: usize = 64 << 20;
@@ -120,8 +120,8 @@ impl Recorder {
         &self.path
     }
 
-    pub(crate) fn has_state(&self) -> bool {
-        self.has_state
+    pub(crate) fn check_kind(&self) -> CheckKind {
+        CheckKind::new(chunk::VERSION, self.has_state)
     }
 
     /// Call it before the frame runs.

@@ -10,7 +10,7 @@ use super::chunk::{Chunks, Flaw};
 use super::record::{Bytes, CHECK, Decoder, Header, Record};
 use super::simulation;
 use super::start::Asset;
-use super::{Check, Divergence, RecordingError, RecordingErrorKind, RecordingStart};
+use super::{Check, CheckKind, Divergence, RecordingError, RecordingErrorKind, RecordingStart};
 
 /// The records after the header, one chunk in memory at a time.
 struct Records {
@@ -211,8 +211,8 @@ impl Replay {
         !self.diverged
     }
 
-    pub(crate) fn has_state(&self) -> bool {
-        self.header.has_state
+    pub(crate) fn check_kind(&self) -> CheckKind {
+        CheckKind::new(self.records.chunks.version, self.header.has_state)
     }
 
     pub(crate) fn next_frame(&mut self) -> Result<Frame, RecordingError> {

@@ -4,7 +4,10 @@
 ///
 /// Add a line whenever a change to Safi gives other checksums for the same frames. Users read it
 /// in a warning, so write it as a clause, such as "contacts are solved in another order".
-const CHANGES: &[&str] = &[];
+const CHANGES: &[&str] = &[
+    "physics solves a world of over 256 still colliders in another order, rays meet scaled \
+     meshes with other rounding, and characters meet upright capsules with other rounding",
+];
 
 /// The version of Safi's own results, which every recording carries.
 ///

@@ -13,6 +13,9 @@ const LOG_SHARE: usize = 64;
 /// A long seek leaves keyframes this close to its target, where the next seek is likely to go.
 const APPROACH: u64 = 400 * Moment::STEP_WORK;
 
+/// After a keyframe has found no room, the next is tried this much later.
+const RETRY: u64 = 600 * Moment::STEP_WORK;
+
 /// The engine's place in time.
 #[derive(Clone, Default)]
 pub(super) struct Cursor {
@@ -27,17 +30,26 @@ pub(super) struct History {
     budget: usize,
     /// The last moment, kept while the engine is elsewhere, so that coming back loses nothing even
     /// in a game that is not deterministic.
-    present: Option<(Snapshot, usize)>,
+    present: Option<Snapshot>,
+    /// Where a keyframe last found no room, until one does.
+    refused_at: Option<Moment>,
+    has_warned: bool,
 }
 
 impl History {
     pub(super) fn new(engine: &Engine, cursor: &Cursor, budget: usize) -> Self {
-        Self {
+        let mut history = Self {
             log: FrameLog::new(cursor.at, budget / LOG_SHARE),
             keyframes: Keyframes::new(keyframe(engine, cursor)),
             budget,
             present: None,
+            refused_at: None,
+            has_warned: false,
+        };
+        if history.keyframes.first_bytes > budget - budget / LOG_SHARE * 2 {
+            history.refuse(cursor.at);
         }
+        history
     }
 
     pub(super) fn first(&self) -> Moment {
@@ -49,11 +61,15 @@ impl History {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.keyframes.bytes() + self.log.bytes() + self.present_bytes()
+        self.keyframes.bytes() + self.log.bytes()
     }
 
-    fn present_bytes(&self) -> usize {
-        self.present.as_ref().map_or(0, |(_, bytes)| *bytes)
+    fn set_present(&mut self, present: Option<Snapshot>) {
+        let meter = &mut self.keyframes.meter;
+        present.iter().for_each(|new| meter.add(new.world()));
+        if let Some(old) = std::mem::replace(&mut self.present, present) {
+            meter.remove(old.world());
+        }
     }
 
     pub(super) fn keyframes(&self) -> impl Iterator<Item = Moment> {
@@ -62,19 +78,43 @@ impl History {
 
     /// Adds the frame that has just brought the engine to `cursor`.
     pub(super) fn extend(&mut self, engine: &Engine, frame: &Frame, cursor: &Cursor) {
-        self.present = None;
+        self.set_present(None);
         self.log.push(frame, cursor.at.steps);
         self.keep_if_due(engine, cursor);
     }
 
     fn keep_if_due(&mut self, engine: &Engine, cursor: &Cursor) {
-        let before = self.keyframes.up_to(cursor.at.frame);
-        // Room is left for the log to grow into, and for the present.
+        // Room is left for the log to grow into.
         let log = self.log.bytes().max(self.budget / LOG_SHARE * 2);
-        let room = (self.budget).saturating_sub(log + self.present_bytes().max(before.bytes));
-        let count = room / before.bytes;
-        if count >= 2 && cursor.at.work() >= before.at.work() + spacing(count) {
-            self.keyframes.insert(keyframe(engine, cursor), room);
+        let (room, keyframes) = (self.budget.saturating_sub(log), &mut self.keyframes);
+        let count = room.saturating_sub(keyframes.first_bytes) / keyframes.latest_bytes.max(1);
+        let due = keyframes.up_to(cursor.at.frame).at.work() + spacing(count);
+        let refused_at = self.refused_at.filter(|at| at.frame <= cursor.at.frame);
+        let retry = refused_at.map_or(0, |at| at.work() + RETRY);
+        if cursor.at.work() < due.max(retry) || keyframes.first_bytes > room {
+            return;
+        }
+        self.refused_at = None;
+        if !keyframes.insert(keyframe(engine, cursor), room) {
+            self.refuse(cursor.at);
+        }
+    }
+
+    fn refuse(&mut self, at: Moment) {
+        self.refused_at = Some(at);
+        if !std::mem::replace(&mut self.has_warned, true) {
+            let Keyframes {
+                first_bytes,
+                latest_bytes,
+                ..
+            } = self.keyframes;
+            let mebibytes = |bytes: usize| bytes as f64 / f64::from(1 << 20);
+            tracing::warn!(
+                "history's budget of {:.1} MiB is too small for this world, which needs at least \
+                 {:.1} MiB. Seeks will run from the start, and be slow; give `App::history` more",
+                mebibytes(self.budget),
+                mebibytes(first_bytes + 3 * latest_bytes),
+            );
         }
     }
 
@@ -104,13 +144,11 @@ impl History {
         cursor: &mut Cursor,
         target: Moment,
     ) -> Result<(), TimelineError> {
+        if cursor.at == self.last() && cursor.at != target && self.present.is_none() {
+            self.set_present(Some(engine.snapshot()));
+        }
         // The target's own frame is run again, to be drawn and heard.
         let keyframe = self.keyframes.up_to(target.frame.saturating_sub(1));
-        if cursor.at == self.last() && cursor.at != target && self.present.is_none() {
-            let present = engine.snapshot();
-            let bytes = present.world().bytes();
-            self.present = Some((present, bytes));
-        }
         if !(keyframe.at.frame..=target.frame).contains(&cursor.at.frame) {
             engine.restore(&keyframe.snapshot)?;
             *cursor = Cursor {
@@ -136,7 +174,7 @@ impl History {
         cursor.at = next;
         cursor.devices.follow(&frame.input);
         match &self.present {
-            Some((present, _)) if next == self.last() => engine.restore(present)?,
+            Some(present) if next == self.last() => engine.restore(present)?,
             _ if next.work() + APPROACH >= target.work() => self.keep_if_due(engine, cursor),
             _ => {}
         }
@@ -147,17 +185,15 @@ impl History {
     pub(super) fn truncate(&mut self, last: Moment) -> Result<(), TimelineError> {
         self.log.truncate(last)?;
         self.keyframes.truncate(last.frame);
-        self.present = None;
+        self.set_present(None);
         Ok(())
     }
 }
 
 fn keyframe(engine: &Engine, cursor: &Cursor) -> Keyframe {
-    let snapshot = engine.snapshot();
     Keyframe {
         at: cursor.at,
-        bytes: snapshot.world().bytes() + size_of::<Keyframe>(),
-        snapshot,
+        snapshot: engine.snapshot(),
         devices: cursor.devices.clone(),
     }
 }

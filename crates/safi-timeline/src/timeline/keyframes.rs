@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use safi_core::Snapshot;
+use safi_core::ecs::SnapshotMeter;
 
 use super::Moment;
 use super::devices::Devices;
@@ -16,6 +17,9 @@ const FAR_SHARE: usize = 6;
 /// Keeps the search for one to drop short, however small they are.
 const MAX_KEYFRAMES: usize = 2048;
 
+/// About what a keyframe holds that the meter does not see: devices, systems' switches and `Local`s.
+const BESIDE_THE_WORLD: usize = 1536;
+
 /// The [`Moment::work`] between keyframes when `count` of them fit. Spacing them a little wider
 /// is better than thinning the near ones, which doubles their gaps.
 pub(super) fn spacing(count: usize) -> u64 {
@@ -28,56 +32,78 @@ pub(super) struct Keyframe {
     pub(super) at: Moment,
     pub(super) snapshot: Snapshot,
     pub(super) devices: Devices,
-    pub(super) bytes: usize,
 }
 
 /// In order of time. The first is never dropped, so every later frame stays reachable.
-pub(super) struct Keyframes(Vec<Keyframe>);
+pub(super) struct Keyframes {
+    all: Vec<Keyframe>,
+    /// Counts them, and the snapshot of the present.
+    pub(super) meter: SnapshotMeter,
+    /// What the first one takes alone.
+    pub(super) first_bytes: usize,
+    /// What the latest one added to those before it.
+    pub(super) latest_bytes: usize,
+}
 
 impl Keyframes {
     pub(super) fn new(first: Keyframe) -> Self {
-        Self(vec![first])
+        let mut meter = SnapshotMeter::default();
+        meter.add(first.snapshot.world());
+        Self {
+            all: vec![first],
+            first_bytes: meter.bytes(),
+            latest_bytes: 0,
+            meter,
+        }
     }
 
     pub(super) fn all(&self) -> &[Keyframe] {
-        &self.0
+        &self.all
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.0.iter().map(|keyframe| keyframe.bytes).sum()
+        self.meter.bytes() + self.all.len() * BESIDE_THE_WORLD
     }
 
     /// The last one at or before `frame`, or else the first.
     pub(super) fn up_to(&self, frame: u64) -> &Keyframe {
-        &self.0[self.count_up_to(frame) - 1]
+        &self.all[self.count_up_to(frame) - 1]
     }
 
     pub(super) fn truncate(&mut self, frame: u64) {
-        self.0.truncate(self.count_up_to(frame));
+        for dropped in self.all.drain(self.count_up_to(frame)..) {
+            self.meter.remove(dropped.snapshot.world());
+        }
     }
 
     fn count_up_to(&self, frame: u64) -> usize {
-        self.0
+        self.all
             .partition_point(|keyframe| keyframe.at.frame <= frame)
             .max(1)
     }
 
-    /// Adds one, and drops others until they fit `budget`. The new one is the last to go.
-    pub(super) fn insert(&mut self, keyframe: Keyframe, budget: usize) {
-        let focus = keyframe.at;
-        self.0.insert(self.count_up_to(focus.frame), keyframe);
-        let mut bytes = self.bytes();
-        while self.0.len() > MAX_KEYFRAMES || (bytes > budget && self.0.len() > 1) {
-            let index = self.least_useful(focus).unwrap_or(1);
-            bytes -= self.0.remove(index).bytes;
+    /// Adds one, and drops others until they fit `budget` with room for one more. The new one is
+    /// the last to go. Returns whether it has stayed.
+    pub(super) fn insert(&mut self, keyframe: Keyframe, budget: usize) -> bool {
+        let (focus, before) = (keyframe.at, self.bytes());
+        self.meter.add(keyframe.snapshot.world());
+        self.all.insert(self.count_up_to(focus.frame), keyframe);
+        let added = self.bytes() - before;
+        // One large keyframe, as after loading a level, says little about the next.
+        let expected = std::mem::replace(&mut self.latest_bytes, added).min(added);
+        let budget = budget.saturating_sub(expected);
+        while self.all.len() > MAX_KEYFRAMES || (self.bytes() > budget && self.all.len() > 1) {
+            let dropped = self.all.remove(self.least_useful(focus).unwrap_or(1));
+            self.meter.remove(dropped.snapshot.world());
         }
+        self.up_to(focus.frame).at == focus
     }
 
     fn least_useful(&self, focus: Moment) -> Option<usize> {
-        let at = |index: usize| self.0[index].at;
-        let next = |index: usize| at((index + 1).min(self.0.len() - 1));
+        let at = |index: usize| self.all[index].at;
+        let next = |index: usize| at((index + 1).min(self.all.len() - 1));
         let distance = |index: usize| at(index).steps.abs_diff(focus.steps);
-        let candidates = (1..self.0.len()).filter(|&index| at(index) != focus);
+        let candidates = (1..self.all.len()).filter(|&index| at(index) != focus);
 
         // Drop from pauses first, or a long one would crowd out the keyframes of play before it.
         let mid_pause = |&index: &usize| at(index - 1).steps == next(index).steps;
@@ -88,7 +114,7 @@ impl Keyframes {
         let far = candidates
             .clone()
             .filter(|&index| distance(index) > NEAR_STEPS);
-        let thin_far = far.count() * FAR_SHARE > self.0.len();
+        let thin_far = far.count() * FAR_SHARE > self.all.len();
         let loss = |&index: &usize| {
             let gap = next(index).work() - at(index - 1).work();
             gap as f64 / (distance(index) + NEAR_STEPS / 8) as f64

@@ -4,49 +4,68 @@ use std::cell::RefCell;
 use std::mem;
 use std::rc::Rc;
 
+use safi_core::ecs::World;
 use safi_core::{Engine, Frame, Probe};
 
 use super::twin::Trace;
-use crate::recording::{Check, Checker};
+use crate::recording::{Check, CheckKind, Checker};
+
+/// One frame's checks for one recording.
+#[derive(Default)]
+pub(super) struct Checks {
+    /// `None` if none are wanted.
+    pub(super) kind: Option<CheckKind>,
+    /// One for each step. The last step's is taken at the end of the frame, so a frame with one
+    /// step needs only one check.
+    pub(super) taken: Vec<Check>,
+    checker: Checker,
+}
+
+impl Checks {
+    fn take(&mut self, world: &World) {
+        (self.taken).extend(self.kind.map(|kind| self.checker.check(world, kind)));
+    }
+}
 
 /// What to note of one frame, and then the notes.
 #[derive(Default)]
 pub(super) struct Observer {
-    /// If set, whether the checks also hold the values.
-    pub(super) wants_checks: Option<bool>,
-    /// One for each step. The last step's is taken at the end of the frame, so a frame with one
-    /// step needs only one check.
-    pub(super) checks: Vec<Check>,
+    /// The two differ when an older recording is played into a new one.
+    pub(super) for_recorder: Checks,
+    pub(super) for_replay: Checks,
     pub(super) trace: Option<Trace>,
-    checker: Checker,
     stepped: bool,
 }
 
 impl Observer {
+    fn check(&mut self, world: &World) {
+        self.for_recorder.take(world);
+        self.for_replay.take(world);
+    }
+
     pub(super) fn tick(&mut self, engine: &mut Engine, frame: &Frame) -> safi_core::Result<()> {
-        self.checks.clear();
+        self.for_recorder.taken.clear();
+        self.for_replay.taken.clear();
         self.stepped = false;
-        if self.wants_checks.is_none() && self.trace.is_none() {
+        if self.for_recorder.kind.or(self.for_replay.kind).is_none() && self.trace.is_none() {
             return engine.tick(frame);
         }
         let shared = Rc::new(RefCell::new(mem::take(self)));
         let inside = Rc::clone(&shared);
         let id = engine.add_probe(move |world, probe| {
             let this = &mut *inside.borrow_mut();
-            match (probe, this.wants_checks, &mut this.trace) {
-                (Probe::BeforeStep, Some(values), _) if mem::replace(&mut this.stepped, true) => {
-                    this.checks.push(this.checker.check(world, values));
+            match (probe, &mut this.trace) {
+                (Probe::BeforeStep, _) if mem::replace(&mut this.stepped, true) => {
+                    this.check(world)
                 }
-                (Probe::AfterSystem(name), _, Some(trace)) => trace.note(world, Some(name)),
+                (Probe::AfterSystem(name), Some(trace)) => trace.note(world, Some(name)),
                 _ => {}
             }
         });
         let outcome = engine.tick(frame);
         engine.remove_probe(id);
         *self = shared.take();
-        if let Some(values) = self.wants_checks {
-            self.checks.push(self.checker.check(engine.world(), values));
-        }
+        self.check(engine.world());
         if let Some(trace) = &mut self.trace {
             trace.note(engine.world(), None);
         }

@@ -132,17 +132,18 @@ impl Timeline {
         let twin_trace = (self.twin.as_mut().map(|twin| twin.run(engine, frame))).transpose()?;
 
         let verified = self.replay.as_mut().filter(|replay| replay.is_verifying());
-        let for_replay = verified.as_deref().map(Replay::has_state);
-        self.observer.wants_checks =
-            for_replay.max(self.recorder.as_ref().map(Recorder::has_state));
+        self.observer.for_replay.kind = verified.as_deref().map(Replay::check_kind);
+        self.observer.for_recorder.kind = self.recorder.as_ref().map(Recorder::check_kind);
         self.observer.trace = twin_trace.as_ref().map(|_| Trace::default());
         let ticked = self.observer.tick(engine, frame);
 
         if let Some(recorder) = &mut self.recorder {
-            recorder.add_checks(&self.observer.checks);
+            recorder.add_checks(&self.observer.for_recorder.taken);
             recorder.note_loaded_files(engine.world());
         }
-        let divergence = verified.map_or(Ok(None), |replay| replay.verify(&self.observer.checks));
+        let divergence = verified.map_or(Ok(None), |replay| {
+            replay.verify(&self.observer.for_replay.taken)
+        });
         self.remember(engine, frame);
 
         if let Some((twin, real)) = twin_trace.zip(self.observer.trace.take())

@@ -34,7 +34,7 @@ fn unpack(file: &[u8]) -> Vec<Vec<u8>> {
 }
 
 fn pack(chunks: &[Vec<u8>]) -> Vec<u8> {
-    let (mut file, mut hash) = (b"SAFIREC\0\x01\0\0\0".to_vec(), 0);
+    let (mut file, mut hash) = (b"SAFIREC\0\x02\0\0\0".to_vec(), 0);
     for chunk in chunks {
         let packed = lz4_flex::compress(chunk);
         hash = xxh3_64_with_seed(&packed, hash ^ chunk.len() as u64);
@@ -112,7 +112,7 @@ fn a_process_that_dies_in_a_frame_leaves_that_frame_too() {
 fn what_is_not_a_recording_is_refused_by_name() {
     let (folder, path) = scratch();
     let mut newer = record(&path, 5, false).0;
-    newer[8] = 2;
+    newer[8] = 3;
     let cases: [(&[u8], _, _); 5] = [
         (b"", RecordingErrorKind::Foreign, "empty"),
         (
@@ -125,7 +125,7 @@ fn what_is_not_a_recording_is_refused_by_name() {
             RecordingErrorKind::Foreign,
             "git lfs pull",
         ),
-        (&newer, RecordingErrorKind::Version, "version 2"),
+        (&newer, RecordingErrorKind::Version, "version 3"),
         (
             b"SAFIREC\0\x01\0\0\0\xff\xff\xff\xff\xff\xff\xff\xff12345678",
             RecordingErrorKind::Damaged,
