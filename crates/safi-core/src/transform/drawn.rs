@@ -32,16 +32,39 @@ impl Poses {
         self.slot(entity).map(|slot| self.poses[slot])
     }
 
+    /// Drops [`Entity::NONE`] and what `keep` refuses, and makes the rest of the two lists findable.
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(Entity, &Affine3A) -> bool) {
+        let mut len = 0;
+        for at in 0..self.entities.len() {
+            let entity = self.entities[at];
+            if entity == Entity::NONE || !keep(entity, &self.poses[at]) {
+                continue;
+            }
+            if len != at {
+                (self.entities[len], self.poses[len]) = (entity, self.poses[at]);
+            }
+            self.note_slot(entity, len);
+            len += 1;
+        }
+        self.entities.truncate(len);
+        self.poses.truncate(len);
+    }
+
+    #[inline]
+    fn note_slot(&mut self, entity: Entity, slot: usize) {
+        if self.slots.len() <= entity.index() {
+            self.slots.resize(entity.index() + 1, 0);
+        }
+        self.slots[entity.index()] = slot as u32;
+    }
+
     #[inline]
     pub(super) fn set(&mut self, entity: Entity, pose: Affine3A) {
         if let Some(slot) = self.slot(entity) {
             self.poses[slot] = pose;
             return;
         }
-        if self.slots.len() <= entity.index() {
-            self.slots.resize(entity.index() + 1, 0);
-        }
-        self.slots[entity.index()] = self.entities.len() as u32;
+        self.note_slot(entity, self.entities.len());
         self.entities.push(entity);
         self.poses.push(pose);
     }

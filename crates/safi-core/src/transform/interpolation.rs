@@ -1,6 +1,7 @@
 //! Working out the drawn poses from what the last fixed step moved.
 
 use std::mem::take;
+use std::sync::{Mutex, PoisonError};
 
 use glam::Affine3A;
 use safi_ecs::{Component, Entity, World};
@@ -8,6 +9,9 @@ use safi_ecs::{Component, Entity, World};
 use super::drawn::{Placements, Poses};
 use super::{GlobalTransform, Transform, propagate};
 use crate::Clock;
+
+/// Blending fewer moves than this ends before another thread has woken.
+const MOVES_PER_THREAD: usize = 8192;
 
 struct Move {
     entity: Entity,
@@ -36,7 +40,9 @@ impl Move {
 #[derive(Component, Default)]
 #[component(transient, path = "safi::Motion")]
 pub(super) struct Motion {
-    moves: Vec<Move>,
+    /// In parts that threads can share out.
+    moves: Vec<Vec<Move>>,
+    move_count: usize,
     /// Whether the poses are this frame's.
     fresh: bool,
     /// How many placements they include.
@@ -53,8 +59,8 @@ pub(crate) fn begin_frame(world: &mut World) {
 
 pub(crate) fn forget_motion(world: &mut World) {
     let motion = world.init_singleton::<Motion>();
-    motion.moves.clear();
-    motion.fresh = false;
+    motion.moves.iter_mut().for_each(Vec::clear);
+    (motion.move_count, motion.fresh) = (0, false);
 }
 
 pub(crate) fn begin_last_step(world: &mut World) {
@@ -63,22 +69,16 @@ pub(crate) fn begin_last_step(world: &mut World) {
 
 pub(crate) fn end_last_step(world: &mut World) {
     let mut moves = take(&mut world.init_singleton::<Motion>().moves);
-    moves.clear();
-    world.end_diff(|entity, &from: &Transform, &to| {
-        if from != to {
-            moves.push(Move {
-                entity,
-                parent: None,
-                from,
-                to,
-            });
-        }
+    world.end_diff_into(&mut moves, |hierarchy, entity, &from: &Transform, &to| {
+        (from != to).then(|| Move {
+            entity,
+            parent: hierarchy.parent(entity),
+            from,
+            to,
+        })
     });
-    let hierarchy = world.hierarchy();
-    moves
-        .iter_mut()
-        .for_each(|moved| moved.parent = hierarchy.parent(moved.entity));
-    world.init_singleton::<Motion>().moves = moves;
+    let motion = world.init_singleton::<Motion>();
+    (motion.move_count, motion.moves) = (moves.iter().map(Vec::len).sum(), moves);
 }
 
 /// Runs several times in the render pipeline, and works only if something has changed in between.
@@ -91,7 +91,7 @@ pub(crate) fn update_drawn_poses(world: &mut World) {
         .singleton::<Poses>()
         .map_or(0, |poses| poses.entities.len());
     let motion = world.init_singleton::<Motion>();
-    let stale = (moved || !motion.fresh) && motion.moves.len() + shown > 0;
+    let stale = (moved || !motion.fresh) && motion.move_count + shown > 0;
     if !std::mem::replace(&mut motion.fresh, true) || stale {
         motion.placed = 0;
     }
@@ -120,30 +120,23 @@ pub(crate) fn update_drawn_poses(world: &mut World) {
 
 impl Motion {
     fn interpolate(&mut self, world: &World, poses: &mut Poses) {
-        for list in [&mut *poses, &mut self.locals] {
-            list.entities.clear();
-            list.poses.clear();
-        }
-        self.by_depth.clear();
         let (hierarchy, alpha) = (
             world.hierarchy(),
             world.singleton().map_or(0.0, Clock::alpha),
         );
-        for moved @ &Move { entity, parent, .. } in &self.moves {
-            let Some(now) = world.get::<Transform>(entity) else {
-                continue;
-            };
-            if hierarchy.parent(entity) != parent {
-                continue;
-            }
-            let local = moved.blend(now, alpha).affine();
-            if parent.is_none() && hierarchy.children(entity).next().is_none() {
-                poses.set(entity, local);
-            } else {
-                self.locals.set(entity, local);
+        self.blend_all(world, alpha, poses);
+        self.locals.entities.clear();
+        self.locals.poses.clear();
+        self.by_depth.clear();
+        poses.retain(|entity, local| {
+            let is_linked =
+                hierarchy.parent(entity).is_some() || hierarchy.children(entity).next().is_some();
+            if is_linked {
+                self.locals.set(entity, *local);
                 self.by_depth.push((hierarchy.depth(entity), entity));
             }
-        }
+            !is_linked
+        });
         self.by_depth.sort_unstable();
         for &(_, top) in &self.by_depth {
             // One that has a pose got it with an ancestor's subtree.
@@ -155,6 +148,45 @@ impl Motion {
                 );
             }
         }
+    }
+
+    /// Lists each move's local pose. One that no longer holds gets [`Entity::NONE`].
+    fn blend_all(&self, world: &World, alpha: f32, poses: &mut Poses) {
+        poses.entities.resize(self.move_count, Entity::NONE);
+        poses.poses.resize(self.move_count, Affine3A::IDENTITY);
+        let (transforms, hierarchy) = (world.read::<&Transform>(), world.hierarchy());
+        let (mut entities, mut locals) = (&mut poses.entities[..], &mut poses.poses[..]);
+        let tasks = self
+            .moves
+            .iter()
+            .filter(|part| !part.is_empty())
+            .map_while(|part| {
+                let own = ..part.len();
+                Some((
+                    part,
+                    entities.split_off_mut(own)?,
+                    locals.split_off_mut(own)?,
+                ))
+            });
+        let tasks = Mutex::new(tasks);
+        let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
+        world
+            .threads()
+            .split(self.move_count, MOVES_PER_THREAD, |_, _| {
+                while let Some((moves, entities, locals)) = next() {
+                    for (moved, (entity, local)) in
+                        moves.iter().zip(entities.iter_mut().zip(locals))
+                    {
+                        let now = transforms.get(moved.entity);
+                        match now.filter(|_| hierarchy.parent(moved.entity) == moved.parent) {
+                            Some(now) => {
+                                (*entity, *local) = (moved.entity, moved.blend(now, alpha).affine())
+                            }
+                            None => *entity = Entity::NONE,
+                        }
+                    }
+                }
+            });
     }
 
     /// `entities` must list parents first.
