@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rapier3d::parry::shape::{Ball, Capsule, Cone, Cylinder, SharedShape, TriMeshFlags};
+use rustc_hash::FxHashMap;
 use safi_core::ecs::{Component, World};
 use safi_core::glam::Vec3;
 use safi_core::{Geometry, Shape, Triangles};
@@ -40,29 +41,51 @@ pub(crate) struct Form {
 }
 
 /// The geometry made from models, so that all copies of a model, the step and the queries share it.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default)]
 #[component(transient, path = "safi::ModelForms")]
-pub(crate) struct ModelForms(Mutex<Vec<(Form, Result<SharedShape, Problem>)>>);
+pub(crate) struct ModelForms(Arc<Mutex<Built>>);
+
+/// The source, whether it is a hull, and the scale's bits.
+type Key = (usize, bool, [u32; 3]);
+
+#[derive(Default)]
+struct Built {
+    /// The form keeps its source alive, so that no other can take its key.
+    shapes: FxHashMap<Key, (Form, Result<SharedShape, Problem>)>,
+    /// How many more can be added before those that are no longer used are dropped.
+    until_sweep: usize,
+}
+
+impl ModelForms {
+    pub(crate) fn build(&self, form: &Form) -> Result<SharedShape, Problem> {
+        let (Source::Hull(geometry) | Source::Mesh(geometry)) = &form.source else {
+            return form.build_anew();
+        };
+        let is_hull = matches!(form.source, Source::Hull(_));
+        let key = (
+            geometry.source_id(),
+            is_hull,
+            form.scale.to_array().map(f32::to_bits),
+        );
+        let cache = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, built)) = cache.shapes.get(&key) {
+            return built.clone();
+        }
+        cache.until_sweep = cache.until_sweep.checked_sub(1).unwrap_or_else(|| {
+            let is_used = |shape: &SharedShape| Arc::strong_count(&shape.0) > 1;
+            (cache.shapes).retain(|_, (_, built)| built.as_ref().is_ok_and(is_used));
+            cache.shapes.len() / 16
+        });
+        let built = form.build_anew();
+        cache.shapes.insert(key, (form.clone(), built.clone()));
+        built
+    }
+}
 
 impl Form {
     pub(crate) fn build(&self, world: &World) -> Result<SharedShape, Problem> {
-        let (Source::Hull(_) | Source::Mesh(_), Some(cache)) =
-            (&self.source, world.singleton::<ModelForms>())
-        else {
-            return self.build_anew();
-        };
-        let mut cache = cache.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, built)) = cache.iter().find(|(form, _)| form == self) {
-            return built.clone();
-        }
-        cache.retain(|(_, built)| {
-            built
-                .as_ref()
-                .is_ok_and(|shape| Arc::strong_count(&shape.0) > 1)
-        });
-        let built = self.build_anew();
-        cache.push((self.clone(), built.clone()));
-        built
+        let forms = world.singleton::<ModelForms>();
+        forms.map_or_else(|| self.build_anew(), |forms| forms.build(self))
     }
 
     fn build_anew(&self) -> Result<SharedShape, Problem> {

@@ -21,12 +21,14 @@
 //! ```
 
 mod body;
+mod changes;
 mod character;
 mod collider;
 mod contact;
 mod error;
 mod form;
 mod gizmo;
+mod index;
 mod joint;
 mod mirror;
 mod near_part;
@@ -36,6 +38,7 @@ mod query;
 mod scan;
 mod settings;
 mod simulation;
+mod solid;
 
 pub use body::{Body, BodyKind};
 pub use character::Character;

@@ -1,65 +1,65 @@
 //! A side table that follows some of the world's entities.
 
+use rustc_hash::FxHashMap;
 use safi_core::ecs::Entity;
 
-#[derive(Clone)]
-struct Entry<T> {
-    entity: Entity,
-    pass: u64,
-    value: T,
-}
-
-/// A value for each entity that the latest pass over the world met, in the order of first meeting.
+/// A value for some entities, and for at most one of those that share an index. Its memory follows
+/// their number, since snapshots copy it. Nothing may depend on the order of its map.
 #[derive(Clone)]
 pub(crate) struct Mirror<T> {
-    /// By entity index. What one points at may belong to another entity by now.
-    positions: Vec<u32>,
-    entries: Vec<Entry<T>>,
-    pass: u64,
-    met: usize,
+    entries: FxHashMap<u32, Entry<T>>,
+    inserted: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct Entry<T> {
+    pub(crate) entity: Entity,
+    /// Rises in the order of inserting.
+    pub(crate) serial: u64,
+    pub(crate) value: T,
 }
 
 impl<T> Default for Mirror<T> {
     fn default() -> Self {
         Self {
-            positions: Vec::new(),
-            entries: Vec::new(),
-            pass: 0,
-            met: 0,
+            entries: FxHashMap::default(),
+            inserted: 0,
         }
     }
 }
 
 impl<T> Mirror<T> {
     #[inline]
-    fn position(&self, entity: Entity) -> Option<usize> {
-        let position = *self.positions.get(entity.index())? as usize;
-        (self.entries.get(position)?.entity == entity).then_some(position)
-    }
-
-    #[inline]
     pub(crate) fn get(&self, entity: Entity) -> Option<&T> {
-        Some(&self.entries[self.position(entity)?].value)
+        let entry = self.at_index(entity.index())?;
+        (entry.entity == entity).then_some(&entry.value)
     }
 
     #[inline]
     pub(crate) fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
-        let position = self.position(entity)?;
-        Some(&mut self.entries[position].value)
+        let entry = self.entries.get_mut(&(entity.index() as u32))?;
+        (entry.entity == entity).then_some(&mut entry.value)
     }
 
-    /// The value of whichever entity has that index.
-    pub(crate) fn at_index(&self, index: u32) -> Option<(Entity, &T)> {
-        let entry = self
-            .entries
-            .get(*self.positions.get(index as usize)? as usize)?;
-        (entry.entity.index() == index as usize).then_some((entry.entity, &entry.value))
+    /// The entry of whichever entity has, or had, that index.
+    #[inline]
+    pub(crate) fn at_index(&self, index: usize) -> Option<&Entry<T>> {
+        self.entries.get(&(index as u32))
     }
 
-    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (Entity, &mut T)> {
-        self.entries
-            .iter_mut()
-            .map(|entry| (entry.entity, &mut entry.value))
+    #[inline]
+    pub(crate) fn at_index_mut(&mut self, index: usize) -> Option<(Entity, &mut T)> {
+        let entry = self.entries.get_mut(&(index as u32))?;
+        Some((entry.entity, &mut entry.value))
+    }
+
+    /// In no set order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
+        self.entries.values()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -67,49 +67,46 @@ impl<T> Mirror<T> {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        size_of_val(self.positions.as_slice()) + size_of_val(self.entries.as_slice())
+        self.entries.capacity() * 8 / 7 * (size_of::<(u32, Entry<T>)>() + 1)
     }
 
-    pub(crate) fn begin_pass(&mut self) {
-        self.pass += 1;
-        self.met = 0;
-    }
-
-    /// Keeps the entity's value through this pass. Call it once a pass at most.
-    #[inline]
-    pub(crate) fn meet(&mut self, entity: Entity) -> Option<&mut T> {
-        let position = self.position(entity)?;
-        let entry = &mut self.entries[position];
-        entry.pass = self.pass;
-        self.met += 1;
-        Some(&mut entry.value)
-    }
-
-    /// For an entity of which [`meet`](Self::meet) knew nothing.
-    pub(crate) fn insert(&mut self, entity: Entity, value: T) {
-        if self.positions.len() <= entity.index() {
-            self.positions.resize(entity.index() + 1, u32::MAX);
+    /// Adds or replaces the entity's value. An earlier entity with its index must have been removed.
+    pub(crate) fn set(&mut self, entity: Entity, value: T) {
+        if let Some(known) = self.get_mut(entity) {
+            *known = value;
+            return;
         }
-        self.positions[entity.index()] = self.entries.len() as u32;
-        self.entries.push(Entry {
+        self.inserted += 1;
+        let entry = Entry {
             entity,
-            pass: self.pass,
+            serial: self.inserted,
             value,
-        });
-        self.met += 1;
+        };
+        self.entries.insert(entity.index() as u32, entry);
     }
 
-    /// Takes out the values of the entities that this pass did not meet.
-    pub(crate) fn end_pass(&mut self) -> Vec<(Entity, T)> {
-        if self.met == self.entries.len() {
-            return Vec::new();
+    pub(crate) fn remove(&mut self, index: usize) -> Option<Entry<T>> {
+        let entry = self.entries.remove(&(index as u32))?;
+        if self.entries.len() < self.entries.capacity() / 8 {
+            self.entries.shrink_to(2 * self.entries.len());
         }
-        let pass = self.pass;
-        let gone = self.entries.extract_if(.., |entry| entry.pass != pass);
-        let gone = gone.map(|entry| (entry.entity, entry.value)).collect();
-        for (position, entry) in self.entries.iter().enumerate() {
-            self.positions[entry.entity.index()] = position as u32;
-        }
-        gone
+        Some(entry)
     }
+
+    /// Takes out the entry at an index, unless it is that of `holder`.
+    #[inline]
+    pub(crate) fn remove_unless(
+        &mut self,
+        index: usize,
+        holder: Option<Entity>,
+    ) -> Option<Entry<T>> {
+        let is_stale = Some(self.at_index(index)?.entity) != holder;
+        is_stale.then(|| self.remove(index))?
+    }
+}
+
+/// Empties a list of removed entries, oldest first.
+pub(crate) fn oldest_first<T>(gone: &mut Vec<Entry<T>>) -> Vec<Entry<T>> {
+    gone.sort_unstable_by_key(|entry| entry.serial);
+    std::mem::take(gone)
 }

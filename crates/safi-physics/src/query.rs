@@ -1,7 +1,5 @@
 //! Asking what is where.
 
-mod index;
-
 use std::cell::Cell;
 
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -12,11 +10,12 @@ use safi_core::ecs::{Entity, Error, SystemParam, World};
 use safi_core::glam::Vec3;
 use safi_core::{Shape, Transform};
 
+use crate::index::{Entry, Index};
 use crate::near_part::with_near_part;
 use crate::placement::Placement;
 use crate::simulation::Simulation;
+use crate::solid::Solid;
 use crate::{Touch, form};
-use index::{Entry, Index};
 
 /// No cast goes farther, which keeps an infinite distance out of the arithmetic.
 const FARTHEST: f32 = 1e9;
@@ -199,7 +198,7 @@ impl<'w> Physics<'w> {
             max_distance,
             filter,
             |pose, shape| {
-                with_near_part(pose, &**shape, &swept, |pose, shape| {
+                with_near_part(pose, &**shape.shape()?, &swept, |pose, shape| {
                     let hit = query::cast_shapes(
                         pose,
                         Vec3::ZERO,
@@ -268,7 +267,7 @@ impl<'w> Physics<'w> {
         half: Vec3,
         max_distance: f32,
         filter: Filter,
-        test: impl Fn(&Pose, &SharedShape) -> Option<Impact>,
+        test: impl Fn(&Pose, &Solid) -> Option<Impact>,
     ) -> Option<Hit> {
         let best = Cell::new(None::<Hit>);
         let crossed = |bounds: Aabb| {
@@ -298,9 +297,8 @@ impl<'w> Physics<'w> {
         self.index.search(
             |bounds| bounds.intersects(&around),
             |entity, entry, shape| {
-                found.extend(
-                    (filter.accepts(entity, entry) && test(&entry.pose, shape)).then_some(entity),
-                )
+                let meets = || shape.shape().is_some_and(|shape| test(&entry.pose, shape));
+                found.extend((filter.accepts(entity, entry) && meets()).then_some(entity));
             },
         );
         found.sort_unstable();
@@ -344,8 +342,8 @@ fn ray(origin: Vec3, direction: Vec3, max_distance: f32) -> Option<Ray> {
     (origin.is_finite() && max_distance >= 0.0).then(|| Ray::new(origin, direction))
 }
 
-fn hit_by_ray(ray: &Ray, max_distance: f32, pose: &Pose, shape: &SharedShape) -> Option<Impact> {
-    let hit = shape.cast_ray_and_get_normal(pose, ray, max_distance.min(FARTHEST), true)?;
+fn hit_by_ray(ray: &Ray, max_distance: f32, pose: &Pose, solid: &Solid) -> Option<Impact> {
+    let hit = solid.cast_ray(pose, ray, max_distance.min(FARTHEST))?;
     let inside = hit.time_of_impact == 0.0;
     Some(Impact {
         distance: hit.time_of_impact,

@@ -1,10 +1,11 @@
 //! Finding every collider that the components describe. The step, the queries and the outlines all
 //! go through here, so they cannot disagree.
 
-use safi_core::ecs::{Entity, With, Without, World};
+use safi_core::ecs::{Entity, Query, With, Without, World};
 use safi_core::glam::Vec3;
 use safi_core::{Geometry, Shape, Transform};
 
+use crate::changes::{Member, members};
 use crate::form::{Form, Source};
 use crate::placement::{Located, Locator, body_kind};
 use crate::{Body, BodyKind, Character, Collider, ColliderShape};
@@ -27,9 +28,9 @@ impl Found<'_> {
             .map_or(self.entity, |attachment| attachment.body)
     }
 
-    /// Whether its own entity holds no body.
-    pub(crate) fn is_loose(&self) -> bool {
-        (self.located.attachment).is_none_or(|attachment| attachment.body != self.entity)
+    /// Whether the solver never moves it: it has no body, or a fixed one.
+    pub(crate) fn is_still(&self) -> bool {
+        (self.located.attachment).is_none_or(|attachment| attachment.kind == BodyKind::Fixed)
     }
 }
 
@@ -66,28 +67,54 @@ pub(crate) fn for_each_collider<'w, E>(
 
 /// The entity's collider, if it has one that is enabled.
 pub(crate) fn collider_of(world: &World, entity: Entity) -> Option<Found<'_>> {
-    let (collider, body, character) = (world.get(entity), world.get(entity), world.get(entity));
+    let parts @ (_, _, collider, _, _, body, character) = parts_of(world, entity);
     if collider.is_none() && body.is_none() && character.is_none() {
         return None;
     }
-    let (transform, shape, geometry) = (world.get(entity), world.get(entity), world.get(entity));
-    let parts = (
-        entity, transform, collider, shape, geometry, body, character,
-    );
     find(world, &mut Locator::default(), parts)
 }
 
-/// [`for_each_collider`] for just those that are not on the entity of a body.
-pub(crate) fn for_each_loose_collider<'w, E>(
+#[inline]
+fn parts_of(world: &World, entity: Entity) -> Parts<'_> {
+    let (collider, body, character) = (world.get(entity), world.get(entity), world.get(entity));
+    let (transform, shape, geometry) = (world.get(entity), world.get(entity), world.get(entity));
+    (
+        entity, transform, collider, shape, geometry, body, character,
+    )
+}
+
+/// Finds the colliders of single entities. It is stale as soon as one of them is moved.
+pub(crate) struct Scanner<'w> {
     world: &'w World,
-    each: impl FnMut(Found<'w>) -> Result<(), E>,
-) -> Result<(), E> {
-    let mut locator = Locator::default();
-    let loose = world.read_filtered::<Parts, (With<Collider>, Without<Body>, Without<Character>)>();
-    loose
-        .into_iter()
-        .filter_map(|parts| find(world, &mut locator, parts))
-        .try_for_each(each)
+    members: Query<'w, Entity, Member>,
+    locator: Locator,
+}
+
+impl<'w> Scanner<'w> {
+    pub(crate) fn new(world: &'w World) -> Self {
+        Self {
+            world,
+            members: members(world),
+            locator: Locator::default(),
+        }
+    }
+
+    /// The entity's collider, if [`for_each_collider`] would find it.
+    #[inline]
+    pub(crate) fn find(&mut self, entity: Entity) -> Option<Found<'w>> {
+        let parts = parts_of(self.world, self.members.get(entity)?);
+        find(self.world, &mut self.locator, parts)
+    }
+
+    /// Where the entity comes in [`for_each_collider`].
+    pub(crate) fn rank(&self, entity: Entity) -> impl Ord + use<> {
+        let world = self.world;
+        let group = match world.has::<Collider>(entity) {
+            true => 0,
+            false => 2 - u8::from(world.has::<Body>(entity)),
+        };
+        (group, self.members.rank(entity))
+    }
 }
 
 #[inline]

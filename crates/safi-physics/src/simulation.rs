@@ -8,24 +8,40 @@ mod characters;
 mod colliders;
 mod contacts;
 mod joints;
+mod nearby;
+mod reach;
+mod results;
+mod upright;
 mod walk;
 
 use std::mem;
 use std::sync::Arc;
 
 use rapier3d::prelude as rapier;
-use safi_core::ecs::{Component, Entity, World};
+use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, World};
 
+use self::reach::{FEW_STILLS, Reaches};
+use crate::changes::{Changes, members};
 use crate::error::Problem;
-use crate::mirror::Mirror;
-use crate::{Contact, PhysicsError, PhysicsSettings};
+use crate::index::Index;
+use crate::mirror::{Entry, Mirror};
+use crate::{Body, BodyKind, Contact, PhysicsError, PhysicsSettings};
 
 /// The singleton that holds the solver. Snapshots share its state until the next step.
 #[derive(Component, Default)]
 #[component(internal, heap = Simulation::heap_bytes, path = "safi::PhysicsSimulation")]
 pub struct Simulation {
     pub(crate) state: Option<Arc<State>>,
-    pipeline: Option<Box<rapier::PhysicsPipeline>>,
+    scratch: Option<Box<Scratch>>,
+}
+
+/// Memory that each step reuses.
+#[derive(Default)]
+struct Scratch {
+    pipeline: rapier::PhysicsPipeline,
+    changes: Changes,
+    /// The bodies that the step may have written.
+    moved: ChangeSet,
 }
 
 impl Clone for Simulation {
@@ -33,7 +49,7 @@ impl Clone for Simulation {
     fn clone(&self) -> Self {
         Self {
             state: self.state.clone(),
-            pipeline: None,
+            scratch: None,
         }
     }
 }
@@ -43,14 +59,17 @@ impl Simulation {
     /// between snapshots, and left out.
     fn heap_bytes(&self) -> usize {
         const TREE_AND_GRAPHS_PER_COLLIDER: usize = 300;
+        const MAP_PER_PAIR: usize = 48;
         const POINTS_PER_PAIR: usize = 600;
         self.state.as_ref().map_or(0, |state| {
             let solver = &state.solver;
-            let pairs = solver.narrow_phase.contact_pairs().count();
-            solver.bodies.len() * size_of::<rapier::RigidBody>()
-                + solver.colliders.len()
-                    * (size_of::<rapier::Collider>() + TREE_AND_GRAPHS_PER_COLLIDER)
-                + solver.joints.len() * size_of::<rapier::ImpulseJoint>()
+            let pairs = solver.pairs();
+            let [bodies, colliders, joints, most_pairs] = state.most;
+            bodies * size_of::<rapier::RigidBody>()
+                + colliders * (size_of::<rapier::Collider>() + TREE_AND_GRAPHS_PER_COLLIDER)
+                + joints * size_of::<rapier::ImpulseJoint>()
+                + most_pairs * MAP_PER_PAIR
+                + state.reaches.as_ref().map_or(0, Reaches::heap_bytes)
                 + pairs * (size_of::<rapier::ContactPair>() + POINTS_PER_PAIR)
                 + state.bodies.heap_bytes()
                 + state.colliders.heap_bytes()
@@ -66,11 +85,25 @@ pub(crate) struct State {
     bodies: Mirror<bodies::Slot>,
     colliders: Mirror<colliders::Slot>,
     joints: Mirror<joints::Slot>,
-    /// The world's revisions when all colliders were last read, unless a body has changed its kind
-    /// or scale since. Revisions only rise, so those in a restored state match no longer.
-    colliders_read_at: Option<[u64; 3]>,
-    /// How many of them were then on entities with no body.
-    loose_colliders: usize,
+    /// When the mirrors were last equal to the components, but for `reread`.
+    since: ChangeCursor,
+    /// Entities that the last step moved, whose colliders or descendants must be read again.
+    reread: Vec<Entity>,
+    /// The kinematic bodies that have a velocity.
+    travelling: Vec<Entity>,
+    /// The dynamic bodies that were awake after the last step.
+    awake: Vec<Entity>,
+    /// The bodies that the game has changed since then.
+    stirred: Vec<Entity>,
+    /// `None` until the world first has more than a few still colliders.
+    reaches: Option<Reaches>,
+    /// These have left the mirrors, and are yet to leave the solver.
+    gone_bodies: Vec<Entry<bodies::Slot>>,
+    gone_colliders: Vec<Entry<colliders::Slot>>,
+    gone_joints: Vec<Entry<joints::Slot>>,
+    /// The most bodies, colliders, joints and pairs that the solver has held. It keeps their room,
+    /// and so does every copy of it.
+    most: [usize; 4],
     /// The far side of joints to the world.
     world_body: Option<rapier::RigidBodyHandle>,
     /// Colliders removed since the last step, which has yet to report the ends of their contacts.
@@ -90,6 +123,16 @@ struct Solver {
     ccd: rapier::CCDSolver,
 }
 
+impl Solver {
+    fn pairs(&self) -> usize {
+        self.narrow_phase
+            .contact_graph()
+            .raw_graph()
+            .raw_edges()
+            .len()
+    }
+}
+
 /// Advances the world by `dt` seconds, and adds what met or parted to `contacts`.
 pub(crate) fn step(
     world: &mut World,
@@ -101,7 +144,7 @@ pub(crate) fn step(
     let state = Arc::make_mut(simulation.state.get_or_insert_default());
     let result = state.step(
         world,
-        simulation.pipeline.get_or_insert_default(),
+        simulation.scratch.get_or_insert_default(),
         dt,
         contacts,
     );
@@ -113,24 +156,77 @@ impl State {
     fn step(
         &mut self,
         world: &mut World,
-        pipeline: &mut rapier::PhysicsPipeline,
+        scratch: &mut Scratch,
         dt: f32,
         contacts: &mut Vec<Contact>,
     ) -> Result<(), PhysicsError> {
         bodies::add_missing_transforms(world);
-        bodies::advance_kinematic(world, dt);
+        if self.is_empty() && members(world).is_empty() {
+            self.read_settings(world)?;
+            return self.read_joints(world);
+        }
+        self.advance_kinematic(world, &mut scratch.moved, dt);
         self.read_settings(world)?;
-        self.read_bodies(world)?;
-        self.read_colliders(world)?;
+        Index::refresh_stills(world);
+        self.read(world, &mut scratch.changes, dt)?;
+        if !self.is_empty() {
+            *contacts = self.solve(world, &mut scratch.pipeline, dt);
+        }
+        self.write_bodies(world, &mut scratch.moved);
+        self.move_characters(world, &mut scratch.moved, dt);
+
+        // The step knows what it has written, so nobody need read that back from the logs.
+        self.since = world.change_cursor();
+        let index = world.init_singleton::<Index>();
+        index.note_step(self.since, &scratch.moved, &self.reread);
+        let solver = &self.solver;
+        let held = [
+            solver.bodies.len(),
+            solver.colliders.len(),
+            solver.joints.len(),
+            solver.pairs(),
+        ];
+        self.most = std::array::from_fn(|nth| self.most[nth].max(held[nth]));
+        self.check_quarantine(world, &scratch.pipeline)
+    }
+
+    /// Whether the solver has nothing to do.
+    fn is_empty(&self) -> bool {
+        let gone = self.gone_bodies.len() + self.gone_colliders.len() + self.removed.len();
+        self.bodies.is_empty() && self.colliders.is_empty() && gone == 0
+    }
+
+    /// A level's fixed bodies can come before its models, and so before its colliders.
+    fn is_large(&self, world: &World, index: &Index) -> bool {
+        let bodies = world.read::<&Body>();
+        let fixed = bodies.iter().filter(|body| body.kind == BodyKind::Fixed);
+        index.still_count() > FEW_STILLS
+            || (bodies.len() > self.bodies.len() + FEW_STILLS && fixed.count() > FEW_STILLS)
+    }
+
+    /// Makes the solver what the components describe.
+    fn read(&mut self, world: &World, changes: &mut Changes, dt: f32) -> Result<(), PhysicsError> {
+        let index = world.singleton::<Index>().expect("it was just refreshed");
+        if self.reaches.is_none() && self.is_large(world, index) {
+            self.reaches = Some(Reaches::default());
+            let mut all: Vec<_> = self.bodies.iter().map(|entry| entry.entity).collect();
+            all.sort_unstable();
+            all.into_iter().for_each(|entity| self.stir(entity));
+        }
+        changes.clear();
+        (self.reread.iter()).for_each(|entity| changes.roots.insert(entity.index()));
+        let bodies = self.bodies.iter().map(|entry| entry.entity.index());
+        let known = bodies.chain(self.colliders.iter().map(|entry| entry.entity.index()));
+        let known_count = self.bodies.len() + self.colliders.len();
+        changes.collect(world, self.since, known_count, known);
+
+        self.read_bodies(world, &changes.all)?;
+        self.read_colliders(world, index, &changes.all)?;
         self.read_joints(world)?;
         self.finish_bodies();
-        if self.bodies.is_empty() && self.colliders.is_empty() && self.removed.is_empty() {
-            return Ok(());
-        }
-        *contacts = self.solve(world, pipeline, dt);
-        self.write_bodies(world);
-        self.move_characters(world, dt);
-        self.check_quarantine(world, pipeline)
+        self.follow_reaches(world, index, dt)?;
+        self.reread.clear();
+        Ok(())
     }
 
     fn read_settings(&mut self, world: &World) -> Result<(), PhysicsError> {
@@ -138,10 +234,11 @@ impl State {
         if settings != self.settings {
             PhysicsSettings::check(&settings).map_err(|problem| problem.of(world, None))?;
             self.settings = settings;
-            self.solver
-                .bodies
-                .iter_mut()
-                .for_each(|(_, body)| body.wake_up(true));
+            for (_, body) in self.solver.bodies.iter_mut() {
+                body.wake_up(true);
+                let entity = Entity::from_bits(body.user_data as u64);
+                self.awake.extend(body.is_dynamic().then_some(entity));
+            }
         }
         Ok(())
     }

@@ -1,15 +1,16 @@
-//! Keeping `Body` and `Transform` in step with the solver's bodies.
+//! Keeping the solver's bodies as `Body` and `Transform` describe them.
 
 use rapier3d::prelude as rapier;
 use rapier3d::prelude::{LockedAxes, MassProperties, RigidBodyActivation, RigidBodyType};
 use safi_core::Transform;
-use safi_core::ecs::{Component, Entity, Tracked, With, Without, World};
+use safi_core::ecs::{ChangeSet, Component, Entity, With, Without, World};
 use safi_core::glam::{Quat, Vec3};
 
 use super::characters::Footing;
 use super::{Solver, State};
 use crate::body::Requests;
 use crate::error::Problem;
+use crate::mirror::oldest_first;
 use crate::placement::{Locator, Placement};
 use crate::{Body, BodyKind, Character, PhysicsError};
 
@@ -17,16 +18,26 @@ use crate::{Body, BodyKind, Character, PhysicsError};
 pub(super) struct Slot {
     pub(super) handle: rapier::RigidBodyHandle,
     /// The component and the place as the step left them: any difference is the game's doing.
-    body: Body,
+    pub(super) body: Body,
     pub(super) placement: Placement,
     /// Whether its mass must be spread over its colliders again.
     pub(super) reshaped: bool,
     pub(super) teleported: bool,
-    parented: bool,
-    pushed: bool,
-    asleep: bool,
+    pub(super) parented: bool,
+    pub(super) pushed: bool,
+    pub(super) asleep: bool,
+    /// Whether it is in [`State::stirred`].
+    pub(super) stirred: bool,
+    /// How far its colliders extend from its origin, if that has been worked out.
+    pub(super) radius: Option<f32>,
     /// Only a character has one.
     pub(super) footing: Option<Box<Footing>>,
+}
+
+impl Slot {
+    pub(super) fn is_dynamic(&self) -> bool {
+        self.body.kind == BodyKind::Dynamic
+    }
 }
 
 pub(super) fn add_missing_transforms(world: &mut World) {
@@ -42,49 +53,108 @@ pub(super) fn add_missing_transforms(world: &mut World) {
     add::<Character>(world);
 }
 
-/// Done before anything is read, so that bodies under a moving one do not lag a step behind it.
-pub(super) fn advance_kinematic(world: &mut World, dt: f32) {
-    for (mut transform, body) in
-        world.query_filtered::<(&mut Transform, &Body), Without<Character>>()
-    {
-        if body.kind != BodyKind::Kinematic {
-            continue;
-        }
-        let (moves, turns) = (
-            body.velocity != Vec3::ZERO,
-            body.angular_velocity != Vec3::ZERO,
-        );
-        if (moves || turns) && body.check().is_ok() {
+impl State {
+    /// Done before anything is read, so that bodies under a moving one do not lag a step behind it.
+    pub(super) fn advance_kinematic(
+        &mut self,
+        world: &mut World,
+        scratch: &mut ChangeSet,
+        dt: f32,
+    ) {
+        scratch.clear();
+        scratch.add::<Body>(world, self.since);
+        scratch.add::<Character>(world, self.since);
+        (self.travelling.drain(..)).for_each(|entity| scratch.insert(entity.index()));
+        let bodies = world.read_filtered::<&Body, Without<Character>>();
+        let travels = |body: &Body| {
+            let moves = body.velocity != Vec3::ZERO || body.angular_velocity != Vec3::ZERO;
+            body.kind == BodyKind::Kinematic && moves && body.check().is_ok()
+        };
+        let candidates = scratch.entities(world);
+        (self.travelling).extend(candidates.filter(|&one| bodies.get(one).is_some_and(travels)));
+        let mut bodies = world.query::<(&mut Transform, &Body)>();
+        for &entity in &self.travelling {
+            let Some((mut transform, body)) = bodies.get_mut(entity) else {
+                continue;
+            };
             transform.position += body.velocity * dt;
-            if turns {
-                transform.rotation = (Quat::from_scaled_axis(body.angular_velocity * dt)
-                    * transform.rotation)
-                    .normalize();
+            if body.angular_velocity != Vec3::ZERO {
+                let turn = Quat::from_scaled_axis(body.angular_velocity * dt);
+                transform.rotation = (turn * transform.rotation).normalize();
             }
         }
     }
-}
 
-impl State {
-    pub(super) fn read_bodies(&mut self, world: &World) -> Result<(), PhysicsError> {
-        self.bodies.begin_pass();
-        let mut locator = Locator::default();
+    /// The solver's handles, and so its rounding, follow the order of reading. That is the order of
+    /// a query, whatever `changed` holds.
+    pub(super) fn read_bodies(
+        &mut self,
+        world: &World,
+        changed: &ChangeSet,
+    ) -> Result<(), PhysicsError> {
+        let plain = world.read_filtered::<(&Transform, &Body), Without<Character>>();
+        let characters = world.read::<(Entity, &Transform, &Character)>();
+        let (mut locator, mut wanted) = (Locator::default(), Vec::new());
         let hierarchy = world.hierarchy();
         let mut above = |entity| Some(locator.locate(world, hierarchy.parent(entity)?).placement);
-        for (entity, transform, body) in
-            world.read_filtered::<(Entity, &Transform, &Body), Without<Character>>()
-        {
+        for index in changed.indices() {
+            let entity = world.entity_at(index);
+            let holder = entity.filter(|&one| plain.contains(one) || characters.contains(one));
+            (self.gone_bodies).extend(self.bodies.remove_unless(index, holder));
+            if let Some((entity, (transform, body))) =
+                holder.and_then(|entity| Some((entity, plain.get(entity)?)))
+                && !(self.can_wait(entity, body)
+                    && placed(transform, above(entity)).check().is_ok())
+            {
+                wanted.push((plain.rank(entity), entity, transform, body));
+            }
+        }
+        wanted.sort_unstable_by_key(|wanted| wanted.0);
+        for (_, entity, transform, body) in wanted {
             self.read_body(entity, body, transform, above(entity), false)
                 .map_err(|problem| problem.of(world, entity))?;
         }
         let kinematic = Body::kinematic();
-        for (entity, transform, character) in world.read::<(Entity, &Transform, &Character)>() {
+        for (entity, transform, character) in &characters {
             character
                 .check()
                 .and_then(|()| self.read_body(entity, &kinematic, transform, above(entity), true))
                 .map_err(|problem| problem.of(world, entity))?;
         }
         Ok(())
+    }
+
+    /// Whether a body can stay out of the solver until a collider or a joint needs it.
+    fn can_wait(&self, entity: Entity, body: &Body) -> bool {
+        self.reaches.is_some()
+            && body.kind == BodyKind::Fixed
+            && body.requests == Requests::default()
+            && self.bodies.get(entity).is_none()
+            && body.check().is_ok()
+    }
+
+    /// The solver's body for an entity. A fixed one that has waited outside enters now.
+    pub(super) fn admit_body(
+        &mut self,
+        world: &World,
+        entity: Entity,
+    ) -> Result<Option<rapier::RigidBodyHandle>, Problem> {
+        if self.bodies.get(entity).is_none()
+            && let Some(body) = world.read::<&Body>().get(entity)
+        {
+            let located = Locator::default().locate_with(world, entity, world.get(entity), None);
+            let parented = world.hierarchy().parent(entity).is_some();
+            self.add_body(entity, body, located.placement, parented)?;
+        }
+        Ok(self.bodies.get(entity).map(|slot| slot.handle))
+    }
+
+    pub(super) fn stir(&mut self, entity: Entity) {
+        if let Some(slot) = self.bodies.get_mut(entity)
+            && !std::mem::replace(&mut slot.stirred, true)
+        {
+            self.stirred.push(entity);
+        }
     }
 
     #[inline(always)]
@@ -96,31 +166,26 @@ impl State {
         above: Option<Placement>,
         walks: bool,
     ) -> Result<(), Problem> {
-        let local = Placement::of(Some(transform));
-        let (placement, parented) = (
-            above.map_or(local, |above| above.then(&local)),
-            above.is_some(),
-        );
-        let Some(slot) = self.bodies.meet(entity) else {
+        let (placement, parented) = (placed(transform, above), above.is_some());
+        let Some(slot) = self.bodies.get_mut(entity) else {
             return self.add_body(entity, body, placement, parented);
         };
         slot.parented = parented;
+        if (slot.body != *body || slot.placement != placement)
+            && !std::mem::replace(&mut slot.stirred, true)
+        {
+            self.stirred.push(entity);
+        }
         if slot.body != *body {
             body.check()?;
             configure(&mut self.solver.bodies[slot.handle], body);
             slot.reshaped |=
                 (slot.body.mass, slot.body.mass_offset) != (body.mass, body.mass_offset);
             slot.pushed = body.requests != Requests::default();
-            if slot.body.kind != body.kind {
-                self.colliders_read_at = None;
-            }
             slot.body = *body;
         }
         if slot.placement != placement {
             placement.check()?;
-            if slot.placement.scale != placement.scale {
-                self.colliders_read_at = None;
-            }
             let travels = match body.kind {
                 _ if walks => slot.placement.position == placement.position,
                 BodyKind::Kinematic => !body.requests.teleport,
@@ -163,14 +228,38 @@ impl State {
             parented,
             pushed: body.requests != Requests::default(),
             asleep: false,
+            stirred: true,
+            radius: None,
             footing: None,
         };
-        self.bodies.insert(entity, slot);
+        self.bodies.set(entity, slot);
+        self.stirred.push(entity);
         Ok(())
     }
 
     /// What has to wait until the colliders and joints are in place.
     pub(super) fn finish_bodies(&mut self) {
+        for gone in oldest_first(&mut self.gone_bodies) {
+            self.remove_body(gone.value.handle);
+        }
+        let serial = |entity: &Entity| Some(self.bodies.at_index(entity.index())?.serial);
+        self.stirred.sort_by_cached_key(serial);
+        for &entity in &self.stirred {
+            let Some(slot) = self.bodies.get_mut(entity) else {
+                continue;
+            };
+            if slot.reshaped && slot.is_dynamic() {
+                let solved = &mut self.solver.bodies[slot.handle];
+                spread_mass(solved, &slot.body, &self.solver.colliders);
+                slot.reshaped = false;
+            }
+            if slot.pushed {
+                push(&mut self.solver.bodies[slot.handle], &slot.body.requests);
+            }
+        }
+    }
+
+    pub(super) fn remove_body(&mut self, handle: rapier::RigidBodyHandle) {
         let Solver {
             islands,
             bodies,
@@ -180,113 +269,23 @@ impl State {
             soft_bodies,
             ..
         } = &mut self.solver;
-        for (_, slot) in self.bodies.end_pass() {
-            bodies.remove(
-                slot.handle,
-                islands,
-                colliders,
-                joints,
-                multibodies,
-                soft_bodies,
-                true,
-            );
-        }
-        for (_, slot) in self.bodies.iter_mut() {
-            if slot.reshaped && slot.body.kind == BodyKind::Dynamic {
-                spread_mass(&mut bodies[slot.handle], &slot.body, colliders);
-                slot.reshaped = false;
-            }
-            if slot.pushed {
-                push(&mut bodies[slot.handle], &slot.body.requests);
-            }
-        }
-    }
-
-    pub(super) fn write_bodies(&mut self, world: &mut World) {
-        let mut children = Vec::new();
-        let mut moved =
-            world.query_filtered::<(Entity, &mut Transform, &mut Body), Without<Character>>();
-        for (entity, mut transform, body) in &mut moved {
-            let Some(slot) = self.bodies.get_mut(entity) else {
-                continue;
-            };
-            if std::mem::take(&mut slot.teleported) {
-                Tracked::restart_diff(&mut transform);
-            }
-            if std::mem::take(&mut slot.pushed) {
-                (body.requests, slot.body.requests) = Default::default();
-                self.solver.bodies[slot.handle].reset_forces(false);
-                self.solver.bodies[slot.handle].reset_torques(false);
-            }
-            if body.kind != BodyKind::Dynamic {
-                continue;
-            }
-            let solved = &self.solver.bodies[slot.handle];
-            let rests = std::mem::replace(&mut slot.asleep, solved.is_sleeping()) && slot.asleep;
-            if !rests {
-                (body.velocity, body.angular_velocity) = (solved.linvel(), solved.angvel());
-                (slot.body.velocity, slot.body.angular_velocity) =
-                    (body.velocity, body.angular_velocity);
-            }
-            if slot.parented {
-                children.push((entity, rests));
-            } else if !rests {
-                (transform.position, transform.rotation) =
-                    (solved.translation(), *solved.rotation());
-                slot.placement = Placement::of(Some(&transform));
-            }
-        }
-        self.write_children(world, children);
-    }
-
-    /// Parents first, since a child's `Transform` counts from where its parent has ended up.
-    fn write_children(&mut self, world: &mut World, mut children: Vec<(Entity, bool)>) {
-        children.sort_by_cached_key(|(entity, _)| world.hierarchy().depth(*entity));
-        let mut locator = Locator::default();
-        for (entity, rests) in children {
-            let Some(slot) = self.bodies.get_mut(entity) else {
-                continue;
-            };
-            if !rests
-                || locator
-                    .locate_with(world, entity, world.get(entity), None)
-                    .placement
-                    != slot.placement
-            {
-                let pose = self.solver.bodies[slot.handle].position();
-                let placement = write_pose(world, &mut locator, entity, pose);
-                self.note_placement(entity, placement);
-            }
-        }
-    }
-
-    /// Turning under an unevenly scaled parent changes a body's scale, and so its collider.
-    pub(super) fn note_placement(&mut self, entity: Entity, placement: Placement) {
-        if let Some(slot) = self.bodies.get_mut(entity)
-            && std::mem::replace(&mut slot.placement, placement).scale != placement.scale
-        {
-            self.colliders_read_at = None;
-        }
+        bodies.remove(
+            handle,
+            islands,
+            colliders,
+            joints,
+            multibodies,
+            soft_bodies,
+            true,
+        );
+        self.reaches.iter_mut().for_each(|all| all.remove(handle));
     }
 }
 
-/// Gives an entity that pose in the world, and returns the placement that will be read back.
-pub(super) fn write_pose(
-    world: &mut World,
-    locator: &mut Locator,
-    entity: Entity,
-    pose: &rapier::Pose,
-) -> Placement {
-    let local = match world.hierarchy().parent(entity) {
-        Some(parent) => locator.locate(world, parent).placement.localize(pose),
-        None => (pose.translation, pose.rotation),
-    };
-    if let Some(mut transform) = world.get_mut::<Transform>(entity) {
-        (transform.position, transform.rotation) = local;
-    }
-    locator
-        .locate_with(world, entity, world.get(entity), None)
-        .placement
+#[inline]
+fn placed(transform: &Transform, above: Option<Placement>) -> Placement {
+    let local = Placement::of(Some(transform));
+    above.map_or(local, |above| above.then(&local))
 }
 
 fn solver_type(kind: BodyKind) -> RigidBodyType {

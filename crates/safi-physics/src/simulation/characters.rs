@@ -2,12 +2,12 @@
 
 use rapier3d::prelude as rapier;
 use safi_core::Transform;
-use safi_core::ecs::{Entity, Tracked, World};
+use safi_core::ecs::{ChangeSet, Entity, Tracked, World};
 use safi_core::glam::{Quat, Vec3};
 
 use super::State;
-use super::bodies::write_pose;
 use super::contacts::Side;
+use super::results::write_pose;
 use super::walk::{Obstacle, Walker};
 use crate::Character;
 use crate::character::Surroundings;
@@ -19,7 +19,7 @@ pub(super) struct Footing {
     /// What it stood on, and that collider's pose then.
     ground: Option<(Obstacle, rapier::Pose)>,
     /// The level velocity of the ground that it last stood on, which it keeps in the air.
-    carried: Vec3,
+    pub(super) carried: Vec3,
 }
 
 /// The result of one character's step.
@@ -31,7 +31,7 @@ struct Stride {
 }
 
 impl State {
-    pub(super) fn move_characters(&mut self, world: &mut World, dt: f32) {
+    pub(super) fn move_characters(&mut self, world: &mut World, moved: &mut ChangeSet, dt: f32) {
         let characters = world.read::<(Entity, &Character)>();
         let characters: Vec<_> = characters
             .into_iter()
@@ -39,6 +39,10 @@ impl State {
             .collect();
         for (entity, character) in characters {
             self.move_character(world, entity, character, dt);
+            moved.insert(entity.index());
+            if world.hierarchy().children(entity).next().is_some() {
+                self.reread.push(entity);
+            }
         }
     }
 

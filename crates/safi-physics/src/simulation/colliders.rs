@@ -2,75 +2,92 @@
 
 use rapier3d::prelude as rapier;
 use rapier3d::prelude::{ActiveCollisionTypes, Group, InteractionGroups, InteractionTestMode};
-use safi_core::ecs::{Entity, World};
-use safi_core::{Geometry, Shape};
+use safi_core::ecs::{ChangeSet, Entity, World};
 
 use super::contacts::Side;
 use super::{Solver, State};
 use crate::error::Problem;
 use crate::form::Form;
+use crate::index::Index;
+use crate::mirror::oldest_first;
 use crate::placement::Placement;
-use crate::scan::{Found, for_each_collider, for_each_loose_collider};
+use crate::scan::{Found, Scanner};
 use crate::{Collider, PhysicsError};
+
+/// Taking a collider off its body searches the body's list, so those of a body that has more than
+/// this many go with the body.
+const MANY_COLLIDERS: usize = 64;
 
 #[derive(Clone)]
 pub(super) struct Slot {
     pub(super) handle: rapier::ColliderHandle,
     collider: Collider,
     form: Form,
-    body: Option<Entity>,
+    pub(super) body: Option<Entity>,
     /// On its body, or with none in the world.
     placement: Placement,
 }
 
 impl State {
-    pub(super) fn read_colliders(&mut self, world: &World) -> Result<(), PhysicsError> {
-        self.colliders.begin_pass();
-        let revisions = Some([
-            world.revision::<Collider>(),
-            world.revision::<Shape>(),
-            world.revision::<Geometry>(),
-        ]);
-        if self.colliders_read_at == revisions {
-            // A body's own collider moves with it, so only the others can differ.
-            let (mut all, mut known) = (0, 0);
-            for_each_loose_collider(world, |found| {
-                all += 1;
-                known += usize::from(self.colliders.get(found.entity).is_some());
-                self.read_collider(world, &found)
-            })?;
-            // Scaling to zero removes a collider and scaling back restores it, with no other change.
-            if all == known && all == self.loose_colliders {
-                return Ok(());
+    pub(super) fn read_colliders(
+        &mut self,
+        world: &World,
+        index: &Index,
+        changed: &ChangeSet,
+    ) -> Result<(), PhysicsError> {
+        let (mut scanner, mut wanted) = (Scanner::new(world), Vec::new());
+        for at in changed.indices() {
+            let entity = world.entity_at(at);
+            let waits = |one| self.colliders.get(one).is_none() && self.is_out_of_reach(index, one);
+            let found = (entity.filter(|&one| !waits(one))).and_then(|one| scanner.find(one));
+            let holder = found.as_ref().map(|found| found.entity);
+            (self.gone_colliders).extend(self.colliders.remove_unless(at, holder));
+            wanted.extend(found.filter(|found| !self.is_current(found)));
+        }
+        wanted.sort_by_cached_key(|found| scanner.rank(found.entity));
+        for found in &wanted {
+            self.read_collider(world, found)?;
+            if self.is_out_of_reach(index, found.entity) {
+                self.evict(found.entity);
             }
-            self.colliders.begin_pass();
         }
-        (self.colliders_read_at, self.loose_colliders) = (None, 0);
-        for_each_collider(world, |found| {
-            self.loose_colliders += usize::from(found.is_loose());
-            self.read_collider(world, &found)
-        })?;
-        for (_, slot) in self.colliders.end_pass() {
-            self.remove_collider(&slot);
+        for gone in oldest_first(&mut self.gone_colliders) {
+            let collider = self.solver.colliders.get(gone.value.handle);
+            let parent = collider.and_then(|one| self.solver.bodies.get(one.parent()?));
+            match collider {
+                Some(collider)
+                    if parent.is_some_and(|body| body.colliders().len() > MANY_COLLIDERS)
+                        && (gone.value.body).is_some_and(|body| !world.contains(body)) =>
+                {
+                    self.removed.push((gone.value.handle, Side::of(collider)));
+                }
+                _ => self.remove_collider(&gone.value),
+            }
         }
-        self.colliders_read_at = revisions;
         Ok(())
     }
 
+    fn is_out_of_reach(&self, index: &Index, entity: Entity) -> bool {
+        self.reaches.as_ref().is_some_and(|reaches| {
+            (index.still_bounds(entity)).is_some_and(|bounds| !reaches.meets(&bounds))
+        })
+    }
+
     #[inline]
-    fn read_collider(&mut self, world: &World, found: &Found) -> Result<(), PhysicsError> {
-        let attachment = found.located.attachment;
-        let body = attachment.map(|attachment| attachment.body);
-        let placement =
-            attachment.map_or(found.located.placement, |attachment| attachment.placement);
-        if self.colliders.meet(found.entity).is_some_and(|slot| {
-            slot.placement == placement
-                && slot.body == body
+    fn is_current(&self, found: &Found) -> bool {
+        self.colliders.get(found.entity).is_some_and(|slot| {
+            (slot.body, slot.placement) == place_of(found)
                 && slot.form == found.form
                 && slot.collider == *found.collider
-        }) {
-            return Ok(());
-        }
+        })
+    }
+
+    pub(super) fn read_collider(
+        &mut self,
+        world: &World,
+        found: &Found,
+    ) -> Result<(), PhysicsError> {
+        let (body, placement) = place_of(found);
         self.update_collider(world, found, body, placement)
             .map_err(|problem| problem.of(world, found.entity))
     }
@@ -116,7 +133,8 @@ impl State {
                     body: found.body(),
                     sensor: found.collider.sensor,
                 };
-                let handle = self.add_collider(shape, pose, side, body);
+                let parent = body.map(|body| self.admit_body(world, body)).transpose()?;
+                let handle = self.add_collider(shape, pose, side, parent.flatten());
                 configure(&mut self.solver.colliders[handle], found.collider);
                 handle
             }
@@ -129,10 +147,7 @@ impl State {
             body,
             placement,
         };
-        match self.colliders.get_mut(found.entity) {
-            Some(known) => *known = slot,
-            None => self.colliders.insert(found.entity, slot),
-        }
+        self.colliders.set(found.entity, slot);
         Ok(())
     }
 
@@ -141,7 +156,7 @@ impl State {
         shape: rapier::SharedShape,
         pose: rapier::Pose,
         side: Side,
-        body: Option<Entity>,
+        body: Option<rapier::RigidBodyHandle>,
     ) -> rapier::ColliderHandle {
         // A sensor also notices kinematic bodies, and on one it notices fixed colliders.
         let noticed = if side.sensor {
@@ -160,13 +175,13 @@ impl State {
         let Solver {
             bodies, colliders, ..
         } = &mut self.solver;
-        match body.and_then(|body| self.bodies.get(body)) {
-            Some(body) => colliders.insert_with_parent(collider, body.handle, bodies),
+        match body {
+            Some(body) => colliders.insert_with_parent(collider, body, bodies),
             None => colliders.insert(collider),
         }
     }
 
-    fn remove_collider(&mut self, slot: &Slot) {
+    pub(super) fn remove_collider(&mut self, slot: &Slot) {
         let Solver {
             islands,
             bodies,
@@ -181,9 +196,21 @@ impl State {
     }
 
     fn mark_reshaped(&mut self, body: Option<Entity>) {
-        if let Some(slot) = body.and_then(|body| self.bodies.get_mut(body)) {
-            slot.reshaped = true;
+        if let Some(body) = body
+            && let Some(slot) = self.bodies.get_mut(body)
+        {
+            (slot.reshaped, slot.radius) = (true, None);
+            self.stir(body);
         }
+    }
+}
+
+/// Its body and its place on that, or with no body its place in the world.
+#[inline]
+fn place_of(found: &Found) -> (Option<Entity>, Placement) {
+    match found.located.attachment {
+        Some(attachment) => (Some(attachment.body), attachment.placement),
+        None => (None, found.located.placement),
     }
 }
 

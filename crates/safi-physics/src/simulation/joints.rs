@@ -9,6 +9,7 @@ use safi_core::glam::{Quat, Vec3};
 
 use super::State;
 use crate::error::Problem;
+use crate::mirror::oldest_first;
 use crate::placement::{Locator, Placement};
 use crate::{Joint, JointKind, Motor, PhysicsError};
 
@@ -26,16 +27,19 @@ pub(super) struct Slot {
 
 impl State {
     pub(super) fn read_joints(&mut self, world: &World) -> Result<(), PhysicsError> {
-        self.joints.begin_pass();
-        let mut locator = Locator::default();
-        for (entity, joint) in world.read::<(Entity, &Joint)>() {
-            if joint.target == Entity::NONE || world.contains(joint.target) {
-                self.read_joint(world, &mut locator, entity, joint)
-                    .map_err(|problem| problem.of(world, entity))?;
-            }
+        let (joints, mut locator) = (world.read::<(Entity, &Joint)>(), Locator::default());
+        let holds = |joint: &Joint| joint.target == Entity::NONE || world.contains(joint.target);
+        let is_gone = |entity: &Entity| !joints.get(*entity).is_some_and(|(_, own)| holds(own));
+        let known = self.joints.iter().map(|entry| entry.entity);
+        for entity in known.filter(is_gone).collect::<Vec<_>>() {
+            self.gone_joints.extend(self.joints.remove(entity.index()));
         }
-        for (_, slot) in self.joints.end_pass() {
-            self.remove_joint(slot.handle);
+        for (entity, joint) in joints.iter().filter(|(_, joint)| holds(joint)) {
+            self.read_joint(world, &mut locator, entity, joint)
+                .map_err(|problem| problem.of(world, entity))?;
+        }
+        for gone in oldest_first(&mut self.gone_joints) {
+            self.remove_joint(gone.value.handle);
         }
         Ok(())
     }
@@ -61,7 +65,7 @@ impl State {
             target => body_of(target, "its Joint's target has no Body on it or above it")?,
         };
         let bodies = [target, own];
-        let old = match self.joints.meet(entity) {
+        let old = match self.joints.get(entity) {
             Some(slot) if slot.joint == *joint && slot.bodies == bodies => return Ok(()),
             slot => slot.cloned(),
         };
@@ -96,7 +100,8 @@ impl State {
                 if let Some(old) = &old {
                     self.remove_joint(old.handle);
                 }
-                let [first, second] = bodies.map(|body| self.handle_of(body));
+                let [first, second] = bodies.map(|body| self.handle_of(world, body));
+                let (first, second) = (first?, second?);
                 (
                     self.solver
                         .joints
@@ -112,20 +117,19 @@ impl State {
             bodies,
             frames,
         };
-        match self.joints.get_mut(entity) {
-            Some(known) => *known = slot,
-            None => self.joints.insert(entity, slot),
-        }
+        self.joints.set(entity, slot);
         Ok(())
     }
 
-    fn handle_of(&mut self, body: Entity) -> rapier::RigidBodyHandle {
-        match self.bodies.get(body) {
-            Some(slot) => slot.handle,
-            None => *self.world_body.get_or_insert_with(|| {
-                self.solver.bodies.insert(rapier::RigidBodyBuilder::fixed())
-            }),
-        }
+    fn handle_of(
+        &mut self,
+        world: &World,
+        body: Entity,
+    ) -> Result<rapier::RigidBodyHandle, Problem> {
+        Ok(self.admit_body(world, body)?.unwrap_or_else(|| {
+            let fixed = || self.solver.bodies.insert(rapier::RigidBodyBuilder::fixed());
+            *self.world_body.get_or_insert_with(fixed)
+        }))
     }
 
     fn wake_ends(&mut self, handle: rapier::ImpulseJointHandle) {
@@ -142,6 +146,8 @@ impl State {
                 .filter(|body| !body.is_fixed())
             {
                 body.wake_up(true);
+                let entity = Entity::from_bits(body.user_data as u64);
+                self.stir(entity);
             }
         }
     }

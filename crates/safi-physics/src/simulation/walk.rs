@@ -8,6 +8,8 @@ use rapier3d::parry::query::{self, Ray, ShapeCastOptions};
 use rapier3d::prelude as rapier;
 use safi_core::glam::Vec3;
 
+use super::nearby::{Nearby, Neighbour};
+use super::upright::Upright;
 use crate::Character;
 use crate::near_part::with_near_part;
 
@@ -18,6 +20,10 @@ const SKIN: f32 = 0.01;
 const GRAZE: f32 = SKIN / 2.0;
 /// Lengths below this are rounding.
 const TINY: f32 = 1e-4;
+/// What a walker gets away from. Whatever is farther off than this plays no part in a test.
+const TOO_NEAR: f32 = GRAZE + 10.0 * TINY;
+/// Room for rounding round [`TOO_NEAR`], which still leaves out the floor under a resting walker.
+const REACH: f32 = 0.8 * SKIN;
 const MAX_SLIDES: usize = 5;
 
 /// Where a sweep was stopped.
@@ -32,7 +38,7 @@ pub(super) struct Obstacle {
 }
 
 pub(super) struct Walker<'a> {
-    scene: rapier::QueryPipeline<'a>,
+    nearby: Nearby<'a>,
     shape: &'a dyn rapier::Shape,
     pose: rapier::Pose,
     step_height: f32,
@@ -48,7 +54,7 @@ impl<'a> Walker<'a> {
         character: &Character,
     ) -> Self {
         Self {
-            scene,
+            nearby: Nearby::new(scene),
             shape,
             pose,
             step_height: character.step_height,
@@ -76,40 +82,56 @@ impl<'a> Walker<'a> {
         let swept = bounds
             .merged(&bounds.translated(motion))
             .loosened(3.0 * SKIN);
-        let hits = self
-            .scene
-            .intersect_aabb_conservative(swept)
-            .filter_map(|(collider, other)| {
-                with_near_part(other.position(), other.shape(), &swept, |pose, shape| {
-                    let hit = query::cast_shapes(
-                        pose,
-                        Vec3::ZERO,
-                        shape,
-                        &self.pose,
-                        direction,
-                        self.shape,
-                        options,
-                    )
-                    .ok()??;
-                    let (point, normal) = (pose * hit.witness1, pose.rotation * hit.normal1);
-                    Some((
-                        Obstacle {
-                            collider,
-                            point,
-                            normal,
-                            surface: normal,
-                        },
-                        hit.time_of_impact,
-                    ))
-                })
-            });
-        let stop = hits
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|(mut obstacle, distance)| {
-                self.refine(&mut obstacle);
-                let squareness = (-direction.dot(obstacle.normal)).max(0.25);
-                (obstacle, (distance - (SKIN - GRAZE) / squareness).max(0.0))
-            });
+        let farthest = bounds.translated(direction * options.max_time_of_impact);
+        let (own_pose, own_shape) = (&self.pose, self.shape);
+        let own = Upright::of(own_pose, own_shape);
+        let cast = |other: &Neighbour| {
+            if let Some((own, other)) = own.zip(other.upright) {
+                let distance = other.stops(own, direction, GRAZE)?;
+                let there = own.moved(direction * distance);
+                let normal = other.gap_to(there).1;
+                let hit = (other.nearest_to(there, normal), normal, distance);
+                return (distance <= options.max_time_of_impact).then_some(hit);
+            }
+            let other = other.collider;
+            with_near_part(other.position(), other.shape(), &swept, |pose, shape| {
+                let hit = query::cast_shapes(
+                    pose,
+                    Vec3::ZERO,
+                    shape,
+                    own_pose,
+                    direction,
+                    own_shape,
+                    options,
+                );
+                let hit = hit.ok()??;
+                Some((
+                    pose * hit.witness1,
+                    pose.rotation * hit.normal1,
+                    hit.time_of_impact,
+                ))
+            })
+        };
+        let near = self.nearby.within(bounds.merged(&farthest).loosened(REACH));
+        let hits = near.filter_map(|other| {
+            let (point, normal, distance) = cast(other)?;
+            let obstacle = Obstacle {
+                collider: other.handle,
+                point,
+                normal,
+                surface: normal,
+            };
+            Some((obstacle, distance, own.and(other.upright).is_some()))
+        });
+        let stop =
+            hits.min_by(|a, b| a.1.total_cmp(&b.1))
+                .map(|(mut obstacle, distance, is_exact)| {
+                    if !is_exact {
+                        self.refine(&mut obstacle);
+                    }
+                    let squareness = (-direction.dot(obstacle.normal)).max(0.25);
+                    (obstacle, (distance - (SKIN - GRAZE) / squareness).max(0.0))
+                });
         let stop = stop.filter(|(_, free)| *free < length);
         self.pose.translation += stop.map_or(motion, |(_, free)| direction * free);
         stop.map(|(obstacle, free)| (obstacle, direction * (length - free)))
@@ -117,7 +139,7 @@ impl<'a> Walker<'a> {
 
     /// A sweep's normal is only roughly right, and on an edge is that of no face. Rays are exact.
     fn refine(&self, obstacle: &mut Obstacle) {
-        let collider = &self.scene.colliders[obstacle.collider];
+        let collider = &self.nearby.scene.colliders[obstacle.collider];
         let face = |point: Vec3, direction: Vec3| {
             let ray = Ray::new(point - direction * 5.0 * SKIN, direction);
             let hit = collider.shape().cast_ray_and_get_normal(
@@ -151,20 +173,27 @@ impl<'a> Walker<'a> {
     /// Gets out of whatever has moved into it, and restores the gap.
     pub(super) fn separate(&mut self) {
         for _ in 0..MAX_SLIDES {
-            let around = self.shape.compute_aabb(&self.pose).loosened(SKIN);
+            let bounds = self.shape.compute_aabb(&self.pose);
+            let (around, own) = (bounds.loosened(SKIN), Upright::of(&self.pose, self.shape));
             let touch = |pose: &rapier::Pose, shape: &dyn rapier::Shape| {
-                query::contact(pose, shape, &self.pose, self.shape, SKIN).ok()?
+                let contact = query::contact(pose, shape, &self.pose, self.shape, SKIN).ok()??;
+                Some((contact.dist, contact.normal1))
             };
-            let near = self.scene.intersect_aabb_conservative(around);
-            let deepest = near
-                .filter_map(|(_, other)| {
-                    with_near_part(other.position(), other.shape(), &around, touch)
-                })
-                .min_by(|a, b| a.dist.total_cmp(&b.dist));
-            match deepest {
-                Some(contact) if contact.dist < GRAZE + 10.0 * TINY => {
-                    self.pose.translation += contact.normal1 * (SKIN - contact.dist)
-                }
+            let gap_to = |other: &Neighbour| match own.zip(other.upright) {
+                Some((own, other)) => Some(other.gap_to(own)),
+                None => with_near_part(
+                    other.collider.position(),
+                    other.collider.shape(),
+                    &around,
+                    touch,
+                ),
+            };
+            let gaps = self
+                .nearby
+                .within(bounds.loosened(REACH))
+                .filter_map(gap_to);
+            match gaps.min_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((gap, away)) if gap < TOO_NEAR => self.pose.translation += away * (SKIN - gap),
                 _ => return,
             }
         }
@@ -172,14 +201,14 @@ impl<'a> Walker<'a> {
 
     /// Goes along with its ground, which has moved already and so is not in the way.
     pub(super) fn ride(&mut self, mut shift: Vec3, ground: rapier::ColliderHandle) {
-        self.scene.filter.exclude_collider = Some(ground);
+        self.nearby.ignored = Some(ground);
         for _ in 0..MAX_SLIDES {
             let Some((obstacle, rest)) = self.sweep(shift) else {
                 break;
             };
             shift = slide(rest, obstacle.normal);
         }
-        self.scene.filter.exclude_collider = None;
+        self.nearby.ignored = None;
     }
 
     /// Moves level, up slopes and, from `ground`, up steps. Returns the wall that it met.
@@ -197,7 +226,8 @@ impl<'a> Walker<'a> {
                 motion = over(rest, obstacle.normal);
                 continue;
             }
-            if ground.is_some_and(|ground| self.step_up(rest, ground)) {
+            let may_climb = ground.filter(|ground| !self.towers_over(&obstacle, ground));
+            if may_climb.is_some_and(|ground| self.step_up(rest, ground)) {
                 break;
             }
             // A steep slope counts as upright, or walking into it would climb it.
@@ -208,6 +238,13 @@ impl<'a> Walker<'a> {
             }
         }
         wall
+    }
+
+    /// Whether it is an upright capsule, such as another character, that is too tall to step onto.
+    fn towers_over(&self, obstacle: &Obstacle, ground: &Obstacle) -> bool {
+        let collider = &self.nearby.scene.colliders[obstacle.collider];
+        Upright::of(collider.position(), collider.shape())
+            .is_some_and(|other| other.shoulder() - ground.point.y > self.step_height + SKIN)
     }
 
     /// Tries up, ahead and down, and stays there if that ends on a ledge that is low enough.
