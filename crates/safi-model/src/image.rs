@@ -1,8 +1,10 @@
 //! Decoded images, and how a material samples them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use glam::Vec2;
+
+use crate::Ktx2;
 
 /// A decoded image, rows from the top.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +38,8 @@ pub struct Texture {
     pub uv_set: u8,
     /// Applied to the UVs before sampling.
     pub transform: UvTransform,
+    /// With the image that it decodes to, since `image` can be replaced or edited.
+    ktx2: Option<(Ktx2, Weak<Image>)>,
 }
 
 impl Texture {
@@ -46,7 +50,19 @@ impl Texture {
             sampler: Sampler::default(),
             uv_set: 0,
             transform: UvTransform::default(),
+            ktx2: None,
         }
+    }
+
+    /// Says that the image was decoded from this file, so that a GPU can keep it compressed.
+    pub fn set_ktx2(&mut self, file: Ktx2) {
+        self.ktx2 = Some((file, Arc::downgrade(&self.image)));
+    }
+
+    /// The file that the image was decoded from, unless the image has changed since.
+    pub fn ktx2(&self) -> Option<&Ktx2> {
+        let (file, image) = self.ktx2.as_ref()?;
+        (image.as_ptr() == Arc::as_ptr(&self.image)).then_some(file)
     }
 }
 

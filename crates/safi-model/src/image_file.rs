@@ -11,7 +11,7 @@ use crate::load::Budget;
 use crate::load::read_file;
 use crate::{Disk, FileSource, Image, Pixels};
 
-const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
+pub(crate) const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
 
 impl Image {
     /// The most pixels that a loaded image may have on a side.
@@ -112,7 +112,7 @@ impl Image {
     }
 }
 
-fn srgb_from_linear(value: f32) -> f32 {
+pub(crate) fn srgb_from_linear(value: f32) -> f32 {
     if value <= 0.003_130_8 {
         value * 12.92
     } else {

@@ -11,6 +11,7 @@
 //! ```
 
 mod animation;
+mod basis;
 mod demo;
 mod error;
 mod gltf;
@@ -24,6 +25,7 @@ mod shader;
 
 pub use crate::image::{Image, Pixels, Sampler, Texture, TextureFilter, UvTransform, Wrap};
 pub use animation::{AnimationClip, Interpolation, Keys, NodePose, Pose, Track, TrackError};
+pub use basis::{BlockFormat, Ktx2};
 pub use load::LoadOptions;
 pub use material::{AlphaMode, MaterialData};
 pub use mesh::{Bounds, Mesh, MeshError, MorphTarget, Topology};

@@ -206,7 +206,7 @@ impl Maps<'_> {
     fn texture(&self, slot: &Json) -> Result<Texture> {
         let Document { root, warnings, .. } = self.document;
         let index = slot.required_link("index", root, "textures")?;
-        let image = self.images[&index].clone()?;
+        let mut texture = self.images[&index].clone()?;
         let uv_set = textures::uv_set(slot)?;
         if uv_set > 1 {
             let place = slot.place();
@@ -215,13 +215,10 @@ impl Maps<'_> {
             ));
         }
         let sampler = textures::sampler(self.document, index);
-        Ok(Texture {
-            image,
-            sampler: warnings
-                .tolerate(sampler, "the default sampler is used")?
-                .unwrap_or_default(),
-            uv_set: u8::from(uv_set == 1),
-            transform: textures::uv_transform(slot)?,
-        })
+        let sampler = warnings.tolerate(sampler, "the default sampler is used")?;
+        texture.sampler = sampler.unwrap_or_default();
+        texture.uv_set = u8::from(uv_set == 1);
+        texture.transform = textures::uv_transform(slot)?;
+        Ok(texture)
     }
 }

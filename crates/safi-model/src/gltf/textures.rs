@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::document::{Document, Lazy};
 use super::json::Json;
 use crate::error::{Problem, Result, excerpt};
-use crate::{Image, Sampler, TextureFilter, UvTransform, Wrap, image_file};
+use crate::{Image, Ktx2, Sampler, Texture, TextureFilter, UvTransform, Wrap, image_file};
 
 /// An image whose header has been read and whose size has been charged.
 pub(super) struct Encoded<'a> {
@@ -61,10 +61,14 @@ impl<'a> Encoded<'a> {
         })
     }
 
-    fn decode(&self) -> Result<Arc<Image>> {
-        image_file::decode(self.bytes.as_slice())
-            .map(Arc::new)
-            .map_err(|p| p.at(&self.place))
+    fn decode(&self) -> Result<Texture> {
+        let bytes = self.bytes.as_slice();
+        let image = image_file::decode(bytes).map_err(|p| p.at(&self.place))?;
+        let mut texture = Texture::new(Arc::new(image));
+        Ktx2::new(bytes)
+            .into_iter()
+            .for_each(|file| texture.set_ktx2(file));
+        Ok(texture)
     }
 }
 
@@ -76,7 +80,7 @@ pub(super) struct Images<'a> {
 }
 
 /// A texture's image, or why there is none.
-pub(super) type DecodedTextures = BTreeMap<usize, Result<Arc<Image>>>;
+pub(super) type DecodedTextures = BTreeMap<usize, Result<Texture>>;
 
 impl<'a> Images<'a> {
     /// Reads every header before anything is decoded, so that too large a model fails at once.
@@ -142,7 +146,11 @@ impl<'a> Images<'a> {
         jobs.sort_by_key(|(_, image)| std::cmp::Reverse(image.bytes.as_slice().len()));
         let decode = |image: &Encoded| {
             crate::load::check_cancelled(document.progress)?;
-            let blank = || Ok(Arc::new(Image::from_fn(1, 1, |_, _| [255; 4])));
+            let blank = || {
+                Ok(Texture::new(Arc::new(Image::from_fn(1, 1, |_, _| {
+                    [255; 4]
+                }))))
+            };
             let decoded = if pixels { image.decode() } else { blank() };
             document.progress.advance(image.decoded_size as u64);
             decoded
