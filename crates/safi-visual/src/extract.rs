@@ -1,10 +1,11 @@
 //! Keeps the [`DrawList`] equal to the world.
 //!
-//! Nothing here is simulation state, and nothing is told what changed: each stage compares the
-//! revisions of what it reads, and then compares values before it writes. So a rewind, an undo or
-//! a stretch of unseen frames needs no special care.
+//! Nothing here is simulation state. Each stage reads the world's change logs, and compares values
+//! before it writes. A restore is in those logs too, so a rewind, an undo or a stretch of unseen
+//! frames needs no special care.
 
 mod fill;
+mod groups;
 mod rigs;
 mod sort;
 mod stage;
@@ -12,17 +13,22 @@ mod surfaces;
 
 use std::mem::take;
 
-use safi_core::ecs::{Component, Entity, World};
+use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, Or, With, Without, World};
 use safi_core::{Clock, DrawnPoses, GlobalTransform, Presentation, Shape};
 
+use self::fill::Extent;
 pub(crate) use self::fill::Poses;
+pub(crate) use self::groups::Groups;
 use self::rigs::Rigs;
-pub(crate) use self::sort::Groups;
 pub use self::stage::{CameraView, cameras};
 use self::surfaces::Surfaces;
 use crate::{
-    Assets, BatchId, Color, CustomMesh, DrawList, Hidden, LoadedModel, Material, Model, Viewport,
+    AnimationPlayer, Assets, BatchId, ClipPreview, Color, CustomMesh, DrawList, Hidden,
+    LoadedModel, Material, Model, ModelPose, Viewport,
 };
+
+/// Finding single entities takes about this many times as long as walking over them all.
+const LOOKUP_COST: usize = 4;
 
 #[derive(Component, Default)]
 #[component(transient, path = "safi::Extraction")]
@@ -32,23 +38,32 @@ pub(crate) struct Extraction {
     surfaces: Surfaces,
     hidden: Family,
     selection: Selection,
-    sorted_at: Option<Sorted>,
-    /// The revision of the transforms in the list, unless some were drawn elsewhere.
-    filled_at: Option<u64>,
+    since: ChangeCursor,
+    /// The store's revision of images and shaders when the list was last sorted.
+    assets: Option<u64>,
+    preview: Option<ClipPreview>,
+    /// The entities that were drawn away from their transforms. `None` if there were too many to list.
+    displaced: Option<Vec<Entity>>,
+    changes: Changes,
+    scratch: sort::Scratch,
 }
 
-/// All that decides which batch an entity is in, and its colour.
-#[derive(Clone, Copy, PartialEq)]
-struct Sorted {
-    components: [u64; 6],
-    assets: u64,
-    previewed: Option<Entity>,
+/// Sets of entities, kept for their memory.
+#[derive(Default)]
+struct Changes {
+    /// Their batches or colours may differ.
+    looks: ChangeSet,
+    /// Their instances' poses may differ.
+    poses: ChangeSet,
+    /// Those that have been hidden, shown or reparented, with their descendants.
+    families: ChangeSet,
+    scratch: ChangeSet,
 }
 
 #[derive(Default)]
 struct Selection {
     roots: Vec<Entity>,
-    family: Family,
+    family: ChangeSet,
     outlines: Vec<(BatchId, u32)>,
 }
 
@@ -64,11 +79,15 @@ impl Family {
                 continue;
             }
             for member in world.hierarchy().descendants(root).chain([root]) {
-                if self.0.len() <= member.index() {
-                    self.0.resize(member.index() + 1, false);
-                }
-                self.0[member.index()] = true;
+                self.put(member.index(), true);
             }
+        }
+    }
+
+    fn put(&mut self, index: usize, is_member: bool) {
+        if is_member || index < self.0.len() {
+            self.0.resize(self.0.len().max(index + 1), false);
+            self.0[index] = is_member;
         }
     }
 
@@ -122,40 +141,29 @@ impl Extraction {
         else {
             return;
         };
+        let wait = self.assets.is_none() || !assets.is_in_background();
+        let mut changes = take(&mut self.changes);
+        let is_posed_anew = self.collect_looks(world, viewport.preview, &mut changes);
+        let sorted_all = self.sort(world, list, assets, wait, &mut changes);
+        changes.poses.clear();
+        (self.rigs).pose(world, self.preview, is_posed_anew, &mut changes.poses);
+
         let drawn = DrawnPoses::of(world);
-        let at_rest = drawn.moved().is_empty();
+        let extent = self.collect_poses(world, list, drawn.moved(), sorted_all, &mut changes);
         let poses = Poses::new(world, drawn);
-        let wait = self.sorted_at.is_none() || !assets.is_in_background();
-
-        let sorted = Sorted {
-            components: [
-                world.revision::<Shape>(),
-                world.revision::<Color>(),
-                world.revision::<Material>(),
-                world.revision::<Model>(),
-                world.revision::<LoadedModel>(),
-                world.revision::<CustomMesh>(),
-            ],
-            assets: assets.revision::<crate::Image>() + assets.revision::<crate::Shader>(),
-            previewed: viewport.preview.map(|preview| preview.entity),
-        };
-        let before = self.sorted_at.replace(sorted);
-        let resorted = before != Some(sorted);
-        if resorted {
-            let hidden = world.read::<(Entity, &Hidden)>().into_iter();
-            self.hidden.set(world, hidden.map(|(entity, _)| entity));
-            let files_changed = before.is_some_and(|before| before.assets != sorted.assets);
-            self.surfaces.begin(assets, wait, files_changed);
-            self.sort(world, list, sorted.previewed);
-            self.surfaces.end();
+        if let Some(extent) = extent {
+            fill::fill(
+                world.threads(),
+                list,
+                &self.groups,
+                &self.rigs,
+                &poses,
+                extent,
+            );
+            self.groups.forget_stale();
         }
-
-        let reposed = self.rigs.pose(world, viewport.preview);
-        let transforms = at_rest.then(|| world.revision::<GlobalTransform>());
-        if resorted || reposed || transforms.is_none() || transforms != self.filled_at {
-            fill::fill(world.threads(), list, &self.groups, &self.rigs, &poses);
-            self.filled_at = transforms;
-        }
+        let resorted = sorted_all || !changes.looks.is_empty();
+        (self.since, self.changes) = (world.change_cursor(), changes);
 
         self.outline(world, list, &viewport.selected, resorted);
         list.grid = viewport.grid;
@@ -165,17 +173,149 @@ impl Extraction {
         list.camera = viewport.camera.unwrap_or(list.camera);
     }
 
+    /// Fills `looks` and `families`. Returns whether any model may have another pose.
+    fn collect_looks(
+        &mut self,
+        world: &World,
+        preview: Option<ClipPreview>,
+        changes: &mut Changes,
+    ) -> bool {
+        let (since, looks, scratch) = (self.since, &mut changes.looks, &mut changes.scratch);
+        looks.clear();
+        looks.add::<Shape>(world, since);
+        looks.add::<Color>(world, since);
+        looks.add::<Material>(world, since);
+        looks.add::<Model>(world, since);
+        looks.add::<LoadedModel>(world, since);
+        looks.add::<CustomMesh>(world, since);
+
+        scratch.clear();
+        scratch.add::<Hidden>(world, since);
+        scratch.add_reparented(world, since);
+        changes.families.clear();
+        changes.families.add_families(world, scratch);
+        looks.add_set(&changes.families);
+
+        let earlier = std::mem::replace(&mut self.preview, preview);
+        for previewed in [earlier, preview]
+            .iter()
+            .flatten()
+            .filter(|_| earlier != preview)
+        {
+            looks.insert(previewed.entity.index());
+        }
+        // Only a model that starts or stops moving needs another rig.
+        scratch.clear();
+        scratch.add::<AnimationPlayer>(world, since);
+        scratch.add::<ModelPose>(world, since);
+        for entity in scratch.entities(world) {
+            let moves = || world.has::<AnimationPlayer>(entity) || world.has::<ModelPose>(entity);
+            if (self.rigs.follows(entity.index())).is_some_and(|follows| follows != moves()) {
+                looks.insert(entity.index());
+            }
+        }
+        !scratch.is_empty() || earlier != preview
+    }
+
+    /// Brings the batches up to date. Returns whether it has sorted every entity.
+    fn sort(
+        &mut self,
+        world: &World,
+        list: &mut DrawList,
+        assets: &Assets,
+        wait: bool,
+        changes: &mut Changes,
+    ) -> bool {
+        let files = surfaces::revision(assets);
+        let earlier = self.assets.replace(files);
+        let files_changed = earlier != Some(files);
+        if files_changed {
+            let materials = world.read::<(Entity, &Material)>().into_iter();
+            let naming = materials.filter(|(_, material)| surfaces::names_files(material));
+            naming.for_each(|(entity, _)| changes.looks.insert(entity.index()));
+        }
+        self.surfaces.begin(assets, wait, files_changed);
+        if earlier.is_some() && changes.looks.is_empty() {
+            return false;
+        }
+        let previewed = self.preview.map(|preview| preview.entity);
+        let hiders = world.read::<(Entity, &Hidden)>();
+        if earlier.is_none() || self.is_most(changes.looks.len()) || !self.groups.agree_with(list) {
+            self.hidden.set(world, hiders.iter().map(|(one, _)| one));
+            self.sort_all(world, list, previewed);
+            return true;
+        }
+        for index in changes.families.indices() {
+            let entity = world.entity_at(index).filter(|_| !hiders.is_empty());
+            let mut line = (entity.into_iter()).flat_map(|entity| {
+                [entity]
+                    .into_iter()
+                    .chain(world.hierarchy().ancestors(entity))
+            });
+            self.hidden.put(index, line.any(|one| hiders.contains(one)));
+        }
+        self.sort_some(world, list, &changes.looks, previewed);
+        false
+    }
+
+    /// Whether so many entities are quicker to do along with all the others.
+    fn is_most(&self, entities: usize) -> bool {
+        entities * LOOKUP_COST > self.groups.instance_count()
+    }
+
+    /// Finds the instances whose poses are to be written, if any are.
+    fn collect_poses(
+        &mut self,
+        world: &World,
+        list: &DrawList,
+        displaced: &[Entity],
+        sorted_all: bool,
+        changes: &mut Changes,
+    ) -> Option<Extent> {
+        let (poses, earlier) = (&mut changes.poses, self.displaced.take());
+        if self.is_most(displaced.len()) {
+            return Some(Extent::All);
+        }
+        let is_all = sorted_all || earlier.is_none();
+        let mut listed = earlier.unwrap_or_default();
+        (listed.iter().chain(displaced)).for_each(|entity| poses.insert(entity.index()));
+        displaced.clone_into(&mut listed);
+        self.displaced = Some(listed);
+        poses.add::<GlobalTransform>(world, self.since);
+        poses.add_set(&changes.looks);
+        if is_all || self.is_most(poses.len()) {
+            return Some(Extent::All);
+        } else if poses.is_empty() {
+            return None;
+        }
+        // An entity with no transform is drawn where its parent is.
+        type Drawn = Or<(With<Shape>, With<CustomMesh>, With<LoadedModel>)>;
+        if !(world.read_filtered::<(), (Drawn, Without<GlobalTransform>)>()).is_empty() {
+            changes.scratch.clear();
+            changes.scratch.add_families(world, poses);
+            std::mem::swap(poses, &mut changes.scratch);
+        }
+        self.groups.link();
+        (poses.indices()).for_each(|index| self.groups.mark_stale(list, index));
+        Some(Extent::Stale)
+    }
+
     fn outline(&mut self, world: &World, list: &mut DrawList, selected: &[Entity], resorted: bool) {
         let selection = &mut self.selection;
         if resorted || selection.roots != selected {
             selected.clone_into(&mut selection.roots);
-            selection.family.set(world, selected.iter().copied());
             selection.outlines.clear();
-            for (id, slots) in self.groups.iter().filter(|_| !selected.is_empty()) {
-                let chosen = (0..).zip(slots);
-                let chosen = chosen.filter(|(_, slot)| selection.family.contains(slot.entity));
-                selection.outlines.extend(chosen.map(|(at, _)| (id, at)));
+            selection.family.clear();
+            let roots = &mut self.changes.scratch;
+            roots.clear();
+            for root in selected.iter().filter(|&&root| world.contains(root)) {
+                self.groups.link();
+                roots.insert(root.index());
             }
+            selection.family.add_families(world, roots);
+            let members = selection.family.indices();
+            (selection.outlines).extend(members.flat_map(|one| self.groups.instances_of(one)));
+            (selection.outlines).sort_unstable_by_key(|&(id, at)| (id.index(), at));
         }
         list.outlines.clone_from(&selection.outlines);
     }

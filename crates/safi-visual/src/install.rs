@@ -4,7 +4,7 @@ use safi_core::ecs::{BoxError, World};
 use safi_core::{Engine, IntoSystems, Phase, Plugin, Result, Shape};
 
 use crate::extract::DrawnFrame;
-use crate::loaders::{GltfLoader, ImageLoader, ShaderLoader};
+use crate::loaders::{GltfLoader, ImageLoader, Ktx2Loader, ShaderLoader};
 use crate::models::{self, ModelRoot, Resolved};
 use crate::posing::{self, AttachScratch};
 use crate::{
@@ -29,6 +29,7 @@ impl Plugin for VisualPlugin {
         engine.add_asset_loader(GltfLoader)?;
         engine.add_asset_loader(ImageLoader)?;
         engine.add_asset_loader(ShaderLoader)?;
+        engine.add_asset_loader(Ktx2Loader)?;
         engine.on_asset_loaded::<ModelData>(models::on_loaded);
         engine.on_asset_sweep(models::sweep);
         register(engine.world_mut());

@@ -22,6 +22,7 @@ mod components;
 mod draw;
 mod extract;
 mod gizmos;
+mod in_use;
 mod install;
 mod loaders;
 mod models;
@@ -46,10 +47,10 @@ pub use safi_draw::{
     Line, PackedAffine, PassData, Ray, Screen, ScreenItem, ShadowSettings, View,
 };
 pub use safi_model::{
-    AlphaMode, AnimationClip, Bounds, ClipSummary, CustomShader, Image, ImageFault, Interpolation,
-    Keys, LightKind, LoadError, LoadErrorKind, LoadOptions, LoadProgress, MaterialData, Mesh,
-    MeshError, ModelData, ModelLight, ModelNode, ModelPart, ModelSummary, MorphTarget, NodePose,
-    Pixels, Pose, Projection, Sampler, Shader, Skin, SourceFile, Texture, TextureFilter, Topology,
-    Track, TrackError, UvTransform, Wrap,
+    AlphaMode, AnimationClip, BlockFormat, Bounds, ClipSummary, CustomShader, Image, ImageFault,
+    Interpolation, Keys, Ktx2, LightKind, LoadError, LoadErrorKind, LoadOptions, LoadProgress,
+    MaterialData, Mesh, MeshError, ModelData, ModelLight, ModelNode, ModelPart, ModelSummary,
+    MorphTarget, NodePose, Pixels, Pose, Projection, Sampler, Shader, Skin, SourceFile, Texture,
+    TextureFilter, Topology, Track, TrackError, UvTransform, Wrap,
 };
 pub use viewport::{ClipPreview, Viewport};

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use safi_core::AssetPath;
 use safi_core::ecs::BoxError;
 use safi_core::store::{AssetLoader, LoadContext, LoadError, LoadErrorKind};
 
-use crate::{Image, LoadOptions, Model, ModelData, ModelNode, ModelPart, Shader};
+use crate::{Image, Ktx2, LoadOptions, Model, ModelData, ModelNode, ModelPart, Shader};
 
 /// As many instances as the smallest GPU takes.
 const MOST_MATRICES: u64 = 2_000_000;
@@ -81,6 +82,29 @@ impl AssetLoader for ImageLoader {
 
     fn load(&self, file: &LoadContext) -> Result<Image, BoxError> {
         Ok(Image::from_bytes(file.file(), &file.bytes()?)?)
+    }
+}
+
+/// Keeps an image's file as it is, for the GPU.
+pub(crate) struct Ktx2Loader;
+
+pub(crate) fn is_ktx2(path: &AssetPath) -> bool {
+    let ending = Path::new(path.as_str()).extension();
+    path.is_file() && ending.is_some_and(|ending| ending.eq_ignore_ascii_case("ktx2"))
+}
+
+impl AssetLoader for Ktx2Loader {
+    type Asset = Ktx2;
+    const NAME: &str = "KTX2 file";
+    const EXTENSIONS: &[&str] = &[];
+
+    fn load(&self, file: &LoadContext) -> Result<Ktx2, BoxError> {
+        Ok(Ktx2::new(&file.bytes()?).ok_or("it is not a KTX2 file")?)
+    }
+
+    /// The same file is loaded as an image, and that says what is wrong with it.
+    fn warning(&self, _: &AssetPath, _: &LoadError) -> Option<String> {
+        None
     }
 }
 

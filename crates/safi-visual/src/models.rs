@@ -1,11 +1,13 @@
 //! Gives entities the models that their components name, and the geometry that physics takes.
 
+use std::mem::take;
 use std::path::PathBuf;
 
-use safi_core::ecs::{Component, Entity, With, Without, World};
+use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, With, Without, World};
 use safi_core::store::{AssetStore, Loaded};
 use safi_core::{AssetPath, AssetRoot, Geometry};
 
+use crate::in_use::PathsInUse;
 use crate::{Assets, CustomMesh, Image, LoadedModel, Material, Model, ModelData, Shader, Sky};
 
 /// The folder from which the paths of the entities' models counted when they were given out.
@@ -18,10 +20,29 @@ pub(crate) struct ModelRoot(PathBuf);
 #[component(internal, path = "safi::MeshGeometry")]
 struct MeshGeometry;
 
-/// The revisions at which every entity last had the right model and geometry.
+/// What [`resolve`] keeps from one call to the next. It is outside the simulation.
 #[derive(Component, Default)]
 #[component(transient, path = "safi::Resolved")]
-pub(crate) struct Resolved(Option<[u64; 3]>);
+pub(crate) struct Resolved {
+    since: ChangeCursor,
+    changed: ChangeSet,
+    /// The entities whose models have not come, and the revision of the models that they saw.
+    waiting: ChangeSet,
+    models: u64,
+    model_paths: PathsInUse,
+    /// Materials' textures, normal maps and shaders.
+    material_paths: [PathsInUse; 3],
+}
+
+impl Resolved {
+    fn update_paths(&mut self, world: &World) {
+        let [textures, normal_maps, shaders] = &mut self.material_paths;
+        (self.model_paths).update(world, |model: &Model| &model.path);
+        textures.update(world, |material: &Material| &material.texture);
+        normal_maps.update(world, |material: &Material| &material.normal_map);
+        shaders.update(world, |material: &Material| &material.shader);
+    }
+}
 
 /// Hands a model that has arrived, or been reloaded, to the entities that name it.
 pub(crate) fn on_loaded(world: &mut World, path: &AssetPath) {
@@ -33,26 +54,49 @@ pub(crate) fn on_loaded(world: &mut World, path: &AssetPath) {
 
 /// Gives each entity the model and the geometry that its components now ask for.
 pub(crate) fn resolve(world: &mut World) {
-    let revisions = |world: &World| {
-        let models = Loaded::<ModelData>::revision(world);
-        [
-            world.revision::<Model>(),
-            world.revision::<CustomMesh>(),
-            models,
-        ]
-    };
     let root = AssetRoot::of(world);
     let same_root = |given: &ModelRoot| given.0.as_os_str() == root.as_os_str();
     let moved = !world.singleton().is_some_and(same_root);
-    let seen = world.singleton::<Resolved>().and_then(|seen| seen.0);
     if moved {
         world.set_singleton(ModelRoot(root.to_owned()));
-    } else if seen == Some(revisions(world)) {
-        return;
     }
-    Assets::unite(world);
+    let models = Loaded::<ModelData>::revision(world);
+    let resolved = world.init_singleton::<Resolved>();
+    let since = if moved {
+        ChangeCursor::default()
+    } else {
+        resolved.since
+    };
+    let mut changed = take(&mut resolved.changed);
+    changed.clear();
+    if std::mem::replace(&mut resolved.models, models) != models {
+        changed.add_set(&resolved.waiting);
+        resolved.waiting.clear();
+    }
+    changed.add::<Model>(world, since);
+    changed.add::<LoadedModel>(world, since);
+    changed.add::<CustomMesh>(world, since);
+    changed.add::<Geometry>(world, since);
+    if moved || !changed.is_empty() {
+        Assets::unite(world);
+        update_models(world, &changed, moved);
+        update_mesh_geometry(world, &changed);
+        let mut resolved = take(world.init_singleton::<Resolved>());
+        let waiting = world.read_filtered::<Entity, (With<Model>, Without<LoadedModel>)>();
+        for entity in changed.entities(world).filter(|&one| waiting.contains(one)) {
+            resolved.waiting.insert(entity.index());
+        }
+        // Done as things come, or the sweep after a large level has loaded would take long.
+        resolved.update_paths(world);
+        resolved.since = world.change_cursor();
+        world.set_singleton(resolved);
+    }
+    world.init_singleton::<Resolved>().changed = changed;
+}
+
+fn update_models(world: &mut World, changed: &ChangeSet, moved: bool) {
     let models = world.read::<(Entity, &Model, Option<&LoadedModel>)>();
-    let unserved = models.into_iter().filter_map(|(entity, model, loaded)| {
+    let unserved = models.among(changed).filter_map(|(entity, model, loaded)| {
         let served = loaded.map_or("", |loaded| loaded.path.as_str());
         (moved || served != model.path.as_str()).then_some(entity)
     });
@@ -61,8 +105,6 @@ pub(crate) fn resolve(world: &mut World) {
     if !unserved.is_empty() {
         hand_out(world, &unserved);
     }
-    update_mesh_geometry(world);
-    world.set_singleton(Resolved(Some(revisions(world))));
 }
 
 fn hand_out(world: &mut World, entities: &[Entity]) {
@@ -94,10 +136,10 @@ fn hand_out(world: &mut World, entities: &[Entity]) {
     }
 }
 
-fn update_mesh_geometry(world: &mut World) {
+fn update_mesh_geometry(world: &mut World, changed: &ChangeSet) {
     let meshes =
         world.read_filtered::<(Entity, &CustomMesh, Option<&Geometry>), Without<LoadedModel>>();
-    let changed = meshes.into_iter().filter_map(|(entity, mesh, old)| {
+    let changed = meshes.among(changed).filter_map(|(entity, mesh, old)| {
         let new = Geometry::new(mesh.mesh().clone());
         (!old.is_some_and(|old| old.same_as(&new))).then_some((entity, new))
     });
@@ -115,14 +157,15 @@ fn update_mesh_geometry(world: &mut World) {
 
 /// Lets go of the models that no entity names, and keeps the images and shaders that one does.
 pub(crate) fn sweep(world: &mut World) {
-    Loaded::<ModelData>::scope(world, |world, models| {
-        models.unload_unused(world.read::<&Model>().into_iter().map(|model| &model.path));
-    });
-    let Some(assets) = world.singleton::<Assets>() else {
-        return;
-    };
-    let materials = || world.read::<&Material>().into_iter();
-    let maps = materials().flat_map(|material| [&material.texture, &material.normal_map]);
-    assets.keep::<Image>(maps.chain(world.read::<&Sky>().into_iter().map(|sky| &sky.image)));
-    assets.keep::<Shader>(materials().map(|material| &material.shader));
+    let mut resolved = take(world.init_singleton::<Resolved>());
+    resolved.update_paths(world);
+    Loaded::<ModelData>::of(world).unload_unused(resolved.model_paths.iter());
+    if let Some(assets) = world.singleton::<Assets>() {
+        let [textures, normal_maps, shaders] = &resolved.material_paths;
+        let skies = world.read::<&Sky>().into_iter().map(|sky| &sky.image);
+        assets.keep::<Image>(textures.iter().chain(normal_maps.iter()).chain(skies));
+        assets.keep::<crate::Ktx2>(textures.iter().chain(normal_maps.iter()));
+        assets.keep::<Shader>(shaders.iter());
+    }
+    world.set_singleton(resolved);
 }

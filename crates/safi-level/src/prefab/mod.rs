@@ -5,7 +5,7 @@ mod template;
 use std::sync::Arc;
 
 use safi_core::AssetPath;
-use safi_core::ecs::{Component, Entity, World};
+use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, With, Without, World};
 use safi_core::store::Loaded;
 use serde::{Deserialize, Serialize};
 
@@ -51,8 +51,11 @@ struct PrefabContents {
 #[component(transient, path = "safi::PrefabCache")]
 pub(crate) struct PrefabCache {
     pub(crate) templates: Templates,
-    /// The revisions at which every instance had its contents, or was waiting for them.
-    current_at: Option<[u64; 2]>,
+    since: ChangeCursor,
+    changed: ChangeSet,
+    /// The instances whose files have not come, and the revision of the scenes that they saw.
+    waiting: ChangeSet,
+    scenes: u64,
 }
 
 /// What to do about a file that has not arrived.
@@ -111,25 +114,41 @@ pub(crate) fn on_loaded(world: &mut World, path: &AssetPath) {
 
 /// Gives every instance the contents that its `Prefab` names.
 pub(crate) fn update_instances(world: &mut World) {
-    let seen = world
-        .singleton::<PrefabCache>()
-        .and_then(|cache| cache.current_at);
     // Taken first, since filling one instance may bring the file that another waits for.
     let scenes = Loaded::<Scene>::revision(world);
-    if seen == Some([world.revision::<Prefab>(), scenes]) {
-        return;
+    let cache = world.init_singleton::<PrefabCache>();
+    let (since, mut changed) = (cache.since, std::mem::take(&mut cache.changed));
+    changed.clear();
+    if std::mem::replace(&mut cache.scenes, scenes) != scenes {
+        changed.add_set(&cache.waiting);
+        cache.waiting.clear();
     }
-    let mut stale = Vec::new();
-    for (entity, prefab, contents) in world.query::<(Entity, &Prefab, Option<&PrefabContents>)>() {
-        if contents.is_none_or(|contents| contents.path != prefab.path) {
-            stale.push(entity);
-        }
+    changed.add::<Prefab>(world, since);
+    changed.add::<PrefabContents>(world, since);
+    if !changed.is_empty() {
+        update_some(world, &changed);
     }
-    for (entity, _, prefab) in world.query::<(Entity, &PrefabContents, Option<&Prefab>)>() {
-        stale.extend(prefab.is_none().then_some(entity));
-    }
+    world.init_singleton::<PrefabCache>().changed = changed;
+}
+
+fn update_some(world: &mut World, changed: &ChangeSet) {
+    let instances = world.read::<(Entity, &Prefab, Option<&PrefabContents>)>();
+    let stale = instances
+        .among(changed)
+        .filter_map(|(entity, prefab, contents)| {
+            (contents.is_none_or(|contents| contents.path != prefab.path)).then_some(entity)
+        });
+    let orphans = world.read_filtered::<Entity, (With<PrefabContents>, Without<Prefab>)>();
+    let stale = stale.chain(orphans).collect();
     fill_instances(world, stale, IfLoading::LeaveEmpty);
-    world.init_singleton::<PrefabCache>().current_at = Some([world.revision::<Prefab>(), scenes]);
+
+    let mut waiting = std::mem::take(&mut world.init_singleton::<PrefabCache>().waiting);
+    for entity in world.read_filtered::<Entity, (With<Prefab>, Without<PrefabContents>)>() {
+        waiting.insert(entity.index());
+    }
+    let now = world.change_cursor();
+    let cache = world.init_singleton::<PrefabCache>();
+    (cache.since, cache.waiting) = (now, waiting);
 }
 
 pub(crate) fn fill_instances(world: &mut World, mut entities: Vec<Entity>, if_loading: IfLoading) {

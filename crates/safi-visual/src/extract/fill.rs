@@ -6,9 +6,9 @@ use glam::{Affine3A, Vec3A};
 use safi_core::DrawnPoses;
 use safi_core::ecs::{Entity, Hierarchy, Threads, World};
 
+use super::groups::{ChunkMask, Groups, Place, Slot, matrices_each};
 use super::rigs::Rigs;
-use super::sort::{Groups, Place, Slot};
-use crate::{BatchChunk, DrawList, PackedAffine};
+use crate::{Batch, BatchChunk, DrawList, PackedAffine};
 
 /// Writing fewer matrices than this ends before another thread has woken.
 const MATRICES_PER_THREAD: usize = 16_384;
@@ -40,35 +40,63 @@ impl<'w> Poses<'w> {
     }
 }
 
+/// Which instances to write.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    All,
+    Stale,
+}
+
 pub(super) fn fill(
     threads: &Threads,
     list: &mut DrawList,
     groups: &Groups,
     rigs: &Rigs,
     poses: &Poses,
+    extent: Extent,
 ) {
-    let matrices = list
-        .batches()
-        .map(|batch| batch.len() * (1 + batch.joint_count()))
-        .sum();
+    let all = |batch: &Batch| batch.len() * matrices_each(batch);
+    let matrices = match extent {
+        Extent::All => list.batches().map(all).sum(),
+        Extent::Stale => groups.stale_matrices,
+    };
     let runs = list.batches_mut().flat_map(|batch| {
-        let slots = groups.slots(batch.id()).unwrap_or_default();
-        batch.chunks_mut().zip(slots.chunks(crate::Batch::CHUNK))
+        let (slots, stale) = groups.slots(batch.id()).unwrap_or_default();
+        let masks = (0..).map_while(move |chunk| match extent {
+            Extent::All => Some(None),
+            Extent::Stale => stale.get(chunk).map(Some),
+        });
+        let chunks = masks.zip(batch.chunks_mut().zip(slots.chunks(Batch::CHUNK)));
+        chunks.filter(|(mask, _)| *mask != Some(&ChunkMask::default()))
     });
     let runs = Mutex::new(runs);
     let next = || runs.lock().unwrap_or_else(PoisonError::into_inner).next();
     threads.split(matrices, MATRICES_PER_THREAD, |_, _| {
-        while let Some((run, slots)) = next() {
-            fill_run(run, slots, rigs, poses);
+        while let Some((mask, (run, slots))) = next() {
+            let all = 0..slots.len().min(run.instances.len());
+            match mask {
+                None => fill_run(run, slots, all, rigs, poses),
+                Some(mask) => {
+                    let stale = all.filter(|at| mask[at / 64] >> (at % 64) & 1 == 1);
+                    fill_run(run, slots, stale, rigs, poses);
+                }
+            }
         }
     });
 }
 
-fn fill_run(run: BatchChunk, slots: &[Slot], rigs: &Rigs, poses: &Poses) {
+fn fill_run(
+    run: BatchChunk,
+    slots: &[Slot],
+    which: impl Iterator<Item = usize>,
+    rigs: &Rigs,
+    poses: &Poses,
+) {
     let joints_each = run.joints.len() / run.instances.len();
     let weights_each = run.morph_weights.len() / run.instances.len();
     let mut changed = false;
-    for (at, (instance, slot)) in run.instances.iter_mut().zip(slots).enumerate() {
+    for at in which {
+        let (instance, slot) = (&mut run.instances[at], &slots[at]);
         let mut pose = poses.get(slot.entity);
         match slot.place {
             Place::Scaled(scale) => {
@@ -77,15 +105,14 @@ fn fill_run(run: BatchChunk, slots: &[Slot], rigs: &Rigs, poses: &Poses) {
                 pose.z_axis *= Vec3A::splat(scale.z);
             }
             Place::Node { rig, node, copy } => {
-                let (rig, index) = (&rigs.all[rig as usize], node as usize);
+                let (rig, index) = (rigs.get(rig), node as usize);
                 let (node, posed) = (&rig.model.nodes[index], &rig.posed);
                 match node.skin.filter(|_| joints_each > 0) {
                     Some(skin) => {
-                        let wanted = rig.model.skins[skin].joint_transforms(&posed.nodes);
-                        for (joint, wanted) in run.joints[at * joints_each..].iter_mut().zip(wanted)
-                        {
-                            changed |= write(joint, wanted);
-                        }
+                        let wanted = &rig.skins[skin][..joints_each.min(rig.skins[skin].len())];
+                        let joints = &mut run.joints[at * joints_each..][..wanted.len()];
+                        changed = changed || joints != wanted;
+                        joints.copy_from_slice(wanted);
                     }
                     None => pose *= posed.nodes[index],
                 }

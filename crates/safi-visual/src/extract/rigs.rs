@@ -1,105 +1,178 @@
 //! The poses of the models in the picture.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use safi_core::ecs::{Entity, World};
+use safi_core::ecs::{ChangeSet, Entity, World};
 
 use crate::posing::{Moment, Poseable, Posed, Sample};
-use crate::{AnimationPlayer, ClipPreview, ModelData, ModelPose};
+use crate::{ClipPreview, ModelData, PackedAffine};
 
 /// Posing fewer nodes than this ends before another thread has woken.
-const NODES_PER_THREAD: usize = 2048;
+const NODES_PER_THREAD: usize = 6144;
 const RIGS_PER_TASK: usize = 16;
 
 /// One entity's posed model, or the pose at rest that all of a model's still entities share.
 pub(super) struct Rig {
     pub(super) model: Arc<ModelData>,
     pub(super) posed: Posed,
+    /// Each skin's joints, which all the parts of a character share.
+    pub(super) skins: Vec<Vec<PackedAffine>>,
     entity: Option<Entity>,
     /// What `posed` shows, if that says it all.
     shows: Option<Moment>,
+    has_changed: bool,
+    users: usize,
 }
+
+const NO_RIG: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Rigs {
-    pub(super) all: Vec<Rig>,
+    all: Vec<Option<Rig>>,
+    free: Vec<u32>,
+    /// By entity index.
+    assigned: Vec<u32>,
+    /// What `assigned` held before everything was sorted anew.
+    earlier: Vec<u32>,
     /// The entities whose models' lights shine.
     pub(super) lit: Vec<(Entity, u32)>,
-    used: usize,
     nodes: usize,
     /// By the model's address.
     at_rest: HashMap<usize, u32>,
-    posed_at: Option<([u64; 2], Option<ClipPreview>)>,
+    has_new: bool,
 }
 
 impl Rigs {
-    pub(super) fn begin(&mut self) {
-        (self.used, self.nodes, self.posed_at) = (0, 0, None);
+    #[inline]
+    pub(super) fn get(&self, rig: u32) -> &Rig {
+        let rig = self.all[rig as usize].as_ref();
+        rig.expect("a rig is kept while anything uses it")
+    }
+
+    /// Call before every entity is assigned anew.
+    pub(super) fn begin_all(&mut self) {
         self.lit.clear();
-        self.at_rest.clear();
+        std::mem::swap(&mut self.assigned, &mut self.earlier);
     }
 
-    pub(super) fn end(&mut self) {
-        self.all.truncate(self.used);
+    /// Releases the rigs of the entities that were not assigned one again.
+    pub(super) fn end_all(&mut self) {
+        while let Some(rig) = self.earlier.pop() {
+            self.drop_user(rig);
+        }
     }
 
-    /// The index of a rig that follows `entity`, or that stays at rest.
-    pub(super) fn add(&mut self, model: &Arc<ModelData>, entity: Option<Entity>) -> u32 {
-        let next = self.used as u32;
-        if entity.is_none() {
-            let shared = *self
-                .at_rest
-                .entry(Arc::as_ptr(model).addr())
-                .or_insert(next);
-            if shared != next {
-                return shared;
+    /// Gives an entity a rig that follows it if it `moves`, and otherwise one that stays at rest.
+    pub(super) fn assign(&mut self, entity: Entity, model: &Arc<ModelData>, moves: bool) -> u32 {
+        let (index, follows) = (entity.index(), moves.then_some(entity));
+        let len = self.assigned.len().max(index + 1);
+        self.assigned.resize(len, NO_RIG);
+        if let Some(earlier) = self.earlier.get_mut(index) {
+            self.assigned[index] = std::mem::replace(earlier, NO_RIG);
+        }
+        let old = self.all.get(self.assigned[index] as usize);
+        let fits = |rig: &Rig| Arc::ptr_eq(&rig.model, model) && rig.entity == follows;
+        if !old.and_then(Option::as_ref).is_some_and(fits) {
+            self.release(index);
+            self.assigned[index] = self.find_or_add(model, follows);
+        }
+        self.assigned[index]
+    }
+
+    fn find_or_add(&mut self, model: &Arc<ModelData>, entity: Option<Entity>) -> u32 {
+        let address = Arc::as_ptr(model).addr();
+        if let Some(&shared) = self.at_rest.get(&address).filter(|_| entity.is_none())
+            && let Some(rig) = &mut self.all[shared as usize]
+        {
+            rig.users += 1;
+            return shared;
+        }
+        let new = self.free.pop().unwrap_or_else(|| {
+            self.all.push(None);
+            self.all.len() as u32 - 1
+        });
+        self.all[new as usize] = Some(Rig {
+            model: model.clone(),
+            posed: Posed::default(),
+            skins: vec![Vec::new(); model.skins.len()],
+            entity,
+            shows: None,
+            has_changed: false,
+            users: 1,
+        });
+        (self.at_rest).extend(entity.is_none().then_some((address, new)));
+        (self.nodes, self.has_new) = (self.nodes + model.nodes.len(), true);
+        new
+    }
+
+    /// Takes its rig from the entity with this index, if it has one.
+    pub(super) fn release(&mut self, index: usize) {
+        if let Some(assigned) = self.assigned.get_mut(index) {
+            let rig = std::mem::replace(assigned, NO_RIG);
+            self.drop_user(rig);
+        }
+    }
+
+    fn drop_user(&mut self, nth: u32) {
+        let is_last = |rig: &mut Rig| {
+            rig.users -= 1;
+            rig.users == 0
+        };
+        if let Some(rig) = (self.all.get_mut(nth as usize)).and_then(|rig| rig.take_if(is_last)) {
+            self.free.push(nth);
+            self.nodes -= rig.model.nodes.len();
+            if rig.entity.is_none() {
+                self.at_rest.remove(&Arc::as_ptr(&rig.model).addr());
             }
         }
-        match self.all.get_mut(self.used) {
-            Some(rig) if Arc::ptr_eq(&rig.model, model) => rig.entity = entity,
-            Some(rig) => (rig.model, rig.entity, rig.shows) = (model.clone(), entity, None),
-            None => self.all.push(Rig {
-                model: model.clone(),
-                posed: Posed::default(),
-                entity,
-                shows: None,
-            }),
-        }
-        self.used += 1;
-        self.nodes += model.nodes.len();
-        next
     }
 
-    /// Returns whether any pose changed.
-    pub(super) fn pose(&mut self, world: &World, preview: Option<ClipPreview>) -> bool {
-        let revisions = [
-            world.revision::<AnimationPlayer>(),
-            world.revision::<ModelPose>(),
-        ];
-        if self.posed_at.replace((revisions, preview)) == Some((revisions, preview)) {
-            return false;
+    /// Whether the entity with this index has a rig of its own. `None` if it has none at all.
+    pub(super) fn follows(&self, index: usize) -> Option<bool> {
+        let rig = self.all.get(*self.assigned.get(index)? as usize)?;
+        Some(rig.as_ref()?.entity.is_some())
+    }
+
+    /// Poses the new rigs, and if `players_changed` the others too. Adds to `reposed` the entities
+    /// whose own rigs now differ.
+    pub(super) fn pose(
+        &mut self,
+        world: &World,
+        preview: Option<ClipPreview>,
+        players_changed: bool,
+        reposed: &mut ChangeSet,
+    ) {
+        if !std::mem::take(&mut self.has_new) && !players_changed {
+            return;
         }
-        let (entities, changed) = (world.read::<Poseable>(), AtomicBool::new(false));
+        let entities = world.read::<Poseable>();
         let tasks = Mutex::new(self.all.chunks_mut(RIGS_PER_TASK));
         let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
         world.threads().split(self.nodes, NODES_PER_THREAD, |_, _| {
-            for rig in std::iter::from_fn(next).flatten() {
+            for rig in std::iter::from_fn(next).flatten().flatten() {
                 let found = rig.entity.and_then(|entity| entities.get(entity));
                 let (player, overrides) = found.map_or((None, None), |(_, a, b)| (a, b));
                 let moment = match preview.filter(|preview| Some(preview.entity) == rig.entity) {
                     Some(preview) => preview.moment(),
                     None => Moment::of(&rig.model, player),
                 };
-                if overrides.is_some() || rig.shows != Some(moment) {
+                rig.has_changed = overrides.is_some() || rig.shows != Some(moment);
+                if rig.has_changed {
                     rig.posed.set(&rig.model, moment, overrides);
+                    for (joints, skin) in rig.skins.iter_mut().zip(&rig.model.skins) {
+                        joints.clear();
+                        joints.extend(
+                            skin.joint_transforms(&rig.posed.nodes)
+                                .map(PackedAffine::from),
+                        );
+                    }
                     rig.shows = overrides.is_none().then_some(moment);
-                    changed.store(true, Relaxed);
                 }
             }
         });
-        changed.into_inner()
+        let changed = self.all.iter().flatten().filter(|rig| rig.has_changed);
+        (changed.filter_map(|rig| rig.entity)).for_each(|entity| reposed.insert(entity.index()));
     }
 }
 

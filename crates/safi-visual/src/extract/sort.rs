@@ -4,119 +4,20 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use safi_core::Shape;
-use safi_core::ecs::{Entity, World};
+use safi_core::ecs::{ChangeSet, Entity, World};
 
 use super::Extraction;
+use super::groups::{Place, Slot, Wanted};
+use super::rigs::Rigs;
 use super::surfaces::Surfaces;
 use crate::posing::Poseable;
 use crate::primitives::Primitive;
-use crate::{BatchId, Color, CustomMesh, DrawList, Instance, Material, Model, ModelData};
-
-/// What one instance of a batch shows.
-#[derive(Clone, Copy)]
-pub(crate) struct Slot {
-    pub(crate) entity: Entity,
-    pub(super) place: Place,
-}
-
-/// Where an instance is in its entity's space.
-#[derive(Clone, Copy)]
-pub(super) enum Place {
-    Scaled(Vec3),
-    /// `copy` counts among the node's own instances.
-    Node {
-        rig: u32,
-        node: u32,
-        copy: u32,
-    },
-}
-
-#[derive(Default)]
-struct Group {
-    id: Option<BatchId>,
-    slots: Vec<Slot>,
-    /// What the instances' tints were made from, since that is slow to repeat.
-    colors: Vec<Color>,
-}
-
-/// The slots of each batch, by [`BatchId::index`].
-#[derive(Default)]
-pub(crate) struct Groups {
-    groups: Vec<Group>,
-    /// The batches of the parts of the model that was sorted last.
-    parts: Vec<(BatchId, u32)>,
-}
-
-impl Groups {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (BatchId, &[Slot])> {
-        (self.groups.iter()).filter_map(|group| Some((group.id?, group.slots.as_slice())))
-    }
-
-    pub(super) fn slots(&self, id: BatchId) -> Option<&[Slot]> {
-        let group = self.groups.get(id.index())?;
-        (group.id == Some(id)).then_some(&group.slots)
-    }
-
-    #[inline]
-    fn push(&mut self, list: &mut DrawList, id: BatchId, slot: Slot, color: Color) {
-        if self.groups.len() <= id.index() {
-            self.groups.resize_with(id.index() + 1, Group::default);
-        }
-        let group = &mut self.groups[id.index()];
-        if group.id.replace(id) != Some(id) {
-            group.colors.clear();
-        }
-        let at = group.slots.len();
-        group.slots.push(slot);
-        if group.colors.get(at) != Some(&color)
-            && let Some(batch) = list.get_mut(id)
-        {
-            if at >= batch.len() {
-                batch.push(Instance::IDENTITY);
-            }
-            batch.instance_mut(at).tint = color.linear();
-            group.colors.resize(group.colors.len().max(at + 1), color);
-            group.colors[at] = color;
-        }
-    }
-
-    fn trim(&mut self, list: &mut DrawList) {
-        for group in &mut self.groups {
-            if let Some(batch) = group.id.and_then(|id| list.get_mut(id)) {
-                batch.resize(group.slots.len());
-            }
-            group.colors.truncate(group.slots.len());
-            if group.slots.is_empty() {
-                *group = Group::default();
-            }
-        }
-    }
-
-    fn find_parts(
-        &mut self,
-        list: &mut DrawList,
-        surfaces: &mut Surfaces,
-        model: &ModelData,
-        look: Look,
-    ) {
-        self.parts.clear();
-        for (index, node) in (0..).zip(&model.nodes) {
-            let skin = node.skin.and_then(|skin| model.skins.get(skin));
-            for part in &node.parts {
-                let material = match look.material {
-                    Some(_) => surfaces.get(look.material, look.faded),
-                    None => surfaces.fade(&part.material, look.faded),
-                };
-                let skin = skin.filter(|_| !part.mesh.joints.is_empty());
-                let joints = skin.map_or(0, |skin| skin.joints.len());
-                let id = list.skinned_batch_id(&part.mesh, &material, joints);
-                self.parts.push((id, index));
-            }
-        }
-    }
-}
+use crate::{BatchId, Color, CustomMesh, DrawList, Material, Mesh, Model, ModelData};
 
 type Dress<'a> = (Option<&'a Material>, Option<&'a Color>);
+type Shapes<'a> = (Entity, &'a Shape, Dress<'a>);
+type Meshes<'a> = (Entity, &'a CustomMesh, Dress<'a>);
+type Models<'a> = (Entity, &'a Model, Poseable<'a>, Dress<'a>);
 
 /// The part of an entity's appearance that decides its batch.
 #[derive(Clone, Copy, PartialEq)]
@@ -132,7 +33,9 @@ fn look<'a>((material, color): Dress<'a>) -> (Look<'a>, Color) {
     (Look { material, faded }, color)
 }
 
-/// Neighbours in a query are mostly alike, so the last answer saves most lookups.
+/// The last question and its answer. Neighbours are mostly alike, so it saves most lookups.
+type Last<'w, K, V> = Option<((K, Look<'w>), V)>;
+
 #[inline]
 fn remembered<K: PartialEq, V: Copy>(
     last: &mut Option<(K, V)>,
@@ -145,71 +48,189 @@ fn remembered<K: PartialEq, V: Copy>(
     }
 }
 
+/// Memory that sorting reuses.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// The batch and the node of each part of the model that was sorted last.
+    parts: Vec<(BatchId, u32)>,
+    wanted: Vec<Wanted>,
+}
+
+/// Works out entities' instances from their components.
+struct Sorter<'a, 'w> {
+    surfaces: &'a mut Surfaces,
+    rigs: &'a mut Rigs,
+    parts: &'a mut Vec<(BatchId, u32)>,
+    previewed: Option<Entity>,
+    last_shape: Last<'w, Primitive, BatchId>,
+    last_mesh: Last<'w, *const Mesh, BatchId>,
+    /// The answer is whether it has lights.
+    last_model: Last<'w, *const ModelData, bool>,
+}
+
+impl<'a, 'w> Sorter<'a, 'w> {
+    fn new(
+        surfaces: &'a mut Surfaces,
+        rigs: &'a mut Rigs,
+        parts: &'a mut Vec<(BatchId, u32)>,
+        previewed: Option<Entity>,
+    ) -> Self {
+        Self {
+            surfaces,
+            rigs,
+            parts,
+            previewed,
+            last_shape: None,
+            last_mesh: None,
+            last_model: None,
+        }
+    }
+
+    #[inline]
+    fn shape(&mut self, list: &mut DrawList, (entity, shape, dress): Shapes<'w>) -> Wanted {
+        let ((primitive, scale), (look, color)) = (Primitive::of(shape), look(dress));
+        let batch = remembered(&mut self.last_shape, (primitive, look), || {
+            list.batch_id(
+                &primitive.mesh(),
+                &self.surfaces.get(look.material, look.faded),
+            )
+        });
+        let place = Place::Scaled(scale);
+        let slot = Slot { entity, place };
+        Wanted { batch, slot, color }
+    }
+
+    #[inline]
+    fn mesh(&mut self, list: &mut DrawList, (entity, custom, dress): Meshes<'w>) -> Wanted {
+        let (mesh, (look, color)) = (custom.mesh(), look(dress));
+        let batch = remembered(&mut self.last_mesh, (Arc::as_ptr(mesh), look), || {
+            list.batch_id(mesh, &self.surfaces.get(look.material, look.faded))
+        });
+        let place = Place::Scaled(Vec3::ONE);
+        let slot = Slot { entity, place };
+        Wanted { batch, slot, color }
+    }
+
+    #[inline]
+    fn model(
+        &mut self,
+        list: &mut DrawList,
+        (entity, model, (loaded, player, overrides), dress): Models<'w>,
+        mut each: impl FnMut(&mut DrawList, Wanted),
+    ) {
+        let (data, (look, color)) = (loaded.data(), look(dress));
+        let has_lights = remembered(&mut self.last_model, (Arc::as_ptr(data), look), || {
+            find_parts(self.parts, list, self.surfaces, data, look);
+            data.nodes.iter().any(|node| node.light.is_some())
+        });
+        let moves = player.is_some() || overrides.is_some() || self.previewed == Some(entity);
+        let rig = self.rigs.assign(entity, data, moves);
+        if has_lights && model.lights {
+            self.rigs.lit.push((entity, rig));
+        }
+        for &(batch, node) in &*self.parts {
+            for copy in 0..data.nodes[node as usize].instances.len().max(1) as u32 {
+                let place = Place::Node { rig, node, copy };
+                let slot = Slot { entity, place };
+                each(list, Wanted { batch, slot, color });
+            }
+        }
+    }
+}
+
+fn find_parts(
+    parts: &mut Vec<(BatchId, u32)>,
+    list: &mut DrawList,
+    surfaces: &mut Surfaces,
+    model: &ModelData,
+    look: Look,
+) {
+    parts.clear();
+    for (index, node) in (0..).zip(&model.nodes) {
+        let skin = node.skin.and_then(|skin| model.skins.get(skin));
+        for part in &node.parts {
+            let material = match look.material {
+                Some(_) => surfaces.get(look.material, look.faded),
+                None => surfaces.fade(&part.material, look.faded),
+            };
+            let skin = skin.filter(|_| !part.mesh.joints.is_empty());
+            let joints = skin.map_or(0, |skin| skin.joints.len());
+            parts.push((list.skinned_batch_id(&part.mesh, &material, joints), index));
+        }
+    }
+}
+
 impl Extraction {
     /// Entities are taken in query order, so one that has not changed nearly always keeps its place.
-    pub(super) fn sort(&mut self, world: &World, list: &mut DrawList, previewed: Option<Entity>) {
-        let Self {
-            groups,
-            rigs,
-            surfaces,
-            hidden,
-            ..
-        } = self;
-        groups
-            .groups
-            .iter_mut()
-            .for_each(|group| group.slots.clear());
-
-        let mut last = None;
-        for (entity, shape, dress) in world.read::<(Entity, &Shape, Dress)>() {
-            if !hidden.contains(entity) {
-                let ((primitive, scale), (look, color)) = (Primitive::of(shape), look(dress));
-                let id = remembered(&mut last, (primitive, look), || {
-                    list.batch_id(&primitive.mesh(), &surfaces.get(look.material, look.faded))
-                });
-                let place = Place::Scaled(scale);
-                groups.push(list, id, Slot { entity, place }, color);
+    pub(super) fn sort_all(
+        &mut self,
+        world: &World,
+        list: &mut DrawList,
+        previewed: Option<Entity>,
+    ) {
+        let (groups, hidden) = (&mut self.groups, &self.hidden);
+        groups.clear(list);
+        self.rigs.begin_all();
+        let parts = &mut self.scratch.parts;
+        let mut sorter = Sorter::new(&mut self.surfaces, &mut self.rigs, parts, previewed);
+        for one in world.read::<Shapes>() {
+            if !hidden.contains(one.0) {
+                let wanted = sorter.shape(list, one);
+                groups.push(list, wanted);
             }
         }
-
-        let mut last = None;
-        for (entity, custom, dress) in world.read::<(Entity, &CustomMesh, Dress)>() {
-            if !hidden.contains(entity) {
-                let (mesh, (look, color)) = (custom.mesh(), look(dress));
-                let id = remembered(&mut last, (Arc::as_ptr(mesh), look), || {
-                    list.batch_id(mesh, &surfaces.get(look.material, look.faded))
-                });
-                let place = Place::Scaled(Vec3::ONE);
-                groups.push(list, id, Slot { entity, place }, color);
+        for one in world.read::<Meshes>() {
+            if !hidden.contains(one.0) {
+                let wanted = sorter.mesh(list, one);
+                groups.push(list, wanted);
             }
         }
-
-        let mut last = None;
-        rigs.begin();
-        for (entity, model, poseable, dress) in world.read::<(Entity, &Model, Poseable, Dress)>() {
-            if hidden.contains(entity) {
-                continue;
-            }
-            let ((loaded, player, overrides), (look, color)) = (poseable, look(dress));
-            let data = loaded.data();
-            let has_lights = remembered(&mut last, (Arc::as_ptr(data), look), || {
-                groups.find_parts(list, surfaces, data, look);
-                data.nodes.iter().any(|node| node.light.is_some())
-            });
-            let moves = player.is_some() || overrides.is_some() || previewed == Some(entity);
-            let rig = rigs.add(data, moves.then_some(entity));
-            if has_lights && model.lights {
-                rigs.lit.push((entity, rig));
-            }
-            for part in 0..groups.parts.len() {
-                let (id, node) = groups.parts[part];
-                for copy in 0..data.nodes[node as usize].instances.len().max(1) as u32 {
-                    let place = Place::Node { rig, node, copy };
-                    groups.push(list, id, Slot { entity, place }, color);
-                }
+        for one in world.read::<Models>() {
+            if !hidden.contains(one.0) {
+                sorter.model(list, one, |list, wanted| groups.push(list, wanted));
             }
         }
-        rigs.end();
+        self.rigs.end_all();
+        (self.rigs.lit).sort_unstable_by_key(|(entity, _)| entity.index());
         groups.trim(list);
+        self.surfaces.forget_unasked();
+    }
+
+    /// Sorts only the entities with these indices. The others keep their places, but for those that
+    /// fill a gap.
+    pub(super) fn sort_some(
+        &mut self,
+        world: &World,
+        list: &mut DrawList,
+        changed: &ChangeSet,
+        previewed: Option<Entity>,
+    ) {
+        let (shapes, meshes) = (world.read::<Shapes>(), world.read::<Meshes>());
+        let models = world.read::<Models>();
+        let Scratch { parts, wanted } = &mut self.scratch;
+        (self.rigs.lit).retain(|(entity, _)| !changed.contains(entity.index()));
+        let lit_before = self.rigs.lit.len();
+        self.groups.link();
+        let mut sorter = Sorter::new(&mut self.surfaces, &mut self.rigs, parts, previewed);
+        for index in changed.indices() {
+            let shown = (world.entity_at(index)).filter(|&one| !self.hidden.contains(one));
+            wanted.clear();
+            let shape = shown.and_then(|entity| shapes.get(entity));
+            wanted.extend(shape.map(|one| sorter.shape(list, one)));
+            let mesh = shown.and_then(|entity| meshes.get(entity));
+            wanted.extend(mesh.map(|one| sorter.mesh(list, one)));
+            match shown.and_then(|entity| models.get(entity)) {
+                Some(one) => sorter.model(list, one, |_, part| wanted.push(part)),
+                None => sorter.rigs.release(index),
+            }
+            self.groups.replace(list, index, wanted);
+        }
+        if self.rigs.lit.len() > lit_before {
+            (self.rigs.lit).sort_unstable_by_key(|(entity, _)| entity.index());
+        }
+        if self.groups.trim(list) {
+            let in_use = self.groups.iter().filter_map(|(id, _)| list.get(id));
+            (self.surfaces).forget_all_but(in_use.map(crate::Batch::material));
+        }
     }
 }

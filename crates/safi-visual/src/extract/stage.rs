@@ -123,7 +123,7 @@ impl Extraction {
         list.shadows = shadow_maps.unwrap_or_else(ShadowSettings::default);
 
         for &(entity, rig) in &self.rigs.lit {
-            let (rig, pose) = (&self.rigs.all[rig as usize], poses.get(entity));
+            let (rig, pose) = (self.rigs.get(rig), poses.get(entity));
             for (node, &local) in rig.model.nodes.iter().zip(&rig.posed.nodes) {
                 if let Some(light) = &node.light {
                     let shadows = light.kind == LightKind::Directional;

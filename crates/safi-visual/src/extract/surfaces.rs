@@ -1,6 +1,6 @@
 //! From [`Material`] components to what the renderer takes, with equal ones shared.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 use std::task::Poll;
@@ -9,8 +9,10 @@ use safi_core::AssetPath;
 use safi_core::store::Asset;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::loaders::is_ktx2;
 use crate::{
-    Alpha, AlphaMode, Assets, CustomShader, Image, Material, MaterialData, Texture, TextureFilter,
+    Alpha, AlphaMode, Assets, CustomShader, Image, Ktx2, Material, MaterialData, Shader, Texture,
+    TextureFilter,
 };
 
 static PLAIN: LazyLock<Arc<MaterialData>> = LazyLock::new(Arc::default);
@@ -36,16 +38,24 @@ impl Surfaces {
     pub(super) fn begin(&mut self, assets: &Assets, wait: bool, files_changed: bool) {
         (self.assets, self.wait) = (Some(assets.clone()), wait);
         if files_changed {
-            self.made.retain(|_, Made { from, .. }| {
-                from.texture.is_empty() && from.normal_map.is_empty() && from.shader.is_empty()
-            });
+            self.made.retain(|_, made| !names_files(&made.from));
         }
     }
 
-    /// Forgets those that were not asked for since [`begin`](Self::begin).
-    pub(super) fn end(&mut self) {
+    /// Forgets those that were not asked for since the last call.
+    pub(super) fn forget_unasked(&mut self) {
         self.made.retain(|_, made| std::mem::take(&mut made.used));
         self.faded.retain(|_, made| std::mem::take(&mut made.used));
+    }
+
+    pub(super) fn forget_all_but<'a>(
+        &mut self,
+        in_use: impl Iterator<Item = &'a Arc<MaterialData>>,
+    ) {
+        let mut kept: HashSet<_> = in_use.map(Arc::as_ptr).collect();
+        (self.faded).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
+        kept.extend(self.faded.values().map(|made| Arc::as_ptr(&made.from)));
+        (self.made).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
     }
 
     pub(super) fn get(&mut self, material: Option<&Material>, faded: bool) -> Arc<MaterialData> {
@@ -86,6 +96,15 @@ impl Surfaces {
     }
 }
 
+pub(super) fn names_files(material: &Material) -> bool {
+    !(material.texture.is_empty() && material.normal_map.is_empty() && material.shader.is_empty())
+}
+
+/// Grows whenever a file that a material can name has come or changed.
+pub(super) fn revision(assets: &Assets) -> u64 {
+    assets.revision::<Image>() + assets.revision::<Ktx2>() + assets.revision::<Shader>()
+}
+
 fn hash(material: &Material) -> u64 {
     let Material {
         metallic,
@@ -123,8 +142,12 @@ fn hash(material: &Material) -> u64 {
 }
 
 fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
-    let texture = |image| {
+    let texture = |image, path: &AssetPath| {
         let mut texture = Texture::new(image);
+        if is_ktx2(path) && !Arc::ptr_eq(&texture.image, &PLACEHOLDER) {
+            let file = fetch::<Ktx2>(assets, path, wait).flatten();
+            file.inspect(|file| texture.set_ktx2(Ktx2::clone(file)));
+        }
         texture.transform.scale = material.tiling;
         if material.pixelated {
             texture.sampler.magnify = TextureFilter::Nearest;
@@ -139,9 +162,10 @@ fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
         uniforms: material.uniforms,
     });
     let mut data = MaterialData::default();
-    data.base_color_map = base_color.map(texture);
+    data.base_color_map = base_color.map(|image| texture(image, &material.texture));
     (data.metallic, data.roughness) = (material.metallic, material.roughness);
-    data.normal_map = image(assets, &material.normal_map, wait).map(texture);
+    data.normal_map =
+        image(assets, &material.normal_map, wait).map(|image| texture(image, &material.normal_map));
     data.emissive = material.emissive.linear().truncate() * material.emissive_strength;
     data.alpha = match material.alpha {
         Alpha::Opaque => AlphaMode::Opaque,
