@@ -5,8 +5,8 @@
 //! list in each frame, to draw from one or more [`View`]s into a [`Target`] or offscreen.
 
 pub use safi_render::{
-    Error, FullScreenShader, Gpu, PassContext, PassError, PassStage, Problem, RenderPass,
-    RenderPasses, Renderer, Stats, Target, View, ViewMatrices, wgpu,
+    Error, FrameTimes, FullScreenShader, Gpu, PassContext, PassError, PassStage, Problem,
+    RenderPass, RenderPasses, Renderer, Stats, Target, View, ViewMatrices, wgpu,
 };
 
 pub use crate::render_passes::RenderPassExt;

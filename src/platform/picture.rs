@@ -12,6 +12,11 @@ use crate::game::{Game, HEADLESS_SIZE};
 pub(super) fn draw(canvas: &mut Canvas, engine: &mut Engine, size: UVec2) -> Result<()> {
     #[cfg(feature = "ui")]
     set_hud(canvas, engine, safi_ui::Interface::paint);
+    let renderer = canvas.renderer_mut();
+    renderer.set_profiling(engine.is_profiling());
+    for frame in renderer.take_frame_times() {
+        engine.note_gpu_times(frame.submitted, frame.passes);
+    }
     draw_scene(canvas, engine, size)
 }
 

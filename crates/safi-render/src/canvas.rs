@@ -55,6 +55,11 @@ impl Canvas {
         &self.renderer
     }
 
+    /// The renderer, for its switches.
+    pub fn renderer_mut(&mut self) -> &mut Renderer {
+        &mut self.renderer
+    }
+
     /// Runs these passes from now on, before the HUD's. This can be called every frame.
     pub fn set_passes(&mut self, passes: &RenderPasses) {
         self.plugin_passes.0.clone_from(&passes.0);

@@ -74,6 +74,17 @@ pub(crate) fn begin<'a>(
     color: Option<wgpu::RenderPassColorAttachment>,
     depth: Option<(&TextureView, wgpu::StoreOp)>,
 ) -> RenderPass<'a> {
+    begin_with(encoder, label, color, depth, wgpu::LoadOp::Clear(0.0))
+}
+
+/// The same, with a choice of whether the depth buffer starts cleared.
+pub(crate) fn begin_with<'a>(
+    encoder: &'a mut CommandEncoder,
+    label: &str,
+    color: Option<wgpu::RenderPassColorAttachment>,
+    depth: Option<(&TextureView, wgpu::StoreOp)>,
+    load: wgpu::LoadOp<f32>,
+) -> RenderPass<'a> {
     let colors = [color];
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(label),
@@ -81,10 +92,7 @@ pub(crate) fn begin<'a>(
         depth_stencil_attachment: depth.map(|(view, store)| {
             wgpu::RenderPassDepthStencilAttachment {
                 view,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(0.0),
-                    store,
-                }),
+                depth_ops: Some(wgpu::Operations { load, store }),
                 stencil_ops: None,
             }
         }),

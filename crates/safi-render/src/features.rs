@@ -39,6 +39,8 @@ bitflags::bitflags! {
         const OUTLINE_PASS = 1 << 25;
         /// Light is written without tone mapping, and alpha marks what is lit.
         const HDR = 1 << 26;
+        /// Only the camera's depth is written, for what may hide other things.
+        const DEPTH_PASS = 1 << 27;
     }
 }
 

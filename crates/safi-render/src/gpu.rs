@@ -85,6 +85,8 @@ impl Gpu {
             })?;
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("safi"),
+            required_features: adapter.features()
+                & (crate::timer::FEATURES | crate::compressed::FEATURES),
             required_limits: adapter.limits(),
             // Blocks that hold a few frames of uploads, so that none is freed and made anew each frame.
             memory_hints: wgpu::MemoryHints::Manual {

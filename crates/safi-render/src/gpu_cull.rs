@@ -1,23 +1,71 @@
-//! Culls and sorts large batches on the GPU, for all views in three dispatches.
+//! Culls and sorts batches on the GPU, for the camera and the cascades at once.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec4;
+use glam::{UVec2, Vec2, Vec4};
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
 use crate::buffer::Buffer;
-use crate::camera::Camera;
+use crate::cascade::Cascade;
+use crate::detail::{Detail, LEVELS};
 use crate::instances::Resident;
 use crate::layouts::{STORAGE, UNIFORM, WRITABLE, bind, layout};
+use crate::occlusion::{Occlusion, occluder_size};
 use crate::pipelines::{compute_pipeline, pipeline_layout, shader_module};
 use crate::plan::SceneInView;
-use crate::shadows::MAX_CASCADES;
+use crate::shadows::{MAX_CASCADES, Stills};
 use crate::{Error, Gpu};
 
 // As in the shader.
 const GROUP: u32 = 256;
 const BINS: u64 = 68;
-const LISTS: u32 = 6;
+const MOST_LISTS: usize = 2 * LEVELS + MAX_CASCADES;
+const HIDDEN: usize = MOST_LISTS + 2;
+const DRAWS: usize = HIDDEN + 1;
+const ENTRY_POINTS: [&str; 5] = ["classify", "scan", "scatter", "pick_occluders", "find_seen"];
+
+/// Mirrors `Views` in the shader.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Views {
+    planes: [[Vec4; 6]; 1 + MAX_CASCADES],
+    depth: Vec4,
+    right: Vec4,
+    up: Vec4,
+    slices: [Vec4; MAX_CASCADES],
+    scene: [Vec4; 2],
+    half: Vec2,
+    near: f32,
+    far: f32,
+    size: Vec2,
+    tiles: UVec2,
+}
+
+impl Views {
+    fn of(scene: &SceneInView) -> Self {
+        let (view, mut planes) = (scene.view, [scene.view.frustum.0; 1 + MAX_CASCADES]);
+        for (planes, cascade) in planes[1..].iter_mut().zip(scene.cascades) {
+            *planes = cascade.map(|one| one.frustum).unwrap_or_default().0;
+        }
+        let rows = glam::Mat4::from(view.view_from_world).transpose();
+        let bounds = scene.instances.bounds;
+        let unread = Vec4::new(f32::MAX, f32::MIN, 0.0, 0.0);
+        let slice = |one: Cascade| one.depths.extend(one.margin()).extend(0.0);
+        Self {
+            planes,
+            depth: view.depth_plane,
+            right: rows.x_axis,
+            up: rows.y_axis,
+            slices: scene.cascades.map(|cascade| cascade.map_or(unread, slice)),
+            scene: [bounds.min, bounds.max].map(|corner| corner.extend(0.0)),
+            half: view.half,
+            near: view.near,
+            far: if view.orthographic { view.far } else { 0.0 },
+            size: view.size.as_vec2(),
+            tiles: Occlusion::tiles(view.size) * u32::from(scene.occludes),
+        }
+    }
+}
 
 /// Mirrors `Batch` in the shader.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -31,6 +79,15 @@ struct Job {
     cascades: u32,
     near: f32,
     inverse_depth_range: f32,
+    occluder_size: f32,
+    levels: u32,
+    level_sizes: [f32; LEVELS - 1],
+}
+
+impl Job {
+    fn first_cascade(&self) -> usize {
+        2 * self.levels as usize
+    }
 }
 
 /// The arguments of an indexed indirect draw. The shader fills in the instance count.
@@ -50,18 +107,25 @@ pub(crate) struct Lists {
 
 impl Lists {
     /// The plain instances in view for a `winding` of 0, the mirrored ones for 1.
-    pub(crate) fn camera(&self, winding: usize) -> Indirect {
-        self.list(winding)
+    pub(crate) fn camera(&self, winding: usize, level: usize) -> Indirect {
+        let list = winding * self.job.levels as usize + level;
+        self.list(list, winding * LEVELS + level)
     }
 
     pub(crate) fn cascade(&self, number: usize) -> Indirect {
-        self.list(2 + number)
+        self.list(self.job.first_cascade() + number, 2 * LEVELS + number)
     }
 
-    fn list(&self, list: usize) -> Indirect {
+    /// The instances of a winding that may hide others, if the batch can have any.
+    pub(crate) fn occluders(&self, winding: usize) -> Option<Indirect> {
+        let list = winding * self.job.levels as usize;
+        (self.job.occluder_size > 0.0).then(|| self.list(list, MOST_LISTS + winding))
+    }
+
+    fn list(&self, list: usize, draw: usize) -> Indirect {
         Indirect {
             visible: 4 * u64::from(self.job.first_visible + list as u32 * self.job.len),
-            arguments: ((self.first_draw + list) * size_of::<DrawArguments>()) as u64,
+            arguments: ((self.first_draw + draw) * size_of::<DrawArguments>()) as u64,
         }
     }
 }
@@ -69,6 +133,7 @@ impl Lists {
 pub(crate) struct GpuCull {
     pub(crate) visible: Buffer,
     pub(crate) draw_buffer: Buffer,
+    pub(crate) occlusion: Occlusion,
     views: Buffer,
     job_buffer: Buffer,
     group_buffer: Buffer,
@@ -80,6 +145,8 @@ pub(crate) struct GpuCull {
     layout: wgpu::BindGroupLayout,
     /// Empty until a batch is large enough to need them.
     pipelines: Vec<wgpu::ComputePipeline>,
+    /// `None` in a frame with nothing to cull.
+    group: Option<wgpu::BindGroup>,
 }
 
 impl GpuCull {
@@ -92,11 +159,12 @@ impl GpuCull {
             )
         };
         let bindings = [
-            UNIFORM, STORAGE, STORAGE, STORAGE, WRITABLE, WRITABLE, WRITABLE, WRITABLE,
+            UNIFORM, STORAGE, STORAGE, STORAGE, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE,
         ];
         Self {
             visible: storage(BufferUsages::VERTEX),
-            draw_buffer: storage(BufferUsages::INDIRECT),
+            draw_buffer: storage(BufferUsages::INDIRECT | BufferUsages::COPY_SRC),
+            occlusion: Occlusion::new(gpu),
             views: Buffer::new(gpu, "views", BufferUsages::UNIFORM),
             job_buffer: storage(BufferUsages::empty()),
             group_buffer: storage(BufferUsages::empty()),
@@ -107,6 +175,7 @@ impl GpuCull {
             draws: Vec::new(),
             layout: layout(gpu, wgpu::ShaderStages::COMPUTE, &bindings),
             pipelines: Vec::new(),
+            group: None,
         }
     }
 
@@ -117,19 +186,42 @@ impl GpuCull {
     }
 
     fn visible_len(&self) -> u32 {
-        self.jobs
-            .last()
-            .map_or(0, |job| job.first_visible + LISTS * job.len)
+        self.jobs.last().map_or(0, |job| {
+            job.first_visible + (job.first_cascade() + MAX_CASCADES) as u32 * job.len
+        })
     }
 
-    /// Has a batch culled for the camera and for the `cascades` that are true.
+    /// How much of the draw buffer this frame uses.
+    pub(crate) fn draw_bytes(&self) -> u64 {
+        size_of_val(&*self.draws) as u64
+    }
+
+    /// The triangles in view that were drawn and that were hidden, from a copy of those bytes.
+    pub(crate) fn seen_and_hidden(bytes: &[u8]) -> [u64; 2] {
+        let batches = bytes.chunks_exact(size_of::<[DrawArguments; DRAWS]>());
+        let draws: Vec<[DrawArguments; DRAWS]> =
+            batches.map(bytemuck::pod_read_unaligned).collect();
+        let count = |lists: std::ops::Range<usize>| {
+            // At full detail, which is the first draw's, so that the two compare.
+            let of_batch = |draws: &[DrawArguments; DRAWS]| {
+                let instances = draws[lists.clone()].iter().map(|draw| u64::from(draw[1]));
+                instances.sum::<u64>() * u64::from(draws[0][0] / 3)
+            };
+            draws.iter().map(of_batch).sum()
+        };
+        [count(0..2 * LEVELS), count(HIDDEN..DRAWS)]
+    }
+
+    /// Has a batch culled for the camera and for the cascades that have one of `casters`.
     pub(crate) fn add(
         &mut self,
         resident: &Resident,
-        view: &Camera,
-        cascades: [bool; MAX_CASCADES],
+        scene: &SceneInView,
+        level_sizes: [f32; LEVELS - 1],
+        casters: [Option<Detail>; MAX_CASCADES],
+        stills: [Stills; MAX_CASCADES],
     ) -> Lists {
-        let len = resident.spheres.len() as u32;
+        let (view, len) = (scene.view, resident.spheres.len() as u32);
         let (near, far) = resident.extent.aabb.span(view.depth_plane);
         let near = near.max(view.near);
         let job = Job {
@@ -138,12 +230,19 @@ impl GpuCull {
             first_group: self.job_of_group.len() as u32,
             group_count: len.div_ceil(GROUP),
             first_visible: self.visible_len(),
-            cascades: cascades
-                .iter()
-                .rev()
-                .fold(0, |bits, &drawn| bits << 1 | u32::from(drawn)),
+            cascades: (casters.map(|one| one.is_some()).into_iter())
+                .chain(stills.map(|one| one == Stills::Renewed))
+                .rfold(0, |bits, bit| bits << 1 | u32::from(bit)),
+            levels: if level_sizes[0] > 0.0 {
+                LEVELS as u32
+            } else {
+                1
+            },
+            level_sizes,
             near,
             inverse_depth_range: (far - near).max(1e-6).recip(),
+            occluder_size: (occluder_size(resident, view).filter(|_| scene.occludes))
+                .unwrap_or(0.0),
         };
         let lists = Lists {
             job,
@@ -152,17 +251,18 @@ impl GpuCull {
         self.job_of_group
             .extend((0..job.group_count).map(|_| self.jobs.len() as u32));
         self.jobs.push(job);
-        self.draws
-            .extend([[resident.mesh.index_count, 0, 0, 0, 0]; LISTS as usize]);
+        let detail = |draw: usize| match draw.checked_sub(2 * LEVELS) {
+            None => Detail::Level(draw % LEVELS),
+            Some(nth) => casters.get(nth).copied().flatten().unwrap_or(Detail::FULL),
+        };
+        (self.draws)
+            .extend((0..DRAWS).map(|draw| [resident.mesh.indices(detail(draw)).1, 0, 0, 0, 0]));
         lists
     }
 
-    pub(crate) fn encode(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        scene: &SceneInView,
-    ) -> Result<(), Error> {
+    /// Uploads the jobs that have been added.
+    pub(crate) fn prepare(&mut self, gpu: &Gpu, scene: &SceneInView) -> Result<(), Error> {
+        self.group = None;
         let groups = self.job_of_group.len() as u64;
         self.visible.fit(gpu, u64::from(self.visible_len()) * 4)?;
         self.keys.fit(gpu, groups * u64::from(GROUP) * 4)?;
@@ -176,23 +276,21 @@ impl GpuCull {
             groups,
             limit.into(),
         )?;
-        if self.pipelines.is_empty() {
-            let module = shader_module(gpu, "cull", include_str!("shaders/cull.wgsl"));
+        let wanted = &ENTRY_POINTS[..if scene.occludes { 5 } else { 3 }];
+        if let Some(missing @ [_, ..]) = wanted.get(self.pipelines.len()..) {
+            const WGSL: &str = concat!(
+                include_str!("shaders/cull.wgsl"),
+                include_str!("shaders/occlusion.wgsl")
+            );
+            let module = shader_module(gpu, "cull", WGSL);
             let layout = pipeline_layout(gpu, &[Some(&self.layout)]);
-            let compile = |entry_point| compute_pipeline(gpu, &module, entry_point, Some(&layout));
-            self.pipelines = ["classify", "scan", "scatter"]
-                .into_par_iter()
-                .map(compile)
-                .collect();
+            let compile = |entry: &&str| compute_pipeline(gpu, &module, entry, Some(&layout));
+            self.pipelines.par_extend(missing.par_iter().map(compile));
         }
-
-        let mut views = [Vec4::ZERO; 31];
-        views[..6].copy_from_slice(&scene.view.frustum.0);
-        for (planes, cascade) in views[6..].chunks_mut(6).zip(scene.cascades) {
-            planes.copy_from_slice(&cascade.map(|cascade| cascade.frustum).unwrap_or_default().0);
+        if scene.occludes {
+            self.occlusion.prepare(gpu, scene.view.size)?;
         }
-        views[30] = scene.view.depth_plane;
-        self.views.write(gpu, 0, &views);
+        self.views.write(gpu, 0, &[Views::of(scene)]);
         self.job_buffer.set(gpu, &self.jobs)?;
         self.group_buffer.set(gpu, &self.job_of_group)?;
         self.draw_buffer.set(gpu, &self.draws)?;
@@ -206,22 +304,39 @@ impl GpuCull {
             &self.counts,
             &self.visible,
             &self.draw_buffer,
+            &self.occlusion.buffer,
         ];
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_bind_group(
-            0,
-            &bind(gpu, &self.layout, buffers.map(Buffer::binding)),
-            &[],
-        );
-        let sizes = [
-            (groups as u32, 1),
-            (self.jobs.len() as u32, LISTS),
-            (groups as u32, 1),
-        ];
-        for (pipeline, (x, y)) in self.pipelines.iter().zip(sizes) {
-            pass.set_pipeline(pipeline);
-            pass.dispatch_workgroups(x, y, 1);
-        }
+        self.group = Some(bind(gpu, &self.layout, buffers.map(Buffer::binding)));
         Ok(())
+    }
+
+    pub(crate) fn pick_occluders(&self, encoder: &mut wgpu::CommandEncoder) {
+        self.dispatch(encoder, &["pick_occluders"]);
+    }
+
+    /// Makes every list. With `occludes`, the depth pyramid must be ready.
+    pub(crate) fn make_lists(&self, encoder: &mut wgpu::CommandEncoder, occludes: bool) {
+        let steps = ["find_seen", "classify", "scan", "scatter"];
+        self.dispatch(encoder, &steps[usize::from(!occludes)..]);
+    }
+
+    fn dispatch(&self, encoder: &mut wgpu::CommandEncoder, entry_points: &[&str]) {
+        let Some(group) = &self.group else {
+            return;
+        };
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_bind_group(0, group, &[]);
+        for wanted in entry_points {
+            let mut all = ENTRY_POINTS.iter().zip(&self.pipelines);
+            if let Some((_, pipeline)) = all.find(|(name, _)| *name == wanted) {
+                pass.set_pipeline(pipeline);
+                match *wanted {
+                    "scan" => {
+                        pass.dispatch_workgroups(self.jobs.len() as u32, MOST_LISTS as u32, 1)
+                    }
+                    _ => pass.dispatch_workgroups(self.job_of_group.len() as u32, 1, 1),
+                }
+            }
+        }
     }
 }

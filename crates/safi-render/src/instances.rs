@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::{Affine3A, Vec3A, Vec4};
 use rayon::prelude::*;
@@ -17,10 +18,13 @@ use crate::layouts::{Layouts, bind};
 use crate::meshes::GpuMesh;
 use crate::pipelines::Key;
 use crate::volume::Aabb;
-use crate::{Error, Gpu, Problem};
+use crate::{Error, Gpu, Problem, detail};
 
 /// Bounds work, in transforms, that is worth one task on another thread.
 const TASK_SIZE: usize = 16_384;
+
+/// A batch stands still once this many frames have left it unchanged.
+const STILL_AFTER: u32 = 30;
 
 /// Where some instances are, and which windings they have.
 #[derive(Clone, Copy)]
@@ -28,12 +32,20 @@ pub(crate) struct Extent {
     pub(crate) aabb: Aabb,
     /// Whether any is plain, and whether any is mirrored.
     pub(crate) windings: [bool; 2],
+    /// The largest radius of one, and the square of the largest scale along any axis.
+    pub(crate) radius: f32,
+    pub(crate) scale_squared: f32,
+    /// The square of the largest ratio of such a scale to that instance's radius.
+    pub(crate) stretch_squared: f32,
 }
 
 impl Extent {
     const EMPTY: Self = Self {
         aabb: Aabb::EMPTY,
         windings: [false; 2],
+        radius: 0.0,
+        scale_squared: 0.0,
+        stretch_squared: 0.0,
     };
 
     fn union(self, other: &Self) -> Self {
@@ -41,6 +53,9 @@ impl Extent {
         Self {
             aabb: self.aabb.union(other.aabb),
             windings,
+            radius: self.radius.max(other.radius),
+            scale_squared: self.scale_squared.max(other.scale_squared),
+            stretch_squared: self.stretch_squared.max(other.stretch_squared),
         }
     }
 }
@@ -56,8 +71,12 @@ pub(crate) struct Resident {
     capacity: u32,
     /// The batch's revision when it was last uploaded; 0 uploads all of it.
     revision: u64,
+    /// Frames since it last changed, up to [`STILL_AFTER`].
+    age: u32,
     /// For each instance a centre and a radius, negative if mirrored and 0 if not to be drawn.
     pub(crate) spheres: Vec<Vec4>,
+    /// A small batch's go to the GPU only if it is culled there.
+    spheres_are_uploaded: AtomicBool,
     chunks: Vec<Extent>,
     pub(crate) extent: Extent,
     pub(crate) poses: Option<Poses>,
@@ -80,6 +99,8 @@ pub(crate) struct Instances {
     end: u64,
     /// Grows whenever anything is added, moved or removed.
     pub(crate) revision: u64,
+    /// Grows whenever a batch comes to stand still, or stops doing so.
+    pub(crate) still_revision: u64,
     pub(crate) bounds: Aabb,
     /// Instances sent by the last [`update`](Self::update).
     pub(crate) uploaded: usize,
@@ -102,6 +123,7 @@ impl Instances {
             ),
             end: 0,
             revision: 0,
+            still_revision: 0,
             bounds: Aabb::EMPTY,
             uploaded: 0,
         }
@@ -115,11 +137,11 @@ impl Instances {
         shaders: &mut CustomShaders,
     ) -> Result<(), Error> {
         for slot in &mut self.residents {
-            if slot
-                .take_if(|resident| list.get(resident.id).is_none_or(Batch::is_empty))
-                .is_some()
+            if let Some(gone) =
+                slot.take_if(|resident| list.get(resident.id).is_none_or(Batch::is_empty))
             {
                 self.revision += 1;
+                self.still_revision += u64::from(gone.is_still());
             }
         }
         self.meshes.sweep();
@@ -133,19 +155,28 @@ impl Instances {
             let Some(batch) = list.get(resident.id) else {
                 continue;
             };
-            if resident.revision != batch.revision() {
+            let (was_still, has_changed) =
+                (resident.is_still(), resident.revision != batch.revision());
+            resident.age = match has_changed || resident.has_animated_holes() {
+                true => 0,
+                false => STILL_AFTER.min(resident.age + 1),
+            };
+            self.still_revision += u64::from(was_still != resident.is_still());
+            if has_changed {
                 self.revision += 1;
                 resident.upload_poses(gpu, layouts, batch)?;
                 resident.spheres.resize(batch.len(), Vec4::ZERO);
                 resident
                     .chunks
                     .resize(batch.len().div_ceil(Batch::CHUNK), Extent::EMPTY);
+                let is_large = batch.len() > crate::plan::MAX_CPU_CULLED;
+                resident.spheres_are_uploaded.store(is_large, Relaxed);
                 for range in changes(batch, resident.revision) {
                     resident.measure(batch, range.clone());
                     let first = resident.first as usize + range.start;
                     self.buffer
                         .write(gpu, first, &batch.instances()[range.clone()]);
-                    if batch.len() > crate::plan::MAX_CPU_CULLED {
+                    if is_large {
                         self.spheres
                             .write(gpu, first, &resident.spheres[range.clone()]);
                     }
@@ -156,7 +187,22 @@ impl Instances {
             }
             self.bounds = self.bounds.union(resident.extent.aabb);
         }
+        self.make_levels(gpu, list);
         Ok(())
+    }
+
+    fn make_levels(&self, gpu: &Gpu, list: &DrawList) {
+        let lacking = self
+            .residents
+            .iter()
+            .flatten()
+            .filter(|one| detail::lacks_levels(one));
+        let mut meshes: Vec<_> = lacking
+            .filter_map(|one| Some((list.get(one.id)?.mesh(), &one.mesh)))
+            .collect();
+        meshes.sort_unstable_by_key(|(mesh, _)| Arc::as_ptr(mesh));
+        meshes.dedup_by_key(|(mesh, _)| Arc::as_ptr(mesh));
+        (meshes.par_iter()).for_each(|(mesh, own)| detail::make_levels(gpu, mesh, own));
     }
 
     fn admit(&mut self, gpu: &Gpu, batch: &Batch, shaders: &mut CustomShaders) {
@@ -181,7 +227,9 @@ impl Instances {
             first: 0,
             capacity: 0,
             revision: 0,
+            age: 0,
             spheres: Vec::new(),
+            spheres_are_uploaded: AtomicBool::new(false),
             chunks: Vec::new(),
             extent: Extent::EMPTY,
             poses: None,
@@ -227,13 +275,11 @@ impl Instances {
         Ok(())
     }
 
-    /// Whether a custom shader decides a shadow's shape, which can then change at any time.
-    pub(crate) fn has_animated_holes(&self) -> bool {
-        let shadow = |resident: &Resident| resident.features.silhouette(Features::SHADOW_PASS);
-        self.residents
-            .iter()
-            .flatten()
-            .any(|resident| shadow(resident).contains(Features::CUSTOM))
+    /// Makes sure that the GPU can cull a batch, however small.
+    pub(crate) fn upload_spheres(&self, gpu: &Gpu, resident: &Resident) {
+        if !resident.spheres_are_uploaded.swap(true, Relaxed) {
+            (self.spheres).write(gpu, resident.first as usize, &resident.spheres);
+        }
     }
 
     pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
@@ -263,6 +309,19 @@ fn changes(batch: &Batch, revision: u64) -> impl Iterator<Item = Range<usize>> {
 }
 
 impl Resident {
+    pub(crate) fn is_still(&self) -> bool {
+        self.age == STILL_AFTER
+    }
+
+    /// Whether a custom shader decides its shadow's shape, which can then change at any time.
+    pub(crate) fn has_animated_holes(&self) -> bool {
+        (self.features.silhouette(Features::SHADOW_PASS)).contains(Features::CUSTOM)
+    }
+
+    pub(crate) fn triangles(&self) -> usize {
+        self.spheres.len() * (self.mesh.index_count as usize / 3)
+    }
+
     /// The pipeline that draws this batch with `features`, and the program that it needs.
     pub(crate) fn pipeline(&self, features: Features) -> (Key, Option<&Arc<Program>>) {
         let program = self
@@ -294,6 +353,16 @@ impl Resident {
                     *sphere = centre.extend(if mirrored { -radius } else { radius });
                     found.aabb = found.aabb.union(Aabb::around(centre, Vec3A::splat(radius)));
                     found.windings[usize::from(mirrored)] = true;
+                    let axes = world_from_local.matrix3.transpose();
+                    let squares = [axes.x_axis, axes.y_axis, axes.z_axis].map(|row| row * row);
+                    let mut scale = (squares[0] + squares[1] + squares[2]).max_element();
+                    if features.contains(Features::SKIN) {
+                        // Joints can scale it too.
+                        scale = scale.max((radius / mesh.radius()).powi(2));
+                    }
+                    found.stretch_squared = found.stretch_squared.max(scale / (radius * radius));
+                    found.radius = found.radius.max(radius);
+                    found.scale_squared = found.scale_squared.max(scale);
                 } else {
                     *sphere = Vec4::ZERO;
                 }

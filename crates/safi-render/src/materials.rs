@@ -61,7 +61,7 @@ impl Materials {
         self.groups.get_or_make(material, || {
             for (map, srgb) in maps(material) {
                 if let Some(map) = map {
-                    textures.want(&map.image, srgb, pipelines);
+                    textures.want(map, srgb, pipelines);
                 }
             }
             self.wanted.push(material.clone());
@@ -79,7 +79,7 @@ impl Materials {
                 &[factors(&material)],
             );
             let slots = maps(&material).map(|(map, srgb)| {
-                let view = map.map_or(&textures.magenta, |map| textures.view(&map.image, srgb));
+                let view = map.map_or(&textures.magenta, |map| textures.view(map, srgb));
                 let settings = map.map(|map| map.sampler).unwrap_or_default();
                 (
                     view,

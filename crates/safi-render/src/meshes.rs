@@ -1,14 +1,12 @@
 //! Meshes on the GPU.
 
-use std::collections::HashMap;
-use std::sync::OnceLock;
-
 use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::Vec3A;
 use safi_draw::model::Mesh;
 use wgpu::{BufferUsages, vertex_attr_array};
 
 use crate::buffer::filled;
+use crate::detail::{Detail, Details};
 use crate::features::Features;
 use crate::volume::Aabb;
 use crate::{Gpu, Problem};
@@ -52,7 +50,7 @@ pub(crate) const STREAMS: [Stream; 7] = [
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
-struct SkinVertex {
+pub(crate) struct SkinVertex {
     joints: [u16; 4],
     weights: [u16; 4],
 }
@@ -62,8 +60,7 @@ pub(crate) struct GpuMesh {
     pub(crate) streams: [Option<wgpu::Buffer>; 7],
     pub(crate) indices: wgpu::Buffer,
     pub(crate) index_count: u32,
-    /// See [`weld`](Self::weld).
-    pub(crate) welded_indices: OnceLock<wgpu::Buffer>,
+    pub(crate) details: Details,
     pub(crate) morph_offsets: Option<wgpu::Buffer>,
     pub(crate) bounds: Aabb,
     /// For each joint, the box of the vertices that it moves.
@@ -119,7 +116,7 @@ impl GpuMesh {
             streams: streams.map(|bytes| upload(BufferUsages::VERTEX, bytes)),
             indices: filled(gpu, "indices", BufferUsages::INDEX, indices),
             index_count: indices.len() as u32,
-            welded_indices: OnceLock::new(),
+            details: Details::default(),
             morph_offsets: upload(BufferUsages::STORAGE, cast_slice(&morph_offsets(mesh))),
             // A single point still needs a size to be seen.
             bounds: bounds.grown(1e-6),
@@ -132,32 +129,22 @@ impl GpuMesh {
         }))
     }
 
-    /// Makes indices that treat vertices in the same place as one. With them the shadow of a
-    /// faceted mesh runs a third of the vertices or fewer, which pays for a large batch.
-    pub(crate) fn weld(&self, gpu: &Gpu, mesh: &Mesh) {
-        if self.morph_offsets.is_some() {
-            return;
-        }
-        self.welded_indices.get_or_init(|| {
-            let skin = skin(mesh);
-            let mut first = HashMap::new();
-            let weld = |&index: &u32| {
-                let place = mesh.positions[index as usize].map(f32::to_bits);
-                *first
-                    .entry((place, skin.get(index as usize)))
-                    .or_insert(index)
-            };
-            let indices: Vec<u32> = mesh.indices.iter().map(weld).collect();
-            filled(gpu, "welded indices", BufferUsages::INDEX, &indices)
-        });
+    pub(crate) fn radius(&self) -> f32 {
+        self.bounds.half().length()
+    }
+
+    /// An index buffer, and how many indices it has.
+    pub(crate) fn indices(&self, detail: Detail) -> (&wgpu::Buffer, u32) {
+        let simpler = self.details.get(detail);
+        simpler.map_or((&self.indices, self.index_count), |one| {
+            (&one.buffer, one.count)
+        })
     }
 
     pub(crate) fn bytes(&self) -> u64 {
         let optional = self.streams.iter().chain([&self.morph_offsets]).flatten();
-        let buffers = optional
-            .chain([&self.indices])
-            .chain(self.welded_indices.get());
-        buffers.map(wgpu::Buffer::size).sum()
+        let own = optional.chain([&self.indices]).map(wgpu::Buffer::size);
+        own.sum::<u64>() + self.details.bytes()
     }
 }
 
@@ -185,7 +172,7 @@ fn check(gpu: &Gpu, mesh: &Mesh) -> Result<(), String> {
     }
 }
 
-fn skin(mesh: &Mesh) -> Vec<SkinVertex> {
+pub(crate) fn skin(mesh: &Mesh) -> Vec<SkinVertex> {
     let pack = |(&joints, weights): (&[u16; 4], &[f32; 4])| {
         let weights = weights.map(|weight| weight.max(0.0));
         let scale = 65535.0 / weights.iter().sum::<f32>();

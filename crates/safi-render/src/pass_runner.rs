@@ -79,6 +79,10 @@ impl PassRunner {
         recorded
     }
 
+    pub(crate) fn name_of(&self, pass: &RecordedPass) -> &str {
+        &self.slots[pass.slot].factory.name
+    }
+
     pub(crate) fn submit(&mut self, gpu: &Gpu, pass: RecordedPass) {
         if let Err(failure) = guarded(gpu, || Ok(gpu.queue.submit([pass.commands]))) {
             self.slots[pass.slot].fail(failure);

@@ -173,7 +173,7 @@ fn mesh_recipe<'a>(layouts: &'a Layouts, features: Features, custom: &str) -> Re
         wgsl: features.wgsl() + custom,
         fragment: has(Features::SURFACE | Features::OUTLINE_PASS).then_some("fragment_main"),
         groups: vec![
-            Some(if silhouette {
+            Some(if silhouette || has(Features::DEPTH_PASS) {
                 &layouts.unlit_frame
             } else {
                 &layouts.frame
@@ -207,6 +207,8 @@ fn mesh_recipe<'a>(layouts: &'a Layouts, features: Features, custom: &str) -> Re
         (recipe.depth, recipe.samples, recipe.color) = (Some(biased), 1, None);
     } else if has(Features::OUTLINE_PASS) {
         (recipe.depth, recipe.color) = (None, Some(SILHOUETTE_FORMAT.into()));
+    } else if has(Features::DEPTH_PASS) {
+        recipe.color = None;
     }
     recipe
 }

@@ -7,13 +7,16 @@ use safi_draw::DrawList;
 
 use crate::buffer::Buffer;
 use crate::camera::Camera;
+use crate::cascade::Cascade;
+use crate::detail::{self, Detail};
 use crate::features::Features;
 use crate::gpu_cull::{GpuCull, Indirect};
 use crate::instances::{Instances, Resident};
-use crate::shadows::{Cascade, MAX_CASCADES};
+use crate::shadows::{MAX_CASCADES, Stills};
 use crate::{Error, Gpu};
 
 /// Larger batches are culled on the GPU, unless they are blended and so must be sorted exactly.
+/// So are those with levels of detail, and with occlusion culling all.
 pub(crate) const MAX_CPU_CULLED: usize = 64;
 
 pub(crate) struct Draw {
@@ -21,6 +24,7 @@ pub(crate) struct Draw {
     pub(crate) resident: usize,
     pub(crate) features: Features,
     pub(crate) source: Source,
+    pub(crate) detail: Detail,
     /// Lower is drawn sooner.
     order: i32,
 }
@@ -40,9 +44,12 @@ struct Blended {
 }
 
 pub(crate) struct Plan {
+    pub(crate) occluders: Vec<Draw>,
     pub(crate) opaque: Vec<Draw>,
     pub(crate) blended: Vec<Draw>,
     pub(crate) shadows: [Vec<Draw>; MAX_CASCADES],
+    /// For the maps of still shadows that are renewed.
+    pub(crate) still_shadows: [Vec<Draw>; MAX_CASCADES],
     pub(crate) outlined: Vec<Draw>,
     /// Holds the outlined instances, from (0, 0) at the picture's top left to (1, 1).
     pub(crate) outlined_area: (Vec2, Vec2),
@@ -58,20 +65,25 @@ pub(crate) struct SceneInView<'a> {
     pub(crate) view: &'a Camera,
     /// Only those that are to be drawn in this frame.
     pub(crate) cascades: &'a [Option<Cascade>; MAX_CASCADES],
+    pub(crate) stills: [Stills; MAX_CASCADES],
     /// What the frame's lights add to a lit material's features.
     pub(crate) lighting: Features,
     /// Whether light is written as it is, to be tone-mapped later.
     pub(crate) hdr: bool,
     /// Whether the grid, outlines and the screen's items are shown.
     pub(crate) overlays: bool,
+    /// Whether what is hidden is left out.
+    pub(crate) occludes: bool,
 }
 
 impl Plan {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self {
+            occluders: Vec::new(),
             opaque: Vec::new(),
             blended: Vec::new(),
             shadows: Default::default(),
+            still_shadows: Default::default(),
             outlined: Vec::new(),
             outlined_area: Default::default(),
             listed_buffer: Buffer::new(
@@ -85,9 +97,10 @@ impl Plan {
     }
 
     pub(crate) fn draws(&self) -> impl Iterator<Item = &Draw> {
-        [&self.opaque, &self.blended, &self.outlined]
+        [&self.occluders, &self.opaque, &self.blended, &self.outlined]
             .into_iter()
             .chain(&self.shadows)
+            .chain(&self.still_shadows)
             .flatten()
     }
 
@@ -97,18 +110,28 @@ impl Plan {
         scene: &SceneInView,
         cull: &mut GpuCull,
     ) -> Result<(), Error> {
-        let passes = [&mut self.opaque, &mut self.blended, &mut self.outlined];
+        let passes = [
+            &mut self.occluders,
+            &mut self.opaque,
+            &mut self.blended,
+            &mut self.outlined,
+        ];
         passes
             .into_iter()
             .chain(&mut self.shadows)
+            .chain(&mut self.still_shadows)
             .for_each(Vec::clear);
         self.listed.clear();
         cull.clear();
         for resident in scene.instances.residents.iter().flatten() {
             self.add_batch(gpu, scene, resident, cull);
         }
-        for draws in [&mut self.opaque].into_iter().chain(&mut self.shadows) {
-            draws.sort_unstable_by_key(|draw| (draw.order, draw.features, draw.resident));
+        for draws in [&mut self.occluders, &mut self.opaque]
+            .into_iter()
+            .chain(&mut self.shadows)
+            .chain(&mut self.still_shadows)
+        {
+            draws.sort_by_key(|draw| (draw.order, draw.features, draw.resident));
         }
 
         self.to_sort.sort_unstable_by(|a, b| {
@@ -150,16 +173,30 @@ impl Plan {
         let blended = features.contains(Features::BLEND);
         let in_view = view.frustum.sees_box(aabb);
         let casts = !features.intersects(Features::LINES | Features::POINTS);
-        let cascades = scene.cascades.each_ref().map(|cascade| {
-            cascade
-                .as_ref()
-                .filter(|cascade| casts && cascade.frustum.sees_box(aabb))
+        let stills = scene.stills.map(|stills| {
+            if resident.is_still() {
+                stills
+            } else {
+                Stills::Direct
+            }
+        });
+        let cascades: [_; MAX_CASCADES] = std::array::from_fn(|nth| {
+            let cascade = scene.cascades[nth].as_ref();
+            cascade.filter(|one| casts && stills[nth] != Stills::Kept && one.frustum.sees_box(aabb))
         });
 
-        let large = resident.spheres.len() > MAX_CPU_CULLED;
-        let shaded = cascades.map(|cascade| cascade.is_some());
-        let culled = (large && (in_view && !blended || shaded.contains(&true)))
-            .then(|| cull.add(resident, view, shaded));
+        let sizes = detail::level_sizes(resident, view);
+        let on_gpu = scene.occludes || sizes[0] > 0.0 || resident.spheres.len() > MAX_CPU_CULLED;
+        let casters = cascades.map(|cascade| {
+            let mesh = scene.list.get(resident.id)?.mesh();
+            Some(detail::caster(gpu, resident, mesh, cascade?.texel))
+        });
+        // Shadows fall on blended things too, so occlusion culling must know where they are.
+        let is_seen = in_view && (scene.occludes || !blended);
+        let culled = (on_gpu && (is_seen || cascades.iter().any(Option::is_some))).then(|| {
+            scene.instances.upload_spheres(gpu, resident);
+            cull.add(resident, scene, sizes, casters, stills)
+        });
         let instances = || (resident.first..).zip(resident.spheres.iter().copied());
         let mirrored = |sphere: Vec4| usize::from(sphere.w < 0.0);
 
@@ -178,13 +215,20 @@ impl Plan {
             for winding in (0..2).filter(|&winding| resident.extent.windings[winding]) {
                 let features = by_winding[winding];
                 if let Some(lists) = &culled {
-                    let source = Source::Culled(lists.camera(winding));
-                    self.opaque.push(Draw {
+                    let draw = |features, list, level| Draw {
                         resident: index,
                         features,
-                        source,
+                        source: Source::Culled(list),
+                        detail: Detail::Level(level),
                         order,
-                    });
+                    };
+                    let sides = features & (Features::MIRRORED | Features::DOUBLE_SIDED);
+                    let depth_only = |list| draw(sides | Features::DEPTH_PASS, list, 0);
+                    (self.occluders).extend(lists.occluders(winding).map(depth_only));
+                    let levels = 0..=sizes.iter().filter(|&&size| size > 0.0).count();
+                    (self.opaque).extend(
+                        levels.map(|level| draw(features, lists.camera(winding, level), level)),
+                    );
                     continue;
                 }
                 for (instance, sphere) in instances() {
@@ -203,23 +247,32 @@ impl Plan {
         }
 
         let features = resident.features.silhouette(Features::SHADOW_PASS);
-        for (number, (cascade, draws)) in cascades.into_iter().zip(&mut self.shadows).enumerate() {
-            let Some(cascade) = cascade else { continue };
-            if let (Some(lists), Some(batch)) = (&culled, scene.list.get(resident.id)) {
-                resident.mesh.weld(gpu, batch.mesh());
-                draws.push(Draw {
-                    resident: index,
-                    features,
-                    source: Source::Culled(lists.cascade(number)),
-                    order: 0,
-                });
+        for (nth, (cascade, detail)) in cascades.into_iter().zip(casters).enumerate() {
+            let Some((cascade, detail)) = cascade.zip(detail) else {
                 continue;
-            }
-            for (instance, _) in
-                instances().filter(|&(_, sphere)| cascade.frustum.sees_sphere(sphere))
-            {
-                append(draws, &mut self.listed, index, features, 0, instance);
-            }
+            };
+            let draws = match stills[nth] {
+                Stills::Renewed => &mut self.still_shadows[nth],
+                _ => &mut self.shadows[nth],
+            };
+            let first = self.listed.len() as u32;
+            let source = culled
+                .as_ref()
+                .map(|lists| Source::Culled(lists.cascade(nth)))
+                .or_else(|| {
+                    let casting =
+                        instances().filter(|&(_, sphere)| cascade.frustum.sees_sphere(sphere));
+                    self.listed.extend(casting.map(|(instance, _)| instance));
+                    let end = self.listed.len() as u32;
+                    (first < end).then_some(Source::Listed(first..end))
+                });
+            draws.extend(source.map(|source| Draw {
+                resident: index,
+                features,
+                source,
+                detail,
+                order: 0,
+            }));
         }
     }
 
@@ -274,6 +327,7 @@ fn append(
             resident,
             features,
             source: Source::Listed(at..at + 1),
+            detail: Detail::FULL,
             order,
         });
     }

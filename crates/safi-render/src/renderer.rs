@@ -9,8 +9,9 @@ use safi_draw::{DrawList, View};
 use crate::pass_runner::PassRunner;
 use crate::scene::GpuScene;
 use crate::targets::offscreen;
+use crate::timer::Timer;
 use crate::view::{ViewJob, ViewState};
-use crate::{Error, Gpu, Problem, RenderPasses, Target};
+use crate::{Error, FrameTimes, Gpu, Problem, RenderPasses, Target};
 
 /// Offscreen frames that may be on the GPU at once.
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -22,6 +23,8 @@ pub struct Renderer {
     /// One for each view of the last frame.
     views: Vec<ViewState>,
     passes: PassRunner,
+    timer: Timer,
+    may_occlude: bool,
     offscreen: Option<wgpu::TextureView>,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
 }
@@ -49,6 +52,8 @@ impl Renderer {
             scene: GpuScene::new(gpu, Default::default()),
             views: Vec::new(),
             passes: PassRunner::default(),
+            timer: Timer::default(),
+            may_occlude: true,
             offscreen: None,
             in_flight: VecDeque::new(),
         }
@@ -63,6 +68,33 @@ impl Renderer {
     /// so this can be called every frame.
     pub fn set_passes(&mut self, passes: &RenderPasses) {
         self.passes.set(passes);
+    }
+
+    /// Whether a busy view leaves out what is hidden, and the shadows that fall only on that. It
+    /// does at first, but for views in which that has lately hidden little. The picture is the same
+    /// either way.
+    pub fn set_occlusion_culling(&mut self, on: bool) {
+        (self.views.iter_mut()).for_each(|view| view.payoff = Default::default());
+        self.may_occlude = on;
+    }
+
+    /// Whether to time each pass on the GPU. It does nothing on a card that has no timestamps.
+    pub fn set_profiling(&mut self, on: bool) {
+        self.timer.switch(&self.scene.gpu, on);
+    }
+
+    /// The times of the frames that the GPU has finished since the last call, oldest first.
+    pub fn take_frame_times(&mut self) -> Vec<FrameTimes> {
+        self.timer.take(&self.scene.gpu)
+    }
+
+    /// Waits for the GPU, and counts the triangles that culling left in the last frame: those drawn
+    /// for the cameras, and those drawn into shadow maps.
+    pub fn count_triangles(&self) -> Result<[u64; 2], Error> {
+        self.views.iter().try_fold([0; 2], |[seen, casting], view| {
+            let own = view.count_triangles(&self.scene)?;
+            Ok([seen + own[0], casting + own[1]])
+        })
     }
 
     /// Submits the commands that draw `list` into `target`, and does not wait for them.
@@ -173,11 +205,18 @@ impl Renderer {
                     index,
                     target,
                     passes_on_target,
+                    may_occlude: self.may_occlude,
                 };
-                last = state.draw(&mut self.scene, &mut self.passes, job)?.or(last);
+                last = state
+                    .draw(&mut self.scene, &mut self.passes, &mut self.timer, job)?
+                    .or(last);
             }
             Ok(last)
         });
+        match result {
+            Ok(_) => self.timer.end_frame(gpu),
+            Err(_) => self.timer.discard(),
+        }
         if let Err(Error::OutOfMemory | Error::Refused(_)) = result {
             // Any cached resource may be the one that failed, so the next frame starts afresh.
             self.scene = GpuScene::new(gpu, std::mem::take(&mut self.scene.shaders));

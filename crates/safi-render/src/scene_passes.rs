@@ -9,7 +9,8 @@ use wgpu::{BindingResource, CommandEncoder, RenderPass, StoreOp, TextureView};
 use crate::Target;
 use crate::attachments::Attachments;
 use crate::buffer::Buffer;
-use crate::commands::{attachment, begin, copy_pass, copy_texture, cover, loaded};
+use crate::cascade::Cascade;
+use crate::commands::{attachment, begin, begin_with, copy_pass, copy_texture, cover, loaded};
 use crate::features::Features;
 use crate::frame::{FrameUniform, pixels_per_point};
 use crate::layouts::bind;
@@ -17,7 +18,7 @@ use crate::meshes::STREAMS;
 use crate::pipelines::Key;
 use crate::plan::{Draw, Source};
 use crate::scene::GpuScene;
-use crate::shadows::{Cascade, MAX_CASCADES};
+use crate::shadows::{MAX_CASCADES, Stills};
 use crate::sky::Sky;
 use crate::view::{Route, ViewState};
 
@@ -34,6 +35,27 @@ pub(crate) struct ScenePasses<'a> {
 }
 
 impl ScenePasses<'_> {
+    fn depth_samples(&self) -> &TextureView {
+        (self.attachments).depth_samples(self.route.reads_depth || self.route.occludes)
+    }
+
+    /// Draws the depth of the instances that are large in the picture.
+    pub(crate) fn occluders(&self, encoder: &mut CommandEncoder) {
+        self.state.cull.pick_occluders(encoder);
+        let depth = (self.depth_samples(), StoreOp::Store);
+        let mut pass = begin(encoder, "occluders", None, Some(depth));
+        pass.set_bind_group(0, &self.unlit_frame_group(&self.state.frame_buffer), &[]);
+        self.meshes(&mut pass, &self.state.plan.occluders);
+    }
+
+    pub(crate) fn cull(&self, encoder: &mut CommandEncoder) {
+        let cull = &self.state.cull;
+        if self.route.occludes {
+            (cull.occlusion).reduce(&self.scene.gpu, encoder, self.depth_samples());
+        }
+        cull.make_lists(encoder, self.route.occludes);
+    }
+
     pub(crate) fn shadows(
         &self,
         encoder: &mut CommandEncoder,
@@ -50,12 +72,34 @@ impl ScenePasses<'_> {
             let Some(cascade) = cascade else { continue };
             frame.clip_from_world = cascade.clip_from_world;
             cascade_buffers[index].write(&self.scene.gpu, 0, &[frame]);
-            let depth = (&shadows.layers[index], StoreOp::Store);
-            let mut pass = begin(encoder, "shadows", None, Some(depth));
-            let [x, y, width, height] = cascade.scissor.to_array();
-            pass.set_scissor_rect(x, y, width, height);
-            pass.set_bind_group(0, &self.unlit_frame_group(&cascade_buffers[index]), &[]);
-            self.meshes(&mut pass, &plan.shadows[index]);
+            let group = self.unlit_frame_group(&cascade_buffers[index]);
+            let draw = |encoder: &mut CommandEncoder, layer, load, draws| {
+                let mut pass = begin_with(
+                    encoder,
+                    "shadows",
+                    None,
+                    Some((layer, StoreOp::Store)),
+                    load,
+                );
+                let [x, y, width, height] = cascade.scissor.to_array();
+                pass.set_scissor_rect(x, y, width, height);
+                pass.set_bind_group(0, &group, &[]);
+                self.meshes(&mut pass, draws);
+            };
+            let mut load = wgpu::LoadOp::Clear(0.0);
+            if shadows.stills[index] == Stills::Renewed {
+                draw(
+                    encoder,
+                    &shadows.still_layers[index],
+                    load,
+                    &plan.still_shadows[index],
+                );
+            }
+            if shadows.stills[index] != Stills::Direct {
+                shadows.copy_stills(encoder, index);
+                load = wgpu::LoadOp::Load;
+            }
+            draw(encoder, &shadows.layers[index], load, &plan.shadows[index]);
         }
     }
 
@@ -93,8 +137,12 @@ impl ScenePasses<'_> {
         } else {
             StoreOp::Discard
         };
-        let depth = (self.attachments.depth_samples(reads_depth), store);
-        let mut pass = begin(encoder, "picture", Some(color), Some(depth));
+        let load = match self.route.occludes {
+            true => wgpu::LoadOp::Load,
+            false => wgpu::LoadOp::Clear(0.0),
+        };
+        let depth = (self.depth_samples(), store);
+        let mut pass = begin_with(encoder, "picture", Some(color), Some(depth), load);
         pass.set_bind_group(0, &self.frame_group(), &[]);
 
         self.meshes(&mut pass, &plan.opaque);
@@ -151,7 +199,7 @@ impl ScenePasses<'_> {
         copy_texture(encoder, self.picture, copy);
         let samples = self.attachments.color_samples(false);
         let color = attachment(samples, Some(self.picture), Vec4::W);
-        let depth = self.attachments.depth_samples(self.route.reads_depth);
+        let depth = self.depth_samples();
         let mut pass = begin(
             encoder,
             "overlays",
@@ -297,7 +345,8 @@ impl ScenePasses<'_> {
             }
 
             let mesh = &*resident.mesh;
-            let wanted = Some((std::ptr::from_ref(mesh), draw.features));
+            let wanted = Some((std::ptr::from_ref(mesh), draw.features, draw.detail));
+            let (indices, index_count) = mesh.indices(draw.detail);
             if std::mem::replace(&mut bound_mesh, wanted) != wanted {
                 let streams = STREAMS.iter().zip(&mesh.streams);
                 let streams =
@@ -305,11 +354,6 @@ impl ScenePasses<'_> {
                 for (slot, buffer) in (1..).zip(streams.filter_map(|(_, buffer)| buffer.as_ref())) {
                     pass.set_vertex_buffer(slot, buffer.slice(..));
                 }
-                let indices = mesh
-                    .welded_indices
-                    .get()
-                    .filter(|_| !has_surface)
-                    .unwrap_or(&mesh.indices);
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
             }
             match &draw.source {
@@ -317,7 +361,7 @@ impl ScenePasses<'_> {
                     if !std::mem::replace(&mut listed_is_bound, true) {
                         pass.set_vertex_buffer(0, plan.listed_buffer.raw.slice(..));
                     }
-                    pass.draw_indexed(0..mesh.index_count, 0, range.clone());
+                    pass.draw_indexed(0..index_count, 0, range.clone());
                 }
                 Source::Culled(indirect) => {
                     listed_is_bound = false;

@@ -1,27 +1,52 @@
 //! The sun's cascaded shadow maps.
 
-use glam::{Affine3A, Mat3A, Mat4, UVec2, UVec4, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
+use glam::{UVec2, Vec3};
 use safi_draw::ShadowSettings;
 use wgpu::TextureUsages;
 
 use crate::Gpu;
 use crate::camera::{Camera, sane};
+use crate::cascade::{Cascade, Region};
+use crate::instances::{Instances, Resident};
 use crate::targets::DEPTH_FORMAT;
 use crate::textures::descriptor;
-use crate::volume::{Aabb, Frustum};
 
 pub(crate) const MAX_CASCADES: usize = 4;
+/// Fewer triangles that stand still are not worth a second set of maps.
+const WORTH_KEEPING: usize = 100_000;
+/// A region's still shadows are drawn once it has held its slice for this many frames. Under a
+/// faster camera they would not last long enough to pay.
+const STEADY_FRAMES: u32 = 6;
 
-/// One slice of the view, as the sun sees it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Cascade {
-    pub(crate) clip_from_world: Mat4,
-    /// Holds whatever can shade the slice.
-    pub(crate) frustum: Frustum,
-    /// The texels that the slice can read: x, y, width and height.
-    pub(crate) scissor: UVec4,
-    /// The width of a texel in metres.
-    pub(crate) texel: f32,
+/// How a frame gets the shadows of what stands still.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Stills {
+    /// They are drawn with the rest.
+    #[default]
+    Direct,
+    /// They are drawn into a map of their own, which is then copied.
+    Renewed,
+    /// They are copied from that map.
+    Kept,
+}
+
+/// What a shadow map's casters were chosen from.
+#[derive(Clone, Copy, PartialEq)]
+struct Casting {
+    cascade: Cascade,
+    /// Of the scene's instances.
+    revision: u64,
+    /// Set if only the shadows that this camera can see were drawn.
+    seen_by: Option<Camera>,
+}
+
+/// A region in which still shadows can be kept.
+#[derive(Clone, Copy)]
+struct Held {
+    region: Region,
+    still_revision: u64,
+    frames: u32,
+    is_drawn: bool,
 }
 
 pub(crate) struct Shadows {
@@ -32,8 +57,13 @@ pub(crate) struct Shadows {
     pub(crate) cascades: [Option<Cascade>; MAX_CASCADES],
     /// The view depth at which each slice ends.
     pub(crate) ends: [f32; MAX_CASCADES],
-    /// The cascade in each layer, and the revision of the scene that it shows.
-    drawn: [Option<(Cascade, u64)>; MAX_CASCADES],
+    pub(crate) stills: [Stills; MAX_CASCADES],
+    /// Empty until a scene has enough that stands still.
+    pub(crate) still_layers: Vec<wgpu::TextureView>,
+    held: [Option<Held>; MAX_CASCADES],
+    /// What each layer should show, and what it does.
+    wanted: [Option<Casting>; MAX_CASCADES],
+    drawn: [Option<Casting>; MAX_CASCADES],
 }
 
 impl Shadows {
@@ -51,6 +81,10 @@ impl Shadows {
             sampler,
             cascades: [None; MAX_CASCADES],
             ends: [0.0; MAX_CASCADES],
+            stills: Default::default(),
+            still_layers: Vec::new(),
+            held: [None; MAX_CASCADES],
+            wanted: [None; MAX_CASCADES],
             drawn: [None; MAX_CASCADES],
         }
     }
@@ -66,9 +100,11 @@ impl Shadows {
         settings: ShadowSettings,
         view: &Camera,
         to_sun: Option<Vec3>,
-        scene: Aabb,
+        instances: &Instances,
     ) {
-        self.cascades = [None; MAX_CASCADES];
+        (self.cascades, self.wanted) = ([None; MAX_CASCADES], [None; MAX_CASCADES]);
+        self.stills = Default::default();
+        let scene = instances.bounds;
         let Some(to_sun) = to_sun.filter(|_| !scene.is_empty()) else {
             return;
         };
@@ -78,7 +114,8 @@ impl Shadows {
             .clamp(64, gpu.device.limits().max_texture_dimension_2d.min(8192));
         if (self.resolution(), self.layers.len()) != (resolution, count) {
             (self.array, self.layers) = maps(gpu, resolution, count as u32);
-            self.drawn = [None; MAX_CASCADES];
+            (self.drawn, self.held) = ([None; MAX_CASCADES], [None; MAX_CASCADES]);
+            self.still_layers.clear();
         }
 
         let (nearest, farthest) = scene.span(view.depth_plane);
@@ -104,16 +141,25 @@ impl Shadows {
                 *slot = distance * (first / distance).powf(from_last);
             }
         }
-        for (cascade, &end) in self.cascades.iter_mut().zip(&self.ends[..count]) {
+        let residents = || instances.residents.iter().flatten();
+        let still_triangles = residents()
+            .filter(|one| one.is_still())
+            .map(Resident::triangles);
+        let may_keep = still_triangles.sum::<usize>() >= WORTH_KEEPING;
+        let is_all_still = residents().all(Resident::is_still);
+        for nth in 0..count {
+            let end = self.ends[nth];
             if start < end && start <= farthest && end >= nearest {
-                *cascade = Some(fit_cascade(
-                    view,
-                    start,
-                    end,
-                    to_sun,
-                    scene,
-                    resolution as f32,
-                ));
+                let slice = Region::of_slice(view, [start, end], to_sun, scene, resolution as f32);
+                let held = may_keep.then(|| self.hold(gpu, nth, slice, instances.still_revision));
+                let held = held.flatten();
+                let cascade = held.unwrap_or(slice).cascade([start, end]);
+                self.cascades[nth] = Some(cascade);
+                self.wanted[nth] = Some(Casting {
+                    cascade,
+                    revision: instances.revision,
+                    seen_by: (held.is_none() || !is_all_still).then_some(*view),
+                });
             }
             // The shader fades from one cascade into the next over its last tenth.
             start = if view.orthographic {
@@ -124,96 +170,84 @@ impl Shadows {
         }
     }
 
+    /// The region in which a cascade's still shadows are kept, if they are in this frame.
+    fn hold(
+        &mut self,
+        gpu: &Gpu,
+        nth: usize,
+        slice: Region,
+        still_revision: u64,
+    ) -> Option<Region> {
+        let kept = self.held[nth]
+            .filter(|held| held.still_revision == still_revision && held.region.holds(&slice));
+        let held = self.held[nth].insert(kept.unwrap_or_else(|| Held {
+            region: slice.widened(),
+            still_revision,
+            frames: 0,
+            is_drawn: false,
+        }));
+        held.frames = held.frames.saturating_add(1);
+        // One map at a time, so that no frame is much longer than the others.
+        if !held.is_drawn
+            && (held.frames <= STEADY_FRAMES || self.stills.contains(&Stills::Renewed))
+        {
+            return None;
+        }
+        self.stills[nth] = if held.is_drawn {
+            Stills::Kept
+        } else {
+            Stills::Renewed
+        };
+        if self.still_layers.is_empty() {
+            self.still_layers = maps(gpu, self.array.texture().width(), self.layers.len() as u32).1;
+        }
+        Some(held.region)
+    }
+
     pub(crate) fn any(&self) -> bool {
         self.cascades.iter().any(Option::is_some)
     }
 
-    /// The cascades whose layers do not show this `revision` of the scene yet.
-    pub(crate) fn stale(&self, revision: u64) -> [Option<Cascade>; MAX_CASCADES] {
-        std::array::from_fn(|index| {
-            self.cascades[index].filter(|&cascade| self.drawn[index] != Some((cascade, revision)))
+    /// The cascades whose layers must be drawn in this frame.
+    pub(crate) fn stale(&self, instances: &Instances) -> [Option<Cascade>; MAX_CASCADES] {
+        let is_animated = instances
+            .residents
+            .iter()
+            .flatten()
+            .any(Resident::has_animated_holes);
+        std::array::from_fn(|nth| {
+            let differs =
+                self.drawn[nth] != self.wanted[nth] || self.stills[nth] == Stills::Renewed;
+            self.cascades[nth].filter(|_| differs || is_animated)
         })
     }
 
-    pub(crate) fn mark_drawn(&mut self, revision: u64) {
-        self.drawn = self.cascades.map(|cascade| Some((cascade?, revision)));
-    }
-}
-
-/// Covers the slice's bounding sphere, which is the same size however the camera turns, and
-/// moves by whole texels, so that the edges of shadows stand still.
-fn fit_cascade(
-    view: &Camera,
-    start: f32,
-    end: f32,
-    to_sun: Vec3,
-    scene: Aabb,
-    resolution: f32,
-) -> Cascade {
-    /// Texels that the filter and the normal offset reach past the slice.
-    const MARGIN: f32 = 6.0;
-    let [near_radius, far_radius] = [start, end].map(|depth| view.half_at(depth).length());
-    let balanced = (start + end + (far_radius.powi(2) - near_radius.powi(2)) / (end - start)) / 2.0;
-    let middle = balanced.min(end);
-    let texel = 2.0 * far_radius.hypot(end - middle) / (resolution - 2.0 * (MARGIN + 1.0));
-    let radius = texel * resolution / 2.0;
-
-    let back = Vec3A::from(to_sun);
-    let right = Vec3A::Y.cross(back).normalize_or(Vec3A::X);
-    let up = back.cross(right);
-    let sun_from_view = Affine3A::from_mat3(Mat3A::from_cols(right, up, back).transpose().into())
-        * view.world_from_view;
-    let centre =
-        (sun_from_view.transform_point3(Vec3::NEG_Z * middle).xy() / texel).round() * texel;
-
-    let mut slice = Aabb::EMPTY;
-    for depth in [start, end] {
-        for corner in [
-            Vec2::ONE,
-            Vec2::NEG_ONE,
-            Vec2::new(1.0, -1.0),
-            Vec2::new(-1.0, 1.0),
-        ] {
-            let corner = (view.half_at(depth) * corner).extend(-depth);
-            slice = slice.including(sun_from_view.transform_point3a(corner.into()));
+    pub(crate) fn mark_drawn(&mut self) {
+        self.drawn = self.wanted;
+        for (held, stills) in self.held.iter_mut().zip(self.stills) {
+            held.iter_mut()
+                .for_each(|held| held.is_drawn |= stills == Stills::Renewed);
         }
     }
-    let slice = slice.grown(MARGIN * texel);
-    let top = scene.span(back.extend(0.0)).1.max(slice.max.z) + texel;
-    let rows = [
-        right.extend(-centre.x) / radius,
-        up.extend(-centre.y) / radius,
-        back.extend(-slice.min.z) / (top - slice.min.z),
-    ];
 
-    let to_texels =
-        |x: f32, y: f32| Vec2::new(x - centre.x, centre.y - y) / texel + resolution / 2.0;
-    let limit = UVec2::splat(resolution as u32);
-    let low = to_texels(slice.min.x, slice.max.y)
-        .floor()
-        .as_uvec2()
-        .min(limit);
-    let high = to_texels(slice.max.x, slice.min.y)
-        .ceil()
-        .as_uvec2()
-        .clamp(low, limit);
-    Cascade {
-        clip_from_world: Mat4::from_cols(rows[0], rows[1], rows[2], Vec4::W).transpose(),
-        frustum: Frustum([
-            right.extend(-slice.min.x),
-            (-right).extend(slice.max.x),
-            up.extend(-slice.min.y),
-            (-up).extend(slice.max.y),
-            back.extend(-slice.min.z),
-            Frustum::OPEN,
-        ]),
-        scissor: (low, high - low).into(),
-        texel,
+    /// Starts a layer from its still shadows.
+    pub(crate) fn copy_stills(&self, encoder: &mut wgpu::CommandEncoder, nth: usize) {
+        let [from, to] = [&self.still_layers[nth], &self.layers[nth]].map(|view| {
+            let mut layer = view.texture().as_image_copy();
+            layer.origin.z = nth as u32;
+            layer
+        });
+        let mut size = to.texture.size();
+        size.depth_or_array_layers = 1;
+        encoder.copy_texture_to_texture(from, to, size);
     }
 }
 
 fn maps(gpu: &Gpu, resolution: u32, count: u32) -> (wgpu::TextureView, Vec<wgpu::TextureView>) {
-    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+    let usage = TextureUsages::RENDER_ATTACHMENT
+        | TextureUsages::TEXTURE_BINDING
+        | TextureUsages::COPY_SRC
+        | TextureUsages::COPY_DST;
     let mut descriptor = descriptor(UVec2::splat(resolution), DEPTH_FORMAT, usage);
     descriptor.size.depth_or_array_layers = count;
     let texture = gpu.device.create_texture(&descriptor);

@@ -90,12 +90,7 @@ impl Gpu {
             size,
             self.device.limits().max_buffer_size,
         )?;
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("read back"),
-            size,
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
+        let buffer = self.readable(size);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let layout = wgpu::TexelCopyBufferLayout {
             bytes_per_row: Some(stride),
@@ -117,20 +112,7 @@ impl Gpu {
         self.queue.submit([encoder.finish()]);
         self.check()?;
 
-        // Another thread's poll may be the one that runs the callback.
-        let (sender, mapped) = mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| {
-            drop(sender.send(result))
-        });
-        self.wait(None)?;
-        let refused = |error: &dyn std::fmt::Display| Error::Refused(one_line(error));
-        mapped
-            .recv()
-            .map_err(|error| refused(&error))?
-            .map_err(|error| refused(&error))?;
-        let rows = buffer
-            .get_mapped_range(..)
-            .map_err(|error| refused(&error))?;
+        let rows = self.map(&buffer)?;
         let mut bytes = Vec::with_capacity(width as usize * height as usize * 4);
         for row in rows.chunks(stride as usize) {
             bytes.extend_from_slice(&row[..width as usize * 4]);
@@ -143,5 +125,39 @@ impl Gpu {
             height,
             pixels: Pixels::Rgba8(bytes),
         })
+    }
+
+    /// Waits for the GPU, and gives a buffer's contents.
+    pub(crate) fn read_buffer(&self, source: &wgpu::Buffer) -> Result<Vec<u8>, Error> {
+        let buffer = self.readable(source.size());
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.copy_buffer_to_buffer(source, 0, &buffer, 0, source.size());
+        self.queue.submit([encoder.finish()]);
+        self.check()?;
+        Ok(self.map(&buffer)?.to_vec())
+    }
+
+    fn readable(&self, size: u64) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("read back"),
+            size,
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        })
+    }
+
+    fn map(&self, buffer: &wgpu::Buffer) -> Result<wgpu::BufferView, Error> {
+        // Another thread's poll may be the one that runs the callback.
+        let (sender, mapped) = mpsc::channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| {
+            drop(sender.send(result))
+        });
+        self.wait(None)?;
+        let refused = |error: &dyn std::fmt::Display| Error::Refused(one_line(error));
+        mapped
+            .recv()
+            .map_err(|error| refused(&error))?
+            .map_err(|error| refused(&error))?;
+        buffer.get_mapped_range(..).map_err(|error| refused(&error))
     }
 }

@@ -6,19 +6,19 @@ use std::sync::Arc;
 use glam::{UVec2, Vec4};
 use half::f16;
 use rayon::prelude::*;
-use safi_draw::model::{Image, Pixels};
+use safi_draw::model::{Image, Pixels, Texture};
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::cache::Cache;
 use crate::commands::copy_pass;
 use crate::layouts::Layouts;
 use crate::pipelines::{Key, Pipelines};
-use crate::{Gpu, Problem};
+use crate::{Gpu, Problem, compressed};
 
 pub(crate) struct Textures {
-    /// Images read as linear, then those read as sRGB.
-    uploaded: [Cache<Image, Result<wgpu::TextureView, Problem>>; 2],
-    wanted: Vec<(Arc<Image>, bool)>,
+    /// By [`shelf`].
+    uploaded: [Cache<Image, Result<wgpu::TextureView, Problem>>; 4],
+    wanted: Vec<(Texture, bool)>,
     without_mipmaps: Vec<wgpu::Texture>,
     /// Stands in for a broken image, and fills the slots that a shader does not read.
     pub(crate) magenta: wgpu::TextureView,
@@ -37,10 +37,10 @@ impl Textures {
     }
 
     /// Asks for an image to be there after the next [`upload`](Self::upload).
-    pub(crate) fn want(&mut self, image: &Arc<Image>, srgb: bool, pipelines: &mut Pipelines) {
-        if self.uploaded[usize::from(srgb)].get(image).is_none() {
-            pipelines.want(Key::Copy(format_of(image, srgb)), None);
-            self.wanted.push((image.clone(), srgb));
+    pub(crate) fn want(&mut self, map: &Texture, srgb: bool, pipelines: &mut Pipelines) {
+        if self.uploaded[shelf(map, srgb)].get(&map.image).is_none() {
+            pipelines.want(Key::Copy(format_of(&map.image, srgb)), None);
+            self.wanted.push((map.clone(), srgb));
         }
     }
 
@@ -49,19 +49,18 @@ impl Textures {
     }
 
     pub(crate) fn upload(&mut self, gpu: &Gpu) {
-        self.wanted
-            .sort_unstable_by_key(|(image, srgb)| (Arc::as_ptr(image), *srgb));
-        self.wanted
-            .dedup_by_key(|(image, srgb)| (Arc::as_ptr(image), *srgb));
-        let textures: Vec<_> = self
-            .wanted
-            .par_iter()
-            .map(|(image, srgb)| upload(gpu, image, *srgb))
-            .collect();
-        for ((image, srgb), texture) in self.wanted.drain(..).zip(textures) {
-            self.without_mipmaps.extend(texture.iter().cloned());
+        let key = |(map, srgb): &(Texture, bool)| (Arc::as_ptr(&map.image), shelf(map, *srgb));
+        self.wanted.sort_unstable_by_key(key);
+        self.wanted.dedup_by_key(|wanted| key(wanted));
+        let upload = |(map, srgb): &(Texture, bool)| {
+            compressed::upload(gpu, map, *srgb).map_or_else(|| upload(gpu, &map.image, *srgb), Ok)
+        };
+        let textures: Vec<_> = self.wanted.par_iter().map(upload).collect();
+        for ((map, srgb), texture) in self.wanted.drain(..).zip(textures) {
+            let plain = texture.iter().filter(|one| !one.format().is_compressed());
+            self.without_mipmaps.extend(plain.cloned());
             let view = texture.map(|texture| texture.create_view(&Default::default()));
-            self.uploaded[usize::from(srgb)].get_or_make(&image, || view);
+            self.uploaded[shelf(&map, srgb)].get_or_make(&map.image, || view);
         }
     }
 
@@ -93,8 +92,8 @@ impl Textures {
         gpu.queue.submit([encoder.finish()]);
     }
 
-    pub(crate) fn view(&self, image: &Arc<Image>, srgb: bool) -> &wgpu::TextureView {
-        match self.uploaded[usize::from(srgb)].get(image) {
+    pub(crate) fn view(&self, map: &Texture, srgb: bool) -> &wgpu::TextureView {
+        match self.uploaded[shelf(map, srgb)].get(&map.image) {
             Some(Ok(view)) => view,
             _ => &self.magenta,
         }
@@ -127,6 +126,11 @@ impl Textures {
             .map(bytes)
             .sum()
     }
+}
+
+/// An image has a copy for each way of reading it: as sRGB or not, and from its file's blocks or not.
+fn shelf(map: &Texture, srgb: bool) -> usize {
+    usize::from(srgb) + 2 * usize::from(map.ktx2().is_some())
 }
 
 fn format_of(image: &Image, srgb: bool) -> TextureFormat {

@@ -7,20 +7,24 @@ use wgpu::{CommandEncoder, SubmissionIndex};
 use crate::attachments::Attachments;
 use crate::buffer::Buffer;
 use crate::camera::Camera;
+use crate::cascade::Cascade;
 use crate::commands::copy_texture;
 use crate::features::Features;
 use crate::frame::{FrameUniform, exposure};
 use crate::gpu_cull::GpuCull;
 use crate::lights::Lights;
+use crate::occlusion;
 use crate::overlay::Overlay;
 use crate::pass_context::PassInputs;
 use crate::pass_runner::{PassRunner, RecordedPass};
+use crate::payoff::Payoff;
 use crate::pipelines::Key;
-use crate::plan::{Plan, SceneInView};
+use crate::plan::{Draw, Plan, SceneInView, Source};
 use crate::scene::GpuScene;
 use crate::scene_passes::ScenePasses;
-use crate::shadows::{Cascade, MAX_CASCADES, Shadows};
+use crate::shadows::{MAX_CASCADES, Shadows};
 use crate::targets::COLOR_FORMAT;
+use crate::timer::Timer;
 use crate::{Error, Gpu, PassStage, Target};
 
 /// What the renderer keeps for one view from frame to frame.
@@ -29,6 +33,7 @@ pub(crate) struct ViewState {
     pub(crate) shadows: Shadows,
     pub(crate) plan: Plan,
     pub(crate) cull: GpuCull,
+    pub(crate) payoff: Payoff,
     pub(crate) overlay: Overlay,
     pub(crate) frame_buffer: Buffer,
     pub(crate) cascade_buffers: [Buffer; MAX_CASCADES],
@@ -46,6 +51,8 @@ pub(crate) struct ViewJob<'a> {
     pub(crate) target: Target<'a>,
     /// Whether passes may draw on the target itself, which saves a copy.
     pub(crate) passes_on_target: bool,
+    /// Whether occlusion culling is allowed.
+    pub(crate) may_occlude: bool,
 }
 
 /// The way that the picture takes in this frame. The plugins' passes decide most of it.
@@ -54,6 +61,8 @@ pub(crate) struct Route {
     /// The scene is drawn as light, and tone-mapped by a pass of its own.
     pub(crate) hdr: bool,
     pub(crate) reads_depth: bool,
+    /// What is hidden is left out, and the scene is drawn over its occluders' depth.
+    pub(crate) occludes: bool,
     pub(crate) grid: bool,
     /// Outlines, lines on top and the screen's items wait for the passes that change the scene.
     pub(crate) late_overlays: bool,
@@ -69,6 +78,7 @@ impl ViewState {
             shadows: Shadows::new(gpu),
             plan: Plan::new(gpu),
             cull: GpuCull::new(gpu),
+            payoff: Payoff::default(),
             overlay: Overlay::new(gpu),
             frame_buffer: uniform(),
             cascade_buffers: std::array::from_fn(|_| uniform()),
@@ -83,6 +93,7 @@ impl ViewState {
         &mut self,
         scene: &mut GpuScene,
         passes: &mut PassRunner,
+        timer: &mut Timer,
         job: ViewJob,
     ) -> Result<Option<SubmissionIndex>, Error> {
         (self.draw_calls, self.shadow_maps_drawn) = (0, 0);
@@ -93,7 +104,7 @@ impl ViewState {
         // Those of another size are freed first, so that a resize never holds both.
         let kept = self.attachments.take().filter(|kept| kept.size == size);
         let attachments = kept.unwrap_or_else(|| Attachments::new(&scene.gpu, size));
-        let drawn = self.draw_through(&attachments, scene, passes, job);
+        let drawn = self.draw_through(&attachments, scene, passes, timer, job);
         self.attachments = Some(attachments);
         drawn
     }
@@ -103,6 +114,7 @@ impl ViewState {
         attachments: &Attachments,
         scene: &mut GpuScene,
         passes: &mut PassRunner,
+        timer: &mut Timer,
         job: ViewJob,
     ) -> Result<Option<SubmissionIndex>, Error> {
         let ViewJob { list, target, .. } = job;
@@ -117,8 +129,10 @@ impl ViewState {
         });
         let mut route = Route::new(job, attachments.size, &recorded);
 
-        let mut commands = Commands::new(gpu);
-        let cascades = self.plan(scene, job, camera, route, commands.encoder())?;
+        route.occludes = job.may_occlude
+            && occlusion::is_worthwhile(&scene.instances, camera)
+            && self.payoff.should_cull();
+        let cascades = self.plan(scene, job, camera, route)?;
         route.late_overlays &= self.overlay_pipelines().next().is_some();
         self.want_pipelines(scene, job, route);
         scene.make_resources(list);
@@ -155,29 +169,46 @@ impl ViewState {
                     copy_texture(commands.encoder(), from, attachments.picture_copy(hdr));
                 }
                 commands.submit()?;
+                let name = commands
+                    .timer
+                    .is_on()
+                    .then(|| passes.name_of(&pass).to_owned());
                 passes.submit(gpu, pass);
+                name.inspect(|name| commands.record(name, |_| ()));
             }
             Ok::<(), Error>(())
         };
 
-        own.shadows(commands.encoder(), frame, &cascades);
-        own.silhouette(commands.encoder());
-        own.scene(commands.encoder());
-        own.resolve(commands.encoder());
+        let mut commands = Commands::new(gpu, timer);
+        commands.record("", |_| ());
+        if route.occludes {
+            commands.record("occluders", |encoder| own.occluders(encoder));
+        }
+        commands.record("culling", |encoder| own.cull(encoder));
+        commands.record("shadows", |encoder| own.shadows(encoder, frame, &cascades));
+        commands.record("scene", |encoder| {
+            own.silhouette(encoder);
+            own.scene(encoder);
+            own.resolve(encoder);
+        });
         run(PassStage::Hdr, &mut commands)?;
         if route.hdr {
-            own.tone_map(commands.encoder());
+            commands.record("tone mapping", |encoder| own.tone_map(encoder));
         }
         run(PassStage::Display, &mut commands)?;
         if route.late_overlays {
-            own.late_overlays(commands.encoder());
+            commands.record("overlays", |encoder| own.late_overlays(encoder));
         }
         run(PassStage::Overlay, &mut commands)?;
         if !route.direct {
-            own.output(commands.encoder(), target, job.view.pixels(target.size()).0);
+            let origin = job.view.pixels(target.size()).0;
+            commands.record("output", |encoder| own.output(encoder, target, origin));
         }
         commands.submit()?;
-        self.shadows.mark_drawn(scene.instances.revision);
+        self.shadows.mark_drawn();
+        if route.occludes {
+            self.payoff.measure(gpu, &self.cull);
+        }
         Ok(commands.last)
     }
 
@@ -188,7 +219,6 @@ impl ViewState {
         ViewJob { list, view, .. }: ViewJob,
         camera: &Camera,
         route: Route,
-        encoder: &mut CommandEncoder,
     ) -> Result<[Option<Cascade>; MAX_CASCADES], Error> {
         let GpuScene { gpu, instances, .. } = scene;
         self.lights
@@ -198,11 +228,8 @@ impl ViewState {
             .update(gpu, &scene.layouts, list, size, view.overlays)?;
         let to_sun = self.lights.sun.shadows.then_some(self.lights.sun.towards);
         self.shadows
-            .fit(gpu, list.shadows, camera, to_sun, instances.bounds);
-        let cascades = match instances.has_animated_holes() {
-            true => self.shadows.cascades,
-            false => self.shadows.stale(instances.revision),
-        };
+            .fit(gpu, list.shadows, camera, to_sun, instances);
+        let cascades = self.shadows.stale(instances);
 
         let mut lighting = Features::empty();
         lighting.set(Features::SHADOWS, self.shadows.any());
@@ -212,15 +239,40 @@ impl ViewState {
             instances,
             view: camera,
             cascades: &cascades,
+            stills: self.shadows.stills,
             lighting,
             hdr: route.hdr,
             overlays: view.overlays,
+            occludes: route.occludes,
         };
         self.plan.make(gpu, &seen, &mut self.cull)?;
-        self.cull.encode(gpu, encoder, &seen)?;
+        self.cull.prepare(gpu, &seen)?;
         self.draw_calls = self.plan.draws().count();
         self.shadow_maps_drawn = cascades.iter().flatten().count();
         Ok(cascades)
+    }
+
+    /// The triangles in each list of draws, read back from the GPU where that has culled them.
+    pub(crate) fn count_triangles(&self, scene: &GpuScene) -> Result<[u64; 2], Error> {
+        let arguments = scene.gpu.read_buffer(&self.cull.draw_buffer.raw)?;
+        let word =
+            |at: u64| u64::from(u32::from_ne_bytes(arguments.as_chunks().0[at as usize / 4]));
+        let triangles =
+            |draw: &Draw| match (&draw.source, &scene.instances.residents[draw.resident]) {
+                (Source::Culled(list), _) => word(list.arguments) / 3 * word(list.arguments + 4),
+                (Source::Listed(range), Some(resident)) => {
+                    u64::from(resident.mesh.indices(draw.detail).1 / 3) * range.len() as u64
+                }
+                (Source::Listed(_), None) => 0,
+            };
+        let seen = self.plan.opaque.iter().chain(&self.plan.blended);
+        let casting = self
+            .plan
+            .shadows
+            .iter()
+            .chain(&self.plan.still_shadows)
+            .flatten();
+        Ok([seen.map(triangles).sum(), casting.map(triangles).sum()])
     }
 
     fn overlay_pipelines(&self) -> impl Iterator<Item = Key> {
@@ -262,6 +314,7 @@ impl Route {
         Self {
             hdr: passes.iter().any(|pass| pass.stage == PassStage::Hdr),
             reads_depth: passes.iter().any(|pass| pass.reads_depth),
+            occludes: false,
             grid: job.list.grid && job.view.overlays,
             late_overlays: passes.iter().any(|pass| pass.stage != PassStage::Overlay),
             direct: fits && (passes.is_empty() || job.passes_on_target),
@@ -272,14 +325,16 @@ impl Route {
 /// The renderer's own commands, which are submitted whenever a plugin's come next.
 struct Commands<'a> {
     gpu: &'a Gpu,
+    timer: &'a mut Timer,
     encoder: Option<CommandEncoder>,
     last: Option<SubmissionIndex>,
 }
 
 impl<'a> Commands<'a> {
-    fn new(gpu: &'a Gpu) -> Self {
+    fn new(gpu: &'a Gpu, timer: &'a mut Timer) -> Self {
         Self {
             gpu,
+            timer,
             encoder: None,
             last: None,
         }
@@ -288,6 +343,14 @@ impl<'a> Commands<'a> {
     fn encoder(&mut self) -> &mut CommandEncoder {
         let device = &self.gpu.device;
         (self.encoder).get_or_insert_with(|| device.create_command_encoder(&Default::default()))
+    }
+
+    /// Records one pass, under its name in the profiler.
+    fn record(&mut self, name: &str, work: impl FnOnce(&mut CommandEncoder)) {
+        work(self.encoder());
+        if let Some(encoder) = &mut self.encoder {
+            self.timer.mark(encoder, name);
+        }
     }
 
     fn submit(&mut self) -> Result<(), Error> {

@@ -7,6 +7,7 @@ mod tick;
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use safi_ecs::pipeline::Node;
 use safi_ecs::{BoxError, World};
@@ -254,6 +255,17 @@ impl Engine {
     /// Switches the timing of systems, which [`schedule`](Self::schedule) reports.
     pub fn set_profiling(&mut self, on: bool) {
         self.scheduler.set_profiling(&mut self.world, on);
+    }
+
+    /// Whether systems are being timed, for the schedule or for a trace.
+    pub fn is_profiling(&self) -> bool {
+        self.scheduler.is_profiling()
+    }
+
+    /// Adds one frame's render passes to the schedule's report and to the trace, while profiling.
+    /// A program with a window calls it.
+    pub fn note_gpu_times(&mut self, submitted: Instant, passes: Vec<(String, Duration)>) {
+        self.scheduler.note_gpu_times(submitted, passes);
     }
 
     /// Keeps the timing of every system and pipeline from now on.

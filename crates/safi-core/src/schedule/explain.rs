@@ -94,6 +94,9 @@ pub struct ScheduledSystem {
 pub struct Schedule {
     /// The systems.
     pub systems: Vec<ScheduledSystem>,
+    /// Each render pass with the GPU's time for it, in the newest frame that the GPU has finished.
+    /// It is empty unless the profiler is on and the card can measure.
+    pub gpu: Vec<(String, Duration)>,
 }
 
 impl Schedule {
@@ -266,6 +269,7 @@ impl Scheduler {
             .map(|(entry, phase)| describe(entry, None, world.node_name(*phase)));
         Schedule {
             systems: placed.chain(strays).collect(),
+            gpu: self.gpu_times(),
         }
     }
 

@@ -14,6 +14,7 @@ const MAX_SLICES: usize = 4_000_000;
 enum Subject {
     System(Rc<Entry>),
     Pipeline(Pipeline),
+    GpuPass(Box<str>),
 }
 
 struct Slice {
@@ -25,6 +26,8 @@ struct Slice {
 pub(super) struct Profile {
     origin: Instant,
     trace: Option<Vec<Slice>>,
+    /// The passes of the newest frame that the GPU has finished.
+    gpu: Vec<(String, Duration)>,
 }
 
 impl Scheduler {
@@ -38,6 +41,7 @@ impl Scheduler {
             on.then(|| Profile {
                 origin: Instant::now(),
                 trace: None,
+                gpu: Vec::new(),
             })
         });
         world.time_foreign_systems(profile.is_some());
@@ -49,8 +53,30 @@ impl Scheduler {
         self.profile.replace(Some(Profile {
             origin: Instant::now(),
             trace: Some(Vec::new()),
+            gpu: Vec::new(),
         }));
         self.set_profiling(world, true);
+    }
+
+    pub(crate) fn is_profiling(&self) -> bool {
+        self.profile.borrow().is_some()
+    }
+
+    /// The GPU has a clock of its own, so its passes are laid end to end from `submitted`.
+    pub(crate) fn note_gpu_times(&self, submitted: Instant, passes: Vec<(String, Duration)>) {
+        let mut start = submitted;
+        for (name, length) in &passes {
+            self.trace(Subject::GpuPass(name.as_str().into()), start, *length);
+            start = start.checked_add(*length).unwrap_or(start);
+        }
+        if let Some(profile) = &mut *self.profile.borrow_mut() {
+            profile.gpu = passes;
+        }
+    }
+
+    pub(super) fn gpu_times(&self) -> Vec<(String, Duration)> {
+        let profile = self.profile.borrow();
+        profile.as_ref().map_or_else(Vec::new, |on| on.gpu.clone())
     }
 
     pub(super) fn start_timing(&self) -> Option<Instant> {
@@ -98,6 +124,7 @@ impl Scheduler {
         if let Some(Profile {
             origin,
             trace: Some(slices),
+            ..
         }) = &mut *self.profile.borrow_mut()
             && slices.len() < MAX_SLICES
         {
@@ -119,9 +146,10 @@ impl Scheduler {
             .iter()
             .flat_map(|profile| profile.trace.iter().flatten());
         for (nth, slice) in slices.enumerate() {
-            let (category, name) = match &slice.subject {
-                Subject::System(entry) => ("system", entry.name.as_str()),
-                Subject::Pipeline(pipeline) => ("pipeline", pipeline.name()),
+            let (category, name, track) = match &slice.subject {
+                Subject::System(entry) => ("system", entry.name.as_str(), 1),
+                Subject::Pipeline(pipeline) => ("pipeline", pipeline.name(), 1),
+                Subject::GpuPass(name) => ("gpu", &**name, 2),
             };
             let [start, length] = [slice.start, slice.length].map(|time| time.as_secs_f64() * 1e6);
             let (comma, name) = (
@@ -134,7 +162,7 @@ impl Scheduler {
             )?;
             write!(
                 out,
-                r#""ts":{start:.3},"dur":{length:.3},"pid":1,"tid":1}}"#
+                r#""ts":{start:.3},"dur":{length:.3},"pid":1,"tid":{track}}}"#
             )?;
         }
         writeln!(out, "\n]}}")?;

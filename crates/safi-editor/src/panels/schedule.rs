@@ -1,6 +1,7 @@
 //! The Schedule panel: each system's time, switch and outcome, over a graph of recent frames.
 
 use std::collections::{HashMap, VecDeque};
+use std::time::Duration;
 
 use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use safi_core::{Clock, Edit, Outcome, ScheduledSystem};
@@ -23,12 +24,32 @@ pub(crate) struct SchedulePanel {
     seen: (u64, u64),
     /// Each system's time in milliseconds, smoothed so that it can be read.
     times: HashMap<String, f32>,
+    /// The same for each render pass.
+    pass_times: HashMap<String, f32>,
     search: String,
 }
 
 enum Line<'a> {
     Phase(String),
     System(&'a ScheduledSystem),
+    /// A render pass and the GPU's milliseconds for it.
+    Pass(&'a str, f32),
+}
+
+/// One line for each name, with the times of all views added up.
+fn pass_lines<'a>(passes: &'a [(String, Duration)], needle: &str) -> Vec<Line<'a>> {
+    let mut totals: Vec<(&str, f32)> = Vec::new();
+    for (name, time) in passes {
+        let time = time.as_secs_f32() * 1e3;
+        match totals.iter_mut().find(|total| total.0 == name) {
+            Some(total) => total.1 += time,
+            None => totals.push((name, time)),
+        }
+    }
+    let found = totals
+        .into_iter()
+        .filter(|(name, _)| widgets::matches(name, needle));
+    found.map(|(name, time)| Line::Pass(name, time)).collect()
 }
 
 impl Panel for SchedulePanel {
@@ -56,6 +77,9 @@ impl Panel for SchedulePanel {
             }));
             lines.extend(found.map(Line::System));
         }
+        let passes = pass_lines(&schedule.gpu, &needle);
+        lines.extend((!passes.is_empty()).then(|| Line::Phase("GPU  ·  render passes".into())));
+        lines.extend(passes);
         ui.spacing_mut().item_spacing.y = 0.0;
         let height = (ui.available_height() - GRAPH_HEIGHT - 6.0).max(ROW * 2.0);
         let scroll = ScrollArea::vertical().auto_shrink(false).max_height(height);
@@ -65,6 +89,7 @@ impl Panel for SchedulePanel {
                 for line in &lines[range] {
                     match line {
                         Line::System(system) => self.system(ui, cx, system),
+                        Line::Pass(name, time) => self.pass(ui, name, *time),
                         Line::Phase(title) => {
                             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
                             let rect = rect.translate(vec2(2.0, 2.0));
@@ -154,6 +179,21 @@ impl SchedulePanel {
                 ui.weak(fact);
             }
         });
+    }
+
+    fn pass(&mut self, ui: &mut Ui, name: &str, now: f32) {
+        let time = self.pass_times.entry(name.to_owned()).or_insert(now);
+        *time += (now - *time) * 0.1;
+        let row = widgets::list_row(ui, &format!("{name}: on the GPU"), false, Sense::hover());
+        let rest = row.rect.with_min_x(row.rect.left() + 24.0);
+        let (at, note) = (
+            rest.right_center() - vec2(8.0, 0.0),
+            format!("{time:.3} ms"),
+        );
+        let taken =
+            (ui.painter()).text(at, Align2::RIGHT_CENTER, note, theme::small(), theme::TEXT);
+        let rest = rest.with_max_x(taken.left() - 6.0);
+        widgets::text(ui, rest, name, theme::body(), theme::TEXT);
     }
 
     /// A bar for each frame's length, and under it a pip for each of its fixed steps.

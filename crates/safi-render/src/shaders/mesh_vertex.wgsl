@@ -50,7 +50,8 @@ struct MeshVertex {
 }
 
 struct MeshVaryings {
-    @builtin(position) clip: vec4<f32>,
+    // An occluder is drawn by two shaders, which must agree on its depth to the last bit.
+    @builtin(position) @invariant clip: vec4<f32>,
 #if SURFACE
     @location(0) world: vec3<f32>,
 #if COLORS

@@ -10,9 +10,12 @@ macro_rules! changed {
 }
 
 mod batches;
+mod compressed;
+mod detail;
 mod faults;
 mod lighting;
 mod materials;
+mod occlusion;
 mod overlays;
 mod passes;
 mod poses;
