@@ -1,12 +1,14 @@
 //! The render benchmarks' scenes in Bevy. `bench-render` runs this program.
 //!
-//! Both set-ups use Vulkan alone and no static-transform tracking where everything moves. Set-up 0
-//! has a compute thread for each core, GPU culling only, and pipelines compiled on demand; set-up 1
-//! has Bevy's own thread counts and background compilation, and CPU culling for models.
+//! Every set-up uses Vulkan alone, and no static-transform tracking where everything moves. The even
+//! ones have a compute thread for each core, GPU culling only, and pipelines compiled on demand; the
+//! odd ones have Bevy's own thread counts and background compilation, and CPU culling for models.
+//! From 2 on the camera has a depth prepass and occlusion culling, and from 4 on the sun has too.
 
+mod dungeon;
 mod scenes;
 #[allow(dead_code, reason = "the driver uses the rest")]
-#[path = "../../render/src/spec.rs"]
+#[path = "../../render/src/spec/mod.rs"]
 mod spec;
 
 use std::collections::VecDeque;
@@ -52,7 +54,7 @@ fn main() {
     scenes::populate(&mut app, &job, target.clone());
 
     if job.scene != Scene::FirstFrame {
-        scenes::wait_until_ready(&mut app, job.scene);
+        scenes::wait_until_ready(&mut app);
         spec::time_frames(|| app.update());
         scenes::freeze(app.world_mut());
     }
@@ -91,7 +93,7 @@ fn main() {
 
 fn headless_app(job: &Job) -> App {
     let mut threads = TaskPoolPlugin::default();
-    if job.set_up == 0 {
+    if job.set_up.is_multiple_of(2) {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         threads.task_pool_options.compute.min_threads = cores;
     }
@@ -112,7 +114,7 @@ fn headless_app(job: &Job) -> App {
         })
         .set(RenderPlugin {
             render_creation: settings.into(),
-            synchronous_pipeline_compilation: job.set_up == 0,
+            synchronous_pipeline_compilation: job.set_up.is_multiple_of(2),
             ..default()
         })
         .set(LogPlugin {
@@ -124,6 +126,7 @@ fn headless_app(job: &Job) -> App {
     app.add_plugins(plugins);
     let frame = Duration::from_secs_f32(spec::FRAME_SECONDS);
     app.insert_resource(TimeUpdateStrategy::ManualDuration(frame));
+    app.insert_resource(Time::<Fixed>::from_duration(frame));
 
     // With no window to hold it back, the CPU would run ahead of the GPU without bound.
     let mut in_flight = VecDeque::new();

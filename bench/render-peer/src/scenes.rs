@@ -2,64 +2,81 @@
 
 use bevy::camera::visibility::NoCpuCulling;
 use bevy::camera::{Exposure, RenderTarget};
+use bevy::core_pipeline::prepass::DepthPrepass;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap, GlobalAmbientLight};
 use bevy::prelude::*;
+use bevy::render::occlusion_culling::OcclusionCulling;
 use bevy::world_serialization::WorldInstanceReady;
 
+use crate::dungeon;
 use crate::spec::{self, Job, Scene};
 
 /// Counts the frames of motion, so that the last picture matches Safi's.
 #[derive(Resource, Default)]
-struct Motion {
-    frames: u32,
+pub struct Motion {
+    pub frames: u32,
     frozen: bool,
 }
 
 #[derive(Component)]
 struct Cube;
 
-/// Seconds into its run.
+/// Seconds into its clip.
 #[derive(Component)]
-struct Fox(f32);
+pub struct StartsAt(pub f32);
+
+pub fn moving(motion: Res<Motion>) -> bool {
+    !motion.frozen
+}
 
 pub fn populate(app: &mut App, job: &Job, target: Handle<Image>) {
-    set_stage(app.world_mut(), job.scene, target);
+    let (scene, gpu_culling_only) = (job.scene, job.set_up.is_multiple_of(2));
+    set_stage(app.world_mut(), job, target);
     app.init_resource::<Motion>();
-    let moving = |motion: Res<Motion>| !motion.frozen;
-    match job.scene {
+    if scene.camera_moves() {
+        let move_camera =
+            move |mut motion: ResMut<Motion>,
+                  mut camera: Single<&mut Transform, With<Camera3d>>| {
+                motion.frames += 1;
+                **camera = camera_at(scene, motion.frames);
+            };
+        app.add_systems(Update, move_camera.run_if(moving));
+    }
+    match scene {
         Scene::CubesMoving => {
             spawn_cubes(app.world_mut());
             app.insert_resource(StaticTransformOptimizations::Disabled);
             app.add_systems(Update, spin.run_if(moving));
         }
-        Scene::CubesStaticShadows => {
-            spawn_cubes(app.world_mut());
-            app.add_systems(Update, circle.run_if(moving));
-        }
+        Scene::CubesStaticShadows => spawn_cubes(app.world_mut()),
         Scene::Foxes => {
-            spawn_foxes(app.world_mut(), job.set_up == 0);
+            spawn_foxes(app.world_mut(), gpu_culling_only);
             app.insert_resource(StaticTransformOptimizations::Disabled);
         }
         Scene::FirstFrame => {
             let helmet = model(app.world(), spec::HELMET);
             app.world_mut().spawn(helmet);
         }
+        Scene::Dungeon | Scene::DungeonOver | Scene::DungeonBig => {
+            let rooms = scene.rooms().expect("it is a dungeon");
+            dungeon::populate(app, rooms, gpu_culling_only);
+        }
     }
 }
 
-/// Runs one frame, or as many as the foxes take to appear.
-pub fn wait_until_ready(app: &mut App, scene: Scene) {
-    let wanted = if scene == Scene::Foxes {
-        spec::foxes().count()
-    } else {
-        0
-    };
-    let mut running = app.world_mut().query::<&AnimationGraphHandle>();
+/// Runs one frame, or as many as the animated models take to appear. Time stands still meanwhile.
+pub fn wait_until_ready(app: &mut App) {
+    let world = app.world_mut();
+    let wanted = world.query::<&StartsAt>().iter(world).count();
+    let mut running = world.query::<&AnimationGraphHandle>();
     app.update();
+    freeze(app.world_mut());
     while running.iter(app.world()).count() < wanted {
         app.update();
     }
+    app.world_mut().resource_mut::<Motion>().frozen = false;
+    app.world_mut().resource_mut::<Time<Virtual>>().unpause();
 }
 
 pub fn freeze(world: &mut World) {
@@ -67,17 +84,19 @@ pub fn freeze(world: &mut World) {
     world.resource_mut::<Time<Virtual>>().pause();
 }
 
-fn set_stage(world: &mut World, scene: Scene, target: Handle<Image>) {
+fn set_stage(world: &mut World, job: &Job, target: Handle<Image>) {
+    let scene = job.scene;
     world.insert_resource(ClearColor(Color::BLACK));
     world.insert_resource(GlobalAmbientLight {
-        brightness: spec::AMBIENT_NITS,
+        // Bevy passes on 0.45 of its ambient light to a diffuse surface.
+        brightness: spec::AMBIENT_NITS / 0.45,
         ..default()
     });
     world.insert_resource(DirectionalLightShadowMap {
         size: spec::SHADOW_RESOLUTION as usize,
     });
     let (first, last) = scene.shadow_distances().unwrap_or((10.0, 150.0));
-    world.spawn((
+    let mut sun = world.spawn((
         DirectionalLight {
             illuminance: spec::SUN_LUX,
             shadow_maps_enabled: scene.shadow_distances().is_some(),
@@ -92,7 +111,10 @@ fn set_stage(world: &mut World, scene: Scene, target: Handle<Image>) {
         .build(),
         Transform::IDENTITY.looking_at(spec::SUN_DIRECTION.into(), Vec3::Y),
     ));
-    world.spawn((
+    if job.set_up >= 4 {
+        sun.insert(OcclusionCulling);
+    }
+    let mut camera = world.spawn((
         Camera3d::default(),
         RenderTarget::from(target),
         Msaa::Sample4,
@@ -104,6 +126,9 @@ fn set_stage(world: &mut World, scene: Scene, target: Handle<Image>) {
         },
         camera_at(scene, 0),
     ));
+    if job.set_up >= 2 {
+        camera.insert((DepthPrepass, OcclusionCulling));
+    }
 }
 
 fn camera_at(scene: Scene, frame: u32) -> Transform {
@@ -111,7 +136,7 @@ fn camera_at(scene: Scene, frame: u32) -> Transform {
     Transform::from_translation(eye.into()).looking_at(target.into(), Vec3::Y)
 }
 
-fn cuboid(
+pub fn cuboid(
     world: &mut World,
     size: [f32; 3],
     color: [f32; 3],
@@ -134,19 +159,38 @@ fn spawn_cubes(world: &mut World) {
 fn spawn_foxes(world: &mut World, gpu_culling_only: bool) {
     let ground = cuboid(world, spec::GROUND_SIZE, spec::GROUND_COLOR);
     world.spawn(ground);
-    let clip = world.load_asset(GltfAssetLabel::Animation(2).from_asset(spec::FOX));
+    let fox = animated(world, spec::FOX, 2, gpu_culling_only);
+    for (place, start) in spec::foxes() {
+        let transform = Transform::from_translation(place.into());
+        let transform = transform.with_scale(Vec3::splat(spec::FOX_SCALE));
+        world.spawn((StartsAt(start), fox.clone(), transform));
+    }
+}
+
+/// A model whose copies play this clip, once they have appeared.
+pub fn animated(
+    world: &mut World,
+    file: &'static str,
+    clip: usize,
+    gpu_culling_only: bool,
+) -> WorldAssetRoot {
+    let clip = world.load_asset(GltfAssetLabel::Animation(clip).from_asset(file));
     let (graph, run) = AnimationGraph::from_clip(clip);
     let graph = world.add_asset::<AnimationGraph>(graph);
     let start_running = move |ready: On<WorldInstanceReady>,
                               mut commands: Commands,
-                              foxes: Query<&Fox>,
+                              starts: Query<&StartsAt>,
                               children: Query<&Children>,
                               meshes: Query<(), With<Mesh3d>>,
                               mut players: Query<&mut AnimationPlayer>| {
-        let start = foxes.get(ready.entity).map_or(0.0, |fox| fox.0);
+        let start = starts.get(ready.entity).map_or(0.0, |start| start.0);
         for part in children.iter_descendants(ready.entity) {
             if let Ok(mut player) = players.get_mut(part) {
-                player.play(run).repeat().seek_to(start);
+                // Safi's first frame has a length, and Bevy's has none.
+                player
+                    .play(run)
+                    .repeat()
+                    .seek_to(start + spec::FRAME_SECONDS);
                 commands
                     .entity(part)
                     .insert(AnimationGraphHandle(graph.clone()));
@@ -157,19 +201,9 @@ fn spawn_foxes(world: &mut World, gpu_culling_only: bool) {
         }
     };
     world.add_observer(start_running);
-    let fox = model(world, spec::FOX);
-    for (place, start) in spec::foxes() {
-        let transform = Transform::from_translation(place.into());
-        let transform = transform.with_scale(Vec3::splat(spec::FOX_SCALE));
-        world.spawn((Fox(start), fox.clone(), transform));
-    }
+    model(world, file)
 }
 
 fn spin(mut cubes: Query<&mut Transform, With<Cube>>) {
     (cubes.par_iter_mut()).for_each(|mut cube| cube.rotate_y(spec::FRAME_SECONDS));
-}
-
-fn circle(mut motion: ResMut<Motion>, mut camera: Single<&mut Transform, With<Camera3d>>) {
-    motion.frames += 1;
-    **camera = camera_at(Scene::CubesStaticShadows, motion.frames);
 }

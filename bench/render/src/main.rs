@@ -1,6 +1,7 @@
 //! Draws the same scenes with Safi and with Bevy, each run in a process of its own, and compares
 //! their figures and their pictures.
 
+mod dungeon;
 mod scenes;
 mod spec;
 
@@ -8,20 +9,29 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
-use safi_assets::{Image, Pixels};
+use safi::assets::{Image, Pixels};
 use spec::{Job, Scene};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Figures = BTreeMap<String, f64>;
 
-const USAGE: &str = "usage: bench-render PEER_PROGRAM MODELS PICTURES [FILTER] [--json]";
+const USAGE: &str =
+    "usage: bench-render PEER_PROGRAM MODELS PICTURES [FILTER] [--kit DIR] [--json]";
 const ROUNDS: usize = 3;
-const PEER_SET_UPS: u32 = 2;
+/// Bevy's set-ups. The last four cull what is hidden, which does nothing for a first frame.
+const PEER_SET_UPS: u32 = 6;
+/// After one round, a set-up of Bevy's goes on only if one of its figures is this close to the best.
+const CONTENDER: f64 = 1.05;
 /// The mean difference of a colour channel, out of 255, at which two pictures are not one scene.
 const MOST_DIFFERENCE: f64 = 3.0;
 
 /// Each case's name, its scene, the figure that it reads, and the ratio to aim for.
-const CASES: [(&str, Scene, &str, f64); 7] = [
+const CASES: [(&str, Scene, &str, f64); 12] = [
+    ("dungeon", Scene::Dungeon, "time", 0.4),
+    ("dungeon_cpu", Scene::Dungeon, "cpu", 0.12),
+    ("dungeon_over", Scene::DungeonOver, "time", 0.5),
+    ("dungeon_big", Scene::DungeonBig, "time", 0.4),
+    ("dungeon_big_cpu", Scene::DungeonBig, "cpu", 0.12),
     ("cubes_moving", Scene::CubesMoving, "time", 0.5),
     ("cubes_moving_cpu", Scene::CubesMoving, "cpu", 0.15),
     ("cubes_moving_memory", Scene::CubesMoving, "memory", 0.6),
@@ -29,9 +39,9 @@ const CASES: [(&str, Scene, &str, f64); 7] = [
         "cubes_static_shadows",
         Scene::CubesStaticShadows,
         "time",
-        1.0,
+        0.45,
     ),
-    ("foxes", Scene::Foxes, "time", 1.0),
+    ("foxes", Scene::Foxes, "time", 0.5),
     ("foxes_cpu", Scene::Foxes, "cpu", 0.3),
     ("first_frame", Scene::FirstFrame, "time", 0.6),
 ];
@@ -39,12 +49,16 @@ const CASES: [(&str, Scene, &str, f64); 7] = [
 fn main() -> ExitCode {
     let mut arguments: Vec<String> = std::env::args().skip(1).collect();
     let json = arguments.extract_if(.., |word| word == "--json").count() > 0;
+    let flag = arguments.iter().position(|word| word == "--kit");
+    let kit = (flag.filter(|at| at + 1 < arguments.len()))
+        .and_then(|at| arguments.drain(at..at + 2).next_back());
     let result = match (Job::parse(&arguments), arguments.as_slice()) {
         (Some(job), _) => scenes::run(&job),
         (None, [peer, models, pictures, filter @ ..]) if filter.len() < 2 => {
             let comparison = Comparison {
                 peer: peer.into(),
                 models: models.into(),
+                kit: kit.map_or_else(|| Path::new(models).join("../kit"), PathBuf::from),
                 pictures: pictures.into(),
             };
             comparison.run(filter.first().map_or("", String::as_str), json)
@@ -60,6 +74,7 @@ fn main() -> ExitCode {
 struct Comparison {
     peer: PathBuf,
     models: PathBuf,
+    kit: PathBuf,
     pictures: PathBuf,
 }
 
@@ -76,7 +91,8 @@ impl Comparison {
             if cases.is_empty() {
                 continue;
             }
-            let runs = self.measure(scene_name, scene)?;
+            let figures: Vec<_> = cases.iter().map(|case| case.2).collect();
+            let runs = self.measure(scene_name, scene, &figures)?;
             for &(name, _, figure, target) in cases {
                 let safi = median(&runs[0], figure)?;
                 let mut peer = f64::INFINITY;
@@ -104,21 +120,24 @@ impl Comparison {
         Ok(())
     }
 
-    /// The figures of each round: Safi's, and then those of each of Bevy's set-ups.
-    fn measure(&self, name: &str, scene: Scene) -> Result<Vec<Vec<Figures>>> {
-        let own = std::env::current_exe()?;
-        let peers = (0..PEER_SET_UPS).map(|set_up| (&self.peer, "bevy", set_up));
-        let programs: Vec<_> = [(&own, "safi", 0)].into_iter().chain(peers).collect();
-        let picture = |engine: &str| self.pictures.join(format!("{name}-{engine}.png"));
-        let mut runs = vec![Vec::new(); programs.len()];
+    /// The figures of each round: Safi's, and then those of each of Bevy's better set-ups.
+    fn measure(&self, name: &str, scene: Scene, wanted: &[&str]) -> Result<Vec<Vec<Figures>>> {
         // The rounds that are left out warm the driver's shader cache.
-        let (unused, rounds) = match scene {
-            Scene::FirstFrame => (1, 2 * ROUNDS),
-            _ => (0, ROUNDS),
+        let (unused, rounds, set_ups) = match scene {
+            Scene::FirstFrame => (1, 2 * ROUNDS, 2),
+            _ => (0, ROUNDS, PEER_SET_UPS),
         };
+        let own = std::env::current_exe()?;
+        let peers = (0..set_ups).map(|set_up| (&self.peer, "bevy", set_up, Vec::new()));
+        let mut programs: Vec<_> = [(&own, "safi", 0, Vec::new())]
+            .into_iter()
+            .chain(peers)
+            .collect();
+        let picture = |engine: &str| self.pictures.join(format!("{name}-{engine}.png"));
+        let models = scene.rooms().map_or(&self.models, |_| &self.kit);
         for round in 0..rounds {
-            for (&(program, engine, set_up), runs) in programs.iter().zip(&mut runs) {
-                let figures = self.launch(program, name, &picture(engine), set_up)?;
+            for (program, engine, set_up, runs) in &mut programs {
+                let figures = Self::launch(program, name, models, &picture(engine), *set_up)?;
                 let difference = difference(&picture("safi"), &picture(engine))?;
                 eprintln!(
                     "{name} {engine} {set_up}: {figures:.2?}, picture differs by {difference:.2}"
@@ -130,13 +149,23 @@ impl Comparison {
                 }
                 runs.extend((round >= unused).then_some(figures));
             }
+            if round == 0 && unused == 0 {
+                let peers: Vec<_> = programs[1..].iter().map(|one| one.3[0].clone()).collect();
+                programs.retain(|one| one.1 == "safi" || is_contender(&one.3[0], &peers, wanted));
+            }
         }
-        Ok(runs)
+        Ok(programs.into_iter().map(|program| program.3).collect())
     }
 
-    fn launch(&self, program: &Path, scene: &str, picture: &Path, set_up: u32) -> Result<Figures> {
+    fn launch(
+        program: &Path,
+        scene: &str,
+        models: &Path,
+        picture: &Path,
+        set_up: u32,
+    ) -> Result<Figures> {
         let mut command = Command::new(program);
-        command.arg(scene).arg(&self.models).arg(picture);
+        command.arg(scene).arg(models).arg(picture);
         command.args([spec::now_micros().to_string(), set_up.to_string()]);
         let output = command.stderr(Stdio::inherit()).output();
         let output = output.map_err(|error| format!("{}: {error}", program.display()))?;
@@ -152,6 +181,14 @@ impl Comparison {
             .filter_map(figure)
             .collect())
     }
+}
+
+fn is_contender(own: &Figures, all: &[Figures], wanted: &[&str]) -> bool {
+    let figure = |run: &Figures, name: &str| run.get(name).copied().unwrap_or(f64::INFINITY);
+    (wanted.iter()).any(|name| {
+        all.iter()
+            .all(|run| figure(own, name) <= figure(run, name) * CONTENDER)
+    })
 }
 
 fn median(runs: &[Figures], figure: &str) -> Result<f64> {

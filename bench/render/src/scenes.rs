@@ -1,43 +1,29 @@
 //! The scenes in Safi.
 
-use safi_assets::{
-    AnimationPlayer, Assets, Camera, Color, DirectionalLight, DrawList, Image, Model, Pixels, Sky,
-};
-use safi_core::ecs::{Query, With, World};
-use safi_core::glam::Vec3;
-use safi_core::{AssetRoot, Clock, Engine, Frame, Mode, Phase, Shape, Transform};
-use safi_render::{Gpu, Renderer};
+use safi::assets::{DrawList, Image, Pixels};
+use safi::prelude::*;
+use safi::render::{Gpu, Renderer};
 
-use crate::Result;
 use crate::spec::{self, Job, Scene};
+use crate::{Result, dungeon};
 
 pub fn run(job: &Job) -> Result<()> {
     // As in a game's own start, the GPU opens while the first frame loads what it needs.
     let gpu = std::thread::spawn(Gpu::headless);
-    let mut engine = Engine::new();
-    safi_assets::install(&mut engine)?;
-    engine
-        .world_mut()
-        .set_singleton(AssetRoot(job.models.clone()));
-    set_stage(engine.world_mut(), job.scene);
-    populate(&mut engine, job.scene)?;
-    engine.set_mode(Mode::Play);
-    let frame = Frame::at_fps(60);
-    engine.tick(&frame)?;
-    if let Some(problem) = Assets::of(engine.world()).problems().pop() {
+    let options = RunOptions::from_args(["bench", "--headless", "--play"])?;
+    let mut game = app(job.scene).assets(&job.models).start(options)?;
+    game.engine_mut().set_presenting(true);
+    game.tick()?;
+    if let Some(problem) = Assets::of(game.world()).problems().pop() {
         return Err(problem.into());
     }
 
     let mut renderer = Renderer::new(&gpu.join().expect("opening a GPU does not panic")?);
-    let mut draw = |engine: &Engine| {
-        let list = engine.world().singleton::<DrawList>();
-        renderer.draw_offscreen(list.expect("it is installed"), spec::WIDTH, spec::HEIGHT)
-    };
-    draw(&engine)?;
+    draw(&mut renderer, &game)?;
     if job.scene != Scene::FirstFrame {
         spec::time_frames(|| {
-            engine.tick(&frame).expect("the frame runs");
-            draw(&engine).expect("the frame is drawn");
+            game.tick().expect("the frame runs");
+            draw(&mut renderer, &game).expect("the frame is drawn");
         });
     }
     let picture = renderer.read_offscreen()?;
@@ -46,8 +32,57 @@ pub fn run(job: &Job) -> Result<()> {
             return Err("the first frame is empty".into());
         }
         println!("time {}", job.ms_since_launch());
+    } else {
+        print_profile(&mut renderer, &mut game)?;
     }
     Ok(picture.save_png(&job.picture)?)
+}
+
+fn draw(renderer: &mut Renderer, game: &Runner) -> Result<()> {
+    let list = game.world().singleton::<DrawList>();
+    Ok(renderer.draw_offscreen(list.expect("an app has one"), spec::WIDTH, spec::HEIGHT)?)
+}
+
+/// Says where the time of a few more frames goes, in milliseconds.
+fn print_profile(renderer: &mut Renderer, game: &mut Runner) -> Result<()> {
+    renderer.set_profiling(true);
+    game.engine_mut().set_profiling(true);
+    for _ in 0..5 {
+        game.tick()?;
+        draw(renderer, game)?;
+    }
+    let [seen, casting] = renderer.count_triangles()?;
+    let draws = renderer.stats().draw_calls;
+    eprintln!("  {draws} draws, {seen} triangles seen, {casting} casting shadows");
+    let passes = renderer.take_frame_times().pop().map(|frame| frame.passes);
+    let systems = game.engine_mut().schedule()?.systems.into_iter();
+    let systems = systems.map(|system| (system.name, system.time)).collect();
+    for (title, times) in [("GPU", passes.unwrap_or_default()), ("CPU", systems)] {
+        let long = times.iter().filter(|(_, time)| time.as_micros() >= 50);
+        let texts = long.map(|(name, time)| format!("{name} {:.2}", time.as_secs_f64() * 1e3));
+        eprintln!("  {title}: {}", texts.collect::<Vec<_>>().join(", "));
+    }
+    Ok(())
+}
+
+fn app(scene: Scene) -> App {
+    let mut app = App::new().add_system(Phase::Startup, move |world: &mut World| {
+        set_stage(world, scene);
+        populate(world, scene);
+    });
+    if scene.camera_moves() {
+        let move_camera = move |clock: &Clock, mut cameras: Query<&mut Transform, With<Camera>>| {
+            for mut camera in &mut cameras {
+                *camera = camera_at(scene, clock.frame_count() as u32);
+            }
+        };
+        app = app.add_system(Phase::Game, move_camera);
+    }
+    match scene {
+        Scene::CubesMoving => app.add_system(Phase::FixedUpdate, spin),
+        _ if scene.rooms().is_some() => dungeon::add_systems(app),
+        _ => app,
+    }
 }
 
 fn set_stage(world: &mut World, scene: Scene) {
@@ -75,10 +110,9 @@ fn camera_at(scene: Scene, frame: u32) -> Transform {
     Transform::from_position(eye.into()).looking_at(target.into())
 }
 
-fn populate(engine: &mut Engine, scene: Scene) -> Result<()> {
+fn populate(world: &mut World, scene: Scene) {
     let color = |[r, g, b]: [f32; 3]| Color::rgb(r, g, b);
     let at = |position: [f32; 3]| Transform::from_position(position.into());
-    let world = engine.world_mut();
     match scene {
         Scene::CubesMoving | Scene::CubesStaticShadows => {
             let cube = |place| (Shape::cube(1.0), color(spec::CUBE_COLOR), at(place));
@@ -100,22 +134,13 @@ fn populate(engine: &mut Engine, scene: Scene) -> Result<()> {
             }));
         }
         Scene::FirstFrame => _ = world.spawn((Model::new(spec::HELMET), at([0.0; 3]))),
+        Scene::Dungeon | Scene::DungeonOver | Scene::DungeonBig => {
+            dungeon::populate(world, scene.rooms().expect("it is a dungeon"));
+        }
     }
-    match scene {
-        Scene::CubesMoving => _ = engine.add_system(Phase::Game, spin)?,
-        Scene::CubesStaticShadows => _ = engine.add_system(Phase::Game, circle)?,
-        Scene::Foxes | Scene::FirstFrame => {}
-    }
-    Ok(())
 }
 
 fn spin(mut cubes: Query<&mut Transform, With<Shape>>) {
     let cubes = cubes.in_batches_of(16_384);
     cubes.par_each(|mut cube| cube.rotate_y(spec::FRAME_SECONDS));
-}
-
-fn circle(clock: &Clock, mut cameras: Query<&mut Transform, With<Camera>>) {
-    for mut camera in &mut cameras {
-        *camera = camera_at(Scene::CubesStaticShadows, clock.frame_count() as u32);
-    }
 }

@@ -139,7 +139,17 @@ fn snapshot() -> Figures {
     let columns: (Vec<_>, Vec<_>) = movers(COUNT).unzip();
     let figures = compare(
         101,
-        || time_making(|| engine.snapshot()),
+        || {
+            // A snapshot copies only what has changed, so change it all.
+            for (mut transform, velocity) in engine
+                .world_mut()
+                .query::<(&mut Transform, &mut Velocity)>()
+            {
+                (transform.position.y, velocity.0.x) = (velocity.0.x, velocity.0.x + 1.0);
+            }
+            time_frames(&mut engine, 1);
+            time_making(|| engine.snapshot())
+        },
         || time_making(|| columns.clone()),
     );
 

@@ -1,6 +1,7 @@
 //! Every case, in the order of the results.
 
 mod c_systems;
+mod costs;
 mod editor;
 mod engines;
 mod history;
@@ -8,6 +9,7 @@ mod iteration;
 mod physics;
 mod scenes;
 mod spawning;
+mod still_world;
 mod systems;
 mod transforms;
 
@@ -23,6 +25,8 @@ const FILES: &[&[Case]] = &[
     physics::CASES,
     scenes::CASES,
     history::CASES,
+    still_world::CASES,
+    costs::CASES,
     editor::CASES,
     c_systems::CASES,
 ];

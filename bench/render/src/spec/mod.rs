@@ -1,5 +1,7 @@
 //! The scenes and the measurements, shared by both engines' programs.
 
+pub mod dungeon;
+
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
@@ -28,18 +30,36 @@ pub enum Scene {
     CubesStaticShadows,
     Foxes,
     FirstFrame,
+    Dungeon,
+    DungeonOver,
+    DungeonBig,
 }
 
 impl Scene {
-    pub const NAMED: [(&str, Self); 4] = [
+    pub const NAMED: [(&str, Self); 7] = [
+        ("dungeon", Self::Dungeon),
+        ("dungeon_over", Self::DungeonOver),
+        ("dungeon_big", Self::DungeonBig),
         ("cubes_moving", Self::CubesMoving),
         ("cubes_static_shadows", Self::CubesStaticShadows),
         ("foxes", Self::Foxes),
         ("first_frame", Self::FirstFrame),
     ];
 
-    /// The camera's position and target. Over the resting cubes it circles, so that neither engine
-    /// can keep its shadow maps.
+    /// The rooms along each side, if it is a dungeon.
+    pub fn rooms(self) -> Option<i32> {
+        match self {
+            Self::Dungeon | Self::DungeonOver => Some(32),
+            Self::DungeonBig => Some(100),
+            _ => None,
+        }
+    }
+
+    pub fn camera_moves(self) -> bool {
+        self.camera(0) != self.camera(1)
+    }
+
+    /// The camera's position and target. Over the resting cubes it circles.
     pub fn camera(self, frame: u32) -> ([f32; 3], [f32; 3]) {
         let (sin, cos) = (frame as f32 * 0.0004).sin_cos();
         match self {
@@ -47,6 +67,8 @@ impl Scene {
             Self::CubesStaticShadows => ([300.0 * sin, 220.0, 300.0 * cos], [0.0; 3]),
             Self::Foxes => ([0.0, 34.0, 62.0], [0.0, 0.0, 4.0]),
             Self::FirstFrame => ([0.5, 0.5, 1.0], [0.0, 0.35, 0.0]),
+            Self::Dungeon | Self::DungeonBig => dungeon::camera(false, frame),
+            Self::DungeonOver => dungeon::camera(true, frame),
         }
     }
 
@@ -56,6 +78,8 @@ impl Scene {
             Self::CubesMoving | Self::FirstFrame => None,
             Self::CubesStaticShadows => Some((280.0, 520.0)),
             Self::Foxes => Some((55.0, 110.0)),
+            Self::Dungeon | Self::DungeonBig => Some((10.0, 150.0)),
+            Self::DungeonOver => Some((55.0, 150.0)),
         }
     }
 }

@@ -1,0 +1,185 @@
+//! A small game in a large world that stands still, against the same game in a small one.
+
+use std::collections::VecDeque;
+
+use safi::prelude::*;
+
+use crate::harness::{Case, Figures, compare, timed};
+
+pub const CASES: &[Case] = &[
+    Case::new("still_world", 2.0, frame),
+    Case::new("still_world_spike", 4.0, spike),
+    Case::new("still_world_seek", 3.0, seek),
+    Case::new("rollback_8", 1.5, rollback),
+];
+
+const LARGE: usize = 200_000;
+const SMALL: usize = 2_000;
+const MODELS: usize = 15;
+const BULLETS_A_STEP: usize = 20;
+
+/// Goes round this point.
+#[derive(Component, Clone, Serialize, Deserialize)]
+struct Mover(Vec3);
+
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
+struct Score {
+    bullets: VecDeque<Entity>,
+    hits: u32,
+}
+
+/// Props stand 4 m apart on a square about the origin, and the game goes on between the middle ones.
+fn populate(world: &mut World, props: usize) {
+    let assets = Assets::of(world);
+    let model = |nth: usize| {
+        let mesh = Mesh::rounded_cuboid(vec3(1.0, 1.0 + nth as f32 / 10.0, 1.0), 0.1);
+        assets.add_mesh(&format!("prop {nth}"), mesh)
+    };
+    let models: Vec<_> = (0..MODELS).map(model).collect();
+    let prop = |nth: usize, at| {
+        let model = Model::new(&models[nth % MODELS]);
+        (model, Collider::auto(), Transform::from_position(at))
+    };
+    let cell = |nth: usize, side: usize| {
+        let [x, z] = [nth % side, nth / side].map(|at| 4.0 * (at as f32 - (side / 2) as f32));
+        vec3(x, 1.0, z)
+    };
+    let side = (props as f32).sqrt().ceil() as usize;
+    world.spawn_batch((0..props).map(|nth| prop(nth, cell(nth, side))));
+    world.spawn((Shape::cuboid(2000.0, 1.0, 2000.0), Collider::auto()));
+    for nth in 0..100 {
+        let centre = cell(nth, 10) + vec3(2.0, 3.0, 2.0);
+        world.spawn((prop(nth, centre), Body::kinematic(), Mover(centre)));
+    }
+    for nth in 0..50 {
+        let place = Transform::from_position(cell(nth, 7) + vec3(2.0, 0.0, 2.0));
+        world.spawn((Shape::cube(1.0), Body::dynamic().always_awake(), place));
+    }
+}
+
+fn circle(clock: &Clock, mut movers: Query<(&mut Transform, &Mover)>) {
+    let (sin, cos) = (clock.steps() as f32 / 30.0).sin_cos();
+    for (mut transform, mover) in &mut movers {
+        transform.position = mover.0 + vec3(cos, 0.0, sin);
+    }
+}
+
+fn shoot(score: &mut Score, rng: &mut Rng, physics: Physics, mut commands: Commands) {
+    let aim = rng.direction().with_y(-0.1);
+    let hit = physics.cast_ray(vec3(2.0, 2.0, 0.0), aim, 100.0, Filter::SOLIDS);
+    score.hits += u32::from(hit.is_some());
+    for _ in 0..BULLETS_A_STEP {
+        let place = Transform::from_position(rng.direction() * 10.0);
+        let bullet = commands.spawn((Shape::sphere(0.1), place)).id();
+        score.bullets.push_back(bullet);
+    }
+    let spent = score.bullets.len().saturating_sub(10 * BULLETS_A_STEP);
+    for bullet in score.bullets.drain(..spent) {
+        commands.entity(bullet).despawn();
+    }
+}
+
+/// A game with extraction, history and a recording on.
+struct Game {
+    runner: Runner,
+    _folder: tempfile::TempDir,
+}
+
+impl Game {
+    fn new(props: usize) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut options = RunOptions::from_args(["still", "--headless", "--play"]).unwrap();
+        options.record = Some(folder.path().join("still.rec"));
+        let app = App::new().history(Some(safi::scene::Timeline::DEFAULT_BUDGET));
+        let app = app.singleton(Score::default());
+        let app = app.add_system(Phase::Startup, move |world: &mut World| {
+            populate(world, props)
+        });
+        let app = app.add_system(Phase::FixedUpdate, (circle, shoot));
+        let mut runner = app.start(options).unwrap();
+        runner.engine_mut().set_presenting(true);
+        runner.step(60).unwrap();
+        Self {
+            runner,
+            _folder: folder,
+        }
+    }
+
+    fn time_frames(&mut self, frames: u32) -> f64 {
+        timed(frames, || self.runner.step(1).unwrap())
+    }
+
+    fn assert_played(&self, props: usize) {
+        let world = self.runner.world();
+        let list = world.singleton::<safi::assets::DrawList>().unwrap();
+        let drawn: usize = list.batches().map(|batch| batch.len()).sum();
+        assert_eq!(drawn, props + 151 + 10 * BULLETS_A_STEP);
+        assert!(world.singleton::<Score>().unwrap().hits > 50);
+        let mut bodies = world.read::<(&Transform, &Body)>().into_iter();
+        assert!(bodies.all(|(place, _)| place.position.y > 0.9));
+    }
+}
+
+/// Each sample holds its share of keyframes.
+fn frame() -> Figures {
+    let (mut large, mut small) = (Game::new(LARGE), Game::new(SMALL));
+    let figures = compare(31, || large.time_frames(120), || small.time_frames(120));
+    large.assert_played(LARGE);
+    small.assert_played(SMALL);
+    figures
+}
+
+/// The worst frame of a minute against the median. The slowest of many timings would measure only
+/// the machine's noise, so the same minute is played three times, and each frame counts by its best.
+fn spike() -> Figures {
+    let mut best = vec![f64::INFINITY; 3600];
+    for _ in 0..3 {
+        let mut game = Game::new(LARGE);
+        (best.iter_mut()).for_each(|frame| *frame = frame.min(game.time_frames(1)));
+        game.assert_played(LARGE);
+    }
+    best.sort_by(f64::total_cmp);
+    Figures {
+        safi: best[best.len() - 1],
+        peer: best[best.len() / 2],
+    }
+}
+
+/// Stepping back from the present, over several keyframes.
+fn seek() -> Figures {
+    let (mut large, mut small) = (Game::new(LARGE), Game::new(SMALL));
+    let step_back = |game: &mut Game| {
+        let before = game.runner.engine().checksum();
+        game.time_frames(90);
+        let seconds = timed(90, || _ = game.runner.seek(Seek::StepBack).unwrap());
+        assert_eq!(game.runner.engine().checksum(), before);
+        game.runner.branch().unwrap();
+        game.time_frames(30);
+        seconds
+    };
+    compare(7, || step_back(&mut large), || step_back(&mut small))
+}
+
+/// What a networked game does in a frame after a wrong prediction.
+fn rollback() -> Figures {
+    let roll_back = |game: &mut Game, confirmed: &mut safi::engine::Snapshot| {
+        let (engine, frame) = (game.runner.engine_mut(), safi::engine::Frame::at_fps(60));
+        timed(20, || {
+            engine.restore(confirmed).unwrap();
+            engine.tick(&frame).unwrap();
+            *confirmed = engine.snapshot();
+            (0..7).for_each(|_| engine.tick(&frame).unwrap());
+        })
+    };
+    let (mut among, mut alone) = (Game::new(20_000), Game::new(0));
+    let mut snapshots = [&among, &alone].map(|game| game.runner.engine().snapshot());
+    let [of_among, of_alone] = &mut snapshots;
+    let figures = compare(
+        21,
+        || roll_back(&mut among, of_among),
+        || roll_back(&mut alone, of_alone),
+    );
+    among.assert_played(20_000);
+    alone.assert_played(0);
+    figures
+}
