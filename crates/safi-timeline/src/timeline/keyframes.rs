@@ -110,16 +110,15 @@ impl Keyframes {
         if let Some(index) = candidates.clone().find(mid_pause) {
             return Some(index);
         }
-        // The far ones have gaps in proportion to their distance.
-        let far = candidates
-            .clone()
-            .filter(|&index| distance(index) > NEAR_STEPS);
-        let thin_far = far.count() * FAR_SHARE > self.all.len();
+        // The far ones have gaps in proportion to their distance. A seek to the oldest near step
+        // starts from the keyframe before it, so that one is near too.
+        let is_far = |&index: &usize| distance(index) > NEAR_STEPS + SPACING.end();
+        let thin_far = candidates.clone().filter(is_far).count() * FAR_SHARE > self.all.len();
         let loss = |&index: &usize| {
             let gap = next(index).work() - at(index - 1).work();
             gap as f64 / (distance(index) + NEAR_STEPS / 8) as f64
         };
-        (candidates.filter(|&index| !thin_far || distance(index) > NEAR_STEPS))
+        (candidates.filter(|index| !thin_far || is_far(index)))
             .min_by(|a, b| loss(a).total_cmp(&loss(b)))
     }
 }

@@ -268,6 +268,17 @@ fn old_keyframes_thin_out_and_recent_seeks_stay_short() {
 }
 
 #[test]
+fn the_oldest_of_the_last_thirty_seconds_always_has_a_keyframe_near() {
+    let mut rig = heavy(10 << 20);
+    rig.play(3_000);
+    for now in (3_028..4_500).step_by(28) {
+        rig.play(28);
+        let before = rig.timeline.keyframe_steps().filter(|&step| step <= now - 1_800);
+        assert!(now - 1_800 - before.max().unwrap() <= 32, "at step {now}");
+    }
+}
+
+#[test]
 fn a_log_larger_than_the_budget_spills_and_stays_reachable() {
     let budget = 400_000;
     let mut rig = Rig::new(game()).with_history(budget);
