@@ -1,13 +1,15 @@
 //! A side table that follows some of the world's entities.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use safi_core::ecs::Entity;
 
 /// A value for some entities, and for at most one of those that share an index. Its memory follows
 /// their number, since snapshots copy it. Nothing may depend on the order of its map.
 #[derive(Clone)]
 pub(crate) struct Mirror<T> {
-    entries: FxHashMap<u32, Entry<T>>,
+    /// Its values lie side by side, so a step walks them without missing the cache.
+    entries: IndexMap<u32, Entry<T>, FxBuildHasher>,
     inserted: u64,
 }
 
@@ -22,7 +24,7 @@ pub(crate) struct Entry<T> {
 impl<T> Default for Mirror<T> {
     fn default() -> Self {
         Self {
-            entries: FxHashMap::default(),
+            entries: IndexMap::default(),
             inserted: 0,
         }
     }
@@ -67,7 +69,8 @@ impl<T> Mirror<T> {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.entries.capacity() * 8 / 7 * (size_of::<(u32, Entry<T>)>() + 1)
+        const HASH_AND_SLOT: usize = 20;
+        self.entries.capacity() * (size_of::<(u32, Entry<T>)>() + HASH_AND_SLOT)
     }
 
     /// Adds or replaces the entity's value. An earlier entity with its index must have been removed.
@@ -86,7 +89,7 @@ impl<T> Mirror<T> {
     }
 
     pub(crate) fn remove(&mut self, index: usize) -> Option<Entry<T>> {
-        let entry = self.entries.remove(&(index as u32))?;
+        let entry = self.entries.swap_remove(&(index as u32))?;
         if self.entries.len() < self.entries.capacity() / 8 {
             self.entries.shrink_to(2 * self.entries.len());
         }
