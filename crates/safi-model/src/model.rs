@@ -164,7 +164,10 @@ impl ModelData {
             .extend(self.nodes.iter().map(ModelNode::rest_pose));
         pose.morph_weights.resize_with(self.nodes.len(), Vec::new);
         for (weights, node) in pose.morph_weights.iter_mut().zip(&self.nodes) {
-            weights.clone_from(&node.morph_weights);
+            // Most nodes have none, and copying nothing still calls `memcpy`.
+            if !(weights.is_empty() && node.morph_weights.is_empty()) {
+                weights.clone_from(&node.morph_weights);
+            }
         }
     }
 

@@ -14,7 +14,8 @@ use crate::buffer::Buffer;
 use crate::cache::Cache;
 use crate::custom::{CustomShaders, Program};
 use crate::features::Features;
-use crate::layouts::{Layouts, bind};
+use crate::layouts::Layouts;
+use crate::poses::{Poses, posed_bounds};
 use crate::meshes::GpuMesh;
 use crate::pipelines::Key;
 use crate::volume::Aabb;
@@ -80,13 +81,6 @@ pub(crate) struct Resident {
     chunks: Vec<Extent>,
     pub(crate) extent: Extent,
     pub(crate) poses: Option<Poses>,
-}
-
-pub(crate) struct Poses {
-    layout: Buffer,
-    joints: Buffer,
-    weights: Buffer,
-    pub(crate) group: Option<wgpu::BindGroup>,
 }
 
 pub(crate) struct Instances {
@@ -392,89 +386,14 @@ impl Resident {
         if !self.features.intersects(Features::POSED) {
             return Ok(());
         }
-        let poses = self.poses.get_or_insert_with(|| Poses {
-            layout: Buffer::new(gpu, "pose layout", BufferUsages::UNIFORM),
-            joints: Buffer::new(
-                gpu,
-                "the size of a batch's joints in bytes",
-                BufferUsages::STORAGE,
-            ),
-            weights: Buffer::new(
-                gpu,
-                "the size of a batch's morph weights in bytes",
-                BufferUsages::STORAGE,
-            ),
-            group: None,
-        });
-        let (joints, morphs) = (batch.joint_count(), batch.morph_count());
-        for (buffer, bytes) in [
-            (&mut poses.joints, size_of_val(batch.joints())),
-            (&mut poses.weights, size_of_val(batch.morph_weights())),
-        ] {
-            if buffer.fit(gpu, bytes as u64)? {
-                self.revision = 0;
-            }
+        let poses = self.poses.get_or_insert_with(|| Poses::new(gpu));
+        if poses.fit(gpu, &self.mesh, batch)? {
+            self.revision = 0;
         }
         if self.revision == 0 {
-            let vertices = batch.mesh().positions.len();
-            poses.layout.write(
-                gpu,
-                0,
-                &[self.first, joints as u32, morphs as u32, vertices as u32],
-            );
-            let offsets = self
-                .mesh
-                .morph_offsets
-                .as_ref()
-                .unwrap_or(&poses.weights.raw);
-            let resources = [
-                poses.layout.binding(),
-                poses.joints.binding(),
-                poses.weights.binding(),
-                offsets.as_entire_binding(),
-            ];
-            poses.group = Some(bind(gpu, &layouts.poses, resources));
+            poses.bind(gpu, layouts, &self.mesh, batch, self.first);
         }
-        for Range { start, end } in changes(batch, self.revision) {
-            poses.joints.write(
-                gpu,
-                start * joints,
-                &batch.joints()[start * joints..end * joints],
-            );
-            poses.weights.write(
-                gpu,
-                start * morphs,
-                &batch.morph_weights()[start * morphs..end * morphs],
-            );
-        }
+        changes(batch, self.revision).for_each(|range| poses.write(gpu, &self.mesh, batch, range));
         Ok(())
     }
-}
-
-/// A box that holds one instance as it is posed, and whether its joints mirror it.
-fn posed_bounds(mesh: &GpuMesh, features: Features, batch: &Batch, index: usize) -> (Aabb, bool) {
-    let weights = &batch.morph_weights()[index * batch.morph_count()..];
-    let reach = mesh
-        .morph_reach
-        .iter()
-        .zip(weights)
-        .map(|(reach, weight)| reach * weight.abs())
-        .sum();
-    if !features.contains(Features::SKIN) {
-        return (mesh.bounds.grown(reach), false);
-    }
-    let joints = &batch.joints()[index * batch.joint_count()..][..batch.joint_count()];
-    let joint = |joint: usize| Affine3A::from(joints[joint.min(joints.len() - 1)]);
-    // A skinned vertex lies among the places that each of its joints alone would give it.
-    let mut used = mesh
-        .joint_bounds
-        .iter()
-        .enumerate()
-        .filter(|(_, aabb)| !aabb.is_empty())
-        .peekable();
-    let flipped = used
-        .peek()
-        .is_some_and(|&(first, _)| joint(first).matrix3.determinant() < 0.0);
-    let moved = used.map(|(index, aabb)| aabb.grown(reach).transformed(joint(index)));
-    (moved.fold(Aabb::EMPTY, Aabb::union), flipped)
 }

@@ -42,6 +42,7 @@ mod pass_runner;
 mod payoff;
 mod pipelines;
 mod plan;
+mod poses;
 mod renderer;
 mod scene;
 mod scene_passes;

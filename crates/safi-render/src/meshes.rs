@@ -63,8 +63,9 @@ pub(crate) struct GpuMesh {
     pub(crate) details: Details,
     pub(crate) morph_offsets: Option<wgpu::Buffer>,
     pub(crate) bounds: Aabb,
-    /// For each joint, the box of the vertices that it moves.
-    pub(crate) joint_bounds: Vec<Aabb>,
+    /// Each joint that moves a vertex, in order, with the box of those vertices. The GPU gets only
+    /// these, since a part of a character uses few of its skeleton's.
+    pub(crate) joints: Vec<(usize, Aabb)>,
     /// For each morph target, the farthest that it moves a vertex.
     pub(crate) morph_reach: Vec<f32>,
 }
@@ -80,7 +81,7 @@ impl GpuMesh {
             return Ok(None);
         }
 
-        let skin = skin(mesh);
+        let mut skin = skin(mesh);
         let mut joint_bounds = Vec::new();
         for (vertex, point) in skin.iter().zip(points()) {
             for (joint, weight) in vertex
@@ -94,6 +95,10 @@ impl GpuMesh {
                     joint_bounds[joint] = joint_bounds[joint].including(point);
                 }
             }
+        }
+        let joints: Vec<_> = (joint_bounds.into_iter().enumerate()).filter(|(_, bounds)| !bounds.is_empty()).collect();
+        for joint in skin.iter_mut().flat_map(|vertex| &mut vertex.joints) {
+            *joint = place_of(&joints, *joint).unwrap_or(0) as u16;
         }
         let reach = |offsets: &[[f32; 3]]| {
             offsets
@@ -120,7 +125,7 @@ impl GpuMesh {
             morph_offsets: upload(BufferUsages::STORAGE, cast_slice(&morph_offsets(mesh))),
             // A single point still needs a size to be seen.
             bounds: bounds.grown(1e-6),
-            joint_bounds,
+            joints,
             morph_reach: mesh
                 .morph_targets
                 .iter()
@@ -146,6 +151,10 @@ impl GpuMesh {
         let own = optional.chain([&self.indices]).map(wgpu::Buffer::size);
         own.sum::<u64>() + self.details.bytes()
     }
+}
+
+pub(crate) fn place_of(joints: &[(usize, Aabb)], joint: u16) -> Option<usize> {
+    joints.binary_search_by_key(&usize::from(joint), |used| used.0).ok()
 }
 
 fn check(gpu: &Gpu, mesh: &Mesh) -> Result<(), String> {

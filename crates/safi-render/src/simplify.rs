@@ -9,7 +9,7 @@ use optimesh::simplifier::{
 };
 use safi_draw::model::{Mesh, Topology};
 
-use crate::meshes::{GpuMesh, skin};
+use crate::meshes::{GpuMesh, place_of, skin};
 
 /// A smaller mesh has nothing to lose, and a larger one would stall the frame that simplifies it.
 const TRIANGLES: std::ops::Range<usize> = 48..100_000;
@@ -85,7 +85,7 @@ fn bone(mesh: &Mesh, own: &GpuMesh, vertex: usize) -> [f32; 3] {
     let joints = mesh.joints.get(vertex).into_iter().flatten();
     let joints = joints.zip(mesh.weights.get(vertex).into_iter().flatten());
     let places = joints.filter_map(|(&joint, &weight)| {
-        let moved = own.joint_bounds.get(usize::from(joint))?;
+        let moved = own.joints[place_of(&own.joints, joint)?].1;
         Some((moved.centre() - own.bounds.centre()) * weight).filter(|place| place.is_finite())
     });
     (places.sum::<Vec3A>() * 4.0 / own.radius()).to_array()
