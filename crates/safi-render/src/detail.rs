@@ -22,6 +22,10 @@ const ERRORS: [f32; LEVELS - 1] = [1.0 / 64.0, 1.0 / 24.0, 1.0 / 8.0];
 const PIXEL_ERROR: f32 = 1.0;
 /// A batch with fewer triangles in all is drawn as it is.
 const WORTHWHILE_TRIANGLES: usize = 16_384;
+/// A mesh that is edited in every frame is new in each, and must not be simplified each time. One
+/// counts as lasting after this many frames, or at once with this many instances.
+const LASTING_FRAMES: u32 = 30;
+const LASTING_COPIES: usize = 16;
 
 /// Caster 0 has the mesh's exact shape. Each of the others may be twice as far off as the one before.
 const CASTERS: usize = 9;
@@ -83,7 +87,8 @@ impl Details {
 }
 
 fn is_worthwhile(resident: &Resident) -> bool {
-    resident.triangles() >= WORTHWHILE_TRIANGLES
+    let is_lasting = resident.frames >= LASTING_FRAMES || resident.spheres.len() >= LASTING_COPIES;
+    is_lasting && resident.triangles() >= WORTHWHILE_TRIANGLES
 }
 
 fn has_levels(resident: &Resident) -> bool {
@@ -130,7 +135,8 @@ pub(crate) fn level_sizes(resident: &Resident, view: &Camera) -> [f32; LEVELS - 
 /// Makes the coarsest caster that a shadow map with texels of this width cannot tell from the mesh.
 pub(crate) fn caster(gpu: &Gpu, resident: &Resident, mesh: &Mesh, texel: f32) -> Detail {
     let features = resident.features.silhouette(Features::SHADOW_PASS);
-    if features.intersects(Features::SURFACE | Features::MORPH) || !is_worthwhile(resident) {
+    let needs_vertices = features.intersects(Features::SURFACE | Features::MORPH);
+    if needs_vertices || !is_worthwhile(resident) || mesh.triangles() >= simplify::TRIANGLES.end {
         return Detail::FULL;
     }
     let own = &*resident.mesh;

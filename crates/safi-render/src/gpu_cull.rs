@@ -12,7 +12,7 @@ use crate::instances::Resident;
 use crate::layouts::{STORAGE, UNIFORM, WRITABLE, bind, layout};
 use crate::occlusion::{Occlusion, occluder_size};
 use crate::pipelines::{compute_pipeline, pipeline_layout, shader_module};
-use crate::plan::SceneInView;
+use crate::plan::{MAX_CPU_CULLED, SceneInView};
 use crate::shadows::{MAX_CASCADES, Stills};
 use crate::{Error, Gpu};
 
@@ -240,7 +240,11 @@ impl GpuCull {
             },
             level_sizes,
             near,
-            inverse_depth_range: (far - near).max(1e-6).recip(),
+            // A small batch keeps the order that it has on the CPU, so that ties in depth end alike.
+            inverse_depth_range: match resident.spheres.len() > MAX_CPU_CULLED {
+                true => (far - near).max(1e-6).recip(),
+                false => 0.0,
+            },
             occluder_size: (occluder_size(resident, view).filter(|_| scene.occludes))
                 .unwrap_or(0.0),
         };

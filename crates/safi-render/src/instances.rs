@@ -15,9 +15,9 @@ use crate::cache::Cache;
 use crate::custom::{CustomShaders, Program};
 use crate::features::Features;
 use crate::layouts::Layouts;
-use crate::poses::{Poses, posed_bounds};
 use crate::meshes::GpuMesh;
 use crate::pipelines::Key;
+use crate::poses::{Poses, posed_bounds};
 use crate::volume::Aabb;
 use crate::{Error, Gpu, Problem, detail};
 
@@ -72,6 +72,8 @@ pub(crate) struct Resident {
     capacity: u32,
     /// The batch's revision when it was last uploaded; 0 uploads all of it.
     revision: u64,
+    /// Frames since it came.
+    pub(crate) frames: u32,
     /// Frames since it last changed, up to [`STILL_AFTER`].
     age: u32,
     /// For each instance a centre and a radius, negative if mirrored and 0 if not to be drawn.
@@ -151,6 +153,7 @@ impl Instances {
             };
             let (was_still, has_changed) =
                 (resident.is_still(), resident.revision != batch.revision());
+            resident.frames = resident.frames.saturating_add(1);
             resident.age = match has_changed || resident.has_animated_holes() {
                 true => 0,
                 false => STILL_AFTER.min(resident.age + 1),
@@ -221,6 +224,7 @@ impl Instances {
             first: 0,
             capacity: 0,
             revision: 0,
+            frames: 0,
             age: 0,
             spheres: Vec::new(),
             spheres_are_uploaded: AtomicBool::new(false),

@@ -96,7 +96,9 @@ impl GpuMesh {
                 }
             }
         }
-        let joints: Vec<_> = (joint_bounds.into_iter().enumerate()).filter(|(_, bounds)| !bounds.is_empty()).collect();
+        let joints: Vec<_> = (joint_bounds.into_iter().enumerate())
+            .filter(|(_, bounds)| !bounds.is_empty())
+            .collect();
         for joint in skin.iter_mut().flat_map(|vertex| &mut vertex.joints) {
             *joint = place_of(&joints, *joint).unwrap_or(0) as u16;
         }
@@ -154,7 +156,9 @@ impl GpuMesh {
 }
 
 pub(crate) fn place_of(joints: &[(usize, Aabb)], joint: u16) -> Option<usize> {
-    joints.binary_search_by_key(&usize::from(joint), |used| used.0).ok()
+    joints
+        .binary_search_by_key(&usize::from(joint), |used| used.0)
+        .ok()
 }
 
 fn check(gpu: &Gpu, mesh: &Mesh) -> Result<(), String> {

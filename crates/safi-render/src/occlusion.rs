@@ -32,7 +32,9 @@ const CELLS_A_TILE: u64 = 16 * 16 + 4 * 4 + 1;
 
 /// How large in the picture a batch's instances must be to occlude. `None` if none can.
 pub(crate) fn occluder_size(resident: &Resident, view: &Camera) -> Option<f32> {
-    let has_holes = Features::MASK | Features::BLEND | Features::LINES | Features::POINTS;
+    // A custom shader may discard any pixel.
+    let has_holes =
+        Features::MASK | Features::BLEND | Features::CUSTOM | Features::LINES | Features::POINTS;
     // A posed vertex would have to land on the very same depth in two different shaders.
     if resident.features.intersects(has_holes | Features::POSED) {
         return None;

@@ -12,7 +12,7 @@ use safi_draw::model::{Mesh, Topology};
 use crate::meshes::{GpuMesh, place_of, skin};
 
 /// A smaller mesh has nothing to lose, and a larger one would stall the frame that simplifies it.
-const TRIANGLES: std::ops::Range<usize> = 48..100_000;
+pub(crate) const TRIANGLES: std::ops::Range<usize> = 48..100_000;
 
 pub(crate) fn can_simplify(mesh: &Mesh) -> bool {
     let is_plain = mesh.topology == Topology::Triangles && mesh.morph_targets.is_empty();
@@ -65,12 +65,22 @@ pub(crate) fn surface(mesh: &Mesh, own: &GpuMesh, error: f32) -> Vec<u32> {
         std::array::from_fn(|_| all.next().filter(|value| value.is_finite()).unwrap_or(0.0))
     };
     let attributes: Vec<_> = (0..mesh.positions.len()).map(attributes).collect();
-    let indices = weld(mesh, |nth| attributes[nth].map(f32::to_bits));
+    let tangent = |nth: usize| mesh.tangents.get(nth).map(|one| one.map(f32::to_bits));
+    let is_mirrored = |nth: u32| {
+        mesh.tangents
+            .get(nth as usize)
+            .is_some_and(|one| one[3] < 0.0)
+    };
+    let indices = weld(mesh, |nth| {
+        (attributes[nth].map(f32::to_bits), tangent(nth))
+    });
 
     // A crease may be smoothed away, but not a seam between two parts of a texture.
     let mut locks = vec![0; mesh.positions.len()];
     for (&index, first) in indices.iter().zip(weld(mesh, |_| ())) {
-        if paint(index as usize) != paint(first as usize) {
+        if paint(index as usize) != paint(first as usize)
+            || is_mirrored(index) != is_mirrored(first)
+        {
             locks[index as usize] = SIMPLIFY_VERTEX_PROTECT;
         }
     }

@@ -255,8 +255,11 @@ impl ViewState {
     /// The triangles in each list of draws, read back from the GPU where that has culled them.
     pub(crate) fn count_triangles(&self, scene: &GpuScene) -> Result<[u64; 2], Error> {
         let arguments = scene.gpu.read_buffer(&self.cull.draw_buffer.raw)?;
-        let word =
-            |at: u64| u64::from(u32::from_ne_bytes(arguments.as_chunks().0[at as usize / 4]));
+        // After a frame that failed, the plan may be ahead of the buffer.
+        let word = |at: u64| {
+            let word = arguments.as_chunks().0.get(at as usize / 4);
+            word.map_or(0, |word| u64::from(u32::from_ne_bytes(*word)))
+        };
         let triangles =
             |draw: &Draw| match (&draw.source, &scene.instances.residents[draw.resident]) {
                 (Source::Culled(list), _) => word(list.arguments) / 3 * word(list.arguments + 4),

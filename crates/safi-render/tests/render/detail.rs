@@ -151,3 +151,15 @@ fn a_shadow_falls_into_a_cascade_that_its_caster_is_far_from() {
     let [none, one, many] = [0, 1, 100].map(&mut with_copies);
     assert!(one == many && differing(&none, &one, 10) > 100);
 }
+
+#[test]
+fn a_lone_mesh_is_simplified_only_once_it_has_lasted() {
+    let profile: Vec<_> = (0..=128)
+        .map(|nth| glam::vec2(1.0, nth as f32 / 64.0))
+        .collect();
+    let (tube, renderer) = (Arc::new(Mesh::lathe(&profile, 64)), &mut renderer());
+    let list = copies(&tube, 0, 100.0, &[]);
+    let counts: Vec<_> = (0..31).map(|_| draw(renderer, &list).1[0]).collect();
+    assert_eq!(counts[0], tube.triangles() as u64);
+    assert!(counts[30] < counts[0] / 10, "{counts:?}");
+}

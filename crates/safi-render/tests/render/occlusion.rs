@@ -148,3 +148,21 @@ fn each_pass_has_a_time_while_profiling() {
     draw(&mut renderer, &list, true);
     assert!(renderer.take_frame_times().is_empty());
 }
+
+#[test]
+fn a_wall_whose_shader_discards_hides_nothing() {
+    let (mut list, mut renderer) = (maze(&mut Rng::new(1)), renderer());
+    list.camera = DrawCamera::looking_at(Vec3::Y, Vec3::X + Vec3::Y);
+    let without = draw(&mut renderer, &list, true).0;
+    let wgsl = "fn surface(input: SurfaceInput, base: Surface) -> Surface {
+        if input.time < 1e9 { discard; }
+        return base;
+    }";
+    let custom = Some(safi_assets::CustomShader::new("gone.wgsl", wgsl));
+    let gone = Arc::new(changed!(MaterialData::default(), custom = custom));
+    let wall = Arc::new(Mesh::cuboid(Vec3::new(0.1, 3.0, 3.0)));
+    list.draw(&wall, &gone, crate::support::at(1.0, 1.0, 0.0, Vec4::ONE));
+    let [off, on] = [false, true].map(|occludes| draw(&mut renderer, &list, occludes).0);
+    let same = off.pixels().zip(without.pixels()).filter(|(a, b)| a == b);
+    assert!(on == off && same.count() > 10_000);
+}
