@@ -187,7 +187,14 @@ impl State {
             solver.pairs(),
         ];
         self.most = std::array::from_fn(|nth| self.most[nth].max(held[nth]));
-        self.check_quarantine(world, &scratch.pipeline)
+        let result = self.check_quarantine(world, &scratch.pipeline);
+        if self.is_empty() && self.joints.is_empty() && self.most[1] > FEW_STILLS {
+            // A solver never gives back room, and every snapshot would copy it.
+            (self.solver, self.most, self.world_body) = Default::default();
+            self.reaches = self.reaches.as_ref().map(|_| Reaches::default());
+            scratch.pipeline = Default::default();
+        }
+        result
     }
 
     /// Whether the solver has nothing to do.

@@ -111,15 +111,12 @@ impl State {
             footing: Footing::default(),
             wall: None,
         };
-        let Some(own) = self
-            .colliders
-            .get(entity)
-            .map(|slot| &solver.colliders[slot.handle])
-        else {
+        let Some(handle) = self.colliders.get(entity).map(|slot| slot.handle) else {
             stride.travel = (character.velocity + Vec3::Y * fall / 2.0) * dt;
             character.velocity.y += fall;
             return stride;
         };
+        let own = &solver.colliders[handle];
         let filter = rapier::QueryFilter::new()
             .exclude_sensors()
             .exclude_rigid_body(body)
@@ -131,7 +128,7 @@ impl State {
             &solver.colliders,
             filter,
         );
-        let mut walker = Walker::new(scene, own.shape(), *own.position(), character);
+        let mut walker = Walker::new(scene, handle, character);
 
         let mut carried = last.carried;
         let mut ground = None;

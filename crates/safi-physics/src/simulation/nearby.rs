@@ -42,7 +42,7 @@ impl<'a> Nearby<'a> {
                 Neighbour {
                     handle,
                     collider,
-                    upright: Upright::of(collider.position(), collider.shape()),
+                    upright: Upright::of(handle, collider.position(), collider.shape()),
                     bounds: collider.compute_aabb(),
                 }
             };

@@ -9,17 +9,24 @@ pub(super) struct Upright {
     /// Half the length of its straight part.
     half: f32,
     radius: f32,
+    /// Sends two that stand on the very same spot opposite ways.
+    rank: u32,
 }
 
 impl Upright {
     /// `None` for any other shape, and for a capsule that leans.
-    pub(super) fn of(pose: &rapier::Pose, shape: &dyn rapier::Shape) -> Option<Self> {
+    pub(super) fn of(
+        handle: rapier::ColliderHandle,
+        pose: &rapier::Pose,
+        shape: &dyn rapier::Shape,
+    ) -> Option<Self> {
         let capsule = shape.as_capsule()?;
         let [a, b] = [capsule.segment.a, capsule.segment.b].map(|end| pose * end);
         ((a - b).with_y(0.0).length_squared() < 1e-10).then(|| Self {
             centre: a.midpoint(b),
             half: (a.y - b.y).abs() / 2.0,
             radius: capsule.radius,
+            rank: handle.into_raw_parts().0,
         })
     }
 
@@ -33,7 +40,12 @@ impl Upright {
         let (offset, half) = (other.centre - self.centre, self.half + other.half);
         let between = offset - Vec3::Y * offset.y.clamp(-half, half);
         let gap = between.length() - self.radius - other.radius;
-        (gap, between.normalize_or(Vec3::X))
+        let aside = if self.rank < other.rank {
+            Vec3::X
+        } else {
+            Vec3::NEG_X
+        };
+        (gap, between.normalize_or(aside))
     }
 
     /// Its point that is nearest to another, which lies in `direction`.

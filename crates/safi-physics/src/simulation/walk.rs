@@ -39,6 +39,7 @@ pub(super) struct Obstacle {
 
 pub(super) struct Walker<'a> {
     nearby: Nearby<'a>,
+    handle: rapier::ColliderHandle,
     shape: &'a dyn rapier::Shape,
     pose: rapier::Pose,
     step_height: f32,
@@ -49,14 +50,15 @@ pub(super) struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub(super) fn new(
         scene: rapier::QueryPipeline<'a>,
-        shape: &'a dyn rapier::Shape,
-        pose: rapier::Pose,
+        handle: rapier::ColliderHandle,
         character: &Character,
     ) -> Self {
+        let own = &scene.colliders[handle];
         Self {
             nearby: Nearby::new(scene),
-            shape,
-            pose,
+            handle,
+            shape: own.shape(),
+            pose: *own.position(),
             step_height: character.step_height,
             least_up: character.max_slope_angle.cos() - TINY,
         }
@@ -84,7 +86,7 @@ impl<'a> Walker<'a> {
             .loosened(3.0 * SKIN);
         let farthest = bounds.translated(direction * options.max_time_of_impact);
         let (own_pose, own_shape) = (&self.pose, self.shape);
-        let own = Upright::of(own_pose, own_shape);
+        let own = Upright::of(self.handle, own_pose, own_shape);
         let cast = |other: &Neighbour| {
             if let Some((own, other)) = own.zip(other.upright) {
                 let distance = other.stops(own, direction, GRAZE)?;
@@ -174,7 +176,10 @@ impl<'a> Walker<'a> {
     pub(super) fn separate(&mut self) {
         for _ in 0..MAX_SLIDES {
             let bounds = self.shape.compute_aabb(&self.pose);
-            let (around, own) = (bounds.loosened(SKIN), Upright::of(&self.pose, self.shape));
+            let (around, own) = (
+                bounds.loosened(SKIN),
+                Upright::of(self.handle, &self.pose, self.shape),
+            );
             let touch = |pose: &rapier::Pose, shape: &dyn rapier::Shape| {
                 let contact = query::contact(pose, shape, &self.pose, self.shape, SKIN).ok()??;
                 Some((contact.dist, contact.normal1))
@@ -243,7 +248,7 @@ impl<'a> Walker<'a> {
     /// Whether it is an upright capsule, such as another character, that is too tall to step onto.
     fn towers_over(&self, obstacle: &Obstacle, ground: &Obstacle) -> bool {
         let collider = &self.nearby.scene.colliders[obstacle.collider];
-        Upright::of(collider.position(), collider.shape())
+        Upright::of(obstacle.collider, collider.position(), collider.shape())
             .is_some_and(|other| other.shoulder() - ground.point.y > self.step_height + SKIN)
     }
 
