@@ -58,7 +58,7 @@ pub fn populate(app: &mut App, job: &Job, target: Handle<Image>) {
             let helmet = model(app.world(), spec::HELMET);
             app.world_mut().spawn(helmet);
         }
-        Scene::Dungeon | Scene::DungeonOver | Scene::DungeonBig => {
+        Scene::Dungeon | Scene::DungeonOver | Scene::DungeonBig | Scene::DungeonWalk => {
             let rooms = scene.rooms().expect("it is a dungeon");
             dungeon::populate(app, rooms, gpu_culling_only);
         }

@@ -21,17 +21,18 @@ const ROUNDS: usize = 3;
 /// Bevy's set-ups. The last four cull what is hidden, which does nothing for a first frame.
 const PEER_SET_UPS: u32 = 6;
 /// After one round, a set-up of Bevy's goes on only if one of its figures is this close to the best.
-const CONTENDER: f64 = 1.05;
+const CONTENDER: f64 = 1.1;
 /// The mean difference of a colour channel, out of 255, at which two pictures are not one scene.
 const MOST_DIFFERENCE: f64 = 3.0;
 
 /// Each case's name, its scene, the figure that it reads, and the ratio to aim for.
-const CASES: [(&str, Scene, &str, f64); 12] = [
+const CASES: [(&str, Scene, &str, f64); 13] = [
     ("dungeon", Scene::Dungeon, "time", 0.4),
     ("dungeon_cpu", Scene::Dungeon, "cpu", 0.12),
     ("dungeon_over", Scene::DungeonOver, "time", 0.5),
     ("dungeon_big", Scene::DungeonBig, "time", 0.4),
     ("dungeon_big_cpu", Scene::DungeonBig, "cpu", 0.12),
+    ("dungeon_walk", Scene::DungeonWalk, "time", 0.4),
     ("cubes_moving", Scene::CubesMoving, "time", 0.5),
     ("cubes_moving_cpu", Scene::CubesMoving, "cpu", 0.15),
     ("cubes_moving_memory", Scene::CubesMoving, "memory", 0.6),

@@ -134,7 +134,7 @@ fn populate(world: &mut World, scene: Scene) {
             }));
         }
         Scene::FirstFrame => _ = world.spawn((Model::new(spec::HELMET), at([0.0; 3]))),
-        Scene::Dungeon | Scene::DungeonOver | Scene::DungeonBig => {
+        Scene::Dungeon | Scene::DungeonOver | Scene::DungeonBig | Scene::DungeonWalk => {
             dungeon::populate(world, scene.rooms().expect("it is a dungeon"));
         }
     }

@@ -117,3 +117,13 @@ pub fn camera(over: bool, frame: u32) -> ([f32; 3], [f32; 3]) {
         false => ([x, 1.7, 0.5 * sway], [x + 40.0, 1.7, 4.0 * sway]),
     }
 }
+
+/// Through the doorways at 4 m/s, turning by up to 110° a second, so that few shadow maps can be kept.
+pub fn walking_camera(frame: u32) -> ([f32; 3], [f32; 3]) {
+    let seconds = frame as f32 / 60.0;
+    let (x, (sin, cos)) = (
+        -5.0 * ROOM - 6.5 + 4.0 * seconds,
+        (1.2 * (1.6 * seconds).sin()).sin_cos(),
+    );
+    ([x, 1.7, 0.0], [x + cos, 1.7, sin])
+}

@@ -33,13 +33,15 @@ pub enum Scene {
     Dungeon,
     DungeonOver,
     DungeonBig,
+    DungeonWalk,
 }
 
 impl Scene {
-    pub const NAMED: [(&str, Self); 7] = [
+    pub const NAMED: [(&str, Self); 8] = [
         ("dungeon", Self::Dungeon),
         ("dungeon_over", Self::DungeonOver),
         ("dungeon_big", Self::DungeonBig),
+        ("dungeon_walk", Self::DungeonWalk),
         ("cubes_moving", Self::CubesMoving),
         ("cubes_static_shadows", Self::CubesStaticShadows),
         ("foxes", Self::Foxes),
@@ -49,7 +51,7 @@ impl Scene {
     /// The rooms along each side, if it is a dungeon.
     pub fn rooms(self) -> Option<i32> {
         match self {
-            Self::Dungeon | Self::DungeonOver => Some(32),
+            Self::Dungeon | Self::DungeonOver | Self::DungeonWalk => Some(32),
             Self::DungeonBig => Some(100),
             _ => None,
         }
@@ -69,6 +71,7 @@ impl Scene {
             Self::FirstFrame => ([0.5, 0.5, 1.0], [0.0, 0.35, 0.0]),
             Self::Dungeon | Self::DungeonBig => dungeon::camera(false, frame),
             Self::DungeonOver => dungeon::camera(true, frame),
+            Self::DungeonWalk => dungeon::walking_camera(frame),
         }
     }
 
@@ -78,7 +81,7 @@ impl Scene {
             Self::CubesMoving | Self::FirstFrame => None,
             Self::CubesStaticShadows => Some((280.0, 520.0)),
             Self::Foxes => Some((55.0, 110.0)),
-            Self::Dungeon | Self::DungeonBig => Some((10.0, 150.0)),
+            Self::Dungeon | Self::DungeonBig | Self::DungeonWalk => Some((10.0, 150.0)),
             Self::DungeonOver => Some((55.0, 150.0)),
         }
     }
