@@ -356,3 +356,19 @@ fn characters_that_walk_to_one_point_stay_apart_and_on_the_ground() {
         assert!(nearest > 0.5, "{nearest}");
     }
 }
+
+#[test]
+fn characters_that_start_on_one_spot_step_apart() {
+    let mut game = App::new()
+        .add_system(Phase::Startup, floor)
+        .headless()
+        .unwrap();
+    let start = Transform::at(16.0, 1.0, 16.0);
+    let both = (game.world_mut()).spawn_batch([(Character::default(), start); 2]);
+    game.step(30).unwrap();
+    let [a, b] = [0, 1].map(|nth| game.world().get::<Transform>(both[nth]).unwrap().position);
+    assert!(
+        a.distance(b) > 0.79 && a.distance(start.position) < 1.0,
+        "{a}, {b}"
+    );
+}

@@ -7,6 +7,7 @@ mod component_names;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod features;
+mod history_budget;
 mod incremental;
 #[cfg(target_os = "linux")]
 mod level;

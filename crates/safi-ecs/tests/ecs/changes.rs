@@ -16,10 +16,10 @@ use crate::{A, B, Offset, Tag, Text, assert_totals, propagate, run, world_with_o
 struct Report(Vec<Entity>);
 
 /// A system that reports what passes a filter.
-struct Watcher(System);
+pub(crate) struct Watcher(System);
 
 impl Watcher {
-    fn of<F: QueryFilter>(world: &mut World) -> Self {
+    pub(crate) fn of<F: QueryFilter>(world: &mut World) -> Self {
         let report = |query: Query<Entity, F>, report: &mut Report| {
             report.0 = query.iter().collect();
             assert_eq!(query.len(), report.0.len());
@@ -28,12 +28,12 @@ impl Watcher {
         Self(report.into_system(world).unwrap())
     }
 
-    fn of_removed<T: Component>(world: &mut World) -> Self {
+    pub(crate) fn of_removed<T: Component>(world: &mut World) -> Self {
         let report = |gone: Removed<T>, report: &mut Report| report.0 = gone.iter().collect();
         Self(report.into_system(world).unwrap())
     }
 
-    fn look(&mut self, world: &mut World) -> Vec<Entity> {
+    pub(crate) fn look(&mut self, world: &mut World) -> Vec<Entity> {
         world.init_singleton::<Report>();
         self.0.run(world).unwrap();
         std::mem::take(&mut world.init_singleton::<Report>().0)

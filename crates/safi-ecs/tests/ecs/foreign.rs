@@ -6,8 +6,9 @@ use std::ffi::{CStr, CString};
 
 use flecs_ecs_sys::*;
 use proptest::prelude::*;
-use safi_ecs::{Entity, World};
+use safi_ecs::{Added, Changed, Entity, World};
 
+use crate::changes::Watcher;
 use crate::history::{self, Op, config, ops};
 use crate::{Offset, Text, Total, assert_totals, propagate, world_with_offsets};
 
@@ -232,4 +233,35 @@ fn an_entity_whose_id_machinery_took_comes_back_under_another() {
         assert_eq!(c.world.flecs_id(handle), Some(ecs_get_parent(c.raw, child)));
     }
     assert_eq!((c.world.checksum(), c.total(child)), (checksum, Some(3)));
+}
+
+#[test]
+fn filters_see_each_change_from_either_side_once() {
+    let mut c = Mixed::new();
+    let (entity, other) = (c.world.spawn(Text::default()), c.world.spawn(Offset(1)));
+    let mut watchers = [
+        Watcher::of::<Added<Offset>>(&mut c.world),
+        Watcher::of::<Changed<Offset>>(&mut c.world),
+        Watcher::of_removed::<Offset>(&mut c.world),
+    ];
+    let mut look = |c: &mut Mixed, syncs: bool| {
+        if syncs {
+            c.world.sync_foreign();
+        }
+        watchers.each_mut().map(|one| one.look(&mut c.world))
+    };
+    look(&mut c, true);
+    c.world.insert(entity, Offset(2)).unwrap();
+    assert_eq!(look(&mut c, false), [vec![entity], vec![entity], vec![]]);
+    assert_eq!(look(&mut c, true), [[], [], []]);
+
+    let id = c.world.flecs_id(other).unwrap();
+    unsafe { *ecs_get_mut_id(c.raw, id, c.offset).cast() = 5i64 };
+    assert_eq!(look(&mut c, true), [vec![], vec![other], vec![]]);
+    unsafe { ecs_remove_id(c.raw, id, c.offset) };
+    assert_eq!(look(&mut c, true), [vec![], vec![], vec![other]]);
+    c.set(id, c.offset, 5);
+    assert_eq!(look(&mut c, true), [vec![other], vec![other], vec![]]);
+    unsafe { ecs_delete(c.raw, id) };
+    assert_eq!(look(&mut c, true), [vec![], vec![], vec![other]]);
 }

@@ -110,10 +110,17 @@ impl History {
             } = self.keyframes;
             let mebibytes = |bytes: usize| bytes as f64 / f64::from(1 << 20);
             tracing::warn!(
-                "history's budget of {:.1} MiB is too small for this world, which needs at least \
-                 {:.1} MiB. Seeks will run from the start, and be slow; give `App::history` more",
+                "history's budget of {:.2} MiB is too small for this world, whose start takes {:.2} \
+                 MiB, and a keyframe up to {:.2} MiB more. Seeks will be slow; give `App::history` \
+                 room for the start and at least ten such keyframes",
                 mebibytes(self.budget),
-                mebibytes(first_bytes + 3 * latest_bytes),
+                mebibytes(first_bytes),
+                // With none taken yet, one may be as large as the start.
+                mebibytes(if latest_bytes == 0 {
+                    first_bytes
+                } else {
+                    latest_bytes
+                }),
             );
         }
     }

@@ -254,6 +254,13 @@ fn old_keyframes_thin_out_and_recent_seeks_stay_short() {
         BTreeSet::from_iter(rig.timeline.keyframe_steps()).len() < 120,
         "the heap counts"
     );
+    // Just before a keyframe, so at the end of a wide gap.
+    let far = rig
+        .timeline
+        .keyframe_steps()
+        .find(|&step| step > 600)
+        .unwrap()
+        - 1;
     let mut cost = |step| {
         steps.store(0, Relaxed);
         rig.seek(Seek::Step(step));
@@ -263,8 +270,8 @@ fn old_keyframes_thin_out_and_recent_seeks_stay_short() {
     for step in (3_230..5_000).rev().step_by(97) {
         assert!(cost(step) <= 28, "step {step}");
     }
-    assert!(cost(1_234) < 1_234);
-    assert!(cost(1_200) <= 28, "a far seek leaves keyframes behind");
+    assert!(cost(far) < far);
+    assert!(cost(far - 34) <= 28, "a far seek leaves keyframes behind");
 }
 
 #[test]
@@ -273,7 +280,10 @@ fn the_oldest_of_the_last_thirty_seconds_always_has_a_keyframe_near() {
     rig.play(3_000);
     for now in (3_028..4_500).step_by(28) {
         rig.play(28);
-        let before = rig.timeline.keyframe_steps().filter(|&step| step <= now - 1_800);
+        let before = rig
+            .timeline
+            .keyframe_steps()
+            .filter(|&step| step <= now - 1_800);
         assert!(now - 1_800 - before.max().unwrap() <= 32, "at step {now}");
     }
 }
