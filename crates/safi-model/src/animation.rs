@@ -270,12 +270,14 @@ impl AnimationClip {
     /// A track holds its first and last values outside its keys; to loop, wrap the time. The
     /// result depends on nothing but the time, and nothing is allocated.
     pub fn sample(&self, seconds: f32, pose: &mut Pose) {
-        let (mut searched, mut span): (&[f32], _) = (&[], Span::hold(0));
+        // Exporters alternate between two lists of times: every frame, and a constant's two ends.
+        let mut searched: [(&[f32], _); 2] = [(&[], Span::hold(0)); 2];
         for track in &self.tracks {
-            if !std::ptr::eq(searched, &*track.times) {
-                (searched, span) = (&track.times, Span::find(&track.times, seconds));
+            let (times, span) = &mut searched[usize::from(track.times.len() > 2)];
+            if !std::ptr::eq(*times, &*track.times) {
+                (*times, *span) = (&track.times, Span::find(&track.times, seconds));
             }
-            track.write(span, pose);
+            track.write(*span, pose);
         }
     }
 }
