@@ -88,8 +88,8 @@ fn set_stage(world: &mut World, job: &Job, target: Handle<Image>) {
     let scene = job.scene;
     world.insert_resource(ClearColor(Color::BLACK));
     world.insert_resource(GlobalAmbientLight {
-        // Bevy passes on 0.45 of its ambient light to a diffuse surface.
-        brightness: spec::AMBIENT_NITS / 0.45,
+        // Bevy's ambient light comes out dimmer. This makes the dungeon as bright as in Safi.
+        brightness: spec::AMBIENT_NITS * 1.45,
         ..default()
     });
     world.insert_resource(DirectionalLightShadowMap {

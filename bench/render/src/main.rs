@@ -24,6 +24,8 @@ const PEER_SET_UPS: u32 = 6;
 const CONTENDER: f64 = 1.1;
 /// The mean difference of a colour channel, out of 255, at which two pictures are not one scene.
 const MOST_DIFFERENCE: f64 = 3.0;
+/// Glossy surfaces fill the dungeon's pictures, and the engines differ in their sheen.
+const MOST_DIFFERENCE_IN_DUNGEON: f64 = 7.0;
 
 /// Each case's name, its scene, the figure that it reads, and the ratio to aim for.
 const CASES: [(&str, Scene, &str, f64); 13] = [
@@ -143,7 +145,11 @@ impl Comparison {
                 eprintln!(
                     "{name} {engine} {set_up}: {figures:.2?}, picture differs by {difference:.2}"
                 );
-                if difference > MOST_DIFFERENCE {
+                if difference
+                    > scene
+                        .rooms()
+                        .map_or(MOST_DIFFERENCE, |_| MOST_DIFFERENCE_IN_DUNGEON)
+                {
                     return Err(
                         format!("{name}: the pictures in {:?} differ", self.pictures).into(),
                     );
