@@ -100,8 +100,11 @@ impl CustomShaders {
 
 /// Compiles the shader after the variant that declares the most names.
 fn check_material(shader: &Shader) -> Result<(), Problem> {
-    let absent =
-        Features::SHADOW_PASS | Features::OUTLINE_PASS | Features::LINES | Features::POINTS;
+    let absent = Features::SHADOW_PASS
+        | Features::OUTLINE_PASS
+        | Features::LINES
+        | Features::POINTS
+        | Features::SKINNED;
     let host = Host {
         wgsl: &(Features::all() - absent).wgsl(),
         kind: "a material",

@@ -41,11 +41,13 @@ bitflags::bitflags! {
         const HDR = 1 << 26;
         /// Only the camera's depth is written, for what may hide other things.
         const DEPTH_PASS = 1 << 27;
+        /// The vertices have been skinned already.
+        const SKINNED = 1 << 28;
     }
 }
 
 impl Features {
-    pub(crate) const POSED: Self = Self::SKIN.union(Self::MORPH);
+    pub(crate) const POSED: Self = Self::SKIN.union(Self::MORPH).union(Self::SKINNED);
 
     /// What the main pass needs for a batch, whatever the lights and the camera.
     pub(crate) fn of(batch: &Batch, custom: bool) -> Self {

@@ -106,6 +106,11 @@ pub(crate) struct Lists {
 }
 
 impl Lists {
+    /// Where the batch starts in [`GpuCull::keys`].
+    pub(crate) fn first_key(&self) -> u32 {
+        self.job.first_group * GROUP
+    }
+
     /// The plain instances in view for a `winding` of 0, the mirrored ones for 1.
     pub(crate) fn camera(&self, winding: usize, level: usize) -> Indirect {
         let list = winding * self.job.levels as usize + level;
@@ -137,7 +142,7 @@ pub(crate) struct GpuCull {
     views: Buffer,
     job_buffer: Buffer,
     group_buffer: Buffer,
-    keys: Buffer,
+    pub(crate) keys: Buffer,
     counts: Buffer,
     jobs: Vec<Job>,
     job_of_group: Vec<u32>,

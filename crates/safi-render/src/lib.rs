@@ -48,6 +48,7 @@ mod scene;
 mod scene_passes;
 mod shadows;
 mod simplify;
+mod skinning;
 mod sky;
 mod targets;
 mod text;

@@ -60,6 +60,7 @@ pub(crate) struct GpuMesh {
     pub(crate) streams: [Option<wgpu::Buffer>; 7],
     pub(crate) indices: wgpu::Buffer,
     pub(crate) index_count: u32,
+    pub(crate) vertex_count: u32,
     pub(crate) details: Details,
     pub(crate) morph_offsets: Option<wgpu::Buffer>,
     pub(crate) bounds: Aabb,
@@ -117,12 +118,15 @@ impl GpuMesh {
             cast_slice(&mesh.colors),
             cast_slice(&skin),
         ];
+        let mut usage = BufferUsages::VERTEX;
+        usage.set(BufferUsages::STORAGE, !skin.is_empty());
         let upload =
             |usage, bytes: &[u8]| (!bytes.is_empty()).then(|| filled(gpu, "mesh", usage, bytes));
         Ok(Some(Self {
-            streams: streams.map(|bytes| upload(BufferUsages::VERTEX, bytes)),
+            streams: streams.map(|bytes| upload(usage, bytes)),
             indices: filled(gpu, "indices", BufferUsages::INDEX, indices),
             index_count: indices.len() as u32,
+            vertex_count: mesh.positions.len() as u32,
             details: Details::default(),
             morph_offsets: upload(BufferUsages::STORAGE, cast_slice(&morph_offsets(mesh))),
             // A single point still needs a size to be seen.

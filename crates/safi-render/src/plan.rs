@@ -13,6 +13,7 @@ use crate::features::Features;
 use crate::gpu_cull::{GpuCull, Indirect};
 use crate::instances::{Instances, Resident};
 use crate::shadows::{MAX_CASCADES, Stills};
+use crate::skinning::Skinning;
 use crate::{Error, Gpu};
 
 /// Larger batches are culled on the GPU, unless they are blended and so must be sorted exactly.
@@ -54,6 +55,7 @@ pub(crate) struct Plan {
     /// Holds the outlined instances, from (0, 0) at the picture's top left to (1, 1).
     pub(crate) outlined_area: (Vec2, Vec2),
     pub(crate) listed_buffer: Buffer,
+    pub(crate) skinning: Skinning,
     listed: Vec<u32>,
     to_sort: Vec<Blended>,
 }
@@ -91,6 +93,7 @@ impl Plan {
                 "the size of the sorted instances in bytes",
                 wgpu::BufferUsages::VERTEX,
             ),
+            skinning: Skinning::default(),
             listed: Vec::new(),
             to_sort: Vec::new(),
         }
@@ -122,6 +125,7 @@ impl Plan {
             .chain(&mut self.still_shadows)
             .for_each(Vec::clear);
         self.listed.clear();
+        self.skinning.clear();
         cull.clear();
         for resident in scene.instances.residents.iter().flatten() {
             self.add_batch(gpu, scene, resident, cull);
@@ -169,7 +173,6 @@ impl Plan {
         }
         features.set(Features::ORTHOGRAPHIC, view.orthographic);
         features.set(Features::HDR, scene.hdr);
-        let by_winding = [features, features | Features::MIRRORED];
         let blended = features.contains(Features::BLEND);
         let in_view = view.frustum.sees_box(aabb);
         let casts = !features.intersects(Features::LINES | Features::POINTS);
@@ -197,6 +200,15 @@ impl Plan {
             scene.instances.upload_spheres(gpu, resident);
             cull.add(resident, scene, sizes, casters, stills)
         });
+        // With one pass, skinning in the vertex shader is skinning once.
+        if let Some(lists) = culled
+            .as_ref()
+            .filter(|_| cascades.iter().any(Option::is_some))
+            && self.skinning.add(gpu, resident, lists.first_key())
+        {
+            features = features.difference(Features::SKIN) | Features::SKINNED;
+        }
+        let by_winding = [features, features | Features::MIRRORED];
         let instances = || (resident.first..).zip(resident.spheres.iter().copied());
         let mirrored = |sphere: Vec4| usize::from(sphere.w < 0.0);
 
@@ -246,7 +258,7 @@ impl Plan {
             }
         }
 
-        let features = resident.features.silhouette(Features::SHADOW_PASS);
+        let features = features.silhouette(Features::SHADOW_PASS);
         for (nth, (cascade, detail)) in cascades.into_iter().zip(casters).enumerate() {
             let Some((cascade, detail)) = cascade.zip(detail) else {
                 continue;

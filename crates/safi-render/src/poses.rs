@@ -15,7 +15,7 @@ use crate::{Error, Gpu};
 
 pub(crate) struct Poses {
     layout: Buffer,
-    joints: Buffer,
+    pub(crate) joints: Buffer,
     weights: Buffer,
     pub(crate) group: Option<wgpu::BindGroup>,
     gathered: Vec<PackedAffine>,

@@ -340,7 +340,9 @@ impl ScenePasses<'_> {
             if has_surface {
                 pass.set_bind_group(1, materials.group(batch.material()), &[]);
             }
-            if let Some(poses) = &resident.poses {
+            if draw.features.contains(Features::SKINNED) {
+                pass.set_bind_group(2, plan.skinning.group(draw.resident), &[]);
+            } else if let Some(poses) = &resident.poses {
                 pass.set_bind_group(2, poses.group.as_ref(), &[]);
             }
 

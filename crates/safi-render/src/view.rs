@@ -185,6 +185,9 @@ impl ViewState {
             commands.record("occluders", |encoder| own.occluders(encoder));
         }
         commands.record("culling", |encoder| own.cull(encoder));
+        if !self.plan.skinning.is_empty() {
+            commands.record("skinning", |encoder| self.plan.skinning.run(encoder));
+        }
         commands.record("shadows", |encoder| own.shadows(encoder, frame, &cascades));
         commands.record("scene", |encoder| {
             own.silhouette(encoder);
@@ -247,6 +250,7 @@ impl ViewState {
         };
         self.plan.make(gpu, &seen, &mut self.cull)?;
         self.cull.prepare(gpu, &seen)?;
+        self.plan.skinning.prepare(scene, &self.cull.keys)?;
         self.draw_calls = self.plan.draws().count();
         self.shadow_maps_drawn = cascades.iter().flatten().count();
         Ok(cascades)

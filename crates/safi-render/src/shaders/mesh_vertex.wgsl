@@ -22,6 +22,19 @@ struct PoseLayout {
 @group(2) @binding(3) var<storage> morph_offsets: array<array<f32, 9>>;
 #endif
 
+#if SKINNED
+struct SkinnedLayout {
+    first_instance: u32,
+    joint_count: u32,
+    stride: u32,
+    vertex_count: u32,
+}
+
+@group(2) @binding(0) var<uniform> skinned_layout: SkinnedLayout;
+// What skin.wgsl has written.
+@group(2) @binding(1) var<storage> skinned_vertices: array<vec4<f32>>;
+#endif
+
 struct MeshVertex {
     @location(0) instance: u32,
     @location(1) position: vec3<f32>,
@@ -44,7 +57,7 @@ struct MeshVertex {
     @location(7) joints: vec4<u32>,
     @location(8) weights: vec4<f32>,
 #endif
-#if MORPH
+#if MORPH | SKINNED
     @builtin(vertex_index) index: u32,
 #endif
 }
@@ -88,6 +101,17 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
 #endif
 #if SKIN | MORPH
     let pose = vertex.instance - pose_layout.first_instance;
+#endif
+#if SKINNED
+    let pose = vertex.instance - skinned_layout.first_instance;
+    let skinned = (pose * skinned_layout.vertex_count + vertex.index) * skinned_layout.stride;
+    position = skinned_vertices[skinned].xyz;
+#if NORMALS
+    normal = skinned_vertices[skinned + 1u].xyz;
+#endif
+#if NORMAL_MAP
+    tangent = skinned_vertices[skinned + 2u].xyz;
+#endif
 #endif
 
 #if MORPH

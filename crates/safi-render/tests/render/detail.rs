@@ -163,3 +163,22 @@ fn a_lone_mesh_is_simplified_only_once_it_has_lasted() {
     assert_eq!(counts[0], tube.triangles() as u64);
     assert!(counts[30] < counts[0] / 10, "{counts:?}");
 }
+
+#[test]
+fn a_crowd_that_is_skinned_once_looks_like_one_that_is_skinned_in_each_pass() {
+    let mut limb = Mesh::cuboid(Vec3::new(0.6, 3.0, 0.6));
+    let joint = |at: &[f32; 3]| [3 * u16::from(at[1] > 0.0), 1, 0, 0];
+    limb.joints = limb.positions.iter().map(joint).collect();
+    limb.weights = vec![[0.8, 0.2, 0.0, 0.0]; limb.positions.len()];
+    let (limb, rest) = (Arc::new(limb), Affine3A::IDENTITY);
+    let bent = Affine3A::from_rotation_z(0.8) * Affine3A::from_scale(Vec3::new(2.0, 1.0, 0.5));
+    let renderer = &mut renderer();
+    let [few, many, straight] = [(1, bent), (99, bent), (99, rest)].map(|(others, top)| {
+        let mut list = copies(&limb, others, 7.0, &[rest, rest, rest, top]);
+        (list.lights[0].shadows, list.shadows.resolution) = (true, 256);
+        let wall = Arc::new(Mesh::cuboid(Vec3::new(9.0, 9.0, 0.1)));
+        list.draw(&wall, &Arc::default(), at(0.0, 0.0, -1.5, Vec4::ONE));
+        draw(renderer, &list).0
+    });
+    assert!(differing(&few, &many, 4) < 4 && differing(&many, &straight, 4) > 200);
+}

@@ -164,5 +164,12 @@ fn a_wall_whose_shader_discards_hides_nothing() {
     list.draw(&wall, &gone, crate::support::at(1.0, 1.0, 0.0, Vec4::ONE));
     let [off, on] = [false, true].map(|occludes| draw(&mut renderer, &list, occludes).0);
     let same = off.pixels().zip(without.pixels()).filter(|(a, b)| a == b);
-    assert!(on == off && same.count() > 10_000);
+    assert!(same.count() > 10_000, "{:?}", renderer.problems());
+    assert_eq!(
+        on.pixels()
+            .zip(off.pixels())
+            .filter(|(a, b)| a != b)
+            .count(),
+        0
+    );
 }
