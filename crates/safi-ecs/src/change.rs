@@ -267,14 +267,15 @@ impl ChangeLog {
 
     /// Takes these flags off every entity. Nothing else may be using the log.
     pub(crate) fn lower(&self, flags: u8) {
-        for block in self.blocks_with(flags, 0..self.blocks.len()) {
-            let summary = &self.blocks[block];
-            summary.store(summary.load(Relaxed) & !flags, Relaxed);
-            let bytes = self.flags[block * BLOCK..][..BLOCK].as_ptr();
-            // SAFETY: the block is 64 bytes that may be written through `&`, by this thread alone.
-            let bytes = unsafe { &mut *bytes.cast::<[u8; BLOCK]>().cast_mut() };
-            bytes.iter_mut().for_each(|byte| *byte &= !flags);
-        }
+        self.blocks_with(flags, 0..self.blocks.len())
+            .for_each(|block| {
+                let summary = &self.blocks[block];
+                summary.store(summary.load(Relaxed) & !flags, Relaxed);
+                let bytes = self.flags[block * BLOCK..][..BLOCK].as_ptr();
+                // SAFETY: the block is 64 bytes that may be written through `&`, by this thread alone.
+                let bytes = unsafe { &mut *bytes.cast::<[u8; BLOCK]>().cast_mut() };
+                bytes.iter_mut().for_each(|byte| *byte &= !flags);
+            });
         self.all.store(self.all.load(Relaxed) & !flags, Relaxed);
     }
 

@@ -13,7 +13,7 @@ pub(crate) struct Logs {
     pub(crate) clock: Cell<u64>,
     /// The most entity indices that have ever been in use, rounded up.
     pub(crate) entities: usize,
-    any_on: Cell<bool>,
+    pub(crate) any_on: Cell<bool>,
     /// Whether components that are registered from now on are logged from the start.
     pub(crate) all_on: Cell<bool>,
     /// Entities that have come, gone, or moved to another row.

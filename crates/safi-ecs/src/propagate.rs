@@ -159,10 +159,10 @@ where
             locals: ptr::null(),
             globals: ptr::null_mut(),
         };
-        for block in self.log.blocks_with(DIRTY, blocks) {
+        self.log.blocks_with(DIRTY, blocks).for_each(|block| {
             let changed = self.log.bits(block, DIRTY);
             if changed == u64::MAX && self.update_whole_block(block, &mut columns) {
-                continue;
+                return;
             }
             for index in indices(block, changed) {
                 let index = index as u32;
@@ -173,7 +173,7 @@ where
                     self.update_subtree(index, &mut columns);
                 }
             }
-        }
+        });
     }
 
     /// The quick way through a crowd: all changed, none in a hierarchy, and in rows side by side.

@@ -184,16 +184,23 @@ unsafe impl<T: Component> Fetch<Self> for &mut T {
 
     #[inline(always)]
     unsafe fn lend(world: &World, table: RawTable, place: Place, rows: Range<usize>) {
-        let log = &world.registry.types[place.component as usize].writes;
+        // Out of line, so that a loop in a world with no logs stays small.
+        #[cold]
+        #[inline(never)]
+        unsafe fn mark(world: &World, table: RawTable, place: Place, rows: Range<usize>) {
+            let log = &world.registry.types[place.component as usize].writes;
+            if let Some(marker) = log.marker(world.now()) {
+                // SAFETY: the column is this table's, and has a handle for each of the rows.
+                marker.mark_all(unsafe {
+                    let handles = table.column(place.handle_column).cast::<Entity>();
+                    std::slice::from_raw_parts(handles.add(rows.start), rows.len())
+                });
+            }
+        }
         // A `tracked` value notes its own writes.
-        if !T::Tracking::LOGGED
-            && let Some(marker) = log.marker(world.now())
-        {
-            // SAFETY: the column is this table's, and has a handle for each of the rows.
-            marker.mark_all(unsafe {
-                let handles = table.column(place.handle_column).cast::<Entity>();
-                std::slice::from_raw_parts(handles.add(rows.start), rows.len())
-            });
+        if !T::Tracking::LOGGED && world.logs.any_on.get() {
+            // SAFETY: the caller's promise is the same.
+            unsafe { mark(world, table, place, rows) };
         }
     }
 
