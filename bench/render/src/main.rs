@@ -86,7 +86,11 @@ impl Comparison {
         std::fs::create_dir_all(&self.pictures)?;
         let mut rows = Vec::new();
         for (scene_name, scene) in Scene::NAMED {
-            let wanted = |name: &str| filter.split(',').any(|part| name.contains(part));
+            let wanted = |name: &str| {
+                filter
+                    .split(',')
+                    .any(|part| name.contains(part) || part.strip_prefix('=') == Some(name))
+            };
             let cases = CASES
                 .iter()
                 .filter(|case| case.1 == scene && wanted(case.0));
