@@ -65,3 +65,25 @@ fn keyframes_are_small_again_once_every_body_is_gone() {
     let growth = game.timeline().memory_used() - before;
     assert!(growth < 200_000, "{growth}");
 }
+
+#[test]
+fn a_budget_that_is_too_small_is_said_once() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let listener = tracing_subscriber::fmt()
+        .with_writer(log.reopen().unwrap())
+        .finish();
+    tracing::subscriber::with_default(listener, || {
+        let app = App::new().add_system(Phase::Startup, pile);
+        app.history(Some(400_000))
+            .headless()
+            .unwrap()
+            .step(100)
+            .unwrap();
+    });
+    let said = std::fs::read_to_string(log.path()).unwrap();
+    assert_eq!(
+        said.matches("budget of 0.38 MiB is too small").count(),
+        1,
+        "{said}"
+    );
+}
