@@ -2,7 +2,7 @@
 
 use std::any::{TypeId, type_name};
 
-use crate::describe::short_name;
+use crate::short_name;
 use crate::{Component, Error, World};
 
 #[derive(Clone, Copy)]

@@ -97,6 +97,8 @@ pub(crate) struct Layout {
     pub(crate) columns: Vec<i32>,
     /// The registry indices of the table's components.
     pub(crate) members: Vec<usize>,
+    /// The least of their limits on holders.
+    pub(crate) most_rows: usize,
     /// Its `tracked` components.
     pub(crate) logged: Vec<usize>,
     /// A type appears twice, so the later value has to replace the earlier.
@@ -114,6 +116,12 @@ impl World {
                 self.add_layout(TypeId::of::<B>(), &components)
             }
         }
+    }
+
+    pub(crate) fn components_in<B: Bundle>(&mut self, _: &B) -> Vec<usize> {
+        let mut components = Vec::new();
+        B::list(self, &mut components);
+        components
     }
 
     #[cold]
@@ -144,6 +152,9 @@ impl World {
                 .map(|c| column(c).expect("the table has its components"))
                 .collect(),
             members: table.members.iter().map(|one| one.component).collect(),
+            most_rows: (table.members.iter())
+                .map(|one| types[one.component].most_holders)
+                .fold(crate::MAX_ENTITIES, usize::min),
             logged: components
                 .iter()
                 .copied()

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::{mem, slice};
 
+use crate::error::cloning;
 use crate::raw_table::typed;
 use crate::{Component, Entity, World};
 
@@ -51,7 +52,7 @@ pub(crate) struct Cloned<T> {
 impl<T> Cloned<T> {
     pub(crate) fn new(values: &[T], clone: fn(&[T]) -> Vec<T>) -> Self {
         Self {
-            values: clone(values),
+            values: cloning::<T, _>(|| clone(values)),
             clone,
             bytes: OnceLock::new(),
         }
@@ -60,12 +61,14 @@ impl<T> Cloned<T> {
 
 impl<T: Component> Column for Cloned<T> {
     fn duplicate(&self) -> Box<dyn Values> {
-        Box::new((self.clone)(&self.values))
+        Box::new(cloning::<T, _>(|| (self.clone)(&self.values)))
     }
 
     fn duplicate_rows(&self, rows: RowMask) -> Box<dyn Values> {
         let one = |row: usize| (self.clone)(slice::from_ref(&self.values[row]));
-        Box::new(rows_in(rows).flat_map(one).collect::<Vec<_>>())
+        Box::new(cloning::<T, Vec<_>>(|| {
+            rows_in(rows).flat_map(one).collect()
+        }))
     }
 
     fn bytes(&self) -> usize {
@@ -127,7 +130,7 @@ impl<T: Component> Values for Vec<T> {
         initialised: &dyn Fn(usize) -> bool,
     ) {
         for (row, value) in mem::take(self).into_iter().enumerate() {
-            let place = place(row).cast::<T>();
+            let place = typed::<T>(place(row));
             // SAFETY: the caller gives a place for a `T`, and knows whether it holds one.
             unsafe {
                 if mem::needs_drop::<T>() && initialised(row) {

@@ -76,9 +76,9 @@ impl Queue {
     }
 
     fn insert(&mut self, entity: Entity, bundle: impl Bundle) {
-        self.push(move |world| {
-            bundle.put(world, entity);
-            Ok(())
+        self.push(move |world| match world.insert(entity, bundle) {
+            Err(Error::NoEntity(_)) => Ok(()),
+            other => other,
         });
     }
 
@@ -137,9 +137,12 @@ impl Commands<'_> {
 
     /// Creates many entities with the same kinds of components.
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) {
-        let bundles: Vec<B> = bundles.into_iter().collect();
-        self.queue
-            .run(move |world| drop(world.spawn_batch(bundles)));
+        // `collect` would ask for as much memory as any size hint says.
+        let bundles = bundles.into_iter();
+        let mut all =
+            Vec::with_capacity(bundles.size_hint().0.min((1 << 26) / size_of::<B>().max(1)));
+        bundles.for_each(|bundle| all.push(bundle));
+        self.queue.run(move |world| drop(world.spawn_batch(all)));
     }
 
     /// Commands for one entity.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use crate::change::{Logged, Plain, Tracking};
+use crate::error::contained;
 use crate::hasher::Hasher;
 pub use crate::heap::{Field, IsContainer, IsOpaque};
 use crate::inspect::{Inspected, inspect, missing_field};
@@ -170,7 +171,10 @@ impl<T> Description<T> {
             Some(heap) => values.iter().map(heap).sum(),
             None if std::mem::needs_drop::<T>() => {
                 let mut hasher = Hasher::default();
-                (self.codec.iter()).for_each(|codec| (codec.hash)(values, &mut hasher));
+                if let Some(codec) = &self.codec {
+                    // A checksum reports such a panic.
+                    _ = contained::<T, _>("Serialize", || (codec.hash)(values, &mut hasher));
+                }
                 (hasher.bytes_seen()).max(values.iter().map(self.containers).sum())
             }
             None => 0,
@@ -254,10 +258,3 @@ probe!(
     Serialize
 );
 probe!(HasDefault, LacksDefault, add_default, with_default, Default);
-
-/// A type's name without module paths: `game::Timer<game::Bomb>` gives `Timer<Bomb>`.
-pub fn short_name(full: &str) -> String {
-    full.split_inclusive(['<', '>', '(', ')', '[', ']', ',', ' ', '&', ';'])
-        .map(|part| part.rsplit("::").next().unwrap_or(part))
-        .collect()
-}

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use flecs_ecs_sys as sys;
 
-use crate::Entity;
 use crate::raw_table::RawTable;
+use crate::{Entity, MAX_ENTITIES};
 
 /// flecs keeps flags in the top bits of a record's row.
 pub(crate) const ROW_MASK: u32 = 0x0FFF_FFFF;
@@ -58,9 +58,12 @@ impl Entities {
     }
 
     fn fresh(index: usize) -> Entity {
-        let index = u32::try_from(index).ok().filter(|&index| index < ROW_MASK);
+        assert!(
+            index < MAX_ENTITIES,
+            "a world holds {MAX_ENTITIES} entities at most"
+        );
         Entity {
-            index: index.expect("too many entities"),
+            index: index as u32,
             generation: NonZeroU32::MIN,
         }
     }
@@ -81,8 +84,11 @@ impl Entities {
         entity
     }
 
+    /// Panics now if handing out that many would.
     pub(crate) fn make_room(&mut self, entities: usize) {
-        self.slots.reserve(entities.saturating_sub(self.free.len()));
+        let new = entities.saturating_sub(self.free.len());
+        Self::fresh((self.slots.len() + new).saturating_sub(1));
+        self.slots.reserve(new);
     }
 
     /// Takes one particular handle, if its index is free.

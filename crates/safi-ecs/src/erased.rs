@@ -4,8 +4,9 @@ use std::marker::PhantomData;
 use std::slice;
 use std::sync::Arc;
 
-use crate::column::{Blank, Cloned, Column};
-use crate::describe::{Capture, Description};
+use crate::column::{Blank, Cloned, Column, Values};
+use crate::describe::{Capture, Codec, Description};
+use crate::error::{cloning, contained};
 use crate::hasher::Hasher;
 use crate::inspect::Inspected;
 use crate::raw_table::typed;
@@ -25,6 +26,8 @@ pub struct CheckedJson {
 pub(crate) trait Erased: Sync {
     /// `None` for a transient component.
     unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Arc<dyn Column>>;
+    /// Moves the values out, and leaves copies in their place. `None` for a transient component.
+    unsafe fn lend(&self, values: *mut u8, count: usize) -> Option<Box<dyn Values>>;
     unsafe fn hash(&self, values: *const u8, count: usize, hasher: &mut Hasher);
     /// Gives false, and adds nothing, if the type cannot be serialized.
     unsafe fn fingerprint(&self, value: *const u8, hasher: &mut Hasher) -> bool;
@@ -59,6 +62,22 @@ impl<T: Component> Erased for Ops<T> {
         }
     }
 
+    unsafe fn lend(&self, values: *mut u8, count: usize) -> Option<Box<dyn Values>> {
+        // SAFETY: the caller passes `count` values of `T`, which nothing else is using.
+        let values = unsafe { slice::from_raw_parts_mut(typed::<T>(values), count) };
+        let mut copies = match T::describe().capture {
+            Capture::Cloned(clone) => cloning::<T, _>(|| clone(values)),
+            // SAFETY: only a type that is `Copy` can be described as derived.
+            Capture::Derived(_) => values
+                .iter()
+                .map(|one| unsafe { std::ptr::read(one) })
+                .collect(),
+            Capture::Never => return None,
+        };
+        values.swap_with_slice(&mut copies);
+        Some(Box::new(copies))
+    }
+
     unsafe fn hash(&self, values: *const u8, count: usize, hasher: &mut Hasher) {
         if let Description {
             codec: Some(codec),
@@ -67,10 +86,10 @@ impl<T: Component> Erased for Ops<T> {
         } = T::describe()
         {
             // SAFETY: the caller passes `count` values of `T`.
-            (codec.hash)(
-                unsafe { slice::from_raw_parts(typed::<T>(values), count) },
-                hasher,
-            );
+            let values = unsafe { slice::from_raw_parts(typed::<T>(values), count) };
+            if let Err(fault) = contained::<T, _>("Serialize", || (codec.hash)(values, hasher)) {
+                hasher.fault.get_or_insert(fault);
+            }
         }
     }
 
@@ -83,9 +102,8 @@ impl<T: Component> Erased for Ops<T> {
 
     unsafe fn to_json(&self, value: *const u8) -> Option<serde_json::Result<String>> {
         // SAFETY: the caller passes a value of `T`.
-        Some((T::describe().codec?.to_json)(unsafe {
-            &*typed::<T>(value)
-        }))
+        let (value, codec) = (unsafe { &*typed::<T>(value) }, T::describe().codec?);
+        Some(codec.write(value))
     }
 
     fn set_json(
@@ -94,28 +112,29 @@ impl<T: Component> Erased for Ops<T> {
         owner: Owner,
         json: &str,
     ) -> Option<serde_json::Result<()>> {
-        Some(
-            (T::describe().codec?.from_json)(json).map(|value| match owner {
-                Owner::Entity(entity) => world.put(entity, value),
-                Owner::World => world.set_singleton(value),
-            }),
-        )
+        Some(T::describe().codec?.read(json).map(|value| match owner {
+            Owner::Entity(entity) => world.put(entity, value),
+            Owner::World => world.set_singleton(value),
+        }))
     }
 
     fn inspect(&self, json: &serde_json::Value) -> Option<Inspected> {
-        Some((T::describe().codec?.inspect)(json))
+        let inspect = T::describe().codec?.inspect;
+        let inspected = contained::<T, _>("Deserialize", || inspect(json));
+        Some(inspected.unwrap_or_else(|error| Err(error.to_string())))
     }
 
     fn missing_field(&self, json: &serde_json::Value) -> Option<&'static str> {
-        (T::describe().codec?.missing_field)(json)
+        let find = T::describe().codec?.missing_field;
+        contained::<T, _>("Deserialize", || find(json)).ok()?
     }
 
     fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>> {
         let Description { codec, check, .. } = T::describe();
         let codec = codec?;
-        Some((codec.from_json)(json).and_then(|value| {
+        Some(codec.read(json).and_then(|value| {
             Ok(CheckedJson {
-                json: (codec.to_json)(&value)?,
+                json: codec.write(&value)?,
                 problem: check.and_then(|check| check(&value).err()),
             })
         }))
@@ -123,6 +142,19 @@ impl<T: Component> Erased for Ops<T> {
 
     fn default_json(&self) -> Option<String> {
         let description = T::describe();
-        (description.codec?.to_json)(&description.default?()).ok()
+        let value = contained::<T, _>("Default", description.default?).ok()?;
+        description.codec?.write(&value).ok()
+    }
+}
+
+impl<T> Codec<T> {
+    fn write(&self, value: &T) -> serde_json::Result<String> {
+        let text = contained::<T, _>("Serialize", || (self.to_json)(value));
+        text.map_err(serde::ser::Error::custom).flatten()
+    }
+
+    fn read(&self, json: &str) -> serde_json::Result<T> {
+        let value = contained::<T, _>("Deserialize", || (self.from_json)(json));
+        value.map_err(serde::de::Error::custom).flatten()
     }
 }

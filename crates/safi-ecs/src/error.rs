@@ -1,8 +1,9 @@
 //! What can go wrong in the ECS.
 
-use std::any::Any;
+use std::any::{Any, type_name};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use crate::{Entity, MAX_DEPTH};
+use crate::{Entity, MAX_DEPTH, short_name};
 
 /// Any error, as a system may return it.
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;
@@ -62,6 +63,24 @@ pub enum Error {
     /// A system panicked, with this message.
     #[error("panicked: {0}")]
     Panicked(String),
+    /// A method of a component, or of a `Local`, panicked when the engine called it.
+    #[error("the `{method}` of `{component}` panicked: {message}")]
+    ComponentPanicked {
+        /// The type's name.
+        component: String,
+        /// The trait, such as `Clone`.
+        method: &'static str,
+        /// The panic's message.
+        message: String,
+    },
+    /// The component's values would take 2 GiB.
+    #[error("at most {most} entities can hold a `{component}`: make it smaller, as with a `Box`")]
+    TooMany {
+        /// The component's name.
+        component: String,
+        /// How many can.
+        most: usize,
+    },
     /// A system returned this error, or a parameter refused to be set up.
     #[error("{0}")]
     Failed(BoxError),
@@ -71,6 +90,10 @@ impl Error {
     /// The [`Panicked`](Self::Panicked) error for what `catch_unwind` caught.
     #[cold]
     pub fn from_panic(payload: Box<dyn Any + Send>) -> Self {
+        let payload = match payload.downcast::<Self>() {
+            Ok(named) => return *named,
+            Err(payload) => payload,
+        };
         Self::Panicked(match payload.downcast::<String>() {
             Ok(text) => *text,
             Err(other) => match other.downcast::<&str>() {
@@ -83,4 +106,29 @@ impl Error {
             },
         })
     }
+}
+
+/// Calls a `method` of the user's type `T`, and makes a panic in it an error that names both.
+#[inline]
+pub(crate) fn contained<T, R>(method: &'static str, call: impl FnOnce() -> R) -> Result<R, Error> {
+    catch_unwind(AssertUnwindSafe(call))
+        .map_err(|payload| name_panic(type_name::<T>(), method, payload))
+}
+
+#[cold]
+fn name_panic(path: &str, method: &'static str, payload: Box<dyn Any + Send>) -> Error {
+    match Error::from_panic(payload) {
+        Error::Panicked(message) => Error::ComponentPanicked {
+            component: short_name(path),
+            method,
+            message,
+        },
+        named => named,
+    }
+}
+
+/// Clones values of `T`. A panic goes on, with the type's name for [`Error::from_panic`] to find.
+#[inline]
+pub(crate) fn cloning<T, R>(clone: impl FnOnce() -> R) -> R {
+    contained::<T, R>("Clone", clone).unwrap_or_else(|error| resume_unwind(Box::new(error)))
 }

@@ -7,6 +7,37 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::Entity;
 
+/// The name of a newtype whose contents the hasher leaves out.
+const LEFT_OUT: &str = "safi::LeftOut";
+
+/// Serializes a field that a component has gained since recordings were made of it. It is written
+/// as usual, but counts in checksums only when it differs from `default`, so those still verify.
+pub fn serialize_added_field<T: Serialize + PartialEq, S: ser::Serializer>(
+    value: &T,
+    default: &T,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match value == default && !serializer.is_human_readable() {
+        true => serializer.serialize_newtype_struct(LEFT_OUT, value),
+        false => value.serialize(serializer),
+    }
+}
+
+/// The same, but for the checksums of the first release.
+const FRAME_TIMED: &str = "safi::FrameTimed";
+
+/// Serializes a field that follows the length of frames, as the playing of a sound does. It is
+/// written as usual, and left out of checksums so that they are the same at any frame rate.
+pub fn serialize_frame_timed<T: Serialize, S: ser::Serializer>(
+    value: &T,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match serializer.is_human_readable() {
+        true => value.serialize(serializer),
+        false => serializer.serialize_newtype_struct(FRAME_TIMED, value),
+    }
+}
+
 /// Gathers the bits of serialized values. Padding never enters, nor the order of a map or a set.
 #[derive(Default)]
 pub(crate) struct Hasher {
@@ -16,6 +47,9 @@ pub(crate) struct Hasher {
     pub(crate) met_map: bool,
     /// Off for `World::checksum`, whose numbers are in old recordings.
     marks_skips: bool,
+    pub(crate) leaves_out_frame_timed: bool,
+    /// The first panic of a `Serialize`.
+    pub(crate) fault: Option<crate::Error>,
 }
 
 impl Hasher {
@@ -118,8 +152,13 @@ impl<'a> ser::Serializer for &'a mut Hasher {
         self.serialize_u32(variant)
     }
     #[inline]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Done {
-        value.serialize(self)
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Done {
+        match name {
+            LEFT_OUT if self.marks_skips => self.serialize_u8(0),
+            LEFT_OUT => Ok(()),
+            FRAME_TIMED if self.leaves_out_frame_timed => Ok(()),
+            _ => value.serialize(self),
+        }
     }
     #[inline]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(

@@ -4,6 +4,8 @@ use std::any::Any;
 use std::cell::UnsafeCell;
 use std::ops::{Deref, DerefMut};
 
+use crate::error::cloning;
+
 /// A system parameter: a value that the system keeps from one run to the next. It starts as the
 /// default, and rewinds with the world.
 pub struct Local<'w, T>(pub(crate) &'w mut T);
@@ -24,20 +26,25 @@ impl<T> DerefMut for Local<'_, T> {
 
 pub(crate) trait LocalValue: Any + Send + Sync {
     fn duplicate(&self) -> Box<dyn LocalValue>;
-    /// Takes the saved value, or the default if there is none.
-    fn restore(&mut self, saved: Option<&dyn LocalValue>);
+    /// Takes the value, or the default if there is none.
+    fn replace(&mut self, new: Option<Box<dyn LocalValue>>);
+    /// Moves the value out, and leaves a clone in its place.
+    fn lend(&mut self) -> Box<dyn LocalValue>;
 }
 
 impl<T: Clone + Default + Send + Sync + 'static> LocalValue for T {
     fn duplicate(&self) -> Box<dyn LocalValue> {
-        Box::new(self.clone())
+        Box::new(cloning::<T, _>(|| self.clone()))
     }
 
-    fn restore(&mut self, saved: Option<&dyn LocalValue>) {
-        *self = saved
-            .and_then(|saved| (saved as &dyn Any).downcast_ref::<T>())
-            .cloned()
-            .unwrap_or_default();
+    fn replace(&mut self, new: Option<Box<dyn LocalValue>>) {
+        let new = new.and_then(|new| (new as Box<dyn Any>).downcast().ok());
+        *self = new.map_or_else(T::default, |new| *new);
+    }
+
+    fn lend(&mut self) -> Box<dyn LocalValue> {
+        let copy = cloning::<T, _>(|| self.clone());
+        Box::new(std::mem::replace(self, copy))
     }
 }
 
@@ -59,10 +66,17 @@ impl Locals {
             .collect()
     }
 
-    pub(crate) fn restore(&mut self, saved: &[Box<dyn LocalValue>]) {
-        for (nth, value) in self.0.iter().enumerate() {
+    pub(crate) fn restore(&mut self, values: Vec<Box<dyn LocalValue>>) {
+        let mut values = values.into_iter();
+        for value in &self.0 {
             // SAFETY: as in `save`.
-            unsafe { &mut *value.get() }.restore(saved.get(nth).map(|saved| &**saved));
+            unsafe { &mut *value.get() }.replace(values.next());
         }
+    }
+
+    pub(crate) fn lend(&mut self) -> Vec<Box<dyn LocalValue>> {
+        // SAFETY: as in `save`.
+        let lend = |value: &UnsafeCell<dyn LocalValue>| unsafe { &mut *value.get() }.lend();
+        self.0.iter().map(|value| lend(value)).collect()
     }
 }

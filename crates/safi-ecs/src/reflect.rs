@@ -202,6 +202,9 @@ impl World {
         match owner {
             Owner::Entity(entity) if !self.contains(entity) => Err(Error::NoEntity(entity)),
             Owner::Entity(_) if known.transient => Err(Error::SingletonOnly(component.to_owned())),
+            Owner::Entity(entity) if let Err(error) = self.require_room_on(entity, known.index) => {
+                Err(error)
+            }
             _ => finish(component, { known.ops }.set_json(self, owner, json)),
         }
     }
@@ -210,7 +213,22 @@ impl World {
     /// does not depend on their order. Every value with a map in it is read back from its own JSON.
     /// Every `Local` is reset to its default, so call it before the first frame.
     pub fn rebuild_maps(&mut self) {
-        self.locals.restore(&[]);
+        self.locals.restore(Vec::new());
+        for (owner, name) in self.values_with_maps() {
+            // A value that JSON cannot hold stays as it is.
+            if let Ok(json) = self.get_json(owner, &name) {
+                _ = self.set_checked_json(owner, &name, &json);
+            }
+        }
+    }
+
+    /// Whether [`rebuild_maps`](Self::rebuild_maps) would read any value back, and so lose the
+    /// fields of it that serde skips.
+    pub fn has_maps(&self) -> bool {
+        !self.values_with_maps().is_empty()
+    }
+
+    fn values_with_maps(&self) -> Vec<(Owner, String)> {
         let owners = self.entities().map(Owner::Entity).chain([Owner::World]);
         let mut with_maps = Vec::new();
         for owner in owners {
@@ -229,12 +247,7 @@ impl World {
                 }
             }
         }
-        for (owner, name) in with_maps {
-            // A value that JSON cannot hold stays as it is.
-            if let Ok(json) = self.get_json(owner, &name) {
-                _ = self.set_checked_json(owner, &name, &json);
-            }
-        }
+        with_maps
     }
 
     /// Takes a component off by name. Returns whether it was there.

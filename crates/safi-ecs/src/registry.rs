@@ -12,10 +12,11 @@ use std::{mem, ptr};
 
 use flecs_ecs_sys as sys;
 
-use self::hooks::{clone_values, default_values, drop_values};
+use self::hooks::{clone_values, default_values, drop_removed, drop_values, stored_size};
 use crate::change::{ChangeLog, Tracking};
 use crate::describe::Capture;
 use crate::erased::{Erased, erase};
+use crate::limits::{MAX_TYPES, most_holders};
 use crate::raw_table::RawTable;
 use crate::write_log::WriteLog;
 use crate::{Component, Error, World};
@@ -55,12 +56,15 @@ pub struct ComponentType {
     pub(crate) index: usize,
     pub(crate) flecs_id: u64,
     pub(crate) type_id: TypeId,
+    /// In flecs, where a type without data still takes room if it must be dropped.
     pub(crate) size: usize,
+    pub(crate) most_holders: usize,
+    drop_hook: sys::ecs_iter_action_t,
     name: String,
     /// Its name in checksums, which must not change when it gives way.
     pub(crate) lasting_name: String,
     /// Orders components the same way whatever the order of registration.
-    pub(crate) sort_key: (String, String),
+    pub(crate) sort_key: (String, String, TypeId),
     path_is_pinned: bool,
     internal: bool,
     serializable: bool,
@@ -209,13 +213,22 @@ impl World {
             );
         }
         let description = T::describe();
-        let mut hooks = sys::ecs_type_hooks_t::default();
-        if mem::needs_drop::<T>() && size_of::<T>() > 0 {
+        assert!(
+            T::TRANSIENT || !matches!(description.capture, Capture::Never),
+            "`{}` describes itself as transient, so its `Component::TRANSIENT` must be true",
+            type_name::<T>()
+        );
+        assert!(
+            self.registry.types.len() < MAX_TYPES,
+            "a world knows {MAX_TYPES} component types at most"
+        );
+        let (mut hooks, size) = (sys::ecs_type_hooks_t::default(), stored_size::<T>());
+        if mem::needs_drop::<T>() {
             // With no destructor or move hook flecs moves values bit by bit, as Rust does.
-            hooks.on_remove = Some(drop_values::<T>);
+            hooks.on_remove = Some(drop_removed::<T>);
             hooks.copy = Some(clone_values::<T>);
         }
-        let flecs_id = self.create_component(size_of::<T>(), align_of::<T>(), hooks);
+        let flecs_id = self.create_component(size, align_of::<T>(), hooks);
 
         let registry = &mut self.registry;
         let index = registry.types.len();
@@ -230,10 +243,12 @@ impl World {
             index,
             flecs_id,
             type_id: TypeId::of::<T>(),
-            size: size_of::<T>(),
+            size,
+            most_holders: most_holders(size),
+            drop_hook: mem::needs_drop::<T>().then_some(drop_values::<T>),
             name,
             lasting_name,
-            sort_key: (short, path),
+            sort_key: (short, path, TypeId::of::<T>()),
             path_is_pinned: description.path.is_some(),
             internal: description.internal,
             serializable: description.codec.is_some(),
@@ -320,6 +335,25 @@ impl World {
         // SAFETY: the component exists, has data and is in no table yet, as flecs requires.
         unsafe { sys::ecs_set_hooks_id(self.raw, id, &hooks) };
         true
+    }
+
+    /// Drops every Rust value in place.
+    ///
+    /// # Safety
+    /// Nothing may use the values again, or run their hooks.
+    pub(crate) unsafe fn drop_all_values(&mut self) {
+        for known in &self.registry.types {
+            let Some(drop_values) = known.drop_hook else {
+                continue;
+            };
+            // SAFETY: the world is alive, and each table's values of this type are its one field.
+            unsafe {
+                let mut tables = sys::ecs_each_id(self.raw, known.flecs_id);
+                while sys::ecs_each_next(&mut tables) {
+                    drop_values(&mut tables);
+                }
+            }
+        }
     }
 
     fn is_in_a_table(&self, id: u64) -> bool {

@@ -7,16 +7,20 @@ use std::{mem, ptr};
 use flecs_ecs_sys as sys;
 
 use crate::bundle::Layout;
+use crate::limits::most_holders;
 use crate::raw_table::{RawTable, typed};
 use crate::{Bundle, Component, Entity, Error, World};
 
 /// How many rows are made on an iterator's word, before it has given their values.
-const MOST_ROWS_ON_TRUST: usize = 1 << 24;
+const MOST_ROWS_ON_TRUST: usize = 1 << 20;
 /// flecs keeps the records of consecutive ids side by side, in pages of at least this many.
 const SMALLEST_RECORD_PAGE: u64 = 64;
 
 impl World {
     /// Creates an entity with these components.
+    ///
+    /// # Panics
+    /// Past [`MAX_ENTITIES`](crate::MAX_ENTITIES), or with the message of [`Error::TooMany`].
     #[inline]
     pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
         let entity = self.entities.allocate();
@@ -42,6 +46,12 @@ impl World {
             self.spawn_promised(entity, ());
             return bundle.put(self, entity);
         }
+        if self.entities.capacity() >= layout.most_rows
+            && let Err(error) = self.require_room(&layout.members, 1)
+        {
+            self.entities.release(entity);
+            panic!("{error}");
+        }
         let table = layout.table;
         // SAFETY: the table is alive. The new row is its last, and is filled before any other
         // code can look at it.
@@ -66,6 +76,9 @@ impl World {
     }
 
     /// Creates many entities with the same kinds of components, faster than one at a time.
+    ///
+    /// # Panics
+    /// As [`spawn`](Self::spawn) does.
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
         let mut bundles = bundles.into_iter();
         let layout = self.layout::<B>();
@@ -73,12 +86,28 @@ impl World {
             return bundles.map(|bundle| self.spawn(bundle)).collect();
         }
         let mut entities = Vec::new();
-        if !mem::needs_drop::<B>() && !self.foreign {
-            let promised = bundles.size_hint().0.min(MOST_ROWS_ON_TRUST);
+        while !mem::needs_drop::<B>() && !self.foreign {
+            let (promised, before) = (
+                bundles.size_hint().0.min(MOST_ROWS_ON_TRUST),
+                entities.len(),
+            );
+            if promised == 0 || self.entities.capacity() + promised > layout.most_rows {
+                break;
+            }
             // SAFETY: the layout is `B`'s, which has no destructor and no observer.
             unsafe { self.fill_rows(&layout, promised, &mut bundles, &mut entities) };
+            if entities.len() - before < promised {
+                return entities;
+            }
         }
-        let rest: Vec<B> = bundles.collect();
+        // `collect` would trust the size hint too.
+        let mut rest = Vec::with_capacity(bundles.size_hint().0.min(1024));
+        bundles
+            .take(layout.most_rows + 1)
+            .for_each(|bundle| rest.push(bundle));
+        if let Err(error) = self.require_room(&layout.members, rest.len()) {
+            panic!("{error}");
+        }
         // SAFETY: the layout is `B`'s, and a vector gives as many as it says.
         unsafe { self.fill_rows(&layout, rest.len(), &mut rest.into_iter(), &mut entities) };
         entities
@@ -158,7 +187,7 @@ impl World {
             data: ptr::null_mut(),
             table: table.0,
         };
-        // SAFETY: the caller vouches for the table; the count is below the limit on entities.
+        // SAFETY: the caller vouches for the table; and has checked the limits on its rows.
         unsafe {
             let first = table.len();
             sys::ecs_bulk_init(self.raw, &desc);
@@ -238,6 +267,10 @@ impl World {
         if !self.contains(entity) {
             return Err(Error::NoEntity(entity));
         }
+        if self.entities.capacity() >= most_holders(size_of_val(&bundle)) {
+            let components = self.components_in(&bundle);
+            (components.into_iter()).try_for_each(|index| self.require_room_on(entity, index))?;
+        }
         bundle.put(self, entity);
         Ok(())
     }
@@ -251,8 +284,12 @@ impl World {
         let Some(id) = self.entities.flecs_id(entity) else {
             return;
         };
-        self.structure_revision += 1;
         let known = &self.registry.types[index];
+        let room = self.require_room(&[index], 1);
+        if let Err(error) = room.and_then(|()| self.require_room(known.companion.as_slice(), 1)) {
+            panic!("{error}");
+        }
+        self.structure_revision += 1;
         if let Some(log) = &known.log {
             log.note_new(entity.index());
         }

@@ -1,7 +1,7 @@
 //! The world: its life cycle, and reading and writing single components.
 
 use std::any::TypeId;
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 use std::ffi::c_void;
 use std::marker::PhantomPinned;
 use std::mem::MaybeUninit;
@@ -28,7 +28,7 @@ use crate::reader::Readers;
 use crate::registry::{ComponentType, Registry, TypeMap};
 use crate::snapshot::Bases;
 use crate::table::{Tables, on_table_event};
-use crate::{Component, Entity, Mut, Threads};
+use crate::{Component, Entity, Error, Mut, Threads};
 
 /// flecs sets process-wide state when a world is created or destroyed.
 static FLECS_GLOBALS: Mutex<()> = Mutex::new(());
@@ -80,6 +80,8 @@ world! {
     locals: Locals,
     graph: Graph,
     threads: Threads,
+    /// The first panic of a `Serialize` in a checksum that has not been reported.
+    checksum_fault: Cell<Option<Error>>,
     /// Callbacks from flecs reach the world while a `&mut` to it is live further up the stack.
     /// This tells the compiler not to assume otherwise.
     _aliased: PhantomPinned,
@@ -119,6 +121,7 @@ impl World {
             locals: Locals::default(),
             graph: Graph::default(),
             threads: Threads::shared(),
+            checksum_fault: Cell::default(),
             _aliased: PhantomPinned,
         }));
         // SAFETY: `World` is `SizedWorld` followed by nothing, so size and alignment agree.
@@ -260,11 +263,12 @@ impl World {
 
 impl Drop for World {
     fn drop(&mut self) {
-        let _globals = FLECS_GLOBALS.lock().unwrap_or_else(PoisonError::into_inner);
-        // SAFETY: the world is alive and never used again. Without its context, callbacks that
-        // flecs makes on the way out do nothing.
+        // SAFETY: the world is never used again. Without its context, callbacks that flecs makes on
+        // the way out do nothing. Users' values go before the lock is taken, as one may hold a world.
         unsafe {
             sys::ecs_set_binding_ctx(self.raw, ptr::null_mut(), None);
+            self.drop_all_values();
+            let _globals = FLECS_GLOBALS.lock().unwrap_or_else(PoisonError::into_inner);
             sys::ecs_fini(self.raw);
         }
     }

@@ -7,8 +7,8 @@ use std::fmt;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub use self::running::RunningChecksum;
-use crate::World;
 use crate::hasher::Hasher;
+use crate::{Error, World};
 
 /// A hash of the entities, their order and hierarchy, and every component and singleton that can be
 /// serialized. It prints as 16 hex digits.
@@ -49,9 +49,41 @@ impl World {
     /// The checksum component by component, sorted by name, to find which one differs. Components
     /// that no entity has, and singletons that cannot be serialized, are left out.
     pub fn checksum_parts(&self) -> Vec<(&str, Checksum)> {
+        self.hash_parts(true)
+    }
+
+    /// The parts as recordings of format 1 hold them, with the
+    /// [frame-timed](crate::serialize_frame_timed) fields.
+    #[doc(hidden)]
+    pub fn first_release_checksum_parts(&self) -> Vec<(&str, Checksum)> {
+        self.hash_parts(false)
+    }
+
+    /// Why a checksum since the last call could not cover a value: its `Serialize` panicked.
+    pub fn take_checksum_fault(&self) -> Option<Error> {
+        self.checksum_fault.take()
+    }
+
+    /// Sorts the parts by name, and adds up those of two types with one path.
+    fn finish_parts(&self, parts: &mut Vec<(&str, Checksum)>, hasher: &mut Hasher) {
+        if let Some(fault) = hasher.fault.take() {
+            self.checksum_fault
+                .set(self.checksum_fault.take().or(Some(fault)));
+        }
+        parts.sort_unstable_by_key(|(name, _)| *name);
+        parts.dedup_by(|(name, sum), (kept_name, kept)| {
+            kept.0 = kept
+                .0
+                .wrapping_add(if name == kept_name { sum.0 } else { 0 });
+            name == kept_name
+        });
+    }
+
+    fn hash_parts(&self, at_any_rate: bool) -> Vec<(&str, Checksum)> {
         let types = &self.registry.types;
         let mut sums: Vec<Option<u64>> = vec![None; types.len()];
         let mut hasher = Hasher::default();
+        hasher.leaves_out_frame_timed = at_any_rate;
         let mut structure = 0;
 
         for table in self.tables.iter().filter(|table| table.len() > 0) {
@@ -96,7 +128,7 @@ impl World {
                 .zip(sums)
                 .filter_map(|(known, sum)| Some((known.lasting_name.as_str(), Checksum(sum?)))),
         );
-        parts.sort_unstable_by_key(|(name, _)| *name);
+        self.finish_parts(&mut parts, &mut hasher);
         parts
     }
 }

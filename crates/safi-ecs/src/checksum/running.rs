@@ -72,6 +72,7 @@ impl RunningChecksum {
                 hasher: Hasher::marking_skips(),
                 ..Self::default()
             };
+            self.hasher.leaves_out_frame_timed = true;
         }
         let types = &world.registry.types;
         self.parts.resize_with(types.len(), Part::default);
@@ -81,7 +82,7 @@ impl RunningChecksum {
             parts.extend(sum.map(|sum| (known.lasting_name.as_str(), sum)));
         }
         self.since = world.change_cursor();
-        parts.sort_unstable_by_key(|(name, _)| *name);
+        world.finish_parts(&mut parts, &mut self.hasher);
         parts
     }
 

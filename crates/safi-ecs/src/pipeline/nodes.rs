@@ -70,6 +70,7 @@ impl World {
         // flecs reads dots and angle brackets as paths, and a leading `#` as an id.
         let plain: String = name
             .chars()
+            .take(crate::limits::MAX_NAME_CHARS)
             .map(|c| if c.is_alphanumeric() { c } else { '_' })
             .collect();
         // SAFETY: the world is alive, and the name is checked to be free before it is set.

@@ -16,11 +16,28 @@ fn contain(work: impl FnOnce()) -> bool {
         .is_ok()
 }
 
+/// flecs runs no hook for a component without data.
+pub(super) fn stored_size<T>() -> usize {
+    match std::mem::needs_drop::<T>() {
+        true => size_of::<T>().max(align_of::<T>()),
+        false => size_of::<T>(),
+    }
+}
+
+pub(super) unsafe extern "C-unwind" fn drop_removed<T>(iter: *mut sys::ecs_iter_t) {
+    // SAFETY: flecs passes a valid iterator. A world without its context has dropped its values.
+    unsafe {
+        if !sys::ecs_get_binding_ctx((*iter).real_world).is_null() {
+            drop_values::<T>(iter);
+        }
+    }
+}
+
 pub(super) unsafe extern "C-unwind" fn drop_values<T>(iter: *mut sys::ecs_iter_t) {
     // SAFETY: flecs passes the values that it is about to forget as the hook's only field.
     let (values, count) = unsafe {
         (
-            sys::ecs_field_w_size(iter, size_of::<T>(), 0).cast::<T>(),
+            sys::ecs_field_w_size(iter, stored_size::<T>(), 0).cast::<T>(),
             (*iter).count,
         )
     };

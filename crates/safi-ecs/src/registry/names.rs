@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Registry;
-use crate::describe::short_name;
+use crate::short_name;
 
 impl Registry {
     /// The next type's short name, its name in files, and its name in checksums.
@@ -24,6 +24,16 @@ impl Registry {
             free.unwrap_or_else(|| format!("{path}#{index}"))
         };
         let name = first_free(&self.by_name, short.clone());
+        // Which of two types with one path came first may depend on a future that was abandoned.
+        if let Some(twin) = self
+            .types
+            .iter()
+            .find(|known| known.sort_key.1 == path && known.sort_key.0 == short)
+        {
+            let lasting_name = twin.lasting_name.clone();
+            self.by_name.insert(name.clone(), index);
+            return [short, name, lasting_name];
+        }
         let lasting_name = match gives_way {
             true => first_free(&self.by_name, format!("safi::{short}")),
             false => name.clone(),

@@ -50,7 +50,7 @@ impl World {
         }
     }
 
-    fn unpropagated(&self) -> Vec<(usize, usize, u64)> {
+    pub(super) fn unpropagated(&self) -> Vec<(usize, usize, u64)> {
         let types = self.registry.types.iter();
         let logs = types.filter_map(|known| Some((known.index, known.log.as_deref()?)));
         let blocks = logs.flat_map(|(index, log)| {

@@ -3,13 +3,16 @@
 mod capture;
 mod marks;
 mod meter;
+mod originals;
 mod restore;
 mod saved;
 
 use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Weak};
 
 pub use self::meter::SnapshotMeter;
+pub use self::originals::Originals;
 use self::saved::Saved;
 use crate::change_set::ChangeCursor;
 use crate::{Error, World};
@@ -75,9 +78,14 @@ impl World {
         Snapshot(saved)
     }
 
+    /// [`snapshot`](Self::snapshot), with an error by name if a component's `Clone` panics.
+    pub fn try_snapshot(&self) -> Result<Snapshot, Error> {
+        catch_unwind(AssertUnwindSafe(|| self.snapshot())).map_err(Error::from_panic)
+    }
+
     /// Puts the simulation back as it was, so that the same inputs give the same future. It rewrites
     /// only what has changed since. Derived components that it rewrites are left at their defaults
-    /// until they are next worked out.
+    /// until they are next worked out. If a `Clone` panics, that is the error, and nothing has changed.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         let saved = &snapshot.0;
         if saved.world != self.id {
@@ -89,7 +97,9 @@ impl World {
             ));
         }
         self.log_everything();
-        self.put_back(saved, self.bases.equal_at(saved));
+        let since = self.bases.equal_at(saved);
+        catch_unwind(AssertUnwindSafe(|| self.put_back(saved, since)))
+            .map_err(Error::from_panic)?;
         // A singleton that the snapshot lacks may have been reset, and not removed.
         let now = self.change_cursor();
         for known in &self.registry.types {

@@ -63,10 +63,16 @@ impl World {
     pub(super) fn put_back(&mut self, saved: &Saved, since: ChangeCursor) {
         let marks = Marks::since(self, since);
         let since = marks.as_ref().map_or_else(ChangeCursor::default, |_| since);
+        // Users' `Clone`s all run before anything changes, so a panic in one leaves the world as it was.
+        let singletons = self.singletons_to_restore(saved, since);
+        let locals = saved
+            .locals
+            .iter()
+            .map(|value| (**value).duplicate())
+            .collect();
         match &saved.flecs {
             Some(flecs) => self.restore_flecs(flecs, |world| world.restore_handles(saved, since)),
             None => {
-                // Users' `Clone`s run here, so a panic in one leaves the world as it was.
                 let plan = |table| self.plan(table, marks.as_ref());
                 let mut plans: Vec<_> = saved.tables.iter().map(plan).collect();
                 self.remove_strangers(&plans);
@@ -82,8 +88,8 @@ impl World {
             let log = self.registry.types[index].log.as_deref();
             log.inspect(|log| log.make_dirty(block, bits));
         }
-        self.restore_singletons(saved, since);
-        self.locals.restore(&saved.locals);
+        self.restore_singletons(saved, singletons);
+        self.locals.restore(locals);
         self.restore_readers(&saved.readers);
     }
 
@@ -209,7 +215,21 @@ impl World {
         self.write_logs().for_each(|log| log.renew(since, now));
     }
 
-    fn restore_singletons(&mut self, saved: &Saved, since: ChangeCursor) {
+    /// Copies of the saved singletons that have changed since, with their registry indices.
+    fn singletons_to_restore(
+        &self,
+        saved: &Saved,
+        since: ChangeCursor,
+    ) -> Vec<(usize, Box<dyn Values>)> {
+        let pairs = self.registry.types.iter().zip(&saved.singletons);
+        let changed = pairs.filter(|(known, _)| known.singleton_is_newer(since.stamp_in(self)));
+        let copies =
+            changed.filter_map(|(known, value)| Some((known.index, value.as_ref()?.duplicate())));
+        copies.collect()
+    }
+
+    fn restore_singletons(&mut self, saved: &Saved, copies: Vec<(usize, Box<dyn Values>)>) {
+        let mut copies = copies.into_iter().peekable();
         for index in 0..self.registry.types.len() {
             let known = &self.registry.types[index];
             match (
@@ -217,8 +237,11 @@ impl World {
                 known.reset_singleton,
             ) {
                 _ if known.transient => {}
-                (Some(_), _) if !known.singleton_is_newer(since.stamp_in(self)) => {}
-                (Some(value), _) => value.duplicate().into_singleton(self),
+                (Some(_), _) => {
+                    if let Some((_, value)) = copies.next_if(|(of, _)| *of == index) {
+                        value.into_singleton(self);
+                    }
+                }
                 (None, Some(reset)) => reset(self),
                 (None, _) if self.singleton_address(known).is_none() => {}
                 (None, _) => _ = self.remove_singleton_at(index),

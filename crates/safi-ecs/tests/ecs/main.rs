@@ -6,6 +6,7 @@ mod foreign;
 mod hierarchy;
 mod history;
 mod inspect;
+mod limits;
 mod pipelines;
 mod queries;
 mod systems;
