@@ -1,10 +1,10 @@
 //! Things that walk.
 
-use safi_core::ecs::{Component, Entity};
+use safi_core::ecs::{Component, Entity, serialize_added_field};
 use safi_core::glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::error::{Problem, require, require_finite, require_zero_or_more};
+use crate::error::{Problem, require, require_finite, require_positive, require_zero_or_more};
 
 /// A walker: it slides along walls, climbs slopes and steps, rides platforms, pushes dynamic
 /// bodies, and falls. Up is +Y.
@@ -26,8 +26,17 @@ pub struct Character {
     pub gravity_scale: f32,
     /// The most newtons with which it pushes a dynamic body that is in its way.
     pub push_force: f32,
+    /// In kilograms. It decides how far it gives way to a dynamic body or another character.
+    #[serde(serialize_with = "serialize_mass")]
+    pub mass: f32,
     #[serde(skip)]
     pub(crate) surroundings: Surroundings,
+}
+
+const MASS: f32 = 80.0;
+
+fn serialize_mass<S: Serializer>(mass: &f32, serializer: S) -> Result<S::Ok, S::Error> {
+    serialize_added_field(mass, &MASS, serializer)
 }
 
 /// What the last step found.
@@ -35,6 +44,7 @@ pub struct Character {
 pub(crate) struct Surroundings {
     pub(crate) ground: Option<(Entity, Vec3)>,
     pub(crate) wall: Option<(Entity, Vec3)>,
+    pub(crate) crusher: Option<Entity>,
 }
 
 impl Default for Character {
@@ -45,6 +55,7 @@ impl Default for Character {
             step_height: 0.35,
             gravity_scale: 1.0,
             push_force: 300.0,
+            mass: MASS,
             surroundings: Surroundings::default(),
         }
     }
@@ -76,6 +87,12 @@ impl Character {
         self.surroundings.wall
     }
 
+    /// The collider that has pressed more than 5 cm into it, while something else kept it from
+    /// giving way. It stays where it is, and what happens then is up to the game.
+    pub fn crushed_by(&self) -> Option<Entity> {
+        self.surroundings.crusher
+    }
+
     pub(crate) fn check(&self) -> Result<(), Problem> {
         require_finite("Character.velocity", self.velocity)?;
         let ok = (0.0..=1.55).contains(&self.max_slope_angle);
@@ -87,6 +104,7 @@ impl Character {
         )?;
         require_zero_or_more("Character.step_height", self.step_height)?;
         require_finite("Character.gravity_scale", self.gravity_scale)?;
+        require_positive("Character.mass", self.mass)?;
         require_zero_or_more("Character.push_force", self.push_force)
     }
 }

@@ -2,13 +2,14 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rapier3d::parry::shape::{Ball, Capsule, Cone, Cylinder, SharedShape, TriMeshFlags};
+use rapier3d::parry::shape::{Ball, Capsule, Cone, Cuboid, Cylinder, SharedShape, TriMeshFlags};
 use rustc_hash::FxHashMap;
 use safi_core::ecs::{Component, World};
 use safi_core::glam::Vec3;
 use safi_core::{Geometry, Shape, Triangles};
 
 use crate::error::{Amount, Problem, require, require_finite, require_zero_or_more};
+use crate::stretch::Stretch;
 
 /// How many sides stand for a circle when uneven scale makes it an ellipse.
 const SIDES: u32 = 24;
@@ -37,7 +38,7 @@ impl PartialEq for Source {
 #[derive(Clone, PartialEq)]
 pub(crate) struct Form {
     pub(crate) source: Source,
-    pub(crate) scale: Vec3,
+    pub(crate) stretch: Stretch,
 }
 
 /// The geometry made from models, so that all copies of a model, the step and the queries share it.
@@ -45,8 +46,8 @@ pub(crate) struct Form {
 #[component(transient, path = "safi::ModelForms")]
 pub(crate) struct ModelForms(Arc<Mutex<Built>>);
 
-/// The source, whether it is a hull, and the scale's bits.
-type Key = (usize, bool, [u32; 3]);
+/// The source, whether it is a hull, and the stretch's bits.
+type Key = (usize, bool, [[u32; 3]; 3]);
 
 #[derive(Default)]
 struct Built {
@@ -62,11 +63,7 @@ impl ModelForms {
             return form.build_anew();
         };
         let is_hull = matches!(form.source, Source::Hull(_));
-        let key = (
-            geometry.source_id(),
-            is_hull,
-            form.scale.to_array().map(f32::to_bits),
-        );
+        let key = (geometry.source_id(), is_hull, form.stretch.to_bits());
         let cache = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, built)) = cache.shapes.get(&key) {
             return built.clone();
@@ -90,10 +87,10 @@ impl Form {
 
     fn build_anew(&self) -> Result<SharedShape, Problem> {
         match &self.source {
-            Source::Solid(shape) => solid(*shape, self.scale),
-            Source::Points(points) => hull(points, self.scale),
-            Source::Hull(geometry) => hull(&geometry.triangles().positions, self.scale),
-            Source::Mesh(geometry) => mesh(geometry.triangles(), self.scale),
+            Source::Solid(shape) => solid(*shape, self.stretch),
+            Source::Points(points) => hull(points, self.stretch),
+            Source::Hull(geometry) => hull(&geometry.triangles().positions, self.stretch),
+            Source::Mesh(geometry) => mesh(geometry.triangles(), self.stretch),
         }
     }
 }
@@ -108,13 +105,14 @@ fn require_size(size: Vec3) -> Result<(), Problem> {
     )
 }
 
-pub(crate) fn solid(shape: Shape, scale: Vec3) -> Result<SharedShape, Problem> {
-    let scale = scale.abs();
+pub(crate) fn solid(shape: Shape, stretch: Stretch) -> Result<SharedShape, Problem> {
+    let scale = stretch.scale.abs();
     let size = shape.size() * scale;
     require_size(size)?;
     let half = size / 2.0;
     let alike = |a: f32, b: f32| (a - b).abs() <= 1e-5 * a;
-    let round = alike(scale.x, scale.z);
+    let round = !stretch.is_sheared() && alike(scale.x, scale.z);
+    let upside_down = stretch.scale.y < 0.0;
     let even = round && alike(scale.x, scale.y);
     let (corners, _) = match shape {
         Shape::Sphere { .. } if even => return Ok(SharedShape::ball(half.x)),
@@ -128,23 +126,25 @@ pub(crate) fn solid(shape: Shape, scale: Vec3) -> Result<SharedShape, Problem> {
         }
         Shape::Cylinder { .. } if round => return Ok(SharedShape::cylinder(half.y, half.x)),
         Shape::Cylinder { radius, height } => Cylinder::new(height / 2.0, radius).to_trimesh(SIDES),
-        Shape::Cone { .. } if round => return Ok(SharedShape::cone(half.y, half.x)),
+        Shape::Cone { .. } if round && !upside_down => {
+            return Ok(SharedShape::cone(half.y, half.x));
+        }
         Shape::Cone { radius, height } => Cone::new(height / 2.0, radius).to_trimesh(SIDES),
+        _ if stretch.is_sheared() => Cuboid::new(shape.size() / 2.0).to_trimesh(),
         _ => return Ok(SharedShape::cuboid(half.x, half.y, half.z)),
     };
-    hull(&corners, scale)
+    hull(&corners, stretch)
 }
 
-fn scaled(points: &[Vec3], scale: Vec3) -> Result<Vec<Vec3>, Problem> {
-    let scale_one = |point: &Vec3| {
-        require_finite("a corner of its collider", *point * scale).map(|()| *point * scale)
-    };
-    points.iter().map(scale_one).collect()
+fn scaled(points: &[Vec3], stretch: Stretch) -> Result<Vec<Vec3>, Problem> {
+    let points = points.iter().map(|point| stretch.apply(*point));
+    let checked = |point| require_finite("a corner of its collider", point).map(|()| point);
+    points.map(checked).collect()
 }
 
-fn hull(points: &[Vec3], scale: Vec3) -> Result<SharedShape, Problem> {
+fn hull(points: &[Vec3], stretch: Stretch) -> Result<SharedShape, Problem> {
     let flat = || Problem::new("its convex collider needs four points that are not in one plane");
-    let points = scaled(points, scale)?;
+    let points = scaled(points, stretch)?;
     if !has_volume(&points) {
         return Err(flat());
     }
@@ -175,8 +175,8 @@ fn has_volume(points: &[Vec3]) -> bool {
         > 1e-5 * span.length()
 }
 
-fn mesh(triangles: Triangles, scale: Vec3) -> Result<SharedShape, Problem> {
-    let positions = scaled(&triangles.positions, scale)?;
+fn mesh(triangles: Triangles, stretch: Stretch) -> Result<SharedShape, Problem> {
+    let positions = scaled(&triangles.positions, stretch)?;
     let mut indices = triangles.indices;
     if let Some(index) = indices
         .iter()

@@ -39,6 +39,7 @@ mod scan;
 mod settings;
 mod simulation;
 mod solid;
+mod stretch;
 
 pub use body::{Body, BodyKind};
 pub use character::Character;

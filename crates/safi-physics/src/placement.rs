@@ -11,23 +11,24 @@ use safi_core::ecs::{Entity, World};
 use safi_core::glam::{Quat, Vec3};
 
 use crate::error::{Problem, require, require_finite};
+use crate::stretch::Stretch;
 use crate::{Body, BodyKind, Character};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement {
     pub(crate) position: Vec3,
     pub(crate) rotation: Quat,
-    pub(crate) scale: Vec3,
+    pub(crate) stretch: Stretch,
 }
 
 impl Placement {
-    pub(crate) const IDENTITY: Self = Self::scaled(Vec3::ONE);
+    pub(crate) const IDENTITY: Self = Self::stretched(Stretch::NONE);
 
-    const fn scaled(scale: Vec3) -> Self {
+    const fn stretched(stretch: Stretch) -> Self {
         Self {
             position: Vec3::ZERO,
             rotation: Quat::IDENTITY,
-            scale,
+            stretch,
         }
     }
 
@@ -36,28 +37,22 @@ impl Placement {
         transform.map_or(Self::IDENTITY, |transform| Self {
             position: transform.position,
             rotation: transform.rotation,
-            scale: transform.scale,
+            stretch: Stretch::scaled(transform.scale),
         })
     }
 
-    /// Where a child with that local placement is. A shear, which no collider can take, is dropped.
+    /// Where a child with that local placement is.
     pub(crate) fn then(&self, local: &Self) -> Self {
-        let inherited = if self.scale == Vec3::splat(self.scale.x) {
-            self.scale
-        } else {
-            let along = |axis: Vec3| (self.scale * (local.rotation * axis)).length();
-            Vec3::new(along(Vec3::X), along(Vec3::Y), along(Vec3::Z)).copysign(self.scale)
-        };
         Self {
             position: self.point(local.position),
-            rotation: self.rotation * local.rotation,
-            scale: inherited * local.scale,
+            rotation: self.rotation * self.stretch.mirror(local.rotation),
+            stretch: self.stretch.then(local.rotation, local.stretch.scale),
         }
     }
 
     #[inline]
     pub(crate) fn point(&self, local: Vec3) -> Vec3 {
-        self.position + self.rotation * (self.scale * local)
+        self.position + self.rotation * self.stretch.apply(local)
     }
 
     pub(crate) fn pose(&self) -> Pose {
@@ -73,8 +68,8 @@ impl Placement {
     pub(crate) fn localize(&self, pose: &Pose) -> (Vec3, Quat) {
         let undo = self.rotation.normalize().inverse();
         (
-            undo * (pose.translation - self.position) / self.scale,
-            undo * pose.rotation,
+            self.stretch.undo(undo * (pose.translation - self.position)),
+            self.stretch.mirror(undo * pose.rotation),
         )
     }
 
@@ -82,13 +77,10 @@ impl Placement {
         require_finite("its position", self.position)?;
         let unit = (0.5..2.0).contains(&self.rotation.length_squared());
         require(unit, "its rotation", self.rotation, "a unit quaternion")?;
-        require_finite("its scale", self.scale)?;
-        require(
-            self.scale.abs().min_element() > 0.0,
-            "its scale",
-            self.scale,
-            "other than zero",
-        )
+        let scale = self.stretch.scale;
+        require_finite("its scale", scale)?;
+        let has_size = scale.abs().min_element() > 0.0;
+        require(has_size, "its scale", scale, "other than zero")
     }
 }
 
@@ -108,6 +100,10 @@ pub(crate) struct Located {
 }
 
 impl Located {
+    pub(crate) fn is_on_moving_body(&self) -> bool {
+        (self.attachment).is_some_and(|attachment| attachment.kind != BodyKind::Fixed)
+    }
+
     #[inline]
     fn new(
         parent: Option<&Self>,
@@ -120,7 +116,7 @@ impl Located {
             Some(kind) => Some(Attachment {
                 body: entity,
                 kind,
-                placement: Placement::scaled(placement.scale),
+                placement: Placement::stretched(placement.stretch),
             }),
             None => parent
                 .and_then(|parent| parent.attachment)

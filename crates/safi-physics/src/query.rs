@@ -11,7 +11,7 @@ use safi_core::glam::Vec3;
 use safi_core::{Shape, Transform};
 
 use crate::index::{Entry, Index};
-use crate::near_part::with_near_part;
+use crate::near_part::least_in_near_part;
 use crate::placement::Placement;
 use crate::simulation::Simulation;
 use crate::solid::Solid;
@@ -198,7 +198,7 @@ impl<'w> Physics<'w> {
             max_distance,
             filter,
             |pose, shape| {
-                with_near_part(pose, &**shape.shape()?, &swept, |pose, shape| {
+                let first = least_in_near_part(pose, &**shape.shape()?, &swept, |pose, shape| {
                     let hit = query::cast_shapes(
                         pose,
                         Vec3::ZERO,
@@ -209,12 +209,14 @@ impl<'w> Physics<'w> {
                         options,
                     )
                     .ok()??;
-                    Some(Impact {
+                    let impact = Impact {
                         distance: hit.time_of_impact,
                         point: pose * hit.witness1,
                         normal: pose.rotation * hit.normal1,
-                    })
-                })
+                    };
+                    Some((impact.distance, impact))
+                });
+                first.map(|(_, impact)| impact)
             },
         )
     }
@@ -226,10 +228,11 @@ impl<'w> Physics<'w> {
         };
         let bounds = probe.compute_aabb(&at);
         self.collect(bounds, filter, |pose, shape| {
-            let test = with_near_part(pose, &**shape, &bounds, |pose, shape| {
-                query::intersection_test(pose, shape, &at, &*probe).ok()
-            });
-            test.is_some_and(|test| test.intersecting)
+            let test = |pose: &Pose, shape: &dyn rapier3d::prelude::Shape| {
+                let test = query::intersection_test(pose, shape, &at, &*probe).ok()?;
+                test.intersecting.then_some((0.0, ()))
+            };
+            least_in_near_part(pose, &**shape, &bounds, test).is_some()
         })
     }
 
@@ -355,5 +358,8 @@ fn hit_by_ray(ray: &Ray, max_distance: f32, pose: &Pose, solid: &Solid) -> Optio
 fn probe(shape: Shape, place: &Transform) -> Option<(Pose, SharedShape)> {
     let placement = Placement::of(Some(place));
     placement.check().ok()?;
-    Some((placement.pose(), form::solid(shape, placement.scale).ok()?))
+    Some((
+        placement.pose(),
+        form::solid(shape, placement.stretch).ok()?,
+    ))
 }

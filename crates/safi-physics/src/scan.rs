@@ -30,7 +30,7 @@ impl Found<'_> {
 
     /// Whether the solver never moves it: it has no body, or a fixed one.
     pub(crate) fn is_still(&self) -> bool {
-        (self.located.attachment).is_none_or(|attachment| attachment.kind == BodyKind::Fixed)
+        !self.located.is_on_moving_body()
     }
 }
 
@@ -146,18 +146,18 @@ fn find<'w>(world: &World, locator: &mut Locator, parts: Parts<'w>) -> Option<Fo
         }
         ColliderShape::Cone { radius, height } => Source::Solid(Shape::cone(radius, height)),
     };
-    let scale = located
+    let stretch = located
         .attachment
         .map_or(located.placement, |attachment| attachment.placement)
-        .scale;
+        .stretch;
     // Scaling to nothing is how an animation hides a part. A body of no size is a mistake.
-    if scale == Vec3::ZERO && body.is_none() && character.is_none() {
+    if stretch.scale == Vec3::ZERO && body.is_none() && character.is_none() {
         return None;
     }
     Some(Found {
         entity,
         collider,
-        form: Form { source, scale },
+        form: Form { source, stretch },
         located,
     })
 }

@@ -3,14 +3,19 @@
 //! Nothing else changes the solver's state. If an edit reached it between steps, the order of its
 //! handles, and so its rounding, would depend on the frame rate.
 
+mod blows;
 mod bodies;
+mod bullets;
 mod characters;
 mod colliders;
 mod contacts;
+mod dispatcher;
+mod heaps;
 mod joints;
 mod nearby;
 mod reach;
 mod results;
+mod seams;
 mod upright;
 mod walk;
 
@@ -71,6 +76,7 @@ impl Simulation {
                 + most_pairs * MAP_PER_PAIR
                 + state.reaches.as_ref().map_or(0, Reaches::heap_bytes)
                 + pairs * (size_of::<rapier::ContactPair>() + POINTS_PER_PAIR)
+                + state.seams.heap_bytes()
                 + state.bodies.heap_bytes()
                 + state.colliders.heap_bytes()
                 + state.joints.heap_bytes()
@@ -95,6 +101,13 @@ pub(crate) struct State {
     awake: Vec<Entity>,
     /// The bodies that the game has changed since then.
     stirred: Vec<Entity>,
+    /// The moving bodies that the game has put elsewhere in this step.
+    jumped: Vec<rapier::RigidBodyHandle>,
+    seams: seams::Seams,
+    /// Whether any body has had `ccd`.
+    has_bullets: bool,
+    /// Whether there is a heap of bodies, of which the log has been told.
+    has_heap: bool,
     /// `None` until the world first has more than a few still colliders.
     reaches: Option<Reaches>,
     /// These have left the mirrors, and are yet to leave the solver.
@@ -110,7 +123,7 @@ pub(crate) struct State {
     removed: Vec<(rapier::ColliderHandle, contacts::Side)>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Solver {
     islands: rapier::IslandManager,
     broad_phase: rapier::BroadPhaseBvh,
@@ -121,6 +134,22 @@ struct Solver {
     multibodies: rapier::MultibodyJointSet,
     soft_bodies: rapier::SoftBodySet,
     ccd: rapier::CCDSolver,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self {
+            islands: Default::default(),
+            broad_phase: Default::default(),
+            narrow_phase: rapier::NarrowPhase::with_query_dispatcher(dispatcher::Dispatcher),
+            bodies: Default::default(),
+            colliders: Default::default(),
+            joints: Default::default(),
+            multibodies: Default::default(),
+            soft_bodies: Default::default(),
+            ccd: Default::default(),
+        }
+    }
 }
 
 impl Solver {
@@ -170,7 +199,12 @@ impl State {
         Index::refresh_stills(world);
         self.read(world, &mut scratch.changes, dt)?;
         if !self.is_empty() {
+            let starts = self.starts_of_travel();
             *contacts = self.solve(world, &mut scratch.pipeline, dt);
+            self.stop_bullets(&starts);
+            self.share_blows(world, dt);
+            self.find_seams();
+            self.warn_of_heap(world);
         }
         self.write_bodies(world, &mut scratch.moved);
         self.move_characters(world, &mut scratch.moved, dt);
@@ -190,11 +224,22 @@ impl State {
         let result = self.check_quarantine(world, &scratch.pipeline);
         if self.is_empty() && self.joints.is_empty() && self.most[1] > FEW_STILLS {
             // A solver never gives back room, and every snapshot would copy it.
-            (self.solver, self.most, self.world_body) = Default::default();
+            (self.solver, self.most, self.world_body, self.seams) = Default::default();
             self.reaches = self.reaches.as_ref().map(|_| Reaches::default());
             scratch.pipeline = Default::default();
         }
         result
+    }
+
+    fn scene<'a>(&'a self, filter: rapier::QueryFilter<'a>) -> rapier::QueryPipeline<'a> {
+        let solver = &self.solver;
+        let dispatcher = solver.narrow_phase.query_dispatcher();
+        (solver.broad_phase).as_query_pipeline(
+            dispatcher,
+            &solver.bodies,
+            &solver.colliders,
+            filter,
+        )
     }
 
     /// Whether the solver has nothing to do.
@@ -277,7 +322,7 @@ impl State {
                 &mut solver.multibodies,
                 &mut solver.soft_bodies,
                 &mut solver.ccd,
-                &(),
+                &self.seams,
                 &collector,
             );
         });

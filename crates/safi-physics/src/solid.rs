@@ -6,9 +6,9 @@ use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::query::{Ray, RayIntersection};
 use rapier3d::prelude::{Pose, SharedShape};
 use safi_core::ecs::World;
-use safi_core::glam::Vec3;
 
 use crate::form::{Form, ModelForms, Source};
+use crate::stretch::Stretch;
 
 #[derive(Clone)]
 pub(crate) enum Solid {
@@ -28,12 +28,13 @@ pub(crate) struct ScaledMesh {
 impl Solid {
     /// `None` if the form cannot be simulated.
     pub(crate) fn new(world: &World, form: &Form) -> Option<Self> {
-        if !matches!(form.source, Source::Mesh(_)) || form.scale == Vec3::ONE {
+        let is_scaled = form.stretch != Stretch::NONE && !form.stretch.is_sheared();
+        if !(is_scaled && matches!(form.source, Source::Mesh(_))) {
             return form.build(world).ok().map(Self::Exact);
         }
         let unscaled = Form {
             source: form.source.clone(),
-            scale: Vec3::ONE,
+            stretch: Stretch::NONE,
         };
         let mesh = Self::Scaled(Arc::new(ScaledMesh {
             unscaled: unscaled.build(world).ok()?,
@@ -49,7 +50,7 @@ impl Solid {
             Self::Exact(shape) => shape.compute_aabb(pose),
             Self::Scaled(mesh) => {
                 let bounds = mesh.unscaled.compute_local_aabb();
-                bounds.scaled(mesh.form.scale).transform_by(pose)
+                bounds.scaled(mesh.form.stretch.scale).transform_by(pose)
             }
         }
     }
@@ -59,7 +60,7 @@ impl Solid {
             Self::Exact(shape) => return shape.cast_ray_and_get_normal(pose, ray, most, true),
             Self::Scaled(mesh) => mesh,
         };
-        let (local, scale) = (ray.inverse_transform_by(pose), mesh.form.scale);
+        let (local, scale) = (ray.inverse_transform_by(pose), mesh.form.stretch.scale);
         // The direction is scaled too, so distances along it stay what they were.
         let unscaled = Ray::new(local.origin / scale, local.dir / scale);
         let mut hit = (mesh.unscaled).cast_local_ray_and_get_normal(&unscaled, most, true)?;

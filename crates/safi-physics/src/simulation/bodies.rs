@@ -30,6 +30,8 @@ pub(super) struct Slot {
     pub(super) stirred: bool,
     /// How far its colliders extend from its origin, if that has been worked out.
     pub(super) radius: Option<f32>,
+    /// Whether it is a character, whose mass is then that of `body`.
+    pub(super) walks: bool,
     /// Only a character has one.
     pub(super) footing: Option<Box<Footing>>,
 }
@@ -111,17 +113,32 @@ impl State {
         }
         wanted.sort_unstable_by_key(|wanted| wanted.0);
         for (_, entity, transform, body) in wanted {
-            self.read_body(entity, body, transform, above(entity), false)
+            let has_jumped = || is_under_a_jump(world, entity);
+            self.read_body(entity, body, transform, above(entity), false, has_jumped)
                 .map_err(|problem| problem.of(world, entity))?;
         }
-        let kinematic = Body::kinematic();
         for (entity, transform, character) in &characters {
+            let body = Body::kinematic().with_mass(character.mass);
+            let above = self
+                .left_behind(world, entity, transform)
+                .or_else(|| above(entity));
             character
                 .check()
-                .and_then(|()| self.read_body(entity, &kinematic, transform, above(entity), true))
+                .and_then(|()| self.read_body(entity, &body, transform, above, true, || false))
                 .map_err(|problem| problem.of(world, entity))?;
         }
         Ok(())
+    }
+
+    /// Where a character's parent was, if that is on a body which has only travelled since. The
+    /// character is not moved along, as it would not be without a parent.
+    fn left_behind(&self, world: &World, entity: Entity, own: &Transform) -> Option<Placement> {
+        let (parent, then, position) = self.bodies.get(entity)?.footing.as_ref()?.aboard?;
+        let has_jumped =
+            |above| (self.bodies.get(above)).is_some_and(|slot| self.jumped.contains(&slot.handle));
+        let hierarchy = world.hierarchy();
+        let is_same = hierarchy.parent(entity) == Some(parent) && own.position == position;
+        (is_same && !hierarchy.ancestors(entity).any(has_jumped)).then_some(then)
     }
 
     /// Whether a body can stay out of the solver until a collider or a joint needs it.
@@ -165,12 +182,18 @@ impl State {
         transform: &Transform,
         above: Option<Placement>,
         walks: bool,
+        is_under_a_jump: impl FnOnce() -> bool,
     ) -> Result<(), Problem> {
         let (placement, parented) = (placed(transform, above), above.is_some());
         let Some(slot) = self.bodies.get_mut(entity) else {
-            return self.add_body(entity, body, placement, parented);
+            self.add_body(entity, body, placement, parented)?;
+            self.bodies
+                .get_mut(entity)
+                .into_iter()
+                .for_each(|slot| slot.walks = walks);
+            return Ok(());
         };
-        slot.parented = parented;
+        (slot.parented, slot.walks) = (parented, walks);
         if (slot.body != *body || slot.placement != placement)
             && !std::mem::replace(&mut slot.stirred, true)
         {
@@ -178,7 +201,8 @@ impl State {
         }
         if slot.body != *body {
             body.check()?;
-            configure(&mut self.solver.bodies[slot.handle], body);
+            configure(&mut self.solver.bodies[slot.handle], body, Some(&slot.body));
+            self.has_bullets |= body.ccd;
             slot.reshaped |=
                 (slot.body.mass, slot.body.mass_offset) != (body.mass, body.mass_offset);
             slot.pushed = body.requests != Requests::default();
@@ -188,7 +212,7 @@ impl State {
             placement.check()?;
             let travels = match body.kind {
                 _ if walks => slot.placement.position == placement.position,
-                BodyKind::Kinematic => !body.requests.teleport,
+                BodyKind::Kinematic => !(body.requests.teleport || parented && is_under_a_jump()),
                 BodyKind::Dynamic | BodyKind::Fixed => false,
             };
             let solved = &mut self.solver.bodies[slot.handle];
@@ -197,6 +221,10 @@ impl State {
             } else {
                 solved.set_position(placement.pose(), true);
                 slot.teleported = body.kind != BodyKind::Fixed;
+                self.jumped.extend(slot.teleported.then_some(slot.handle));
+            }
+            if body.kind != BodyKind::Dynamic && !walks {
+                self.seams.note_body(slot.handle, travels);
             }
             slot.placement = placement;
         }
@@ -218,7 +246,8 @@ impl State {
             // Otherwise wheels and marbles cannot turn more than 45° in a step.
             .allow_fast_rotation(true)
             .build();
-        configure(&mut solved, body);
+        configure(&mut solved, body, None);
+        self.has_bullets |= body.ccd;
         let slot = Slot {
             handle: self.solver.bodies.insert(solved),
             body: *body,
@@ -230,6 +259,7 @@ impl State {
             asleep: false,
             stirred: true,
             radius: None,
+            walks: false,
             footing: None,
         };
         self.bodies.set(entity, slot);
@@ -282,6 +312,16 @@ impl State {
     }
 }
 
+/// Whether a body above it skips its travel in this step.
+fn is_under_a_jump(world: &World, entity: Entity) -> bool {
+    let skips = |above| {
+        world
+            .get::<Body>(above)
+            .is_some_and(|body| body.requests.teleport)
+    };
+    world.hierarchy().ancestors(entity).any(skips)
+}
+
 #[inline]
 fn placed(transform: &Transform, above: Option<Placement>) -> Placement {
     let local = Placement::of(Some(transform));
@@ -296,7 +336,7 @@ fn solver_type(kind: BodyKind) -> RigidBodyType {
     }
 }
 
-fn configure(solved: &mut rapier::RigidBody, body: &Body) {
+fn configure(solved: &mut rapier::RigidBody, body: &Body, before: Option<&Body>) {
     let locks = body.lock_position.into_iter().chain(body.lock_rotation);
     let locks = locks
         .enumerate()
@@ -306,7 +346,13 @@ fn configure(solved: &mut rapier::RigidBody, body: &Body) {
         |velocity: Vec3, locked: [bool; 3]| Vec3::select(locked.into(), Vec3::ZERO, velocity);
     solved.set_body_type(solver_type(body.kind), true);
     solved.set_locked_axes(LockedAxes::from_bits_truncate(locks), true);
-    solved.set_linvel(free(body.velocity, body.lock_position), true);
+    // The solver's velocity also holds a character's shove, which came after the last results.
+    let is_kept =
+        |before: &Body| (before.kind, before.velocity) == (BodyKind::Dynamic, body.velocity);
+    let velocity = before
+        .filter(|before| is_kept(before))
+        .map_or(body.velocity, |_| solved.linvel());
+    solved.set_linvel(free(velocity, body.lock_position), true);
     solved.set_angvel(free(body.angular_velocity, body.lock_rotation), true);
     solved.set_gravity_scale(body.gravity_scale, true);
     solved.set_linear_damping(body.damping);

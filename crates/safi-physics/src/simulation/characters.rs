@@ -6,20 +6,38 @@ use safi_core::ecs::{ChangeSet, Entity, Tracked, World};
 use safi_core::glam::{Quat, Vec3};
 
 use super::State;
+use super::blows::GRIP;
 use super::contacts::Side;
+use super::nearby::{Firmness, Nearby};
 use super::results::write_pose;
-use super::walk::{Obstacle, Walker};
+use super::walk::{Obstacle, Pin, Walker};
 use crate::Character;
 use crate::character::Surroundings;
-use crate::placement::Locator;
+use crate::placement::{Locator, Placement};
+
+/// A body with less than this share of a character's mass never moves it.
+const LIGHT: f32 = 0.1;
+/// A collider without a moving body carries a character this far in one step, and no farther.
+const LONGEST_NUDGE: f32 = 1.0;
+/// Ground that gains this many metres a second in one step has been put elsewhere.
+const SUDDEN: f32 = 10.0;
 
 /// What a character carries over from its last step.
 #[derive(Clone, Default)]
 pub(super) struct Footing {
     /// What it stood on, and that collider's pose then.
-    ground: Option<(Obstacle, rapier::Pose)>,
+    pub(super) ground: Option<(Obstacle, rapier::Pose)>,
     /// The level velocity of the ground that it last stood on, which it keeps in the air.
     pub(super) carried: Vec3,
+    /// How fast that ground seemed to move, even if it had only been put elsewhere.
+    ground_speed: Option<f32>,
+    /// The level velocity that blows have given it.
+    pub(super) knocked: Vec3,
+    /// The normal of the wall that it was knocked against.
+    pub(super) braced: Option<Vec3>,
+    pins: Vec<Pin>,
+    /// Its parent, where that was, and its own position in it.
+    pub(super) aboard: Option<(Entity, Placement, Vec3)>,
 }
 
 /// The result of one character's step.
@@ -28,6 +46,7 @@ struct Stride {
     turn: Quat,
     footing: Footing,
     wall: Option<Obstacle>,
+    crusher: Option<rapier::ColliderHandle>,
 }
 
 impl State {
@@ -44,6 +63,7 @@ impl State {
                 self.reread.push(entity);
             }
         }
+        self.jumped.clear();
     }
 
     fn move_character(
@@ -64,17 +84,15 @@ impl State {
                 Tracked::restart_diff(&mut transform);
             }
         }
+        let parent_then = kept.aboard.map(|(_, placement, _)| placement);
         let stride = self.stride(entity, handle, &mut character, &kept, dt);
         *kept = stride.footing;
-        let describe = |obstacle: &Obstacle| {
-            (
-                Side::of(&self.solver.colliders[obstacle.collider]).entity,
-                obstacle.surface,
-            )
-        };
+        let entity_of = |collider| Side::of(&self.solver.colliders[collider]).entity;
+        let describe = |obstacle: &Obstacle| (entity_of(obstacle.collider), obstacle.surface);
         character.surroundings = Surroundings {
             ground: kept.ground.as_ref().map(|(ground, _)| describe(ground)),
             wall: stride.wall.as_ref().map(describe),
+            crusher: stride.crusher.map(entity_of),
         };
         if let Some(wall) = stride.wall {
             self.shove(&wall, &character, dt);
@@ -82,17 +100,84 @@ impl State {
         if let Some(component) = world.get_mut::<Character>(entity) {
             *component = character;
         }
-        let Some(slot) = self.bodies.get_mut(entity) else {
-            return;
-        };
-        slot.footing = Some(kept);
-        if stride.travel != Vec3::ZERO || stride.turn != Quat::IDENTITY {
+        let mut locator = Locator::default();
+        let parent = world.hierarchy().parent(entity);
+        let above = parent.map(|parent| (parent, locator.locate(world, parent)));
+        let vehicle = above.filter(|(_, above)| above.is_on_moving_body());
+        let has_moved = stride.travel != Vec3::ZERO || stride.turn != Quat::IDENTITY;
+        // Its `Transform` counts from its parent, and must undo that one's move.
+        if has_moved || vehicle.is_some_and(|(_, now)| Some(now.placement) != parent_then) {
             pose.translation += stride.travel;
             pose.rotation = stride.turn * pose.rotation;
-            let placement = write_pose(world, &mut Locator::default(), entity, &pose);
+            let placement = write_pose(world, &mut locator, entity, &pose);
             self.note_placement(entity, placement);
             self.solver.bodies[handle].set_next_kinematic_position(pose);
         }
+        kept.aboard = vehicle.map(|(parent, now)| {
+            let own = Placement::of(world.get(entity));
+            (parent, now.placement, own.position)
+        });
+        if let Some(slot) = self.bodies.get_mut(entity) {
+            slot.footing = Some(kept);
+        }
+    }
+
+    /// How firm a collider is, and by what share of an overlap a character of this mass gives way.
+    fn weigh(&self, collider: &rapier::Collider, mass: f32) -> (Firmness, f32) {
+        let body = collider.parent().map(|body| &self.solver.bodies[body]);
+        let Some(body) = body.filter(|body| !body.is_fixed()) else {
+            return (Firmness::Fixed, 1.0);
+        };
+        let share = |other: f32| other / (other + mass);
+        match self.bodies.get(Side::of(collider).body) {
+            _ if body.is_dynamic() && body.mass() < LIGHT * mass => (Firmness::Loose, 0.0),
+            _ if body.is_dynamic() => (Firmness::Loose, share(body.mass())),
+            // Each sees the other where it was a step ago, so equals both go all the way.
+            Some(slot) if slot.walks => (Firmness::Loose, (2.0 * share(slot.body.mass)).min(1.0)),
+            _ => (Firmness::Kinematic, 1.0),
+        }
+    }
+
+    /// Moves the walker with what it stood on, and returns that ground as it is now.
+    fn ride(
+        &self,
+        walker: &mut Walker,
+        last: &Footing,
+        stride: &mut Stride,
+        dt: f32,
+    ) -> Option<Obstacle> {
+        let (stood_on, then) = last.ground?;
+        let collider = self.solver.colliders.get(stood_on.collider)?;
+        let footing = &mut stride.footing;
+        (footing.carried, footing.ground_speed) = (Vec3::ZERO, Some(0.0));
+        if *collider.position() == then {
+            return Some(stood_on);
+        }
+        let moved = collider.position() * then.inverse();
+        let shift = moved * stood_on.point - stood_on.point;
+        let body = (collider.parent()).filter(|body| !self.solver.bodies[*body].is_fixed());
+        let has_jumped = match body {
+            Some(body) => self.jumped.contains(&body),
+            None => shift.length() > LONGEST_NUDGE,
+        };
+        if has_jumped {
+            return None;
+        }
+        let held_back = walker.ride(shift, stood_on.collider).unwrap_or_default();
+        let (velocity, before) = (shift.with_y(0.0) / dt, last.ground_speed);
+        // Only a speed that the ground has had for two steps is passed on, unless it is a body's.
+        let (slack, unknown) = body.map_or((0.0, 0.0), |_| (SUDDEN, f32::INFINITY));
+        let before = before.unwrap_or(unknown);
+        let is_sudden = velocity.length() > before + slack;
+        let kept = velocity.clamp_length_max(if is_sudden { before } else { f32::INFINITY });
+        footing.carried = kept - held_back.with_y(0.0) * kept.dot(held_back).min(0.0);
+        footing.ground_speed = Some(velocity.length());
+        let ahead = moved.rotation * Vec3::Z;
+        stride.turn = Quat::from_rotation_y(ahead.x.atan2(ahead.z));
+        Some(Obstacle {
+            point: stood_on.point + shift,
+            ..stood_on
+        })
     }
 
     fn stride(
@@ -110,6 +195,7 @@ impl State {
             turn: Quat::IDENTITY,
             footing: Footing::default(),
             wall: None,
+            crusher: None,
         };
         let Some(handle) = self.colliders.get(entity).map(|slot| slot.handle) else {
             stride.travel = (character.velocity + Vec3::Y * fall / 2.0) * dt;
@@ -121,46 +207,27 @@ impl State {
             .exclude_sensors()
             .exclude_rigid_body(body)
             .groups(own.collision_groups());
-        let dispatcher = solver.narrow_phase.query_dispatcher();
-        let scene = solver.broad_phase.as_query_pipeline(
-            dispatcher,
-            &solver.bodies,
-            &solver.colliders,
-            filter,
-        );
-        let mut walker = Walker::new(scene, handle, character);
+        let mass = character.mass;
+        let weigh = |collider: &rapier::Collider| self.weigh(collider, mass);
+        let nearby = Nearby::new(self.scene(filter), &weigh);
+        let mut walker = Walker::new(nearby, handle, character, last.pins.clone());
 
-        let mut carried = last.carried;
-        let mut ground = None;
-        if let Some((stood_on, then)) = last.ground
-            && let Some(now) = solver
-                .colliders
-                .get(stood_on.collider)
-                .map(rapier::Collider::position)
-        {
-            ground = Some(stood_on);
-            carried = Vec3::ZERO;
-            if *now != then {
-                let moved = now * then.inverse();
-                let shift = moved * stood_on.point - stood_on.point;
-                walker.ride(shift, stood_on.collider);
-                ground = Some(Obstacle {
-                    point: stood_on.point + shift,
-                    ..stood_on
-                });
-                carried = shift.with_y(0.0) / dt;
-                let ahead = moved.rotation * Vec3::Z;
-                stride.turn = Quat::from_rotation_y(ahead.x.atan2(ahead.z));
-            }
-        }
+        stride.footing.carried = last.carried;
+        let ground = self.ride(&mut walker, last, &mut stride, dt);
+        walker.ground = ground.map(|ground| ground.collider);
         walker.separate();
 
-        let drift = if ground.is_some() {
-            Vec3::ZERO
-        } else {
-            carried
+        let (drift, knocked) = match ground {
+            Some(_) => (Vec3::ZERO, last.knocked.move_towards(Vec3::ZERO, GRIP * dt)),
+            None => (stride.footing.carried, last.knocked),
         };
         let ground = ground.filter(|_| character.velocity.y <= 0.0 && fall <= 0.0);
+        if knocked != Vec3::ZERO {
+            let wall = walker.reel(knocked * dt, ground.as_ref());
+            let braced = wall.map(|wall| wall.normal.with_y(0.0).normalize_or_zero());
+            let lost = braced.map_or(Vec3::ZERO, |normal| normal * knocked.dot(normal).min(0.0));
+            (stride.footing.knocked, stride.footing.braced) = (knocked - lost, braced);
+        }
         stride.wall = walker.walk(
             (character.velocity + drift).with_y(0.0) * dt,
             ground.as_ref(),
@@ -182,7 +249,8 @@ impl State {
         walker.separate();
         stride.travel = walker.position() - own.translation();
         let ground = landed.map(|ground| (ground, *solver.colliders[ground.collider].position()));
-        stride.footing = Footing { ground, carried };
+        (stride.footing.ground, stride.footing.pins) = (ground, walker.pins);
+        stride.crusher = walker.crusher;
         stride
     }
 

@@ -60,6 +60,7 @@ impl State {
                         && (gone.value.body).is_some_and(|body| !world.contains(body)) =>
                 {
                     self.removed.push((gone.value.handle, Side::of(collider)));
+                    self.seams.forget(gone.value.handle);
                 }
                 _ => self.remove_collider(&gone.value),
             }
@@ -140,6 +141,7 @@ impl State {
             }
         };
         self.mark_reshaped(body);
+        self.seams.note_collider(handle);
         let slot = Slot {
             handle,
             collider: found.collider.clone(),
@@ -192,6 +194,7 @@ impl State {
         if let Some(removed) = colliders.remove(slot.handle, islands, bodies, soft_bodies, true) {
             self.removed.push((slot.handle, Side::of(&removed)));
         }
+        self.seams.forget(slot.handle);
         self.mark_reshaped(slot.body);
     }
 

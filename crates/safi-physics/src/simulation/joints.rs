@@ -2,6 +2,8 @@
 //!
 //! The solver is never asked to wake a joint's bodies: it would do so in the order of a hash set.
 
+use std::f32::consts::{PI, TAU};
+
 use rapier3d::prelude as rapier;
 use rapier3d::prelude::{GenericJoint, JointAxesMask, JointAxis, MotorModel};
 use safi_core::ecs::{Entity, World};
@@ -11,10 +13,13 @@ use super::State;
 use crate::error::Problem;
 use crate::mirror::oldest_first;
 use crate::placement::{Locator, Placement};
+use crate::stretch::Stretch;
 use crate::{Joint, JointKind, Motor, PhysicsError};
 
 /// A speed motor's force for each unit of speed that it is off, so high that `max_force` decides.
 const MOTOR_GAIN: f32 = 1e6;
+/// The widest limits that a hinge has in the solver, which cannot tell one turn from the next.
+const WIDEST: f32 = 1.5 * PI;
 
 #[derive(Clone)]
 pub(super) struct Slot {
@@ -23,6 +28,8 @@ pub(super) struct Slot {
     /// The target's body and then its own, as in `frames`.
     bodies: [Entity; 2],
     frames: [rapier::Pose; 2],
+    /// How far a hinge has turned since it was made, whole turns included.
+    angle: f32,
 }
 
 impl State {
@@ -37,6 +44,9 @@ impl State {
         for (entity, joint) in joints.iter().filter(|(_, joint)| holds(joint)) {
             self.read_joint(world, &mut locator, entity, joint)
                 .map_err(|problem| problem.of(world, entity))?;
+            if joint.kind == JointKind::Hinge {
+                self.follow_turns(entity);
+            }
         }
         for gone in oldest_first(&mut self.gone_joints) {
             self.remove_joint(gone.value.handle);
@@ -85,6 +95,7 @@ impl State {
         };
         let same_place =
             |old: &&Slot| old.bodies == bodies && setting(&old.joint) == setting(joint);
+        let angle = old.as_ref().filter(same_place).map_or(0.0, |old| old.angle);
         let (handle, frames) = match old.as_ref().filter(same_place) {
             Some(old) if old.joint.collide == joint.collide => {
                 if let Some(solved) = self.solver.joints.get_mut(old.handle, false) {
@@ -116,9 +127,52 @@ impl State {
             joint: *joint,
             bodies,
             frames,
+            angle,
         };
         self.joints.set(entity, slot);
         Ok(())
+    }
+
+    /// Counts a hinge's turns. Of wide limits, the solver gets just the end that is near.
+    fn follow_turns(&mut self, entity: Entity) {
+        let (solver, slot) = (&mut self.solver, self.joints.get_mut(entity));
+        let Some((solved, slot)) =
+            slot.and_then(|slot| Some((solver.joints.get(slot.handle)?, slot)))
+        else {
+            return;
+        };
+        let rotation = |body, nth: usize| {
+            Some(*solver.bodies.get(body)?.rotation() * slot.frames[nth].rotation)
+        };
+        let Some((first, second)) = rotation(solved.body1(), 0).zip(rotation(solved.body2(), 1))
+        else {
+            return;
+        };
+        let turn = first.inverse() * second;
+        slot.angle += (2.0 * turn.x.atan2(turn.w) - slot.angle + PI).rem_euclid(TAU) - PI;
+        let Some([least, most]) = slot
+            .joint
+            .limits
+            .filter(|[least, most]| most - least > 1.01 * WIDEST)
+        else {
+            return;
+        };
+        // Far beyond an end, it is brought back a part of a turn at a time.
+        let (least, most) = (least.min(slot.angle + 0.5), most.max(slot.angle - 0.5));
+        let near = match (slot.angle - least, most - slot.angle) {
+            (below, above) if below.min(above) > PI => [-TAU, TAU],
+            (below, above) if below < above => [least, least + WIDEST],
+            _ => [most - WIDEST, most],
+        };
+        let now = solved
+            .data
+            .limits(JointAxis::AngX)
+            .map(|now| [now.min, now.max]);
+        if now != Some(near)
+            && let Some(solved) = solver.joints.get_mut(slot.handle, false)
+        {
+            solved.data.set_limits(JointAxis::AngX, near);
+        }
     }
 
     fn handle_of(
@@ -173,8 +227,20 @@ fn frames(
             placement.check().map(|()| placement)
         }
     };
-    let mut near = place(entity)?.pose_at(joint.anchor);
-    near.rotation *= Quat::from_rotation_arc(Vec3::X, joint.axis.normalize());
+    let own = place(entity)?;
+    let mut near = own.pose_at(joint.anchor);
+    let is_even = own.stretch == Stretch::scaled(Vec3::splat(own.stretch.scale.x.abs()));
+    let axis = if is_even {
+        joint.axis
+    } else {
+        own.stretch.apply(joint.axis)
+    };
+    // In a mirror, a hinge turns the other way about the same line.
+    let handedness = match joint.kind {
+        JointKind::Hinge => own.stretch.scale.signum().element_product(),
+        _ => 1.0,
+    };
+    near.rotation *= Quat::from_rotation_arc(Vec3::X, axis.normalize() * handedness);
     let mut far = near;
     if joint.has_two_ends() {
         far.translation = place(joint.target)?.point(joint.target_anchor);

@@ -8,26 +8,40 @@ use super::upright::Upright;
 /// The search takes in this much more than is asked for.
 const SPARE: f32 = 0.4;
 
+/// Who wins when several things press on a walker.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Firmness {
+    /// A dynamic body or another character.
+    Loose,
+    Kinematic,
+    Fixed,
+}
+
+/// A collider's firmness, and the share of an overlap with it by which the walker gives way.
+pub(super) type Weigh<'a> = &'a dyn Fn(&rapier::Collider) -> (Firmness, f32);
+
+#[derive(Clone, Copy)]
 pub(super) struct Neighbour<'a> {
     pub(super) handle: rapier::ColliderHandle,
     pub(super) collider: &'a rapier::Collider,
     pub(super) upright: Option<Upright>,
+    pub(super) firmness: Firmness,
+    pub(super) share: f32,
     bounds: Aabb,
 }
 
 pub(super) struct Nearby<'a> {
     pub(super) scene: rapier::QueryPipeline<'a>,
-    /// This one is left out.
-    pub(super) ignored: Option<rapier::ColliderHandle>,
+    weigh: Weigh<'a>,
     searched: Option<Aabb>,
     found: Vec<Neighbour<'a>>,
 }
 
 impl<'a> Nearby<'a> {
-    pub(super) fn new(scene: rapier::QueryPipeline<'a>) -> Self {
+    pub(super) fn new(scene: rapier::QueryPipeline<'a>, weigh: Weigh<'a>) -> Self {
         Self {
             scene,
-            ignored: None,
+            weigh,
             searched: None,
             found: Vec::new(),
         }
@@ -39,7 +53,10 @@ impl<'a> Nearby<'a> {
             let (wider, colliders) = (region.loosened(SPARE), self.scene.colliders);
             let describe = |(handle, _)| {
                 let collider: &rapier::Collider = &colliders[handle];
+                let (firmness, share) = (self.weigh)(collider);
                 Neighbour {
+                    firmness,
+                    share,
                     handle,
                     collider,
                     upright: Upright::of(handle, collider.position(), collider.shape()),
@@ -50,8 +67,6 @@ impl<'a> Nearby<'a> {
             (self.found).extend(self.scene.intersect_aabb_conservative(wider).map(describe));
             self.searched = Some(wider);
         }
-        let ignored = self.ignored;
-        (self.found.iter())
-            .filter(move |one| one.bounds.intersects(&region) && Some(one.handle) != ignored)
+        (self.found.iter()).filter(move |one| one.bounds.intersects(&region))
     }
 }

@@ -113,7 +113,10 @@ impl State {
             .is_some();
         let travel = match character {
             Some(character) => {
-                let carried = slot.footing.as_ref().map_or(0.0, |on| on.carried.length());
+                let carried = slot
+                    .footing
+                    .as_ref()
+                    .map_or(0.0, |on| on.carried.length() + on.knocked.length());
                 let fall = gravity * character.gravity_scale.abs() * dt;
                 (character.velocity.length() + fall) * dt
                     + (carried * dt).min(most)

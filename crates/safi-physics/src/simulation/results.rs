@@ -114,7 +114,7 @@ impl State {
     /// Turning under an unevenly scaled parent changes a body's scale, and so its collider.
     pub(super) fn note_placement(&mut self, entity: Entity, placement: Placement) {
         if let Some(slot) = self.bodies.get_mut(entity)
-            && std::mem::replace(&mut slot.placement, placement).scale != placement.scale
+            && std::mem::replace(&mut slot.placement, placement).stretch != placement.stretch
         {
             self.reread.push(entity);
         }

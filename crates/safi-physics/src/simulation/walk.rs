@@ -3,15 +3,18 @@
 //! rapier's own controller is not used: it follows a platform only in steps in which it hits it,
 //! and takes any contact short of a wall for ground.
 
+mod overlaps;
+
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::{self, Ray, ShapeCastOptions};
 use rapier3d::prelude as rapier;
 use safi_core::glam::Vec3;
 
-use super::nearby::{Nearby, Neighbour};
+pub(super) use self::overlaps::Pin;
+use super::nearby::{Firmness, Nearby, Neighbour};
 use super::upright::Upright;
 use crate::Character;
-use crate::near_part::with_near_part;
+use crate::near_part::least_in_near_part;
 
 /// The gap that a walker keeps round itself, so that a sweep never starts inside what it touches.
 const SKIN: f32 = 0.01;
@@ -37,6 +40,27 @@ pub(super) struct Obstacle {
     pub(super) surface: Vec3,
 }
 
+/// Which colliders stop a sweep.
+#[derive(Clone, Copy)]
+struct Blockers {
+    least: Firmness,
+    except_body: Option<rapier::RigidBodyHandle>,
+}
+
+impl Blockers {
+    const ALL: Self = Self::from(Firmness::Loose);
+
+    const fn from(least: Firmness) -> Self {
+        let except_body = None;
+        Self { least, except_body }
+    }
+
+    fn include(&self, firmness: Firmness, collider: &rapier::Collider) -> bool {
+        firmness >= self.least
+            && (self.except_body).is_none_or(|body| collider.parent() != Some(body))
+    }
+}
+
 pub(super) struct Walker<'a> {
     nearby: Nearby<'a>,
     handle: rapier::ColliderHandle,
@@ -45,23 +69,43 @@ pub(super) struct Walker<'a> {
     step_height: f32,
     /// The least Y of a normal that can be stood on.
     least_up: f32,
+    blockers: Blockers,
+    /// These stop no sweep.
+    passable: Vec<rapier::ColliderHandle>,
+    /// What it stood on at the start of the step.
+    pub(super) ground: Option<rapier::ColliderHandle>,
+    pub(super) pins: Vec<Pin>,
+    pub(super) crusher: Option<rapier::ColliderHandle>,
 }
 
 impl<'a> Walker<'a> {
     pub(super) fn new(
-        scene: rapier::QueryPipeline<'a>,
+        nearby: Nearby<'a>,
         handle: rapier::ColliderHandle,
         character: &Character,
+        pins: Vec<Pin>,
     ) -> Self {
-        let own = &scene.colliders[handle];
+        let own = &nearby.scene.colliders[handle];
         Self {
-            nearby: Nearby::new(scene),
+            nearby,
             handle,
             shape: own.shape(),
             pose: *own.position(),
             step_height: character.step_height,
             least_up: character.max_slope_angle.cos() - TINY,
+            blockers: Blockers::ALL,
+            passable: Vec::new(),
+            ground: None,
+            pins,
+            crusher: None,
         }
+    }
+
+    fn stopped_by<R>(&mut self, blockers: Blockers, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.blockers = blockers;
+        let result = work(self);
+        self.blockers = Blockers::ALL;
+        result
     }
 
     pub(super) fn position(&self) -> Vec3 {
@@ -73,6 +117,8 @@ impl<'a> Walker<'a> {
         let (direction, length) = motion.normalize_and_length();
         if length < TINY * TINY {
             return None;
+        } else if let Some(obstacle) = self.pin_against(direction) {
+            return Some((obstacle, motion));
         }
         let options = ShapeCastOptions {
             max_time_of_impact: length + 2.0 * SKIN,
@@ -92,11 +138,11 @@ impl<'a> Walker<'a> {
                 let distance = other.stops(own, direction, GRAZE)?;
                 let there = own.moved(direction * distance);
                 let normal = other.gap_to(there).1;
-                let hit = (other.nearest_to(there, normal), normal, distance);
+                let hit = (distance, (other.nearest_to(there, normal), normal));
                 return (distance <= options.max_time_of_impact).then_some(hit);
             }
             let other = other.collider;
-            with_near_part(other.position(), other.shape(), &swept, |pose, shape| {
+            least_in_near_part(other.position(), other.shape(), &swept, |pose, shape| {
                 let hit = query::cast_shapes(
                     pose,
                     Vec3::ZERO,
@@ -107,16 +153,18 @@ impl<'a> Walker<'a> {
                     options,
                 );
                 let hit = hit.ok()??;
-                Some((
-                    pose * hit.witness1,
-                    pose.rotation * hit.normal1,
-                    hit.time_of_impact,
-                ))
+                let place = (pose * hit.witness1, pose.rotation * hit.normal1);
+                Some((hit.time_of_impact, place))
             })
         };
         let near = self.nearby.within(bounds.merged(&farthest).loosened(REACH));
+        let near = near.filter(|other| {
+            self.blockers.include(other.firmness, other.collider)
+                && !self.passable.contains(&other.handle)
+                && self.pins.iter().all(|pin| pin.collider != other.handle)
+        });
         let hits = near.filter_map(|other| {
-            let (point, normal, distance) = cast(other)?;
+            let (distance, (point, normal)) = cast(other)?;
             let obstacle = Obstacle {
                 collider: other.handle,
                 point,
@@ -172,48 +220,33 @@ impl<'a> Walker<'a> {
             || (obstacle.surface.y >= self.least_up && obstacle.point.y - feet <= self.step_height)
     }
 
-    /// Gets out of whatever has moved into it, and restores the gap.
-    pub(super) fn separate(&mut self) {
-        for _ in 0..MAX_SLIDES {
-            let bounds = self.shape.compute_aabb(&self.pose);
-            let (around, own) = (
-                bounds.loosened(SKIN),
-                Upright::of(self.handle, &self.pose, self.shape),
-            );
-            let touch = |pose: &rapier::Pose, shape: &dyn rapier::Shape| {
-                let contact = query::contact(pose, shape, &self.pose, self.shape, SKIN).ok()??;
-                Some((contact.dist, contact.normal1))
-            };
-            let gap_to = |other: &Neighbour| match own.zip(other.upright) {
-                Some((own, other)) => Some(other.gap_to(own)),
-                None => with_near_part(
-                    other.collider.position(),
-                    other.collider.shape(),
-                    &around,
-                    touch,
-                ),
-            };
-            let gaps = self
-                .nearby
-                .within(bounds.loosened(REACH))
-                .filter_map(gap_to);
-            match gaps.min_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((gap, away)) if gap < TOO_NEAR => self.pose.translation += away * (SKIN - gap),
-                _ => return,
+    /// Goes along with its ground, which has moved already and so is not in the way. Returns the
+    /// normal of what held it back.
+    pub(super) fn ride(&mut self, mut shift: Vec3, ground: rapier::ColliderHandle) -> Option<Vec3> {
+        let scene = &self.nearby.scene;
+        let body = scene.colliders[ground].parent();
+        let blockers = Blockers {
+            except_body: body.filter(|body| !scene.bodies[*body].is_fixed()),
+            ..Blockers::ALL
+        };
+        let mut held_back = None;
+        self.passable.push(ground);
+        self.stopped_by(blockers, |walker| {
+            for _ in 0..MAX_SLIDES {
+                let Some((obstacle, rest)) = walker.sweep(shift) else {
+                    break;
+                };
+                (shift, held_back) = (slide(rest, obstacle.normal), Some(obstacle.normal));
             }
-        }
+        });
+        self.passable.pop();
+        held_back
     }
 
-    /// Goes along with its ground, which has moved already and so is not in the way.
-    pub(super) fn ride(&mut self, mut shift: Vec3, ground: rapier::ColliderHandle) {
-        self.nearby.ignored = Some(ground);
-        for _ in 0..MAX_SLIDES {
-            let Some((obstacle, rest)) = self.sweep(shift) else {
-                break;
-            };
-            shift = slide(rest, obstacle.normal);
-        }
-        self.nearby.ignored = None;
+    /// Walks as far as a blow has sent it, barging into whatever is loose. Returns the wall that it met.
+    pub(super) fn reel(&mut self, motion: Vec3, ground: Option<&Obstacle>) -> Option<Obstacle> {
+        let firm = Blockers::from(Firmness::Kinematic);
+        self.stopped_by(firm, |walker| walker.walk(motion, ground))
     }
 
     /// Moves level, up slopes and, from `ground`, up steps. Returns the wall that it met.
@@ -273,8 +306,26 @@ impl<'a> Walker<'a> {
         stepped
     }
 
+    /// What it stands on, if light things touch it too. They must not lift it or carry it off.
+    fn ground_among_litter(&mut self) -> Option<Obstacle> {
+        let (start, always) = (self.pose, self.passable.len());
+        let near = self
+            .nearby
+            .within(self.shape.compute_aabb(&start).loosened(3.0 * SKIN));
+        let litter = near.filter(|other| other.share == 0.0);
+        self.passable.extend(litter.map(|other| other.handle));
+        let found = (self.passable.len() > always).then(|| self.sweep(Vec3::NEG_Y * SKIN));
+        self.passable.truncate(always);
+        self.pose = start;
+        let (ground, rest) = found??;
+        (self.is_ground(&ground) && rest.length() > SKIN - 10.0 * TINY).then_some(ground)
+    }
+
     /// Follows the ground down by as much as a step.
     pub(super) fn snap_down(&mut self) -> Option<Obstacle> {
+        if let Some(ground) = self.ground_among_litter() {
+            return Some(ground);
+        }
         let start = self.pose;
         let ground = self.fall(self.step_height + 2.0 * SKIN, 2).1;
         let moved = self.pose.translation - start.translation;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use safi_core::ecs::{Component, Entity, Mut, World};
 use safi_core::glam::Vec3;
 use safi_core::{Engine, Frame, Geometry, Mode, Shape, Transform, Triangles};
-use safi_physics::Body;
+use safi_physics::{Body, Character};
 
 pub(crate) struct Game {
     pub(crate) engine: Engine,
@@ -47,6 +47,19 @@ impl Game {
 
     pub(crate) fn cube(&mut self, x: f32, y: f32, z: f32) -> Entity {
         self.spawn((Shape::cube(1.0), Body::dynamic(), Transform::at(x, y, z)))
+    }
+
+    pub(crate) fn block(&mut self, body: Body, size: [f32; 3], at: [f32; 3]) -> Entity {
+        self.spawn((
+            Shape::cuboid(size[0], size[1], size[2]),
+            body,
+            Transform::from_position(at.into()),
+        ))
+    }
+
+    /// The default character, with its feet at height 0.
+    pub(crate) fn person(&mut self, x: f32, z: f32) -> Entity {
+        self.spawn((Character::default(), Transform::at(x, 0.91, z)))
     }
 
     pub(crate) fn step(&mut self, steps: u32) {
@@ -110,5 +123,16 @@ pub(crate) fn funnel() -> Geometry {
             .chain([Vec3::ZERO])
             .collect(),
         indices: (0..4).map(|side| [4, side, (side + 1) % 4]).collect(),
+    }))
+}
+
+/// A level square of two triangles round the origin.
+pub(crate) fn sheet(side: f32) -> Geometry {
+    let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
+    Geometry::new(Arc::new(Triangles {
+        positions: corners
+            .map(|(x, z)| Vec3::new(x, 0.0, z) * side / 2.0)
+            .into(),
+        indices: vec![[0, 1, 2], [0, 2, 3]],
     }))
 }
