@@ -62,16 +62,38 @@ pub enum Error {
     },
 }
 
-/// A system's failure. The world is still usable afterwards.
+/// A system's failure, or that of a component's `Clone` or `Serialize`. The world is still usable afterwards.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
-    /// The system's name.
+    /// The system's name. If a component failed, what the engine was doing, such as `snapshot`.
     pub system: String,
+    /// The component's name, if one failed.
+    pub component: Option<String>,
     /// Its error or panic message.
     pub message: String,
     /// The `frame_count` at the time.
     pub frame: u64,
+}
+
+impl Error {
+    /// Makes a component's panic in the middle of `work` a [`Fault`].
+    pub(crate) fn during(work: &str, frame: u64, error: ecs::Error) -> Self {
+        let ecs::Error::ComponentPanicked {
+            component,
+            method,
+            message,
+        } = error
+        else {
+            return error.into();
+        };
+        Self::Fault(Fault {
+            system: work.to_owned(),
+            component: Some(component),
+            message: format!("its `{method}` panicked: {message}"),
+            frame,
+        })
+    }
 }
 
 impl fmt::Display for Fault {
@@ -80,8 +102,15 @@ impl fmt::Display for Fault {
             system,
             message,
             frame,
+            ..
         } = self;
-        write!(f, "system `{system}` failed in frame {frame}: {message}")
+        match &self.component {
+            Some(name) => write!(
+                f,
+                "component `{name}` failed in a {system} in frame {frame}: {message}"
+            ),
+            None => write!(f, "system `{system}` failed in frame {frame}: {message}"),
+        }
     }
 }
 

@@ -58,7 +58,9 @@ pub use ext::{CommandsExt, WorldExt};
 pub use frame::Frame;
 pub use geometry::{Geometry, GeometrySource, Triangles};
 pub use glam;
-pub use input::{Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, MouseButton};
+pub use input::{
+    Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, KeyLabels, MouseButton,
+};
 pub use loop_hook::{HookError, HostState, LoopContext, LoopHook, LoopOutput, LoopPoint};
 pub use mode::{Control, EditorState, Mode, Presentation, in_mode};
 pub use mode_key::ModeKey;
@@ -69,8 +71,8 @@ pub use run_context::Dt;
 pub use safi_ecs as ecs;
 pub use safi_store::{AssetPath, AssetRoot, with_asset_paths};
 pub use schedule::{
-    Ambiguity, CustomPhase, IntoLabel, IntoSystems, Label, Outcome, Phase, Pipeline, Probe,
-    ProbeId, Schedule, ScheduledSystem, SystemDiagnostics, SystemId, Systems,
+    Ambiguity, CustomPhase, ESSENTIAL, IntoLabel, IntoSystems, Label, Outcome, Phase, Pipeline,
+    Probe, ProbeId, Schedule, ScheduledSystem, SystemDiagnostics, SystemId, Systems,
 };
 pub use shape::Shape;
 pub use time::{Clock, Span, Time, Timer};

@@ -90,10 +90,16 @@ impl Control {
 pub struct Presentation {
     /// Whether the frame is presented.
     pub on: bool,
+    /// Whether a picture of the frame may be asked for afterwards, so that what systems draw is
+    /// kept even if it is not presented.
+    pub keeps_drawing: bool,
 }
 
 impl Default for Presentation {
     fn default() -> Self {
-        Self { on: true }
+        Self {
+            on: true,
+            keeps_drawing: false,
+        }
     }
 }

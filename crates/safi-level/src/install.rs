@@ -17,11 +17,17 @@ pub fn install(engine: &mut Engine) -> safi_core::Result<()> {
     prepare(engine.world_mut());
     engine.add_system(
         Phase::Startup,
-        list_entities.named("scene: before startup").first(),
+        list_entities
+            .named("scene: before startup")
+            .in_set(safi_core::ESSENTIAL)
+            .first(),
     )?;
     engine.add_system(
         Phase::Startup,
-        mark_startup_entities.named("scene: after startup").last(),
+        mark_startup_entities
+            .named("scene: after startup")
+            .in_set(safi_core::ESSENTIAL)
+            .last(),
     )?;
     let prefabs = || prefab::update_instances.named("prefabs");
     engine.add_system(Phase::PostLoad, prefabs())?;

@@ -21,6 +21,6 @@ pub use file::{
 pub use id::{EntityId, Identity, describe, id_from_seed};
 pub use install::install;
 pub use links::{Linker, Relabel, referrers};
-pub use prefab::Prefab;
+pub use prefab::{Prefab, refuse_cycles};
 pub use record::{EntityRecord, NAME, is_saved, spawn_authored};
 pub use tree::{authored_id, living_id, pose_below, saved_trees, topmost};

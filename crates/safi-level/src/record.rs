@@ -109,7 +109,8 @@ impl EntityRecord {
             .filter(move |record| record.parent.as_ref().is_none_or(|id| !ids.contains(id)))
     }
 
-    pub(crate) fn component(&self, name: &str) -> Option<&str> {
+    /// The JSON of the component with this name.
+    pub fn component(&self, name: &str) -> Option<&str> {
         let found = self.components.iter().find(|(key, _)| key == name);
         found.map(|(_, json)| json.as_str())
     }

@@ -24,6 +24,6 @@ pub use safi_level::{
     state_json, write_atomically,
 };
 pub use safi_timeline::{
-    Difference, Divergence, Nondeterminism, Recorder, RecordingError, RecordingErrorKind,
-    RecordingStart, Replay, SIMULATION_VERSION, Seek, Timeline, TimelineError,
+    Difference, Divergence, InexactSeek, Nondeterminism, Recorder, RecordingError,
+    RecordingErrorKind, RecordingStart, Replay, SIMULATION_VERSION, Seek, Timeline, TimelineError,
 };

@@ -65,7 +65,9 @@ impl LoadContext {
     pub fn relative(&self, name: &str) -> AssetPath {
         let name = AssetPath::new(name);
         match Path::new(self.path.as_str()).parent() {
-            Some(folder) if name.is_file() => name.under(folder).into(),
+            Some(folder) if name.is_file() => {
+                name.counted_from(&folder.into(), &self.locate(&AssetPath::default()))
+            }
             _ => name,
         }
     }

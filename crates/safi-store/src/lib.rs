@@ -35,6 +35,7 @@ mod error;
 mod files;
 mod history;
 pub mod jobs;
+pub mod journal;
 mod loader;
 mod path;
 mod progress;

@@ -35,19 +35,34 @@ impl AssetPath {
     }
 
     /// The way from `folder` to `file`, or the whole of `file` if they are on different drives.
-    /// Either may be relative to the working directory.
+    /// Either may be relative to the working directory. Where a symbolic link would lead `..`
+    /// somewhere else, it is the way between the real places.
     pub fn between(folder: &Path, file: &Path) -> Self {
         let (folder, file) = (absolute(folder), absolute(file));
-        let pairs = folder.components().zip(file.components());
-        let shared = pairs.take_while(|(a, b)| a == b).count();
-        if shared == 0 {
-            return Self::from(file.as_path());
+        let Some(plain) = way(&folder, &file) else {
+            return Self::from(file);
+        };
+        if !plain.starts_with("..") {
+            return Self::from(plain);
         }
-        let up = folder.components().skip(shared).map(|_| Part::ParentDir);
-        Self::from(
-            up.chain(file.components().skip(shared))
-                .collect::<PathBuf>(),
-        )
+        let (start, end) = (real(&folder), real(&file));
+        let arrives = || real(&absolute(&folder.join(&plain))) == end;
+        let direct = way(&start, &end).filter(|direct| !direct.starts_with("..") || !arrives());
+        Self::from(direct.unwrap_or(plain))
+    }
+
+    /// The asset that this path names when it is written in a file in `folder`, which counts from
+    /// `root`. If `..` leads out of a symbolic link, a file at the real place comes first.
+    pub fn counted_from(&self, folder: &Self, root: &Path) -> Self {
+        let plain = Self::from(self.under(folder.as_str().as_ref()));
+        if !self.0.starts_with("../") {
+            return plain;
+        }
+        let file = self.under(&folder.under(root));
+        match file.canonicalize() {
+            Ok(found) if found != real(&plain.under(root)) => Self::between(root, &file),
+            _ => plain,
+        }
     }
 
     /// The path as text.
@@ -71,17 +86,43 @@ impl AssetPath {
     }
 }
 
-/// Absolute and without `..`. It does not look at the disk, since the file may not exist yet.
+/// `None` if the two have no start in common.
+fn way(folder: &Path, file: &Path) -> Option<PathBuf> {
+    let pairs = folder.components().zip(file.components());
+    let shared = pairs.take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Part::ParentDir);
+    (shared > 0).then(|| up.chain(file.components().skip(shared)).collect())
+}
+
+/// Absolute and without `..`. The file need not exist.
 fn absolute(path: &Path) -> PathBuf {
     let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
     let mut tidy = PathBuf::new();
     for part in whole.components() {
-        match part {
-            Part::ParentDir => _ = tidy.pop(),
-            _ => tidy.push(part),
+        if part != Part::ParentDir {
+            tidy.push(part);
+            continue;
+        } else if tidy.is_symlink() {
+            tidy = real(&tidy);
         }
+        tidy.pop();
     }
     tidy
+}
+
+/// With the links followed, in as much of it as exists.
+fn real(path: &Path) -> PathBuf {
+    let followed = |start: &Path| {
+        Some(
+            start
+                .canonicalize()
+                .ok()?
+                .join(path.strip_prefix(start).ok()?),
+        )
+    };
+    path.ancestors()
+        .find_map(followed)
+        .unwrap_or_else(|| path.to_owned())
 }
 
 macro_rules! from {

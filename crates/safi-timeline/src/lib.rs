@@ -9,4 +9,4 @@ pub use recording::{
     Difference, Divergence, Recorder, RecordingError, RecordingErrorKind, RecordingStart, Replay,
     SIMULATION_VERSION,
 };
-pub use timeline::{Nondeterminism, Seek, Timeline, TimelineError};
+pub use timeline::{InexactSeek, Nondeterminism, Seek, Timeline, TimelineError};

@@ -7,7 +7,7 @@ use safi_ecs::{self as ecs, Checksum};
 use super::Engine;
 use crate::input::InputState;
 use crate::schedule::Switches;
-use crate::{Mode, Result, transform};
+use crate::{Error, Mode, Result, transform};
 
 struct Saved {
     world: ecs::Snapshot,
@@ -31,12 +31,46 @@ impl Snapshot {
 impl Engine {
     /// Copies the simulation.
     pub fn snapshot(&self) -> Snapshot {
+        self.snapshot_with(self.world.snapshot())
+    }
+
+    /// [`snapshot`](Self::snapshot), with a [`Fault`](crate::Fault) by name if a `Clone` panics.
+    pub fn try_snapshot(&self) -> Result<Snapshot> {
+        let world = self.world.try_snapshot().map_err(self.during("snapshot"))?;
+        Ok(self.snapshot_with(world))
+    }
+
+    fn snapshot_with(&self, world: ecs::Snapshot) -> Snapshot {
         Snapshot(Arc::new(Saved {
-            world: self.world.snapshot(),
+            world,
             switches: self.scheduler.save_switches(),
             announced: self.announced,
             run_start: self.run_start.clone(),
         }))
+    }
+
+    fn during(&self, work: &'static str) -> impl Fn(ecs::Error) -> Error + use<> {
+        let frame = self.clock().frame_count();
+        move |error| Error::during(work, frame, error)
+    }
+
+    /// Runs `work` on a copy of the simulation, and then goes on with the original. Unlike a
+    /// snapshot and a restore, this keeps even what a `Clone` leaves out. It copies every value.
+    pub fn rehearse<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> Result<R> {
+        let before = self.try_snapshot()?;
+        let originals = self.world.lend().map_err(self.during("snapshot"))?;
+        let motion = transform::take_motion(&mut self.world);
+        let result = work(self);
+        self.restore(&before)?;
+        self.world.take_back(originals)?;
+        motion.put_back(&mut self.world);
+        Ok(result)
+    }
+
+    /// Fails once, with a [`Fault`](crate::Fault), after a `Serialize` has panicked in a checksum.
+    pub fn take_checksum_fault(&self) -> Result<()> {
+        let fault = self.world.take_checksum_fault();
+        fault.map(self.during("checksum")).map_or(Ok(()), Err)
     }
 
     /// Goes back to one of this engine's snapshots, so that the same frames give the same future
@@ -52,7 +86,8 @@ impl Engine {
         if self.world.is_in_system() {
             return Err(ecs::Error::NestedPipeline.into());
         }
-        self.world.restore(&snapshot.0.world)?;
+        let restored = self.world.restore(&snapshot.0.world);
+        restored.map_err(self.during("restore"))?;
         self.scheduler
             .restore_switches(&mut self.world, &snapshot.0.switches, stopping);
         transform::forget_motion(&mut self.world);

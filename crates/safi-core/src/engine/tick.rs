@@ -2,7 +2,7 @@
 
 use super::{Engine, Snapshot};
 use crate::input::InputState;
-use crate::{Clock, Control, Frame, Mode, Phase, Pipeline, Probe, Result, Span, transform};
+use crate::{Clock, Control, Error, Frame, Mode, Phase, Pipeline, Probe, Result, Span, transform};
 
 impl Engine {
     /// Runs one frame: startup systems, the frame's edits and input, then the variable, fixed, game
@@ -28,7 +28,7 @@ impl Engine {
         self.admit(frame)?;
         let mut stepping = self.begin_single_step();
         // Stop must also undo what the variable pipeline does in the first frame of a run.
-        let mut run_start = self.prepare_to_play(None);
+        let mut run_start = self.prepare_to_play(None)?;
 
         self.change_clock(|clock| clock.begin_frame(frame.dt));
         transform::begin_frame(&mut self.world);
@@ -38,7 +38,7 @@ impl Engine {
             run_start = None;
         }
         stepping = (self.begin_single_step() || stepping) && self.mode() == Mode::Play;
-        run_start = self.prepare_to_play(run_start);
+        run_start = self.prepare_to_play(run_start)?;
         let playing = self.mode() == Mode::Play;
         self.announce(if stepping { Mode::Paused } else { self.mode() }, run_start)?;
 
@@ -108,16 +108,27 @@ impl Engine {
     }
 
     /// Returns what Stop will go back to, if a run is about to begin.
-    fn prepare_to_play(&mut self, earlier: Option<Snapshot>) -> Option<Snapshot> {
+    fn prepare_to_play(&mut self, earlier: Option<Snapshot>) -> Result<Option<Snapshot>> {
         if self.mode() != Mode::Play {
-            return None;
+            return Ok(None);
         }
         if self.scheduler.has_fault() {
             self.set_mode(Mode::Paused);
-            return None;
+            return Ok(None);
         }
         self.scheduler.retry_failed_systems();
-        earlier.or_else(|| (!self.in_run()).then(|| self.snapshot()))
+        if earlier.is_some() || self.in_run() {
+            return Ok(earlier);
+        }
+        // With nothing to go back to, playing would change the scene for good.
+        let start = self
+            .try_snapshot()
+            .inspect_err(|_| self.set_mode(Mode::Edit));
+        match start {
+            Err(Error::Fault(fault)) => self.scheduler.raise(fault),
+            other => return other.map(Some),
+        }
+        Ok(None)
     }
 
     /// Runs the hooks for a change of mode, and for the start of a run.

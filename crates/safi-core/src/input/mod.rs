@@ -1,12 +1,14 @@
 //! Keys, mouse and gamepads, seen exactly once by each pipeline.
 
 mod button;
+mod labels;
 mod state;
 
 use std::sync::LazyLock;
 
 pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
 use glam::Vec2;
+pub use labels::KeyLabels;
 use safi_ecs::source::{Read, Source};
 use safi_ecs::{self as ecs, SystemParam, World};
 use serde::{Deserialize, Serialize};

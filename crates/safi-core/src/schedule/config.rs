@@ -159,8 +159,12 @@ impl Systems {
     /// One of the engine's own, at the very start or end of its phase.
     pub(crate) fn built_in(self, priority: i8) -> Self {
         self.each(|config| (config.trusted, config.priority) = (true, priority))
+            .in_set(ESSENTIAL)
     }
 }
+
+/// The set of the systems that keep Safi itself working. The editor has no switch for these.
+pub const ESSENTIAL: &str = "safi/essential";
 
 /// A system or a tuple of them. Each method applies to all of a tuple's systems.
 ///

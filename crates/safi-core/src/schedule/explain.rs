@@ -123,7 +123,8 @@ impl Schedule {
         for phase in systems.chunk_by(|a, b| a.phase == b.phase) {
             writeln!(f, "  {}", phase[0].phase)?;
             for system in phase {
-                let mut notes: Vec<_> = system.sets.iter().map(|set| format!("in {set}")).collect();
+                let sets = system.sets.iter().filter(|set| *set != super::ESSENTIAL);
+                let mut notes: Vec<_> = sets.map(|set| format!("in {set}")).collect();
                 notes.extend(system.constraints.iter().chain(&system.conditions).cloned());
                 notes.extend((!system.enabled).then(|| "switched off".to_owned()));
                 let notes = if notes.is_empty() {

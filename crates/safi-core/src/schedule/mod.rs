@@ -16,7 +16,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use config::{Condition, Config, Relation, Target};
-pub use config::{IntoLabel, IntoSystems, Label, SystemId, Systems};
+pub use config::{ESSENTIAL, IntoLabel, IntoSystems, Label, SystemId, Systems};
 pub use explain::{Ambiguity, Outcome, Schedule, ScheduledSystem};
 pub use invalid::SystemDiagnostics;
 use phase::ROOTS;

@@ -189,15 +189,20 @@ impl Scheduler {
         let frame = world.singleton().map_or(0, Clock::frame_count);
         let fault = Fault {
             system: entry.name.clone(),
+            component: None,
             message: error.to_string(),
             frame,
         };
+        self.raise(fault);
+        Turn::Failed
+    }
+
+    pub(crate) fn raise(&self, fault: Fault) {
         match &mut *self.fault.borrow_mut() {
             // Only the first is returned, but none may pass in silence.
             Some(_) => tracing::error!("{fault}"),
             first => *first = Some(fault),
         }
-        Turn::Failed
     }
 
     pub(crate) fn has_fault(&self) -> bool {

@@ -8,7 +8,7 @@ use safi_store::{Asset, AssetLoader, AssetPath, AssetStore, driver};
 
 use super::arrival::{self, AssetType, AssetTypes, Loading};
 use super::loaded::LoadedAssets;
-use crate::{Engine, Error, IntoSystems, LoopContext, LoopHook, Phase, Plugin, Result};
+use crate::{ESSENTIAL, Engine, Error, IntoSystems, LoopContext, LoopHook, Phase, Plugin, Result};
 
 /// An unused asset is let go at the second sweep, so that one that comes and goes stays loaded.
 const FRAMES_BETWEEN_SWEEPS: u32 = 120;
@@ -62,16 +62,22 @@ impl Plugin for StorePlugin {
         engine.add_loop_hook(AnnounceLoads);
 
         let find_root = |world: &mut World| drop(AssetStore::of(world));
-        engine.add_system(Phase::Startup, find_root.named("find_asset_root").first())?;
+        engine.add_system(
+            Phase::Startup,
+            find_root.named("find_asset_root").in_set(ESSENTIAL).first(),
+        )?;
         // These serve every kind of asset, under the names that were released.
         for (phase, name, in_run) in [
             (Phase::RunStart, "keep_replaced_models", true),
             (Phase::RunStop, "free_replaced_models", false),
         ] {
             let note = move |store: &AssetStore| driver::set_in_run(store, in_run);
-            engine.add_system(phase, note.named(name))?;
+            engine.add_system(phase, note.named(name).in_set(ESSENTIAL))?;
         }
-        engine.add_system(Phase::PostFrame, end_frame.named("free_unused_assets"))?;
+        engine.add_system(
+            Phase::PostFrame,
+            end_frame.named("free_unused_assets").in_set(ESSENTIAL),
+        )?;
         Ok(())
     }
 }

@@ -63,6 +63,23 @@ pub(crate) fn forget_motion(world: &mut World) {
     (motion.move_count, motion.fresh) = (0, false);
 }
 
+/// How the last frame is drawn, which a restore forgets.
+pub(crate) struct KeptMotion(Motion, Poses, Placements);
+
+pub(crate) fn take_motion(world: &mut World) -> KeptMotion {
+    let motion = take(world.init_singleton());
+    let poses = take(world.init_singleton());
+    KeptMotion(motion, poses, take(world.init_singleton()))
+}
+
+impl KeptMotion {
+    pub(crate) fn put_back(self, world: &mut World) {
+        world.set_singleton(self.0);
+        world.set_singleton(self.1);
+        world.set_singleton(self.2);
+    }
+}
+
 pub(crate) fn begin_last_step(world: &mut World) {
     world.begin_diff::<Transform>();
 }

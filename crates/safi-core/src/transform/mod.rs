@@ -6,7 +6,7 @@ mod interpolation;
 pub use drawn::{DrawAt, DrawnPoses};
 use glam::{Affine3A, Mat3, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 pub(crate) use interpolation::{
-    begin_frame, begin_last_step, end_last_step, forget_motion, update_drawn_poses,
+    begin_frame, begin_last_step, end_last_step, forget_motion, take_motion, update_drawn_poses,
 };
 use safi_ecs::{Component, Tracked, World};
 use serde::{Deserialize, Serialize};

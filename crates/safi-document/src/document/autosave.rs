@@ -25,7 +25,7 @@ const SUFFIX: &str = ".scene.json";
 /// Where the asset paths of a scene without a file count from.
 const UNTITLED: &str = "untitled.scene.json";
 
-/// Unsaved work on this scene from a program that did not close it.
+/// Unsaved work from a program that did not close it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Recovery {
@@ -33,6 +33,8 @@ pub struct Recovery {
     pub saved_at: SystemTime,
     /// The copy.
     pub path: PathBuf,
+    /// Whether it is of a new scene that was never saved, and not of the document's file.
+    pub is_untitled: bool,
 }
 
 pub(super) struct Autosave {
@@ -43,6 +45,8 @@ pub(super) struct Autosave {
     written: Option<(PathBuf, u64)>,
     due: Option<Instant>,
     failing: bool,
+    /// Whether the scene that the program started with is still open.
+    is_at_start: bool,
     /// The path for which `found` was looked up.
     searched: Option<Option<PathBuf>>,
     found: Option<Recovery>,
@@ -71,11 +75,23 @@ impl Autosave {
     }
 
     fn search(&mut self, path: Option<&Path>, now: Instant) {
-        let (key, mut held) = (key(path), false);
+        self.is_at_start &= self
+            .searched
+            .as_ref()
+            .is_none_or(|earlier| earlier.as_deref() == path);
+        let (own, untitled, mut held) = (key(path), key(None), false);
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let copies = entries.filter_map(|entry| {
             let name = entry.file_name();
-            let owner = name.to_str()?.strip_prefix(&key)?.strip_suffix(SUFFIX)?;
+            let (key, owner) = name
+                .to_str()?
+                .strip_suffix(SUFFIX)?
+                .split_at_checked(own.len())?;
+            // Nobody would think of making a new scene to be offered the last one.
+            let is_untitled = key == untitled;
+            if key != own && !(is_untitled && self.is_at_start) {
+                return None;
+            }
             if owner == self.owner || self.recovered == Some(entry.path()) {
                 return None;
             }
@@ -90,9 +106,10 @@ impl Autosave {
             Some(Recovery {
                 saved_at,
                 path: entry.path(),
+                is_untitled,
             })
         });
-        self.found = copies.max_by_key(|copy| copy.saved_at);
+        self.found = copies.max_by_key(|copy| (!copy.is_untitled, copy.saved_at));
         self.searched = Some(path.map(Path::to_owned));
         self.search_again = held.then(|| now + SEARCH_EVERY);
     }
@@ -174,6 +191,7 @@ impl Document {
             written: None,
             due: None,
             failing: false,
+            is_at_start: true,
             searched: None,
             found: None,
             search_again: None,
@@ -205,26 +223,28 @@ impl Document {
         }
     }
 
-    /// The newest work on this scene that a crash left behind.
+    /// The newest work on this scene that a crash left behind. Failing that, and until another
+    /// scene is opened, the newest on a scene that this program never saved.
     pub fn recovery(&self) -> Option<&Recovery> {
         self.autosave.as_ref()?.found.as_ref()
     }
 
-    /// Opens the [`recovery`](Self::recovery) as unsaved work on the document's file. If that was
+    /// Opens the [`recovery`](Self::recovery) as unsaved work on its file, if it has one. If that was
     /// written after the copy, it counts as [changed on disk](Self::changed_on_disk).
     pub fn recover(&mut self, engine: &Engine) -> Result<(), SceneError> {
         let Some(Recovery {
             path: copy,
             saved_at,
+            is_untitled,
         }) = self.recovery().cloned()
         else {
             return Ok(());
         };
-        let scene = Scene::parse(
-            read_file(&copy)?,
-            self.path().unwrap_or(Path::new(UNTITLED)),
-        )?;
-        let mut source = self.source().cloned();
+        let mut source = self.source().filter(|_| !is_untitled).cloned();
+        let own = source
+            .as_ref()
+            .map_or(Path::new(UNTITLED), |source| &source.path);
+        let scene = Scene::parse(read_file(&copy)?, own)?;
         // A file that is newer than the copy has changes that the copy lacks.
         if let Some(source) = &mut source
             && fs::metadata(&source.path)
@@ -242,12 +262,14 @@ impl Document {
 
     /// Deletes the [`recovery`](Self::recovery).
     pub fn discard_recovery(&mut self) {
-        if let Some(recovery) = self
-            .autosave
-            .as_mut()
-            .and_then(|autosave| autosave.found.take())
+        let path = self.path().map(Path::to_owned);
+        if let Some(autosave) = &mut self.autosave
+            && let Some(recovery) = autosave.found.take()
+            && fs::remove_file(recovery.path).is_ok()
+            && !recovery.is_untitled
         {
-            let _ = fs::remove_file(recovery.path);
+            autosave.search(path.as_deref(), Instant::now());
+            autosave.found.take_if(|next| !next.is_untitled);
         }
     }
 

@@ -6,6 +6,7 @@ mod files;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use autosave::Autosave;
@@ -15,7 +16,7 @@ use changes::RunEdits;
 use files::FileState;
 pub use files::SaveOptions;
 use safi_core::ecs::Entity;
-use safi_core::{Edit, Engine};
+use safi_core::{AssetPath, AssetRoot, Edit, Engine};
 use safi_level::EntityRecord;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -59,6 +60,8 @@ pub struct Document {
     drag: Option<u64>,
     created: Vec<Entity>,
     autosave: Option<Autosave>,
+    /// A copy of the world's asset root.
+    root: PathBuf,
 }
 
 /// The standard library seeds each `RandomState` from the operating system.
@@ -88,6 +91,7 @@ impl Document {
 
     fn follow(&mut self, engine: &mut Engine) {
         let world = engine.world_mut();
+        AssetRoot::of(world).clone_into(&mut self.root);
         let sent = std::mem::take(&mut self.sent);
         let history = UndoHistory::of(world).clone();
         let mut changed = !history.is_same(&self.history);
@@ -150,6 +154,7 @@ impl Document {
                 seed,
                 label,
                 edits,
+                file: self.path().map(|path| AssetPath::between(&self.root, path)),
             },
             seed,
         );

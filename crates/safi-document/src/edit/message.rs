@@ -7,7 +7,7 @@
 
 use safi_core::ecs::{BoxError, World};
 use safi_core::{AssetPath, Edit, Engine, IntoSystems, Phase};
-use safi_level::{Scene, close_scene, open_scene_in};
+use safi_level::{Scene, close_scene, open_scene_in, refuse_cycles};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -28,6 +28,9 @@ pub(crate) enum Message {
         seed: u64,
         label: String,
         edits: Vec<SceneEdit>,
+        /// The scene's own file, which no prefab may lead back to.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        file: Option<AssetPath>,
     },
     Undo,
     Redo,
@@ -107,7 +110,10 @@ fn add_to(engine: &mut Engine) -> safi_core::Result<()> {
     let enter_run = |world: &mut World| UndoHistory::of(world).in_run = true;
     engine.add_system(
         Phase::RunStart,
-        enter_run.named("scene: mark the run").first(),
+        enter_run
+            .named("scene: mark the run")
+            .in_set(safi_core::ESSENTIAL)
+            .first(),
     )?;
     Ok(())
 }
@@ -119,15 +125,18 @@ fn handle(world: &mut World, message: Message) -> Result<()> {
             seed,
             label,
             edits,
+            file,
         } => {
             let mut transaction = Transaction::new(world);
-            for (nth, edit) in (0u64..).zip(edits) {
-                if let Err(error) =
-                    transaction.request(edit, xxh3_64_with_seed(&nth.to_le_bytes(), seed))
-                {
-                    transaction.roll_back();
-                    return Err(error);
-                }
+            let mut outcome = (0u64..).zip(edits).try_for_each(|(nth, edit)| {
+                transaction.request(edit, xxh3_64_with_seed(&nth.to_le_bytes(), seed))
+            });
+            if let Some(file) = file.filter(|_| transaction.forward.iter().any(Op::sets_prefab)) {
+                outcome = outcome.and_then(|()| refuse_cycles(transaction.world, &file));
+            }
+            if outcome.is_err() {
+                transaction.roll_back();
+                return outcome;
             }
             finish(transaction, step, seed, label, Vec::new());
             Ok(())

@@ -53,6 +53,24 @@ pub(crate) enum Op {
     },
 }
 
+impl Op {
+    pub(super) fn sets_prefab(&self) -> bool {
+        const PREFAB: &str = "Prefab";
+        match self {
+            Self::Fields { component, .. }
+            | Self::Component {
+                component,
+                json: Some(_),
+                ..
+            } => component == PREFAB,
+            Self::Insert(records) => records
+                .iter()
+                .any(|record| record.component(PREFAB).is_some()),
+            _ => false,
+        }
+    }
+}
+
 /// Applies operations, and collects those that take them back.
 pub(crate) struct Transaction<'w> {
     pub(super) world: &'w mut World,

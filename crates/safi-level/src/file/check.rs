@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::write::remembering;
 use safi_core::ecs::{World, with_entity_names};
-use safi_core::{AssetPath, with_asset_paths};
+use safi_core::{AssetPath, AssetRoot, with_asset_paths};
 
 use super::fit::fit;
 use super::parse::Entry;
@@ -58,8 +59,8 @@ impl Scene {
                 _ => Some(name.to_owned()),
             }
         });
-        let folder = folder.clone();
-        let paths = Rc::new(move |path: &AssetPath| path.under(folder.as_str().as_ref()).into());
+        let (folder, root) = (folder.clone(), AssetRoot::of(world).to_owned());
+        let paths = remembering(move |path| path.counted_from(&folder, &root));
 
         let entries = &self.0.outline.entities;
         let mut problems = Problems::new();

@@ -10,6 +10,10 @@ use super::MAX_BYTES;
 use crate::SceneError;
 use crate::error::Result;
 
+/// The name of a file that is being written, round some random letters.
+const PREFIX: &str = ".safi-";
+const SUFFIX: &str = ".tmp";
+
 /// A scene file's bytes. Anything but a regular file within the size limit is refused.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     read_file_in(&Disk, path)
@@ -24,7 +28,7 @@ pub(crate) fn read_file_in(files: &dyn FileSource, path: &Path) -> Result<Vec<u8
         }
         Err(error) => Err(error),
     };
-    read().map_err(|cause| SceneError::Read {
+    safi_store::journal::read(path, read).map_err(|cause| SceneError::Read {
         path: path.to_owned(),
         cause,
     })
@@ -56,10 +60,13 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().unwrap_or(&target);
+    remove_litter(folder);
     let mut file = tempfile::Builder::new()
-        .prefix(".safi-")
-        .suffix(".tmp")
+        .prefix(PREFIX)
+        .suffix(SUFFIX)
         .make_in(folder, |path| File::create_new(path))?;
+    // Tells other programs that it is no litter. Where there are no locks, none is ever removed.
+    let _ = file.as_file().try_lock();
     if let Some(old) = old {
         file.as_file().set_permissions(old.permissions())?;
     }
@@ -69,4 +76,23 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Makes the rename outlast a power cut, on the systems where a folder can be opened.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// Removes what a program that was killed in the middle of a save has left.
+fn remove_litter(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let is_ours =
+            (name.to_str()).is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
+        // An empty one may be about to be locked.
+        let is_written = || {
+            entry
+                .metadata()
+                .is_ok_and(|about| about.is_file() && about.len() > 0)
+        };
+        let is_abandoned = || File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok());
+        if is_ours && is_written() && is_abandoned() {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }

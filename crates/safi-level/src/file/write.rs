@@ -1,7 +1,7 @@
 //! A world as text.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use safi_core::ecs::{ComponentType, Entity, World, with_entity_names};
@@ -41,17 +41,20 @@ pub fn scene_text(world: &World, path: impl AsRef<Path>) -> Result<String, Scene
     }
     let root = AssetRoot::of(world).to_owned();
     let folder = path.parent().unwrap_or(path).to_owned();
-    with_asset_paths(rebase(root, folder), || writer.entities(saved))
+    let rebase = remembering(move |path| AssetPath::between(&folder, &path.under(&root)));
+    with_asset_paths(rebase, || writer.entities(saved))
 }
 
-/// Remembers its answers, since most paths repeat and each takes a look at the working directory.
-fn rebase(root: PathBuf, folder: PathBuf) -> Rc<dyn Fn(&AssetPath) -> AssetPath> {
+/// Remembers the answers, since most paths repeat and each may take a look at the disk.
+pub(super) fn remembering(
+    translate: impl Fn(&AssetPath) -> AssetPath + 'static,
+) -> Rc<dyn Fn(&AssetPath) -> AssetPath> {
     let known = std::cell::RefCell::new(std::collections::HashMap::new());
     Rc::new(move |path| {
         let mut known = known.borrow_mut();
-        let rebased = known.entry(path.clone());
-        rebased
-            .or_insert_with(|| AssetPath::between(&folder, &path.under(&root)))
+        known
+            .entry(path.clone())
+            .or_insert_with(|| translate(path))
             .clone()
     })
 }
@@ -116,16 +119,16 @@ pub fn authored_text(
         return scene_text(engine.world(), path);
     }
     let refused = |error: safi_core::Error| SceneError::Refused(error.to_string());
-    let present = engine.snapshot();
-    if let Some(start) = start {
-        engine.restore(&start).map_err(refused)?;
-    }
-    if let Some(change) = change {
-        change(engine.world_mut());
-    }
-    let text = scene_text(engine.world(), path);
-    engine.restore(&present).map_err(refused)?;
-    text
+    let write = |engine: &mut Engine| {
+        if let Some(start) = start {
+            engine.restore(&start).map_err(refused)?;
+        }
+        if let Some(change) = change {
+            change(engine.world_mut());
+        }
+        scene_text(engine.world(), path)
+    };
+    engine.rehearse(write).map_err(refused)?
 }
 
 /// These entities and their descendants as text for the clipboard, which

@@ -2,18 +2,19 @@
 
 mod template;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use safi_core::AssetPath;
 use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, With, Without, World};
 use safi_core::store::Loaded;
+use safi_core::{AssetPath, Generated};
 use serde::{Deserialize, Serialize};
 
 use self::template::Template;
 pub(crate) use self::template::{Fetch, Nested, Templates};
-use crate::Scene;
 use crate::error::Result;
 use crate::record::{self, Role};
+use crate::{Scene, SceneError};
 
 /// Places another scene below this entity. The contents are `Generated`, so a scene saves only this
 /// reference. When the file is reloaded, every instance gets its contents anew.
@@ -83,6 +84,26 @@ pub(crate) fn check(world: &mut World, path: &AssetPath) -> Result<()> {
     with_templates(world, |world, templates, fetch| {
         templates.try_get(world, path, fetch).map(drop)
     })
+}
+
+/// Fails if a prefab in the world is the scene at `own`, or places it at any depth.
+pub fn refuse_cycles(world: &mut World, own: &AssetPath) -> Result<()> {
+    let prefabs = world.read_filtered::<&Prefab, Without<Generated>>();
+    let paths: BTreeSet<_> = prefabs
+        .into_iter()
+        .map(|prefab| prefab.path.clone())
+        .collect();
+    for path in paths {
+        let cause = if path == *own {
+            format!("{own} is the open scene, which cannot contain itself")
+        } else if template(world, &path, IfLoading::Wait).is_some_and(|found| found.places(own)) {
+            format!("{path} contains the open scene, {own}, which cannot contain itself")
+        } else {
+            continue;
+        };
+        return Err(SceneError::Refused(cause));
+    }
+    Ok(())
 }
 
 fn template(world: &mut World, path: &AssetPath, if_loading: IfLoading) -> Option<Arc<Template>> {

@@ -32,6 +32,10 @@ pub(super) struct Template {
 }
 
 impl Template {
+    pub(super) fn places(&self, path: &AssetPath) -> bool {
+        self.nested.files.contains_key(path)
+    }
+
     /// The hash of its own file, unless it failed.
     pub(super) fn version(&self) -> Option<u64> {
         let own = self.nested.files.first().and_then(|(_, hash)| *hash);

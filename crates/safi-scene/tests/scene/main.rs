@@ -3,6 +3,7 @@
 mod bad_input;
 mod files;
 mod keep;
+mod links;
 mod merging;
 mod prefabs;
 mod rig;

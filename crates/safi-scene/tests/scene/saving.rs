@@ -259,10 +259,6 @@ fn work_without_a_file_is_recovered_too_unless_it_was_closed() {
             first.doc.close();
         }
         drop(first);
-        assert!(
-            project.start().doc.recovery().is_none(),
-            "it is another scene's"
-        );
         let mut second = project.start_untitled();
         second.tick();
         assert_eq!(second.doc.recovery().is_some(), discard);
@@ -339,4 +335,37 @@ fn a_save_keeps_links_and_permissions() {
             .to_string()
             .contains("read-only")
     );
+}
+
+#[test]
+fn a_new_scenes_work_is_offered_at_the_next_start_and_stays_untitled() {
+    let project = Project::new();
+    let mut first = project.start();
+    first.doc.new_scene();
+    first.tick();
+    first.edit(create("Tower", None));
+    drop(first);
+
+    let mut second = project.start();
+    assert!(second.doc.recovery().unwrap().is_untitled);
+    second.doc.recover(&second.engine).unwrap();
+    second.tick();
+    assert_eq!((second.doc.path(), second.doc.is_dirty()), (None, true));
+    assert_eq!(
+        second.engine.world().entities().collect::<Vec<_>>(),
+        [second.named("Tower")]
+    );
+}
+
+#[test]
+fn a_save_removes_what_a_killed_one_left_but_not_a_living_ones_file() {
+    let project = Project::new();
+    let [left, in_use] = [".safi-a1.tmp", ".safi-b2.tmp"].map(|name| project.0.path().join(name));
+    [&left, &in_use]
+        .into_iter()
+        .for_each(|path| fs::write(path, "{").unwrap());
+    let lock = fs::File::open(&in_use).unwrap();
+    lock.lock().unwrap();
+    write_atomically(project.file(), "{}").unwrap();
+    assert_eq!((left.exists(), in_use.exists()), (false, true));
 }

@@ -32,6 +32,12 @@ pub(crate) struct Check {
 }
 
 impl Check {
+    /// The names and low bits of the parts of the world's own checksum.
+    pub(crate) fn world_parts(&self) -> impl Iterator<Item = (&str, u16)> {
+        let parts = self.parts.iter().filter(|part| part.name != STEPS);
+        parts.map(|part| (part.name.as_str(), part.hash))
+    }
+
     pub(super) fn part(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.name == name)
     }
@@ -66,7 +72,7 @@ impl Checker {
     pub(crate) fn check(&mut self, world: &World, kind: CheckKind) -> Check {
         let mut parts = match kind.is_running {
             true => self.running.parts(world),
-            false => world.checksum_parts(),
+            false => world.first_release_checksum_parts(),
         };
         parts.insert(0, (STEPS, Checksum(steps_of(world))));
         let none = Rc::default();

@@ -85,6 +85,13 @@ impl Divergence {
                     found.compare(whole, old.map(parse).as_ref(), new.map(parse).as_ref());
                 }
             }
+            if (&old.name, old.hash) == (&new.name, new.hash) {
+                // The component has gained a field since, and that is at its default.
+                let later = found.differences.split_off(before).into_iter();
+                found
+                    .differences
+                    .extend(later.filter(|one| one.recorded.is_some()));
+            }
             if (&old.name, old.hash) != (&new.name, new.hash) || found.differences.len() > before {
                 found.components.push(name.clone());
             }

@@ -6,7 +6,9 @@
 /// in a warning, so write it as a clause, such as "contacts are solved in another order".
 const CHANGES: &[&str] = &[
     "physics solves a world of over 256 still colliders in another order, rays meet scaled \
-     meshes with other rounding, and characters meet upright capsules with other rounding",
+     meshes with other rounding, characters have a mass and leave overlaps in another way, bodies \
+     slide over seams, fast bodies hit moving ones, and mirrored or sheared colliders and wide \
+     hinge limits are obeyed",
 ];
 
 /// The version of Safi's own results, which every recording carries.

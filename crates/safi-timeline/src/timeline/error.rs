@@ -1,6 +1,6 @@
 //! What can go wrong on a timeline.
 
-use super::Nondeterminism;
+use super::{InexactSeek, Nondeterminism};
 use crate::recording::{Divergence, RecordingError};
 
 /// Why a tick or a seek did not go as it should. The timeline can be used afterwards.
@@ -19,6 +19,12 @@ pub enum TimelineError {
     /// The determinism check has found a system at fault, and has ended.
     #[error("{0}")]
     Nondeterministic(Box<Nondeterminism>),
+    /// With the determinism check on, a seek has arrived, but not at what the run first gave.
+    #[error("{0}")]
+    Inexact(Box<InexactSeek>),
+    /// [`Seek::Future`](super::Seek::Future) names none of the run's futures.
+    #[error("the run has no future number {0}")]
+    NoFuture(usize),
     /// There is nothing to seek in.
     #[error("there is no history: it is switched off, or no run has begun")]
     NoHistory,

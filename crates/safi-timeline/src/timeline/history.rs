@@ -1,15 +1,20 @@
 //! One run's past: keyframes, the log of frames, and the way from one moment to another.
 
 use safi_core::{Engine, Frame, Presentation, Snapshot};
+use safi_store::journal::Journal;
 
 use super::assets::AssetVersions;
+use super::audit::{Auditor, Marks};
 use super::devices::Devices;
+use super::futures::Futures;
 use super::keyframes::{Keyframe, Keyframes, spacing};
 use super::log::FrameLog;
 use super::{Moment, Seek, TimelineError};
 
 /// The log gets this fraction of the budget before it spills to disk.
 const LOG_SHARE: usize = 64;
+/// The futures that branches have left get this fraction.
+const FUTURES_SHARE: usize = 8;
 /// A long seek leaves keyframes this close to its target, where the next seek is likely to go.
 const APPROACH: u64 = 400 * Moment::STEP_WORK;
 
@@ -26,6 +31,8 @@ pub(super) struct Cursor {
 
 pub(super) struct History {
     log: FrameLog,
+    pub(super) journal: Journal,
+    pub(super) futures: Futures,
     keyframes: Keyframes,
     budget: usize,
     /// The last moment, kept while the engine is elsewhere, so that coming back loses nothing even
@@ -37,10 +44,12 @@ pub(super) struct History {
 }
 
 impl History {
-    pub(super) fn new(engine: &Engine, cursor: &Cursor, budget: usize) -> Self {
+    pub(super) fn new(engine: &Engine, cursor: &Cursor, budget: usize) -> safi_core::Result<Self> {
         let mut history = Self {
             log: FrameLog::new(cursor.at, budget / LOG_SHARE),
-            keyframes: Keyframes::new(keyframe(engine, cursor)),
+            journal: Journal::default(),
+            futures: Futures::default(),
+            keyframes: Keyframes::new(keyframe(engine, cursor)?),
             budget,
             present: None,
             refused_at: None,
@@ -49,7 +58,7 @@ impl History {
         if history.keyframes.first_bytes > budget - budget / LOG_SHARE * 2 {
             history.refuse(cursor.at);
         }
-        history
+        Ok(history)
     }
 
     pub(super) fn first(&self) -> Moment {
@@ -61,7 +70,7 @@ impl History {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.keyframes.bytes() + self.log.bytes()
+        self.keyframes.bytes() + self.log.bytes() + self.journal.bytes() + self.futures.bytes()
     }
 
     fn set_present(&mut self, present: Option<Snapshot>) {
@@ -77,27 +86,36 @@ impl History {
     }
 
     /// Adds the frame that has just brought the engine to `cursor`.
-    pub(super) fn extend(&mut self, engine: &Engine, frame: &Frame, cursor: &Cursor) {
+    pub(super) fn extend(
+        &mut self,
+        engine: &Engine,
+        frame: &Frame,
+        cursor: &Cursor,
+        marks: &Marks,
+    ) -> safi_core::Result<()> {
         self.set_present(None);
-        self.log.push(frame, cursor.at.steps);
-        self.keep_if_due(engine, cursor);
+        self.log.push(frame, cursor.at.steps, marks);
+        self.keep_if_due(engine, cursor)
     }
 
-    fn keep_if_due(&mut self, engine: &Engine, cursor: &Cursor) {
+    fn keep_if_due(&mut self, engine: &Engine, cursor: &Cursor) -> safi_core::Result<()> {
         // Room is left for the log to grow into.
         let log = self.log.bytes().max(self.budget / LOG_SHARE * 2);
+        let log = log + self.journal.bytes() + self.futures.bytes();
         let (room, keyframes) = (self.budget.saturating_sub(log), &mut self.keyframes);
         let count = room.saturating_sub(keyframes.first_bytes) / keyframes.latest_bytes.max(1);
         let due = keyframes.up_to(cursor.at.frame).at.work() + spacing(count);
         let refused_at = self.refused_at.filter(|at| at.frame <= cursor.at.frame);
         let retry = refused_at.map_or(0, |at| at.work() + RETRY);
         if cursor.at.work() < due.max(retry) || keyframes.first_bytes > room {
-            return;
+            return Ok(());
         }
-        self.refused_at = None;
-        if !keyframes.insert(keyframe(engine, cursor), room) {
+        let new = keyframe(engine, cursor);
+        self.refused_at = new.is_err().then_some(cursor.at);
+        if !keyframes.insert(new?, room) {
             self.refuse(cursor.at);
         }
+        Ok(())
     }
 
     fn refuse(&mut self, at: Moment) {
@@ -131,6 +149,14 @@ impl History {
         let steps = match seek {
             Seek::Present => return Ok(last),
             Seek::Frame(frame) => return Ok(self.log.last_moment(|at| at.frame <= frame)?),
+            Seek::Future(nth) => {
+                let future = self
+                    .futures
+                    .all
+                    .get(nth)
+                    .ok_or(TimelineError::NoFuture(nth))?;
+                return Ok(future.log.last());
+            }
             Seek::Step(steps) => steps,
             Seek::StepBack => from.steps.saturating_sub(1),
             Seek::StepForward => {
@@ -152,7 +178,7 @@ impl History {
         target: Moment,
     ) -> Result<(), TimelineError> {
         if cursor.at == self.last() && cursor.at != target && self.present.is_none() {
-            self.set_present(Some(engine.snapshot()));
+            self.set_present(Some(engine.try_snapshot()?));
         }
         // The target's own frame is run again, to be drawn and heard.
         let keyframe = self.keyframes.up_to(target.frame.saturating_sub(1));
@@ -167,42 +193,49 @@ impl History {
         Ok(())
     }
 
-    /// Runs the logged frame after `cursor` again. Only `target` is presented.
+    /// Runs the logged frame after `cursor` again. Only `target` is presented and audited.
     pub(super) fn advance(
         &mut self,
         engine: &mut Engine,
         cursor: &mut Cursor,
         target: Moment,
+        auditor: &mut Auditor,
     ) -> Result<(), TimelineError> {
         let next = self.log.last_moment(|at| at.frame <= cursor.at.frame + 1)?;
-        let frame = self.log.frame_after(cursor.at.frame)?;
+        let (frame, _, marks) = self.log.entry_after(cursor.at.frame)?;
         AssetVersions::past(engine, next.frame);
-        tick_again(engine, frame, next == target);
+        (self.journal).during(next.frame, || tick_again(engine, frame, next == target));
         cursor.at = next;
         cursor.devices.follow(&frame.input);
+        if next == target {
+            auditor.audit(engine.world(), next, marks);
+        }
         match &self.present {
             Some(present) if next == self.last() => engine.restore(present)?,
-            _ if next.work() + APPROACH >= target.work() => self.keep_if_due(engine, cursor),
+            _ if next.work() + APPROACH >= target.work() => self.keep_if_due(engine, cursor)?,
             _ => {}
         }
         Ok(())
     }
 
-    /// Forgets everything after `last`.
+    /// Ends the run at `last`, and keeps what came after it as a future.
     pub(super) fn truncate(&mut self, last: Moment) -> Result<(), TimelineError> {
+        let (log, journal) = (self.log.share(), self.journal.clone());
         self.log.truncate(last)?;
+        (self.futures).add(last, log, journal, self.budget / FUTURES_SHARE);
+        self.journal.truncate(last.frame);
         self.keyframes.truncate(last.frame);
         self.set_present(None);
         Ok(())
     }
 }
 
-fn keyframe(engine: &Engine, cursor: &Cursor) -> Keyframe {
-    Keyframe {
+fn keyframe(engine: &Engine, cursor: &Cursor) -> safi_core::Result<Keyframe> {
+    Ok(Keyframe {
         at: cursor.at,
-        snapshot: engine.snapshot(),
+        snapshot: engine.try_snapshot()?,
         devices: cursor.devices.clone(),
-    }
+    })
 }
 
 /// Runs a frame whose faults and refused edits are reported by another run of it.

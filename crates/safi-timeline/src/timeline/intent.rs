@@ -6,8 +6,9 @@ use safi_core::{Edit, Frame, InputEvent, Mode, ModeKey};
 pub(super) enum Intent {
     None,
     Pause,
+    Step,
     Play,
-    /// Anything that needs a new frame of its own: an edit, a step, Stop.
+    /// Anything that needs a new frame of its own: an edit, or Stop.
     Change,
 }
 
@@ -33,6 +34,7 @@ impl Intent {
         match edit {
             Edit::SetMode(Mode::Play) => Self::Play,
             Edit::SetMode(Mode::Paused) => Self::Pause,
+            Edit::Step => Self::Step,
             _ => Self::Change,
         }
     }

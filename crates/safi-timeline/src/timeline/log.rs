@@ -3,28 +3,33 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::mem;
+use std::sync::Arc;
 
 use safi_core::Frame;
 
 use super::Moment;
+use super::audit::Marks;
 
 const PAGE_FRAMES: u64 = 256;
 const PAGE_BYTES: usize = 64 << 10;
 
+#[derive(Clone)]
 enum Contents {
-    Memory(Box<[u8]>),
+    Memory(Arc<[u8]>),
     Disk { offset: u64, length: usize },
 }
 
+#[derive(Clone)]
 struct Page {
     /// The moment before its first frame.
     after: Moment,
     contents: Contents,
 }
 
-/// A frame, and the count of steps when it had run.
-type Entry = (Frame, u64);
+/// A frame, and the count of steps and the marks when it had run.
+type Entry = (Frame, u64, Marks);
 
+#[derive(Clone)]
 pub(super) struct FrameLog {
     pages: Vec<Page>,
     /// The frames after the last page, not yet compressed.
@@ -37,7 +42,8 @@ pub(super) struct FrameLog {
     memory_limit: usize,
     /// The pages before this one are on disk.
     spilled: usize,
-    file: Option<File>,
+    /// Copies of a log share it, so it only grows.
+    file: Option<Arc<File>>,
 }
 
 impl FrameLog {
@@ -63,9 +69,9 @@ impl FrameLog {
         self.in_memory + self.open.len() + size_of_val(self.pages.as_slice())
     }
 
-    pub(super) fn push(&mut self, frame: &Frame, steps: u64) {
+    pub(super) fn push(&mut self, frame: &Frame, steps: u64, marks: &Marks) {
         self.unpacked = None;
-        self.open = postcard::to_extend(&(frame, steps), mem::take(&mut self.open))
+        self.open = postcard::to_extend(&(frame, steps, marks), mem::take(&mut self.open))
             .expect("plain data of known length always fits a Vec");
         self.last = Moment {
             frame: self.last.frame + 1,
@@ -80,7 +86,20 @@ impl FrameLog {
             after: mem::replace(&mut self.open_after, self.last),
             contents: Contents::Memory(packed.into()),
         });
-        if let Err(cause) = self.spill() {
+        self.spill_to(self.memory_limit);
+    }
+
+    /// A copy that takes little memory, since both then have their pages on disk.
+    pub(super) fn share(&mut self) -> Self {
+        self.unpacked = None;
+        if self.memory_limit != usize::MAX {
+            self.spill_to(0);
+        }
+        self.clone()
+    }
+
+    fn spill_to(&mut self, limit: usize) {
+        if let Err(cause) = self.spill(limit) {
             tracing::warn!(
                 "history cannot use a temporary file, so its log stays in memory: {cause}"
             );
@@ -88,11 +107,11 @@ impl FrameLog {
         }
     }
 
-    fn spill(&mut self) -> io::Result<()> {
-        while self.in_memory > self.memory_limit {
-            let file = match &mut self.file {
+    fn spill(&mut self, limit: usize) -> io::Result<()> {
+        while self.in_memory > limit {
+            let mut file: &File = match &mut self.file {
                 Some(file) => file,
-                none => none.insert(tempfile::tempfile()?),
+                none => none.insert(Arc::new(tempfile::tempfile()?)),
             };
             let contents = &mut self.pages[self.spilled].contents;
             if let Contents::Memory(packed) = contents {
@@ -107,9 +126,9 @@ impl FrameLog {
     }
 
     /// The frame that follows the moment `frame`.
-    pub(super) fn frame_after(&mut self, frame: u64) -> io::Result<&Frame> {
+    pub(super) fn entry_after(&mut self, frame: u64) -> io::Result<&Entry> {
         let (after, entries) = self.last_page(|start| start.frame <= frame)?;
-        Ok(&entries[(frame - after.frame) as usize].0)
+        Ok(&entries[(frame - after.frame) as usize])
     }
 
     /// The last moment that is `early` enough, or else the first.
@@ -117,7 +136,7 @@ impl FrameLog {
         let (after, entries) = self.last_page(&early)?;
         let moments = (after.frame + 1..)
             .zip(entries)
-            .map(|(frame, &(_, steps))| Moment { frame, steps });
+            .map(|(frame, &(_, steps, _))| Moment { frame, steps });
         Ok(moments
             .take_while(|&moment| early(moment))
             .last()
@@ -129,18 +148,15 @@ impl FrameLog {
         let (after, _) = self.last_page(|start| start.frame <= last.frame)?;
         let (index, entries) = self.unpacked.take().expect("it was just unpacked");
         for page in self.pages.drain(index..).rev() {
-            match (page.contents, &self.file) {
-                (Contents::Memory(packed), _) => self.in_memory -= packed.len(),
-                // If the file cannot be shortened, that only wastes disk space.
-                (Contents::Disk { offset, .. }, Some(file)) => _ = file.set_len(offset),
-                (Contents::Disk { .. }, None) => {}
+            if let Contents::Memory(packed) = page.contents {
+                self.in_memory -= packed.len();
             }
         }
         self.spilled = self.spilled.min(index);
         (self.open_after, self.last) = (after, after);
         self.open.clear();
-        for (frame, steps) in &entries[..(last.frame - after.frame) as usize] {
-            self.push(frame, *steps);
+        for (frame, steps, marks) in &entries[..(last.frame - after.frame) as usize] {
+            self.push(frame, *steps, marks);
         }
         Ok(())
     }
@@ -178,7 +194,7 @@ impl FrameLog {
             None => self.open.clone(),
             Some(Contents::Memory(packed)) => expand(packed)?,
             Some(&Contents::Disk { offset, length }) => {
-                let mut file = self.file.as_ref().ok_or(io::ErrorKind::NotFound)?;
+                let mut file = self.file.as_deref().ok_or(io::ErrorKind::NotFound)?;
                 let mut packed = vec![0; length];
                 file.seek(SeekFrom::Start(offset))?;
                 file.read_exact(&mut packed)?;

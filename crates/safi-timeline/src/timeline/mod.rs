@@ -2,8 +2,10 @@
 //! rewound, recorded, replayed and checked.
 
 mod assets;
+mod audit;
 mod devices;
 mod error;
+mod futures;
 mod history;
 mod intent;
 mod keyframes;
@@ -18,6 +20,8 @@ use safi_core::ecs::World;
 
 use crate::recording::{Recorder, Replay};
 use assets::AssetVersions;
+use audit::Auditor;
+pub use audit::InexactSeek;
 use devices::Devices;
 pub use error::TimelineError;
 use history::{Cursor, History};
@@ -73,6 +77,9 @@ pub struct Timeline {
     budget: Option<usize>,
     /// Of the current run.
     history: Option<History>,
+    /// Whether this run has none, because its first keyframe could not be taken.
+    lacks_history: bool,
+    auditor: Auditor,
     cursor: Cursor,
     /// Whether live frames are kept from the engine.
     still: bool,
@@ -165,7 +172,7 @@ impl Timeline {
         (self.replay.as_ref()).is_some_and(|replay| !replay.is_verifying())
     }
 
-    /// Runs every frame twice, and fails the first tick in which a system gives two results.
+    /// Runs every frame on a restored copy too, and fails the first tick in which the two differ.
     pub fn check_determinism(&mut self, on: bool) {
         self.twin = on.then(Twin::default);
     }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use safi_core::{Engine, Mode};
 
-use super::{History, Moment, Timeline, TimelineError};
+use super::{History, InexactSeek, Moment, Timeline, TimelineError};
 
 /// A place in the current run. One outside the run means its nearest end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,9 @@ pub enum Seek {
     StepForward,
     /// The last frame.
     Present,
+    /// The end of one of the [`futures`](Timeline::futures), by its place in that list. It becomes
+    /// the run's future again, and the one that it replaces joins the list.
+    Future(usize),
 }
 
 /// A seek under way.
@@ -29,15 +32,28 @@ pub(super) struct PendingSeek {
     /// Known once the keyframe to start from is chosen.
     from: Option<u64>,
     to: Moment,
+    /// The future in which that lies, if it is not in the run.
+    future: Option<u64>,
 }
 
 impl Timeline {
     /// Puts the engine at another moment of the run. Of the frames that it runs to get there, only
     /// the last is drawn and heard. The timeline then [looks back](Self::is_looking_back).
+    ///
+    /// If that is not what the run first gave, the log is told, and so is
+    /// [`inexact_seek`](Self::inexact_seek). With the determinism check on it is an error.
     pub fn seek(&mut self, engine: &mut Engine, seek: Seek) -> Result<(), TimelineError> {
         self.notice_outside_ticks(engine);
         self.aim(seek)?;
         self.travel(engine, None)
+    }
+
+    /// How the moment that the last seek reached differs from its first run, if it does.
+    pub fn inexact_seek(&self) -> Option<&InexactSeek> {
+        self.auditor
+            .found
+            .as_ref()
+            .filter(|found| found.frame == self.frame())
     }
 
     /// Asks for a seek, which the next ticks carry out. With frames from a real clock each tick
@@ -48,12 +64,25 @@ impl Timeline {
         }
     }
 
-    fn aim(&mut self, seek: Seek) -> Result<(), TimelineError> {
-        let shown = self.shown();
+    pub(super) fn aim(&mut self, seek: Seek) -> Result<(), TimelineError> {
+        // What lies in another future is no place to count steps from.
+        let in_run = self.seeking.filter(|pending| pending.future.is_none());
+        let shown = in_run.map_or(self.cursor.at, |pending| pending.to);
         let history = self.history.as_mut().ok_or(TimelineError::NoHistory)?;
         let to = history.find(seek, shown)?;
-        if self.seeking.is_none_or(|pending| pending.to != to) {
-            self.seeking = Some(PendingSeek { from: None, to });
+        let future = match seek {
+            Seek::Future(nth) => Some(history.futures.all[nth].id),
+            _ => None,
+        };
+        if self
+            .seeking
+            .is_none_or(|pending| (pending.to, pending.future) != (to, future))
+        {
+            self.seeking = Some(PendingSeek {
+                from: None,
+                to,
+                future,
+            });
         }
         self.still = true;
         Ok(())
@@ -65,33 +94,50 @@ impl Timeline {
         engine: &mut Engine,
         deadline: Option<Instant>,
     ) -> Result<(), TimelineError> {
-        let (Some(PendingSeek { from, to }), Some(history)) =
-            (self.seeking.take(), &mut self.history)
-        else {
+        let (Some(mut pending), Some(history)) = (self.seeking.take(), &mut self.history) else {
             return Ok(());
         };
+        let future = (history.futures.all.iter()).find(|future| Some(future.id) == pending.future);
+        let to = future.map_or(pending.to, |future| future.fork);
         history.set_out(engine, &mut self.cursor, to)?;
-        let from = from.or(Some(self.cursor.at.frame));
-        let mut outcome = Ok(());
+        pending.from = pending.from.or(Some(self.cursor.at.frame));
+        let (mut outcome, has_moved) = (Ok(()), self.cursor.at != to || pending.future.is_some());
         while self.cursor.at != to && outcome.is_ok() {
-            outcome = history.advance(engine, &mut self.cursor, to);
+            outcome = history.advance(engine, &mut self.cursor, to, &mut self.auditor);
             if self.cursor.at != to && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                self.seeking = Some(PendingSeek { from, to });
+                self.seeking = Some(pending);
                 break;
             }
         }
         self.engine_frames = engine.clock().frame_count();
-        // Back at the present and not in Play, the game is paused anyway, so frames can go through.
-        if self.cursor.at == history.last() && engine.mode() != Mode::Play && self.replay.is_none()
+        outcome?;
+        if let Some(id) = pending.future.filter(|_| self.cursor.at == to)
+            && !self.rejoin(engine, id, deadline)?
         {
+            self.seeking = Some(pending);
+        }
+        if self.seeking.is_some() {
+            return Ok(());
+        }
+        // Back at the present and not in Play, the game is paused anyway, so frames can go through.
+        let is_present =
+            (self.history.as_ref()).is_none_or(|history| history.last() == self.cursor.at);
+        if is_present && engine.mode() != Mode::Play && self.replay.is_none() {
             self.still = false;
         }
-        outcome
+        match self.inexact_seek().filter(|_| has_moved) {
+            Some(found) if self.twin.is_some() => {
+                return Err(TimelineError::Inexact(Box::new(found.clone())));
+            }
+            Some(_) => self.auditor.warn(),
+            None => {}
+        }
+        Ok(())
     }
 
-    /// Makes the moment that the engine is at the present. What came after it is forgotten, in a
-    /// recording too, and a replay ends. The next tick is live, with the keys held that were held
-    /// at that moment.
+    /// Makes the moment that the engine is at the present. What came after it joins the
+    /// [`futures`](Self::futures) and leaves a recording, and a replay ends. The next tick is live,
+    /// with the keys held that were held at that moment.
     pub fn branch(&mut self) -> Result<(), TimelineError> {
         if self.still {
             self.real_devices = self.cursor.devices.clone();
@@ -101,12 +147,18 @@ impl Timeline {
     }
 
     pub(super) fn go_live(&mut self) -> Result<(), TimelineError> {
+        (self.still, self.seeking, self.auditor.found) = (false, None, None);
+        self.cut_here()
+    }
+
+    /// Ends the run, the recording and the replay at the engine's moment.
+    pub(super) fn cut_here(&mut self) -> Result<(), TimelineError> {
         let at = self.cursor.at;
         if let Some(history) = self.history.as_mut().filter(|history| history.last() != at) {
             history.truncate(at)?;
             self.branches += 1;
         }
-        (self.still, self.seeking, self.replay) = (false, None, None);
+        self.replay = None;
         Ok(self
             .recorder
             .as_mut()
@@ -114,14 +166,15 @@ impl Timeline {
     }
 
     /// Whether time stands still for a seek, or in a paused replay. Ticks then leave the engine
-    /// alone until one brings an edit or a mode key, and that one starts a branch.
+    /// alone until one brings an edit or a mode key, and that one starts a branch. A single step
+    /// follows the recorded future, as long as there is one.
     pub fn is_looking_back(&self) -> bool {
         self.still
     }
 
     /// How much of the seek under way is done, from 0 to 1.
     pub fn seeking(&self) -> Option<f32> {
-        self.seeking.map(|PendingSeek { from, to }| {
+        self.seeking.map(|PendingSeek { from, to, .. }| {
             from.map_or(0.0, |from| {
                 self.cursor.at.frame.saturating_sub(from) as f32
                     / to.frame.saturating_sub(from).max(1) as f32

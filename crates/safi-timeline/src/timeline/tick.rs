@@ -4,10 +4,11 @@ use std::mem;
 use std::time::{Duration, Instant};
 
 use safi_core::{Edit, Engine, Frame, Mode};
+use safi_store::journal::Journal;
 
 use super::history::{History, presenting_if};
 use super::intent::Intent;
-use super::twin::Trace;
+use super::twin::{Trace, Twin};
 use super::{Moment, Seek, Timeline, TimelineError, steps_of};
 use crate::recording::{Recorder, Replay};
 
@@ -31,6 +32,9 @@ impl Timeline {
         let deadline = frame.measured.then(|| Instant::now() + SLICE);
         let intent = Intent::of(&frame, engine.has_mode_keys(), self.still);
 
+        if self.still && intent == Intent::Step && self.step_along(engine, &frame, deadline)? {
+            return Ok(());
+        }
         if self.still {
             let goes_on = intent > Intent::Pause;
             self.travel(engine, deadline.filter(|_| !goes_on))?;
@@ -52,6 +56,37 @@ impl Timeline {
             .input
             .splice(..0, self.cursor.devices.changes_to(&devices_before));
         self.run(engine, &frame)
+    }
+
+    /// Takes one step of the recorded future, if any is left. If not, it goes to the present.
+    fn step_along(
+        &mut self,
+        engine: &mut Engine,
+        live: &Frame,
+        deadline: Option<Instant>,
+    ) -> Result<bool, TimelineError> {
+        if let Some(last) = self.history.as_ref().map(History::last) {
+            let has_more = last.steps > self.step();
+            self.aim(if has_more {
+                Seek::StepForward
+            } else {
+                Seek::Present
+            })?;
+            self.travel(engine, deadline.filter(|_| has_more))?;
+            if has_more {
+                return Ok(true);
+            }
+        }
+        let (was_still, steps) = (mem::replace(&mut self.still, false), self.cursor.at.steps);
+        let mut outcome = Ok(false);
+        while self.replay.as_ref().is_some_and(|replay| !replay.is_over())
+            && self.cursor.at.steps == steps
+            && outcome.is_ok()
+        {
+            outcome = self.play_back(engine, live, None).map(|()| true);
+        }
+        self.still = was_still;
+        outcome
     }
 
     /// Ends history and the recording if the engine has run frames that the timeline did not see.
@@ -121,7 +156,7 @@ impl Timeline {
     }
 
     /// Runs a frame for the first time.
-    fn run(&mut self, engine: &mut Engine, frame: &Frame) -> Outcome {
+    pub(super) fn run(&mut self, engine: &mut Engine, frame: &Frame) -> Outcome {
         let written =
             (self.recorder.as_mut()).map_or(Ok(()), |recorder| recorder.write_frame(frame));
         self.recorder.take_if(|_| written.is_err());
@@ -129,13 +164,16 @@ impl Timeline {
             Some(_) => self.asset_versions.live(engine, self.cursor.at.frame + 1),
             None => self.asset_versions.forget(engine),
         }
-        let twin_trace = (self.twin.as_mut().map(|twin| twin.run(engine, frame))).transpose()?;
+        let (number, mut unkept) = (self.cursor.at.frame + 1, Journal::default());
+        let journal = (self.history.as_mut()).map_or(&mut unkept, |history| &mut history.journal);
+        let rehearse = |twin: &mut Twin| journal.during(number, || twin.run(engine, frame));
+        let rehearsal = self.twin.as_mut().map(rehearse);
 
         let verified = self.replay.as_mut().filter(|replay| replay.is_verifying());
         self.observer.for_replay.kind = verified.as_deref().map(Replay::check_kind);
         self.observer.for_recorder.kind = self.recorder.as_ref().map(Recorder::check_kind);
-        self.observer.trace = twin_trace.as_ref().map(|_| Trace::default());
-        let ticked = self.observer.tick(engine, frame);
+        self.observer.trace = rehearsal.as_ref().map(|_| Trace::default());
+        let ticked = journal.during(number, || self.observer.tick(engine, frame));
 
         if let Some(recorder) = &mut self.recorder {
             recorder.add_checks(&self.observer.for_recorder.taken);
@@ -144,13 +182,16 @@ impl Timeline {
         let divergence = verified.map_or(Ok(None), |replay| {
             replay.verify(&self.observer.for_replay.taken)
         });
-        self.remember(engine, frame);
+        let remembered = self.remember(engine, frame);
 
-        if let Some((twin, real)) = twin_trace.zip(self.observer.trace.take())
-            && let Some(found) = real.compare(&twin, self.cursor.at.frame)
-        {
-            self.twin = None;
-            return Err(TimelineError::Nondeterministic(Box::new(found)));
+        if let Some((rehearsal, real)) = rehearsal.zip(self.observer.trace.take()) {
+            let rehearsal = rehearsal.inspect_err(|_| self.twin = None)?;
+            let is_whole = ticked.is_ok();
+            if let Some(found) = rehearsal.compare(&real, engine.world(), self.cursor.at, is_whole)
+            {
+                self.twin = None;
+                return Err(TimelineError::Nondeterministic(Box::new(found)));
+            }
         }
         let mut divergence = divergence?;
         if let (Some(found), Err(fault)) = (&mut divergence, &ticked) {
@@ -161,10 +202,10 @@ impl Timeline {
             return Err(TimelineError::Diverged(Box::new(found)));
         }
         written?;
-        Ok(ticked?)
+        Ok(ticked.and(remembered).and(engine.take_checksum_fault())?)
     }
 
-    fn remember(&mut self, engine: &Engine, frame: &Frame) {
+    fn remember(&mut self, engine: &Engine, frame: &Frame) -> safi_core::Result<()> {
         let before = self.cursor.at;
         self.cursor.at = Moment {
             frame: before.frame + 1,
@@ -172,19 +213,25 @@ impl Timeline {
         };
         self.cursor.devices.follow(&frame.input);
         self.engine_frames = engine.clock().frame_count();
-        match (&mut self.history, self.budget.filter(|_| engine.in_run())) {
-            // Fewer steps mean that one frame has stopped a run and begun the next.
-            (Some(history), Some(_)) if self.cursor.at.steps >= before.steps => {
-                history.extend(engine, frame, &self.cursor);
-            }
-            (history, budget) => {
-                *history = budget.map(|budget| History::new(engine, &self.cursor, budget));
-                self.branches = 0;
-                self.asset_versions.forget(engine);
-                if history.is_some() {
-                    self.asset_versions.live(engine, self.cursor.at.frame);
-                }
-            }
+        // Fewer steps mean that one frame has stopped a run and begun the next.
+        let is_same_run = engine.in_run() && self.cursor.at.steps >= before.steps;
+        if let Some(history) = self.history.as_mut().filter(|_| is_same_run) {
+            let recorded = self.observer.for_recorder.taken.last();
+            let marks = (self.auditor).marks(engine.world(), self.cursor.at.frame, recorded);
+            return history.extend(engine, frame, &self.cursor, marks);
         }
+        (self.history, self.branches) = (None, 0);
+        self.asset_versions.forget(engine);
+        self.lacks_history &= is_same_run;
+        if let Some(budget) = self
+            .budget
+            .filter(|_| engine.in_run() && !self.lacks_history)
+        {
+            let history = History::new(engine, &self.cursor, budget);
+            self.lacks_history = history.is_err();
+            self.history = Some(history?);
+            self.asset_versions.live(engine, self.cursor.at.frame);
+        }
+        Ok(())
     }
 }

@@ -97,8 +97,10 @@ fn play_through(seed: u64, path: &Path) -> (Vec<Checksum>, usize) {
         let before = rig.timeline.frame() as usize;
         let sum = rig.tick(random_frame(&mut rng, rig.engine.world()));
         if rig.timeline.is_looking_back() {
-            assert_eq!(sum, sums[before - 1], "seed {seed}");
+            assert_eq!(sum, sums[rig.timeline.frame() as usize - 1], "seed {seed}");
         } else {
+            // A step along the recorded future may have come first.
+            let before = before.max(rig.timeline.frame() as usize - 1);
             cuts += usize::from(before < sums.len());
             sums.truncate(before);
             sums.push(sum);

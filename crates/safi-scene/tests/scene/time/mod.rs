@@ -2,6 +2,8 @@
 
 mod damage;
 mod determinism;
+mod exactness;
+mod futures;
 mod game;
 mod histories;
 mod recording;

@@ -123,11 +123,7 @@ fn an_edit_in_the_past_starts_a_paused_branch() {
 
 #[test]
 fn the_mode_keys_act_in_the_past_as_in_paused() {
-    for (key, mode) in [
-        (Key::F1, Mode::Play),
-        (Key::F7, Mode::Play),
-        (Key::F10, Mode::Paused),
-    ] {
+    for (key, mode) in [(Key::F1, Mode::Play), (Key::F7, Mode::Play)] {
         let mut rig = with_history();
         rig.play(50);
         rig.seek(Seek::Step(20));
