@@ -104,7 +104,7 @@ pub enum SoundError {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// The data is in another format.
-    #[error("not a WAV (PCM) or Ogg Vorbis file; convert it to one of those")]
+    #[error("not a WAV, MP3, FLAC or Ogg Vorbis file; convert it to one of those")]
     Format,
     /// The data breaks its format's rules.
     #[error("the sound is damaged: {0}")]

@@ -9,14 +9,14 @@ use safi_core::store::{AssetLoader, AssetStore, LoadContext, LoadError};
 use crate::shots::Shots;
 use crate::{Clip, Clips, Sound};
 
-const LONGEST_FILE: u64 = 2 << 30;
+pub(crate) const LONGEST_FILE: u64 = 2 << 30;
 
 pub(crate) struct ClipLoader;
 
 impl AssetLoader for ClipLoader {
     type Asset = Clip;
     const NAME: &str = "sound";
-    const EXTENSIONS: &[&str] = &["wav", "ogg"];
+    const EXTENSIONS: &[&str] = &["wav", "ogg", "mp3", "flac"];
     const MAX_BYTES: u64 = LONGEST_FILE;
 
     fn load(&self, file: &LoadContext) -> Result<Clip, BoxError> {

@@ -26,9 +26,11 @@ pub(crate) struct Shot {
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 #[component(internal, path = "safi::OneShots")]
 pub struct Shots {
+    #[serde(serialize_with = "ecs::serialize_frame_timed")]
     pub(crate) recent: VecDeque<Shot>,
     pub(crate) started: u64,
     /// Game time so far. A value that the speakers do not expect tells them that time has jumped.
+    #[serde(serialize_with = "ecs::serialize_frame_timed")]
     pub(crate) seconds: f64,
 }
 

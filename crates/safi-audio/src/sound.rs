@@ -1,7 +1,7 @@
 //! The components: what sounds, and who hears it.
 
 use safi_core::AssetPath;
-use safi_core::ecs::Component;
+use safi_core::ecs::{Component, serialize_frame_timed};
 use safi_core::glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
@@ -12,18 +12,21 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sound {
-    /// A name given to [`Clips::insert`](crate::Clips::insert), or else the path of a WAV or Ogg
-    /// Vorbis file among the game's assets.
+    /// A name given to [`Clips::insert`](crate::Clips::insert), or else the path of a WAV, MP3,
+    /// FLAC or Ogg Vorbis file among the game's assets.
     pub clip: AssetPath,
     /// Multiplies the samples: 0 is silent and 1 is as recorded.
+    #[serde(serialize_with = "serialize_frame_timed")]
     pub volume: f32,
     /// 2 is twice as fast and an octave higher. It counts up to [`Sound::MAX_SPEED`].
     pub speed: f32,
     /// Whether it starts again at the end.
     pub looping: bool,
     /// `false` holds it where it is.
+    #[serde(serialize_with = "serialize_frame_timed")]
     pub playing: bool,
     /// Seconds of the clip played so far, counting on past its end. Write it to jump.
+    #[serde(serialize_with = "serialize_frame_timed")]
     pub time: f64,
     /// The [`Mixer`](crate::Mixer) bus that it goes through.
     pub bus: String,
@@ -32,6 +35,7 @@ pub struct Sound {
     /// Whether it follows the wall clock and plays on in a pause, as a menu's sounds do.
     pub real_time: bool,
     /// A change of `volume` that is under way.
+    #[serde(serialize_with = "serialize_frame_timed")]
     pub fade: Option<Fade>,
 }
 

@@ -1,28 +1,32 @@
-//! WAV and Ogg Vorbis into samples. kira's own reader has no bound on memory, and loses a whole
-//! file for a cut-off end.
+//! Sound files into samples. kira's own reader has no bound on memory, and loses a whole file for
+//! a cut-off end.
 
-use std::fs::File;
-use std::io::{self, Cursor};
+use std::io::{self, Cursor, Read};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
-use symphonia::core::io::{MediaSource, MediaSourceStream};
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
+use super::wav;
+use crate::files::LONGEST_FILE;
 use crate::{Clip, SoundError};
 
 impl Clip {
-    /// Reads a WAV or Ogg Vorbis file. One that is cut off gives the part that is there.
+    /// Reads a WAV, MP3, FLAC or Ogg Vorbis file. One that is cut off gives the part that is there.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SoundError> {
         let path = path.as_ref();
         let read = || {
+            let about = path.metadata()?;
             // Opening a pipe would wait for ever.
-            if !path.metadata()?.is_file() {
+            if !about.is_file() {
                 return Err(io::Error::other("not a regular file").into());
+            } else if about.len() > LONGEST_FILE {
+                return Err(SoundError::TooLong);
             }
-            guarded(Box::new(File::open(path)?))
+            Self::decode(&std::fs::read(path)?)
         };
         read().map_err(|cause| SoundError::File {
             path: path.to_owned(),
@@ -32,13 +36,13 @@ impl Clip {
 
     /// Reads the contents of such a file, as from `include_bytes!`.
     pub fn decode(bytes: &[u8]) -> Result<Self, SoundError> {
-        guarded(Box::new(Cursor::new(bytes)))
+        let source: Box<dyn MediaSource> = match wav::mended(bytes) {
+            Some((header, data)) => Box::new(ReadOnlySource::new(Cursor::new(header).chain(data))),
+            None => Box::new(Cursor::new(bytes)),
+        };
+        catch_unwind(AssertUnwindSafe(|| decode(source)))
+            .unwrap_or_else(|_| Err(SoundError::Damaged("the decoder gave up".to_owned())))
     }
-}
-
-fn guarded(source: Box<dyn MediaSource + '_>) -> Result<Clip, SoundError> {
-    catch_unwind(AssertUnwindSafe(|| decode(source)))
-        .unwrap_or_else(|_| Err(SoundError::Damaged("the decoder gave up".to_owned())))
 }
 
 fn decode(source: Box<dyn MediaSource + '_>) -> Result<Clip, SoundError> {

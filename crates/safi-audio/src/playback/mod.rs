@@ -4,10 +4,12 @@
 //! is held or inaudible has no voice, and one that has jumped gets a new voice at its new position:
 //! that one rule covers pausing, seeking, Stop and edits.
 
+mod connection;
 mod decode;
 mod loader;
 mod output;
 mod voice;
+mod wav;
 
 use std::collections::BTreeMap;
 use std::mem;

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use kira::backend::{Backend, Renderer};
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
@@ -10,43 +11,47 @@ use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
 use safi_core::ecs::World;
 
 use super::Player;
+use super::connection::{Connection, Device};
 
 /// How many sounds are mixed at once, those that are fading out included.
 const VOICES: usize = 256;
 
 pub(super) enum Output {
-    /// The device is opened by the first sound, so a silent game never touches it.
-    Unopened,
-    Missing,
-    Device(Box<AudioManager>),
+    Device(Connection<Box<AudioManager>>),
     Memory(Box<AudioManager<Memory>>),
+}
+
+impl Device for Box<AudioManager> {
+    fn open() -> Result<Self, String> {
+        #[cfg(target_os = "linux")]
+        let _complaints = alsa::Output::local_error_handler();
+        let manager = AudioManager::<DefaultBackend>::new(settings(Default::default()));
+        manager.map(Box::new).map_err(|error| error.to_string())
+    }
+
+    /// kira moves to another device by itself, but gives up for good if there is none.
+    fn has_played(&mut self) -> bool {
+        std::iter::from_fn(|| self.backend_mut().pop_cpu_usage())
+            .take(1000)
+            .count()
+            > 0
+    }
 }
 
 impl Output {
     /// Whether anything can be heard.
     pub(super) fn open(&mut self) -> bool {
-        if let Self::Unopened = self {
-            #[cfg(target_os = "linux")]
-            let _complaints = alsa::Output::local_error_handler();
-            *self = match AudioManager::<DefaultBackend>::new(settings(Default::default())) {
-                Ok(manager) => Self::Device(Box::new(manager)),
-                Err(error) => {
-                    tracing::warn!(
-                        "no sound device could be opened, so the game is silent: {error}"
-                    );
-                    Self::Missing
-                }
-            };
+        match self {
+            Self::Device(connection) => connection.update(Instant::now()),
+            Self::Memory(_) => true,
         }
-        !matches!(self, Self::Missing)
     }
 
     /// `None` when every voice is taken.
     pub(super) fn play(&mut self, sound: StaticSoundData) -> Option<StaticSoundHandle> {
         match self {
-            Self::Device(manager) => manager.play(sound).ok(),
+            Self::Device(connection) => connection.device()?.play(sound).ok(),
             Self::Memory(manager) => manager.play(sound).ok(),
-            Self::Unopened | Self::Missing => None,
         }
     }
 }
@@ -61,9 +66,9 @@ fn settings<B: Backend>(backend_settings: B::Settings) -> AudioManagerSettings<B
 }
 
 /// Sends this world's sounds to the default device. If there is none, the first sound gives one
-/// warning and the game goes on.
+/// warning, and the game is silent until one is plugged in.
 pub fn open_speakers(world: &mut World) {
-    Player::attach(world, Output::Unopened);
+    Player::attach(world, Output::Device(Connection::Unopened));
 }
 
 /// Mixes a world's sounds into memory instead of playing them, for tests and for rendering a

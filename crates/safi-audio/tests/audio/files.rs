@@ -4,7 +4,11 @@ use safi_core::{AssetRoot, Rng};
 use crate::support::{Game, assert_near};
 
 /// A quarter of a second at 22,050 Hz: 440 Hz on the left and 880 Hz on the right, at half scale.
-const TONES: &[u8] = include_bytes!("tones.ogg");
+const COMPRESSED: [&[u8]; 3] = [
+    include_bytes!("tones.ogg"),
+    include_bytes!("tones.mp3"),
+    include_bytes!("tones.flac"),
+];
 
 fn wav(format: u16, channels: u16, rate: u32, bits: u16, data: &[u8]) -> Vec<u8> {
     let (block, length) = (channels * bits / 8, data.len() as u32);
@@ -48,15 +52,45 @@ fn every_depth_of_wav_gives_the_same_samples() {
 }
 
 #[test]
-fn ogg_keeps_its_length_and_each_channels_pitch() {
-    let clip = Clip::decode(TONES).unwrap();
-    assert_near(clip.seconds() as f32, 0.25);
-    let samples: Vec<_> = clip.samples().collect();
-    for (channel, waves) in [(0, 110), (1, 220)] {
-        let rises = samples
-            .windows(2)
-            .filter(|two| two[0][channel] < 0.0 && two[1][channel] >= 0.0);
-        assert!(rises.count().abs_diff(waves) <= 1);
+fn compressed_files_keep_their_length_and_each_channels_pitch() {
+    for bytes in COMPRESSED {
+        let clip = Clip::decode(bytes).unwrap();
+        assert_near(clip.seconds() as f32, 0.25);
+        let samples: Vec<_> = clip.samples().collect();
+        for (channel, waves) in [(0, 110), (1, 220)] {
+            let rises = samples
+                .windows(2)
+                .filter(|two| two[0][channel] < 0.0 && two[1][channel] >= 0.0);
+            assert!(rises.count().abs_diff(waves) <= 1);
+        }
+    }
+}
+
+#[test]
+fn a_wav_with_a_slip_in_its_header_plays_whole() {
+    let good = quarter_scale(500);
+    let with = |at: usize, bytes: &[u8]| [&good[..at], bytes, &good[at + bytes.len()..]].concat();
+    let before_data = |chunk: &[u8]| [&good[..36], chunk, &good[36..]].concat();
+    for (slip, bytes) in [
+        ("a short RIFF size", with(4, &1000u32.to_le_bytes())),
+        ("no RIFF size", with(4, &[0; 4])),
+        ("no data size", with(40, &[0; 4])),
+        ("an unknown data size", with(40, &[0xff; 4])),
+        ("a long data size", with(40, &9999u32.to_le_bytes())),
+        ("a wrong block size", with(32, &[7, 0])),
+        ("a padded odd chunk", before_data(b"note\x03\0\0\0abc\0")),
+        ("an unpadded odd chunk", before_data(b"note\x03\0\0\0abc")),
+        (
+            "broken tags",
+            before_data(b"LIST\x0c\0\0\0INFOINAM\xff\0\0\0"),
+        ),
+        (
+            "the format last",
+            [&good[..12], &good[36..], &good[12..36]].concat(),
+        ),
+    ] {
+        let clip = Clip::decode(&bytes).unwrap_or_else(|error| panic!("{slip}: {error}"));
+        assert!(clip.samples().eq([[0.25; 2]; 500]), "{slip}: {clip:?}");
     }
 }
 
@@ -103,14 +137,18 @@ fn errors_name_the_file_and_the_cause() {
 #[test]
 fn a_cut_off_file_gives_the_part_that_is_there() {
     let clip = Clip::decode(&quarter_scale(16_000)[..16_044]).unwrap();
-    assert!((0.8..=1.0).contains(&clip.seconds()), "{clip:?}");
+    assert_eq!(clip.seconds(), 1.0);
 }
 
 #[test]
 fn mutated_files_give_an_error_or_finite_samples() {
     let mut rng = Rng::new(7);
-    for original in [quarter_scale(200), TONES.to_vec()] {
-        for _ in 0..300 {
+    for original in COMPRESSED
+        .map(<[u8]>::to_vec)
+        .into_iter()
+        .chain([quarter_scale(200)])
+    {
+        for _ in 0..150 {
             let mut bytes = original.clone();
             for _ in 0..rng.int(1..4) {
                 bytes[rng.int(0..64) as usize] = *rng.choose(&[0, 1, 0x7f, 0x80, 0xff]).unwrap();

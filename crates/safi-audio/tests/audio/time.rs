@@ -104,3 +104,23 @@ fn checksums_are_the_same_with_and_without_output() {
     }
     assert!(heard.after(1)[0] > 0.5);
 }
+
+#[test]
+fn sounds_from_fixed_steps_give_one_checksum_at_any_frame_rate() {
+    use safi_core::{Frame, IntoSystems, Phase};
+    let after_a_second = |fps| {
+        let mut engine = crate::support::silent_engine();
+        let fire = |mut audio: safi_audio::Audio| _ = audio.play("shot.wav");
+        engine
+            .add_system(Phase::FixedUpdate, fire.every_n(9))
+            .unwrap();
+        engine
+            .world_mut()
+            .spawn(safi_audio::Sound::new("engine.wav"));
+        while engine.clock().steps() < 62 {
+            engine.tick(&Frame::at_fps(fps)).unwrap();
+        }
+        engine.checksum()
+    };
+    assert_eq!([30, 144].map(after_a_second), [after_a_second(60); 2]);
+}
