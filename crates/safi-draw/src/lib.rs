@@ -14,6 +14,7 @@
 
 mod batch;
 mod camera;
+mod font_list;
 mod lighting;
 mod list;
 mod overlay;
@@ -22,6 +23,7 @@ mod view;
 
 pub use batch::{Batch, BatchChunk, BatchId, Instance, PackedAffine};
 pub use camera::{DrawCamera, Ray};
+pub use font_list::{FontList, MissingGlyphs};
 pub use lighting::{Background, DrawLight, Environment, ShadowSettings};
 pub use list::DrawList;
 pub use overlay::{Line, Screen, ScreenItem};

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 use safi_model::{MaterialData, Mesh};
 
 use crate::{
-    Batch, BatchId, DrawCamera, DrawLight, Environment, Instance, Line, PassData, Screen,
+    Batch, BatchId, DrawCamera, DrawLight, Environment, FontList, Instance, Line, PassData, Screen,
     ShadowSettings,
 };
 
@@ -40,6 +40,8 @@ pub struct DrawList {
     pub time: f32,
     /// Physical pixels to one point, the unit of [`screen`](Self::screen) and of line widths.
     pub pixels_per_point: f32,
+    /// The fonts of the screen's text, which come before the built-in one.
+    pub fonts: FontList,
     /// This frame's lights. There is no sun unless one is added: see [`DrawLight::sun`].
     pub lights: Vec<DrawLight>,
     /// This frame's lines.
@@ -74,6 +76,7 @@ impl Default for DrawList {
             grid: false,
             time: 0.0,
             pixels_per_point: 1.0,
+            fonts: FontList::default(),
             lights: Vec::new(),
             lines: Vec::new(),
             outlines: Vec::new(),

@@ -17,8 +17,8 @@ impl Image {
     /// The most pixels that a loaded image may have on a side.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// Reads a PNG, JPEG, WebP, Basis Universal KTX2 or Radiance `.hdr` file, whatever its name.
-    /// An `.hdr` file gives [`Pixels::Rgba32F`], and the others [`Pixels::Rgba8`].
+    /// Reads a PNG, JPEG, WebP, Basis Universal KTX2, Radiance HDR or OpenEXR file, whatever its
+    /// name. The last two give [`Pixels::Rgba32F`], and the others [`Pixels::Rgba8`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::load_from(&Disk, path)
     }

@@ -4,6 +4,7 @@ use safi_draw::Batch;
 use safi_draw::model::{AlphaMode, Topology, UvTransform};
 
 use crate::materials::maps;
+use crate::mipmaps::Opacity;
 
 bitflags::bitflags! {
     /// The names are those that the shaders test with `#if`.
@@ -43,6 +44,10 @@ bitflags::bitflags! {
         const DEPTH_PASS = 1 << 27;
         /// The vertices have been skinned already.
         const SKINNED = 1 << 28;
+        /// A cut-out covers as much of a pixel from afar as it does from near.
+        const COVERAGE = 1 << 29;
+        /// Each instance is drawn twice: its back faces, and then its front faces.
+        const BACK_THEN_FRONT = 1 << 30;
     }
 }
 
@@ -65,6 +70,10 @@ impl Features {
         features.set(Self::LINES, mesh.topology == Topology::Lines);
         features.set(Self::POINTS, mesh.topology == Topology::Points);
         features.set(Self::MASK, matches!(material.alpha, AlphaMode::Mask(_)));
+        features.set(
+            Self::COVERAGE,
+            matches!(Opacity::of(material), Opacity::CutAt(_)),
+        );
         features.set(Self::BLEND, material.alpha == AlphaMode::Blend);
         features.set(Self::DOUBLE_SIDED, material.double_sided);
 
@@ -114,6 +123,7 @@ impl Features {
         if self.contains(Self::CUSTOM) {
             opacity |= Self::CUSTOM | Self::NORMALS;
         }
+        opacity.set(Self::COVERAGE, pass == Self::SHADOW_PASS);
         self & (shape | opacity) | Self::MASK | pass
     }
 

@@ -1,7 +1,7 @@
 //! The uniform that every pass reads.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{DMat4, Mat4, Vec2, Vec3, Vec4};
 use safi_draw::{DrawList, View};
 
 use crate::camera::{Camera, sane};
@@ -13,7 +13,8 @@ use crate::sky::Sky;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct FrameUniform {
-    pub(crate) clip_from_world: Mat4,
+    clip_from_world: Mat4,
+    clip_from_offset: Mat4,
     eye: Vec4,
     back: Vec4,
     right: Vec4,
@@ -33,7 +34,7 @@ pub(crate) struct FrameUniform {
     shadow_texel: f32,
     shadow_distance: f32,
     last_cascade: u32,
-    shadow_from_world: [[Vec4; 3]; MAX_CASCADES],
+    shadow_from_offset: [[Vec4; 3]; MAX_CASCADES],
 }
 
 pub(crate) fn exposure(view: &View) -> f32 {
@@ -44,7 +45,18 @@ pub(crate) fn pixels_per_point(list: &DrawList) -> f32 {
     sane(list.pixels_per_point, 0.1, 16.0, 1.0)
 }
 
+/// The same transform for points that are counted from `eye`.
+fn from_offset(from_world: Mat4, eye: Vec3) -> Mat4 {
+    (from_world.as_dmat4() * DMat4::from_translation(eye.as_dvec3())).as_mat4()
+}
+
 impl FrameUniform {
+    /// Makes a pass draw as a light sees the world.
+    pub(crate) fn look_through(&mut self, clip_from_world: Mat4) {
+        self.clip_from_world = clip_from_world;
+        self.clip_from_offset = from_offset(clip_from_world, self.eye.truncate());
+    }
+
     pub(crate) fn new(
         list: &DrawList,
         view: &Camera,
@@ -62,8 +74,10 @@ impl FrameUniform {
         };
         let size = view.size.as_vec2();
         let last_cascade = shadows.layers.len() - 1;
-        let shadow_from_world = shadows.cascades.map(|cascade| {
-            let rows = cascade.map_or(Mat4::ZERO, |cascade| cascade.clip_from_world.transpose());
+        let shadow_from_offset = shadows.cascades.map(|cascade| {
+            let matrix = cascade
+                .map(|cascade| from_offset(cascade.clip_from_world, pose.translation.into()));
+            let rows = matrix.unwrap_or(Mat4::ZERO).transpose();
             [
                 (Vec4::W + rows.x_axis) / 2.0,
                 (Vec4::W - rows.y_axis) / 2.0,
@@ -72,6 +86,7 @@ impl FrameUniform {
         });
         Self {
             clip_from_world: view.clip_from_world,
+            clip_from_offset: view.clip_from_view * Mat4::from_mat3a(view.view_from_world.matrix3),
             eye: pose.translation.extend(list.time),
             back: pose.z_axis.extend(view.orthographic.into()),
             right: pose.x_axis.extend(lens.x),
@@ -93,7 +108,7 @@ impl FrameUniform {
             shadow_texel: (shadows.resolution() as f32).recip(),
             shadow_distance: shadows.ends[last_cascade],
             last_cascade: last_cascade as u32,
-            shadow_from_world,
+            shadow_from_offset,
         }
     }
 }

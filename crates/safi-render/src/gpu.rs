@@ -143,6 +143,18 @@ impl Gpu {
         })
     }
 
+    /// Runs `work`, and gives [`Error::DeviceLost`] if it panics because the device has gone. wgpu
+    /// does that for a device that dies in the middle of a frame. Any other panic goes on.
+    pub fn catch_loss<R>(&self, work: impl FnOnce() -> R) -> Result<R, Error> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|panic| {
+            self.poll(None);
+            match self.fault.take() {
+                Some(lost @ Error::DeviceLost(_)) => lost,
+                _ => std::panic::resume_unwind(panic),
+            }
+        })
+    }
+
     /// Blocks until a submission is done, or all of them.
     pub(crate) fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<(), Error> {
         self.check()?;

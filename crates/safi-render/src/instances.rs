@@ -349,7 +349,7 @@ impl Resident {
                 if radius > 0.0 && (centre.abs() + radius).cmplt(Vec3A::splat(1e18)).all() {
                     let mirrored = (world_from_local.matrix3.determinant() < 0.0) != flipped;
                     *sphere = centre.extend(if mirrored { -radius } else { radius });
-                    found.aabb = found.aabb.union(Aabb::around(centre, Vec3A::splat(radius)));
+                    found.aabb = found.aabb.union(local.transformed(world_from_local));
                     found.windings[usize::from(mirrored)] = true;
                     let axes = world_from_local.matrix3.transpose();
                     let squares = [axes.x_axis, axes.y_axis, axes.z_axis].map(|row| row * row);

@@ -32,6 +32,7 @@ mod layouts;
 mod lights;
 mod materials;
 mod meshes;
+mod mipmaps;
 mod occlusion;
 mod overlay;
 #[cfg(feature = "egui")]

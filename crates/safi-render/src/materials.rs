@@ -14,8 +14,9 @@ use crate::Gpu;
 use crate::buffer::filled;
 use crate::cache::Cache;
 use crate::layouts::{Layouts, bind};
+use crate::mipmaps::Opacity;
 use crate::pipelines::Pipelines;
-use crate::textures::Textures;
+use crate::textures::{Reading, Textures};
 
 /// Mirrors `MaterialFactors` in the shader.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -31,14 +32,22 @@ struct Factors {
     uniforms: [Vec4; 4],
 }
 
-/// The five maps in the shader's order, each with whether it is sRGB.
-pub(crate) fn maps(material: &MaterialData) -> [(Option<&Texture>, bool); 5] {
+/// The five maps in the shader's order.
+pub(crate) fn maps(material: &MaterialData) -> [(Option<&Texture>, Reading); 5] {
+    let reading = |srgb, opacity| Reading { srgb, opacity };
+    let numbers = reading(false, Opacity::Ignored);
     [
-        (material.base_color_map.as_ref(), true),
-        (material.metallic_roughness_map.as_ref(), false),
-        (material.normal_map.as_ref(), false),
-        (material.occlusion_map.as_ref(), false),
-        (material.emissive_map.as_ref(), true),
+        (
+            material.base_color_map.as_ref(),
+            reading(true, Opacity::of(material)),
+        ),
+        (material.metallic_roughness_map.as_ref(), numbers),
+        (material.normal_map.as_ref(), numbers),
+        (material.occlusion_map.as_ref(), numbers),
+        (
+            material.emissive_map.as_ref(),
+            reading(true, Opacity::Ignored),
+        ),
     ]
 }
 
@@ -59,9 +68,9 @@ impl Materials {
         pipelines: &mut Pipelines,
     ) {
         self.groups.get_or_make(material, || {
-            for (map, srgb) in maps(material) {
+            for (map, reading) in maps(material) {
                 if let Some(map) = map {
-                    textures.want(map, srgb, pipelines);
+                    textures.want(map, reading, pipelines);
                 }
             }
             self.wanted.push(material.clone());
@@ -78,8 +87,8 @@ impl Materials {
                 wgpu::BufferUsages::UNIFORM,
                 &[factors(&material)],
             );
-            let slots = maps(&material).map(|(map, srgb)| {
-                let view = map.map_or(&textures.magenta, |map| textures.view(map, srgb));
+            let slots = maps(&material).map(|(map, reading)| {
+                let view = map.map_or(&textures.magenta, |map| textures.view(map, reading));
                 let settings = map.map(|map| map.sampler).unwrap_or_default();
                 (
                     view,

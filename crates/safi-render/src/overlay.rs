@@ -8,7 +8,7 @@ use safi_draw::DrawList;
 use crate::buffer::Buffer;
 use crate::frame::pixels_per_point;
 use crate::layouts::Layouts;
-use crate::text::{Atlas, shift};
+use crate::text::{Atlas, Faces, shift};
 use crate::{Error, Gpu};
 
 /// A line's two ends and colour, or a rectangle's pixels, atlas texels and colour.
@@ -69,9 +69,9 @@ impl Overlay {
 
         let start = self.quads.len();
         if with_screen && list.screen.items().next().is_some() {
-            let atlas = self
-                .atlas
-                .get_or_insert_with(|| Atlas::new(gpu, layouts, 512));
+            self.atlas.take_if(|atlas| atlas.faces.from != list.fonts);
+            let fresh = || Atlas::new(gpu, layouts, 512, Faces::new(&list.fonts));
+            let atlas = self.atlas.get_or_insert_with(fresh);
             let mut may_renew = true;
             loop {
                 add_screen(gpu, list, picture, atlas, &mut self.quads);
@@ -80,6 +80,9 @@ impl Overlay {
                 }
                 may_renew = atlas.renew(gpu, layouts);
                 self.quads.truncate(start);
+            }
+            if let Some(warning) = atlas.faces.missing.take_warning() {
+                tracing::warn!("{warning}");
             }
         }
         self.screen = start as u32..self.quads.len() as u32;

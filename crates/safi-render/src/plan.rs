@@ -144,14 +144,20 @@ impl Plan {
                 .then((a.resident, a.instance).cmp(&(b.resident, b.instance)))
         });
         for next in self.to_sort.drain(..) {
-            append(
-                &mut self.blended,
-                &mut self.listed,
-                next.resident,
-                next.features,
-                0,
-                next.instance,
-            );
+            let back = next
+                .features
+                .contains(Features::BACK_THEN_FRONT)
+                .then_some(next.instance | 1 << 31);
+            for instance in back.into_iter().chain([next.instance]) {
+                append(
+                    &mut self.blended,
+                    &mut self.listed,
+                    next.resident,
+                    next.features,
+                    0,
+                    instance,
+                );
+            }
         }
         if scene.overlays {
             self.add_outlines(scene);
@@ -174,6 +180,12 @@ impl Plan {
         features.set(Features::ORTHOGRAPHIC, view.orthographic);
         features.set(Features::HDR, scene.hdr);
         let blended = features.contains(Features::BLEND);
+        // A flat mesh never lies behind itself.
+        let has_depth = resident.mesh.bounds.half().min_element() > 2e-6
+            || features.intersects(Features::POSED);
+        let has_sides = features.contains(Features::DOUBLE_SIDED)
+            && !features.intersects(Features::LINES | Features::POINTS);
+        features.set(Features::BACK_THEN_FRONT, blended && has_sides && has_depth);
         let in_view = view.frustum.sees_box(aabb);
         let casts = !features.intersects(Features::LINES | Features::POINTS);
         let stills = scene.stills.map(|stills| {

@@ -193,6 +193,16 @@ impl Renderer {
     ) -> Result<Option<wgpu::SubmissionIndex>, Error> {
         let gpu = &self.gpu().clone();
         gpu.check()?;
+        gpu.catch_loss(|| self.submit_on(gpu, list, views, passes_on_target))?
+    }
+
+    fn submit_on(
+        &mut self,
+        gpu: &Gpu,
+        list: &DrawList,
+        views: &[(View, Target)],
+        passes_on_target: bool,
+    ) -> Result<Option<wgpu::SubmissionIndex>, Error> {
         self.views.resize_with(views.len(), || ViewState::new(gpu));
         let result = self.scene.update(list).and_then(|()| {
             let mut last = None;

@@ -70,7 +70,7 @@ impl ScenePasses<'_> {
         } = self.state;
         for (index, cascade) in cascades.iter().enumerate() {
             let Some(cascade) = cascade else { continue };
-            frame.clip_from_world = cascade.clip_from_world;
+            frame.look_through(cascade.clip_from_world);
             cascade_buffers[index].write(&self.scene.gpu, 0, &[frame]);
             let group = self.unlit_frame_group(&cascade_buffers[index]);
             let draw = |encoder: &mut CommandEncoder, layer, load, draws| {

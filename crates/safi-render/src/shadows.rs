@@ -118,7 +118,13 @@ impl Shadows {
             self.still_layers.clear();
         }
 
-        let (nearest, farthest) = scene.span(view.depth_plane);
+        let (nearest, farthest) = match view.orthographic {
+            true => depths_in_view(view, instances),
+            false => scene.span(view.depth_plane),
+        };
+        if nearest > farthest {
+            return;
+        }
         let distance = sane(settings.distance, 0.01, 1e6, 150.0);
         let mut start = view.near;
         self.ends = [f32::MAX; MAX_CASCADES];
@@ -241,6 +247,21 @@ impl Shadows {
         size.depth_or_array_layers = 1;
         encoder.copy_texture_to_texture(from, to, size);
     }
+}
+
+/// The least and the greatest depth of what an orthographic camera sees. Its shadows reach from the
+/// first, so where it stands along its axis makes no difference.
+fn depths_in_view(view: &Camera, instances: &Instances) -> (f32, f32) {
+    let boxes = instances
+        .residents
+        .iter()
+        .flatten()
+        .map(|one| one.extent.aabb);
+    let spans = (boxes.filter(|&aabb| view.frustum.sees_box(aabb)))
+        .map(|aabb| aabb.span_within(view.depth_plane, &view.frustum.0[..4]));
+    spans.fold((f32::INFINITY, f32::NEG_INFINITY), |all, one| {
+        (all.0.min(one.0), all.1.max(one.1))
+    })
 }
 
 fn maps(gpu: &Gpu, resolution: u32, count: u32) -> (wgpu::TextureView, Vec<wgpu::TextureView>) {

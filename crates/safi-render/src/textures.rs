@@ -1,6 +1,7 @@
 //! Images on the GPU, with their mipmaps.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec4};
@@ -12,13 +13,23 @@ use wgpu::{TextureFormat, TextureUsages};
 use crate::cache::Cache;
 use crate::commands::copy_pass;
 use crate::layouts::Layouts;
+use crate::mipmaps::{self, Opacity};
 use crate::pipelines::{Key, Pipelines};
 use crate::{Gpu, Problem, compressed};
 
+/// How a material reads an image.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Reading {
+    pub(crate) srgb: bool,
+    pub(crate) opacity: Opacity,
+}
+
+/// An image has a copy for each way of reading it, and from its file's blocks or not.
+type Shelf = (Reading, bool);
+
 pub(crate) struct Textures {
-    /// By [`shelf`].
-    uploaded: [Cache<Image, Result<wgpu::TextureView, Problem>>; 4],
-    wanted: Vec<(Texture, bool)>,
+    uploaded: BTreeMap<Shelf, Cache<Image, Result<wgpu::TextureView, Problem>>>,
+    wanted: Vec<(Texture, Reading)>,
     without_mipmaps: Vec<wgpu::Texture>,
     /// Stands in for a broken image, and fills the slots that a shader does not read.
     pub(crate) magenta: wgpu::TextureView,
@@ -37,11 +48,15 @@ impl Textures {
     }
 
     /// Asks for an image to be there after the next [`upload`](Self::upload).
-    pub(crate) fn want(&mut self, map: &Texture, srgb: bool, pipelines: &mut Pipelines) {
-        if self.uploaded[shelf(map, srgb)].get(&map.image).is_none() {
-            pipelines.want(Key::Copy(format_of(&map.image, srgb)), None);
-            self.wanted.push((map.clone(), srgb));
+    pub(crate) fn want(&mut self, map: &Texture, reading: Reading, pipelines: &mut Pipelines) {
+        if self.find(map, reading).is_none() {
+            pipelines.want(Key::Copy(format_of(&map.image, reading.srgb)), None);
+            self.wanted.push((map.clone(), reading));
         }
+    }
+
+    fn find(&self, map: &Texture, reading: Reading) -> Option<&Result<wgpu::TextureView, Problem>> {
+        self.uploaded.get(&shelf(map, reading))?.get(&map.image)
     }
 
     pub(crate) fn has_work(&self) -> bool {
@@ -49,18 +64,26 @@ impl Textures {
     }
 
     pub(crate) fn upload(&mut self, gpu: &Gpu) {
-        let key = |(map, srgb): &(Texture, bool)| (Arc::as_ptr(&map.image), shelf(map, *srgb));
+        let key =
+            |(map, reading): &(Texture, Reading)| (Arc::as_ptr(&map.image), shelf(map, *reading));
         self.wanted.sort_unstable_by_key(key);
         self.wanted.dedup_by_key(|wanted| key(wanted));
-        let upload = |(map, srgb): &(Texture, bool)| {
-            compressed::upload(gpu, map, *srgb).map_or_else(|| upload(gpu, &map.image, *srgb), Ok)
+        let upload = |(map, reading): &(Texture, Reading)| match compressed::upload(
+            gpu,
+            map,
+            reading.srgb,
+        ) {
+            Some(texture) => Ok((texture, true)),
+            None => upload(gpu, &map.image, *reading),
         };
         let textures: Vec<_> = self.wanted.par_iter().map(upload).collect();
-        for ((map, srgb), texture) in self.wanted.drain(..).zip(textures) {
-            let plain = texture.iter().filter(|one| !one.format().is_compressed());
-            self.without_mipmaps.extend(plain.cloned());
-            let view = texture.map(|texture| texture.create_view(&Default::default()));
-            self.uploaded[shelf(&map, srgb)].get_or_make(&map.image, || view);
+        for ((map, reading), texture) in self.wanted.drain(..).zip(textures) {
+            if let Ok((texture, false)) = &texture {
+                self.without_mipmaps.push(texture.clone());
+            }
+            let view = texture.map(|(texture, _)| texture.create_view(&Default::default()));
+            let shelf = self.uploaded.entry(shelf(&map, reading)).or_default();
+            shelf.get_or_make(&map.image, || view);
         }
     }
 
@@ -92,20 +115,20 @@ impl Textures {
         gpu.queue.submit([encoder.finish()]);
     }
 
-    pub(crate) fn view(&self, map: &Texture, srgb: bool) -> &wgpu::TextureView {
-        match self.uploaded[shelf(map, srgb)].get(&map.image) {
+    pub(crate) fn view(&self, map: &Texture, reading: Reading) -> &wgpu::TextureView {
+        match self.find(map, reading) {
             Some(Ok(view)) => view,
             _ => &self.magenta,
         }
     }
 
     pub(crate) fn sweep(&mut self) {
-        self.uploaded.iter_mut().for_each(Cache::sweep);
+        self.uploaded.values_mut().for_each(Cache::sweep);
     }
 
     pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.uploaded
-            .iter()
+            .values()
             .flat_map(Cache::values)
             .filter_map(|entry| entry.as_ref().err())
     }
@@ -120,7 +143,7 @@ impl Textures {
                 .sum::<u64>()
         };
         self.uploaded
-            .iter()
+            .values()
             .flat_map(Cache::values)
             .flatten()
             .map(bytes)
@@ -128,9 +151,8 @@ impl Textures {
     }
 }
 
-/// An image has a copy for each way of reading it: as sRGB or not, and from its file's blocks or not.
-fn shelf(map: &Texture, srgb: bool) -> usize {
-    usize::from(srgb) + 2 * usize::from(map.ktx2().is_some())
+fn shelf(map: &Texture, reading: Reading) -> Shelf {
+    (reading, map.ktx2().is_some())
 }
 
 fn format_of(image: &Image, srgb: bool) -> TextureFormat {
@@ -141,9 +163,10 @@ fn format_of(image: &Image, srgb: bool) -> TextureFormat {
     }
 }
 
-fn upload(gpu: &Gpu, image: &Image, srgb: bool) -> Result<wgpu::Texture, Problem> {
+/// Also says whether the texture has its mipmaps already.
+fn upload(gpu: &Gpu, image: &Image, reading: Reading) -> Result<(wgpu::Texture, bool), Problem> {
     let size = checked_size(image)?;
-    let format = format_of(image, srgb);
+    let format = format_of(image, reading.srgb);
     let limits = gpu.device.limits();
     // The pixels travel through one buffer, whose rows are padded.
     let fits = |size: UVec2| {
@@ -173,8 +196,16 @@ fn upload(gpu: &Gpu, image: &Image, srgb: bool) -> Result<wgpu::Texture, Problem
         }
     };
     let texture = sampled(gpu, fitted, format, fitted.max_element().ilog2() + 1);
-    write_level(gpu, &texture, 0, &bytes);
-    Ok(texture)
+    let levels = (format == TextureFormat::Rgba8UnormSrgb)
+        .then(|| mipmaps::weighted(fitted, bytes.as_chunks().0, reading.opacity));
+    let Some(levels) = levels.flatten() else {
+        write_level(gpu, &texture, 0, &bytes);
+        return Ok((texture, false));
+    };
+    for (level, pixels) in (0..).zip(levels) {
+        write_level(gpu, &texture, level, pixels.as_flattened());
+    }
+    Ok((texture, true))
 }
 
 /// The image's size, if its pixels agree with it.

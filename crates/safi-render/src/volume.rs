@@ -77,6 +77,38 @@ impl Aabb {
         (middle - reach, middle + reach)
     }
 
+    /// [`span`](Self::span) for the part of the box that is inside the four `sides` of a view, which
+    /// are parallel to the plane's normal. The first is the greater if no part is.
+    pub(crate) fn span_within(self, plane: Vec4, sides: &[Vec4]) -> (f32, f32) {
+        let mut span = (f32::INFINITY, f32::NEG_INFINITY);
+        let corner = |bits: u32| {
+            let high = glam::BVec3A::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
+            Vec3A::select(high, self.max, self.min).extend(1.0)
+        };
+        let (mut face, mut kept) = (Vec::new(), Vec::new());
+        for (along, a, b) in [(1, 2, 4), (2, 4, 1), (4, 1, 2)] {
+            for start in [0, along] {
+                face.extend([0, a, a | b, b].map(|bits| corner(start | bits)));
+                for side in sides {
+                    for (&from, &to) in face.iter().zip(face.iter().cycle().skip(1)) {
+                        let [here, there] = [from, to].map(|point| side.dot(point));
+                        kept.extend((here >= 0.0).then_some(from));
+                        kept.extend(
+                            ((here >= 0.0) != (there >= 0.0))
+                                .then(|| from.lerp(to, here / (here - there))),
+                        );
+                    }
+                    face.clear();
+                    face.append(&mut kept);
+                }
+                for depth in face.drain(..).map(|point| plane.dot(point)) {
+                    span = (span.0.min(depth), span.1.max(depth));
+                }
+            }
+        }
+        span
+    }
+
     /// A centre and a radius that hold the transformed box, even when it is sheared.
     #[inline]
     pub(crate) fn sphere(self, transform: Affine3A) -> (Vec3A, f32) {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use safi_core::ecs::short_name;
 use safi_core::ecs::{Component, Owner, World};
-use safi_core::{Bindings, Button, Edit, EditorState, Mode};
+use safi_core::{Binding, Bindings, Button, Edit, EditorState, KeyLabels, Mode};
 use serde::Serialize;
 
 use crate::registry::{Message, PAUSE, PlayerPaused, QUIT};
@@ -78,6 +78,14 @@ impl<'a, M: Message> Hud<'a, M> {
     pub fn action_pressed(&self, action: &str) -> bool {
         let bindings = self.world.singleton::<Bindings>();
         bindings.is_some_and(|bindings| bindings.buttons(action).any(|button| self.pressed(button)))
+    }
+
+    /// The name to show for a button or a binding, with keys as the player's keyboard marks them.
+    pub fn label(&self, binding: impl Into<Binding>) -> String {
+        match self.world.singleton::<KeyLabels>() {
+            Some(labels) => labels.of(binding),
+            None => binding.into().to_string(),
+        }
     }
 
     /// Keeps the next press from both the game and the menu, and returns it when it has come. Call

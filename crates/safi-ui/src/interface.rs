@@ -10,6 +10,7 @@ use safi_core::glam::Vec2;
 use safi_core::{Button, Edit, EditorState, Engine, InputEvent, Mode, MouseButton};
 
 use crate::devices::{Devices, Wants};
+use crate::fonts::GameFonts;
 use crate::hud::Pass;
 use crate::registry::Registry;
 use crate::{UiError, labels, theme};
@@ -19,6 +20,7 @@ use crate::{UiError, labels, theme};
 pub struct Interface {
     context: Context,
     devices: Devices,
+    fonts: GameFonts,
     wants: Wants,
     mode_keys: bool,
     /// Where a click belongs to a widget.
@@ -66,6 +68,7 @@ impl Interface {
         Self {
             context,
             devices: Devices::default(),
+            fonts: GameFonts::default(),
             wants: Wants::default(),
             mode_keys: true,
             widgets: Vec::new(),
@@ -135,6 +138,7 @@ impl Interface {
             return Ok(Vec::new());
         };
 
+        self.fonts.install(world, &self.context);
         self.seconds += seconds;
         let mut input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, egui::vec2(size.x, size.y))),
@@ -167,6 +171,7 @@ impl Interface {
         });
         self.textures.append(mem::take(&mut output.textures_delta));
         self.shapes = mem::take(&mut output.shapes);
+        self.fonts.check(&self.context, &self.shapes);
         self.wants = Wants {
             menu: pass.menu_open.get(),
             text: self.context.text_edit_focused(),

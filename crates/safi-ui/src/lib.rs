@@ -25,6 +25,7 @@
 
 mod devices;
 mod error;
+mod fonts;
 mod hud;
 mod interface;
 mod labels;

@@ -1,7 +1,7 @@
 //! The layouts that nearly every game wants.
 
 use egui::{Align, Align2, Area, Color32, Id, Layout, Modal, Response, RichText, TextWrapMode, Ui};
-use safi_core::{Binding, Bindings, Button, Key};
+use safi_core::{Bindings, Button, Key};
 
 use crate::{Hud, Message, theme};
 
@@ -77,7 +77,11 @@ impl<M: Message> Hud<'_, M> {
                 self.set(bindings.clone());
             }
         }
-        let names: Vec<_> = bindings.of(action).iter().map(Binding::to_string).collect();
+        let names: Vec<_> = bindings
+            .of(action)
+            .iter()
+            .map(|&binding| self.label(binding))
+            .collect();
         let bound = if waiting {
             "press a button".to_owned()
         } else {

@@ -8,7 +8,7 @@ use safi_core::store::AssetStore;
 use safi_core::{AssetPath, AssetRoot};
 use safi_store::{driver, excerpt};
 
-use crate::loaders::{GltfLoader, ImageLoader, Ktx2Loader, ShaderLoader};
+use crate::loaders::{FontLoader, GltfLoader, ImageLoader, Ktx2Loader, ShaderLoader};
 use crate::{
     Image, LoadError, MaterialData, Mesh, ModelData, ModelNode, ModelPart, NodePose, Shader,
     SourceFile,
@@ -31,6 +31,7 @@ impl Default for Assets {
             store.add_loader(ImageLoader),
             store.add_loader(ShaderLoader),
             store.add_loader(Ktx2Loader),
+            store.add_loader(FontLoader),
         ];
         debug_assert!(added.iter().all(Result::is_ok));
         Self(store)

@@ -50,3 +50,13 @@ impl CustomMesh {
         Arc::make_mut(&mut self.0)
     }
 }
+
+impl Hidden {
+    /// Whether this entity or one of its ancestors is hidden.
+    pub fn covers(world: &safi_core::ecs::World, entity: safi_core::ecs::Entity) -> bool {
+        let mut line = [entity]
+            .into_iter()
+            .chain(world.hierarchy().ancestors(entity));
+        line.any(|one| world.has::<Self>(one))
+    }
+}

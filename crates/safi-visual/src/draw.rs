@@ -11,38 +11,48 @@ use safi_core::{Presentation, Shape, Transform};
 use crate::primitives::Primitive;
 use crate::{AlphaMode, Color, DrawList, Instance, MaterialData, Mesh};
 
-/// A system parameter that adds to this frame's picture, and does nothing when there is none.
+/// A system parameter that adds to this frame's picture, and does nothing when there can be none.
 ///
 /// Its place is `Phase::OnStore`, but it works in any phase. What a gated pipeline draws is gone
 /// when the game is paused, and a fixed step does not run in every frame.
 ///
 /// Lengths on the screen are in points, x to the right and y down.
-pub struct Draw<'w>(Option<&'w mut DrawList>);
+pub struct Draw<'w> {
+    kept: Option<&'w mut DrawList>,
+    is_shown: bool,
+}
 
 impl<'w> Draw<'w> {
     /// The same, for code that has the whole world.
     pub fn of(world: &'w mut World) -> Self {
-        let on = crate::extract::is_presenting(world);
-        Self(world.singleton_mut().filter(|_| on))
+        let shown = world.singleton().copied().unwrap_or_default();
+        Self::new(world.singleton_mut(), shown)
+    }
+
+    fn new(list: Option<&'w mut DrawList>, shown: Presentation) -> Self {
+        Self {
+            kept: list.filter(|_| shown.on || shown.keeps_drawing),
+            is_shown: shown.on,
+        }
     }
 
     /// The list itself, for what the other methods do not offer. `None` when nothing is shown, so
     /// it also tells whether costly drawing can be skipped. The camera, lights, sky and outlines
     /// are set from the world afterwards.
     pub fn list(&mut self) -> Option<&mut DrawList> {
-        self.0.as_deref_mut()
+        self.kept.as_deref_mut().filter(|_| self.is_shown)
     }
 
     /// A thin line in the world.
     pub fn line(&mut self, from: Vec3, to: Vec3, color: Color) {
-        if let Some(list) = self.list() {
+        if let Some(list) = &mut self.kept {
             list.line(from, to, color.linear());
         }
     }
 
     /// A lit solid.
     pub fn shape(&mut self, shape: Shape, transform: Transform, color: Color) {
-        if self.0.is_some() {
+        if self.kept.is_some() {
             let (primitive, scale) = Primitive::of(&shape);
             let pose = transform.affine() * Affine3A::from_scale(scale);
             self.instance(&primitive.mesh(), pose, color);
@@ -69,7 +79,7 @@ impl<'w> Draw<'w> {
         color: Color,
         text: impl Display,
     ) {
-        if let Some(list) = self.list() {
+        if let Some(list) = &mut self.kept {
             list.screen.text(anchor, offset, size, color.linear(), text);
         }
     }
@@ -82,7 +92,7 @@ impl<'w> Draw<'w> {
     /// A rectangle that keeps its place at any window size: see [`Screen`](crate::Screen) for
     /// `anchor`.
     pub fn rect_at(&mut self, anchor: Vec2, offset: Vec2, size: Vec2, color: Color) {
-        if let Some(list) = self.list() {
+        if let Some(list) = &mut self.kept {
             list.screen.rect(anchor, offset, size, color.linear());
         }
     }
@@ -95,7 +105,7 @@ impl<'w> Draw<'w> {
                 Arc::new(material)
             })
         });
-        if let Some(list) = self.list() {
+        if let Some(list) = &mut self.kept {
             let material = &PLAIN[usize::from(color.a < 1.0)];
             list.draw(mesh, material, Instance::new(pose, color.linear()));
         }
@@ -113,6 +123,6 @@ impl SystemParam for Draw<'_> {
     }
 
     fn build<'w>((list, shown): <Self::Source as Source>::Item<'w>, (): &'w ()) -> Draw<'w> {
-        Draw(shown.on.then_some(list))
+        Draw::new(Some(list), *shown)
     }
 }

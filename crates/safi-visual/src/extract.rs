@@ -167,6 +167,7 @@ impl Extraction {
 
         self.outline(world, list, &viewport.selected, resorted);
         list.grid = viewport.grid;
+        crate::Fonts::load_into(world, &mut list.fonts);
         self.set_stage(world, list, &poses, |path| {
             surfaces::image(assets, path, wait)
         });

@@ -5,7 +5,7 @@ use safi_core::gizmo::{Gizmo, GizmoColor, GizmoIcon, GizmoPainter};
 use safi_core::glam::Vec3;
 use safi_core::{DrawnPoses, Engine, Shape};
 
-use crate::{Camera, DirectionalLight, PointLight, Projection, SpotLight};
+use crate::{Camera, DirectionalLight, Hidden, PointLight, Projection, SpotLight};
 
 /// How many lights show their reach, and how many cameras their view. More would hide the picture.
 const MAX_OUTLINED: usize = 100;
@@ -59,12 +59,13 @@ fn lights(world: &World, painter: &mut GizmoPainter<'_>) {
     }
 }
 
-fn cameras(_: &World, painter: &mut GizmoPainter<'_>) {
+fn cameras(world: &World, painter: &mut GizmoPainter<'_>) {
     let eye = painter.view().eye;
     let mut outlined = 0;
     painter.each(|painter, entity, camera: &Camera| {
         painter.marker(entity, Vec3::ZERO, GizmoIcon::Camera, GizmoColor::VIOLET);
-        if outlined < MAX_OUTLINED && painter.to_world(Vec3::ZERO).distance(eye) > SAME_PLACE {
+        let is_apart = painter.to_world(Vec3::ZERO).distance(eye) > SAME_PLACE;
+        if outlined < MAX_OUTLINED && is_apart && !Hidden::covers(world, entity) {
             outlined += 1;
             frustum(painter, camera.projection());
         }

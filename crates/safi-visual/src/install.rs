@@ -1,10 +1,10 @@
 //! Adds this crate to an engine.
 
 use safi_core::ecs::{BoxError, World};
-use safi_core::{Engine, IntoSystems, Phase, Plugin, Result, Shape};
+use safi_core::{ESSENTIAL, Engine, IntoSystems, Phase, Plugin, Result, Shape};
 
 use crate::extract::DrawnFrame;
-use crate::loaders::{GltfLoader, ImageLoader, Ktx2Loader, ShaderLoader};
+use crate::loaders::{FontLoader, GltfLoader, ImageLoader, Ktx2Loader, ShaderLoader};
 use crate::models::{self, ModelRoot, Resolved};
 use crate::posing::{self, AttachScratch};
 use crate::{
@@ -30,6 +30,7 @@ impl Plugin for VisualPlugin {
         engine.add_asset_loader(ImageLoader)?;
         engine.add_asset_loader(ShaderLoader)?;
         engine.add_asset_loader(Ktx2Loader)?;
+        engine.add_asset_loader(FontLoader)?;
         engine.on_asset_loaded::<ModelData>(models::on_loaded);
         engine.on_asset_sweep(models::sweep);
         register(engine.world_mut());
@@ -40,16 +41,29 @@ impl Plugin for VisualPlugin {
             (Phase::FixedUpdate, "load_models_for_step"),
             (Phase::PreStore, "load_models_for_picture"),
         ] {
-            engine.add_system(phase, models::resolve.named(name).in_set("assets").first())?;
+            engine.add_system(
+                phase,
+                models::resolve
+                    .named(name)
+                    .in_set("assets")
+                    .in_set(ESSENTIAL)
+                    .first(),
+            )?;
         }
         engine.add_system(
             Phase::PreFrame,
-            extract::begin_frame.named("clear_picture").first(),
+            extract::begin_frame
+                .named("clear_picture")
+                .in_set(ESSENTIAL)
+                .first(),
         )?;
         engine.add_system(Phase::Game, posing::animate.named("animate").last())?;
         engine.add_system(Phase::PreStore, posing::attach.named("attach"))?;
         engine.add_system(Phase::PreStore, posing::check_overrides)?;
-        engine.add_system(Phase::PostFrame, extract::extract.named("extract").last())?;
+        engine.add_system(
+            Phase::PostFrame,
+            extract::extract.named("extract").in_set(ESSENTIAL).last(),
+        )?;
         Ok(())
     }
 }

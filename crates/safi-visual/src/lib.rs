@@ -21,6 +21,7 @@ mod color;
 mod components;
 mod draw;
 mod extract;
+mod fonts;
 mod gizmos;
 mod in_use;
 mod install;
@@ -39,18 +40,19 @@ pub use components::{
 };
 pub use draw::Draw;
 pub use extract::{CameraView, cameras, redraw};
+pub use fonts::Fonts;
 pub use install::{VisualPlugin, install};
 pub use pick::{PickHit, bounds, pick};
 pub use safi_core::store::poll_loads;
 pub use safi_draw::{
-    Background, Batch, BatchChunk, BatchId, DrawCamera, DrawLight, DrawList, Environment, Instance,
-    Line, PackedAffine, PassData, Ray, Screen, ScreenItem, ShadowSettings, View,
+    Background, Batch, BatchChunk, BatchId, DrawCamera, DrawLight, DrawList, Environment, FontList,
+    Instance, Line, PackedAffine, PassData, Ray, Screen, ScreenItem, ShadowSettings, View,
 };
 pub use safi_model::{
-    AlphaMode, AnimationClip, BlockFormat, Bounds, ClipSummary, CustomShader, Image, ImageFault,
-    Interpolation, Keys, Ktx2, LightKind, LoadError, LoadErrorKind, LoadOptions, LoadProgress,
-    MaterialData, Mesh, MeshError, ModelData, ModelLight, ModelNode, ModelPart, ModelSummary,
-    MorphTarget, NodePose, Pixels, Pose, Projection, Sampler, Shader, Skin, SourceFile, Texture,
-    TextureFilter, Topology, Track, TrackError, UvTransform, Wrap,
+    AlphaMode, AnimationClip, BlockFormat, Bounds, ClipSummary, CustomShader, Font, Image,
+    ImageFault, Interpolation, Keys, Ktx2, LightKind, LoadError, LoadErrorKind, LoadOptions,
+    LoadProgress, MaterialData, Mesh, MeshError, ModelData, ModelLight, ModelNode, ModelPart,
+    ModelSummary, MorphTarget, NodePose, Pixels, Pose, Projection, Sampler, Shader, Skin,
+    SourceFile, Texture, TextureFilter, Topology, Track, TrackError, UvTransform, Wrap,
 };
 pub use viewport::{ClipPreview, Viewport};

@@ -1,4 +1,4 @@
-//! Models, images and shaders as kinds of asset.
+//! Models, images, shaders and fonts as kinds of asset.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use safi_core::AssetPath;
 use safi_core::ecs::BoxError;
 use safi_core::store::{AssetLoader, LoadContext, LoadError, LoadErrorKind};
 
-use crate::{Image, Ktx2, LoadOptions, Model, ModelData, ModelNode, ModelPart, Shader};
+use crate::{Font, Image, Ktx2, LoadOptions, Model, ModelData, ModelNode, ModelPart, Shader};
 
 /// As many instances as the smallest GPU takes.
 const MOST_MATRICES: u64 = 2_000_000;
@@ -77,7 +77,7 @@ pub(crate) struct ImageLoader;
 impl AssetLoader for ImageLoader {
     type Asset = Image;
     const NAME: &str = "image";
-    const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "hdr", "ktx2"];
+    const EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "webp", "hdr", "exr", "ktx2"];
     const MAX_BYTES: u64 = 4 << 30;
 
     fn load(&self, file: &LoadContext) -> Result<Image, BoxError> {
@@ -121,5 +121,18 @@ impl AssetLoader for ShaderLoader {
             name: file.file().display().to_string(),
             source: file.text()?,
         })
+    }
+}
+
+pub(crate) struct FontLoader;
+
+impl AssetLoader for FontLoader {
+    type Asset = Font;
+    const NAME: &str = "font";
+    const EXTENSIONS: &[&str] = &["ttf", "otf", "ttc"];
+    const MAX_BYTES: u64 = 256 << 20;
+
+    fn load(&self, file: &LoadContext) -> Result<Font, BoxError> {
+        Ok(Font::from_bytes(file.file(), file.bytes()?)?)
     }
 }

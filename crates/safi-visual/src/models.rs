@@ -166,6 +166,8 @@ pub(crate) fn sweep(world: &mut World) {
         assets.keep::<Image>(textures.iter().chain(normal_maps.iter()).chain(skies));
         assets.keep::<crate::Ktx2>(textures.iter().chain(normal_maps.iter()));
         assets.keep::<Shader>(shaders.iter());
+        let fonts = world.singleton::<crate::Fonts>();
+        assets.keep::<crate::Font>(fonts.into_iter().flat_map(|fonts| &fonts.files));
     }
     world.set_singleton(resolved);
 }

@@ -1,8 +1,8 @@
 //! From an entity's player and overrides to the place of each of its model's nodes.
 
-use glam::{Affine3A, Quat, Vec4};
-use safi_core::Transform;
+use glam::{Affine3A, Quat, Vec3, Vec4};
 use safi_core::ecs::{Commands, Component, Entity, Hierarchy, Query};
+use safi_core::{GlobalTransform, Transform};
 
 use crate::{AnimationPlayer, Assets, Attach, LoadedModel, ModelData, ModelPose, Pose};
 
@@ -106,6 +106,7 @@ pub(crate) fn attach(
     scratch: &mut AttachScratch,
     hierarchy: Hierarchy,
     models: Query<Poseable>,
+    places: Query<&GlobalTransform>,
     mut attached: Query<(Entity, &Attach, Option<&mut Transform>)>,
     mut commands: Commands,
 ) {
@@ -130,7 +131,15 @@ pub(crate) fn attach(
             let (scale, rotation, _) = from_node.to_scale_rotation_translation();
             (wanted.scale, wanted.rotation) = (scale, rotation.normalize());
         } else {
-            wanted.scale = glam::Vec3::ZERO;
+            wanted.scale = Vec3::ZERO;
+        }
+        if !attach.inherit_scale && wanted.scale != Vec3::ZERO {
+            let above = hierarchy.ancestors(entity).find_map(|one| places.get(one));
+            let above = above.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
+            let lengths =
+                Vec3::AXES.map(|axis| above.transform_vector3(wanted.rotation * axis).length());
+            let scale = wanted.scale.signum() / Vec3::from(lengths);
+            wanted.scale = if scale.is_finite() { scale } else { Vec3::ZERO };
         }
         match transform {
             _ if !wanted.position.is_finite() => {}

@@ -4,6 +4,7 @@ use safi_core::glam::Vec2;
 use safi_core::{Button, InputEvent, Key, MouseButton};
 use winit::event::{ElementState, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 /// A touchpad scrolls in pixels; this many points count as one notch of a wheel.
 const POINTS_PER_NOTCH: f32 = 40.0;
@@ -46,6 +47,22 @@ pub(crate) fn text(event: &WindowEvent) -> impl Iterator<Item = char> {
     };
     let characters = text.unwrap_or_default().chars();
     characters.filter(|character| !character.is_control())
+}
+
+/// The key that an event presses, and the character that it types with no other key held.
+pub(crate) fn marking(event: &WindowEvent) -> Option<(Key, char)> {
+    let WindowEvent::KeyboardInput { event, .. } = event else {
+        return None;
+    };
+    let PhysicalKey::Code(code) = event.physical_key else {
+        return None;
+    };
+    let typed = match event.key_without_modifiers() {
+        winit::keyboard::Key::Character(text) => text.parse().ok()?,
+        winit::keyboard::Key::Dead(accent) => accent?,
+        _ => return None,
+    };
+    Some((key(code)?, typed))
 }
 
 fn change(button: Button, state: ElementState) -> InputEvent {

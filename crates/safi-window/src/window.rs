@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use safi_core::InputEvent;
 use safi_core::glam::{UVec2, Vec2};
+use safi_core::{InputEvent, Key};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::window::Fullscreen;
@@ -28,6 +28,8 @@ pub struct Events {
     pub input: Vec<InputEvent>,
     /// The characters that were typed.
     pub text: String,
+    /// Keys that were used, each with the character that it types in the current layout.
+    pub markings: Vec<(Key, char)>,
     /// The last file that was dropped on the window.
     pub dropped: Option<PathBuf>,
     /// The user pressed the close button.
@@ -261,6 +263,7 @@ impl Window {
         events
             .input
             .extend(translate::window_event(&event, self.scale()));
+        events.markings.extend(translate::marking(&event));
         events.text.extend(translate::text(&event));
         match event {
             WindowEvent::Resized(size) => self.size = UVec2::new(size.width, size.height),

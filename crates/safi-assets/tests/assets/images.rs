@@ -77,3 +77,24 @@ fn bad_images_are_refused() {
     assert_refused(load(&png()[..50]), "the image is damaged");
     assert_refused(load(b"\xABKTX 20\xBB"), "KTX2");
 }
+
+#[test]
+fn skies_open_under_any_radiance_signature_and_as_exr() {
+    let expected = Pixels::Rgba32F(vec![64.0, 2.0, 0.5, 1.0]);
+    for program in ["RGBE", "RADIANCE", "AUTOPANO"] {
+        let header = format!("#?{program}\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n");
+        assert_eq!(
+            load(&[header.as_bytes(), &[128, 4, 1, 135]].concat())
+                .unwrap()
+                .pixels,
+            expected
+        );
+    }
+    let bright = DynamicImage::from(Rgb32FImage::from_pixel(1, 1, Rgb([64.0, 2.0, 0.5])));
+    assert_eq!(
+        through(bright.to_rgba32f(), ImageFormat::OpenExr).pixels,
+        expected
+    );
+    assert_eq!(through(bright, ImageFormat::OpenExr).pixels, expected);
+    assert_refused(load(b"GIF89a"), "but GIF");
+}

@@ -156,3 +156,25 @@ fn joints_and_morph_weights_reach_the_batch() {
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
     assert_eq!(found, [(0.0, 0.0), (3.0, 0.25)]);
 }
+
+#[test]
+fn an_attached_child_can_keep_its_own_size_on_a_scaled_rig() {
+    let (mut game, entity) = playing(AnimationPlayer::new("X"));
+    let mut overrides = ModelPose::default();
+    overrides.node("Slider").scale = Vec3::splat(0.5);
+    let tiny = Transform::IDENTITY.with_scale(Vec3::splat(0.02));
+    game.world().insert(entity, (overrides, tiny)).unwrap();
+    let attachments = [Attach::to("Slider"), Attach::to("Slider").without_scale()];
+    let children = attachments.map(|attach| game.spawn_under(entity, attach));
+    game.run(30);
+    let [scaled, kept] = children.map(|child| {
+        game.engine
+            .world()
+            .get::<GlobalTransform>(child)
+            .unwrap()
+            .to_transform()
+    });
+    assert!(scaled.scale.abs_diff_eq(Vec3::splat(0.01), 1e-6));
+    assert!(kept.scale.abs_diff_eq(Vec3::ONE, 1e-5));
+    assert_eq!(kept.position, scaled.position);
+}

@@ -1,17 +1,20 @@
-//! Decoding PNG, JPEG, WebP and Radiance HDR.
+//! Decoding PNG, JPEG, WebP, Radiance HDR and OpenEXR.
 
 use std::io::Cursor;
 
+use image::codecs::hdr::HdrDecoder;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::error::{Problem, Result};
 use crate::{Image, Pixels};
 
+const READ: &str = "PNG, JPEG, WebP, KTX2, Radiance HDR or OpenEXR";
+
 /// The width, the height, and the bytes of one decoded pixel.
 pub(super) fn size(bytes: &[u8]) -> Result<(u32, u32, usize)> {
     let decoder = open(bytes)?;
     let (width, height) = decoder.dimensions();
-    let is_float = decoder.color_type() == ColorType::Rgb32F;
+    let is_float = matches!(decoder.color_type(), ColorType::Rgb32F | ColorType::Rgba32F);
     Ok((width, height, if is_float { 16 } else { 4 }))
 }
 
@@ -32,7 +35,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
         color => {
             let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
             match color {
-                ColorType::Rgb32F => Pixels::Rgba32F(image.into_rgba32f().into_raw()),
+                ColorType::Rgb32F | ColorType::Rgba32F => {
+                    Pixels::Rgba32F(image.into_rgba32f().into_raw())
+                }
                 _ => Pixels::Rgba8(image.into_rgba8().into_raw()),
             }
         }
@@ -55,23 +60,31 @@ fn spread_rgb_to_rgba(bytes: &mut [u8]) {
     }
 }
 
-fn open(bytes: &[u8]) -> Result<impl ImageDecoder> {
-    use ImageFormat::{Hdr, Jpeg, Png, WebP};
-    let Ok(format @ (Png | Jpeg | WebP | Hdr)) = image::guess_format(bytes) else {
-        let cause = match bytes.is_empty() {
-            true => "the image is empty",
-            false => "this is not a PNG, JPEG, WebP, KTX2 or Radiance HDR image",
-        };
-        return Err(Problem::malformed(cause).advise("save it in one of the supported formats"));
+fn open(bytes: &[u8]) -> Result<Box<dyn ImageDecoder + '_>> {
+    use ImageFormat::{Jpeg, OpenExr, Png, WebP};
+    // Radiance files start with the name of whatever program wrote them.
+    if bytes.starts_with(b"#?") {
+        return Ok(Box::new(HdrDecoder::new_nonstrict(bytes).map_err(damaged)?));
+    }
+    let cause = match image::guess_format(bytes) {
+        Ok(format @ (Png | Jpeg | WebP | OpenExr)) => {
+            let reader = ImageReader::with_format(Cursor::new(bytes), format);
+            return Ok(Box::new(reader.into_decoder().map_err(damaged)?));
+        }
+        Ok(other) => format!(
+            "this is not a {READ} image, but {}",
+            format!("{other:?}").to_uppercase()
+        ),
+        Err(_) if bytes.is_empty() => "the image is empty".to_owned(),
+        Err(_) => format!("this is not a {READ} image"),
     };
-    ImageReader::with_format(Cursor::new(bytes), format)
-        .into_decoder()
-        .map_err(damaged)
+    Err(Problem::malformed(cause).advise("save it in one of the supported formats"))
 }
 
 fn damaged(error: image::ImageError) -> Problem {
-    Problem::malformed(format!(
-        "the image is damaged ({})",
-        error.to_string().trim()
-    ))
+    let cause = error.to_string();
+    match error {
+        image::ImageError::Unsupported(_) => Problem::unsupported(cause.trim().to_owned()),
+        _ => Problem::malformed(format!("the image is damaged ({})", cause.trim())),
+    }
 }

@@ -2,6 +2,8 @@
 
 struct Frame {
     clip_from_world: mat4x4<f32>,
+    // An offset is a point less the camera's position. It stays precise far from the origin.
+    clip_from_offset: mat4x4<f32>,
     // The camera's position, and the time in w.
     eye: vec4<f32>,
     // The camera's +Z, and 1 in w if it is orthographic.
@@ -27,7 +29,7 @@ struct Frame {
     shadow_texel: f32,
     shadow_distance: f32,
     last_cascade: u32,
-    shadow_from_world: array<mat3x4<f32>, 4>,
+    shadow_from_offset: array<mat3x4<f32>, 4>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

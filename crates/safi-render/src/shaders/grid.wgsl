@@ -17,7 +17,7 @@ fn vertex_main(@builtin(vertex_index) index: u32) -> Varyings {
         reach = 8.0 * frame.half_diagonal;
     }
     let ground = centre + across * reach;
-    var clip = frame.clip_from_world * vec4(ground.x, 0.0, ground.y, 1.0);
+    var clip = frame.clip_from_offset * vec4(vec3(ground.x, 0.0, ground.y) - frame.eye.xyz, 1.0);
     // Pulled towards the camera, so that it shows steadily on a floor at y = 0.
     clip.z += select(clip.z * 1e-3, 2e-6, frame.back.w > 0.0);
     return Varyings(clip, ground, across);

@@ -49,9 +49,9 @@ fn shadow_tap(uv: vec2<f32>, cascade: u32, depth: f32) -> f32 {
 }
 
 // A tent filter built from bilinear comparisons: 5×5 texels nearby, 3×3 farther off.
-fn cascade_light(cascade: u32, world: vec3<f32>, normal: vec3<f32>) -> f32 {
-    let lifted = world + normal * (1.5 * frame.cascade_texels[cascade]);
-    let at = vec4(lifted, 1.0) * frame.shadow_from_world[cascade];
+fn cascade_light(cascade: u32, offset: vec3<f32>, normal: vec3<f32>) -> f32 {
+    let lifted = offset + normal * (1.5 * frame.cascade_texels[cascade]);
+    let at = vec4(lifted, 1.0) * frame.shadow_from_offset[cascade];
     let texel = at.xy * frame.shadow_resolution + 0.5;
     let f = fract(texel);
     let origin = texel - f - 0.5;
@@ -82,12 +82,12 @@ fn shadow_row(xs: vec3<f32>, y: f32, depth: f32) -> vec3<f32> {
     );
 }
 
-fn sun_visibility(world: vec3<f32>, normal: vec3<f32>, depth: f32) -> f32 {
+fn sun_visibility(offset: vec3<f32>, normal: vec3<f32>, depth: f32) -> f32 {
     if depth >= frame.shadow_distance {
         return 1.0;
     }
     let cascade = u32(dot(step(frame.cascade_ends, vec4(depth)), vec4(1.0)));
-    let visibility = cascade_light(cascade, world, normal);
+    let visibility = cascade_light(cascade, offset, normal);
 #if ORTHOGRAPHIC
     // These cascades are equally sharp, so there is no seam to hide.
     return visibility;
@@ -99,7 +99,7 @@ fn sun_visibility(world: vec3<f32>, normal: vec3<f32>, depth: f32) -> f32 {
     }
     var next = 1.0;
     if cascade < frame.last_cascade {
-        next = cascade_light(cascade + 1u, world, normal);
+        next = cascade_light(cascade + 1u, offset, normal);
     }
     return mix(visibility, next, fade);
 #endif
@@ -107,14 +107,14 @@ fn sun_visibility(world: vec3<f32>, normal: vec3<f32>, depth: f32) -> f32 {
 #endif
 
 #if LIGHTS
-fn punctual_light(r: Reflectance, light: PunctualLight, world: vec3<f32>) -> vec3<f32> {
+fn punctual_light(r: Reflectance, light: PunctualLight, offset: vec3<f32>) -> vec3<f32> {
     var to_light = light.to_light;
     var strength = 1.0;
     if light.inverse_range_squared >= 0.0 {
-        let offset = light.position - world;
-        let distance2 = max(dot(offset, offset), 1e-4);
+        let apart = (light.position - frame.eye.xyz) - offset;
+        let distance2 = max(dot(apart, apart), 1e-4);
         let reach = distance2 * light.inverse_range_squared;
-        to_light = offset * inverseSqrt(distance2);
+        to_light = apart * inverseSqrt(distance2);
         let cone = saturate(dot(to_light, light.to_light) * light.cone_scale + light.cone_offset);
         strength = saturate(1.0 - reach * reach) * cone * cone / distance2;
     }
@@ -127,7 +127,7 @@ fn punctual_light(r: Reflectance, light: PunctualLight, world: vec3<f32>) -> vec
 
 fn shade_surface(
     point: Surface,
-    world: vec3<f32>,
+    offset: vec3<f32>,
     face_normal: vec3<f32>,
     to_camera: vec3<f32>,
     pixel: vec2<f32>,
@@ -158,11 +158,11 @@ fn shade_surface(
     var light = sky * (frame.sky_intensity * point.occlusion) + point.emissive * frame.exposure;
 
     let r = Reflectance(point.normal, to_camera, n_dot_v, alpha, diffuse, f0);
-    let depth = dot(frame.eye.xyz - world, frame.back.xyz);
+    let depth = -dot(offset, frame.back.xyz);
     if dot(point.normal, frame.to_sun) > 0.0 {
         var sun = frame.sun_color;
 #if SHADOWS
-        sun *= sun_visibility(world, face_normal, depth);
+        sun *= sun_visibility(offset, face_normal, depth);
 #endif
         light += reflected_share(r, frame.to_sun) * sun;
     }
@@ -174,7 +174,7 @@ fn shade_surface(
     for (var word = 0u; word < frame.light_words; word++) {
         var bits = light_masks[masks.x + word] & light_masks[masks.y + word] & light_masks[masks.z + word];
         while bits != 0u {
-            light += punctual_light(r, punctual_lights[word * 32u + firstTrailingBit(bits)], world);
+            light += punctual_light(r, punctual_lights[word * 32u + firstTrailingBit(bits)], offset);
             bits &= bits - 1u;
         }
     }

@@ -13,8 +13,8 @@ fn vertex_main(
     @location(1) end: vec4<f32>,
     @location(2) color: vec4<f32>,
 ) -> Varyings {
-    var a = frame.clip_from_world * vec4(start.xyz, 1.0);
-    var b = frame.clip_from_world * vec4(end.xyz, 1.0);
+    var a = frame.clip_from_offset * vec4(start.xyz - frame.eye.xyz, 1.0);
+    var b = frame.clip_from_offset * vec4(end.xyz - frame.eye.xyz, 1.0);
     // An end behind the camera has no place on the screen, so cut at the near plane first.
     let inside = vec2(a.w - a.z, b.w - b.z);
     if inside.x < 0.0 && inside.y < 0.0 {

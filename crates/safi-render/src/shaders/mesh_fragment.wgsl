@@ -64,16 +64,53 @@ fn map_uv(in: MeshVaryings, map: u32) -> vec2<f32> {
     return uv;
 }
 
+#if COVERAGE
+// The share of the pixel that a cut-out covers. Its smaller mipmaps hold that share as alpha.
+fn coverage(in: MeshVaryings, alpha: f32, texels_across: f32) -> f32 {
+    let factor = material.base_color.a * in.color.a;
+    let near = step(material.alpha_cutoff, alpha * factor);
+    let far = alpha * step(material.alpha_cutoff, factor);
+    return mix(near, select(far, 1.0, material.alpha_cutoff <= 0.0), saturate(texels_across - 1.0));
+}
+
+// From 0 to 1, and spread evenly over any few neighbours.
+fn threshold(cell: vec2<f32>) -> f32 {
+    return fract(dot(cell, vec2(0.7548777, 0.5698403)));
+}
+#endif
+
+#if COVERAGE & !SHADOW_PASS
+struct Covered {
+    @location(0) color: vec4<f32>,
+    @builtin(sample_mask) samples: u32,
+}
+
+var<private> covered_samples: u32;
+
+@fragment
+fn fragment_main(in: MeshVaryings, @builtin(front_facing) front: bool) -> Covered {
+    let color = shade_pixel(in, front);
+    return Covered(color, covered_samples);
+}
+
+fn shade_pixel(in: MeshVaryings, front: bool) -> vec4<f32>
+#else
 @fragment
 fn fragment_main(in: MeshVaryings, @builtin(front_facing) front: bool)
 #if !SHADOW_PASS
     -> @location(0) vec4<f32>
 #endif
+#endif
 {
+#if BACK_THEN_FRONT
+    if front == (in.is_back == 1u) {
+        discard;
+    }
+#endif
 #if ORTHOGRAPHIC
     let to_camera = frame.back.xyz;
 #else
-    let to_camera = normalize(frame.eye.xyz - in.world);
+    let to_camera = -normalize(in.offset);
 #endif
     var point = Surface(
         material.base_color * in.color,
@@ -84,7 +121,8 @@ fn fragment_main(in: MeshVaryings, @builtin(front_facing) front: bool)
         1.0,
     );
 #if BASE_COLOR_MAP
-    point.base_color *= textureSample(base_color_map, base_color_sampler, map_uv(in, 0u));
+    let texel = textureSample(base_color_map, base_color_sampler, map_uv(in, 0u));
+    point.base_color *= texel;
 #endif
 #if METALLIC_ROUGHNESS_MAP
     let packed = textureSample(metallic_roughness_map, metallic_roughness_sampler, map_uv(in, 1u));
@@ -115,26 +153,46 @@ fn fragment_main(in: MeshVaryings, @builtin(front_facing) front: bool)
 #endif
 #else
 #if !LINES & !POINTS
-    let face_normal = normalize(cross(dpdy(in.world), dpdx(in.world)));
+    let face_normal = normalize(cross(dpdy(in.offset), dpdx(in.offset)));
     point.normal = face_normal;
 #endif
 #endif
 
 #if CUSTOM
     let input = SurfaceInput(
-        in.world, in.local, to_camera, first_uv(in), in.clip.xy, frame.eye.w, material.uniforms,
+        frame.eye.xyz + in.offset, in.local, to_camera, first_uv(in), in.clip.xy, frame.eye.w,
+        material.uniforms,
     );
     point = surface(input, point);
     point.normal = normalize(point.normal);
 #endif
-#if MASK
+#if COVERAGE
+    let place = map_uv(in, 0u) * vec2<f32>(textureDimensions(base_color_map));
+    let texels_across = max(max(length(dpdx(place)), length(dpdy(place))), 1.0);
+    let share = coverage(in, texel.a, texels_across);
+#if SHADOW_PASS
+    // The pattern lies on the texture, so that it stands still while the shadow map moves.
+    if share <= threshold(floor(place / exp2(floor(log2(texels_across))))) * 0.99 {
+        discard;
+    }
+#else
+    let count = u32(share * 4.0 + threshold(in.clip.xy) * 0.99);
+    if count == 0u {
+        discard;
+    }
+    // Layers at different depths take different samples, so that they add up.
+    let turn = ((bitcast<u32>(in.clip.z) >> 14u) * 2654435769u) >> 30u;
+    covered_samples = ((((1u << count) - 1u) * 17u) >> turn) & 15u;
+#endif
+#endif
+#if MASK & !COVERAGE
     if point.base_color.a < material.alpha_cutoff {
         discard;
     }
 #endif
 
 #if LIT
-    let light = shade_surface(point, in.world, face_normal, to_camera, in.clip.xy);
+    let light = shade_surface(point, in.offset, face_normal, to_camera, in.clip.xy);
 #if HDR
     // The limit keeps light finite in a 16-bit float.
     let color = clamp(light, vec3(0.0), vec3(65000.0));

@@ -66,7 +66,7 @@ struct MeshVaryings {
     // An occluder is drawn by two shaders, which must agree on its depth to the last bit.
     @builtin(position) @invariant clip: vec4<f32>,
 #if SURFACE
-    @location(0) world: vec3<f32>,
+    @location(0) offset: vec3<f32>,
 #if COLORS
     @location(1) color: vec4<f32>,
 #else
@@ -88,10 +88,19 @@ struct MeshVaryings {
 #if CUSTOM
     @location(6) local: vec3<f32>,
 #endif
+#if BACK_THEN_FRONT
+    @location(7) @interpolate(flat) is_back: u32,
+#endif
 }
 
 @vertex
 fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
+#if BACK_THEN_FRONT
+    // Each instance is listed twice, first with the top bit set.
+    let instance = vertex.instance & 0x7fffffffu;
+#else
+    let instance = vertex.instance;
+#endif
     var position = vertex.position;
 #if NORMALS
     var normal = vertex.normal;
@@ -100,10 +109,10 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
     var tangent = vertex.tangent.xyz;
 #endif
 #if SKIN | MORPH
-    let pose = vertex.instance - pose_layout.first_instance;
+    let pose = instance - pose_layout.first_instance;
 #endif
 #if SKINNED
-    let pose = vertex.instance - skinned_layout.first_instance;
+    let pose = instance - skinned_layout.first_instance;
     let skinned = (pose * skinned_layout.vertex_count + vertex.index) * skinned_layout.stride;
     position = skinned_vertices[skinned].xyz;
 #if NORMALS
@@ -131,7 +140,10 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
 #endif
 
     // The columns of these matrices are the transform's rows, so vectors multiply from the left.
-    var rows = mesh_instances[vertex.instance].world_from_local;
+    var rows = mesh_instances[instance].world_from_local;
+    rows[0].w -= frame.eye.x;
+    rows[1].w -= frame.eye.y;
+    rows[2].w -= frame.eye.z;
 #if SKIN
     let joints = min(vertex.joints, vec4(pose_layout.joint_count - 1u))
         + pose * pose_layout.joint_count;
@@ -146,12 +158,15 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
 #endif
 #endif
 
-    let world = vec4(position, 1.0) * rows;
+    let offset = vec4(position, 1.0) * rows;
     var out: MeshVaryings;
-    out.clip = frame.clip_from_world * vec4(world, 1.0);
+    out.clip = frame.clip_from_offset * vec4(offset, 1.0);
+#if BACK_THEN_FRONT
+    out.is_back = vertex.instance >> 31u;
+#endif
 #if SURFACE
-    out.world = world;
-    out.color = mesh_instances[vertex.instance].tint;
+    out.offset = offset;
+    out.color = mesh_instances[instance].tint;
 #endif
 #if COLORS
     out.color *= vertex.color;

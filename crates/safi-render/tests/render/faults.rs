@@ -229,3 +229,20 @@ fn having_no_gpu_is_one_line_with_advice() {
             && !message.contains('\n')
     );
 }
+
+#[test]
+fn a_device_that_dies_inside_a_frame_is_an_error_and_other_panics_go_on() {
+    let gpu = Gpu::headless().unwrap();
+    let unrelated = std::panic::AssertUnwindSafe(|| gpu.catch_loss(|| panic!("a bug")));
+    assert!(std::panic::catch_unwind(unrelated).is_err());
+    let lost = gpu.catch_loss(|| {
+        gpu.device.destroy();
+        let contents = wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents: &[0; 4],
+            usage: wgpu::BufferUsages::VERTEX,
+        };
+        wgpu::util::DeviceExt::create_buffer_init(&gpu.device, &contents)
+    });
+    assert!(matches!(lost, Err(Error::DeviceLost(_))), "{lost:?}");
+}

@@ -12,6 +12,7 @@ macro_rules! changed {
 mod batches;
 mod compressed;
 mod detail;
+mod distance;
 mod faults;
 mod lighting;
 mod materials;
@@ -20,5 +21,6 @@ mod overlays;
 mod passes;
 mod poses;
 mod support;
+mod transparency;
 mod views;
 mod world;

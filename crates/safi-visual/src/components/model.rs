@@ -96,19 +96,48 @@ impl std::fmt::Debug for LoadedModel {
 ///
 /// The engine writes the entity's `Transform` once a frame, just before drawing. For an offset,
 /// put the sword on a child of this entity.
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[component(path = "safi_assets::components::model::Attach")]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Attach {
     /// The node's name.
     pub node: String,
+    /// Whether it takes the scale of the node and the model, as it does by default. If not, its
+    /// scale in the world is 1.
+    #[serde(serialize_with = "serialize_inherit_scale")]
+    pub inherit_scale: bool,
+}
+
+fn serialize_inherit_scale<S: serde::Serializer>(
+    on: &bool,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    safi_core::ecs::serialize_added_field(on, &true, serializer)
+}
+
+impl Default for Attach {
+    fn default() -> Self {
+        Self::to("")
+    }
 }
 
 impl Attach {
     /// Follows the first node of this name.
     pub fn to(node: impl Into<String>) -> Self {
-        Self { node: node.into() }
+        Self {
+            node: node.into(),
+            inherit_scale: true,
+        }
+    }
+
+    /// Keeps its own size on a rig that is scaled, as many are to 0.01.
+    #[must_use]
+    pub fn without_scale(self) -> Self {
+        Self {
+            inherit_scale: false,
+            ..self
+        }
     }
 }
 
