@@ -36,8 +36,8 @@ impl Kind {
             "json" if name.ends_with(".scene.json") => Self::Scene,
             "gltf" | "glb" => Self::Model,
             "png" | "jpg" | "jpeg" | "webp" | "ktx2" => Self::Image,
-            "hdr" => Self::Sky,
-            "wav" | "ogg" => Self::Sound,
+            "hdr" | "exr" => Self::Sky,
+            "wav" | "ogg" | "mp3" | "flac" => Self::Sound,
             "wgsl" => Self::Shader,
             _ => return None,
         })

@@ -59,6 +59,8 @@ struct Tools {
     copied: Option<String>,
     /// egui drops a field's focus on Escape before the pass, but that key must still go to the field.
     was_typing: bool,
+    /// Whether this pass's Escape closes, cancels or deselects something in the editor.
+    takes_escape: bool,
     /// Whether the panels have the engine's profiler on.
     profiles: bool,
     /// File commands wait one frame, so that what was being typed is in the scene by then.
@@ -165,7 +167,7 @@ impl Editor {
         self.tools.arriving.push(Command::Quit);
     }
 
-    /// Shows a system's failure over the viewport until the game is played again or stopped.
+    /// Shows a system's or a component's failure over the viewport until the game is played again or stopped.
     pub fn show_fault(&mut self, fault: &Fault) {
         self.log.push(Level::Error, fault);
         self.tools.panels.log.skip_notices(&self.log);
@@ -221,6 +223,8 @@ impl Editor {
             tools.dialogs.begin(command, &mut cx);
         }
         let keyboard = tools.keyboard(ui, &cx);
+        tools.takes_escape = ui.input(|input| input.key_pressed(egui::Key::Escape))
+            && tools.has_use_for_escape(ui, &cx);
         if status == Status::Playing && keyboard != Keyboard::Typing {
             // Tab and the arrows are the game's, and must not lead into the panels.
             ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
@@ -346,6 +350,12 @@ impl Tools {
         }
     }
 
+    fn has_use_for_escape(&self, ui: &Ui, cx: &EditorContext) -> bool {
+        let deselects = cx.status != Status::Playing && cx.selection.primary().is_some();
+        let closes = self.dialogs.is_open(cx) || Popup::is_any_open(ui.ctx());
+        deselects || closes || self.panels.viewport.is_dragging()
+    }
+
     fn lay_out(
         &mut self,
         ui: &mut Ui,
@@ -405,7 +415,8 @@ impl Tools {
         output.viewport = viewport.view.map(|view| view.rect);
         // The Enter or Escape that ends typing is not the game's either.
         let was_typing = std::mem::replace(&mut self.was_typing, ui.ctx().text_edit_focused());
-        output.game_keyboard = !(asking || viewport.flying || was_typing || self.was_typing);
+        output.game_keyboard =
+            !(asking || viewport.flying || was_typing || self.was_typing || self.takes_escape);
         output.game_pointer = !asking && viewport.game_has_view && viewport.hovered;
         output.capture_cursor = viewport.flying;
     }

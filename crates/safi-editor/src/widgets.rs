@@ -213,6 +213,16 @@ pub(crate) fn run_mark(ui: &Ui, at: egui::Pos2, owner: egui::Id) {
     response.on_hover_text(MEANING);
 }
 
+/// A dash that marks a field in which the selected entities differ.
+pub(crate) fn mixed_mark(ui: &Ui, at: egui::Pos2, owner: egui::Id, name: &str) {
+    ui.painter()
+        .hline(at.x - 3.5..=at.x + 3.5, at.y, (2.0, theme::ACCENT));
+    let rect = Rect::from_center_size(at, vec2(12.0, ROW));
+    let response = ui.interact(rect, owner.with("mixed mark"), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("{name} is mixed")));
+    response.on_hover_text("The selected entities differ in this");
+}
+
 /// At most `most` characters, with an ellipsis for any more.
 pub(crate) fn shortened(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {

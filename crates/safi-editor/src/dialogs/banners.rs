@@ -47,14 +47,22 @@ pub(crate) fn show(
 /// Says whether it was dismissed.
 fn failure(ui: &mut Ui, cx: &mut EditorContext, fault: &Fault) -> bool {
     let mut dismissed = false;
-    let title = format!("{}  System {} failed", icons::ERROR, fault.system);
+    let (culprit, advice) = match &fault.component {
+        Some(name) => (
+            format!("Component {name}"),
+            "The scene can still be edited and saved after Stop.",
+        ),
+        None => (
+            format!("System {}", fault.system),
+            "The world is as the system left it, and the system is skipped until you play again.",
+        ),
+    };
+    let title = format!("{}  {culprit} failed", icons::ERROR);
     banner(ui, theme::RED, title, |ui| {
         ScrollArea::vertical().max_height(140.0).show(ui, |ui| {
             let message = RichText::new(&fault.message).monospace();
             ui.add(Label::new(message).wrap().selectable(true));
         });
-        let advice =
-            "The world is as the system left it, and the system is skipped until you play again.";
         ui.weak(format!("In frame {}. {advice}", fault.frame));
         ui.horizontal(|ui| {
             if ui.button("Play on").clicked() {

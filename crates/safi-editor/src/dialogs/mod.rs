@@ -281,8 +281,15 @@ fn recovery(ctx: &Context, cx: &mut EditorContext) {
         minutes @ ..2880 => format!("{} hours", minutes / 60),
         minutes => format!("{} days", minutes / 1440),
     };
-    let text =
-        format!("The editor last closed with changes unsaved. It kept a copy of them {age} ago.");
+    let what = match cx
+        .document
+        .recovery()
+        .is_some_and(|found| found.is_untitled)
+    {
+        true => "a new scene unsaved. It kept a copy of it",
+        false => "changes unsaved. It kept a copy of them",
+    };
+    let text = format!("The editor last closed with {what} {age} ago.");
     let buttons = &["Recover", "Delete the copy"];
     match modal(ctx, "Recover unsaved work?", buttons, |ui| {
         drop(ui.label(text))

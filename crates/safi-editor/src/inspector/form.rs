@@ -8,6 +8,7 @@ use egui::{Button, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 use safi_core::ecs::{Entity, FRESH, Field, World};
 use serde_json::{Value, json};
 
+use super::mixed::Mixed;
 use crate::asset_files::AssetFile;
 use crate::icons;
 use crate::log::Log;
@@ -56,6 +57,7 @@ pub(crate) struct Subject<'a> {
     /// `None` for a singleton.
     pub(crate) entity: Option<Entity>,
     pub(crate) component: &'a str,
+    pub(crate) mixed: &'a Mixed,
     pub(crate) status: Status,
     pub(crate) assets: &'a [AssetFile],
     pub(crate) log: &'a Log,
@@ -98,6 +100,17 @@ impl<'a> Form<'a> {
 
     pub(crate) fn pointer(&self) -> &str {
         &self.pointer
+    }
+
+    /// Whether the selected entities differ in this value, or with `Some` in that item of it.
+    pub(crate) fn is_mixed(&self, item: Option<usize>) -> bool {
+        match item {
+            Some(item) => self
+                .subject
+                .mixed
+                .contains(&format!("{}/{item}", self.pointer)),
+            None => self.subject.mixed.contains(&self.pointer),
+        }
     }
 
     /// A form at the same place, with no changes yet.
@@ -228,7 +241,11 @@ impl<'a> Form<'a> {
             left.min.x += INDENT;
         }
         let shown = sentence(label);
-        let room = left.with_max_x(split - 4.0);
+        let mut room = left.with_max_x(split - 4.0);
+        if self.is_mixed(None) {
+            room.max.x -= 12.0;
+            widgets::mixed_mark(ui, room.right_center() + vec2(6.0, 0.0), id, &self.name);
+        }
         if widgets::text(ui, room, &shown, theme::body(), theme::WEAK) {
             response.clone().on_hover_text(shown);
         }

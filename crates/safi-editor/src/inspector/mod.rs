@@ -5,6 +5,7 @@ mod built_in;
 mod color;
 pub(crate) mod custom;
 mod form;
+mod mixed;
 mod numbers;
 mod preview;
 mod references;
@@ -24,6 +25,7 @@ use serde_json::Value;
 use self::apply::apply;
 use self::custom::PluginWidgets;
 use self::form::{Form, Subject, Widget};
+use self::mixed::Mixed;
 use self::preview::Preview;
 use crate::context::EditorContext;
 use crate::log::Level;
@@ -50,17 +52,27 @@ struct Reading {
     value: Value,
     field: Field,
     problem: Option<String>,
+    mixed: Mixed,
+    /// How many entities were selected.
+    count: usize,
     frames_to_wait: usize,
 }
 
 impl Reading {
-    fn refresh(&mut self, world: &World, owner: Owner, name: &str) -> Result<(), ecs::Error> {
-        if self.frames_to_wait > 0 {
+    fn refresh(
+        &mut self,
+        world: &World,
+        owner: Owner,
+        entities: &[Entity],
+        name: &str,
+    ) -> Result<(), ecs::Error> {
+        if std::mem::replace(&mut self.count, entities.len()) == entities.len()
+            && self.frames_to_wait > 0
+        {
             self.frames_to_wait -= 1;
             return Ok(());
         }
         let text = world.get_json(owner, name)?;
-        self.frames_to_wait = text.len() / BYTES_PER_FRAME;
         if text != self.text {
             self.value = serde_json::from_str(&text).unwrap_or_default();
             // A value that its own type refuses is still shown, so that it can be put right.
@@ -70,6 +82,10 @@ impl Reading {
             self.problem = known.and_then(|known| known.check_json(&text).ok()?.problem);
             self.text = text;
         }
+        let compared = self
+            .mixed
+            .find(world, entities, name, &self.text, &self.value);
+        self.frames_to_wait = (self.text.len() + compared) / BYTES_PER_FRAME;
         Ok(())
     }
 }
@@ -159,7 +175,7 @@ impl Inspector {
     ) {
         let world = cx.engine.world();
         let reading = self.readings.entry(name.to_owned()).or_default();
-        match reading.refresh(world, owner, name) {
+        match reading.refresh(world, owner, entities, name) {
             Ok(()) => {}
             Err(ecs::Error::NotSerializable(_)) => {
                 ui.weak("Derive Serialize and Deserialize to see its fields.");
@@ -174,6 +190,7 @@ impl Inspector {
             world,
             entity: entities.last().copied(),
             component: name,
+            mixed: &reading.mixed,
             status: cx.status,
             assets: cx.assets,
             log: cx.log,

@@ -44,7 +44,15 @@ pub(crate) fn single(form: &mut Form, ui: &mut Ui, label: &str, field: &Field, v
     let mut row = form.row(ui, label);
     let rect = row.max_rect();
     let unit = Unit::of(label, field);
-    if let Some(new) = number(&mut row, rect, form.name(), None, unit, value) {
+    if let Some(new) = number(
+        &mut row,
+        rect,
+        form.name(),
+        None,
+        unit,
+        value,
+        form.is_mixed(None),
+    ) {
         form.set(new);
     }
 }
@@ -53,7 +61,15 @@ pub(crate) fn vector(form: &mut Form, ui: &mut Ui, label: &str, items: &[Field],
     let mut row = form.row(ui, label);
     for (axis, item) in items.iter().enumerate() {
         let unit = Unit::of(label, item);
-        if let Some(new) = part(&mut row, form.name(), axis, items.len(), unit, &value[axis]) {
+        if let Some(new) = part(
+            &mut row,
+            form.name(),
+            axis,
+            items.len(),
+            unit,
+            &value[axis],
+            form.is_mixed(Some(axis)),
+        ) {
             form.set_item(axis, new);
         }
     }
@@ -79,7 +95,15 @@ pub(crate) fn rotation(form: &mut Form, ui: &mut Ui, label: &str, value: &Value)
     });
     for axis in 0..3 {
         let shown = degrees[axis].into();
-        if let Some(new) = part(&mut row, form.name(), axis, 3, Unit::Degrees, &shown) {
+        if let Some(new) = part(
+            &mut row,
+            form.name(),
+            axis,
+            3,
+            Unit::Degrees,
+            &shown,
+            form.is_mixed(None),
+        ) {
             degrees[axis] = new.as_f64().unwrap_or(0.0) as f32;
             row.data_mut(|data| data.insert_temp(id, degrees));
             form.set(to_quat(degrees).to_array().to_vec());
@@ -94,13 +118,22 @@ fn part(
     count: usize,
     unit: Unit,
     value: &Value,
+    is_mixed: bool,
 ) -> Option<Value> {
     let whole = row.max_rect();
     let pitch = (whole.width() + GAP) / count as f32;
     let corner = whole.min + vec2(pitch * axis as f32, 0.0);
     let rect = Rect::from_min_size(corner, vec2(pitch - GAP, ROW));
     let name = format!("{name} {}", AXIS_NAMES[axis]);
-    number(row, rect, &name, Some(theme::AXES[axis]), unit, value)
+    number(
+        row,
+        rect,
+        &name,
+        Some(theme::AXES[axis]),
+        unit,
+        value,
+        is_mixed,
+    )
 }
 
 fn number(
@@ -110,6 +143,7 @@ fn number(
     mark: Option<Color32>,
     unit: Unit,
     value: &Value,
+    is_mixed: bool,
 ) -> Option<Value> {
     let mut cell = widgets::strip(ui, rect);
     cell.shrink_clip_rect(rect);
@@ -132,12 +166,14 @@ fn number(
     let room = ((rect.width() - 8.0) / 7.4) as usize;
     // A float would round a big whole number, so one that is typed is also kept as it was.
     let typed = Cell::new(None::<i128>);
+    let is_entered = Cell::new(false);
     let widget = DragValue::new(&mut shown)
         .min_size(rect.size())
         .clip_text(true)
         .update_while_editing(false)
         .clamp_existing_to_range(false)
         .custom_formatter(|number, _| match unit {
+            _ if is_mixed && number == before => if typing { "" } else { "–" }.to_owned(),
             Unit::Whole(..) if number == before => value.to_string(),
             Unit::Whole(..) => format!("{number:.0}"),
             _ if typing => (number as f32).to_string(),
@@ -149,7 +185,9 @@ fn number(
         .custom_parser(|text| {
             let text = text.trim().trim_end_matches('°').replace(',', ".");
             typed.set(text.parse().ok());
-            text.parse().ok().filter(|n: &f64| (*n as f32).is_finite())
+            let number = evaluate(&text).filter(|n| (*n as f32).is_finite());
+            is_entered.set(number.is_some());
+            number
         });
     let widget = match unit {
         Unit::Plain => widget.speed((before.abs() * 0.002).max(0.01)),
@@ -171,17 +209,29 @@ fn number(
     {
         return None;
     }
-    let moved = shown as f32 != before as f32 && shown.is_finite();
+    // The others may lack even the value that this one has.
+    let is_forced = is_mixed && is_entered.get();
+    let moved = (shown as f32 != before as f32 || is_forced) && shown.is_finite();
     match unit {
         Unit::Whole(least, most) => {
-            let dragged = (shown != before).then_some(shown.round() as i128);
+            let dragged = (shown != before || is_forced).then_some(shown.round() as i128);
             let whole = typed.get().or(dragged)?.clamp(least.into(), most.into());
             let new = Number::from_i128(whole).map(Value::Number);
-            new.filter(|new| *new != value)
+            new.filter(|new| *new != value || is_forced)
         }
         Unit::Radians => moved.then(|| shown.to_radians().into()),
         _ => moved.then(|| shown.into()),
     }
+}
+
+/// A number, or a sum such as `1+2*0.5`.
+fn evaluate(text: &str) -> Option<f64> {
+    // The evaluator would take the `m` of `2m` for a thousandth.
+    let is_arithmetic = text
+        .chars()
+        .all(|c| c.is_ascii_digit() || "+-*/%^(). eE".contains(c));
+    let sum = || fasteval::ez_eval(text, &mut fasteval::EmptyNamespace).ok();
+    text.parse().ok().or_else(|| is_arithmetic.then(sum)?)
 }
 
 /// Up to three decimals, in about `room` characters.

@@ -84,7 +84,7 @@ fn row(
     }
     let placeable = file.is_placeable();
     response.context_menu(|ui| {
-        if placeable && ui.button("Add to the scene").clicked() {
+        if placeable && !is_open_scene(cx, root, file) && ui.button("Add to the scene").clicked() {
             cx.add_to_scene(file);
         }
         if file.is_openable() && ui.button("Open").clicked() {
@@ -100,7 +100,9 @@ fn row(
             ui.ctx().copy_text(file.path().to_owned());
         }
     });
-    if placeable && response.double_clicked() {
+    if response.double_clicked() && is_open_scene(cx, root, file) {
+        cx.open_file(AssetPath::new(file.path()).under(root));
+    } else if placeable && response.double_clicked() {
         cx.add_to_scene(file);
     }
     response.on_hover_ui(|ui| {
@@ -109,8 +111,17 @@ fn row(
             ui.colored_label(theme::RED, error.to_string());
         }
         ui.weak(match placeable {
+            true if is_open_scene(cx, root, file) => "This is the open scene",
             true => "Drag it into the viewport, or double-click",
             false => "Drag it onto a field in the Inspector",
         });
     });
+}
+
+fn is_open_scene(cx: &EditorContext, root: &Path, file: &AssetFile) -> bool {
+    let own = cx
+        .document
+        .path()
+        .map(|path| AssetPath::between(root, path));
+    own.is_some_and(|own| own.as_str() == file.path())
 }

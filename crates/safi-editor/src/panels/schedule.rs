@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
-use safi_core::{Clock, Edit, Outcome, ScheduledSystem};
+use safi_core::{Clock, ESSENTIAL, Edit, Outcome, ScheduledSystem};
 
 use crate::context::EditorContext;
 use crate::panel::Panel;
@@ -131,14 +131,15 @@ impl SchedulePanel {
         );
         let (switch, rest) = row.rect.split_left_right_at_x(row.rect.left() + 24.0);
         let mut on = system.enabled;
-        let check = widgets::checkbox(
-            &mut widgets::strip(ui, switch.translate(vec2(3.0, 0.0))),
-            &mut on,
-            "",
-        );
-        if check.accessible_name(format!("Run {name}")).changed() {
-            let name = name.clone();
-            cx.send(Edit::EnableSystem { name, on });
+        // One that code has switched off can still be switched on.
+        let is_essential = on && system.sets.iter().any(|set| set == ESSENTIAL);
+        if !is_essential {
+            let mut place = widgets::strip(ui, switch.translate(vec2(3.0, 0.0)));
+            let check = widgets::checkbox(&mut place, &mut on, "");
+            if check.accessible_name(format!("Run {name}")).changed() {
+                let name = name.clone();
+                cx.send(Edit::EnableSystem { name, on });
+            }
         }
         let ran = matches!(system.last, Outcome::Ran | Outcome::LeftToFlecs);
         let now = system.time.as_secs_f32() * 1e3;
@@ -174,7 +175,14 @@ impl SchedulePanel {
         row.on_hover_ui(|ui| {
             ui.strong(name);
             ui.label(format!("Last frame: {}", system.last));
-            let sets = system.sets.iter().map(|set| format!("in {set}"));
+            if is_essential {
+                ui.weak("Safi needs it, so it has no switch");
+            }
+            let sets = system
+                .sets
+                .iter()
+                .filter(|set| *set != ESSENTIAL)
+                .map(|set| format!("in {set}"));
             for fact in sets.chain(system.constraints.iter().chain(&system.conditions).cloned()) {
                 ui.weak(fact);
             }

@@ -14,6 +14,9 @@ use crate::{icons, theme};
 /// The bar spans at least this long, so that a young run grows along it.
 const MIN_SECONDS: f64 = 5.0;
 
+/// The height of a future's line under the bar, with its gap.
+const LANE: f32 = 6.0;
+
 #[derive(Default)]
 pub(crate) struct TimelinePanel;
 
@@ -83,6 +86,13 @@ fn show(ui: &mut Ui, engine: &Engine, timeline: &Timeline) -> Option<Seek> {
         }
         let seconds = now as f64 * step_seconds;
         ui.monospace(format!("{seconds:.2} s   step {now} of {last}"));
+        wanted = wanted.or(futures_menu(ui, timeline, step_seconds));
+        if let Some(inexact) = timeline.inexact_seek() {
+            ui.add_space(10.0);
+            let text = format!("{} Not as it first was", icons::WARNING);
+            ui.colored_label(theme::AMBER, text)
+                .on_hover_text(inexact.to_string());
+        }
         let rest = ui.available_rect_before_wrap();
         if rest.width() > 190.0 {
             let text = egui::RichText::new(summary(timeline)).small().weak();
@@ -102,12 +112,31 @@ fn show(ui: &mut Ui, engine: &Engine, timeline: &Timeline) -> Option<Seek> {
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, theme::ROUND, theme::WELL);
     let track = rect.shrink2(vec2(8.0, 0.0));
-    let span = (last as f64).max(MIN_SECONDS / step_seconds);
+    let furthest = timeline
+        .futures()
+        .map(|steps| *steps.end())
+        .fold(last, u64::max);
+    let span = (furthest as f64).max(MIN_SECONDS / step_seconds);
     let x_of = |step: u64| track.left() + track.width() * (step as f64 / span) as f32;
     ruler(&painter, track, span * step_seconds);
     steps.as_ref()?;
 
-    let band = track.with_min_y(track.top() + 20.0).shrink2(vec2(0.0, 4.0));
+    let mut band = track.with_min_y(track.top() + 20.0).shrink2(vec2(0.0, 4.0));
+    let lanes = timeline.futures().count() as f32;
+    let pitch = LANE.min(band.height() / 2.0 / lanes.max(1.0));
+    band.max.y -= pitch * lanes;
+    for (nth, steps) in timeline.futures().enumerate() {
+        let (from, y) = (
+            x_of(*steps.start()),
+            band.bottom() + pitch * (nth as f32 + 0.7),
+        );
+        let path = vec![
+            pos2(from, band.bottom()),
+            pos2(from, y),
+            pos2(x_of(*steps.end()), y),
+        ];
+        painter.line(path, (2.0, theme::WEAK));
+    }
     painter.rect_filled(band.with_max_x(x_of(last)), 2.0, theme::RAISED);
     painter.rect_filled(band.with_max_x(x_of(now)), 2.0, color.gamma_multiply(0.35));
     for keyframe in timeline
@@ -140,6 +169,35 @@ fn show(ui: &mut Ui, engine: &Engine, timeline: &Timeline) -> Option<Seek> {
     }
     bar.on_hover_cursor(CursorIcon::ResizeHorizontal);
     wanted
+}
+
+/// Lists the futures that branches have left, newest first.
+fn futures_menu(ui: &mut Ui, timeline: &Timeline, step_seconds: f64) -> Option<Seek> {
+    let futures: Vec<_> = timeline.futures().collect();
+    if futures.is_empty() {
+        return None;
+    }
+    ui.add_space(10.0);
+    let button = ui.button(widgets::count(
+        futures.len(),
+        "other future",
+        "other futures",
+    ));
+    let button = button.on_hover_text("What followed before you went back and played on");
+    let shown = egui::Popup::menu(&button).show(|ui| {
+        let mut picked = None;
+        for (nth, steps) in futures.iter().enumerate().rev() {
+            let [from, to] = [steps.start(), steps.end()].map(|&step| step as f64 * step_seconds);
+            if ui
+                .button(format!("Return to {from:.2} s – {to:.2} s"))
+                .clicked()
+            {
+                picked = Some(Seek::Future(nth));
+            }
+        }
+        picked
+    });
+    shown?.inner
 }
 
 fn summary(timeline: &Timeline) -> String {

@@ -32,6 +32,20 @@ struct Drag {
     moved: bool,
 }
 
+impl Drag {
+    /// The gizmo stands at the mean of the positions, turned as the last entity is.
+    fn handle(&self) -> Transform {
+        let sum: Vec3 = self.starts.iter().map(|start| start.world.position).sum();
+        let last = self
+            .starts
+            .last()
+            .map(|start| <[f64; 4]>::from(start.pose().rotation));
+        let rotation = last.map(|turn| Quat::from_array(turn.map(|part| part as f32)));
+        Transform::from_position(sum / self.starts.len() as f32)
+            .with_rotation(rotation.unwrap_or_default())
+    }
+}
+
 struct Start {
     entity: Entity,
     local: Transform,
@@ -66,8 +80,8 @@ impl Start {
         )
     }
 
-    /// The fields that the tool changes, for this pose in the world.
-    fn edits(&self, tool: Tool, pose: &gm::Transform) -> Vec<SceneEdit> {
+    /// The fields that the tool changes, for this pose in the world. `handle` is where that began.
+    fn edits(&self, tool: Tool, pose: &gm::Transform, handle: Transform) -> Vec<SceneEdit> {
         let vector = |v: [f64; 3]| Vec3::from(v.map(|part| part as f32));
         let turn = |pose: &gm::Transform| {
             Quat::from_array(<[f64; 4]>::from(pose.rotation).map(|part| part as f32))
@@ -87,7 +101,17 @@ impl Start {
                 rounded.as_vec3() + Vec3::ZERO,
             )
         };
-        let shift = vector(pose.translation.into()) - self.world.position;
+        // The handle stretches the whole selection along its own axes.
+        let stretch = |offset: Vec3| {
+            handle.rotation * (vector(pose.scale.into()) * (handle.rotation.inverse() * offset))
+        };
+        let shift = match tool {
+            Tool::Scale => {
+                let arm = self.world.position - handle.position;
+                stretch(arm) - arm
+            }
+            _ => vector(pose.translation.into()) - self.world.position,
+        };
         let position = self.local.position + self.parent_from_world.transform_vector3(shift);
         let position = set("position", json!(tidy(position, self.local.position)));
         match tool {
@@ -104,8 +128,14 @@ impl Start {
                     .collect()
             }
             Tool::Scale => {
-                let scale = self.local.scale * vector(pose.scale.into());
-                vec![set("scale", json!(tidy(scale, self.local.scale)))]
+                let own = turn(&self.pose());
+                let factors = Vec3::AXES.map(|axis| stretch(own * axis).dot(own * axis));
+                let scale = tidy(self.local.scale * Vec3::from(factors), self.local.scale);
+                let is_off_centre = self.world.position != handle.position;
+                [set("scale", json!(scale))]
+                    .into_iter()
+                    .chain(is_off_centre.then_some(position))
+                    .collect()
             }
             _ => vec![position],
         }
@@ -166,8 +196,9 @@ impl Handles {
             drag.poses = poses;
             if drag.moved {
                 let entities: Vec<_> = drag.starts.iter().map(|start| start.entity).collect();
+                let handle = drag.handle();
                 let pairs = drag.starts.iter().zip(&drag.poses);
-                let edits = pairs.flat_map(|(start, pose)| start.edits(tool, pose));
+                let edits = pairs.flat_map(|(start, pose)| start.edits(tool, pose, handle));
                 let label = cx.label(&format!("{tool:?}"), &entities);
                 cx.document.drag(&label, edits);
             }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use egui::{Align2, Button, Color32, Rect, Rgba, RichText, Ui, vec2};
 use safi_core::ecs::{Entity, World};
 use safi_core::gizmo::{Gizmo, GizmoColor, GizmoDrawing, GizmoIcon, GizmoScope, GizmoView};
-use safi_visual::Line;
+use safi_visual::{Hidden, Line};
 
 use super::view::View;
 use crate::context::EditorContext;
@@ -76,6 +76,9 @@ impl Overlay {
             let Some(at) = at.filter(|&at| view.rect.contains(at)) else {
                 continue;
             };
+            if Hidden::covers(cx.world(), marker.entity) {
+                continue;
+            }
             *count += 1;
             let rect = Rect::from_center_size(at, vec2(2.0, 2.0) * MARKER_RADIUS);
             let under = ui.rect_contains_pointer(rect);

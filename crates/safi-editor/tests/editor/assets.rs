@@ -83,3 +83,24 @@ fn a_file_that_failed_says_why_and_can_be_reloaded() {
     store.wait_until_idle();
     assert_eq!(store.load::<Tempo>("fast.tempo").unwrap().0, 180);
 }
+
+#[test]
+fn a_double_click_on_the_open_scene_opens_it() {
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("cave.scene.json");
+    fs::write(&file, r#"{"version": 1, "entities": []}"#).unwrap();
+    let (mut rig, _) = in_folder(folder.path());
+    let row = rig.at("cave.scene.json");
+    let host = rig.host();
+    host.document.open(&host.engine, &file).unwrap();
+    rig.settle();
+    rig.hover(row);
+    for pressed in [true, false, true, false] {
+        rig.button(row, PointerButton::Primary, pressed);
+    }
+    rig.settle();
+    assert_eq!(rig.world().entity_count(), 0);
+    assert!(
+        matches!(&rig.host().requests[..], [safi_editor::Request::Open(path)] if *path == file)
+    );
+}

@@ -6,6 +6,7 @@ mod gizmos;
 mod hierarchy;
 mod inspector;
 mod monkey;
+mod numbers;
 mod panels;
 mod rig;
 mod running;

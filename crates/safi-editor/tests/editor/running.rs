@@ -156,3 +156,36 @@ fn a_fault_names_its_system_and_leaves_the_editor_usable() {
     rig.click("Log panel");
     assert!(rig.shows("system `feed` failed"));
 }
+
+#[test]
+fn the_timeline_offers_the_future_that_a_branch_left() {
+    use safi_core::Mode;
+    use safi_scene::Seek;
+    let mut rig = Host::new().start();
+    rig.host().engine.set_mode(Mode::Play);
+    rig.0.run_steps(60);
+    let host = rig.host();
+    let end = host.engine.clock().steps();
+    host.timeline.seek(&mut host.engine, Seek::Step(6)).unwrap();
+    host.timeline.branch().unwrap();
+    host.engine.set_mode(Mode::Paused);
+    rig.settle();
+    rig.click("1 other future");
+    rig.click(&format!("Return to 0.10 s – {:.2} s", end as f64 / 60.0));
+    assert_eq!(rig.host().engine.clock().steps(), end);
+}
+
+#[test]
+fn safis_own_bookkeeping_has_no_switch() {
+    let mut rig = Host::new().start();
+    rig.click("Schedule panel");
+    for (system, has_switch) in [
+        ("scene: mark the run", false),
+        ("load_models_for_step", false),
+        ("animate", true),
+    ] {
+        rig.fill("Search systems", system);
+        assert!(rig.shows(&format!("{system}: ")), "{system}");
+        assert_eq!(rig.shows(&format!("Run {system}")), has_switch, "{system}");
+    }
+}

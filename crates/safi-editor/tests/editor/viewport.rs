@@ -233,3 +233,70 @@ fn a_game_is_played_through_its_camera_and_gets_the_input() {
     rig.click("Game camera");
     assert_eq!(eye(&rig), Vec3::Z * 10.0);
 }
+
+#[test]
+fn several_things_are_scaled_about_the_handle() {
+    let (mut host, upright) = facing_cube();
+    let turned = Transform::at(-1.0, 0.0, 0.0).with_rotation(Quat::from_rotation_z(FRAC_PI_2));
+    let turned = host.spawn("Turned", turned);
+    host.engine
+        .world_mut()
+        .insert(upright, Transform::at(1.0, 0.0, 0.0))
+        .unwrap();
+    host.editor.select([turned, upright]);
+    let mut rig = host.start();
+    rig.key(Key::R);
+    let handle = rig.pixel(Vec3::ZERO) + vec2(55.0, 0.0);
+    rig.drag(handle, handle + vec2(55.0, 0.0));
+    for (entity, x, scale) in [
+        (upright, 2.0, [2.0, 1.0, 1.0]),
+        (turned, -2.0, [1.0, 2.0, 1.0]),
+    ] {
+        let now = rig.get::<Transform>(entity);
+        assert!(
+            now.position.abs_diff_eq(Vec3::X * x, 0.02)
+                && now.scale.abs_diff_eq(scale.into(), 0.02),
+            "{now:?}"
+        );
+    }
+}
+
+#[test]
+fn a_hidden_group_shows_no_icons_or_camera_outlines() {
+    let (mut host, group) = facing_cube();
+    let lamp = host.spawn(
+        "Lamp",
+        (PointLight::default(), Transform::at(-3.0, 0.0, 0.0)),
+    );
+    let camera = host.spawn("Camera", (Camera::default(), Transform::at(3.0, 0.0, 0.0)));
+    let world = host.engine.world_mut();
+    [lamp, camera]
+        .into_iter()
+        .for_each(|child| world.set_parent(child, Some(group)).unwrap());
+    world.insert(group, safi_assets::Hidden).unwrap();
+    let mut rig = host.start();
+    rig.click_at(rig.pixel(Vec3::NEG_X * 3.0), Modifiers::NONE);
+    assert_eq!((rig.selection().len(), rig.draw_list().lines.len()), (0, 0));
+}
+
+#[test]
+fn an_escape_that_deselects_is_kept_from_a_paused_game() {
+    let (mut rig, _) = selected_cube();
+    rig.host().engine.set_mode(safi_core::Mode::Paused);
+    rig.settle();
+    let mut game_gets_escape = || {
+        let (key, modifiers) = (Key::Escape, Modifiers::NONE);
+        let [down, up] = [true, false].map(|pressed| Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        });
+        rig.0.input_mut().events.extend([down, up]);
+        rig.0.step();
+        rig.host().output.game_keyboard
+    };
+    assert_eq!([game_gets_escape(), game_gets_escape()], [false, true]);
+    assert_eq!(rig.selection(), []);
+}
