@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use safi_assets::Fonts;
 use safi_core::ecs::Component;
 use safi_core::glam::UVec2;
-use safi_core::{AssetRoot, Engine, IntoSystems, Mode, Phase, Plugin, Span};
+use safi_core::{AssetPath, AssetRoot, Engine, IntoSystems, Mode, Phase, Plugin, Span};
 
 use crate::game::TimelineSettings;
 use crate::options::check_size;
@@ -174,6 +175,17 @@ impl App {
         self
     }
 
+    /// Adds a font from the [assets](Self::assets) for the HUD and for `Draw::text`. Each character
+    /// comes from the first font added that has it, or else from a built-in one.
+    pub fn font(mut self, path: impl Into<AssetPath>) -> Self {
+        self.engine
+            .world_mut()
+            .init_singleton::<Fonts>()
+            .files
+            .push(path.into());
+        self
+    }
+
     /// Starts from this scene file, whose path counts from the [assets](Self::assets) folder. It
     /// replaces any entities spawned so far; startup systems add to it.
     pub fn scene(mut self, path: impl Into<PathBuf>) -> Self {
@@ -217,7 +229,7 @@ impl App {
     }
 
     /// Opens the window, if there is to be one, and hands you the loop. While the runner lives,
-    /// SIGINT and SIGTERM end its run and not the process. Afterwards they end the process, even
+    /// SIGINT, SIGTERM and SIGHUP end its run and not the process. Afterwards they end the process, even
     /// one that ignored them before.
     pub fn start(self, options: RunOptions) -> Result<Runner> {
         crate::log::start();

@@ -5,7 +5,9 @@ mod start;
 use std::collections::HashMap;
 
 use safi_core::glam::UVec2;
-use safi_core::{Edit, Engine, Frame, HostState, LoopPoint, Mode, Span, WorldExt};
+use safi_core::{
+    Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode, ModeKey, Span, WorldExt,
+};
 use safi_scene::{RecordingError, Timeline, TimelineError};
 
 pub(crate) use self::start::TimelineSettings;
@@ -30,8 +32,11 @@ pub(crate) struct Game {
     /// The user has closed the window.
     pub(crate) closed: bool,
     pub(crate) signals: Option<Signals>,
+    pub(crate) save: Option<crate::outputs::Save>,
     pub(crate) frames_run: u64,
     pub(crate) has_played: bool,
+    /// The editor runs a recording that was made without it, in which the mode keys were the game's.
+    lacks_mode_keys: bool,
     keys: KeyScript,
     time: TimeSource,
     /// Why the recording ended early, which is also the run's result.
@@ -88,7 +93,30 @@ impl Game {
                 self.next.input.push(event);
             }
         }
+        if self.lacks_mode_keys {
+            self.turn_mode_keys_into_edits();
+        }
         self.run_hooks(LoopPoint::BeforeTick)
+    }
+
+    fn turn_mode_keys_into_edits(&mut self) {
+        let Frame { input, edits, .. } = &mut self.next;
+        let mode = match self.timeline.is_looking_back() {
+            true => Mode::Paused,
+            false => self.engine.mode(),
+        };
+        let is_replaying = !self.timeline.is_live() && !self.timeline.is_looking_back();
+        input.retain(|event| {
+            let key = match *event {
+                InputEvent::Down(button) => ModeKey::of(button),
+                _ => None,
+            };
+            edits.extend(key.and_then(|key| match is_replaying {
+                true => Some(Edit::SetMode(Mode::Paused)),
+                false => key.edit(mode),
+            }));
+            key.is_none()
+        });
     }
 
     /// Hands the gathered frame to the timeline.
@@ -120,7 +148,17 @@ impl Game {
                 tracing::warn!("{fault}");
             }
             Err(TimelineError::Engine(safi_core::Error::Fault(fault)))
-                if frontend.show_fault(&fault) => {}
+                if frontend.show_fault(&fault) =>
+            {
+                // A system's fault has paused the game already. A component's comes between frames.
+                let plays = self.timeline.is_live() && self.engine.mode() == Mode::Play;
+                self.next
+                    .edits
+                    .extend(plays.then_some(Edit::SetMode(Mode::Paused)));
+            }
+            Err(error @ TimelineError::Inexact(_)) if self.host.has_editor => {
+                tracing::error!("{error}")
+            }
             // A full disk must not close a window that holds work.
             Err(TimelineError::Recording(error)) if self.host.has_window && !replaying => {
                 tracing::error!("{error}");

@@ -33,7 +33,7 @@
 //! | `ui` | HUDs and menus |
 //! | `audio` | playing sounds; without it they are simulated in silence |
 //! | `physics` | bodies, colliders and characters |
-//! | `images` | reading PNG, JPEG, WebP and HDR files |
+//! | `images` | reading PNG, JPEG, WebP, HDR and EXR files |
 //! | `gltf` | reading models; implies `images` |
 //! | `compression` | Draco, meshopt and KTX2 in models; implies `gltf` |
 //! | `game` | all of the above |

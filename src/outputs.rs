@@ -1,5 +1,6 @@
 //! The files that a run leaves.
 
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -71,7 +72,7 @@ fn real_path(path: &Path) -> Option<PathBuf> {
     Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }
 
-/// Writes all that it can, whatever fails.
+/// Writes the trace and the state, whichever fails.
 pub(crate) fn write(engine: &mut Engine, options: &RunOptions) -> Result<()> {
     let trace = options.trace.as_deref().map_or(Ok(()), |path| {
         let mut bytes = Vec::new();
@@ -81,9 +82,59 @@ pub(crate) fn write(engine: &mut Engine, options: &RunOptions) -> Result<()> {
     let state = options.state.as_deref().map_or(Ok(()), |path| {
         write_file(path, safi_scene::state_json(engine).as_bytes())
     });
-    let scene = options.save.as_deref();
-    let scene = scene.map_or(Ok(()), |path| Ok(safi_scene::save_scene(engine, path)?));
-    first_error([trace, state, scene])
+    first_error([trace, state])
+}
+
+/// The file of `--save`, and what it held when the run began.
+pub(crate) struct Save {
+    path: PathBuf,
+    held: Option<Vec<u8>>,
+}
+
+impl Save {
+    pub(crate) fn to(path: PathBuf) -> Self {
+        let held = contents(&path);
+        Self { path, held }
+    }
+
+    /// Leaves a file that has changed meanwhile as it is, and writes the scene beside it.
+    pub(crate) fn write(self, engine: &mut Engine) -> Result<()> {
+        let now = contents(&self.path);
+        let is_own = |now: &Vec<u8>| {
+            safi_scene::scene_text(engine.world(), &self.path)
+                .is_ok_and(|text| text.as_bytes() == now)
+        };
+        if now.is_none() || now == self.held || now.as_ref().is_some_and(is_own) {
+            return Ok(safi_scene::save_scene(engine, &self.path)?);
+        }
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let beside = (1..).map(|nth| self.path.with_file_name(format!("unsaved-{nth}.{name}")));
+        let beside = beside
+            .into_iter()
+            .find(|path| !path.exists())
+            .unwrap_or_default();
+        safi_scene::save_scene(engine, &beside)?;
+        let cause = format!(
+            "it has changed since the run began, so the scene is in {}",
+            beside.display()
+        );
+        Err(Error::write(&self.path)(io::Error::other(cause)))
+    }
+}
+
+/// Reading a pipe or a device could wait for ever.
+fn contents(path: &Path) -> Option<Vec<u8>> {
+    path.is_file().then(|| std::fs::read(path).ok())?
+}
+
+/// Saving in a run takes a snapshot to come back to. If a `Clone` forbids that, the run is given up
+/// so that the scene is not.
+pub(crate) fn leave_run_that_cannot_be_copied(engine: &mut Engine) {
+    if let Some(start) = engine.run_start().cloned()
+        && engine.try_snapshot().is_err()
+    {
+        _ = engine.restore(&start);
+    }
 }
 
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -114,6 +165,17 @@ fn check_place(path: &Path) -> io::Result<()> {
             let cause = format!("there is no folder {}", folder.display());
             Err(io::Error::new(ErrorKind::NotFound, cause))
         }
-        _ => Ok(()),
+        _ => try_writing(path),
+    }
+}
+
+/// Permissions alone do not tell: the disk may be read-only, or the user may be root.
+fn try_writing(path: &Path) -> io::Result<()> {
+    match std::fs::metadata(path) {
+        Ok(about) if about.is_file() => File::options().write(true).open(path).map(drop),
+        // A pipe, a device, or a link whose file is yet to be made.
+        Ok(_) => Ok(()),
+        Err(_) if path.is_symlink() => Ok(()),
+        Err(_) => File::create_new(path).and_then(|_| std::fs::remove_file(path)),
     }
 }

@@ -3,7 +3,7 @@
 mod timeline;
 
 use safi_core::ecs::World;
-use safi_core::{Button, Edit, Engine, InputEvent, Span};
+use safi_core::{Button, Edit, Engine, InputEvent, Presentation, Span};
 
 use crate::app::Settings;
 use crate::game::Game;
@@ -50,6 +50,10 @@ impl Runner {
         if self.is_over() {
             return Ok(false);
         }
+        // Whoever steps a run by hand may ask for a screenshot next.
+        self.world_mut()
+            .init_singleton::<Presentation>()
+            .keeps_drawing = true;
         self.platform.run_once(&mut self.game, dt)?;
         Ok(!self.is_over())
     }
@@ -93,13 +97,18 @@ impl Runner {
         if self.game.options.check_determinism && !self.game.has_played {
             tracing::warn!("the game never played, so no gameplay was checked; add --play");
         }
-        let kept = self.platform.finish(&mut self.game.engine);
         let recorded = self.game.finish_recording();
         let written = outputs::write(&mut self.game.engine, &self.game.options);
+        let (engine, save) = (&mut self.game.engine, self.game.save.take());
+        if save.is_some() || self.game.host.has_editor {
+            outputs::leave_run_that_cannot_be_copied(engine);
+        }
+        let kept = self.platform.finish(engine);
+        let saved = save.map_or(Ok(()), |save| save.write(engine));
         let picture = self.game.options.screenshot.take().map_or(Ok(()), |path| {
             outputs::write_file(&path, &self.screenshot()?.encode_png()?)
         });
-        outputs::first_error([kept, recorded, written, picture])
+        outputs::first_error([kept, recorded, written, saved, picture])
     }
 
     /// Whether the game, the user, a signal, `--frames` or a replay's end has ended the run.

@@ -1,4 +1,4 @@
-//! SIGINT and SIGTERM, as a request to end the run.
+//! SIGINT, SIGTERM and SIGHUP, as a request to end the run.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -8,7 +8,22 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{SigId, flag, low_level};
 
-const SIGNALS: [i32; 2] = [SIGINT, SIGTERM];
+/// Under `nohup` the user has asked for a hang-up to be ignored, and a handler would undo that.
+fn signals() -> Vec<i32> {
+    let mut signals = vec![SIGINT, SIGTERM];
+    #[cfg(unix)]
+    signals.extend((!*IGNORES_HANG_UP).then_some(signal_hook::consts::SIGHUP));
+    signals
+}
+
+/// Linux lists the ignored signals as bits, with SIGHUP the lowest. Safe code cannot ask elsewhere.
+#[cfg(unix)]
+static IGNORES_HANG_UP: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let bits = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    bits.is_some_and(|bits| u128::from_str_radix(bits.trim(), 16).is_ok_and(|bits| bits & 1 == 1))
+});
+
 /// Signals closer than this are one request: `timeout`, for one, sends each twice.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -26,8 +41,10 @@ pub(crate) struct Signals {
 impl Signals {
     pub(crate) fn watch() -> io::Result<Self> {
         let received = Arc::default();
-        let handlers = SIGNALS.map(|signal| flag::register(signal, Arc::clone(&received)));
-        let handlers = handlers.into_iter().collect::<io::Result<_>>()?;
+        let handlers = signals()
+            .into_iter()
+            .map(|signal| flag::register(signal, Arc::clone(&received)));
+        let handlers = handlers.collect::<io::Result<_>>()?;
         #[cfg(unix)]
         let _force_quit = force_quit::Watch::start()?;
         count_watchers(1)?;
@@ -67,7 +84,7 @@ fn count_watchers(change: isize) -> io::Result<()> {
         Some(flag) => flag,
         None => {
             let flag = Arc::default();
-            for signal in SIGNALS {
+            for signal in signals() {
                 flag::register_conditional_default(signal, Arc::clone(&flag))?;
             }
             unwatched.insert(flag)
@@ -90,7 +107,7 @@ mod force_quit {
 
     impl Watch {
         pub(super) fn start() -> std::io::Result<Self> {
-            let mut signals = Signals::new(super::SIGNALS)?;
+            let mut signals = Signals::new(super::signals())?;
             let handle = signals.handle();
             let builder = std::thread::Builder::new().name("safi-signals".into());
             let thread = builder.spawn(move || {

@@ -9,7 +9,7 @@ use tracing::Level;
 /// Writes to standard output. A reader that stops early, such as `head`, is not an error.
 pub(crate) fn print(text: impl Display) -> std::io::Result<()> {
     let mut out = std::io::stdout().lock();
-    match write!(out, "{text}").and_then(|()| out.flush()) {
+    match write!(out, "{}", without_controls(&text.to_string())).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }

@@ -48,6 +48,7 @@ impl Game {
         Assets::of(engine.world()).use_in(engine.world_mut());
         let scene = (settings.scene.as_ref()).map(|path| AssetRoot::of(engine.world()).join(path));
         outputs::prepare(&mut engine, &options, scene.as_deref())?;
+        let save = options.save.clone().map(outputs::Save::to);
         #[cfg(feature = "window")]
         if options.needs_gpu() {
             settings.gpu.start();
@@ -79,6 +80,7 @@ impl Game {
         host.has_window = !options.headless;
         host.has_editor = host.has_window && settings.editor;
         let mut game = Self {
+            lacks_mode_keys: settings.editor && !engine.has_mode_keys(),
             engine,
             timeline,
             keys: KeyScript::new(&options.keys),
@@ -88,6 +90,7 @@ impl Game {
             wants_cursor: false,
             closed: false,
             signals: None,
+            save,
             frames_run: 0,
             has_played: false,
             time,

@@ -64,7 +64,8 @@ impl Runner {
         Ok(self)
     }
 
-    /// Makes the moment that a seek has reached the present, in place of what followed it.
+    /// Makes the moment that a seek has reached the present, in place of what followed it. That is
+    /// kept among the timeline's [`futures`](Timeline::futures).
     pub fn branch(&mut self) -> Result<&mut Self> {
         self.game.timeline.branch()?;
         Ok(self)

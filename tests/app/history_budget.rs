@@ -68,11 +68,7 @@ fn keyframes_are_small_again_once_every_body_is_gone() {
 
 #[test]
 fn a_budget_that_is_too_small_is_said_once() {
-    let log = tempfile::NamedTempFile::new().unwrap();
-    let listener = tracing_subscriber::fmt()
-        .with_writer(log.reopen().unwrap())
-        .finish();
-    tracing::subscriber::with_default(listener, || {
+    let said = crate::support::logged(|| {
         let app = App::new().add_system(Phase::Startup, pile);
         app.history(Some(400_000))
             .headless()
@@ -80,7 +76,6 @@ fn a_budget_that_is_too_small_is_said_once() {
             .step(100)
             .unwrap();
     });
-    let said = std::fs::read_to_string(log.path()).unwrap();
     assert_eq!(
         said.matches("budget of 0.38 MiB is too small").count(),
         1,

@@ -7,6 +7,7 @@ mod component_names;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod features;
+mod fonts;
 mod history_budget;
 mod incremental;
 #[cfg(target_os = "linux")]
@@ -14,6 +15,8 @@ mod level;
 mod manual;
 mod memory_files;
 mod new_game;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod plugins;
 mod prefab_reloads;
 mod program;

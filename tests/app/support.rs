@@ -116,3 +116,11 @@ pub(crate) fn triangle(placement: &str) -> String {
               "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}}]}}"#
     )
 }
+
+/// What `work` logs on this thread.
+pub(crate) fn logged(work: impl FnOnce()) -> String {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let listener = tracing_subscriber::fmt().with_writer(log.reopen().unwrap());
+    tracing::subscriber::with_default(listener.finish(), work);
+    std::fs::read_to_string(log.path()).unwrap()
+}

@@ -229,3 +229,33 @@ fn a_lost_gpu_ends_the_run_with_its_files_written_and_unsaved_work_kept() {
         );
     });
 }
+
+#[test]
+fn a_rebind_button_names_a_key_as_the_keyboard_marks_it() {
+    on_a_desktop(|| {
+        let menu = |hud: &Hud| _ = hud.menu("Keys", |ui| hud.rebind_button(ui, "Jump", "jump"));
+        let app = App::new()
+            .editor(false)
+            .bind("jump", Key::Space)
+            .add_ui(menu);
+        let mut game = start(app, "--size 400x300");
+        // The server sends the layout of whichever keyboard was used last.
+        xdotool("key Shift_L");
+        assert!(
+            std::process::Command::new("setxkbmap")
+                .arg("fr")
+                .status()
+                .unwrap()
+                .success()
+        );
+        game.step(3).unwrap();
+        game.click("Jump: Space").unwrap().step(3).unwrap();
+        xdotool("key a");
+        tick_until(&mut game, |game| {
+            game.labels().contains(&"Jump: A".to_owned())
+        });
+        game.step(1).unwrap();
+        let bindings = game.world().singleton::<Bindings>().unwrap();
+        assert_eq!(bindings.of("jump"), [Key::Q.into()]);
+    });
+}

@@ -1,6 +1,6 @@
 //! Drawing for one frame.
 
-use safi::assets::Draw;
+use safi::assets::{Draw, Fonts};
 use safi::engine::{DrawAt, DrawnPoses};
 
 use crate::components::SafiTransform;
@@ -53,6 +53,17 @@ extern "C" fn safi_draw_text(
         let text = String::from_utf8_lossy(text.bytes().ok_or("`text` is null")?);
         draw(world, |draw| {
             draw.text([x, y].into(), size, color.into(), text)
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_add_font(world: WorldMut, path: Text) -> bool {
+    worked(|| {
+        let path = path.get("path")?.into();
+        world.change(move |world| {
+            world.init_singleton::<Fonts>().files.push(path);
+            Ok(())
         })
     })
 }

@@ -13,7 +13,9 @@ struct SafiSnapshot(Snapshot);
 extern "C" fn safi_app_snapshot(app: Out<SafiApp>) -> Option<Box<SafiSnapshot>> {
     or_zero(|| {
         between_ticks(&app, |runner| {
-            Ok(Some(Box::new(SafiSnapshot(runner.engine().snapshot()))))
+            Ok(Some(Box::new(SafiSnapshot(
+                runner.engine().try_snapshot()?,
+            ))))
         })
     })
 }
@@ -49,6 +51,21 @@ extern "C" fn safi_app_rewind(app: Out<SafiApp>, step: u64) -> bool {
                 return Err("there is no history: it needs a run, and `history_bytes` or the editor's window".into());
             }
             runner.seek(Seek::Step(step))?.branch()?;
+            Ok(())
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_app_future_count(app: Out<SafiApp>) -> usize {
+    or_zero(|| between_ticks(&app, |runner| Ok(runner.timeline().futures().count())))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_app_return_to_future(app: Out<SafiApp>, index: usize) -> bool {
+    worked(|| {
+        between_ticks(&app, |runner| {
+            runner.seek(Seek::Future(index))?.branch()?;
             Ok(())
         })
     })

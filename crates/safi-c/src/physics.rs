@@ -194,3 +194,14 @@ extern "C" fn safi_character_jump(world: WorldMut, entity: Id, speed: f32) -> bo
 extern "C" fn safi_character_is_grounded(world: WorldRef, entity: Id) -> bool {
     or_zero(|| Ok(world.read::<Character>(entity)?.is_grounded()))
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_character_crushed_by(world: WorldRef, entity: Id) -> Id {
+    or_zero(|| {
+        let crusher = world.read::<Character>(entity)?.crushed_by();
+        let world = world.get()?;
+        Ok(crusher
+            .and_then(|crusher| world.flecs_id(crusher))
+            .unwrap_or(0))
+    })
+}

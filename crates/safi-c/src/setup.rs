@@ -40,6 +40,7 @@ pub(crate) fn new_app() -> Result<App> {
     #[cfg(target_os = "linux")]
     log_flecs_to_stderr();
     export(&mut engine)?;
+    engine.add_loop_hook(crate::time::FlecsTimeScale::new());
     Ok(App::from_engine(engine).add_plugin(physics_queries::install))
 }
 

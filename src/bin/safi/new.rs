@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use safi::{Error, Result};
@@ -42,19 +42,35 @@ pub(crate) fn create(folder: &Path) -> Result<String> {
         path: folder.to_owned(),
         cause,
     };
-    match fs::read_dir(folder) {
-        Ok(entries) => {
-            if entries.flatten().any(|entry| entry.file_name() != ".git") {
-                return Err(refuse(io::Error::other(
-                    "it is not empty; name a new or empty folder",
-                )));
-            }
-        }
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            fs::create_dir_all(folder).map_err(refuse)?
-        }
-        Err(error) => return Err(refuse(error)),
+    let is_new = !folder.exists();
+    if !is_new && own_entries(folder).map_err(refuse)?.next().is_some() {
+        return Err(refuse(io::Error::other(
+            "it is not empty; name a new or empty folder",
+        )));
     }
+    fs::create_dir_all(folder).map_err(refuse)?;
+    fill(folder).inspect_err(|_| {
+        // Half a game would make the folder refuse the next try.
+        for path in own_entries(folder).into_iter().flatten() {
+            let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
+        }
+        if is_new {
+            let _ = fs::remove_dir(folder);
+        }
+    })
+}
+
+/// What is in a folder, a repository aside.
+fn own_entries(folder: &Path) -> io::Result<impl Iterator<Item = PathBuf>> {
+    let entries = fs::read_dir(folder)?.flatten();
+    Ok((entries.filter(|entry| entry.file_name() != ".git")).map(|entry| entry.path()))
+}
+
+fn fill(folder: &Path) -> Result<String> {
+    let refuse = |cause| Error::Write {
+        path: folder.to_owned(),
+        cause,
+    };
     let name = package_name(&folder.canonicalize().map_err(refuse)?);
     let origin = Origin::find();
     let manifest = MANIFEST

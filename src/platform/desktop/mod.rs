@@ -68,12 +68,13 @@ impl LoopBody for Body<'_> {
     type Error = Error;
 
     fn frame(&mut self, window: &mut Window, events: Events) -> Result<Rest> {
+        let gpu = self.screen.display.gpu().clone();
         let mut frontend = ScreenFrame {
             screen: self.screen,
             window,
             events,
         };
-        self.game.frame(&mut frontend, self.dt)?;
+        gpu.catch_loss(|| self.game.frame(&mut frontend, self.dt))??;
         Ok(self.screen.rest(self.game, window))
     }
 
@@ -94,7 +95,8 @@ impl Platform for Desktop {
     }
 
     fn screenshot(&mut self, game: &mut Game) -> Result<Image> {
-        self.screen.screenshot(game, self.event_loop.window())
+        let gpu = self.screen.display.gpu().clone();
+        gpu.catch_loss(|| self.screen.screenshot(game, self.event_loop.window()))?
     }
 
     fn finish(&mut self, engine: &mut Engine) -> Result<()> {

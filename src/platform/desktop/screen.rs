@@ -2,7 +2,7 @@
 
 use safi_assets::{DrawList, Image};
 use safi_core::glam::UVec2;
-use safi_core::{Fault, Mode, WindowOptions};
+use safi_core::{Fault, KeyLabels, Mode, WindowOptions};
 use safi_render::Display;
 use safi_window::{Events, Rest, Router, View, Window};
 
@@ -95,6 +95,12 @@ impl Frontend for ScreenFrame<'_> {
         screen
             .router
             .route(&events.input, view, &mut game.next.input);
+        for &(key, typed) in &events.markings {
+            game.engine
+                .world_mut()
+                .init_singleton::<KeyLabels>()
+                .learn(key, typed);
+        }
         let typed = if view.keyboard { &events.text } else { "" };
         typed.clone_into(&mut game.host.typed);
         game.host.pixels_per_point = window_scale;

@@ -84,12 +84,33 @@ fn recordings_verify() {
     if !SAME_PLATFORM {
         return;
     }
-    let then = json(&fs::read_to_string(released("script.state.json")).unwrap());
-    let game = app().replay(released("script.rec")).unwrap();
-    assert_keeps(&json(&state_json(game.engine())), &then, "script.rec");
-    app().replay(released("script-with-state.rec")).unwrap();
+    // In frame 79 a light body hits the hero, whom that release let it push.
+    for name in ["script.rec", "script-with-state.rec"] {
+        let mut options = RunOptions::from_args(["game", "--headless"]).unwrap();
+        options.replay = Some(released(name));
+        let mut game = app().start(options).unwrap();
+        game.step(78).unwrap();
+        assert!(!game.timeline().replay_has_differed(), "{name}");
+        while game.tick().unwrap() {}
+        let now = json(&state_json(game.engine()));
+        let then = json(&fs::read_to_string(released("script.state.json")).unwrap());
+        assert_eq!(now["time"], then["time"], "{name}");
+        let has_no_physics = |entity: &&Value| {
+            ["Body", "Character"]
+                .iter()
+                .all(|part| entity["components"][part].is_null())
+        };
+        let pairs = now["entities"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .zip(then["entities"].as_array().unwrap());
+        pairs
+            .filter(|(_, then)| has_no_physics(then))
+            .for_each(|(now, then)| assert_keeps(now, then, name));
+    }
     let game = app().replay(released("window.rec")).unwrap();
-    assert_eq!(game.engine().checksum().to_string(), "e073e93ff5746274");
+    assert!(game.timeline().replay_is_over() && !game.timeline().replay_has_differed());
 
     let sandbox = crate::support::Sandbox::new();
     let mut viewer = sandbox.safi("view --headless --replay");

@@ -113,3 +113,28 @@ TEST(time_scale_changes_the_pace_and_the_cap) {
     tick(1);
     CHECK(safi_time_steps(world) == 8);
 }
+
+TEST(flecs_time_scale_is_safis) {
+    play();
+    ecs_set_time_scale(world, 3);
+    tick(STEP);
+    CHECK(safi_time_steps(world) == 3 && safi_time_scale(world) == 3);
+    CHECK(safi_time_set_scale(world, 2));
+    tick(STEP);
+    CHECK(safi_time_steps(world) == 5 && ecs_get_world_info(world)->time_scale == 2);
+    ecs_set_time_scale(world, 3);
+    tick(STEP);
+    CHECK(safi_time_steps(world) == 8);
+}
+
+TEST(a_rewind_keeps_the_future_that_it_left) {
+    restart((SafiAppDesc){.history_bytes = 1 << 24});
+    play();
+    for (int frame = 0; frame < 30; frame++) tick(STEP);
+    CHECK(safi_app_future_count(&app) == 0 && !safi_app_return_to_future(&app, 0));
+    CHECK(safi_app_rewind(&app, 10));
+    tick(STEP);
+    CHECK(safi_app_future_count(&app) == 1 && safi_app_return_to_future(&app, 0));
+    tick(STEP);
+    CHECK(safi_time_steps(world) == 31);
+}

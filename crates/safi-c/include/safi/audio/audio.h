@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 typedef struct SafiSoundDesc {
-    const char *path; /* a WAV or Ogg file */
+    const char *path; /* a WAV, MP3, FLAC or Ogg Vorbis file */
     const char *bus;  /* NULL: the default one */
     float volume;     /* 0 means 1 */
     float speed;      /* 0 means 1; it changes the pitch too */

@@ -32,9 +32,9 @@ typedef struct SafiApp {
 } SafiApp;
 
 /* Makes the world, in Edit, and opens the window. `desc` may be NULL. When it returns false, print
- * safi_last_error() and return app->exit_code; that also serves --help. Until shutdown, SIGINT and
- * SIGTERM end the run and not the process; after it they end the process, even one that ignored
- * them before. */
+ * safi_last_error() and return app->exit_code; that also serves --help. Until shutdown, SIGINT, SIGTERM
+ * and SIGHUP end the run and not the process; after it they end the process, even one that ignored
+ * the first two before. */
 bool safi_app_init(SafiApp *app, const SafiAppDesc *desc);
 
 /* Runs one frame, as long as the wall clock says, or as --fps or --headless do. Returns false when

@@ -30,6 +30,13 @@ void safi_snapshot_free(SafiSnapshot *snapshot);
  * on from there. It needs history: see SafiAppDesc. */
 bool safi_app_rewind(SafiApp *app, uint64_t step);
 
+/* How many futures rewinds have left in this run. */
+size_t safi_app_future_count(SafiApp *app);
+
+/* Goes to the end of one of those, counted from the oldest, and plays on from there. The future
+ * that it replaces joins the list. */
+bool safi_app_return_to_future(SafiApp *app, size_t index);
+
 /* A fingerprint of Safi's components and the count of steps. Your own components are not in it. */
 uint64_t safi_app_checksum(SafiApp *app);
 

@@ -80,6 +80,9 @@ bool safi_character_jump(ecs_world_t *world, ecs_entity_t entity, float speed);
 /* Whether it stood on something after the last step. */
 bool safi_character_is_grounded(const ecs_world_t *world, ecs_entity_t entity);
 
+/* What pressed it against something that would not give way in the last step, or 0. */
+ecs_entity_t safi_character_crushed_by(const ecs_world_t *world, ecs_entity_t entity);
+
 /* Two colliders began or ceased to touch. */
 typedef struct SafiContact {
     ecs_entity_t a, b; /* 0 for one that has been deleted */

@@ -23,6 +23,10 @@ bool safi_draw_mesh(ecs_world_t *world, const SafiMesh *mesh, const SafiTransfor
 bool safi_draw_text(ecs_world_t *world, float x, float y, float size, SafiColor color,
                     const char *text);
 
+/* Adds a TrueType or OpenType file from the assets for that text. Each character comes from the
+ * first font added that has it, or else from the built-in one. Call it once for each, at startup. */
+bool safi_add_font(ecs_world_t *world, const char *path);
+
 /* A filled rectangle on the screen, in points. */
 bool safi_draw_rect(ecs_world_t *world, float x, float y, float width, float height,
                     SafiColor color);
