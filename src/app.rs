@@ -230,7 +230,7 @@ impl App {
 
     /// Opens the window, if there is to be one, and hands you the loop. While the runner lives,
     /// SIGINT, SIGTERM and SIGHUP end its run and not the process. Afterwards they end the process, even
-    /// one that ignored them before.
+    /// one that ignored SIGINT or SIGTERM before.
     pub fn start(self, options: RunOptions) -> Result<Runner> {
         crate::log::start();
         let signals = crate::signals::Signals::watch()?;

@@ -24,6 +24,11 @@ pub(crate) fn prepare(
     for path in paths.into_iter().flatten() {
         check_place(path).map_err(Error::write(path))?;
     }
+    if let Some(file) = options.save.as_deref().and_then(real_path) {
+        // A scene is written beside its file first.
+        let beside = file.with_file_name(format!(".safi-{}.tmp", std::process::id()));
+        try_writing(&beside).map_err(Error::write(&file))?;
+    }
     if options.screenshot.is_some() && !cfg!(feature = "window") {
         return Err(Error::MissingFeature {
             what: "--screenshot",
@@ -97,14 +102,11 @@ impl Save {
         Self { path, held }
     }
 
-    /// Leaves a file that has changed meanwhile as it is, and writes the scene beside it.
-    pub(crate) fn write(self, engine: &mut Engine) -> Result<()> {
+    /// Leaves a file that another program has changed as it is, and writes the scene beside it.
+    /// `is_known` says whether the editor has itself read or written what a file holds.
+    pub(crate) fn write(self, engine: &mut Engine, is_known: impl Fn(&Path) -> bool) -> Result<()> {
         let now = contents(&self.path);
-        let is_own = |now: &Vec<u8>| {
-            safi_scene::scene_text(engine.world(), &self.path)
-                .is_ok_and(|text| text.as_bytes() == now)
-        };
-        if now.is_none() || now == self.held || now.as_ref().is_some_and(is_own) {
+        if now.is_none() || now == self.held || is_known(&self.path) {
             return Ok(safi_scene::save_scene(engine, &self.path)?);
         }
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();

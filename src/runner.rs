@@ -104,7 +104,9 @@ impl Runner {
             outputs::leave_run_that_cannot_be_copied(engine);
         }
         let kept = self.platform.finish(engine);
-        let saved = save.map_or(Ok(()), |save| save.write(engine));
+        let saved = save.map_or(Ok(()), |save| {
+            save.write(engine, |file| self.platform.knows(file))
+        });
         let picture = self.game.options.screenshot.take().map_or(Ok(()), |path| {
             outputs::write_file(&path, &self.screenshot()?.encode_png()?)
         });

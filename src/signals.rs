@@ -16,12 +16,15 @@ fn signals() -> Vec<i32> {
     signals
 }
 
-/// Linux lists the ignored signals as bits, with SIGHUP the lowest. Safe code cannot ask elsewhere.
+/// Linux lists the ignored signals as bits, with SIGHUP the lowest. Safe code cannot ask elsewhere,
+/// but `nohup` also takes the output away from the terminal.
 #[cfg(unix)]
 static IGNORES_HANG_UP: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let bits = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    bits.is_some_and(|bits| u128::from_str_radix(bits.trim(), 16).is_ok_and(|bits| bits & 1 == 1))
+    match status.lines().find_map(|line| line.strip_prefix("SigIgn:")) {
+        Some(bits) => u128::from_str_radix(bits.trim(), 16).is_ok_and(|bits| bits & 1 == 1),
+        None => !io::IsTerminal::is_terminal(&io::stdout()),
+    }
 });
 
 /// Signals closer than this are one request: `timeout`, for one, sends each twice.

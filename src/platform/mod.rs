@@ -8,7 +8,7 @@ mod headless;
 #[cfg(feature = "window")]
 mod picture;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use safi_assets::Image;
 use safi_core::{Engine, Fault, Span};
@@ -33,6 +33,11 @@ pub(crate) trait Platform {
     /// Keeps any work that the user could not be asked about.
     fn finish(&mut self, _: &mut Engine) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether a file is the editor's open one, and holds what the editor last read or wrote.
+    fn knows(&self, _: &Path) -> bool {
+        false
     }
 
     /// Opens a file in the editor, if there is one.

@@ -257,5 +257,7 @@ fn a_rebind_button_names_a_key_as_the_keyboard_marks_it() {
         game.step(1).unwrap();
         let bindings = game.world().singleton::<Bindings>().unwrap();
         assert_eq!(bindings.of("jump"), [Key::Q.into()]);
+        let labels = game.world().singleton::<safi::engine::KeyLabels>().unwrap();
+        assert_eq!(labels.of(Binding::pair(Key::A, Key::D)), "Q/D");
     });
 }

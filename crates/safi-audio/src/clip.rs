@@ -106,6 +106,11 @@ pub enum SoundError {
     /// The data is in another format.
     #[error("not a WAV, MP3, FLAC or Ogg Vorbis file; convert it to one of those")]
     Format,
+    /// The file is of a known kind, but what it holds is not.
+    #[error(
+        "its encoding, such as Opus or GSM, is not read; convert it to PCM, MP3, FLAC or Vorbis"
+    )]
+    Codec,
     /// The data breaks its format's rules.
     #[error("the sound is damaged: {0}")]
     Damaged(String),

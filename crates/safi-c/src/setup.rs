@@ -40,8 +40,9 @@ pub(crate) fn new_app() -> Result<App> {
     #[cfg(target_os = "linux")]
     log_flecs_to_stderr();
     export(&mut engine)?;
-    engine.add_loop_hook(crate::time::FlecsTimeScale::new());
-    Ok(App::from_engine(engine).add_plugin(physics_queries::install))
+    Ok(App::from_engine(engine)
+        .add_plugin(physics_queries::install)
+        .add_plugin(crate::time::install))
 }
 
 /// flecs prints to stdout, and aborts without flushing it: in a pipe, its message would be lost.

@@ -1,8 +1,8 @@
 //! What the clock knows beyond `SafiTime`.
 
 use flecs_ecs_sys as sys;
-use safi::ecs::BoxError;
-use safi::engine::{Clock, Edit, Engine, LoopContext, LoopHook};
+use safi::ecs::{BoxError, Component, World};
+use safi::engine::{Clock, ESSENTIAL, Edit, Engine, IntoSystems, LoopContext, LoopHook, Phase};
 
 use crate::app::queue;
 use crate::error::{or_zero, worked};
@@ -41,50 +41,61 @@ extern "C" fn safi_time_dropped(world: WorldRef) -> f64 {
 /// struct is laid out for other flecs addons.
 const TIME_SCALE_OFFSET: usize = 3 * size_of::<u64>() + 2 * size_of::<f32>();
 
-/// Keeps flecs's time scale equal to Safi's, and puts a change that C makes to it in the next frame.
-pub(crate) struct FlecsTimeScale {
-    written: f32,
+/// flecs's time scale as Safi last saw it. Any other value there is C's doing.
+#[derive(Component)]
+#[component(transient, path = "safi::FlecsTimeScale")]
+struct Seen(f32);
+
+/// What C has set since the last look, if anything.
+fn take_change(world: &mut World) -> Option<f64> {
+    // SAFETY: the world is alive, and its info has a float there.
+    let scale = unsafe {
+        let info = sys::ecs_get_world_info(world.raw().cast());
+        info.byte_add(TIME_SCALE_OFFSET).cast::<f32>().read()
+    };
+    let before = std::mem::replace(&mut world.singleton_mut::<Seen>()?.0, scale);
+    (before.to_bits() != scale.to_bits()).then_some(scale.into())
 }
 
-impl FlecsTimeScale {
-    pub(crate) fn new() -> Self {
-        Self { written: 1.0 }
-    }
-
-    fn changed(&self, engine: &mut Engine) -> Option<f32> {
-        // SAFETY: the world is alive, and its info has a float there.
-        let scale = unsafe {
-            let info = sys::ecs_get_world_info(engine.world_mut().raw().cast());
-            info.byte_add(TIME_SCALE_OFFSET).cast::<f32>().read()
-        };
-        (scale.to_bits() != self.written.to_bits()).then_some(scale)
-    }
-
-    fn write(&mut self, engine: &mut Engine, scale: f32) {
-        self.written = scale;
-        // SAFETY: the world is alive, and no system is running.
-        unsafe { sys::ecs_set_time_scale(engine.world_mut().raw().cast(), scale) };
-    }
+fn show_scale(world: &mut World) {
+    let scale = world.singleton().map_or(1.0, Clock::scale) as f32;
+    world
+        .singleton_mut::<Seen>()
+        .into_iter()
+        .for_each(|seen| seen.0 = scale);
+    // SAFETY: the world is alive, and this only stores the number.
+    unsafe { sys::ecs_set_time_scale(world.raw().cast(), scale) };
 }
 
-impl LoopHook for FlecsTimeScale {
+/// A system's change is made inside the frame, so that a seek makes it again.
+fn take_scale(world: &mut World) -> Result<(), BoxError> {
+    if let Some(scale) = take_change(world) {
+        world.init_singleton::<Clock>().set_scale(scale)?;
+    }
+    show_scale(world);
+    Ok(())
+}
+
+/// A change between ticks is an edit, so that it is recorded.
+struct BetweenTicks;
+
+impl LoopHook for BetweenTicks {
     fn fill_frame(&mut self, context: &mut LoopContext) -> Result<(), BoxError> {
-        let wanted = self.changed(context.engine);
-        context
-            .frame
-            .edits
-            .extend(wanted.map(|scale| Edit::SetScale(scale.into())));
-        let scale = wanted.unwrap_or(context.engine.clock().scale() as f32);
-        self.write(context.engine, scale);
+        let wanted = take_change(context.engine.world_mut());
+        context.frame.edits.extend(wanted.map(Edit::SetScale));
         Ok(())
     }
+}
 
-    /// A frame that is run again has the edit after it already.
-    fn after_tick(&mut self, context: &mut LoopContext) -> Result<(), BoxError> {
-        if !context.host.is_live || self.changed(context.engine).is_none() {
-            let scale = context.engine.clock().scale() as f32;
-            self.write(context.engine, scale);
-        }
-        Ok(())
-    }
+/// Makes flecs's time scale and Safi's one.
+pub(crate) fn install(engine: &mut Engine) -> safi::Result<()> {
+    engine.world_mut().set_singleton(Seen(1.0));
+    engine.add_loop_hook(BetweenTicks);
+    let (show, take) = (
+        show_scale.named("show_time_scale"),
+        take_scale.named("take_time_scale"),
+    );
+    engine.add_system(Phase::PreFrame, show.in_set(ESSENTIAL).first())?;
+    engine.add_system(Phase::PostFrame, take.in_set(ESSENTIAL).last())?;
+    Ok(())
 }

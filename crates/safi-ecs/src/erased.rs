@@ -58,7 +58,15 @@ impl<T: Component> Erased for Ops<T> {
         match T::describe().capture {
             Capture::Cloned(clone) => Some(Arc::new(Cloned::new(values, clone))),
             Capture::Derived(fill) => Some(Arc::new(Blank { count, fill })),
-            Capture::Never => None,
+            Capture::Never => {
+                // A hand-written `describe` may have changed its answer since it was registered.
+                assert!(
+                    T::TRANSIENT,
+                    "`{}` has become transient",
+                    std::any::type_name::<T>()
+                );
+                None
+            }
         }
     }
 

@@ -14,15 +14,15 @@ impl Font {
     pub fn from_bytes(name: impl AsRef<Path>, bytes: Vec<u8>) -> Result<Self, LoadError> {
         let problem = match ttf_parser::Face::parse(&bytes, 0).map(|face| has_outlines(&face)) {
             Ok(true) => return Ok(Self(bytes)),
-            Ok(false) => {
-                Problem::unsupported("the font has no outlines for characters, or is cut short")
-            }
+            Ok(false) => Problem::unsupported(
+                "the font is cut short, or has only bitmaps or variable CFF2 outlines",
+            ),
             Err(error) => {
                 Problem::malformed(format!("this is not a TrueType or OpenType font ({error})"))
             }
         };
         Err(problem
-            .advise("use a .ttf or .otf file")
+            .advise("use a .ttf or a static .otf file")
             .in_file(name.as_ref()))
     }
 }

@@ -104,10 +104,12 @@ pub(crate) struct State {
     /// The moving bodies that the game has put elsewhere in this step.
     jumped: Vec<rapier::RigidBodyHandle>,
     seams: seams::Seams,
-    /// Whether any body has had `ccd`.
+    /// Whether any body may have `ccd`.
     has_bullets: bool,
     /// Whether there is a heap of bodies, of which the log has been told.
     has_heap: bool,
+    /// The fewest pairs that there have been since the last look for one.
+    pairs_counted: usize,
     /// `None` until the world first has more than a few still colliders.
     reaches: Option<Reaches>,
     /// These have left the mirrors, and are yet to leave the solver.

@@ -1,7 +1,7 @@
 //! The files that frames read for themselves, so that a frame which is run again reads the same.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -54,17 +54,25 @@ impl Journal {
     pub fn truncate(&mut self, last: u64) {
         let later = self.reads.split_off(&(last + 1));
         if !later.is_empty() {
-            let mut seen = std::collections::HashSet::new();
-            let kept = self
-                .reads
-                .values()
-                .flatten()
-                .filter_map(|read| read.1.as_ref().ok());
-            self.bytes = (kept
-                .filter(|one| seen.insert(one.as_ptr()))
-                .map(|one| one.len()))
-            .sum();
+            self.bytes = Self::default().bytes_added_by([&*self]);
         }
+    }
+
+    /// How much more memory the files take with those of `others`, which may share some.
+    pub fn bytes_added_by<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> usize {
+        let mut seen: HashSet<_> = self.files().map(|file| file.as_ptr()).collect();
+        let files = others.into_iter().flat_map(Self::files);
+        files
+            .filter(|file| seen.insert(file.as_ptr()))
+            .map(|file| file.len())
+            .sum()
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Arc<[u8]>> {
+        self.reads
+            .values()
+            .flatten()
+            .filter_map(|read| read.1.as_ref().ok())
     }
 
     /// How much memory the files take.

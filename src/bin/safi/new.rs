@@ -43,12 +43,13 @@ pub(crate) fn create(folder: &Path) -> Result<String> {
         cause,
     };
     let is_new = !folder.exists();
-    if !is_new && own_entries(folder).map_err(refuse)?.next().is_some() {
+    fs::create_dir_all(folder).map_err(refuse)?;
+    // Only now does a path with `..` in it lead anywhere.
+    if own_entries(folder).map_err(refuse)?.next().is_some() {
         return Err(refuse(io::Error::other(
             "it is not empty; name a new or empty folder",
         )));
     }
-    fs::create_dir_all(folder).map_err(refuse)?;
     fill(folder).inspect_err(|_| {
         // Half a game would make the folder refuse the next try.
         for path in own_entries(folder).into_iter().flatten() {

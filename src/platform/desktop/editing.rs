@@ -1,6 +1,6 @@
 //! The editor's panels around the game's view.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -167,6 +167,10 @@ impl Shell for Editing {
             captures_cursor: self.flying,
             quits: self.quit,
         }
+    }
+
+    fn knows(&self, file: &Path) -> bool {
+        self.document.knows(file)
     }
 
     fn request_open(&mut self, path: PathBuf) {

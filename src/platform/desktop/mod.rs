@@ -8,7 +8,7 @@ mod pacing;
 mod screen;
 mod shell;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use safi_assets::Image;
 use safi_core::{Engine, Span};
@@ -101,6 +101,10 @@ impl Platform for Desktop {
 
     fn finish(&mut self, engine: &mut Engine) -> Result<()> {
         self.screen.shell.finish(engine)
+    }
+
+    fn knows(&self, file: &Path) -> bool {
+        self.screen.shell.knows(file)
     }
 
     fn request_open(&mut self, path: PathBuf) {

@@ -1,6 +1,6 @@
 //! What surrounds the game's view in the window: nothing, or the editor.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use safi_core::{Engine, Fault};
 use safi_render::Display;
@@ -42,6 +42,10 @@ pub(super) trait Shell {
 
     /// Whether it shows a system's failure, so that the run can go on.
     fn show_fault(&mut self, _: &Fault) -> bool {
+        false
+    }
+
+    fn knows(&self, _: &Path) -> bool {
         false
     }
 

@@ -95,6 +95,10 @@ fn recordings_verify() {
         let now = json(&state_json(game.engine()));
         let then = json(&fs::read_to_string(released("script.state.json")).unwrap());
         assert_eq!(now["time"], then["time"], "{name}");
+        if name != "script.rec" {
+            // The state is of that run, and new entities' ids are random.
+            continue;
+        }
         let has_no_physics = |entity: &&Value| {
             ["Body", "Character"]
                 .iter()

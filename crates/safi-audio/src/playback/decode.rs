@@ -40,8 +40,12 @@ impl Clip {
             Some((header, data)) => Box::new(ReadOnlySource::new(Cursor::new(header).chain(data))),
             None => Box::new(Cursor::new(bytes)),
         };
-        catch_unwind(AssertUnwindSafe(|| decode(source)))
-            .unwrap_or_else(|_| Err(SoundError::Damaged("the decoder gave up".to_owned())))
+        let is_known = bytes.starts_with(b"OggS") || bytes.get(8..12) == Some(b"WAVE");
+        match catch_unwind(AssertUnwindSafe(|| decode(source))) {
+            Ok(Err(SoundError::Format)) if is_known => Err(SoundError::Codec),
+            Ok(result) => result,
+            Err(_) => Err(SoundError::Damaged("the decoder gave up".to_owned())),
+        }
     }
 }
 
@@ -75,7 +79,12 @@ fn decode(source: Box<dyn MediaSource + '_>) -> Result<Clip, SoundError> {
             Err(error) if is_cut_off(&error) && !pairs.is_empty() => break,
             Err(error) => return Err(explain(error)),
         };
-        let decoded = decoder.decode(&packet).map_err(explain)?;
+        let decoded = match decoder.decode(&packet) {
+            Ok(decoded) => decoded,
+            // Files that were cut or joined have a bad packet at each joint, which players skip.
+            Err(Error::DecodeError(_) | Error::IoError(_)) => continue,
+            Err(error) => return Err(explain(error)),
+        };
         let channels = decoded.num_planes();
         if !(1..=2).contains(&channels) {
             return Err(SoundError::Channels(channels));

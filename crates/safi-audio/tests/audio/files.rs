@@ -117,6 +117,7 @@ fn errors_name_the_file_and_the_cause() {
         (b"plain text, of some length".to_vec(), "not a WAV"),
         (Vec::new(), "not a WAV"),
         (quarter_scale(0), "no samples"),
+        (wav(0x31, 1, 8000, 8, &[0; 130]), "its encoding"),
         (wav(1, 6, 8000, 16, &[0; 120]), "6 channels"),
     ] {
         std::fs::write(&path, bytes).unwrap();

@@ -110,7 +110,7 @@ fn sounds_from_fixed_steps_give_one_checksum_at_any_frame_rate() {
     use safi_core::{Frame, IntoSystems, Phase};
     let after_a_second = |fps| {
         let mut engine = crate::support::silent_engine();
-        let fire = |mut audio: safi_audio::Audio| _ = audio.play("shot.wav");
+        let fire = |mut audio: safi_audio::Audio| audio.play("shot.wav");
         engine
             .add_system(Phase::FixedUpdate, fire.every_n(9))
             .unwrap();

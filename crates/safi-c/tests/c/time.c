@@ -138,3 +138,22 @@ TEST(a_rewind_keeps_the_future_that_it_left) {
     tick(STEP);
     CHECK(safi_time_steps(world) == 31);
 }
+
+static void SlowDown(ecs_iter_t *it) {
+    if (safi_time_steps(it->world) == 5) ecs_set_time_scale(it->real_world, 0.5f);
+}
+
+TEST(a_systems_time_scale_rewinds) {
+    restart((SafiAppDesc){.history_bytes = 1 << 24});
+    ECS_SYSTEM(world, SlowDown, SafiFixedUpdate, 0);
+    play();
+    for (int frame = 0; frame < 9; frame++) tick(STEP);
+    CHECK(safi_time_steps(world) == 7 && safi_time_set_scale(world, 1));
+    for (int frame = 0; frame < 5; frame++) tick(STEP);
+    CHECK(safi_app_rewind(&app, 10));
+    tick(STEP);
+    CHECK(safi_time_scale(world) == 1);
+    CHECK(safi_app_rewind(&app, 6));
+    tick(STEP);
+    CHECK(safi_time_scale(world) == 0.5);
+}

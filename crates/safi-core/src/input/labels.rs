@@ -17,22 +17,30 @@ pub struct KeyLabels(HashMap<Key, String>);
 impl KeyLabels {
     /// Notes the character that a key types when no other is held.
     pub fn learn(&mut self, key: Key, typed: char) {
-        match us_character(key) {
-            Some(usual) if !usual.eq_ignore_ascii_case(&typed) && !typed.is_control() => {
-                // The capital of `ß` is two letters, and no key is marked so.
-                let capital: String = typed.to_uppercase().collect();
-                let is_one = capital.chars().count() == 1;
-                self.0
-                    .insert(key, if is_one { capital } else { typed.into() });
-            }
-            _ => _ = self.0.remove(&key),
-        }
+        let Some(usual) = us_character(key).filter(|_| !typed.is_control()) else {
+            return;
+        };
+        // The capital of `ß` is two letters, and no key is marked so.
+        let capital: String = typed.to_uppercase().collect();
+        let label = match capital.chars().count() {
+            _ if usual.eq_ignore_ascii_case(&typed) => key.to_string(),
+            1 => capital,
+            _ => typed.into(),
+        };
+        self.0.insert(key, label);
+    }
+
+    /// Until a key is pressed, the best guess is that layouts swap letters, as A and Q or Y and Z.
+    fn of_key(&self, key: Key) -> String {
+        let swapped = || self.0.iter().find(|(_, label)| *label == key.name());
+        (self.0.get(&key).cloned())
+            .unwrap_or_else(|| swapped().map_or(key, |(other, _)| *other).to_string())
     }
 
     /// A binding's short text, such as `Z/Q/S/D`, with its keys as they are marked.
     pub fn of(&self, binding: impl Into<Binding>) -> String {
         let name = |button: &Button| match button {
-            Button::Key(key) if self.0.contains_key(key) => self.0[key].clone(),
+            Button::Key(key) => self.of_key(*key),
             other => other.to_string(),
         };
         let buttons = match binding.into() {

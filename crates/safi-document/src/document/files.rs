@@ -133,6 +133,15 @@ impl Document {
         self.file().is_some_and(|file| file.changed)
     }
 
+    /// Whether `file` is its own, and holds right now what was last opened or saved.
+    pub fn knows(&self, file: &Path) -> bool {
+        let is_own =
+            |source: &&Source| fs::canonicalize(&source.path).ok() == fs::canonicalize(file).ok();
+        self.source()
+            .filter(is_own)
+            .is_some_and(|source| !differs(source))
+    }
+
     /// Checks a file now, and replaces the scene with it in the next frame, stopping any run.
     /// Unsaved work is dropped, so ask first. On an error nothing changes.
     pub fn open(&mut self, engine: &Engine, path: impl AsRef<Path>) -> Result<(), SceneError> {

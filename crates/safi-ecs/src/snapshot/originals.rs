@@ -33,8 +33,9 @@ impl World {
 
     fn move_out(&mut self) -> Originals {
         let types = &self.registry.types;
-        // SAFETY: each caller below passes that many values of the type, and the world is borrowed exclusively.
         let lend = |index: usize, values, count| {
+            // SAFETY: each caller below passes that many values of the type, and the world is
+            // borrowed exclusively.
             Some((index, unsafe { types[index].ops.lend(values, count) }?))
         };
         let tables = self

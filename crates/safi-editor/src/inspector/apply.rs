@@ -6,7 +6,7 @@ use safi_core::ecs::{self, ComponentType, Entity, Owner};
 use safi_document::SceneEdit;
 use serde_json::Value;
 
-use super::form::{Change, NewValue};
+use super::form::{Change, Derive, NewValue};
 use crate::context::EditorContext;
 
 /// Makes the changes to every entity as one step of undo, or with no entities to the singleton.
@@ -19,22 +19,26 @@ pub(super) fn apply(
     changes: Vec<Change>,
 ) -> Result<(), ecs::Error> {
     let world = cx.engine.world();
-    let mut values = Vec::new();
+    let mut values: Vec<(String, Derive)> = Vec::new();
     for Change { pointer, value } in changes {
         let value = match (value, world.component_type(component)) {
             (NewValue::Exact(value), _) => value,
             (NewValue::Partial(tries), Some(known)) => complete(known, shown, &pointer, tries)?,
             (NewValue::Partial(_), None) => continue,
+            (NewValue::Derived(change), _) => {
+                values.push((pointer, change));
+                continue;
+            }
         };
-        values.push((pointer, value));
+        values.push((pointer, Box::new(move |_| value.clone())));
     }
     if entities.is_empty() {
         for (pointer, value) in values {
             cx.send(Edit::SetField {
                 owner: Owner::World,
                 component: component.to_owned(),
+                json: value(shown.pointer(&pointer).unwrap_or(&Value::Null)).to_string(),
                 pointer,
-                json: value.to_string(),
             });
         }
         return Ok(());
@@ -46,12 +50,13 @@ pub(super) fn apply(
             continue;
         };
         // Another entity may hold another variant, or a shorter list.
-        let present = (values.iter()).filter(|(pointer, _)| held.pointer(pointer).is_some());
-        edits.extend(present.map(|(pointer, value)| SceneEdit::Set {
-            entity,
-            component: component.to_owned(),
-            pointer: pointer.clone(),
-            value: value.clone(),
+        edits.extend(values.iter().filter_map(|(pointer, value)| {
+            Some(SceneEdit::Set {
+                entity,
+                component: component.to_owned(),
+                value: value(held.pointer(pointer)?),
+                pointer: pointer.clone(),
+            })
         }));
     }
     let field = match &values[..] {

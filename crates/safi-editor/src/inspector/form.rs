@@ -28,7 +28,11 @@ pub(crate) enum NewValue {
     Exact(Value),
     /// The first of these that the type can read, with its missing parts made up.
     Partial(Vec<Value>),
+    /// Worked out from what each entity holds there.
+    Derived(Derive),
 }
+
+pub(crate) type Derive = Box<dyn Fn(&Value) -> Value>;
 
 /// A component, or one of the values inside it.
 #[derive(Clone, Copy)]
@@ -125,6 +129,11 @@ impl<'a> Form<'a> {
 
     pub(crate) fn set(&mut self, value: impl Into<Value>) {
         let (pointer, value) = (self.pointer.clone(), NewValue::Exact(value.into()));
+        self.changes.push(Change { pointer, value });
+    }
+
+    pub(crate) fn set_each(&mut self, change: impl Fn(&Value) -> Value + 'static) {
+        let (pointer, value) = (self.pointer.clone(), NewValue::Derived(Box::new(change)));
         self.changes.push(Change { pointer, value });
     }
 

@@ -78,21 +78,12 @@ pub(crate) fn vector(form: &mut Form, ui: &mut Ui, label: &str, items: &[Field],
 /// A quaternion as degrees about X, Y and Z, applied in the order Z, X, Y.
 pub(crate) fn rotation(form: &mut Form, ui: &mut Ui, label: &str, value: &Value) {
     let mut row = form.row(ui, label);
-    let parts = [0, 1, 2, 3].map(|index| value[index].as_f64().unwrap_or(0.0) as f32);
-    let quat =
-        Quat::from_vec4(safi_core::glam::Vec4::from(parts).normalize_or(Quat::IDENTITY.into()));
-    let to_quat = |degrees: Vec3| {
-        let [x, y, z] = degrees.to_array().map(f32::to_radians);
-        Quat::from_euler(EulerRot::YXZ, y, x, z)
-    };
+    let quat = quat_of(value);
     // Many angles give one rotation. Those last typed stay for as long as they give this one.
     let id = row.make_persistent_id("degrees");
     let typed = row.data(|data| data.get_temp::<Vec3>(id));
     let typed = typed.filter(|&typed| to_quat(typed).abs_diff_eq(quat, 1e-6));
-    let mut degrees = typed.unwrap_or_else(|| {
-        let (y, x, z) = quat.to_euler(EulerRot::YXZ);
-        Vec3::new(x, y, z).map(|radians| (radians.to_degrees() * 1e3).round() / 1e3)
-    });
+    let mut degrees = typed.unwrap_or_else(|| degrees_of(quat));
     for axis in 0..3 {
         let shown = degrees[axis].into();
         if let Some(new) = part(
@@ -106,9 +97,33 @@ pub(crate) fn rotation(form: &mut Form, ui: &mut Ui, label: &str, value: &Value)
         ) {
             degrees[axis] = new.as_f64().unwrap_or(0.0) as f32;
             row.data_mut(|data| data.insert_temp(id, degrees));
-            form.set(to_quat(degrees).to_array().to_vec());
+            let is_mixed = form.is_mixed(None);
+            form.set_each(move |held| {
+                let mut own = if is_mixed {
+                    degrees_of(quat_of(held))
+                } else {
+                    degrees
+                };
+                own[axis] = degrees[axis];
+                to_quat(own).to_array().to_vec().into()
+            });
         }
     }
+}
+
+fn quat_of(value: &Value) -> Quat {
+    let parts = [0, 1, 2, 3].map(|index| value[index].as_f64().unwrap_or(0.0) as f32);
+    Quat::from_vec4(safi_core::glam::Vec4::from(parts).normalize_or(Quat::IDENTITY.into()))
+}
+
+fn to_quat(degrees: Vec3) -> Quat {
+    let [x, y, z] = degrees.to_array().map(f32::to_radians);
+    Quat::from_euler(EulerRot::YXZ, y, x, z)
+}
+
+fn degrees_of(quat: Quat) -> Vec3 {
+    let (y, x, z) = quat.to_euler(EulerRot::YXZ);
+    Vec3::new(x, y, z).map(|radians| (radians.to_degrees() * 1e3).round() / 1e3)
 }
 
 fn part(

@@ -46,3 +46,22 @@ fn fields_that_differ_are_marked_and_take_even_the_value_that_is_shown() {
     );
     assert!(!rig.shows("is mixed"));
 }
+
+#[test]
+fn one_angle_of_a_mixed_rotation_leaves_each_entitys_others() {
+    use safi_core::glam::Quat;
+    let mut host = Host::new();
+    let tilts = [0.2, 0.5].map(Quat::from_rotation_x);
+    let both = tilts.map(|tilt| host.spawn("Post", Transform::IDENTITY.with_rotation(tilt)));
+    host.editor.select(both);
+    let mut rig = host.start();
+    rig.fill("Transform rotation y", "90");
+    for (post, tilt) in both.into_iter().zip(tilts) {
+        let wanted = Quat::from_rotation_y(90f32.to_radians()) * tilt;
+        assert!(
+            rig.get::<Transform>(post)
+                .rotation
+                .abs_diff_eq(wanted, 1e-4)
+        );
+    }
+}

@@ -6,7 +6,7 @@ use safi_core::Transform;
 use safi_core::ecs::{ChangeSet, Component, Entity, With, Without, World};
 use safi_core::glam::{Quat, Vec3};
 
-use super::characters::Footing;
+use super::characters::{Footing, LONGEST_NUDGE};
 use super::{Solver, State};
 use crate::body::Requests;
 use crate::error::Problem;
@@ -119,9 +119,10 @@ impl State {
         }
         for (entity, transform, character) in &characters {
             let body = Body::kinematic().with_mass(character.mass);
-            let above = self
-                .left_behind(world, entity, transform)
-                .or_else(|| above(entity));
+            let now = above(entity);
+            let above = now
+                .and_then(|now| self.left_behind(world, entity, transform, now))
+                .or(now);
             character
                 .check()
                 .and_then(|()| self.read_body(entity, &body, transform, above, true, || false))
@@ -130,15 +131,28 @@ impl State {
         Ok(())
     }
 
-    /// Where a character's parent was, if that is on a body which has only travelled since. The
+    /// Where a character's parent was, if that is a vehicle which has only travelled since. The
     /// character is not moved along, as it would not be without a parent.
-    fn left_behind(&self, world: &World, entity: Entity, own: &Transform) -> Option<Placement> {
+    fn left_behind(
+        &self,
+        world: &World,
+        entity: Entity,
+        own: &Transform,
+        now: Placement,
+    ) -> Option<Placement> {
         let (parent, then, position) = self.bodies.get(entity)?.footing.as_ref()?.aboard?;
         let has_jumped =
             |above| (self.bodies.get(above)).is_some_and(|slot| self.jumped.contains(&slot.handle));
         let hierarchy = world.hierarchy();
         let is_same = hierarchy.parent(entity) == Some(parent) && own.position == position;
-        (is_same && !hierarchy.ancestors(entity).any(has_jumped)).then_some(then)
+        let is_moving_body = |above| {
+            world
+                .get::<Body>(above)
+                .is_some_and(|body| body.kind != BodyKind::Fixed)
+        };
+        let has_travelled = then.position.distance(now.position) <= LONGEST_NUDGE
+            || hierarchy.ancestors(entity).any(is_moving_body);
+        (is_same && has_travelled && !hierarchy.ancestors(entity).any(has_jumped)).then_some(then)
     }
 
     /// Whether a body can stay out of the solver until a collider or a joint needs it.
@@ -221,7 +235,11 @@ impl State {
             } else {
                 solved.set_position(placement.pose(), true);
                 slot.teleported = body.kind != BodyKind::Fixed;
-                self.jumped.extend(slot.teleported.then_some(slot.handle));
+                // A raft that is steered by its `Transform` still carries its riders.
+                let is_far = slot.placement.position.distance(placement.position) > LONGEST_NUDGE;
+                let has_jumped = slot.teleported
+                    && (body.kind != BodyKind::Dynamic || body.requests.teleport || is_far);
+                self.jumped.extend(has_jumped.then_some(slot.handle));
             }
             if body.kind != BodyKind::Dynamic && !walks {
                 self.seams.note_body(slot.handle, travels);

@@ -64,7 +64,13 @@ impl Path<'_> {
 
 impl State {
     /// Where the bodies that may move are before the solver's step, if any of them needs sweeping.
-    pub(super) fn starts_of_travel(&self) -> Starts {
+    pub(super) fn starts_of_travel(&mut self) -> Starts {
+        self.has_bullets = self.has_bullets
+            && self
+                .solver
+                .bodies
+                .iter()
+                .any(|(_, body)| body.is_ccd_enabled());
         let bodies = self.has_bullets.then(|| self.solver.bodies.iter());
         let moving = bodies
             .into_iter()

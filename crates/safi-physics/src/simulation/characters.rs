@@ -18,7 +18,7 @@ use crate::placement::{Locator, Placement};
 /// A body with less than this share of a character's mass never moves it.
 const LIGHT: f32 = 0.1;
 /// A collider without a moving body carries a character this far in one step, and no farther.
-const LONGEST_NUDGE: f32 = 1.0;
+pub(super) const LONGEST_NUDGE: f32 = 1.0;
 /// Ground that gains this many metres a second in one step has been put elsewhere.
 const SUDDEN: f32 = 10.0;
 
@@ -103,7 +103,15 @@ impl State {
         let mut locator = Locator::default();
         let parent = world.hierarchy().parent(entity);
         let above = parent.map(|parent| (parent, locator.locate(world, parent)));
-        let vehicle = above.filter(|(_, above)| above.is_on_moving_body());
+        // A parent without a body is a vehicle too, from when the character stands on a part of it.
+        let is_on_deck = |parent| match character.ground() {
+            Some((deck, _)) => {
+                deck == parent || world.hierarchy().ancestors(deck).any(|up| up == parent)
+            }
+            None => parent_then.is_some(),
+        };
+        let vehicle =
+            above.filter(|(parent, above)| above.is_on_moving_body() || is_on_deck(*parent));
         let has_moved = stride.travel != Vec3::ZERO || stride.turn != Quat::IDENTITY;
         // Its `Transform` counts from its parent, and must undo that one's move.
         if has_moved || vehicle.is_some_and(|(_, now)| Some(now.placement) != parent_then) {
@@ -217,8 +225,11 @@ impl State {
         walker.ground = ground.map(|ground| ground.collider);
         walker.separate();
 
+        let braked = last.knocked.move_towards(Vec3::ZERO, GRIP * dt);
         let (drift, knocked) = match ground {
-            Some(_) => (Vec3::ZERO, last.knocked.move_towards(Vec3::ZERO, GRIP * dt)),
+            Some(_) => (Vec3::ZERO, braked),
+            // One that does not fall would never find ground to brake on.
+            None if fall >= 0.0 => (stride.footing.carried, braked),
             None => (stride.footing.carried, last.knocked),
         };
         let ground = ground.filter(|_| character.velocity.y <= 0.0 && fall <= 0.0);

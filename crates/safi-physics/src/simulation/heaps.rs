@@ -13,16 +13,13 @@ const FEW_PAIRS: usize = 5000;
 impl State {
     pub(super) fn warn_of_heap(&mut self, world: &World) {
         let (solver, pairs) = (&self.solver, self.solver.pairs());
-        if pairs < FEW_PAIRS {
-            self.has_heap = false;
-        }
-        // A heap may be a small part of a large level, so only what moves is counted.
-        if self.has_heap
-            || pairs < FEW_PAIRS.max(PAIRS_EACH * self.awake.len().max(self.stirred.len()))
-        {
+        // Counting takes a walk over all pairs, so it is done only when many are new.
+        self.pairs_counted = self.pairs_counted.min(pairs);
+        self.has_heap &= pairs >= FEW_PAIRS;
+        if pairs < self.pairs_counted + FEW_PAIRS {
             return;
         }
-        self.has_heap = true;
+        self.pairs_counted = pairs;
         let is_dynamic = |collider: &rapier3d::prelude::Collider| {
             (collider.parent()).is_some_and(|body| solver.bodies[body].is_dynamic())
         };
@@ -35,7 +32,9 @@ impl State {
         };
         let counts = (solver.colliders.iter()).map(|(handle, collider)| (others(handle), collider));
         let worst = counts.max_by_key(|(count, _)| *count);
-        if let Some((count, collider)) = worst.filter(|(count, _)| *count >= PAIRS_EACH) {
+        let worst = worst.filter(|(count, _)| *count >= PAIRS_EACH);
+        let had_heap = std::mem::replace(&mut self.has_heap, worst.is_some());
+        if let Some((count, collider)) = worst.filter(|_| !had_heap) {
             let entity = Side::of(collider).entity;
             let name = safi_core::display_name(world, entity);
             let name = name.map(|name| format!(" {name:?}")).unwrap_or_default();

@@ -150,16 +150,16 @@ impl State {
         };
         let turn = first.inverse() * second;
         slot.angle += (2.0 * turn.x.atan2(turn.w) - slot.angle + PI).rem_euclid(TAU) - PI;
-        let Some([least, most]) = slot
-            .joint
-            .limits
-            .filter(|[least, most]| most - least > 1.01 * WIDEST)
-        else {
+        let Some([mut least, mut most]) = slot.joint.limits else {
             return;
         };
-        // Far beyond an end, it is brought back a part of a turn at a time.
-        let (least, most) = (least.min(slot.angle + 0.5), most.max(slot.angle - 0.5));
+        let is_narrow = |least: f32, most: f32| most - least <= 1.01 * WIDEST;
+        if !is_narrow(least, most) || !(least - 1.5..=most + 1.5).contains(&slot.angle) {
+            // Far beyond an end, it is brought back a part of a turn at a time.
+            (least, most) = (least.min(slot.angle + 0.5), most.max(slot.angle - 0.5));
+        }
         let near = match (slot.angle - least, most - slot.angle) {
+            _ if is_narrow(least, most) => [least, most],
             (below, above) if below.min(above) > PI => [-TAU, TAU],
             (below, above) if below < above => [least, least + WIDEST],
             _ => [most - WIDEST, most],

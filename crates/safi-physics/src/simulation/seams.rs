@@ -108,7 +108,8 @@ impl State {
             let steps = (ours.mins - theirs.mins)
                 .abs()
                 .min((ours.maxs - theirs.maxs).abs());
-            steps.min_element() < FLUSH && ours.loosened(GAP).intersects(&theirs)
+            ours.loosened(GAP).intersects(&theirs)
+                && (steps.min_element() < FLUSH || continues_in_mesh(one, other))
         };
         let scene = self.scene(rapier::QueryFilter::exclude_dynamic().exclude_collider(handle));
         let near = scene.intersect_aabb_conservative(own.compute_aabb().loosened(GAP));
@@ -118,6 +119,25 @@ impl State {
         .map(|(other, _)| other)
         .collect()
     }
+}
+
+/// Whether `other` is a mesh with a triangle that goes on from one of the sides of `one`, as a room's
+/// floor does from a slab in its doorway.
+fn continues_in_mesh(one: &Collider, other: &Collider) -> bool {
+    let Some(mesh) = other.shape().as_trimesh() else {
+        return false;
+    };
+    let (ours, place) = (
+        one.shape().compute_local_aabb(),
+        one.position().inv_mul(other.position()),
+    );
+    let near = ours.loosened(GAP);
+    let region = near.transform_by(&place.inverse());
+    mesh.bvh().intersect_aabb(&region).any(|nth| {
+        let theirs = Aabb::from_points(mesh.triangle(nth).vertices().map(|corner| place * corner));
+        let step = |side: Vec3| (theirs.mins - side).abs().max((theirs.maxs - side).abs());
+        step(ours.mins).min(step(ours.maxs)).min_element() < FLUSH && !near.contains(&theirs)
+    })
 }
 
 /// How far a collider rises above a plane: all of it if it is convex, or else its part near `points`.

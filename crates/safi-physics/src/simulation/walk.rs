@@ -161,7 +161,8 @@ impl<'a> Walker<'a> {
         let near = near.filter(|other| {
             self.blockers.include(other.firmness, other.collider)
                 && !self.passable.contains(&other.handle)
-                && self.pins.iter().all(|pin| pin.collider != other.handle)
+                // The rest of a mesh that pins it, such as a cabin's floor, still holds.
+                && (self.pins.iter().all(|pin| pin.collider != other.handle) || !other.collider.shape().is_convex())
         });
         let hits = near.filter_map(|other| {
             let (distance, (point, normal)) = cast(other)?;

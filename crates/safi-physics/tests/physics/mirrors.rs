@@ -80,7 +80,13 @@ fn a_mirrored_door_swings_as_its_mirror_image() {
 
 #[test]
 fn a_hinge_stops_at_limits_of_half_a_turn_and_more() {
-    for [least, most] in [[-PI, PI], [-0.5, 5.0], [-2.0 * TAU, 1.5 * TAU], [-0.2, 3.5]] {
+    for [least, most] in [
+        [-PI, PI],
+        [-0.5, 5.0],
+        [-2.0 * TAU, 1.5 * TAU],
+        [-0.2, 3.5],
+        [7.0, 8.0],
+    ] {
         let mut game = Game::empty();
         let joint = Joint::hinge(Vec3::Y).with_limits(least, most);
         let wheel = game.spawn((

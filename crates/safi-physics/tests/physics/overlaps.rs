@@ -170,3 +170,87 @@ fn huge_ground_is_level() {
         }
     }
 }
+
+#[test]
+fn a_hovering_character_comes_to_rest_after_a_blow() {
+    let mut game = Game::empty();
+    let person = game.person(0.0, 0.0);
+    game.edit::<Character>(person).gravity_scale = 0.0;
+    let thrown = Body::dynamic()
+        .with_gravity_scale(0.0)
+        .with_mass(40.0)
+        .with_velocity(Vec3::X * 9.0);
+    let rock = game.block(thrown, [0.5; 3], [-2.0, 0.91, 0.0]);
+    game.step(20);
+    game.despawn(rock);
+    game.step(60);
+    let rest = game.position(person);
+    game.step(30);
+    assert!(rest.x > 0.1 && game.position(person) == rest, "{rest}");
+}
+
+#[test]
+fn a_deck_that_is_moved_by_its_transforms_carries_a_climbing_character() {
+    for is_raft in [false, true] {
+        let mut game = Game::empty();
+        let ship = game.spawn(Transform::IDENTITY);
+        let raft = Body::dynamic()
+            .with_gravity_scale(0.0)
+            .with_mass(1e6)
+            .with_velocity(Vec3::X * 3.0);
+        game.insert(ship, Collider::cuboid(20.0, 0.002, 20.0))
+            .unwrap();
+        if is_raft {
+            game.insert(ship, raft).unwrap();
+        }
+        let step = game.spawn((
+            Collider::cuboid(20.0, 0.2, 8.0),
+            Transform::at(0.0, 0.1, 6.0),
+        ));
+        let person = game.person(0.0, 0.0);
+        [step, person]
+            .into_iter()
+            .for_each(|part| game.set_parent(part, Some(ship)).unwrap());
+        game.step(5);
+        game.edit::<Character>(person).walk(Vec3::Z * 2.0);
+        for nth in 0..120 {
+            match is_raft {
+                true => {
+                    game.edit::<Transform>(ship).rotation = Quat::from_rotation_y(nth as f32 * 1e-5)
+                }
+                false => game.edit::<Transform>(ship).position.x += 0.05,
+            }
+            game.step(1);
+        }
+        assert_at(
+            game.position(person) - game.position(ship),
+            [0.0, 1.11, 4.0],
+            0.2,
+        );
+    }
+}
+
+#[test]
+fn a_cabin_of_one_mesh_keeps_its_floor_under_someone_whom_it_crushes() {
+    let mut game = Game::empty();
+    let corners = [[9.0, 0.0], [-1.0, 0.0], [-1.0, 3.0]]
+        .map(|[x, y]| [Vec3::new(x, y, -5.0), Vec3::new(x, y, 5.0)]);
+    let (positions, indices) = (
+        corners.concat(),
+        vec![[0, 2, 1], [1, 2, 3], [2, 4, 3], [3, 4, 5]],
+    );
+    let mesh = safi_core::Geometry::new(std::sync::Arc::new(safi_core::Triangles {
+        positions,
+        indices,
+    }));
+    game.spawn((
+        mesh,
+        Body::kinematic().with_velocity(Vec3::X),
+        Transform::IDENTITY,
+    ));
+    game.block(Body::fixed(), [0.2, 2.0, 4.0], [0.6, 1.2, 0.0]);
+    let person = game.person(0.0, 0.0);
+    game.step(55);
+    assert!(game.edit::<Character>(person).crushed_by().is_some());
+    assert_near(game.position(person).y, 0.91, 0.02);
+}

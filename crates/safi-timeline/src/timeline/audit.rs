@@ -45,7 +45,8 @@ pub(super) struct Auditor {
     names: Vec<String>,
     /// The marks last taken, whose names the next are likely to have.
     latest: Marks,
-    /// Of the moment that is shown.
+    /// The frame of the last seek, and what that found.
+    target: u64,
     pub(super) found: Option<InexactSeek>,
     /// The components of the last warning, so that scrubbing gives one.
     warned: Vec<String>,
@@ -87,10 +88,30 @@ impl Auditor {
         self.latest.truncate(count);
     }
 
-    /// Compares the world with the marks that this moment first had.
-    pub(super) fn audit(&mut self, world: &World, at: Moment, first: &Marks) {
-        self.found = None;
-        if first.is_empty() {
+    /// What the seek that ended in this frame has found.
+    pub(super) fn found_in(&self, frame: u64) -> Option<&InexactSeek> {
+        self.found.as_ref().filter(|_| self.target == frame)
+    }
+
+    pub(super) fn note_other_steps(&mut self, at: Moment) {
+        self.target = at.frame;
+        self.found = Some(InexactSeek {
+            frame: at.frame,
+            step: at.steps,
+            components: vec!["(steps)".to_owned()],
+        });
+    }
+
+    /// Compares the world with the marks that this moment first had, if they are the last on the
+    /// way to `target`.
+    pub(super) fn audit(&mut self, world: &World, at: Moment, first: &Marks, target: Moment) {
+        if std::mem::replace(&mut self.target, target.frame) != target.frame {
+            self.found = None;
+        }
+        let is_last_sparse = world.has_foreign_code()
+            && at.frame.is_multiple_of(FOREIGN_EVERY)
+            && at.frame + FOREIGN_EVERY > target.frame;
+        if first.is_empty() || !(at == target || is_last_sparse) {
             return;
         }
         self.hash(world);

@@ -19,6 +19,8 @@ pub(super) struct Future {
     pub(super) id: u64,
     /// The last moment that it shares with the run as that is now.
     pub(super) fork: Moment,
+    /// How much of the run was left for it. Later branches move its fork, but not this.
+    length: u64,
     /// From the start of the run.
     pub(super) log: FrameLog,
     journal: Journal,
@@ -29,17 +31,22 @@ pub(super) struct Future {
 pub(super) struct Futures {
     pub(super) all: Vec<Future>,
     made: u64,
+    /// Of the files that only they have read.
+    file_bytes: usize,
 }
 
 impl Futures {
     pub(super) fn bytes(&self) -> usize {
-        let bytes = |future: &Future| future.log.bytes() + future.journal.bytes();
-        self.all.iter().map(bytes).sum()
+        self.file_bytes
+            + self
+                .all
+                .iter()
+                .map(|future| future.log.bytes())
+                .sum::<usize>()
     }
 
-    /// Keeps what a branch at `fork` is about to leave. The shortest make room, so that no number of
-    /// small branches can push a long run out.
-    pub(super) fn add(&mut self, fork: Moment, log: FrameLog, journal: Journal, room: usize) {
+    /// Keeps what a branch at `fork` has left.
+    pub(super) fn add(&mut self, fork: Moment, log: FrameLog, journal: Journal) {
         for older in self
             .all
             .iter_mut()
@@ -48,19 +55,32 @@ impl Futures {
             older.fork = fork;
         }
         self.made += 1;
-        let id = self.made;
+        let (id, length) = (self.made, log.last().work() - fork.work());
         self.all.push(Future {
             id,
             fork,
+            length,
             log,
             journal,
         });
-        while self.all.len() > MAX_FUTURES || self.bytes() > room {
-            let length =
-                |nth: &usize| self.all[*nth].log.last().work() - self.all[*nth].fork.work();
-            let shortest = (0..self.all.len()).min_by_key(length);
-            self.all
-                .remove(shortest.expect("an empty list fits any room"));
+    }
+
+    /// The shortest make room, so that no number of small branches can push a long run out. The
+    /// newest goes last. `live` is the run's own journal.
+    pub(super) fn fit(&mut self, room: usize, live: &Journal) {
+        loop {
+            self.file_bytes = live.bytes_added_by(self.all.iter().map(|future| &future.journal));
+            if self.all.len() <= MAX_FUTURES && self.bytes() <= room {
+                return;
+            }
+            let older = 0..self.all.len() - 1;
+            let shortest = older.min_by_key(|&nth| self.all[nth].length);
+            if shortest.is_none() {
+                tracing::warn!(
+                    "the future that this branch left is lost: history's budget is too small"
+                );
+            }
+            self.all.remove(shortest.unwrap_or(0));
         }
     }
 
@@ -97,36 +117,38 @@ impl Timeline {
         else {
             return Ok(true);
         };
-        let outcome = self
-            .cut_here()
-            .and_then(|()| self.follow(engine, &mut future, deadline));
-        let is_finished = future.fork == future.log.last();
+        let outcome = (self.cut_here()).and_then(|()| self.follow(engine, &mut future, deadline));
         if let Some(history) = &mut self.history {
             history.journal.truncate(self.cursor.at.frame);
-            if !is_finished {
+            if future.fork != future.log.last() {
                 history.futures.put_back(future);
             }
         }
-        outcome.map(|()| is_finished || self.history.is_none())
+        outcome.map(|is_over| is_over || self.history.is_none())
     }
 
+    /// Moves the future's fork along as far as the run follows it. Returns false at the deadline.
     fn follow(
         &mut self,
         engine: &mut Engine,
         future: &mut Future,
         deadline: Option<Instant>,
-    ) -> Result<(), TimelineError> {
+    ) -> Result<bool, TimelineError> {
         if let Some(history) = &mut self.history {
             history.journal.clone_from(&future.journal);
         }
         loop {
             let (frame, steps, marks) = future.log.entry_after(future.fork.frame)?.clone();
-            future.fork = Moment {
+            let next = Moment {
                 frame: future.fork.frame + 1,
                 steps,
             };
-            let is_last = future.fork == future.log.last();
+            let is_last = next == future.log.last();
             let ran = presenting_if(is_last, engine, |engine| self.run(engine, &frame));
+            let is_followed = self.cursor.at == next;
+            if is_followed {
+                future.fork = next;
+            }
             // Its faults and refused edits were reported when it first ran.
             engine.take_refused_edits();
             if let Err(error) = ran
@@ -134,13 +156,15 @@ impl Timeline {
             {
                 return Err(error);
             }
-            if is_last || self.cursor.at != future.fork {
-                // A game that is not deterministic may have gone another way, even to a Stop.
-                future.fork = future.log.last();
-                self.auditor.audit(engine.world(), self.cursor.at, &marks);
-                return Ok(());
+            if !is_followed {
+                // A game that is not deterministic has gone another way. The rest stays a future.
+                self.auditor.note_other_steps(self.cursor.at);
+                return Ok(true);
+            } else if is_last {
+                self.auditor.audit(engine.world(), next, &marks, next);
+                return Ok(true);
             } else if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                return Ok(());
+                return Ok(false);
             }
         }
     }

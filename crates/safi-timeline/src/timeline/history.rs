@@ -207,9 +207,7 @@ impl History {
         (self.journal).during(next.frame, || tick_again(engine, frame, next == target));
         cursor.at = next;
         cursor.devices.follow(&frame.input);
-        if next == target {
-            auditor.audit(engine.world(), next, marks);
-        }
+        auditor.audit(engine.world(), next, marks, target);
         match &self.present {
             Some(present) if next == self.last() => engine.restore(present)?,
             _ if next.work() + APPROACH >= target.work() => self.keep_if_due(engine, cursor)?,
@@ -222,8 +220,9 @@ impl History {
     pub(super) fn truncate(&mut self, last: Moment) -> Result<(), TimelineError> {
         let (log, journal) = (self.log.share(), self.journal.clone());
         self.log.truncate(last)?;
-        (self.futures).add(last, log, journal, self.budget / FUTURES_SHARE);
         self.journal.truncate(last.frame);
+        self.futures.add(last, log, journal);
+        (self.futures).fit(self.budget / FUTURES_SHARE, &self.journal);
         self.keyframes.truncate(last.frame);
         self.set_present(None);
         Ok(())

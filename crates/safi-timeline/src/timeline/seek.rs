@@ -50,10 +50,7 @@ impl Timeline {
 
     /// How the moment that the last seek reached differs from its first run, if it does.
     pub fn inexact_seek(&self) -> Option<&InexactSeek> {
-        self.auditor
-            .found
-            .as_ref()
-            .filter(|found| found.frame == self.frame())
+        self.auditor.found_in(self.frame())
     }
 
     /// Asks for a seek, which the next ticks carry out. With frames from a real clock each tick

@@ -166,7 +166,8 @@ impl Timeline {
         }
         let (number, mut unkept) = (self.cursor.at.frame + 1, Journal::default());
         let journal = (self.history.as_mut()).map_or(&mut unkept, |history| &mut history.journal);
-        let rehearse = |twin: &mut Twin| journal.during(number, || twin.run(engine, frame));
+        // What the copy reads must not be what the game gets.
+        let rehearse = |twin: &mut Twin| journal.clone().during(number, || twin.run(engine, frame));
         let rehearsal = self.twin.as_mut().map(rehearse);
 
         let verified = self.replay.as_mut().filter(|replay| replay.is_verifying());

@@ -23,7 +23,7 @@ extern ECS_COMPONENT_DECLARE(SafiTime);
 
 /* Sets how fast the fixed and game pipelines' time passes, from 0 to 10,000. Steps keep their
  * length, so they give the same results at any speed. In an app, ecs_set_time_scale() does the
- * same from the next tick on. */
+ * same from the next tick on; in a system, give it `it->real_world`. */
 bool safi_time_set_scale(ecs_world_t *world, double scale);
 
 /* That speed; 1 at first. */

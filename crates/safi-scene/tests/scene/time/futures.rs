@@ -85,3 +85,42 @@ fn every_future_ends_as_it_first_did_and_the_last_one_is_what_is_recorded() {
         );
     }
 }
+
+#[test]
+fn old_near_copies_of_a_long_run_do_not_push_a_newer_one_out() {
+    let mut rig = with_history();
+    rig.play(200);
+    for _ in 0..16 {
+        rig.seek(Seek::StepBack);
+        rig.play(1);
+    }
+    rig.seek(Seek::Step(5));
+    let end = *rig.play(50).last().unwrap();
+    for _ in 0..2 {
+        rig.seek(Seek::Step(10));
+        rig.play(1);
+    }
+    let nth = rig.timeline.futures().position(|steps| steps == (10..=55));
+    assert_eq!(rig.seek(Seek::Future(nth.unwrap())), end);
+}
+
+#[test]
+fn a_future_that_goes_another_way_says_so_and_is_kept() {
+    use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+    let (mut rig, visits) = (with_history(), AtomicU32::new(0));
+    let trip = move |world: &mut safi_core::ecs::World| {
+        let steps = world.singleton::<safi_core::Clock>().unwrap().steps();
+        if steps == 20 && visits.fetch_add(1, SeqCst) == 1 {
+            safi_core::WorldExt::set_mode(world, Mode::Paused);
+        }
+    };
+    rig.engine
+        .add_system(safi_core::Phase::FixedUpdate, trip)
+        .unwrap();
+    rig.play(25);
+    rig.seek(Seek::Step(5));
+    rig.play(2);
+    rig.seek(Seek::Future(0));
+    assert_eq!(rig.timeline.inexact_seek().unwrap().components, ["(steps)"]);
+    assert_eq!(rig.timeline.futures().next(), Some(20..=25));
+}
