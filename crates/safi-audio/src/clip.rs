@@ -108,7 +108,7 @@ pub enum SoundError {
     Format,
     /// The file is of a known kind, but what it holds is not.
     #[error(
-        "its encoding, such as Opus or GSM, is not read; convert it to PCM, MP3, FLAC or Vorbis"
+        "its encoding, such as Opus or GSM, is not read; convert it to a PCM WAV, or to an MP3, FLAC or Ogg Vorbis file"
     )]
     Codec,
     /// The data breaks its format's rules.

@@ -5,8 +5,8 @@
 /// Tools get the sizes wrong, leave out padding and write odd metadata. So only the format is kept,
 /// and the sizes are worked out from what is there.
 pub(super) fn mended(file: &[u8]) -> Option<(Vec<u8>, &[u8])> {
-    let mut rest = file
-        .strip_prefix(b"RIFF")?
+    // RF64 differs only in where it keeps the sizes.
+    let mut rest = (file.strip_prefix(b"RIFF").or(file.strip_prefix(b"RF64")))?
         .get(4..)?
         .strip_prefix(b"WAVE")?;
     let (mut format, mut data) = (None, None);

@@ -73,6 +73,7 @@ fn a_wav_with_a_slip_in_its_header_plays_whole() {
     let before_data = |chunk: &[u8]| [&good[..36], chunk, &good[36..]].concat();
     for (slip, bytes) in [
         ("a short RIFF size", with(4, &1000u32.to_le_bytes())),
+        ("RF64", with(0, b"RF64\xff\xff\xff\xff")),
         ("no RIFF size", with(4, &[0; 4])),
         ("no data size", with(40, &[0; 4])),
         ("an unknown data size", with(40, &[0xff; 4])),

@@ -73,7 +73,7 @@ impl State {
         }
         for handle in placed {
             let flush = self.flush_with(handle);
-            for &other in &flush {
+            for &other in flush.iter().filter(|other| **other != handle) {
                 self.link(other, &[handle]);
             }
             if !flush.is_empty() {
@@ -93,7 +93,8 @@ impl State {
         *known = kept.chain(new).copied().collect();
     }
 
-    /// The colliders that touch this one, and end where it does on some side.
+    /// The colliders that touch this one, and end where it does on some side. A mesh is among its
+    /// own: triangles have two sides, so a body on its top would meet its flank from within.
     fn flush_with(&self, handle: ColliderHandle) -> Vec<ColliderHandle> {
         let is_scenery = |collider: &&Collider| {
             let slot = self.bodies.get(Side::of(collider).body);
@@ -117,6 +118,7 @@ impl State {
             is_scenery(other) && (ends_with(own, other) || ends_with(other, own))
         })
         .map(|(other, _)| other)
+        .chain(own.shape().as_trimesh().map(|_| handle))
         .collect()
     }
 }
@@ -205,6 +207,10 @@ impl Seams {
                 .map(|hit| hit.normal)
                 .filter(|exact| exact.dot(found.normal1) > 0.99);
             let face = exact.unwrap_or(found.normal1);
+            // A normal this near to the face is not that of a flank.
+            if std::ptr::eq(other, tile) && face.dot(normal) > 0.999 {
+                return None;
+            }
             let flush = FLUSH.min(0.5 * mover.shape().ccd_thickness().max(FLUSH / 10.0));
             (height(tile, face, found.point1, points)? < flush).then_some((face, found.point2))
         };

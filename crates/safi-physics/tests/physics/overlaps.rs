@@ -254,3 +254,34 @@ fn a_cabin_of_one_mesh_keeps_its_floor_under_someone_whom_it_crushes() {
     assert!(game.edit::<Character>(person).crushed_by().is_some());
     assert_near(game.position(person).y, 0.91, 0.02);
 }
+
+#[test]
+fn a_character_that_is_squeezed_through_something_loose_stays_and_is_crushed() {
+    for is_crate in [true, false] {
+        let (mut game, _) = Game::with_ground();
+        game.block(Body::fixed(), [0.1, 4.0, 8.0], [0.5, 2.0, 0.0]);
+        let person = game.person(0.0, 0.0);
+        let heavy = Body::dynamic().with_mass(1000.0).upright();
+        let between = match is_crate {
+            true => game.block(heavy, [1.0, 1.6, 2.0], [-1.0, 0.8, 0.0]),
+            false => game.person(-1.0, 0.0),
+        };
+        let door = game.block(
+            Body::kinematic().with_velocity(Vec3::X),
+            [3.0, 3.0, 4.0],
+            [-3.1, 1.5, 0.0],
+        );
+        let mut crushers = Vec::new();
+        for step in 0..110 {
+            game.step(1);
+            crushers.extend(game.edit::<Character>(person).crushed_by());
+            let place = game.position(person);
+            assert!(
+                place.distance(Vec3::Y * 0.91) < 0.15,
+                "at {place} in step {step}, by a crate: {is_crate}"
+            );
+        }
+        assert!(crushers.contains(&between), "{crushers:?}");
+        assert!(crushers.iter().all(|one| [between, door].contains(one)));
+    }
+}

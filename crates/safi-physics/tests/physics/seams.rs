@@ -1,7 +1,9 @@
 //! Flush tiles are one surface.
 
+use std::sync::Arc;
+
 use safi_core::glam::{Quat, Vec3};
-use safi_core::{Shape, Transform};
+use safi_core::{Geometry, Shape, Transform, Triangles};
 use safi_physics::{Body, Character, Collider};
 
 use crate::game::{Game, assert_near, sheet};
@@ -11,7 +13,29 @@ enum Floor {
     Slab,
     Boxes,
     Sheets,
+    /// Closed meshes, as a kit has them.
+    Blocks,
     Kinematic,
+}
+
+fn block_mesh(size: Vec3) -> Geometry {
+    let corner =
+        |bits: u32| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }));
+    let faces = [
+        [0, 4, 6, 2],
+        [1, 3, 7, 5],
+        [0, 1, 5, 4],
+        [2, 6, 7, 3],
+        [0, 2, 3, 1],
+        [4, 5, 7, 6],
+    ];
+    Geometry::new(Arc::new(Triangles {
+        positions: (0..8).map(|bits| corner(bits) * size).collect(),
+        indices: faces
+            .iter()
+            .flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]])
+            .collect(),
+    }))
 }
 
 fn lay(floor: Floor, friction: f32) -> Game {
@@ -34,6 +58,7 @@ fn lay(floor: Floor, friction: f32) -> Game {
                 collider,
                 Transform::at(x, 0.0, z),
             )),
+            Floor::Blocks => game.spawn((block_mesh(Vec3::ONE), Body::fixed(), collider, below)),
             Floor::Kinematic => game.spawn((Shape::cube(1.0), Body::kinematic(), collider, below)),
             _ => game.spawn((Shape::cube(1.0), Body::fixed(), collider, below)),
         };
@@ -67,7 +92,7 @@ fn every_body_slides_over_tiles_as_over_a_slab() {
                     game.position(slider)
                 };
                 let on_slab = end(Floor::Slab);
-                for floor in [Floor::Boxes, Floor::Sheets, Floor::Kinematic] {
+                for floor in [Floor::Boxes, Floor::Sheets, Floor::Blocks, Floor::Kinematic] {
                     let end = end(floor);
                     let is_off = end.distance(on_slab) > 0.15;
                     wrong.extend(is_off.then(|| {
@@ -118,7 +143,7 @@ fn a_box_slides_along_a_tiled_wall_but_a_real_ledge_stops_it() {
 
 #[test]
 fn a_box_shaped_character_walks_over_tiles_at_its_speed() {
-    for floor in [Floor::Boxes, Floor::Sheets, Floor::Kinematic] {
+    for floor in [Floor::Boxes, Floor::Sheets, Floor::Blocks, Floor::Kinematic] {
         let mut game = lay(floor, 0.5);
         let person = game.spawn((
             Character::default(),
@@ -129,5 +154,25 @@ fn a_box_shaped_character_walks_over_tiles_at_its_speed() {
             .walk(Vec3::new(4.0, 0.0, 1.0));
         game.step(120);
         crate::game::assert_at(game.position(person), [8.0, 0.41, 2.0], 0.02);
+    }
+}
+
+#[test]
+fn a_box_slides_off_the_edge_of_a_closed_mesh_without_tripping() {
+    for speed in [1.0, 3.0, 10.0] {
+        let (mut game, slick) = (Game::empty(), Collider::auto().with_friction(0.0));
+        let table = block_mesh(Vec3::new(3.0, 1.0, 3.0));
+        game.spawn((
+            table,
+            Body::fixed(),
+            slick.clone(),
+            Transform::at(0.0, -0.5, 0.0),
+        ));
+        let place = Transform::at(0.0, 0.25, 0.0);
+        let slider = game.spawn((Shape::cube(0.5), Body::dynamic().upright(), slick, place));
+        game.step(15);
+        game.edit::<Body>(slider).velocity = Vec3::X * speed;
+        game.step(150);
+        assert_near(game.body(slider).velocity.x, speed, 0.1);
     }
 }

@@ -111,12 +111,12 @@ impl<'a> Walker<'a> {
         let left = self.stopped_by(blockers, |walker| walker.push(away, depth));
         self.passable.truncate(always);
 
-        if other.firmness > Firmness::Loose && left > SKIN {
-            self.crusher = self
-                .crusher
-                .or((left > SKIN + CRUSH_DEPTH).then_some(other.handle));
+        // Loose things press a little all the time, as in a crowd at a wall.
+        let is_crushed = left > SKIN + CRUSH_DEPTH;
+        if is_crushed || (other.firmness > Firmness::Loose && left > SKIN) {
+            self.crusher = self.crusher.or(is_crushed.then_some(other.handle));
             // A pin is one plane, which cannot stand in for the mesh of a whole level.
-            if other.firmness == Firmness::Kinematic || other.collider.shape().is_convex() {
+            if other.firmness != Firmness::Fixed || other.collider.shape().is_convex() {
                 self.pins.push(Pin {
                     collider: other.handle,
                     firmness: other.firmness,
