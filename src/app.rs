@@ -12,6 +12,8 @@ use crate::options::check_size;
 use crate::time_source::TimeSource;
 use crate::{Error, Result, RunOptions, Runner};
 
+const UNTITLED: &str = "Safi";
+
 /// A game or a tool, before it runs.
 ///
 /// Its methods chain. The first that fails keeps its error for [`run`](Self::run),
@@ -37,6 +39,7 @@ pub struct App {
 
 pub(crate) struct Settings {
     pub(crate) title: String,
+    pub(crate) data_folder: Option<safi_save::DataFolder>,
     pub(crate) size: Option<UVec2>,
     pub(crate) editor: bool,
     pub(crate) mode: Option<Mode>,
@@ -62,7 +65,8 @@ impl App {
     #[doc(hidden)]
     pub fn from_engine(engine: Engine) -> Self {
         let settings = Settings {
-            title: "Safi".into(),
+            title: UNTITLED.into(),
+            data_folder: None,
             size: None,
             editor: cfg!(feature = "editor"),
             mode: None,
@@ -240,16 +244,18 @@ impl App {
     }
 
     /// Starts for a test or a batch job: in Play, at 60 frames a second, with no window, GPU or
-    /// sound. It leaves the process's signals and logging alone.
+    /// sound. It leaves the process's signals and logging alone, and unless it has been given a
+    /// [`data_folder`](Self::data_folder), keeps saves and settings in a temporary one.
     pub fn headless(mut self) -> Result<Runner> {
         self.settings.mode.get_or_insert(Mode::Play);
+        self.settings.data_folder.get_or_insert_default();
         self.into_runner(RunOptions {
             headless: true,
             ..RunOptions::default()
         })
     }
 
-    pub(crate) fn into_runner(self, mut options: RunOptions) -> Result<Runner> {
+    pub(crate) fn into_runner(mut self, mut options: RunOptions) -> Result<Runner> {
         if let Some(error) = self.error {
             return Err(error);
         }
@@ -261,6 +267,15 @@ impl App {
         }
         options.max_fps = options.max_fps.or(self.settings.max_fps);
         options.check()?;
+        if self.engine.game_id().is_empty() {
+            let program = std::env::current_exe().unwrap_or_default();
+            match self.settings.title.trim() {
+                "" | UNTITLED => self
+                    .engine
+                    .set_game_id(&program.file_stem().unwrap_or_default().to_string_lossy()),
+                title => self.engine.set_game_id(title),
+            }
+        }
         Runner::new(self.engine, self.settings, options)
     }
 }

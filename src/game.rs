@@ -1,5 +1,6 @@
 //! The body of the loop: one frame of a running game, on any platform.
 
+mod reports;
 mod start;
 
 use std::collections::HashMap;
@@ -8,6 +9,7 @@ use safi_core::glam::UVec2;
 use safi_core::{
     Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode, ModeKey, Span, WorldExt,
 };
+use safi_save::SaveService;
 use safi_scene::{RecordingError, Timeline, TimelineError};
 
 pub(crate) use self::start::TimelineSettings;
@@ -37,6 +39,11 @@ pub(crate) struct Game {
     pub(crate) has_played: bool,
     /// The editor runs a recording that was made without it, in which the mode keys were the game's.
     lacks_mode_keys: bool,
+    reports: Option<reports::Reports>,
+    /// The replay is a bug report, which the editor is to show at its last moment.
+    pauses_after_replay: bool,
+    /// Whether the replay compares anything.
+    verifies: bool,
     keys: KeyScript,
     time: TimeSource,
     /// Why the recording ended early, which is also the run's result.
@@ -64,8 +71,12 @@ impl Game {
             None => self.time.measure(&mut self.next),
         }
         self.fill()?;
-        self.tick(frontend)?;
-        self.show(frontend)?;
+        let wants_report = self.is_report_key_pressed();
+        let ran = self.tick(frontend).and_then(|()| self.show(frontend));
+        ran.inspect_err(|_| self.report_failure())?;
+        if SaveService::take_report_request(&mut self.engine) || wants_report {
+            self.report();
+        }
         if is_first {
             self.time.forget_loading();
         }
@@ -87,7 +98,7 @@ impl Game {
         if self.timeline.is_live() {
             self.run_hooks(LoopPoint::FillFrame)?;
         }
-        let now = self.engine.clock().frame_count() + 1;
+        let now = self.engine.clock().frames_played() + 1;
         while let Some(event) = self.keys.next(now) {
             if self.timeline.replay_progress().is_none() {
                 self.next.input.push(event);
@@ -123,16 +134,19 @@ impl Game {
     fn tick(&mut self, frontend: &mut dyn Frontend) -> Result<()> {
         let blank = Frame::new(self.next.dt);
         let mut frame = std::mem::replace(&mut self.next, blank);
-        let before = self.engine.clock().frame_count();
+        let before = self.engine.clock().frames_played();
         let replaying = self.timeline.replay_progress().is_some();
         // `--frames` needs the replay to go one frame a tick.
         frame.measured &= !replaying || self.options.frames.is_none();
         let ticked = self.timeline.tick(&mut self.engine, frame);
 
-        let now = self.engine.clock().frame_count();
+        let now = self.engine.clock().frames_played();
         self.frames_run += u64::from(!replaying || now > before);
         self.has_played |= self.engine.in_run();
         self.host.is_still = self.timeline.is_looking_back() && now == before;
+        if replaying && self.timeline.is_live() && self.pauses_after_replay {
+            self.next.edits.push(Edit::SetMode(Mode::Paused));
+        }
         if replaying && ticked.is_ok() {
             self.log_end_of_replay(now);
         }
@@ -173,7 +187,8 @@ impl Game {
         let Some(path) = self.options.replay.as_ref().map(|path| path.display()) else {
             return;
         };
-        if self.timeline.replay_is_over() && self.timeline.replay_has_differed() {
+        if self.timeline.replay_is_over() && (self.timeline.replay_has_differed() || !self.verifies)
+        {
             tracing::info!("{path}: played the input of all {frames} frames");
         } else if self.timeline.replay_is_over() {
             tracing::info!("{path}: all {frames} frames match");
@@ -189,11 +204,16 @@ impl Game {
             safi_assets::redraw(self.engine.world_mut());
         }
         self.run_hooks(LoopPoint::AfterTick)?;
-        frontend.show(self)
+        let shown = frontend.show(self);
+        let wants_thumbnail = SaveService::wants_thumbnail(&self.engine);
+        let thumbnail = wants_thumbnail.then(|| frontend.thumbnail(self)).flatten();
+        SaveService::start_jobs(&mut self.engine, thumbnail.as_ref());
+        shown
     }
 
     fn run_hooks(&mut self, point: LoopPoint) -> Result<()> {
         self.host.is_live = self.timeline.is_live();
+        self.host.ran_live = self.timeline.ran_live();
         self.host.is_replay = self.timeline.replay_progress().is_some();
         self.host.is_seeking = self.timeline.seeking().is_some();
         let output = (self.engine).run_loop_hooks(point, &mut self.next, &self.host);

@@ -19,6 +19,7 @@ pub(crate) fn install(engine: &mut Engine) -> Result<()> {
     engine.add_plugin(safi_physics::PhysicsPlugin)?;
     #[cfg(feature = "ui")]
     engine.add_plugin(safi_ui::UiPlugin)?;
+    engine.add_plugin(safi_save::SavePlugin)?;
     engine.add_loop_hook(HearFromTheCamera);
     Ok(())
 }

@@ -61,6 +61,7 @@ pub mod render;
 #[cfg(feature = "window")]
 mod render_passes;
 mod runner;
+pub mod save;
 mod signals;
 mod terminal;
 mod time_source;

@@ -57,6 +57,12 @@ pub struct RunOptions {
     /// On exit, write the authored scene
     #[arg(long, value_name = "F")]
     pub save: Option<PathBuf>,
+    /// On exit, save the game: in a file if this has a dot or a slash, or else in a slot
+    #[arg(long, value_name = "F|SLOT")]
+    pub save_game: Option<PathBuf>,
+    /// Start from a saved game
+    #[arg(long, value_name = "F|SLOT", conflicts_with = "replay")]
+    pub load_game: Option<PathBuf>,
     /// Write a recording of the run as it goes
     #[arg(long, value_name = "F")]
     pub record: Option<PathBuf>,
@@ -69,6 +75,12 @@ pub struct RunOptions {
     /// Replay at full speed, then go on live, even after a difference
     #[arg(long, requires = "replay")]
     pub resume: bool,
+    /// Replay the input and verify nothing; with only --record, write no checksums
+    #[arg(long, conflicts_with = "record_state")]
+    pub inputs_only: bool,
+    /// Let these components differ in the replay, as in Color,Material
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "replay")]
+    pub ignore: Vec<String>,
     /// Run every frame twice, and name the first system that gives two results
     #[arg(long)]
     pub check_determinism: bool,
@@ -109,6 +121,28 @@ impl RunOptions {
         })
     }
 
+    /// Replaces the names of slots by their files.
+    pub(crate) fn find_slots(&mut self, folder: &safi_save::DataFolder) -> Result<()> {
+        let named = [
+            ("--save-game", &mut self.save_game),
+            ("--load-game", &mut self.load_game),
+        ];
+        for (option, path) in named {
+            let is_slot = |name: &&str| !name.contains(['.', '/', '\\']);
+            let Some(slot) = path.as_deref().and_then(Path::to_str).filter(is_slot) else {
+                continue;
+            };
+            let file = folder
+                .slot_path(slot)
+                .map_err(|why| Error::Usage(format!("{option}: {why}")))?;
+            if let Some(saves) = file.parent().filter(|_| option == "--save-game") {
+                std::fs::create_dir_all(saves).map_err(Error::write(saves))?;
+            }
+            *path = Some(file);
+        }
+        Ok(())
+    }
+
     pub(crate) fn needs_gpu(&self) -> bool {
         !self.schedule && (!self.headless || self.screenshot.is_some())
     }
@@ -128,6 +162,7 @@ impl RunOptions {
             ("--state", &self.state, INPUTS),
             ("--trace", &self.trace, INPUTS),
             ("--record", &self.record, INPUTS),
+            ("--save-game", &self.save_game, INPUTS),
             ("--save", &self.save, MODELS),
         ];
         for (option, path, endings) in outputs {
@@ -141,6 +176,12 @@ impl RunOptions {
                     format!("name the file to write; {name} is one to open"),
                 ));
             }
+        }
+        if self.inputs_only && self.record.is_none() && self.replay.is_none() {
+            return Err(wrong(
+                "--inputs-only",
+                "it needs --record or --replay".into(),
+            ));
         }
         let ending = self.screenshot.as_deref().and_then(Path::extension);
         if ending.is_some_and(|ending| !ending.eq_ignore_ascii_case("png")) {

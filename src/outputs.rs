@@ -19,13 +19,17 @@ pub(crate) fn prepare(
         &options.screenshot,
         &options.state,
         &options.save,
+        &options.save_game,
         &options.trace,
     ];
     for path in paths.into_iter().flatten() {
         check_place(path).map_err(Error::write(path))?;
     }
-    if let Some(file) = options.save.as_deref().and_then(real_path) {
-        // A scene is written beside its file first.
+    for file in [&options.save, &options.save_game]
+        .into_iter()
+        .filter_map(|path| real_path(path.as_deref()?))
+    {
+        // A scene or a save is written beside its file first.
         let beside = file.with_file_name(format!(".safi-{}.tmp", std::process::id()));
         try_writing(&beside).map_err(Error::write(&file))?;
     }
@@ -41,13 +45,19 @@ pub(crate) fn prepare(
     Ok(())
 }
 
-/// No output may replace another, or a file that the run reads. `--save` may update its own scene.
+/// No output may replace another, or a file that the run reads. `--save` may update its own scene,
+/// and `--save-game` its own save.
 fn refuse_clashes(options: &RunOptions, opened: Option<&Path>) -> Result<()> {
     const SCENE: &str = "the scene";
-    let inputs = [(SCENE, opened), ("--replay", options.replay.as_deref())];
+    let inputs = [
+        (SCENE, opened),
+        ("--replay", options.replay.as_deref()),
+        ("--load-game", options.load_game.as_deref()),
+    ];
     let outputs = [
         ("--record", options.record.as_deref()),
         ("--save", options.save.as_deref()),
+        ("--save-game", options.save_game.as_deref()),
         ("--state", options.state.as_deref()),
         ("--trace", options.trace.as_deref()),
         ("--screenshot", options.screenshot.as_deref()),
@@ -56,7 +66,8 @@ fn refuse_clashes(options: &RunOptions, opened: Option<&Path>) -> Result<()> {
     let mut taken: Vec<_> = inputs.into_iter().filter_map(named).collect();
     for (option, path) in outputs.into_iter().filter_map(named) {
         let clashes = |(other, file): &&(&str, PathBuf)| {
-            *file == path && (option, *other) != ("--save", SCENE)
+            *file == path
+                && ![("--save", SCENE), ("--save-game", "--load-game")].contains(&(option, *other))
         };
         if let Some((other, _)) = taken.iter().find(clashes) {
             return Err(Error::Usage(format!(

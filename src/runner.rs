@@ -1,5 +1,6 @@
 //! A running app, as its program or its test holds it.
 
+mod saving;
 mod timeline;
 
 use safi_core::ecs::World;
@@ -99,6 +100,9 @@ impl Runner {
         }
         let recorded = self.game.finish_recording();
         let written = outputs::write(&mut self.game.engine, &self.game.options);
+        let unsaved = safi_save::SaveService::finish(&mut self.game.engine);
+        let unsaved = outputs::first_error(unsaved.into_iter().map(|error| Err(error.into())));
+        let game = (self.game.options.save_game.take()).map_or(Ok(()), |path| self.save_game(path));
         let (engine, save) = (&mut self.game.engine, self.game.save.take());
         if save.is_some() || self.game.host.has_editor {
             outputs::leave_run_that_cannot_be_copied(engine);
@@ -110,7 +114,7 @@ impl Runner {
         let picture = self.game.options.screenshot.take().map_or(Ok(()), |path| {
             outputs::write_file(&path, &self.screenshot()?.encode_png()?)
         });
-        outputs::first_error([kept, recorded, written, saved, picture])
+        outputs::first_error([kept, recorded, written, unsaved, game, saved, picture])
     }
 
     /// Whether the game, the user, a signal, `--frames` or a replay's end has ended the run.
@@ -190,9 +194,9 @@ impl Runner {
 
 impl Drop for Runner {
     fn drop(&mut self) {
-        if !std::thread::panicking()
-            && let Err(error) = self.wind_up()
-        {
+        if std::thread::panicking() {
+            self.game.report_failure();
+        } else if let Err(error) = self.wind_up() {
             tracing::error!("{error}");
         }
     }

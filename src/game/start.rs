@@ -5,21 +5,27 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use safi_assets::Assets;
+use safi_core::ecs::Owner;
 use safi_core::store::AssetStore;
-use safi_core::{AssetRoot, Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode};
+use safi_core::{AssetRoot, Button, Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode};
+use safi_save::{DataFolder, PlayerSettings};
 use safi_scene::{Recorder, RecordingStart, Replay, Scene, Timeline};
 
+use super::reports::{self, IS_REPORT, Reports};
 use super::{Game, HEADLESS_FPS, HEADLESS_SIZE};
 use crate::app::Settings;
 use crate::key_script::KeyScript;
 use crate::platform::{self, Platform};
 use crate::time_source::TimeSource;
-use crate::{Result, RunOptions, outputs};
+use crate::{Error, Result, RunOptions, outputs};
 
 /// The recorded setting that holds the scene's path, from the asset root.
 const SCENE: &str = "scene";
 /// The recorded setting that says whether F1, F7, F8 and F10 were mode keys.
 const MODE_KEYS: &str = "mode_keys";
+
+/// With a singleton's name, the recorded setting that holds the player's value of it.
+const PLAYERS: &str = "player/";
 
 /// What an app asks of its timeline.
 #[derive(Default)]
@@ -28,6 +34,10 @@ pub(crate) struct TimelineSettings {
     pub(crate) history: Option<Option<usize>>,
     /// The file of `--replay`, if it had to be opened early.
     pub(crate) replay: Option<Replay>,
+    /// The key that writes a bug report, if the app keeps its last minute.
+    pub(crate) report_key: Option<Button>,
+    /// The components that may differ in a replay, besides those of `--ignore`.
+    pub(crate) ignored: Vec<String>,
     /// What else a recording needs for the same start.
     pub(crate) start: RecordingStart,
 }
@@ -47,13 +57,26 @@ impl Game {
         // The app may have set one of its own, which must be the store before anything loads.
         Assets::of(engine.world()).use_in(engine.world_mut());
         let scene = (settings.scene.as_ref()).map(|path| AssetRoot::of(engine.world()).join(path));
+        let folder = settings
+            .data_folder
+            .take()
+            .unwrap_or_else(|| DataFolder::of_game(engine.game_id()));
+        engine.world_mut().set_singleton(folder.clone());
+        options.find_slots(&folder)?;
         outputs::prepare(&mut engine, &options, scene.as_deref())?;
         let save = options.save.clone().map(outputs::Save::to);
         #[cfg(feature = "window")]
         if options.needs_gpu() {
             settings.gpu.start();
         }
-        let (timeline, start) = begin(&mut engine, &mut settings, &options)?;
+        let report_key = settings.timeline.report_key;
+        let Beginning {
+            mut timeline,
+            start,
+            verifies,
+            pauses_after_replay,
+        } = begin(&mut engine, &mut settings, &options)?;
+        timeline.keep_recent(report_key.map(|_| reports::KEPT));
         engine.set_presenting(options.needs_gpu());
 
         let mut next = Frame::default();
@@ -62,8 +85,17 @@ impl Game {
             (false, None) if settings.editor => Mode::Edit,
             _ => Mode::Play,
         };
+        let mode = match mode {
+            // With no window it goes on in the mode in which it was saved.
+            Mode::Edit if engine.in_run() && !options.headless => Mode::Paused,
+            other => other,
+        };
         if mode != Mode::Edit && timeline.is_live() {
             next.edits.push(Edit::SetMode(mode));
+        }
+        if options.load_game.is_some() && !options.headless {
+            // Nobody is holding the keys that were down when it was saved.
+            next.input.push(InputEvent::FocusLost);
         }
         if options.headless {
             let size = options.size.unwrap_or(HEADLESS_SIZE);
@@ -83,6 +115,9 @@ impl Game {
             lacks_mode_keys: settings.editor && !engine.has_mode_keys(),
             engine,
             timeline,
+            reports: report_key.map(|key| Reports::new(key, start.clone())),
+            pauses_after_replay,
+            verifies,
             keys: KeyScript::new(&options.keys),
             options,
             next,
@@ -104,15 +139,21 @@ impl Game {
     }
 }
 
-/// Opens the starting scene and sets the timeline up. Also gives what a recording would start with.
-fn begin(
-    engine: &mut Engine,
-    settings: &mut Settings,
-    options: &RunOptions,
-) -> Result<(Timeline, RecordingStart)> {
+struct Beginning {
+    timeline: Timeline,
+    /// What a recording would start with.
+    start: RecordingStart,
+    verifies: bool,
+    pauses_after_replay: bool,
+}
+
+/// Opens the starting scene, the player's settings and the save, and sets the timeline up.
+fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> Result<Beginning> {
     let TimelineSettings {
         history,
         replay,
+        report_key,
+        mut ignored,
         mut start,
     } = std::mem::take(&mut settings.timeline);
     let replay = match (replay, &options.replay) {
@@ -131,7 +172,8 @@ fn begin(
             None => Scene::read_from(&*files, file)?,
         };
         scene.open(engine.world_mut())?;
-        start.scene = options.record.is_some().then(|| scene.text().to_owned());
+        start.scene =
+            (options.record.is_some() || report_key.is_some()).then(|| scene.text().to_owned());
         start
             .settings
             .insert(SCENE.into(), path.to_string_lossy().into());
@@ -142,8 +184,19 @@ fn begin(
         .settings
         .insert(MODE_KEYS.into(), mode_keys.to_string());
 
+    take_settings(engine, recorded, &mut start);
+    start.save = match &options.load_game {
+        Some(path) => Some(safi_save::read_save(path, &path.display().to_string())?),
+        None => recorded.and_then(|start| start.save.clone()),
+    };
+    if let Some(save) = &start.save {
+        engine.load_game(save)?;
+    }
+
     let mut timeline = Timeline::new();
     let in_editor = settings.editor && !options.headless;
+    let pauses_after_replay = in_editor && setting(IS_REPORT).is_some();
+    let mut verifies = false;
     timeline.keep_history(history.unwrap_or(in_editor.then_some(Timeline::DEFAULT_BUDGET)))?;
     timeline.check_determinism(options.check_determinism);
     if let (Some(mut replay), Some(path)) = (replay, &options.replay) {
@@ -156,9 +209,48 @@ fn begin(
         {
             tracing::warn!("{}: {warning}", path.display());
         }
-        timeline.replay(replay.resume(options.resume))?;
+        ignored.extend(options.ignore.iter().cloned());
+        if let Some(unknown) = ignored.iter().find(|name| !engine.world().can_name(name)) {
+            return Err(Error::Usage(format!(
+                "there is no component called `{unknown}` to ignore"
+            )));
+        }
+        let replay = replay
+            .resume(options.resume || pauses_after_replay)
+            .ignore(ignored);
+        let replay = if options.inputs_only {
+            replay.inputs_only()
+        } else {
+            replay
+        };
+        verifies = replay.has_checks();
+        timeline.replay(replay)?;
     }
-    Ok((timeline, start))
+    Ok(Beginning {
+        timeline,
+        start,
+        verifies,
+        pauses_after_replay,
+    })
+}
+
+/// Gives the world the player's settings, or in a replay those of whoever recorded it.
+fn take_settings(
+    engine: &mut Engine,
+    recorded: Option<&RecordingStart>,
+    start: &mut RecordingStart,
+) {
+    for (name, own) in PlayerSettings::read(engine) {
+        let key = format!("{PLAYERS}{name}");
+        let Some(json) = recorded.map_or(Some(&own), |start| start.settings.get(&key)) else {
+            continue;
+        };
+        // A setting whose type has changed since the recording keeps its default.
+        match engine.world_mut().set_json(Owner::World, &name, json) {
+            Ok(()) => _ = start.settings.insert(key, json.clone()),
+            Err(error) => tracing::warn!("{error}"),
+        }
+    }
 }
 
 /// Creates the file of `--record`. That replaces an older one, so it comes after all else that can fail.
@@ -168,6 +260,9 @@ fn record(timeline: &mut Timeline, start: &RecordingStart, options: &RunOptions)
     };
     timeline.record(match options.record_state {
         true => Recorder::create_with_state(path, start)?,
+        false if options.inputs_only && options.replay.is_none() => {
+            Recorder::create(path, start)?.inputs_only()
+        }
         false => Recorder::create(path, start)?,
     })?;
     Ok(())

@@ -11,6 +11,7 @@ mod picture;
 use std::path::{Path, PathBuf};
 
 use safi_assets::Image;
+use safi_core::save::Thumbnail;
 use safi_core::{Engine, Fault, Span};
 
 #[cfg(feature = "window")]
@@ -29,6 +30,11 @@ pub(crate) trait Platform {
 
     /// The last frame's picture.
     fn screenshot(&mut self, game: &mut Game) -> Result<Image>;
+
+    /// The last frame's scene in small, if there is a window.
+    fn thumbnail(&mut self, _: &mut Game) -> Option<Thumbnail> {
+        None
+    }
 
     /// Keeps any work that the user could not be asked about.
     fn finish(&mut self, _: &mut Engine) -> Result<()> {
@@ -59,6 +65,11 @@ pub(crate) trait Frontend {
     /// Shows the tick's result.
     fn show(&mut self, _: &mut Game) -> Result<()> {
         Ok(())
+    }
+
+    /// As [`Platform::thumbnail`].
+    fn thumbnail(&mut self, _: &mut Game) -> Option<Thumbnail> {
+        None
     }
 
     /// Whether a system's failure is shown to the user, so that the run can go on.

@@ -1,8 +1,9 @@
 //! The game's view on a canvas: the scene, plugins' passes and the HUD.
 
-use safi_assets::{DrawList, Image};
+use safi_assets::{DrawList, Image, Pixels};
 use safi_core::Engine;
 use safi_core::glam::UVec2;
+use safi_core::save::Thumbnail;
 use safi_render::{Canvas, Gpu};
 
 use crate::Result;
@@ -18,6 +19,31 @@ pub(super) fn draw(canvas: &mut Canvas, engine: &mut Engine, size: UVec2) -> Res
         engine.note_gpu_times(frame.submitted, frame.passes);
     }
     draw_scene(canvas, engine, size)
+}
+
+/// The scene without the HUD, in small, with the shape of a view of this size.
+pub(super) fn thumbnail(
+    canvas: &mut Canvas,
+    engine: &mut Engine,
+    view: UVec2,
+) -> Option<Thumbnail> {
+    const HEIGHT: u32 = 108;
+    let width = (view.x * HEIGHT).checked_div(view.y)?.clamp(1, 4 * HEIGHT);
+    // It must not have the editor's outlines, or be stale in a hidden window.
+    safi_assets::redraw(engine.world_mut());
+    let list = engine.world_mut().init_singleton::<DrawList>();
+    let picture = canvas.picture_without_hud(list, UVec2::new(width, HEIGHT));
+    let picture = picture.inspect_err(|error| tracing::warn!("the save has no thumbnail: {error}"));
+    let Pixels::Rgba8(rgba) = picture.ok()?.pixels else {
+        return None;
+    };
+    Thumbnail::new(
+        width,
+        rgba.chunks(4)
+            .flat_map(|pixel| &pixel[..3])
+            .copied()
+            .collect(),
+    )
 }
 
 /// The game's view with no window.

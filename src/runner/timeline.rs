@@ -15,6 +15,15 @@ impl App {
         self
     }
 
+    /// Lets these components differ in any replay, as `--ignore` does.
+    pub fn ignore_in_replays(mut self, components: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.settings
+            .timeline
+            .ignored
+            .extend(components.into_iter().map(Into::into));
+        self
+    }
+
     /// Plays a recording with no window, GPU or sound, and fails unless all of it is whole and
     /// matches. Gives the runner at the last frame.
     ///
@@ -34,6 +43,7 @@ impl App {
             return Err(Error::Other(format!("{}: {damage}", path.display()).into()));
         }
         self.settings.timeline.replay = Some(replay);
+        self.settings.data_folder.get_or_insert_default();
         let mut runner = self.into_runner(RunOptions {
             headless: true,
             replay: Some(path.to_owned()),

@@ -24,6 +24,7 @@ mod release;
 mod render_passes;
 mod replay;
 mod runner;
+mod saves;
 mod scenes;
 mod simulation_version;
 mod starter;

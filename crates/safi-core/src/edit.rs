@@ -4,6 +4,7 @@ use safi_ecs::{Entity, Owner};
 use serde::{Deserialize, Serialize};
 
 use crate::Mode;
+use crate::save::SavedGame;
 
 /// A change from outside, as a value that can be recorded. One that cannot be applied changes
 /// nothing, and is reported by [`Engine::take_refused_edits`](crate::Engine::take_refused_edits).
@@ -70,4 +71,7 @@ pub enum Edit {
         /// What it gets.
         data: String,
     },
+    /// Loads a save game as a player would: the game plays on from it, with the settings and the
+    /// keys that are held now. It sends a [`SaveEvent`](crate::save::SaveEvent).
+    Load(SavedGame),
 }

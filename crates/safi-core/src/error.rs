@@ -49,6 +49,22 @@ pub enum Error {
         /// Why not.
         cause: String,
     },
+    /// The game cannot be turned into a save, or the save cannot be written.
+    #[error("cannot save {name}: {cause}")]
+    CannotSave {
+        /// The file or the slot.
+        name: String,
+        /// Why not.
+        cause: String,
+    },
+    /// A save game is missing, damaged, foreign or too new, or does not fit this build.
+    #[error("cannot load {name}: {cause}")]
+    BadSave {
+        /// The file or the slot.
+        name: String,
+        /// Why not.
+        cause: String,
+    },
     /// A system returned an error or panicked.
     #[error(transparent)]
     Fault(#[from] Fault),
@@ -77,6 +93,11 @@ pub struct Fault {
 }
 
 impl Error {
+    pub(crate) fn bad_save(name: &str, cause: String) -> Self {
+        let name = name.to_owned();
+        Self::BadSave { name, cause }
+    }
+
     /// Makes a component's panic in the middle of `work` a [`Fault`].
     pub(crate) fn during(work: &str, frame: u64, error: ecs::Error) -> Self {
         let ecs::Error::ComponentPanicked {

@@ -42,6 +42,7 @@ mod plugin;
 pub mod range;
 mod rng;
 mod run_context;
+pub mod save;
 mod schedule;
 mod shape;
 pub mod store;

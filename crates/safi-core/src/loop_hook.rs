@@ -110,6 +110,8 @@ pub struct HostState {
     pub is_seeking: bool,
     /// Whether the last tick ran no frame, because the timeline holds the past still.
     pub is_still: bool,
+    /// Whether the last tick ran the live frame that it was given.
+    pub ran_live: bool,
     /// The text that was typed into the game since the last tick.
     pub typed: String,
     /// The window's scale.
@@ -125,6 +127,7 @@ impl Default for HostState {
             is_replay: false,
             is_seeking: false,
             is_still: false,
+            ran_live: true,
             typed: String::new(),
             pixels_per_point: 1.0,
         }

@@ -62,6 +62,8 @@ pub fn in_mode(mode: Mode) -> impl Fn(Option<&EditorState>) -> bool + Clone {
 pub struct Control {
     pub(crate) step: bool,
     pub(crate) stop: bool,
+    /// A game that saves as it quits must not quit when it is loaded.
+    #[component(unsaved)]
     pub(crate) quit: bool,
 }
 

@@ -1,5 +1,7 @@
 //! Derive macros for Safi. Use them through the `safi` crate.
 
+mod layout;
+
 use proc_macro::TokenStream;
 use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::TokenTree;
@@ -13,12 +15,16 @@ use syn::{DeriveInput, LitStr, parse_macro_input};
 /// add it and scenes can leave its fields out. A generic type has these only if its own bounds
 /// imply them, as `T: Serialize + DeserializeOwned` does.
 ///
+/// Save games hold it field by field, so it is enough that each field's type has serde.
+///
 /// `#[component(...)]` takes:
 ///
 /// | option | meaning |
 /// |---|---|
 /// | `name = "Old"` | its name in files; the default is the type's own |
 /// | `path = "game::old::Type"` | stands for the type's Rust path, so that it can be moved or renamed with no effect on files, checksums or the order of queries; paths in `safi::` are Safi's own |
+/// | `was = "Old"` | a name that it has in older save games; also for a field or a variant, and may be repeated |
+/// | `unsaved` | left out of save games: a singleton stays as it is through a load, an entity loses it, and a field goes back to its type's default |
 /// | `transient` | a singleton outside the simulation: never rewound or saved, so it needs no `Clone` |
 /// | `internal` | rewound, but kept out of scenes, the Inspector, copies and undo |
 /// | `tracked` | `&mut T` is a wrapper that notes each write, for `World::propagate` and diffs; needs `Copy` |
@@ -37,6 +43,8 @@ pub fn derive_component(input: TokenStream) -> TokenStream {
 struct Options {
     name: Option<LitStr>,
     path: Option<LitStr>,
+    former_names: Vec<LitStr>,
+    unsaved: bool,
     transient: bool,
     internal: bool,
     tracked: bool,
@@ -57,6 +65,8 @@ fn options(input: &DeriveInput) -> syn::Result<Options> {
             match meta.path.get_ident().map(ToString::to_string).as_deref() {
                 Some("name") => options.name = Some(meta.value()?.parse()?),
                 Some("path") => options.path = Some(type_path(meta.value()?.parse()?)?),
+                Some("was") => options.former_names.push(meta.value()?.parse()?),
+                Some("unsaved") => options.unsaved = true,
                 Some("transient") => options.transient = true,
                 Some("internal") => options.internal = true,
                 Some("tracked") => options.tracked = true,
@@ -66,7 +76,7 @@ fn options(input: &DeriveInput) -> syn::Result<Options> {
                 Some("heap") => options.heap = Some(meta.value()?.parse()?),
                 _ => {
                     return Err(meta.error(
-                        "expected `name`, `path`, `transient`, `internal`, `tracked`, `derived`, `interior_mutable`, `check` or `heap`",
+                        "expected `name`, `path`, `was`, `unsaved`, `transient`, `internal`, `tracked`, `derived`, `interior_mutable`, `check` or `heap`",
                     ));
                 }
             }
@@ -106,21 +116,24 @@ fn has_cell(data: &syn::Data) -> bool {
     (fields.iter()).any(|field| names_cell(field.ty.to_token_stream()))
 }
 
+/// A packed struct's fields cannot be borrowed.
+fn is_packed(input: &DeriveInput) -> bool {
+    input.attrs.iter().any(|attribute| {
+        attribute.path().is_ident("repr")
+            && attribute.to_token_stream().to_string().contains("packed")
+    })
+}
+
 /// Counts what the standard containers among a struct's fields hold.
 fn containers(
     input: &DeriveInput,
     ecs: &proc_macro2::TokenStream,
 ) -> Option<proc_macro2::TokenStream> {
-    // A packed struct's fields cannot be borrowed.
-    let is_packed = |attribute: &syn::Attribute| {
-        attribute.path().is_ident("repr")
-            && attribute.to_token_stream().to_string().contains("packed")
-    };
     let syn::Data::Struct(data) = &input.data else {
         return None;
     };
     let members = data.fields.members();
-    (!data.fields.is_empty() && !input.attrs.iter().any(is_packed)).then(|| {
+    (!data.fields.is_empty() && !is_packed(input)).then(|| {
         quote!(.with_containers(|value: &Self| {
             #[allow(unused_imports)]
             use #ecs::describe::{IsContainer as _, IsOpaque as _};
@@ -174,12 +187,25 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
     let check = options.check.map(|check| quote!(.with_check(#check)));
     let heap = options.heap.map(|heap| quote!(.with_heap(#heap)));
     let heap = heap.or_else(|| containers(input, &ecs));
+    let former_names = options.former_names;
+    let unsaved = options.unsaved.then(|| quote!(.unsaved()));
+    let layout = (!transient)
+        .then(|| layout::with_layout(input, &ecs))
+        .transpose()?;
+    let listed = (!transient && input.generics.params.is_empty()).then(|| {
+        let save = quote!(#ecs::save::derived);
+        quote!(#save::inventory::submit!(#save::Derived::of::<#ident>());)
+    });
 
     Ok(quote! {
+        #listed
+
+        #[automatically_derived]
         impl #impl_generics #ecs::Component for #ident #type_generics #where_clause {
             type Tracking = #ecs::describe::#tracking;
             const TRANSIENT: bool = #transient;
 
+            #[allow(deprecated, unused_imports, unused_variables)]
             fn describe() -> #ecs::describe::Description<Self> {
                 #[allow(unused_imports)]
                 use #ecs::describe::{HasDefault as _, HasSerde as _, HasSerialize as _};
@@ -188,6 +214,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
                 let probe = &#ecs::describe::Probe::<Self>::NEW;
                 probe.add_default(probe.add_serde(probe.add_fingerprint(
                     #ecs::describe::Description::#constructor() #name #path #internal #cell #check #heap
+                        .formerly(&[#(#former_names),*]) #unsaved #layout
                 )))
             }
         }

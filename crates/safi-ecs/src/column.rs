@@ -1,8 +1,10 @@
 //! Copies of one component's values outside the world, with their type erased.
 
-use std::sync::OnceLock;
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
 use std::{mem, slice};
 
+use crate::describe::Capture;
 use crate::error::cloning;
 use crate::raw_table::typed;
 use crate::{Component, Entity, World};
@@ -19,7 +21,7 @@ pub(crate) fn rows_in(mut mask: RowMask) -> impl Iterator<Item = usize> {
 }
 
 /// Saved values of one component.
-pub(crate) trait Column: Send + Sync {
+pub(crate) trait Column: Any + Send + Sync {
     /// A copy to move into the world. This is where user code can panic, before anything changes.
     fn duplicate(&self) -> Box<dyn Values>;
     fn duplicate_rows(&self, rows: RowMask) -> Box<dyn Values>;
@@ -42,8 +44,15 @@ pub(crate) trait Values {
     fn into_entity(self: Box<Self>, world: &mut World, entity: Entity);
 }
 
+/// Values of one component that have been read from a save.
+pub(crate) trait Decoded: Any {
+    /// Takes in more of the same type.
+    fn append(&mut self, more: Box<dyn Decoded>);
+    fn into_pages(self: Box<Self>, rows: usize) -> Vec<Arc<dyn Column>>;
+}
+
 pub(crate) struct Cloned<T> {
-    values: Vec<T>,
+    pub(crate) values: Vec<T>,
     clone: fn(&[T]) -> Vec<T>,
     /// Counting may serialize every value.
     bytes: OnceLock<usize>,
@@ -152,5 +161,32 @@ impl<T: Component> Values for Vec<T> {
         if let Some(value) = self.pop() {
             world.set_singleton(value);
         }
+    }
+}
+
+impl<T: Component> Decoded for Vec<T> {
+    fn append(&mut self, more: Box<dyn Decoded>) {
+        if let Ok(more) = (more as Box<dyn Any>).downcast::<Self>() {
+            self.extend(*more);
+        }
+    }
+
+    fn into_pages(self: Box<Self>, rows: usize) -> Vec<Arc<dyn Column>> {
+        let (pages, mut rest) = (self.len().div_ceil(rows), self.into_iter());
+        let page = |_| -> Option<Arc<dyn Column>> {
+            let values: Vec<_> = rest.by_ref().take(rows).collect();
+            let (count, bytes) = (values.len(), OnceLock::new());
+            match T::describe().capture {
+                Capture::Cloned(clone) => Some(Arc::new(Cloned {
+                    values,
+                    clone,
+                    bytes,
+                })),
+                Capture::Derived(fill) => Some(Arc::new(Blank { count, fill })),
+                Capture::Never => None,
+            }
+        };
+        let pages = (0..pages).map(page).collect::<Option<_>>();
+        pages.expect("transient components are never loaded")
     }
 }

@@ -1,11 +1,11 @@
 //! The [`Component`] trait, and the pieces from which `#[derive(Component)]` builds it.
 
-use std::marker::PhantomData;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use crate::change::{Logged, Plain, Tracking};
+pub use crate::codec::Probe;
+use crate::codec::{Layout, MakeLayout};
 use crate::error::contained;
 use crate::hasher::Hasher;
 pub use crate::heap::{Field, IsContainer, IsOpaque};
@@ -58,6 +58,10 @@ pub struct Description<T> {
     pub(crate) codec: Option<Codec<T>>,
     pub(crate) default: Option<fn() -> T>,
     pub(crate) check: Option<Check<T>>,
+    pub(crate) layout: MakeLayout<T>,
+    has_own_layout: bool,
+    pub(crate) former_names: &'static [&'static str],
+    pub(crate) unsaved: bool,
     heap: Option<fn(&T) -> usize>,
     containers: fn(&T) -> usize,
 }
@@ -74,6 +78,10 @@ impl<T> Description<T> {
             codec: None,
             default: None,
             check: None,
+            layout: || Layout::choose(None, None, None),
+            has_own_layout: false,
+            former_names: &[],
+            unsaved: false,
             heap: None,
             containers: |_| 0,
         }
@@ -120,6 +128,31 @@ impl<T> Description<T> {
     pub fn internal(self) -> Self {
         Self {
             internal: true,
+            ..self
+        }
+    }
+
+    /// Says how it is saved.
+    pub fn with_layout(self, layout: MakeLayout<T>) -> Self {
+        Self {
+            layout,
+            has_own_layout: true,
+            ..self
+        }
+    }
+
+    /// Gives the names that it has in older saves.
+    pub fn formerly(self, former_names: &'static [&'static str]) -> Self {
+        Self {
+            former_names,
+            ..self
+        }
+    }
+
+    /// Keeps it out of saves.
+    pub fn unsaved(self) -> Self {
+        Self {
+            unsaved: true,
             ..self
         }
     }
@@ -195,6 +228,10 @@ impl<T> Description<T> {
         };
         Self {
             codec: Some(codec),
+            layout: match self.has_own_layout {
+                true => self.layout,
+                false => || Ok(Layout::whole()),
+            },
             ..self
         }
     }
@@ -209,15 +246,6 @@ impl<T> Description<T> {
             ..self
         }
     }
-}
-
-/// Lets the derive ask which traits a type has: method lookup tries the `Has` traits first, and
-/// reaches the `Lacks` traits only through one more reference.
-pub struct Probe<T>(PhantomData<T>);
-
-impl<T> Probe<T> {
-    /// The only value.
-    pub const NEW: Self = Self(PhantomData);
 }
 
 macro_rules! probe {

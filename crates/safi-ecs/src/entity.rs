@@ -133,7 +133,7 @@ impl<'de> Deserialize<'de> for Entity {
         #[serde(rename = "Entity")]
         struct Link(Option<String>);
 
-        if !deserializer.is_human_readable() {
+        if !deserializer.is_human_readable() || crate::loading::is_loading() {
             return u64::deserialize(deserializer).map(Self::from_bits);
         }
         let Link(Some(name)) = Link::deserialize(deserializer)? else {

@@ -1,16 +1,18 @@
 //! What can be done to a component through a pointer, without knowing its type.
 
+use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 use std::slice;
 use std::sync::Arc;
 
-use crate::column::{Blank, Cloned, Column, Values};
+use crate::codec::{SaveReader, SaveWriter, Schema, decode, encode};
+use crate::column::{Blank, Cloned, Column, Decoded, Values};
 use crate::describe::{Capture, Codec, Description};
 use crate::error::{cloning, contained};
 use crate::hasher::Hasher;
 use crate::inspect::Inspected;
 use crate::raw_table::typed;
-use crate::{Component, Owner, World};
+use crate::{BoxError, Component, Owner, World};
 
 /// What [`ComponentType::check_json`](crate::ComponentType::check_json) found.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +44,23 @@ pub(crate) trait Erased: Sync {
     fn inspect(&self, json: &serde_json::Value) -> Option<Inspected>;
     fn missing_field(&self, json: &serde_json::Value) -> Option<&'static str>;
     fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>>;
+    fn component_id(&self) -> TypeId;
+    fn save_order(&self) -> u8;
+    /// `None` for a singleton that is blank.
+    fn save(
+        &self,
+        pages: &[&dyn Column],
+        is_singleton: bool,
+        writer: &mut SaveWriter,
+    ) -> Result<Option<(Schema, Vec<u8>)>, BoxError>;
+    fn load(
+        &self,
+        schema: &Schema,
+        rows: &[u8],
+        count: usize,
+        reader: &mut SaveReader,
+    ) -> Result<Box<dyn Decoded>, BoxError>;
+    fn defaults(&self, count: usize) -> Option<Box<dyn Decoded>>;
 }
 
 /// Stands for `T`. Having no data, it can be borrowed for ever.
@@ -152,6 +171,49 @@ impl<T: Component> Erased for Ops<T> {
         let description = T::describe();
         let value = contained::<T, _>("Default", description.default?).ok()?;
         description.codec?.write(&value).ok()
+    }
+
+    fn component_id(&self) -> TypeId {
+        TypeId::of::<T>()
+    }
+
+    fn save_order(&self) -> u8 {
+        (T::describe().layout)().map_or(0, |layout| layout.order)
+    }
+
+    fn save(
+        &self,
+        pages: &[&dyn Column],
+        is_singleton: bool,
+        writer: &mut SaveWriter,
+    ) -> Result<Option<(Schema, Vec<u8>)>, BoxError> {
+        let layout = (T::describe().layout)()?;
+        let pages = pages.iter().map(|&page| page as &dyn Any);
+        let pages = pages.filter_map(<dyn Any>::downcast_ref::<Cloned<T>>);
+        let mut values = pages.flat_map(|page| &page.values).peekable();
+        if is_singleton && values.peek().is_some_and(|value| layout.is_blank(value)) {
+            return Ok(None);
+        }
+        Ok(Some((layout.schema(), encode(&layout, values, writer)?)))
+    }
+
+    fn load(
+        &self,
+        schema: &Schema,
+        rows: &[u8],
+        count: usize,
+        reader: &mut SaveReader,
+    ) -> Result<Box<dyn Decoded>, BoxError> {
+        let description = T::describe();
+        Ok(Box::new(match description.capture {
+            Capture::Derived(fill) => fill(count),
+            _ => decode(&(description.layout)()?, schema, rows, count, reader)?,
+        }))
+    }
+
+    fn defaults(&self, count: usize) -> Option<Box<dyn Decoded>> {
+        let default = T::describe().default?;
+        Some(Box::new((0..count).map(|_| default()).collect::<Vec<_>>()))
     }
 }
 

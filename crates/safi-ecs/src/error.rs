@@ -81,6 +81,12 @@ pub enum Error {
         /// How many can.
         most: usize,
     },
+    /// The world holds something that has no form as bytes. Each phrase names one such thing.
+    #[error("these cannot be saved:\n  {}", .0.join("\n  "))]
+    Unsaveable(Vec<String>),
+    /// Bytes are not those of a world, or do not fit this program's components.
+    #[error("{0}")]
+    BadSave(String),
     /// A system returned this error, or a parameter refused to be set up.
     #[error("{0}")]
     Failed(BoxError),

@@ -48,6 +48,10 @@ pub(crate) struct Hasher {
     /// Off for `World::checksum`, whose numbers are in old recordings.
     marks_skips: bool,
     pub(crate) leaves_out_frame_timed: bool,
+    /// How many bytes there were after a `Some` whose contents have yet to begin, and whether one
+    /// has held nothing.
+    some_at: usize,
+    met_empty_some: bool,
     /// The first panic of a `Serialize`.
     pub(crate) fault: Option<crate::Error>,
 }
@@ -59,6 +63,18 @@ impl Hasher {
             marks_skips: true,
             ..Self::default()
         }
+    }
+
+    /// Whether a `Some` in the value holds `None` or `()`, which most formats write as `None`.
+    pub(crate) fn finds_empty_some(value: &(impl Serialize + ?Sized)) -> bool {
+        let mut hasher = Self::default();
+        hasher.add(value);
+        hasher.met_empty_some
+    }
+
+    #[inline]
+    fn note_nothing(&mut self) {
+        self.met_empty_some |= self.some_at == self.bytes_seen() && self.some_at > 0;
     }
 
     #[inline]
@@ -132,19 +148,23 @@ impl<'a> ser::Serializer for &'a mut Hasher {
     }
     #[inline]
     fn serialize_none(self) -> Done {
+        self.note_nothing();
         self.serialize_u8(0)
     }
     #[inline]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
         self.bytes.push(1);
+        self.some_at = self.bytes_seen();
         value.serialize(self)
     }
     #[inline]
     fn serialize_unit(self) -> Done {
+        self.note_nothing();
         Ok(())
     }
     #[inline]
     fn serialize_unit_struct(self, _: &str) -> Done {
+        self.some_at = 0;
         Ok(())
     }
     #[inline]
@@ -178,10 +198,12 @@ impl<'a> ser::Serializer for &'a mut Hasher {
     }
     #[inline]
     fn serialize_tuple(self, _: usize) -> Result<Self, fmt::Error> {
+        self.some_at = 0;
         Ok(self)
     }
     #[inline]
     fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Self, fmt::Error> {
+        self.some_at = 0;
         Ok(self)
     }
     #[inline]
@@ -210,6 +232,7 @@ impl<'a> ser::Serializer for &'a mut Hasher {
         items.try_for_each(|item| item.serialize(&mut *self))
     }
     fn serialize_map(self, _: Option<usize>) -> Result<MapHasher<'a>, fmt::Error> {
+        self.some_at = 0;
         self.met_map = true;
         Ok(MapHasher {
             start: self.bytes.len(),
@@ -219,6 +242,7 @@ impl<'a> ser::Serializer for &'a mut Hasher {
     }
     #[inline]
     fn serialize_struct(self, _: &str, _: usize) -> Result<Self, fmt::Error> {
+        self.some_at = 0;
         Ok(self)
     }
     #[inline]

@@ -44,6 +44,7 @@ mod bundle;
 mod change;
 mod change_set;
 mod checksum;
+mod codec;
 mod column;
 mod commands;
 #[cfg(doctest)]
@@ -64,6 +65,7 @@ mod inspect;
 pub mod json;
 mod limits;
 mod links;
+mod loading;
 mod local;
 mod logs;
 #[doc(hidden)]
@@ -74,6 +76,7 @@ mod raw_table;
 mod reader;
 mod reflect;
 mod registry;
+pub mod save;
 mod singleton;
 mod snapshot;
 mod structure;

@@ -4,6 +4,8 @@
 pub const MAX_ENTITIES: usize = 100_000_000;
 /// A table counts its components, and a few more entries for each, in 16 bits.
 pub(crate) const MAX_TYPES: usize = 8192;
+pub(crate) const MAX_ALIGNMENT: usize = 16;
+pub(crate) const MAX_SIZE: usize = 1 << 20;
 /// flecs gets only this much of a system's or phase's name.
 pub(crate) const MAX_NAME_CHARS: usize = 256;
 

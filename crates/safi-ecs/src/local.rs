@@ -1,10 +1,13 @@
 //! A system's own state, kept in the world so that snapshots find it.
 
-use std::any::Any;
+use std::any::{Any, type_name};
 use std::cell::UnsafeCell;
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
+use crate::codec::{SaveReader, SaveWriter, SavedValues, StateKey};
 use crate::error::cloning;
+use crate::{BoxError, short_name};
 
 /// A system parameter: a value that the system keeps from one run to the next. It starts as the
 /// default, and rewinds with the world.
@@ -30,6 +33,9 @@ pub(crate) trait LocalValue: Any + Send + Sync {
     fn replace(&mut self, new: Option<Box<dyn LocalValue>>);
     /// Moves the value out, and leaves a clone in its place.
     fn lend(&mut self) -> Box<dyn LocalValue>;
+    fn fresh(&self) -> Box<dyn LocalValue>;
+    fn save(&self, writer: &mut SaveWriter) -> Result<SavedValues, BoxError>;
+    fn load(&mut self, saved: &SavedValues, reader: &mut SaveReader) -> Result<(), BoxError>;
 }
 
 impl<T: Clone + Default + Send + Sync + 'static> LocalValue for T {
@@ -46,29 +52,53 @@ impl<T: Clone + Default + Send + Sync + 'static> LocalValue for T {
         let copy = cloning::<T, _>(|| self.clone());
         Box::new(std::mem::replace(self, copy))
     }
+
+    fn fresh(&self) -> Box<dyn LocalValue> {
+        Box::new(T::default())
+    }
+
+    fn save(&self, writer: &mut SaveWriter) -> Result<SavedValues, BoxError> {
+        writer.values([self])
+    }
+
+    fn load(&mut self, saved: &SavedValues, reader: &mut SaveReader) -> Result<(), BoxError> {
+        *self = reader.values(saved)?.pop().ok_or("it has no value")?;
+        Ok(())
+    }
 }
 
 #[derive(Default)]
-pub(crate) struct Locals(Vec<Box<UnsafeCell<dyn LocalValue>>>);
+pub(crate) struct Locals {
+    values: Vec<Box<UnsafeCell<dyn LocalValue>>>,
+    pub(crate) keys: Arc<Vec<StateKey>>,
+}
 
 impl Locals {
     /// Adds a value, whose address holds as long as the world.
-    pub(crate) fn add<T: LocalValue + Default>(&mut self) -> *mut T {
-        self.0.push(Box::new(UnsafeCell::new(T::default())));
-        self.0[self.0.len() - 1].get().cast()
+    pub(crate) fn add<T: LocalValue + Default>(&mut self, system: &str) -> *mut T {
+        let param = format!("Local<{}>", short_name(type_name::<T>()));
+        StateKey::push(&mut self.keys, system, param);
+        self.values.push(Box::new(UnsafeCell::new(T::default())));
+        self.values[self.values.len() - 1].get().cast()
     }
 
     pub(crate) fn save(&self) -> Vec<Box<dyn LocalValue>> {
         // SAFETY: a `Local` exists only while its system runs, and then no `&World` is in user hands.
-        self.0
+        self.values
             .iter()
             .map(|value| unsafe { &*value.get() }.duplicate())
             .collect()
     }
 
+    pub(crate) fn defaults(&self) -> Vec<Box<dyn LocalValue>> {
+        // SAFETY: as in `save`.
+        let fresh = |value: &UnsafeCell<dyn LocalValue>| unsafe { &*value.get() }.fresh();
+        self.values.iter().map(|value| fresh(value)).collect()
+    }
+
     pub(crate) fn restore(&mut self, values: Vec<Box<dyn LocalValue>>) {
         let mut values = values.into_iter();
-        for value in &self.0 {
+        for value in &self.values {
             // SAFETY: as in `save`.
             unsafe { &mut *value.get() }.replace(values.next());
         }
@@ -77,6 +107,6 @@ impl Locals {
     pub(crate) fn lend(&mut self) -> Vec<Box<dyn LocalValue>> {
         // SAFETY: as in `save`.
         let lend = |value: &UnsafeCell<dyn LocalValue>| unsafe { &mut *value.get() }.lend();
-        self.0.iter().map(|value| lend(value)).collect()
+        self.values.iter().map(|value| lend(value)).collect()
     }
 }

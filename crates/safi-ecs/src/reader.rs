@@ -4,7 +4,9 @@ use std::cell::UnsafeCell;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use crate::change::BLOCK;
 use crate::change_set::{ChangeCursor, ChangeSet};
+use crate::codec::{ReaderData, StateKey};
 use crate::hasher::Hasher;
 use crate::{Component, Entity, World};
 
@@ -27,6 +29,45 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
+    /// `None` if it has never looked.
+    pub(crate) fn to_data(&self) -> Option<ReaderData> {
+        let seen = self
+            .seen
+            .iter()
+            .flatten()
+            .flat_map(|page| page.iter().copied());
+        self.has_looked.then(|| ReaderData {
+            seen: seen.filter(|seen| *seen != UNSEEN).collect(),
+            unread: self.unread.clone(),
+        })
+    }
+
+    /// `slots` is one more than the highest entity index.
+    pub(crate) fn from_data(data: &ReaderData, slots: usize) -> Self {
+        let within = |blocks: &Vec<(usize, u64)>| {
+            let blocks = blocks.iter().copied();
+            blocks
+                .filter(|(block, _)| *block < slots.div_ceil(BLOCK))
+                .collect()
+        };
+        let mut memory = Self {
+            seen: Vec::new(),
+            has_looked: true,
+            unread: data.unread.each_ref().map(within),
+        };
+        for &seen in data.seen.iter().filter(|seen| seen.0.index() < slots) {
+            memory.set(seen.0.index(), seen);
+        }
+        memory
+    }
+
+    fn set(&mut self, index: usize, new: Seen) {
+        let seen = &mut self.seen;
+        seen.resize(seen.len().max(index / PAGE + 1), None);
+        let page = seen[index / PAGE].get_or_insert_with(|| Arc::new([UNSEEN; PAGE]));
+        Arc::make_mut(page)[index % PAGE] = new;
+    }
+
     /// Without the pages, which may be shared.
     pub(crate) fn own_bytes(&self) -> usize {
         let unread = self.unread.iter().map(|blocks| size_of_val(&**blocks));
@@ -102,10 +143,7 @@ impl Reader {
             self.removed.push(old.0);
         }
         if new != old {
-            let seen = &mut self.memory.seen;
-            seen.resize(seen.len().max(index / PAGE + 1), None);
-            let page = seen[index / PAGE].get_or_insert_with(|| Arc::new([UNSEEN; PAGE]));
-            Arc::make_mut(page)[index % PAGE] = new;
+            self.memory.set(index, new);
         }
     }
 
@@ -121,8 +159,11 @@ impl Reader {
 }
 
 #[derive(Default)]
-#[expect(clippy::vec_box, reason = "systems hold their addresses")]
-pub(crate) struct Readers(Vec<Box<UnsafeCell<Reader>>>);
+pub(crate) struct Readers {
+    #[expect(clippy::vec_box, reason = "systems hold their addresses")]
+    all: Vec<Box<UnsafeCell<Reader>>>,
+    pub(crate) keys: Arc<Vec<StateKey>>,
+}
 
 impl World {
     /// Adds a reader, whose address holds as long as the world.
@@ -140,20 +181,23 @@ impl World {
             news: ChangeSet::default(),
             removed: Vec::new(),
         }));
-        self.readers.0.push(reader);
-        self.readers.0[self.readers.0.len() - 1].get()
+        let verb = if compares_values { "Changed" } else { "Added" };
+        let param = format!("{verb}<{}>", self.registry.types[component].sort_key.0);
+        StateKey::push(&mut self.readers.keys, &self.system_being_added, param);
+        self.readers.all.push(reader);
+        self.readers.all[self.readers.all.len() - 1].get()
     }
 
     pub(crate) fn save_readers(&self) -> Vec<Memory> {
         // SAFETY: a reader is borrowed only while its system runs, when no `&World` is in user hands.
         let save = |reader: &UnsafeCell<Reader>| unsafe { &*reader.get() }.save(self);
-        self.readers.0.iter().map(|reader| save(reader)).collect()
+        self.readers.all.iter().map(|reader| save(reader)).collect()
     }
 
     /// Call it last in a restore, whose own marks are no news.
     pub(crate) fn restore_readers(&mut self, saved: &[Memory]) {
         let now = self.change_cursor();
-        for (nth, reader) in self.readers.0.iter().enumerate() {
+        for (nth, reader) in self.readers.all.iter().enumerate() {
             // SAFETY: as in `save_readers`.
             let reader = unsafe { &mut *reader.get() };
             reader.memory = saved.get(nth).cloned().unwrap_or_default();

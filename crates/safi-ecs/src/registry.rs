@@ -13,10 +13,11 @@ use std::{mem, ptr};
 use flecs_ecs_sys as sys;
 
 use self::hooks::{clone_values, default_values, drop_removed, drop_values, stored_size};
+pub(crate) use self::names::lasting_path;
 use crate::change::{ChangeLog, Tracking};
 use crate::describe::Capture;
 use crate::erased::{Erased, erase};
-use crate::limits::{MAX_TYPES, most_holders};
+use crate::limits::{MAX_ALIGNMENT, MAX_SIZE, MAX_TYPES, most_holders};
 use crate::raw_table::RawTable;
 use crate::write_log::WriteLog;
 use crate::{Component, Error, World};
@@ -68,6 +69,8 @@ pub struct ComponentType {
     path_is_pinned: bool,
     internal: bool,
     serializable: bool,
+    pub(crate) former_names: &'static [&'static str],
+    unsaved: bool,
     pub(crate) transient: bool,
     pub(crate) derived: bool,
     pub(crate) interior_mutable: bool,
@@ -111,6 +114,11 @@ impl ComponentType {
     /// Whether it can be read and written as JSON, and counts in checksums.
     pub fn is_serializable(&self) -> bool {
         self.serializable
+    }
+
+    /// Whether saves hold it.
+    pub fn is_saved(&self) -> bool {
+        !self.unsaved && !self.transient
     }
 
     /// Its default value as JSON, if it has one.
@@ -194,24 +202,31 @@ impl World {
 
     #[inline]
     pub(crate) fn index_of<T: Component>(&mut self) -> usize {
+        const {
+            assert!(
+                align_of::<T>() <= MAX_ALIGNMENT,
+                "flecs aligns components to 16 bytes at most: box this one"
+            );
+            assert!(
+                size_of::<T>() <= MAX_SIZE,
+                "a component may take 1 MiB at most: box this one"
+            );
+        }
         match self.registry.of::<T>() {
             Some(known) => known.index,
             None => self.add_type::<T>(),
         }
     }
 
+    /// For a type that the program may never use as a component, and so must compile as it is.
+    pub(crate) fn index_if_it_fits<T: Component>(&mut self) -> Option<usize> {
+        let fits = align_of::<T>() <= MAX_ALIGNMENT && size_of::<T>() <= MAX_SIZE;
+        let known = self.registry.of::<T>().map(|known| known.index);
+        known.or_else(|| fits.then(|| self.add_type::<T>()))
+    }
+
     #[cold]
     fn add_type<T: Component>(&mut self) -> usize {
-        const {
-            assert!(
-                align_of::<T>() <= 16,
-                "flecs aligns components to 16 bytes at most: box this one"
-            );
-            assert!(
-                size_of::<T>() <= 1 << 20,
-                "a component may take 1 MiB at most: box this one"
-            );
-        }
         let description = T::describe();
         assert!(
             T::TRANSIENT || !matches!(description.capture, Capture::Never),
@@ -252,6 +267,8 @@ impl World {
             path_is_pinned: description.path.is_some(),
             internal: description.internal,
             serializable: description.codec.is_some(),
+            former_names: description.former_names,
+            unsaved: description.unsaved,
             transient: matches!(description.capture, Capture::Never),
             derived: matches!(description.capture, Capture::Derived(_)),
             interior_mutable: description.interior_mutable,

@@ -78,6 +78,8 @@ world! {
     queries: QueryCaches,
     commands: UnsafeCell<Queue>,
     locals: Locals,
+    /// The name under which saves hold the state of parameters that are set up now.
+    system_being_added: String,
     graph: Graph,
     threads: Threads,
     /// The first panic of a `Serialize` in a checksum that has not been reported.
@@ -119,6 +121,7 @@ impl World {
             queries: QueryCaches::default(),
             commands: UnsafeCell::default(),
             locals: Locals::default(),
+            system_being_added: String::new(),
             graph: Graph::default(),
             threads: Threads::shared(),
             checksum_fault: Cell::default(),
@@ -248,6 +251,17 @@ impl World {
     /// Like [`revision`](Self::revision) it is for caches, and is not rewound.
     pub fn structure_revision(&self) -> u64 {
         self.structure_revision
+    }
+
+    /// The name of the system whose parameters are being set up, which no other system has. A
+    /// parameter that keeps state saves it under this name.
+    pub fn system_being_added(&self) -> &str {
+        &self.system_being_added
+    }
+
+    /// Names the system that is about to be set up. The scheduler does this.
+    pub fn set_system_being_added(&mut self, name: &str) {
+        name.clone_into(&mut self.system_being_added);
     }
 
     /// The threads on which this world's parallel work runs.

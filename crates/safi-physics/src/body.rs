@@ -55,7 +55,7 @@ pub struct Body {
 }
 
 /// What the next step is asked to do to a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Requests {
     pub(crate) force: Push,
     pub(crate) impulse: Push,
@@ -63,7 +63,7 @@ pub(crate) struct Requests {
 }
 
 /// A sum of forces or of impulses.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Push {
     pub(crate) linear: Vec3,
     /// Includes the off-centre pushes' moment about the origin: only the step knows the centre.

@@ -40,7 +40,7 @@ fn serialize_mass<S: Serializer>(mass: &f32, serializer: S) -> Result<S::Ok, S::
 }
 
 /// What the last step found.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Surroundings {
     pub(crate) ground: Option<(Entity, Vec3)>,
     pub(crate) wall: Option<(Entity, Vec3)>,

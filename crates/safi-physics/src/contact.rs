@@ -2,9 +2,10 @@
 
 use safi_core::ecs::Entity;
 use safi_core::glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// The event of two colliders beginning or ceasing to touch. Read it with `EventReader<Contact>`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Contact {
     /// One collider's entity. If just one of the two is a sensor, it is this one.

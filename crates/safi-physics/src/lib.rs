@@ -62,6 +62,7 @@ pub struct PhysicsPlugin;
 impl Plugin for PhysicsPlugin {
     fn build(self, engine: &mut Engine) -> Result<(), BoxError> {
         let world = engine.world_mut();
+        safi_core::save::saveable::<Contact>();
         world.register::<Body>();
         world.register::<Collider>();
         world.register::<Joint>();

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use safi_core::ecs::Entity;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A value for some entities, and for at most one of those that share an index. Its memory follows
 /// their number, since snapshots copy it. Nothing may depend on the order of its map.
@@ -13,7 +14,7 @@ pub(crate) struct Mirror<T> {
     inserted: u64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Entry<T> {
     pub(crate) entity: Entity,
     /// Rises in the order of inserting.
@@ -27,6 +28,23 @@ impl<T> Default for Mirror<T> {
             entries: IndexMap::default(),
             inserted: 0,
         }
+    }
+}
+
+impl<T: Serialize> Serialize for Mirror<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.iter().collect::<Vec<_>>(), self.inserted).serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Mirror<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (entries, inserted) = <(Vec<Entry<T>>, u64)>::deserialize(deserializer)?;
+        let keyed = entries
+            .into_iter()
+            .map(|entry| (entry.entity.index() as u32, entry));
+        let entries = keyed.collect();
+        Ok(Self { entries, inserted })
     }
 }
 
@@ -58,6 +76,11 @@ impl<T> Mirror<T> {
     /// In no set order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
         self.entries.values()
+    }
+
+    /// In the same order as `iter`.
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Entry<T>> {
+        self.entries.values_mut()
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -9,12 +9,13 @@ use rapier3d::math::Pose;
 use safi_core::Transform;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Problem, require, require_finite};
 use crate::stretch::Stretch;
 use crate::{Body, BodyKind, Character};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Placement {
     pub(crate) position: Vec3,
     pub(crate) rotation: Quat,

@@ -15,6 +15,7 @@ mod joints;
 mod nearby;
 mod reach;
 mod results;
+mod saving;
 mod seams;
 mod upright;
 mod walk;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 
 use rapier3d::prelude as rapier;
 use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, World};
+use serde::{Deserialize, Serialize};
 
 use self::reach::{FEW_STILLS, Reaches};
 use crate::changes::{Changes, members};
@@ -84,7 +86,7 @@ impl Simulation {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     solver: Solver,
     settings: PhysicsSettings,
@@ -92,6 +94,7 @@ pub(crate) struct State {
     colliders: Mirror<colliders::Slot>,
     joints: Mirror<joints::Slot>,
     /// When the mirrors were last equal to the components, but for `reread`.
+    #[serde(skip)]
     since: ChangeCursor,
     /// Entities that the last step moved, whose colliders or descendants must be read again.
     reread: Vec<Entity>,
@@ -125,7 +128,7 @@ pub(crate) struct State {
     removed: Vec<(rapier::ColliderHandle, contacts::Side)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Solver {
     islands: rapier::IslandManager,
     broad_phase: rapier::BroadPhaseBvh,

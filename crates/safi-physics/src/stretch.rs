@@ -1,12 +1,13 @@
 //! What is left of a transform once its position and rotation are taken out.
 
 use safi_core::glam::{Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// A shear below this share of the scale is rounding, as after a quarter turn.
 const NO_SHEAR: f32 = 1e-4;
 
 /// A scale, with the shear that a turned child gets from an unevenly scaled parent.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stretch {
     /// The diagonal of its matrix. A negative part is a mirror.
     pub(crate) scale: Vec3,

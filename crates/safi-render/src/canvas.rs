@@ -112,6 +112,16 @@ impl Canvas {
             .map(drop)
     }
 
+    /// A picture of `list` without the HUD, such as a thumbnail. The last picture stays as it is.
+    pub fn picture_without_hud(&mut self, list: &DrawList, size: UVec2) -> Result<Image, Error> {
+        let views = Views::new(self.renderer.gpu(), size);
+        self.renderer.set_passes(&self.plugin_passes);
+        let targets = [(list.view(), Target::new(&views.scene))];
+        self.renderer
+            .submit(list, &targets, self.plugin_passes.0.is_empty())?;
+        self.renderer.gpu().read_texture(views.scene.texture())
+    }
+
     /// The last picture drawn.
     pub fn read(&self) -> Result<Image, Error> {
         self.renderer.gpu().read_texture(self.views.scene.texture())

@@ -39,6 +39,7 @@ pub mod journal;
 mod loader;
 mod path;
 mod progress;
+mod replace;
 mod state;
 mod store;
 #[cfg(feature = "hot-reload")]
@@ -52,6 +53,7 @@ pub use files::{Disk, FileSource, MemoryFiles, SourceFile};
 pub use loader::{Asset, AssetKind, AssetLoader};
 pub use path::{AssetPath, with_asset_paths};
 pub use progress::LoadProgress;
+pub use replace::replace_file;
 pub use store::AssetStore;
 #[cfg(feature = "ecs")]
 pub use world::AssetRoot;

@@ -31,6 +31,7 @@ mod interface;
 mod labels;
 mod plugin;
 mod registry;
+mod saves;
 mod theme;
 mod widgets;
 

@@ -44,6 +44,7 @@ pub fn add_ui<M: Message, F: Fn(&Hud<M>) + 'static>(engine: &mut Engine, draw: F
     if engine.extension::<Registry>().is_none() {
         install(engine)?;
     }
+    safi_core::save::saveable::<M>();
     let kind = edit_kind::<M>(engine);
     engine
         .extension_mut::<Registry>()

@@ -6,9 +6,13 @@ mod material;
 mod model;
 mod player;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use safi_core::Geometry;
+use safi_core::ecs::BoxError;
 use safi_core::ecs::Component;
+use safi_core::save::{SaveAs, SaveReader, SaveWriter};
 use serde::{Deserialize, Serialize};
 
 pub use self::camera::Camera;
@@ -48,6 +52,29 @@ impl CustomMesh {
     /// normals are yours to keep right.
     pub fn edit(&mut self) -> &mut Mesh {
         Arc::make_mut(&mut self.0)
+    }
+}
+
+#[derive(Default)]
+struct LoadedMeshes(HashMap<u32, CustomMesh>);
+
+impl SaveAs for CustomMesh {
+    /// The number of its geometry, and for the first that shares it, the mesh.
+    type Data = (u32, Option<Arc<Mesh>>);
+    const ORDER: u8 = 32;
+
+    fn save(&self, writer: &mut SaveWriter) -> Result<Self::Data, BoxError> {
+        let (number, is_new) = Geometry::new(self.0.clone()).number_in(writer);
+        Ok((number, is_new.then(|| self.0.clone())))
+    }
+
+    fn load((number, mesh): Self::Data, reader: &mut SaveReader) -> Result<Self, BoxError> {
+        if let Some(mesh) = mesh {
+            Geometry::new(mesh.clone()).load_as(number, true, reader);
+            reader.shared::<LoadedMeshes>().0.insert(number, Self(mesh));
+        }
+        let known = reader.shared::<LoadedMeshes>().0.get(&number);
+        Ok(known.ok_or("it shares a mesh that is not there")?.clone())
     }
 }
 

@@ -110,7 +110,7 @@ pub(crate) struct DrawnFrame(Option<u64>);
 
 pub(crate) fn begin_frame(list: &mut DrawList, clock: &Clock, drawn: &mut DrawnFrame) {
     list.begin_frame();
-    drawn.0 = Some(clock.frame_count());
+    drawn.0 = Some(clock.frames_played());
 }
 
 pub(crate) fn extract(world: &mut World) {
@@ -124,7 +124,7 @@ pub(crate) fn extract(world: &mut World) {
 pub fn redraw(world: &mut World) {
     let mut extraction = take(world.init_singleton::<Extraction>());
     let mut list = take(world.init_singleton::<DrawList>());
-    let now = world.singleton().map(Clock::frame_count);
+    let now = world.singleton().map(Clock::frames_played);
     let drawn = &mut world.init_singleton::<DrawnFrame>().0;
     if drawn.take_if(|drawn| Some(*drawn) != now).is_some() {
         list.begin_frame();

@@ -3,7 +3,8 @@
 use std::mem::take;
 use std::path::PathBuf;
 
-use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, With, Without, World};
+use safi_core::ecs::{BoxError, ChangeCursor, ChangeSet, Component, Entity, With, Without, World};
+use safi_core::save::{SaveAs, SaveReader, SaveWriter};
 use safi_core::store::{AssetStore, Loaded};
 use safi_core::{AssetPath, AssetRoot, Geometry};
 
@@ -14,6 +15,19 @@ use crate::{Assets, CustomMesh, Image, LoadedModel, Material, Model, ModelData, 
 #[derive(Component, Clone, Default)]
 #[component(internal, path = "safi::ModelRoot")]
 pub(crate) struct ModelRoot(PathBuf);
+
+/// The folder differs from machine to machine, and a save's models are loaded from the present one.
+impl SaveAs for ModelRoot {
+    type Data = ();
+
+    fn save(&self, _: &mut SaveWriter) -> Result<(), BoxError> {
+        Ok(())
+    }
+
+    fn load((): (), reader: &mut SaveReader) -> Result<Self, BoxError> {
+        Ok(Self(AssetRoot::of(reader.world()).to_owned()))
+    }
+}
 
 /// Marks a [`Geometry`] that came from a [`CustomMesh`].
 #[derive(Component, Clone)]

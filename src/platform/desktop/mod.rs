@@ -11,6 +11,7 @@ mod shell;
 use std::path::{Path, PathBuf};
 
 use safi_assets::Image;
+use safi_core::save::Thumbnail;
 use safi_core::{Engine, Span};
 use safi_render::{Display, Gpu};
 use safi_window::{EventLoop, Events, LoopBody, Rest, Window};
@@ -97,6 +98,11 @@ impl Platform for Desktop {
     fn screenshot(&mut self, game: &mut Game) -> Result<Image> {
         let gpu = self.screen.display.gpu().clone();
         gpu.catch_loss(|| self.screen.screenshot(game, self.event_loop.window()))?
+    }
+
+    fn thumbnail(&mut self, game: &mut Game) -> Option<Thumbnail> {
+        let gpu = self.screen.display.gpu().clone();
+        gpu.catch_loss(|| self.screen.thumbnail(game)).ok()?
     }
 
     fn finish(&mut self, engine: &mut Engine) -> Result<()> {

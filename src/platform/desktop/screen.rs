@@ -2,6 +2,7 @@
 
 use safi_assets::{DrawList, Image};
 use safi_core::glam::UVec2;
+use safi_core::save::Thumbnail;
 use safi_core::{Fault, KeyLabels, Mode, WindowOptions};
 use safi_render::Display;
 use safi_window::{Events, Rest, Router, View, Window};
@@ -56,6 +57,10 @@ impl Screen {
             step: game.engine.clock().step_length().into(),
         };
         conditions.rest(&game.options)
+    }
+
+    pub(super) fn thumbnail(&mut self, game: &mut Game) -> Option<Thumbnail> {
+        picture::thumbnail(self.display.canvas(), &mut game.engine, self.view_size)
     }
 
     pub(super) fn screenshot(&mut self, game: &mut Game, window: &Window) -> Result<Image> {
@@ -125,6 +130,10 @@ impl Frontend for ScreenFrame<'_> {
             window.after_present();
         }
         Ok(())
+    }
+
+    fn thumbnail(&mut self, game: &mut Game) -> Option<Thumbnail> {
+        self.screen.thumbnail(game)
     }
 
     fn show_fault(&mut self, fault: &Fault) -> bool {

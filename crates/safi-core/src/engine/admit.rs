@@ -15,11 +15,7 @@ impl Engine {
     pub(super) fn admit(&mut self, frame: &Frame) -> Result<()> {
         self.stop_if_asked()?;
         for edit in &frame.edits {
-            // Who gets an event that a handler sends follows the mode now, not in the last frame run.
-            let playing = self.mode() == Mode::Play;
-            self.world
-                .init_singleton::<crate::run_context::RunContext>()
-                .playing = playing;
+            self.note_mode_for_events();
             if let Err(error) = self.apply(edit) {
                 if self.refused_edits.len() == MAX_REFUSED_EDITS {
                     self.refused_edits.remove(0);
@@ -41,6 +37,14 @@ impl Engine {
                 .receive(event, playing && !taken);
         }
         Ok(())
+    }
+
+    /// Who gets an event that an edit sends follows the mode now, not in the last frame run.
+    pub(super) fn note_mode_for_events(&mut self) {
+        let playing = self.mode() == Mode::Play;
+        self.world
+            .init_singleton::<crate::run_context::RunContext>()
+            .playing = playing;
     }
 
     /// Returns whether it is a mode key.
@@ -94,6 +98,7 @@ impl Engine {
             Edit::Custom { kind, data } => self
                 .call_handler(kind, data)
                 .map_err(|cause| refusal(kind, &cause))?,
+            Edit::Load(save) => self.load_for_player(save)?,
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! A world with its frame.
 
 mod admit;
+mod saving;
+mod settings;
 mod snapshot;
 mod tick;
 
@@ -11,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use safi_ecs::pipeline::Node;
 use safi_ecs::{BoxError, World};
+pub use saving::{GameCapture, LoadReport};
 pub use snapshot::Snapshot;
 
 use crate::input::InputState;
@@ -36,6 +39,8 @@ pub struct Engine {
     mode_keys: bool,
     edit_handlers: HashMap<String, EditHandler>,
     refused_edits: Vec<Error>,
+    save_rules: saving::SaveRules,
+    settings: Vec<settings::Setting>,
     pub(crate) plugins: Plugins,
 }
 
@@ -48,6 +53,7 @@ impl Default for Engine {
 impl Engine {
     /// An empty world in Edit, with 60 fixed steps a second.
     pub fn new() -> Self {
+        crate::save::allow_common_types();
         let mut world = World::new();
         let scheduler = Scheduler::install(&mut world);
         world.construct_by_default::<EditorState>();
@@ -73,6 +79,8 @@ impl Engine {
             mode_keys: true,
             edit_handlers: HashMap::new(),
             refused_edits: Vec::new(),
+            save_rules: Default::default(),
+            settings: Vec::new(),
             plugins: Plugins::default(),
         };
         engine.change_clock(|_| {});

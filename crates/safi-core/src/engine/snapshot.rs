@@ -90,17 +90,25 @@ impl Engine {
         restored.map_err(self.during("restore"))?;
         self.scheduler
             .restore_switches(&mut self.world, &snapshot.0.switches, stopping);
-        transform::forget_motion(&mut self.world);
-        transform::begin_frame(&mut self.world);
-        transform::update_drawn_poses(&mut self.world);
+        self.forget_motion();
         Ok(())
     }
 
-    /// Stop's restore, which leaves alone what mirrors the real world: the wall clock and the keys.
+    /// Has everything drawn where it now is, and not on its way there.
+    pub(super) fn forget_motion(&mut self) {
+        transform::forget_motion(&mut self.world);
+        transform::begin_frame(&mut self.world);
+        transform::update_drawn_poses(&mut self.world);
+    }
+
+    /// Stop's restore, which leaves alone what mirrors the real world: the wall clock, the keys and
+    /// the settings.
     pub(super) fn go_back_to(&mut self, run_start: &Snapshot) -> Result<()> {
         let (clock, control) = (self.clock(), *self.control());
         let input = self.world.init_singleton::<InputState>().clone();
+        let settings = self.hold_settings();
         self.restore_world(run_start, true)?;
+        settings(&mut self.world);
         self.run_start = None;
         self.change_clock(|restored| restored.keep_wall_clock_of(&clock));
         self.world.set_singleton(input);
@@ -110,7 +118,7 @@ impl Engine {
     }
 
     /// A fingerprint of the simulation: the world's checksum and the count of steps. The wall clock,
-    /// the mode and waiting input are not in it, so it is the same at any frame rate.
+    /// the mode, waiting input and settings are not in it, so it is the same at any frame rate.
     pub fn checksum(&self) -> Checksum {
         Checksum::of_parts(self.checksum_parts())
     }
@@ -118,6 +126,7 @@ impl Engine {
     /// The checksum component by component, sorted by name.
     pub fn checksum_parts(&self) -> Vec<(&str, Checksum)> {
         let mut parts = self.world.checksum_parts();
+        parts.retain(|(name, _)| self.setting_names().all(|setting| setting != *name));
         let steps = ("(steps)", Checksum(self.clock().steps()));
         parts.insert(parts.partition_point(|(name, _)| *name < steps.0), steps);
         parts

@@ -2,6 +2,7 @@
 
 use super::{Engine, Snapshot};
 use crate::input::InputState;
+use crate::save::SaveRequests;
 use crate::{Clock, Control, Error, Frame, Mode, Phase, Pipeline, Probe, Result, Span, transform};
 
 impl Engine {
@@ -13,6 +14,9 @@ impl Engine {
     pub fn tick(&mut self, frame: &Frame) -> Result<()> {
         self.update_plan()?;
         self.scheduler.begin_tick();
+        if let Some(requests) = self.world.singleton_mut::<SaveRequests>() {
+            *requests = SaveRequests::default();
+        }
         self.world.sync_foreign();
         self.world.begin_foreign_frame(frame.dt.as_secs_f32());
         let result = self.run_frame(frame);
@@ -90,7 +94,7 @@ impl Engine {
             .run_pipeline(&mut self.world, pipeline, dt, playing)
     }
 
-    fn run_hook(&mut self, phase: Phase, mode: Mode) -> Result<()> {
+    pub(super) fn run_hook(&mut self, phase: Phase, mode: Mode) -> Result<()> {
         self.scheduler
             .run_sequence(&mut self.world, phase, mode == Mode::Play)
     }

@@ -1,7 +1,10 @@
 //! Input queued for each pipeline until that pipeline runs.
 
+mod saving;
+
 use glam::Vec2;
 use safi_ecs::Component;
+use serde::{Deserialize, Serialize};
 
 use super::{Button, GamepadAxis, InputEvent};
 use crate::Pipeline;
@@ -56,7 +59,7 @@ struct Channel {
 }
 
 /// Positions, which unlike presses are the same for every pipeline.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Levels {
     pub(super) cursor: Option<Vec2>,
     pub(super) view_size: Vec2,
@@ -83,6 +86,16 @@ fn channel_of(pipeline: Option<Pipeline>) -> usize {
 impl InputState {
     pub(crate) fn is_down(&self, button: Button) -> bool {
         self.channels[0].waiting.held[button.index()]
+    }
+
+    pub(crate) fn held(&self) -> Vec<InputEvent> {
+        let buttons = Button::all().filter(|&button| self.is_down(button));
+        let axes = GamepadAxis::ALL
+            .iter()
+            .zip(self.levels.axes)
+            .filter(|(_, value)| *value != 0.0);
+        let axes = axes.map(|(&axis, value)| InputEvent::Axis(axis, value));
+        buttons.map(InputEvent::Down).chain(axes).collect()
     }
 
     /// Releases reach gameplay in any mode, so that nothing stays held across a pause.

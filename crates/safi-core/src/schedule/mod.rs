@@ -9,6 +9,7 @@ mod plan;
 mod probe;
 mod profile;
 mod run;
+mod switches;
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -26,6 +27,7 @@ pub use probe::{Probe, ProbeId};
 use run::Turn;
 use safi_ecs::pipeline::{Node, PipelineId, WorldScheduler};
 use safi_ecs::{self as ecs, System, World};
+pub(crate) use switches::Switches;
 
 use crate::run_context::SetupContext;
 use crate::{Error, Fault, Result, Span};
@@ -87,10 +89,6 @@ struct Constraint {
     relation: Relation,
     other: Target,
 }
-
-/// The systems whose switches are not as they were when added.
-#[derive(Clone, Default)]
-pub(crate) struct Switches(HashMap<Node, [bool; 3]>);
 
 /// The engine and its world share it, and systems may call it, hence the cells.
 #[derive(Default)]
@@ -168,11 +166,15 @@ impl Scheduler {
         systems: Systems,
     ) -> Result<SystemId> {
         let (phase, root) = self.phase(phase)?;
-        let built: Vec<_> = systems
-            .configs
-            .into_iter()
-            .map(|config| build(world, root, config))
-            .collect::<Result<_>>()?;
+        let mut built: Vec<Built> = Vec::new();
+        for config in systems.configs {
+            let before = built.iter().filter(|one| one.name == config.name).count();
+            let taken = self.name_counts.borrow().get(&config.name).copied();
+            world.set_system_being_added(&numbered(&config.name, taken.unwrap_or(0) + before + 1));
+            let result = build(world, root, config);
+            world.set_system_being_added("");
+            built.push(result?);
+        }
         let mut constraints = self.constraints.borrow_mut();
         let mut nodes = Vec::new();
         for Built {
@@ -213,11 +215,7 @@ impl Scheduler {
         let mut counts = self.name_counts.borrow_mut();
         let count = counts.entry(name.to_owned()).or_default();
         *count += 1;
-        if *count == 1 {
-            name.to_owned()
-        } else {
-            format!("{name} #{count}")
-        }
+        numbered(name, *count)
     }
 
     /// Adds a constraint, unless no order could then satisfy them all.
@@ -296,32 +294,12 @@ impl Scheduler {
                 .map_or_else(|| world.node_name(*node), |entry| entry.name.clone()),
         }
     }
+}
 
-    pub(crate) fn save_switches(&self) -> Switches {
-        let entries = self.entries.borrow();
-        let states = entries.iter().map(|(&node, entry)| {
-            (
-                node,
-                [entry.disabled.get(), entry.faulted.get(), entry.done.get()],
-            )
-        });
-        Switches(states.filter(|(_, state)| state.contains(&true)).collect())
-    }
-
-    /// Stop leaves foreign systems alone, and does not run startup systems again.
-    pub(crate) fn restore_switches(&self, world: &mut World, saved: &Switches, stopping: bool) {
-        for entry in self.living_entries(world) {
-            let [disabled, faulted, done] = saved.0.get(&entry.node).copied().unwrap_or_default();
-            if disabled != entry.disabled.get() && !(stopping && entry.body.is_none()) {
-                world.set_node_enabled(entry.node, !disabled);
-                entry.disabled.set(disabled);
-            }
-            entry.faulted.set(faulted);
-            self.any_faulted.set(self.any_faulted.get() || faulted);
-            if !stopping {
-                entry.done.set(done);
-            }
-        }
+fn numbered(name: &str, nth: usize) -> String {
+    match nth {
+        1 => name.to_owned(),
+        _ => format!("{name} #{nth}"),
     }
 }
 

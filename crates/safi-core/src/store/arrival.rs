@@ -25,7 +25,7 @@ pub struct Loading {
 }
 
 /// The kinds that arrive by edits.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 enum Background {
     #[default]
     None,
@@ -57,6 +57,7 @@ enum Message {
     #[serde(rename = "in_background")]
     ModelsInBackground,
     AllInBackground,
+    NoneInBackground,
     Loaded {
         #[serde(default = "models")]
         kind: String,
@@ -145,6 +146,10 @@ pub fn poll_loads(world: &World, edits: &mut Vec<Edit>) {
 /// Waits for the reloads under way and adds an edit for each, and lets frames go on waiting for first
 /// loads. A program with no window calls it in place of [`poll_loads`].
 pub fn poll_reloads(world: &World, edits: &mut Vec<Edit>) {
+    // A save or a recording from a window may have brought that setting.
+    if (world.singleton()).is_some_and(|loading: &Loading| loading.background != Background::None) {
+        Message::NoneInBackground.send(edits);
+    }
     if (world.singleton()).is_some_and(driver::check_for_changes) {
         let store = AssetStore::of(world);
         store.wait_until_idle();
@@ -192,6 +197,7 @@ pub(super) fn apply_edit(world: &mut World, data: &str) -> Result<(), BoxError> 
     let (kind, path, hash) = match serde_json::from_str(data)? {
         Message::ModelsInBackground => return set_background(Background::Models),
         Message::AllInBackground => return set_background(Background::All),
+        Message::NoneInBackground => return set_background(Background::None),
         Message::Loaded { kind, path, hash } => (kind, path, Some(hash)),
         Message::Failed { kind, path } => (kind, path, None),
     };

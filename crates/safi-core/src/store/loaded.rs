@@ -30,9 +30,9 @@ pub(super) struct Held<T> {
     /// It was given by code, so no file can replace it.
     pub(super) inserted: bool,
     /// It was preloaded or inserted, so it stays even if nothing uses it.
-    pinned: bool,
+    pub(super) pinned: bool,
     /// It has come or been asked for since [`Loaded::unload_unused`] last ran.
-    used: bool,
+    pub(super) used: bool,
 }
 
 impl<T> Held<T> {
@@ -76,6 +76,17 @@ impl<T: Asset> Default for LoadedAssets<T> {
             held: BTreeMap::new(),
             root: PathBuf::new(),
             revision: 0,
+            has_asked: false,
+        }
+    }
+}
+
+impl<T: Asset> LoadedAssets<T> {
+    pub(super) fn holding(held: BTreeMap<AssetPath, Held<T>>, root: PathBuf) -> Self {
+        Self {
+            held,
+            root,
+            revision: next_revision(),
             has_asked: false,
         }
     }

@@ -7,6 +7,7 @@
 mod arrival;
 mod install;
 mod loaded;
+mod saving;
 
 pub use arrival::{poll_loads, poll_reloads};
 pub use loaded::Loaded;
@@ -14,3 +15,4 @@ pub use safi_store::{
     Asset, AssetKind, AssetLoader, AssetStore, Disk, FileSource, LoadContext, LoadError,
     LoadErrorKind, LoadProgress, MemoryFiles, SourceFile,
 };
+pub use saving::saved_asset;

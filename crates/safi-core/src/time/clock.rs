@@ -1,7 +1,9 @@
 //! The wall clock and the fixed clock.
 
+mod saving;
+
 use safi_ecs::Component;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Span;
 use super::smoothing::Smoothing;
@@ -35,7 +37,7 @@ pub struct Time {
     pub fixed_overshoot: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Wall {
     delta: Span,
     elapsed: Span,
@@ -57,6 +59,8 @@ pub struct Clock {
     accumulator: Span,
     dropped: Span,
     smoothing: Smoothing,
+    frames_played: u64,
+    steps_played: u64,
 }
 
 impl Default for Clock {
@@ -73,6 +77,8 @@ impl Default for Clock {
             accumulator: SLACK,
             dropped: Span::ZERO,
             smoothing: Smoothing::default(),
+            frames_played: 0,
+            steps_played: 0,
         }
     }
 }
@@ -108,7 +114,18 @@ impl Clock {
         self.steps
     }
 
-    /// The length of those steps together.
+    /// As [`frame_count`](Self::frame_count), but it counts on through a load, which sets that to
+    /// the save's. The timeline goes by it; gameplay should not.
+    pub fn frames_played(&self) -> u64 {
+        self.frames_played
+    }
+
+    /// The same for [`steps`](Self::steps).
+    pub fn steps_played(&self) -> u64 {
+        self.steps_played
+    }
+
+    /// The length of all fixed steps together.
     pub fn fixed_elapsed(&self) -> Span {
         self.fixed_elapsed
     }
@@ -198,6 +215,7 @@ impl Clock {
             elapsed: self.wall.elapsed + delta,
             frames: self.wall.frames + 1,
         };
+        self.frames_played += 1;
     }
 
     /// Adds the frame to the accumulator, and takes out the steps that it is to run.
@@ -224,6 +242,7 @@ impl Clock {
 
     pub(crate) fn begin_step(&mut self) -> Span {
         self.steps += 1;
+        self.steps_played += 1;
         self.fixed_elapsed += self.step;
         self.step
     }
@@ -240,7 +259,11 @@ impl Clock {
     }
 
     pub(crate) fn keep_wall_clock_of(&mut self, other: &Self) {
-        self.wall = other.wall;
+        (self.wall, self.frames_played) = (other.wall, other.frames_played);
+    }
+
+    pub(crate) fn keep_counts_of(&mut self, other: &Self) {
+        (self.frames_played, self.steps_played) = (other.frames_played, other.steps_played);
     }
 }
 

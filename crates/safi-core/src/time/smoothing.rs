@@ -10,13 +10,17 @@ const NOISE: Span = Span::from_millis(3);
 /// The same for frames of half or a quarter of a step, as a divisor of their length.
 const PART_NOISE: u128 = 7;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Smoothing {
     /// Measured time that has not been passed on yet, or if negative was passed on early.
     debt: i128,
 }
 
 impl Smoothing {
+    pub(super) fn is_sound(&self, step: Span) -> bool {
+        self.debt.unsigned_abs() <= (step + Span::from_millis(1000)).0
+    }
+
     /// What to put in the accumulator for a measured frame.
     pub(super) fn smooth(&mut self, measured: Span, step: Span) -> Span {
         let Some(even) = even_length(measured.0, step.0) else {

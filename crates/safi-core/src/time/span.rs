@@ -221,7 +221,7 @@ impl Serialize for Span {
 
 impl<'de> Deserialize<'de> for Span {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if deserializer.is_human_readable() {
+        if deserializer.is_human_readable() && !safi_ecs::save::is_loading() {
             return Self::try_from_secs(f64::deserialize(deserializer)?).map_err(de::Error::custom);
         }
         let (high, low) = <(u64, u64)>::deserialize(deserializer)?;

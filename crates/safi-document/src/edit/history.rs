@@ -28,7 +28,7 @@ pub(crate) struct Step {
 }
 
 #[derive(Component, Clone, Default)]
-#[component(internal, path = "safi::History")]
+#[component(internal, unsaved, path = "safi::History")]
 pub(crate) struct UndoHistory {
     /// A number that identifies the scene as it was opened.
     pub(crate) origin: u64,

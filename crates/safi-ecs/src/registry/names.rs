@@ -63,7 +63,7 @@ impl Registry {
 }
 
 /// The pinned path with the type's generic arguments, or else the type's own path.
-pub(super) fn lasting_path(type_name: &str, pinned: Option<&str>) -> String {
+pub(crate) fn lasting_path(type_name: &str, pinned: Option<&str>) -> String {
     let Some(pinned) = pinned else {
         return type_name.to_owned();
     };

@@ -13,9 +13,10 @@ use std::sync::{Arc, Weak};
 
 pub use self::meter::SnapshotMeter;
 pub use self::originals::Originals;
-use self::saved::Saved;
+pub(crate) use self::saved::{LIST_PAGE, ROWS, RowPage, Saved, SavedTable};
 use crate::change_set::ChangeCursor;
-use crate::{Error, World};
+use crate::column::Column;
+use crate::{ComponentType, Error, World};
 
 /// Everything in a world that decides its future: entities and the order of their rows, the next
 /// handles, components, the hierarchy, singletons that are not transient, and systems' own state.
@@ -25,6 +26,14 @@ use crate::{Error, World};
 pub struct Snapshot(Arc<Saved>);
 
 impl Snapshot {
+    pub(crate) fn of(saved: Saved) -> Self {
+        Self(Arc::new(saved))
+    }
+
+    pub(crate) fn saved(&self) -> &Saved {
+        &self.0
+    }
+
     /// Roughly how many bytes it would take alone; a [`SnapshotMeter`] counts several. The heap of a
     /// `Local` is left out, and so is what a component neither serializes, nor holds in a
     /// standard container of its own, nor declares by `#[component(heap = …)]`.
@@ -81,6 +90,15 @@ impl World {
     /// [`snapshot`](Self::snapshot), with an error by name if a component's `Clone` panics.
     pub fn try_snapshot(&self) -> Result<Snapshot, Error> {
         catch_unwind(AssertUnwindSafe(|| self.snapshot())).map_err(Error::from_panic)
+    }
+
+    pub(crate) fn copy_singleton(
+        &self,
+        known: &ComponentType,
+    ) -> Result<Option<Arc<dyn Column>>, Error> {
+        // SAFETY: a singleton is one value of its type.
+        let copy = || unsafe { known.ops.capture(self.singleton_address(known)?, 1) };
+        catch_unwind(AssertUnwindSafe(copy)).map_err(Error::from_panic)
     }
 
     /// Puts the simulation back as it was, so that the same inputs give the same future. It rewrites

@@ -201,7 +201,7 @@ unsafe impl<T: Clone + Default + Send + Sync + 'static> BorrowWorld<Self> for Lo
     type Cache = *mut T;
 
     fn declare(world: &mut World, _: &mut Access) -> Result<*mut T, Error> {
-        Ok(world.locals.add())
+        Ok(world.locals.add(&world.system_being_added))
     }
 
     #[inline(always)]

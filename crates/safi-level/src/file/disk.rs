@@ -1,7 +1,6 @@
 //! Reading and replacing whole files.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use safi_core::store::{Disk, FileSource};
@@ -9,10 +8,6 @@ use safi_core::store::{Disk, FileSource};
 use super::MAX_BYTES;
 use crate::SceneError;
 use crate::error::Result;
-
-/// The name of a file that is being written, round some random letters.
-const PREFIX: &str = ".safi-";
-const SUFFIX: &str = ".tmp";
 
 /// A scene file's bytes. Anything but a regular file within the size limit is refused.
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
@@ -39,60 +34,8 @@ pub(crate) fn read_file_in(files: &dyn FileSource, path: &Path) -> Result<Vec<u8
 /// The file keeps its permissions, and a symbolic link to it stays a link.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), SceneError> {
     let path = path.as_ref();
-    replace(path, bytes.as_ref()).map_err(|cause| SceneError::Write {
+    safi_store::replace_file(path, bytes.as_ref()).map_err(|cause| SceneError::Write {
         path: path.to_owned(),
         cause,
     })
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    match &old {
-        // A device or a pipe, such as standard output, must not be renamed over.
-        Some(old) if !old.is_file() => return fs::write(path, bytes),
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::new(
-                io::ErrorKind::PermissionDenied,
-                "it is read-only",
-            ));
-        }
-        _ => {}
-    }
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().unwrap_or(&target);
-    remove_litter(folder);
-    let mut file = tempfile::Builder::new()
-        .prefix(PREFIX)
-        .suffix(SUFFIX)
-        .make_in(folder, |path| File::create_new(path))?;
-    // Tells other programs that it is no litter. Where there are no locks, none is ever removed.
-    let _ = file.as_file().try_lock();
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(&target)?;
-    // Makes the rename outlast a power cut, on the systems where a folder can be opened.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
-}
-
-/// Removes what a program that was killed in the middle of a save has left.
-fn remove_litter(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let is_ours =
-            (name.to_str()).is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
-        // An empty one may be about to be locked.
-        let is_written = || {
-            entry
-                .metadata()
-                .is_ok_and(|about| about.is_file() && about.len() > 0)
-        };
-        let is_abandoned = || File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok());
-        if is_ours && is_written() && is_abandoned() {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
 }

@@ -59,7 +59,7 @@ impl Source {
 
 /// The singleton that [`Scene::open`] leaves, so that the undo history knows to start again.
 #[derive(Component, Clone)]
-#[component(internal, path = "safi::JustOpened")]
+#[component(internal, unsaved, path = "safi::JustOpened")]
 pub struct JustOpened(pub Arc<Source>);
 
 /// What the world keeps of the open file beside its entities.

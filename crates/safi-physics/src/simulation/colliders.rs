@@ -3,6 +3,7 @@
 use rapier3d::prelude as rapier;
 use rapier3d::prelude::{ActiveCollisionTypes, Group, InteractionGroups, InteractionTestMode};
 use safi_core::ecs::{ChangeSet, Entity, World};
+use serde::{Deserialize, Serialize};
 
 use super::contacts::Side;
 use super::{Solver, State};
@@ -18,11 +19,13 @@ use crate::{Collider, PhysicsError};
 /// this many go with the body.
 const MANY_COLLIDERS: usize = 64;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Slot {
     pub(super) handle: rapier::ColliderHandle,
     collider: Collider,
-    form: Form,
+    /// It shares a geometry with the world, so it is saved apart.
+    #[serde(skip, default = "super::saving::no_form")]
+    pub(super) form: Form,
     pub(super) body: Option<Entity>,
     /// On its body, or with none in the world.
     placement: Placement,

@@ -2,6 +2,7 @@
 
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude as rapier;
+use serde::{Deserialize, Serialize};
 
 use super::upright::Upright;
 
@@ -9,7 +10,7 @@ use super::upright::Upright;
 const SPARE: f32 = 0.4;
 
 /// Who wins when several things press on a walker.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Firmness {
     /// A dynamic body or another character.
     Loose,

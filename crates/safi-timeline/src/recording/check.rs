@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use safi_core::Clock;
 use safi_core::ecs::{Checksum, Entity, Owner, RunningChecksum, World};
 
 use super::chunk::RUNNING_CHECKSUMS;
-use crate::timeline::steps_of;
 
 /// The part that `Engine::checksum` adds to the world's.
 const STEPS: &str = "(steps)";
@@ -38,6 +38,20 @@ impl Check {
         parts.map(|part| (part.name.as_str(), part.hash))
     }
 
+    pub(super) fn without(&self, is_left_out: impl Fn(&str) -> bool) -> Self {
+        let parts = self.parts.iter().filter(|part| !is_left_out(&part.name));
+        Self {
+            parts: parts.cloned().collect(),
+            ..*self
+        }
+    }
+
+    pub(super) fn has_parts_of(&self, other: &Self) -> bool {
+        let [own, others] =
+            [self, other].map(|check| check.parts.iter().map(|part| (&part.name, part.hash)));
+        own.eq(others)
+    }
+
     pub(super) fn part(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.name == name)
     }
@@ -52,6 +66,12 @@ pub(crate) struct CheckKind {
 }
 
 impl CheckKind {
+    /// That of a new recording without state.
+    pub(crate) const PLAIN: Self = Self {
+        has_state: false,
+        is_running: true,
+    };
+
     pub(super) fn new(format: u32, has_state: bool) -> Self {
         let is_running = format >= RUNNING_CHECKSUMS;
         Self {
@@ -104,6 +124,10 @@ impl Checker {
             .insert(name.to_owned(), (sum, Rc::clone(&values)));
         values
     }
+}
+
+fn steps_of(world: &World) -> u64 {
+    world.singleton().map_or(0, Clock::steps)
 }
 
 fn parents(world: &World) -> Values {

@@ -18,7 +18,7 @@ const MAX_VALUE_CHARS: usize = 200;
 pub struct Divergence {
     /// The recording.
     pub path: PathBuf,
-    /// The frame, counted as `Time::frame_count` is.
+    /// The frame, counted from the recording's first.
     pub frame: u64,
     /// How many fixed steps the recorded run had made by then.
     pub step: u64,

@@ -62,6 +62,7 @@ impl Encoder {
         }
         self.put(&(Build::current(), has_state, &start.scene, &start.settings));
         self.put(&SIMULATION_VERSION);
+        start.save.iter().for_each(|save| self.put(save));
         Ok(())
     }
 
@@ -161,10 +162,15 @@ impl<'a> Bytes<'a> {
             .collect();
         // The first release wrote no version, and ignores what follows the settings.
         let simulation = if self.0.is_empty() { 1 } else { self.take()? };
+        let save = (!self.0.is_empty()).then(|| self.take()).transpose()?;
         Ok(Header {
             build,
             has_state,
-            start: RecordingStart { scene, settings },
+            start: RecordingStart {
+                scene,
+                save,
+                settings,
+            },
             simulation,
         })
     }

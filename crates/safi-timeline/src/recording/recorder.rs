@@ -31,6 +31,7 @@ pub struct Recorder {
     file: File,
     end: Place,
     has_state: bool,
+    has_checks: bool,
     frames: u64,
     /// The last is open: `encoder` holds its records, and the file the first `written` bytes.
     groups: Vec<Group>,
@@ -72,6 +73,7 @@ impl Recorder {
             file,
             end,
             has_state,
+            has_checks: true,
             frames: 0,
             groups: Vec::new(),
             encoder: Encoder::default(),
@@ -82,6 +84,13 @@ impl Recorder {
         };
         recorder.open_group();
         Ok(recorder)
+    }
+
+    /// Leaves the checksums out, so that a replay only plays the input and cannot differ.
+    #[must_use]
+    pub fn inputs_only(mut self) -> Self {
+        self.has_checks = false;
+        self
     }
 
     /// Notes a file that the run has read, and the XXH3 hash of its contents, so that a replay can
@@ -120,8 +129,9 @@ impl Recorder {
         &self.path
     }
 
-    pub(crate) fn check_kind(&self) -> CheckKind {
-        CheckKind::new(chunk::VERSION, self.has_state)
+    pub(crate) fn check_kind(&self) -> Option<CheckKind> {
+        self.has_checks
+            .then(|| CheckKind::new(chunk::VERSION, self.has_state))
     }
 
     /// Call it before the frame runs.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use safi_core::Frame;
+use safi_core::{Engine, Frame};
 use safi_store::{Disk, FileSource};
 
 use super::chunk::{Chunks, Flaw};
@@ -48,12 +48,15 @@ pub struct Replay {
     records: Records,
     /// Those that are whole.
     frames: u64,
+    has_checks: bool,
     checks_left: u64,
     played: u64,
     damage: Option<String>,
     assets: BTreeMap<String, Asset>,
     changed_assets: Vec<String>,
     resumes: bool,
+    inputs_only: bool,
+    ignored: Vec<String>,
     diverged: bool,
 }
 
@@ -80,12 +83,15 @@ impl Replay {
             },
             header,
             frames: 0,
+            has_checks: false,
             checks_left: 0,
             played: 0,
             damage: None,
             assets: BTreeMap::new(),
             changed_assets: Vec::new(),
             resumes: false,
+            inputs_only: false,
+            ignored: Vec::new(),
             diverged: false,
         };
         if let Err(flaw) = replay.survey() {
@@ -94,6 +100,7 @@ impl Replay {
                 replay.records.chunk_offset, replay.frames
             ));
         }
+        replay.has_checks = replay.checks_left > 0;
         let records = &mut replay.records;
         (records.used, records.decoder.check) = (records.chunk.len(), Check::default());
         (records.chunks.go_to(first)).map_err(|cause| RecordingError::io(path, "read", cause))?;
@@ -118,6 +125,25 @@ impl Replay {
     pub fn resume(mut self, resumes: bool) -> Self {
         self.resumes = resumes;
         self
+    }
+
+    /// Plays the input, and verifies nothing.
+    #[must_use]
+    pub fn inputs_only(mut self) -> Self {
+        self.inputs_only = true;
+        self
+    }
+
+    /// Lets the values of these components differ. The engine's settings always may.
+    #[must_use]
+    pub fn ignore(mut self, components: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.ignored.extend(components.into_iter().map(Into::into));
+        self
+    }
+
+    /// Whether it compares anything: it has checksums, and is not [`inputs_only`](Self::inputs_only).
+    pub fn has_checks(&self) -> bool {
+        self.has_checks && !self.inputs_only
     }
 
     /// The scene and settings that the run began with.
@@ -208,7 +234,11 @@ impl Replay {
     }
 
     pub(crate) fn is_verifying(&self) -> bool {
-        !self.diverged
+        !self.diverged && self.has_checks()
+    }
+
+    pub(crate) fn has_differed(&self) -> bool {
+        self.diverged
     }
 
     pub(crate) fn check_kind(&self) -> CheckKind {
@@ -228,6 +258,7 @@ impl Replay {
     pub(crate) fn verify(
         &mut self,
         checks: &[Check],
+        engine: &Engine,
     ) -> Result<Option<Divergence>, RecordingError> {
         for nth in 0.. {
             // The frame in which a run died has no checks.
@@ -245,13 +276,23 @@ impl Replay {
                 break;
             };
             let recorded = &self.records.decoder.check;
-            if recorded.sum != replayed.sum {
+            if recorded.sum == replayed.sum {
+                continue;
+            }
+            let ignored =
+                || (self.ignored.iter().map(String::as_str)).chain(engine.setting_names());
+            let [kept, now] = [recorded, replayed]
+                .map(|check| check.without(|name| ignored().any(|one| one == name)));
+            // The file has 16 bits of each part. With none left out, the whole sums decide.
+            let is_whole =
+                kept.parts.len() == recorded.parts.len() && now.parts.len() == replayed.parts.len();
+            if is_whole || !kept.has_parts_of(&now) {
                 self.diverged = true;
                 return Ok(Some(Divergence {
                     path: self.path.clone(),
                     frame: self.played,
                     notes: self.mismatches(),
-                    ..Divergence::between(recorded, replayed, self.header.has_state)
+                    ..Divergence::between(&kept, &now, self.header.has_state)
                 }));
             }
         }

@@ -16,6 +16,8 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 pub struct RecordingStart {
     /// The text of the starting scene, if the program loaded one.
     pub scene: Option<String>,
+    /// The save that the program loaded after its startup systems, by `Engine::load_game`.
+    pub save: Option<safi_core::save::SavedGame>,
     /// Whatever else shaped the start, under names of the program's choosing. At most 1,024.
     pub settings: BTreeMap<String, String>,
 }

@@ -11,6 +11,7 @@ mod intent;
 mod keyframes;
 mod log;
 mod observer;
+mod recent;
 mod seek;
 mod tick;
 mod twin;
@@ -46,8 +47,8 @@ impl Moment {
     }
 }
 
-pub(crate) fn steps_of(world: &World) -> u64 {
-    world.singleton().map_or(0, Clock::steps)
+fn steps_of(world: &World) -> u64 {
+    world.singleton().map_or(0, Clock::steps_played)
 }
 
 /// Runs an engine's frames, and keeps them so that any moment of a run can be had back.
@@ -93,6 +94,8 @@ pub struct Timeline {
     replay: Option<Replay>,
     /// The seconds by which the replay lags behind the wall clock.
     replay_lag: f64,
+    recent: Option<recent::Recent>,
+    ran_live: bool,
     twin: Option<Twin>,
     observer: Observer,
     asset_versions: AssetVersions,
@@ -161,6 +164,11 @@ impl Timeline {
         !self.still && self.replay.is_none()
     }
 
+    /// Whether the last tick ran the frame that it was given.
+    pub fn ran_live(&self) -> bool {
+        self.ran_live
+    }
+
     /// Whether a replay that does not resume has reached its end, or a difference that is an error.
     /// Ticks then do nothing.
     pub fn replay_is_over(&self) -> bool {
@@ -169,7 +177,7 @@ impl Timeline {
 
     /// Whether the replay under way has differed from its recording. Later frames are not verified.
     pub fn replay_has_differed(&self) -> bool {
-        (self.replay.as_ref()).is_some_and(|replay| !replay.is_verifying())
+        self.replay.as_ref().is_some_and(Replay::has_differed)
     }
 
     /// Runs every frame on a restored copy too, and fails the first tick in which the two differ.

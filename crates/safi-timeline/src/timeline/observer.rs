@@ -33,6 +33,7 @@ pub(super) struct Observer {
     /// The two differ when an older recording is played into a new one.
     pub(super) for_recorder: Checks,
     pub(super) for_replay: Checks,
+    pub(super) for_recent: Checks,
     pub(super) trace: Option<Trace>,
     stepped: bool,
 }
@@ -41,13 +42,16 @@ impl Observer {
     fn check(&mut self, world: &World) {
         self.for_recorder.take(world);
         self.for_replay.take(world);
+        self.for_recent.take(world);
     }
 
     pub(super) fn tick(&mut self, engine: &mut Engine, frame: &Frame) -> safi_core::Result<()> {
         self.for_recorder.taken.clear();
         self.for_replay.taken.clear();
         self.stepped = false;
-        if self.for_recorder.kind.or(self.for_replay.kind).is_none() && self.trace.is_none() {
+        let kinds =
+            [&self.for_recorder, &self.for_replay, &self.for_recent].map(|checks| checks.kind);
+        if kinds.iter().all(Option::is_none) && self.trace.is_none() {
             return engine.tick(frame);
         }
         let shared = Rc::new(RefCell::new(mem::take(self)));

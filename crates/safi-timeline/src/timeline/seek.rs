@@ -11,9 +11,10 @@ use super::{History, InexactSeek, Moment, Timeline, TimelineError};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Seek {
-    /// The end of this frame, counted as `Time::frame_count` is.
+    /// The end of this frame, counted as `Clock::frames_played` is.
     Frame(u64),
-    /// The last frame by which no more than this many fixed steps had run.
+    /// The last frame by which no more than this many fixed steps had run, counted as
+    /// `Clock::steps_played` is.
     Step(u64),
     /// The last frame with fewer steps than the one shown.
     StepBack,
@@ -106,7 +107,7 @@ impl Timeline {
                 break;
             }
         }
-        self.engine_frames = engine.clock().frame_count();
+        self.engine_frames = engine.clock().frames_played();
         outcome?;
         if let Some(id) = pending.future.filter(|_| self.cursor.at == to)
             && !self.rejoin(engine, id, deadline)?
@@ -156,6 +157,9 @@ impl Timeline {
             self.branches += 1;
         }
         self.replay = None;
+        self.recent
+            .iter_mut()
+            .for_each(|recent| recent.cut(at.frame));
         Ok(self
             .recorder
             .as_mut()

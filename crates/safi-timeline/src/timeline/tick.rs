@@ -8,9 +8,10 @@ use safi_store::journal::Journal;
 
 use super::history::{History, presenting_if};
 use super::intent::Intent;
+use super::recent::Recent;
 use super::twin::{Trace, Twin};
 use super::{Moment, Seek, Timeline, TimelineError, steps_of};
-use crate::recording::{Recorder, Replay};
+use crate::recording::{CheckKind, Recorder, Replay};
 
 /// How long a tick on a real clock may spend on seeking or catching up.
 const SLICE: Duration = Duration::from_millis(30);
@@ -27,6 +28,14 @@ impl Timeline {
     /// holds it, Play lets it go on, and any other edit to a held replay makes the run live.
     pub fn tick(&mut self, engine: &mut Engine, mut frame: Frame) -> Outcome {
         self.notice_outside_ticks(engine);
+        self.ran_live = false;
+        if self.cursor.at.frame == 0 {
+            // A run that starts from a save may start with keys held.
+            let held = engine.held_input();
+            self.cursor.devices.follow(&held);
+            self.real_devices
+                .follow(if self.replay.is_some() { &[] } else { &held });
+        }
         let devices_before = self.real_devices.clone();
         self.real_devices.follow(&frame.input);
         let deadline = frame.measured.then(|| Instant::now() + SLICE);
@@ -55,6 +64,7 @@ impl Timeline {
         frame
             .input
             .splice(..0, self.cursor.devices.changes_to(&devices_before));
+        self.ran_live = true;
         self.run(engine, &frame)
     }
 
@@ -91,7 +101,7 @@ impl Timeline {
 
     /// Ends history and the recording if the engine has run frames that the timeline did not see.
     pub(super) fn notice_outside_ticks(&mut self, engine: &Engine) {
-        let frames = engine.clock().frame_count();
+        let frames = engine.clock().frames_played();
         if mem::replace(&mut self.engine_frames, frames) == frames {
             return;
         }
@@ -106,6 +116,7 @@ impl Timeline {
             steps: steps_of(engine.world()),
         };
         (self.history, self.seeking, self.still) = (None, None, false);
+        self.recent.iter_mut().for_each(Recent::forget);
     }
 
     fn play_back(
@@ -160,6 +171,9 @@ impl Timeline {
         let written =
             (self.recorder.as_mut()).map_or(Ok(()), |recorder| recorder.write_frame(frame));
         self.recorder.take_if(|_| written.is_err());
+        if let Some(recent) = &mut self.recent {
+            recent.add_frame(engine, self.cursor.at.frame, frame);
+        }
         match self.history {
             Some(_) => self.asset_versions.live(engine, self.cursor.at.frame + 1),
             None => self.asset_versions.forget(engine),
@@ -172,7 +186,8 @@ impl Timeline {
 
         let verified = self.replay.as_mut().filter(|replay| replay.is_verifying());
         self.observer.for_replay.kind = verified.as_deref().map(Replay::check_kind);
-        self.observer.for_recorder.kind = self.recorder.as_ref().map(Recorder::check_kind);
+        self.observer.for_recorder.kind = self.recorder.as_ref().and_then(Recorder::check_kind);
+        self.observer.for_recent.kind = self.recent.as_ref().map(|_| CheckKind::PLAIN);
         self.observer.trace = rehearsal.as_ref().map(|_| Trace::default());
         let ticked = journal.during(number, || self.observer.tick(engine, frame));
 
@@ -180,8 +195,11 @@ impl Timeline {
             recorder.add_checks(&self.observer.for_recorder.taken);
             recorder.note_loaded_files(engine.world());
         }
+        if let Some(recent) = &mut self.recent {
+            recent.add_checks(mem::take(&mut self.observer.for_recent.taken));
+        }
         let divergence = verified.map_or(Ok(None), |replay| {
-            replay.verify(&self.observer.for_replay.taken)
+            replay.verify(&self.observer.for_replay.taken, engine)
         });
         let remembered = self.remember(engine, frame);
 
@@ -213,7 +231,7 @@ impl Timeline {
             steps: steps_of(engine.world()),
         };
         self.cursor.devices.follow(&frame.input);
-        self.engine_frames = engine.clock().frame_count();
+        self.engine_frames = engine.clock().frames_played();
         // Fewer steps mean that one frame has stopped a run and begun the next.
         let is_same_run = engine.in_run() && self.cursor.at.steps >= before.steps;
         if let Some(history) = self.history.as_mut().filter(|_| is_same_run) {

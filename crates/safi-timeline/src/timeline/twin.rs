@@ -137,7 +137,7 @@ type Fingerprint = (u64, Checksum, Mode, f64);
 fn fingerprint(engine: &Engine) -> Fingerprint {
     let clock = engine.clock();
     (
-        clock.frame_count(),
+        clock.frames_played(),
         engine.checksum(),
         engine.mode(),
         clock.scale(),
@@ -187,7 +187,7 @@ impl Twin {
 
 fn copies_of(engine: &mut Engine) -> safi_core::Result<Vec<Snapshot>> {
     let mut copies = Vec::new();
-    let is_first = engine.clock().frame_count() == 0;
+    let is_first = engine.clock().frames_played() == 0;
     let has_maps = is_first && engine.world().has_maps();
     if has_maps || !is_first {
         copies.push(engine.try_snapshot()?);

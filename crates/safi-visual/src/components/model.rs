@@ -8,6 +8,11 @@ use safi_core::AssetPath;
 use safi_core::ecs::Component;
 use serde::{Deserialize, Serialize};
 
+use safi_core::Geometry;
+use safi_core::ecs::BoxError;
+use safi_core::save::{SaveAs, SaveReader, SaveWriter};
+use safi_core::store::saved_asset;
+
 use crate::posing::{Moment, Posed};
 use crate::{AnimationPlayer, ModelData};
 
@@ -83,6 +88,33 @@ impl LoadedModel {
         let mut posed = Posed::default();
         posed.set(&self.data, Moment::of(&self.data, player), overrides);
         posed
+    }
+}
+
+impl SaveAs for LoadedModel {
+    /// Its path, and the number of its geometry.
+    type Data = (AssetPath, u32);
+    const ORDER: u8 = 32;
+
+    fn save(&self, writer: &mut SaveWriter) -> Result<Self::Data, BoxError> {
+        let (number, _) = Geometry::new(self.data.clone()).number_in(writer);
+        Ok((self.path.clone(), number))
+    }
+
+    fn load((path, number): Self::Data, reader: &mut SaveReader) -> Result<Self, BoxError> {
+        let (loaded, is_same) = match saved_asset(reader, &path) {
+            Ok((data, has_changed)) => (Self { path, data }, !has_changed),
+            // No `Model` has this path, so the next frame gives the entity what its own names.
+            Err(_) => (
+                Self {
+                    path: "safi:missing".into(),
+                    data: Arc::default(),
+                },
+                false,
+            ),
+        };
+        Geometry::new(loaded.data.clone()).load_as(number, is_same, reader);
+        Ok(loaded)
     }
 }
 

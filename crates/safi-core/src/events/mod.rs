@@ -1,5 +1,7 @@
 //! Messages between systems, which each reader gets exactly once whatever its pipeline's pace.
 
+mod saving;
+
 use std::any::type_name;
 use std::collections::VecDeque;
 use std::marker::PhantomData;
@@ -15,17 +17,29 @@ use crate::run_context::{RunContext, SetupContext};
 /// oldest are dropped, with a warning.
 pub const MAX_UNREAD_EVENTS: usize = 1 << 20;
 
-/// Any type that can be cloned and shared is an event; it needs no registering.
+/// Any type that can be cloned and shared is an event; it needs no registering. To be in save
+/// games, it must derive `Component` or be made [`saveable`](crate::save::saveable).
 pub trait Event: Clone + Send + Sync + 'static {}
 
 impl<T: Clone + Send + Sync + 'static> Event for T {}
 
-/// The number of the next event that a reader gets. Readers share the queue, so it is atomic.
-struct Cursor(AtomicU64);
+struct Cursor {
+    /// The number of the next event that a reader gets. Readers share the queue, so it is atomic.
+    next: AtomicU64,
+    /// Its name, for as long as its system lives.
+    reader: Weak<str>,
+}
+
+impl Cursor {
+    fn new(next: u64, reader: &Weak<str>) -> Self {
+        let (next, reader) = (next.into(), reader.clone());
+        Self { next, reader }
+    }
+}
 
 impl Clone for Cursor {
     fn clone(&self) -> Self {
-        Self(self.0.load(Relaxed).into())
+        Self::new(self.next.load(Relaxed), &self.reader)
     }
 }
 
@@ -57,16 +71,13 @@ impl<T> Queue<T> {
     }
 
     /// Takes in new readers, and drops what all have read.
-    fn compact(&mut self, readers: &[Weak<()>]) {
+    fn compact(&mut self, readers: &[Weak<str>]) {
         let end = self.end();
+        let new = readers.iter().skip(self.cursors.len());
         self.cursors
-            .resize_with(readers.len(), || Cursor(end.into()));
-        let living = self
-            .cursors
-            .iter()
-            .zip(readers)
-            .filter(|(_, reader)| reader.strong_count() > 0);
-        let slowest = living.map(|(cursor, _)| cursor.0.load(Relaxed)).min();
+            .extend(new.map(|reader| Cursor::new(end, reader)));
+        let living = (self.cursors.iter()).filter(|cursor| cursor.reader.strong_count() > 0);
+        let slowest = living.map(|cursor| cursor.next.load(Relaxed)).min();
         let read = slowest.unwrap_or(end).saturating_sub(self.first);
         self.events.drain(..read as usize);
         self.first += read;
@@ -102,7 +113,7 @@ impl<T: Event> Default for Events<T> {
 /// Who reads each queue. Systems are not rewound, so neither is this.
 #[derive(Component)]
 #[component(transient, path = "safi::Readers")]
-pub struct Readers<T: Event>([Vec<Weak<()>>; 2], PhantomData<T>);
+pub struct Readers<T: Event>([Vec<Weak<str>>; 2], PhantomData<T>);
 
 impl<T: Event> Default for Readers<T> {
     fn default() -> Self {
@@ -123,7 +134,7 @@ pub struct EventWriter<'w, T: Event> {
 }
 
 impl<'w, T: Event> EventWriter<'w, T> {
-    fn new(events: &'w mut Events<T>, readers: &[Vec<Weak<()>>; 2], playing: bool) -> Self {
+    fn new(events: &'w mut Events<T>, readers: &[Vec<Weak<str>>; 2], playing: bool) -> Self {
         for (queue, readers) in events.0.iter_mut().zip(readers) {
             queue.compact(readers);
         }
@@ -192,9 +203,9 @@ impl<'w, T: Event> EventReader<'w, T> {
     pub fn read(&mut self) -> impl Iterator<Item = &'w T> + use<'w, T> {
         let (queue, cursor) = (self.queue, self.cursor);
         std::iter::from_fn(move || {
-            let next = cursor?.0.load(Relaxed).max(queue.first);
+            let next = cursor?.next.load(Relaxed).max(queue.first);
             let event = queue.events.get((next - queue.first) as usize)?;
-            cursor?.0.store(next + 1, Relaxed);
+            cursor?.next.store(next + 1, Relaxed);
             Some(event)
         })
     }
@@ -203,7 +214,7 @@ impl<'w, T: Event> EventReader<'w, T> {
     pub fn clear(&mut self) -> bool {
         let end = self.queue.end();
         self.cursor
-            .is_some_and(|cursor| cursor.0.swap(end, Relaxed) < end)
+            .is_some_and(|cursor| cursor.next.swap(end, Relaxed) < end)
     }
 }
 
@@ -212,7 +223,7 @@ pub struct ReaderSlot {
     gated: bool,
     index: usize,
     /// Once the system is dropped, events no longer wait for it.
-    _alive: Arc<()>,
+    _name: Arc<str>,
 }
 
 impl<T: Event> SystemParam for EventReader<'_, T> {
@@ -226,13 +237,21 @@ impl<T: Event> SystemParam for EventReader<'_, T> {
                 "startup systems and hooks cannot read events, which would pile up for them";
             return Err(ecs::Error::Failed(cause.into()));
         };
-        let (gated, alive) = (pipeline.is_gated(), Arc::new(()));
+        let (gated, mut name) = (pipeline.is_gated(), world.system_being_added().to_owned());
         let readers = &mut prepare::<T>(world).0[usize::from(gated)];
-        readers.push(Arc::downgrade(&alive));
+        // A system and its run condition may both read.
+        while readers
+            .iter()
+            .any(|other| other.upgrade().as_deref() == Some(&name))
+        {
+            name.push('\'');
+        }
+        let name = Arc::from(name);
+        readers.push(Arc::downgrade(&name));
         Ok(ReaderSlot {
             gated,
             index: readers.len() - 1,
-            _alive: alive,
+            _name: name,
         })
     }
 

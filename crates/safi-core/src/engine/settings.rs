@@ -1,0 +1,45 @@
+//! Singletons that belong to the player, and not to one run of the game.
+
+use std::rc::Rc;
+
+use safi_ecs::{Component, World};
+
+use super::Engine;
+
+type PutBack = Box<dyn FnOnce(&mut World)>;
+
+pub(super) struct Setting {
+    name: String,
+    hold: Rc<dyn Fn(&World) -> Option<PutBack>>,
+}
+
+impl Engine {
+    /// Makes a singleton the player's: Stop and [`Edit::Load`](crate::Edit::Load) leave it as it
+    /// is, and checksums and replays pass over it. It still rewinds. `carry` copies the player's
+    /// part of the first value into the second.
+    pub fn mark_as_setting<T: Component + Clone>(&mut self, carry: fn(&T, &mut T)) {
+        let name = self.world.register::<T>().name().to_owned();
+        let hold = move |world: &World| -> Option<PutBack> {
+            let held = world.singleton::<T>()?.clone();
+            Some(Box::new(move |world| match world.singleton_mut::<T>() {
+                Some(now) => carry(&held, now),
+                None => world.set_singleton(held),
+            }))
+        };
+        self.settings.retain(|known| known.name != name);
+        let hold = Rc::new(hold);
+        self.settings.push(Setting { name, hold });
+    }
+
+    /// The names of the singletons that are [settings](Self::mark_as_setting).
+    pub fn setting_names(&self) -> impl Iterator<Item = &str> {
+        self.settings.iter().map(|setting| setting.name.as_str())
+    }
+
+    /// Gives what puts the settings back as they are now.
+    pub(super) fn hold_settings(&self) -> impl FnOnce(&mut World) + use<> {
+        let held = (self.settings.iter()).filter_map(|setting| (setting.hold)(&self.world));
+        let held: Vec<_> = held.collect();
+        |world| held.into_iter().for_each(|put_back| put_back(world))
+    }
+}

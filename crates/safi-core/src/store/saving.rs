@@ -1,0 +1,145 @@
+//! The simulation's assets in a save game, which holds their paths and not their contents.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+use std::task::Poll;
+
+use safi_ecs::BoxError;
+use safi_ecs::save::{SaveAs, SaveReader, SaveWriter};
+use safi_store::{Asset, AssetPath, AssetRoot, AssetStore, LoadError, LoadErrorKind, driver};
+use serde::{Deserialize, Serialize};
+
+use super::loaded::{Held, LoadedAssets};
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedAsset {
+    path: AssetPath,
+    state: State,
+    pinned: bool,
+    used: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+enum State {
+    Pending,
+    Failed,
+    /// With the hash of its files.
+    Loaded(u64),
+    Inserted,
+}
+
+/// The assets of one type that a save has brought.
+struct Brought<T>(BTreeMap<AssetPath, Arc<T>>);
+
+impl<T> Default for Brought<T> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+#[derive(Default)]
+struct ChangedFiles(HashSet<AssetPath>);
+
+/// For a [`SaveAs`] type that holds an asset: the one at `path`, the same that
+/// [`Loaded`](super::Loaded) will have, and whether its files have changed since the save was made.
+pub fn saved_asset<T: Asset>(
+    reader: &mut SaveReader,
+    path: &AssetPath,
+) -> Result<(Arc<T>, bool), LoadError> {
+    let asset = match reader.shared::<Brought<T>>().0.get(path) {
+        Some(brought) => brought.clone(),
+        None => driver::load::<T>(&AssetStore::of(reader.world()), path)?.0,
+    };
+    Ok((asset, reader.shared::<ChangedFiles>().0.contains(path)))
+}
+
+impl<T: Asset> SaveAs for LoadedAssets<T> {
+    type Data = Vec<SavedAsset>;
+    const ORDER: u8 = 0;
+
+    fn save(&self, _: &mut SaveWriter) -> Result<Self::Data, BoxError> {
+        let describe = |(path, held): (&AssetPath, &Held<T>)| SavedAsset {
+            path: path.clone(),
+            state: match held.asset {
+                _ if held.inserted => State::Inserted,
+                Poll::Pending => State::Pending,
+                Poll::Ready(Ok(_)) => State::Loaded(held.hash),
+                Poll::Ready(Err(_)) => State::Failed,
+            },
+            pinned: held.pinned,
+            used: held.used,
+        };
+        Ok(self.held.iter().map(describe).collect())
+    }
+
+    fn load(saved: Self::Data, reader: &mut SaveReader) -> Result<Self, BoxError> {
+        let store = AssetStore::of(reader.world());
+        // All are started before any is waited for, so that they load side by side.
+        for one in saved
+            .iter()
+            .filter(|one| !matches!(one.state, State::Inserted))
+        {
+            let _ = store.request::<T>(&one.path);
+        }
+        let mut all = BTreeMap::new();
+        for SavedAsset {
+            path,
+            state,
+            pinned,
+            used,
+        } in saved
+        {
+            let held = match state {
+                State::Pending => Held::new(Poll::Pending),
+                State::Failed => Held::new(Poll::Ready(Err(failed_then::<T>(&store, &path)))),
+                State::Loaded(hash) => {
+                    let found = driver::load_version::<T>(&store, &path, hash);
+                    match &found {
+                        Ok((_, now)) if *now == hash => {}
+                        Ok(_) => _ = reader.shared::<ChangedFiles>().0.insert(path.clone()),
+                        Err(error) => reader.report_dropped(format!("an asset: {error}")),
+                    }
+                    Held::new(Poll::Ready(found))
+                }
+                State::Inserted => {
+                    let now = reader
+                        .world()
+                        .singleton::<Self>()
+                        .and_then(|now| now.held.get(&path));
+                    let Some(now) = now.filter(|now| now.inserted).cloned() else {
+                        reader.report_dropped(format!(
+                            "the asset {path:?}, which code had made and has not made again"
+                        ));
+                        continue;
+                    };
+                    now
+                }
+            };
+            if let Poll::Ready(Ok(asset)) = &held.asset {
+                reader
+                    .shared::<Brought<T>>()
+                    .0
+                    .insert(path.clone(), asset.clone());
+            }
+            all.insert(
+                path,
+                Held {
+                    pinned,
+                    used,
+                    ..held
+                },
+            );
+        }
+        Ok(Self::holding(all, AssetRoot::of(reader.world()).to_owned()))
+    }
+
+    fn is_blank(&self) -> bool {
+        self.held.is_empty()
+    }
+}
+
+fn failed_then<T: Asset>(store: &AssetStore, path: &AssetPath) -> LoadError {
+    let cause = "it had not loaded when the game was saved";
+    let error = store.load::<T>(path).err();
+    error.unwrap_or_else(|| LoadError::new(path.as_str(), LoadErrorKind::Unreadable, cause))
+}

@@ -1,0 +1,22 @@
+//! The values of one type as bytes, with no knowledge of tables.
+
+mod context;
+mod data;
+pub(crate) mod fields;
+mod layout;
+mod rows;
+mod types;
+mod values;
+mod wire;
+
+pub use context::{SaveReader, SaveWriter};
+pub use data::SavedValues;
+pub(crate) use data::{ReaderData, Schema, StateKey};
+pub use fields::Probe;
+pub(crate) use layout::MakeLayout;
+pub use layout::{Field, Layout, SaveAs, Variant};
+pub(crate) use rows::whole;
+pub(crate) use types::Names;
+pub use types::{Derived, is_saveable, saveable};
+pub(crate) use values::{decode, encode};
+pub use wire::{RowsIn, RowsOut, in_field, no_variant};

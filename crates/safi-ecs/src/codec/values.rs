@@ -1,0 +1,101 @@
+//! Writing and reading many values of one type.
+
+use std::any::type_name;
+
+use super::context::{SaveReader, SaveWriter};
+use super::data::{SavedValues, Schema};
+use super::layout::Layout;
+use super::rows::Adapter;
+use super::types::layout_of;
+use super::wire::{RowsIn, RowsOut};
+use crate::error::contained;
+use crate::loading::while_loading;
+use crate::{BoxError, short_name};
+
+/// A list with no more than this many values in it may take no bytes at all.
+const MAX_EMPTY_VALUES: usize = 1 << 20;
+
+/// The most bytes that are set aside before their values have been read.
+const MAX_RESERVED: usize = 1 << 24;
+
+pub(crate) fn encode<'a, T: 'a>(
+    layout: &Layout<T>,
+    values: impl IntoIterator<Item = &'a T>,
+    writer: &mut SaveWriter,
+) -> Result<Vec<u8>, BoxError> {
+    let mut out = RowsOut {
+        bytes: Vec::new(),
+        verifies: true,
+    };
+    contained::<T, _>("Serialize", || {
+        values.into_iter().try_for_each(|value| {
+            let written = (layout.write)(value, &mut out, writer);
+            out.verifies = false;
+            written
+        })
+    })??;
+    Ok(out.bytes)
+}
+
+pub(crate) fn decode<T>(
+    layout: &Layout<T>,
+    saved: &Schema,
+    rows: &[u8],
+    count: usize,
+    reader: &mut SaveReader,
+) -> Result<Vec<T>, BoxError> {
+    let read = || {
+        let mut adapted = RowsOut::default();
+        let mut from = RowsIn::new(rows);
+        if *saved != layout.schema() {
+            let mut adapter = Adapter::new(layout, saved)?;
+            (0..count).try_for_each(|_| adapter.next_row(&mut from, &mut adapted))?;
+            for field in adapter.dropped {
+                let name = short_name(type_name::<T>());
+                reader.report_dropped(format!("the field `{field}` of `{name}`, which is gone"));
+            }
+            from = RowsIn::new(&adapted.bytes);
+        }
+        let mut values = Vec::with_capacity(
+            count
+                .min(rows.len())
+                .min(MAX_RESERVED / size_of::<T>().max(1)),
+        );
+        for _ in 0..count {
+            values.push((layout.read)(&mut from, reader)?);
+        }
+        match from.rest() {
+            [] => Ok(values),
+            _ => Err("it has more bytes than values".into()),
+        }
+    };
+    contained::<T, _>("Deserialize", || while_loading(read))?
+}
+
+impl SaveWriter {
+    /// Saves values of a type that has no bounds to say how, if it [is saveable](super::is_saveable).
+    pub fn values<'a, T: 'static>(
+        &mut self,
+        values: impl IntoIterator<Item = &'a T>,
+    ) -> Result<SavedValues, BoxError> {
+        let (layout, mut count) = (layout_of::<T>()?, 0);
+        let values = values.into_iter().inspect(|_| count += 1);
+        let rows = encode(&layout, values, self)?.into();
+        Ok(SavedValues {
+            schema: layout.schema(),
+            count,
+            rows,
+        })
+    }
+}
+
+impl SaveReader<'_> {
+    /// The reverse of [`SaveWriter::values`].
+    pub fn values<T: 'static>(&mut self, saved: &SavedValues) -> Result<Vec<T>, BoxError> {
+        if saved.count > saved.rows.len().max(MAX_EMPTY_VALUES) {
+            return Err("it has more values than bytes".into());
+        }
+        let layout = layout_of::<T>()?;
+        decode(&layout, &saved.schema, &saved.rows, saved.count, self)
+    }
+}

@@ -1,0 +1,175 @@
+//! Turning bytes into values, before anything in the world changes.
+
+use std::collections::HashMap;
+
+use super::data::{Kind, WorldData};
+use super::{OldSave, assemble};
+use crate::codec::{Derived, Names, RowsIn, SaveReader};
+use crate::local::LocalValue;
+use crate::reader::Memory;
+use crate::{BoxError, Error, Snapshot, World};
+
+type Then = Box<dyn FnOnce(&mut World)>;
+
+/// A save that has been read and found sound. [`World::load`] makes it the world.
+pub struct ReadSave {
+    pub(super) snapshot: crate::snapshot::Saved,
+    /// What the file knew nothing of, by registry index.
+    new_types: Vec<usize>,
+    then: Vec<Then>,
+    dropped: Vec<String>,
+}
+
+impl World {
+    /// Reads what [`Capture::to_bytes`](super::Capture::to_bytes) gave, in this process or another.
+    /// It changes nothing, but that it registers the components that the save names.
+    pub fn read_save(
+        &mut self,
+        bytes: &[u8],
+        migrate: impl FnOnce(&mut OldSave) -> Result<(), BoxError>,
+    ) -> Result<ReadSave, Error> {
+        let read = || {
+            if self.foreign {
+                return Err("C code shares this world, and its entities are not in saves".into());
+            }
+            let data: WorldData = RowsIn::new(bytes).take()?;
+            assemble::check_outline(&data)?;
+            let mut old = OldSave::new(data);
+            migrate(&mut old).map_err(|cause| format!("its migration failed: {cause}"))?;
+            self.read_data(old.data, old.then)
+        };
+        let caught = std::panic::catch_unwind(std::panic::AssertUnwindSafe(read));
+        let read = caught.unwrap_or_else(|panic| Err(Error::from_panic(panic).into()));
+        read.map_err(|cause: BoxError| Error::BadSave(cause.to_string()))
+    }
+
+    fn read_data(&mut self, data: WorldData, then: Vec<Then>) -> Result<ReadSave, BoxError> {
+        let indices = self.find_kinds(&data);
+        let mut reader = SaveReader::new(self);
+        let mut tables: Vec<Vec<_>> = data.tables.iter().map(|_| Vec::new()).collect();
+        let mut singletons = Vec::new();
+        let mut held = vec![0; reader.world.registry.types.len()];
+        for column in &data.columns {
+            let Kind { name, schema, .. } = &data.kinds[column.kind];
+            let known = indices[column.kind].map(|index| &reader.world.registry.types[index]);
+            let Some(known) = known.filter(|known| !known.transient) else {
+                reader.report_dropped(format!("`{name}`, which is no component of this game"));
+                continue;
+            };
+            if !known.is_saved() {
+                continue;
+            }
+            let (index, ops) = (known.index, known.ops);
+            let count = column.table.map_or(1, |table| data.tables[table].len());
+            held[index] += column.table.map_or(0, |_| count);
+            if held[index] > known.most_holders {
+                return Err(
+                    format!("more than {} entities have a `{name}`", known.most_holders).into(),
+                );
+            }
+            let values = ops.load(schema, &column.rows, count, &mut reader);
+            let values = values.map_err(|cause| format!("`{name}` does not fit: {cause}"))?;
+            match column.table {
+                Some(table) => tables[table].push((index, values)),
+                None => singletons.push((index, values)),
+            }
+        }
+        let locals = read_locals(&data, &mut reader);
+        let dropped = reader.dropped;
+        let mut snapshot = self.assemble(&data, tables, singletons)?;
+        snapshot.locals = locals;
+        let saved_readers: HashMap<_, _> = data.readers.into_iter().collect();
+        let memory =
+            |key| (saved_readers.get(key)).map(|saved| Memory::from_data(saved, snapshot.slots));
+        snapshot.readers = self
+            .readers
+            .keys
+            .iter()
+            .map(|key| memory(key).unwrap_or_default())
+            .collect();
+        let is_new = |index: &usize| !indices.contains(&Some(*index));
+        Ok(ReadSave {
+            snapshot,
+            new_types: (0..self.registry.types.len()).filter(is_new).collect(),
+            then,
+            dropped,
+        })
+    }
+
+    /// Whether this is the name of a component, even of one that the world has yet to meet.
+    pub fn can_name(&self, component: &str) -> bool {
+        let mut derived = inventory::iter::<Derived>.into_iter();
+        self.registry.named(component).is_ok() || derived.any(|one| (one.names)().name == component)
+    }
+
+    /// The registry index for each kind in the file. The best match for each is a type with its path,
+    /// then one that declares its name as a former one, and then the only one with its name.
+    fn find_kinds(&mut self, data: &WorldData) -> Vec<Option<usize>> {
+        let known = self.registry.types.iter().map(|known| Names {
+            name: known.sort_key.0.clone(),
+            path: known.sort_key.1.clone(),
+            former: known.former_names,
+        });
+        let known: Vec<_> = known.collect();
+        let derived = inventory::iter::<Derived>.into_iter();
+        let derived: Vec<_> = derived.map(|one| ((one.names)(), one)).collect();
+        let tests: [fn(&Names, &Kind) -> bool; 3] = [
+            |names, kind| names.path == kind.path && names.name == kind.name,
+            |names, kind| names.former.contains(&kind.name.as_str()),
+            // A game's type is never one of Safi's internal ones, whatever its name.
+            |names, kind| {
+                let is_internal = |path: &str| path.starts_with("safi::");
+                names.name == kind.name && is_internal(&names.path) == is_internal(&kind.path)
+            },
+        ];
+        let mut find = |kind: &Kind| {
+            tests.into_iter().find_map(|fits| {
+                let mut others = derived.iter().filter(|(names, _)| fits(names, kind));
+                let only = others.next().filter(|_| others.next().is_none());
+                let found = known.iter().position(|names| fits(names, kind));
+                found.or_else(|| (only?.1.register)(self))
+            })
+        };
+        data.kinds.iter().map(&mut find).collect()
+    }
+
+    /// Makes a save the world, and gives what was dropped from it, as phrases.
+    ///
+    /// An `unsaved` singleton stays as it is. One of a type that the saving program did not know is
+    /// as in `start`, or with no `start` stays too.
+    pub fn load(&mut self, save: ReadSave, start: Option<&Snapshot>) -> Result<Vec<String>, Error> {
+        let mut saved = save.snapshot;
+        saved.singletons.resize(self.registry.types.len(), None);
+        for (known, value) in self.registry.types.iter().zip(&mut saved.singletons) {
+            let is_new = save.new_types.contains(&known.index);
+            *value = match start {
+                _ if known.is_saved() && !is_new => continue,
+                Some(start) if known.is_saved() => (start.saved().singletons.get(known.index))
+                    .cloned()
+                    .flatten(),
+                _ => self.copy_singleton(known)?,
+            };
+        }
+        self.restore(&Snapshot::of(saved))?;
+        let then = || save.then.into_iter().for_each(|then| then(self));
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(then)).map_err(Error::from_panic)?;
+        Ok(save.dropped)
+    }
+}
+
+/// A `Local` that no longer fits starts afresh: no migration could name it.
+fn read_locals(data: &WorldData, reader: &mut SaveReader) -> Vec<Box<dyn LocalValue>> {
+    let keys = reader.world.locals.keys.clone();
+    let mut locals = reader.world.locals.defaults();
+    for (key, saved) in &data.locals {
+        let place = keys.iter().position(|known| known == key);
+        let loaded = match place {
+            Some(nth) => locals[nth].load(saved, reader),
+            None => Err("the system or the parameter is gone".into()),
+        };
+        if let Err(cause) = loaded {
+            reader.report_dropped(format!("the `{}` of `{}`: {cause}", key.param, key.system));
+        }
+    }
+    locals
+}
