@@ -1,4 +1,5 @@
-//! A HUD and a pause menu. What they do is input, so `--record` and `--replay` cover it.
+//! A HUD, and a pause menu with settings and save slots.
+//! What they do is input, so `--record` and `--replay` cover it.
 
 use safi::prelude::*;
 
@@ -40,6 +41,23 @@ fn pause_menu(hud: &Hud) {
         hud.set(settings);
         hud.set(window);
         hud.rebind_button(ui, "Add", "add");
+        if ui.button("Save").clicked() {
+            let cubes = hud.world().read::<&Shape>().len();
+            let is_first = hud
+                .saves()
+                .list()
+                .first()
+                .is_none_or(|newest| newest.name != "first");
+            hud.save_game(
+                if is_first { "first" } else { "second" },
+                &format!("Cubes: {cubes}"),
+            );
+        }
+        for slot in hud.saves().list() {
+            if hud.slot_button(ui, slot).clicked() {
+                hud.load_game(&slot.name);
+            }
+        }
         if ui.button("Quit").clicked() {
             hud.quit();
         }
@@ -73,7 +91,8 @@ fn main() -> safi::Result<()> {
     App::new()
         .title("Menu")
         .mode(Mode::Play)
-        .singleton(Settings {
+        .keep_settings()
+        .setting(Settings {
             turns_a_second: 0.2,
         })
         .bind("add", Key::Space)

@@ -197,6 +197,13 @@ impl App {
         self
     }
 
+    /// Has the singleton `T` keep its value through [changes of level](safi_scene::Levels), even if
+    /// their files store one.
+    pub fn carry_over<T: Component>(mut self) -> Self {
+        safi_scene::Levels::carry_over::<T>(self.engine.world_mut());
+        self
+    }
+
     /// Takes each frame's length from `clock`, which gives the time since any fixed moment and is
     /// read once a frame. Its times are used as they are, unsmoothed.
     pub fn clock<T: Into<Span>>(mut self, mut clock: impl FnMut() -> T + 'static) -> Self {

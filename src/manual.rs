@@ -66,6 +66,12 @@ struct Plugins;
 #[doc = include_str!("../docs/rendering.md")]
 struct Rendering;
 
+#[doc = include_str!("../docs/levels.md")]
+struct Levels;
+
+#[doc = include_str!("../docs/saves.md")]
+struct Saves;
+
 #[doc = include_str!("../docs/scenes.md")]
 struct Scenes;
 

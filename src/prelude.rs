@@ -26,7 +26,7 @@ pub use safi_physics::{
     Body, BodyKind, Character, Collider, Contact, Filter, Joint, JointKind, Motor, Physics,
     PhysicsSettings,
 };
-pub use safi_scene::{Prefab, Seek};
+pub use safi_scene::{CarryOver, LevelEvent, Levels, Overrides, Prefab, Seek};
 #[cfg(feature = "ui")]
 pub use safi_ui::{Hud, egui, egui::Align2};
 pub use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use safi_level::{NAME, Scene, SceneError, Source, cause_of, format_json};
+use safi_level::{NAME, OVERRIDES, Scene, SceneError, Source, cause_of, format_json};
 use serde_json::{Map, Value, json};
 
 use crate::Result;
@@ -36,11 +36,31 @@ pub fn merge_scenes(base: &Scene, ours: &Scene, theirs: &Scene) -> Result<Merged
     let mut merged = merged.unwrap_or_default();
     let mut entities = merged["entities"].as_object().cloned().unwrap_or_default();
     mend_parents(&mut entities, &mut conflicts);
-    let order = interleave(&our_tree["entities"], &their_tree["entities"]);
-    merged["entities"] = order
+    let [of_base, of_ours, of_theirs] =
+        [&base_tree, &our_tree, &their_tree].map(|tree| &tree["entities"]);
+    let order = match (
+        is_reordered(of_base, of_ours),
+        is_reordered(of_base, of_theirs),
+    ) {
+        (false, true) => interleave(of_theirs, of_ours),
+        (ours, theirs) => {
+            let differs = ours && theirs && is_reordered(of_ours, of_theirs);
+            conflicts.extend(differs.then(|| "/entities: kept our order, not theirs".to_owned()));
+            interleave(of_ours, of_theirs)
+        }
+    };
+    // Whichever side has singletons or overrides needs its version.
+    let versions =
+        [&our_tree, &their_tree].map(|tree| tree["version"].as_f64().unwrap_or(1.0) as u64);
+    merged["version"] = versions[0].max(versions[1]).into();
+    let entities = order
         .into_iter()
         .filter_map(|id| entities.swap_remove(id))
         .collect();
+    if let Some(top) = merged.as_object_mut() {
+        top.shift_remove("entities");
+        top.insert("entities".to_owned(), entities);
+    }
     Ok(Merged {
         text: format_json(&merged),
         conflicts,
@@ -139,7 +159,11 @@ fn merge(
 
 /// Two objects of one key each, within a component, are most likely an enum's variants.
 fn are_variants(ours: &Map<String, Value>, theirs: &Map<String, Value>, at: &str) -> bool {
-    at.contains("/components/")
+    // An override's keys are parts, components and pointers.
+    (at.contains("/components/") || at.starts_with("/singletons/"))
+        && at
+            .split_once(OVERRIDES)
+            .is_none_or(|(_, within)| within.contains("//"))
         && ours.len() == 1
         && theirs.len() == 1
         && ours.keys().ne(theirs.keys())
@@ -166,6 +190,24 @@ fn mend_parents(entities: &mut Map<String, Value>, conflicts: &mut Vec<String>) 
             here = parent;
         }
     }
+}
+
+/// Whether two siblings that both have are in another order.
+fn is_reordered(before: &Value, after: &Value) -> bool {
+    let siblings = |side: &Value, other: &Value| {
+        let all = side.as_object().into_iter().flatten();
+        let shared = all.filter(|(id, one)| {
+            other
+                .get(id)
+                .is_some_and(|same| same["parent"] == one["parent"])
+        });
+        let mut shared: Vec<_> = shared
+            .map(|(id, one)| (one["parent"].to_string(), id.clone()))
+            .collect();
+        shared.sort_by(|a, b| a.0.cmp(&b.0));
+        shared
+    };
+    siblings(before, after) != siblings(after, before)
 }
 
 /// Our order, with each entity that only they have after the one that it follows in their file.

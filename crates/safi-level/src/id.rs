@@ -1,6 +1,6 @@
 //! The names by which files and the undo history know entities.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -83,7 +83,11 @@ pub(crate) fn in_file_order(world: &World, entities: Vec<Entity>) -> Vec<Entity>
         let Identity { id, rank } = Identity::of(world, entity);
         places[entity.index()] = Some((rank, id, 0));
     }
-    for &parent in &entities {
+    // A prefab's part is not among them, but children that were added to it are.
+    let parents = entities
+        .iter()
+        .filter_map(|&entity| world.hierarchy().parent(entity));
+    for parent in parents.collect::<HashSet<_>>() {
         let mut elder: Option<(u64, EntityId, usize)> = None;
         for child in world.hierarchy().children(parent) {
             if let Some(Some(place)) = places.get_mut(child.index()) {
@@ -136,8 +140,34 @@ impl EntityId {
         Identity::of(world, entity).id
     }
 
-    /// The entity that has this id.
+    /// As [`of`](Self::of), but for a prefab's part it is the instance's id, a slash, and the part's
+    /// key. That one still holds when the parts have been made anew.
+    pub fn lasting(world: &World, entity: Entity) -> Self {
+        match crate::prefab::locate(world, entity) {
+            Some((instance, part)) => format!("{}/{part}", Self::of(world, instance))
+                .as_str()
+                .into(),
+            None => Self::of(world, entity),
+        }
+    }
+
+    /// The entity that has this id, in either form.
     pub fn find(&self, world: &World) -> Option<Entity> {
+        self.find_own(world).or_else(|| {
+            let Form::Text(text) = &self.0 else {
+                return None;
+            };
+            text.match_indices('/').find_map(|(at, _)| {
+                crate::prefab::find(
+                    world,
+                    Self::from(&text[..at]).find_own(world)?,
+                    &text[at + 1..],
+                )
+            })
+        })
+    }
+
+    fn find_own(&self, world: &World) -> Option<Entity> {
         let is_it = |entity: &Entity| world.contains(*entity) && Self::of(world, *entity) == *self;
         if let Form::Number(number) = self.0
             && let entity = Entity::from_bits((number ^ salt(world)).wrapping_mul(GATHER))

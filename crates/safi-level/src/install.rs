@@ -8,13 +8,14 @@ use safi_core::{Engine, Generated, IntoSystems, Name, Phase, Transform};
 
 use crate::file::SceneLoader;
 use crate::id::{self, Identity};
-use crate::{Prefab, Scene, prefab};
+use crate::{Prefab, Scene, levels, prefab};
 
-/// Lets an engine fill in prefabs, and keep what startup spawns out of the open scene.
+/// Lets an engine fill in prefabs and change level, and keep what startup spawns out of the open scene.
 pub fn install(engine: &mut Engine) -> safi_core::Result<()> {
     engine.add_asset_loader(SceneLoader)?;
     engine.on_asset_loaded::<Scene>(prefab::on_loaded);
     prepare(engine.world_mut());
+    safi_core::save::saveable::<levels::LevelEvent>();
     engine.add_system(
         Phase::Startup,
         list_entities
@@ -29,7 +30,11 @@ pub fn install(engine: &mut Engine) -> safi_core::Result<()> {
             .in_set(safi_core::ESSENTIAL)
             .last(),
     )?;
-    let prefabs = || prefab::update_instances.named("prefabs");
+    let update = |world: &mut World| {
+        levels::update(world);
+        prefab::update_instances(world);
+    };
+    let prefabs = || update.named("prefabs");
     engine.add_system(Phase::PostLoad, prefabs())?;
     // Waiting for the next frame would make a fixed step's spawn depend on the frame rate.
     engine.add_system(Phase::FixedUpdate, prefabs().last())?;
@@ -41,6 +46,9 @@ pub(crate) fn prepare(world: &mut World) {
     world.register::<Name>();
     world.register::<Transform>();
     world.register::<Prefab>();
+    world.register::<prefab::Overrides>();
+    world.register::<prefab::AddedTo>();
+    world.register::<levels::CarryOver>();
     id::install(world);
     // This fails only if another type has taken the name, which opening a scene then reports.
     let _ = world.init_singleton::<AssetStore>().add_loader(SceneLoader);

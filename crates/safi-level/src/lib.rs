@@ -7,9 +7,11 @@ mod error;
 mod file;
 mod id;
 mod install;
+mod levels;
 mod links;
 mod prefab;
 mod record;
+mod singletons;
 mod tree;
 
 pub use error::{SceneError, cause_of};
@@ -20,7 +22,12 @@ pub use file::{
 };
 pub use id::{EntityId, Identity, describe, id_from_seed};
 pub use install::install;
+pub use levels::{CarryOver, LevelEvent, Levels, home_of, id_prefix, open_level};
 pub use links::{Linker, Relabel, referrers};
-pub use prefab::{Prefab, refuse_cycles};
+pub use prefab::{
+    AddedTo, OVERRIDES, Overrides, Prefab, locate as locate_part, note_parent, refuse_cycles,
+    update_instances,
+};
 pub use record::{EntityRecord, NAME, is_saved, spawn_authored};
+pub use singletons::{store_singleton, stores_singleton};
 pub use tree::{authored_id, living_id, pose_below, saved_trees, topmost};

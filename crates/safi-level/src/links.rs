@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use safi_core::ecs::{ComponentType, Entity, EntityNames, Error, World, with_entity_names};
+use safi_core::ecs::{ComponentType, Entity, EntityNames, Error, Owner, World, with_entity_names};
 
 use crate::EntityId;
 
@@ -63,9 +63,15 @@ impl Linker {
         self.0.ids.borrow_mut().insert(entity, None);
     }
 
-    /// An entity's component as JSON.
-    pub fn get(&self, world: &World, entity: Entity, component: &str) -> Result<String, Error> {
-        self.write(world, || world.get_json(entity, component))
+    /// A component as JSON.
+    pub fn get(
+        &self,
+        world: &World,
+        owner: impl Into<Owner>,
+        component: &str,
+    ) -> Result<String, Error> {
+        let owner = owner.into();
+        self.write(world, || world.get_json(owner, component))
     }
 
     /// Checks a value whose links are handles, and gives it with ids.
@@ -108,13 +114,14 @@ impl Linker {
     pub fn set(
         &self,
         world: &mut World,
-        entity: Entity,
+        owner: impl Into<Owner>,
         component: &str,
         json: &str,
     ) -> Result<(), Error> {
+        let owner = owner.into();
         let convert = |world: &mut World| {
             with_entity_names(self.0.clone(), || {
-                world.set_checked_json(entity, component, json)
+                world.set_checked_json(owner, component, json)
             })
         };
         let result = convert(world);

@@ -11,6 +11,7 @@ use crate::EntityId;
 use crate::error::Result;
 use crate::id::Identity;
 use crate::links::Linker;
+use crate::prefab;
 
 /// The component that files hold as an entity's `"name"`.
 pub const NAME: &str = "Name";
@@ -79,7 +80,7 @@ impl EntityRecord {
 
     /// Copies an entity out of the world.
     pub fn capture(world: &World, linker: &Linker, entity: Entity) -> Result<Self> {
-        let parent = world.hierarchy().parent(entity);
+        let parent = prefab::parent_in_file(world, entity);
         let parent = parent.map(|parent| EntityId::of(world, parent));
         let mut record = Self::new(Identity::of(world, entity), parent);
         record.handle = Some(entity);
@@ -115,12 +116,13 @@ impl EntityRecord {
         found.map(|(_, json)| json.as_str())
     }
 
+    pub(crate) fn name(&self) -> Option<String> {
+        serde_json::from_str(self.component(NAME)?).ok()
+    }
+
     /// Its name, or else its id, for messages.
     pub fn describe(&self) -> String {
-        let name = self
-            .component(NAME)
-            .and_then(|json| serde_json::from_str(json).ok());
-        name.unwrap_or_else(|| self.id.to_string())
+        self.name().unwrap_or_else(|| self.id.to_string())
     }
 }
 
@@ -159,11 +161,11 @@ pub(crate) fn depths(parents: &[Option<usize>]) -> Result<Vec<usize>, BadTree> {
 
 /// What spawned records become.
 #[derive(Clone, Copy)]
-pub(crate) enum Role {
+pub(crate) enum Role<'a> {
     /// Part of the scene, with their ids. A parent that no longer exists leaves a root.
     Authored,
-    /// The contents of this prefab instance.
-    Inside(Entity),
+    /// The contents of this prefab instance, with the handle that each is to have if it is free.
+    Inside(Entity, &'a dyn Fn(usize) -> Option<Entity>),
 }
 
 /// Spawns all the records, or none. The entities are in the records' order.
@@ -172,11 +174,16 @@ pub(crate) fn spawn(
     records: &[EntityRecord],
     role: Role,
 ) -> Result<Vec<Entity>> {
-    let entities: Vec<Entity> = records
-        .iter()
-        .rev()
-        .map(|record| revive(world, record))
-        .collect();
+    let wanted = |nth: usize| match role {
+        Role::Authored => records[nth].handle,
+        Role::Inside(_, handle) => handle(nth),
+    };
+    let revive = |nth| {
+        wanted(nth)
+            .filter(|&handle| world.revive(handle))
+            .unwrap_or(Entity::NONE)
+    };
+    let entities: Vec<Entity> = (0..records.len()).rev().map(revive).collect();
     let entities: Vec<Entity> = (entities.into_iter().rev().zip(records))
         .map(|(revived, record)| {
             let identity = || Identity {
@@ -184,7 +191,8 @@ pub(crate) fn spawn(
                 rank: record.rank,
             };
             match role {
-                Role::Inside(_) => world.spawn(Generated),
+                Role::Inside(..) if world.insert(revived, Generated).is_ok() => revived,
+                Role::Inside(..) => world.spawn(Generated),
                 Role::Authored if world.insert(revived, identity()).is_ok() => revived,
                 Role::Authored => world.spawn(identity()),
             }
@@ -204,13 +212,15 @@ pub fn spawn_authored(world: &mut World, records: &[EntityRecord]) -> Result<()>
     let entities = spawn(world, records, Role::Authored)?;
     for (record, entity) in records.iter().zip(entities) {
         record.id.remember(world, entity);
+        match world.hierarchy().parent(entity) {
+            Some(parent) if world.has::<Generated>(parent) => prefab::note_parent(world, entity),
+            Some(parent) if world.has::<prefab::AddedTo>(entity) => {
+                prefab::place_added(world, parent)
+            }
+            _ => {}
+        }
     }
     Ok(())
-}
-
-fn revive(world: &mut World, record: &EntityRecord) -> Entity {
-    let revived = record.handle.filter(|&handle| world.revive(handle));
-    revived.unwrap_or(Entity::NONE)
 }
 
 fn fill(
@@ -229,7 +239,7 @@ fn fill(
         .map(|(record, parent)| match role {
             _ if parent.is_some() => None,
             Role::Authored => record.parent.as_ref()?.find(world),
-            Role::Inside(instance) => Some(instance),
+            Role::Inside(instance, _) => Some(instance),
         })
         .collect();
 

@@ -1,29 +1,42 @@
 //! Which parts of the hierarchy belong to the scene, and where they stand.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use safi_core::ecs::{Entity, Error, World};
+use safi_core::ecs::{Entity, Error, With, Without, World};
 use safi_core::glam::Affine3A;
 use safi_core::{Generated, Transform};
 
 use crate::error::Result;
+use crate::prefab::{AddedTo, parent_in_file};
 use crate::{EntityId, SceneError, describe};
 
-/// Whether the entity is made from something else, or is below one that is.
+/// Whether the entity is made from something else, or is below one that is and was not added to it.
 fn is_generated(world: &World, entity: Entity) -> bool {
-    let mut line = [entity]
-        .into_iter()
-        .chain(world.hierarchy().ancestors(entity));
+    let mut line = std::iter::successors(Some(entity), |&below| parent_in_file(world, below));
     line.any(|entity| world.has::<Generated>(entity))
 }
 
 /// `roots` and all that is saved below them, each parent before its children.
 pub fn saved_trees(world: &World, roots: impl IntoIterator<Item = Entity>) -> Vec<Entity> {
     let is_saved = |entity: &Entity| !world.has::<Generated>(*entity);
+    let mut added = HashMap::<_, Vec<_>>::new();
+    for child in world.read_filtered::<Entity, (With<AddedTo>, Without<Generated>)>() {
+        let instance = parent_in_file(world, child)
+            .filter(|&one| Some(one) != world.hierarchy().parent(child));
+        instance.inspect(|&instance| added.entry(instance).or_default().push(child));
+    }
     let mut found: Vec<Entity> = roots.into_iter().filter(is_saved).collect();
     let mut next = 0;
     while let Some(&parent) = found.get(next) {
         found.extend(world.hierarchy().children(parent).filter(is_saved));
+        if let Some(added) = added.get(&parent) {
+            found.extend(
+                world
+                    .hierarchy()
+                    .descendants(parent)
+                    .filter(|one| added.contains(one)),
+            );
+        }
         next += 1;
     }
     found
@@ -52,12 +65,12 @@ pub fn topmost(world: &World, entities: &[Entity]) -> Result<Vec<Entity>> {
     Ok(tops)
 }
 
-/// The entity's id, or an error if it no longer exists.
+/// The entity's [lasting](EntityId::lasting) id, or an error if it no longer exists.
 pub fn living_id(world: &World, entity: Entity) -> Result<EntityId> {
     if !world.contains(entity) {
         return Err(Error::NoEntity(entity).into());
     }
-    Ok(EntityId::of(world, entity))
+    Ok(EntityId::lasting(world, entity))
 }
 
 /// The entity's id, or an error if it no longer exists or is generated.

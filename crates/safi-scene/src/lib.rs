@@ -20,8 +20,9 @@ pub use safi_document::{
     merge_scenes,
 };
 pub use safi_level::{
-    EntityId, Prefab, SCENE_SCHEMA, Scene, SceneError, copy_entities, save_scene, scene_text,
-    state_json, write_atomically,
+    AddedTo, CarryOver, EntityId, LevelEvent, Levels, Overrides, Prefab, SCENE_SCHEMA, Scene,
+    SceneError, copy_entities, save_scene, scene_text, state_json, store_singleton,
+    stores_singleton, write_atomically,
 };
 pub use safi_timeline::{
     Difference, Divergence, InexactSeek, Nondeterminism, Recorder, RecordingError,

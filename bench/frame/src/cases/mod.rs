@@ -7,6 +7,7 @@ mod engines;
 mod history;
 mod iteration;
 mod physics;
+mod saves;
 mod scenes;
 mod spawning;
 mod still_world;
@@ -24,6 +25,7 @@ const FILES: &[&[Case]] = &[
     transforms::CASES,
     physics::CASES,
     scenes::CASES,
+    saves::CASES,
     history::CASES,
     still_world::CASES,
     costs::CASES,

@@ -1,5 +1,6 @@
 //! A small game in a large world that stands still, against the same game in a small one.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use safi::prelude::*;
@@ -11,6 +12,7 @@ pub const CASES: &[Case] = &[
     Case::new("still_world_spike", 4.0, spike),
     Case::new("still_world_seek", 3.0, seek),
     Case::new("rollback_8", 1.5, rollback),
+    Case::new("save_hitch", 4.0, hitch),
 ];
 
 const LARGE: usize = 200_000;
@@ -91,7 +93,7 @@ impl Game {
         let mut options = RunOptions::from_args(["still", "--headless", "--play"]).unwrap();
         options.record = Some(folder.path().join("still.rec"));
         let app = App::new().history(Some(safi::scene::Timeline::DEFAULT_BUDGET));
-        let app = app.singleton(Score::default());
+        let app = app.singleton(Score::default()).data_folder(folder.path());
         let app = app.add_system(Phase::Startup, move |world: &mut World| {
             populate(world, props)
         });
@@ -143,6 +145,36 @@ fn spike() -> Figures {
         safi: best[best.len() - 1],
         peer: best[best.len() / 2],
     }
+}
+
+/// The frame in which a system asks for a save, against those before it. The work of the saving
+/// thread is in neither: with no window, the next frame waits for it.
+fn hitch() -> Figures {
+    let quick_save = |input: Input, mut saves: Saves| {
+        if input.pressed(Key::F5) {
+            saves.save("quick");
+        }
+    };
+    let game = RefCell::new(Game::new(LARGE));
+    game.borrow_mut()
+        .runner
+        .engine_mut()
+        .add_system(Phase::Game, quick_save)
+        .unwrap();
+    let saving = || {
+        let game = &mut *game.borrow_mut();
+        game.runner.tap(Key::F5);
+        let seconds = game.time_frames(1);
+        game.time_frames(10);
+        let slots = game
+            .runner
+            .world()
+            .singleton::<safi::save::SaveSlots>()
+            .unwrap();
+        assert_eq!(slots.latest(), Some(&SaveEvent::Saved("quick".into())));
+        seconds
+    };
+    compare(21, saving, || game.borrow_mut().time_frames(120))
 }
 
 /// Stepping back from the present, over several keyframes.

@@ -1,6 +1,7 @@
 //! The edits by which loads and reloads enter the simulation.
 
 use std::any::TypeId;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::task::Poll;
 
@@ -103,6 +104,7 @@ pub(super) struct AssetType {
     name: &'static str,
     announce: fn(&World, &AssetStore, &str, &mut Vec<Edit>),
     receive: fn(&mut World, &AssetPath, Option<u64>) -> Result<(), LoadError>,
+    count_arrived: fn(&mut World, &BTreeSet<AssetPath>) -> usize,
     pub(super) wait_for_preloads: fn(&mut World),
     pub(super) keep_in_store: fn(&World, &AssetStore),
 }
@@ -114,6 +116,15 @@ impl AssetType {
             name,
             announce: announce::<T>,
             receive: receive::<T>,
+            count_arrived: |world, paths| {
+                // All are started before any is waited for, so that they load side by side.
+                let (store, mut loaded) = (AssetStore::of(world), Loaded::<T>::of(world));
+                paths.iter().for_each(|path| _ = store.request::<T>(path));
+                paths
+                    .iter()
+                    .filter(|path| loaded.poll(*path).is_ready())
+                    .count()
+            },
             wait_for_preloads: Loaded::<T>::wait_for_preloads,
             keep_in_store: |world, store| {
                 let assets = world.singleton::<LoadedAssets<T>>();
@@ -121,6 +132,14 @@ impl AssetType {
             },
         }
     }
+}
+
+/// [Polls](Loaded::poll) assets of the kind whose loader has this name, for a crate that does not
+/// know their type. Gives how many have arrived or failed: all, if there is no such loader.
+pub fn count_arrived(world: &mut World, kind: &str, paths: &BTreeSet<AssetPath>) -> usize {
+    let all = &world.init_singleton::<AssetTypes>().types;
+    let known = all.iter().find(|known| known.name == kind).copied();
+    known.map_or(paths.len(), |known| (known.count_arrived)(world, paths))
 }
 
 /// Moves loading into the background, and adds an edit for each asset that has finished loading or

@@ -9,7 +9,7 @@ mod install;
 mod loaded;
 mod saving;
 
-pub use arrival::{poll_loads, poll_reloads};
+pub use arrival::{count_arrived, poll_loads, poll_reloads};
 pub use loaded::Loaded;
 pub use safi_store::{
     Asset, AssetKind, AssetLoader, AssetStore, Disk, FileSource, LoadContext, LoadError,

@@ -211,7 +211,7 @@ impl Document {
             return Ok(());
         };
         let own = path.as_deref().unwrap_or(Path::new(UNTITLED));
-        let text = text_with(engine, own, &self.run.ops(|_| true))?;
+        let text = text_with(engine, own, &self.run.ops(None, |_| true))?;
         autosave.write(path.as_deref(), &text, state)
     }
 

@@ -119,8 +119,10 @@ impl Document {
     /// Whether closing would lose edits, those of a run included. Undoing back to what was saved
     /// makes it clean again.
     pub fn is_dirty(&self) -> bool {
-        self.file()
-            .is_some_and(|file| file.saved != Some(self.state()))
+        !self.unwritten.is_empty()
+            || self
+                .file()
+                .is_some_and(|file| file.saved != Some(self.state()))
     }
 
     /// Whether the file has comments, which saving would drop.
@@ -215,10 +217,13 @@ impl Document {
             return Err(SceneError::ChangedOnDisk(path));
         }
         let (changes, state) = match options.with_run_changes {
-            true => (self.run.ops(|_| true), self.state()),
+            true => (self.run.ops(None, |_| true), self.state()),
             false => (Vec::new(), self.history.authored_state()),
         };
         let text = text_with(engine, &path, &changes)?;
+        for level in self.run.levels(|_| options.with_run_changes) {
+            super::levels::write(engine, level, &self.run.ops(Some(level), |_| true))?;
+        }
         write_atomically(&path, &text)?;
         if self.has_comments() {
             warn_of_comments(&path);
@@ -233,7 +238,7 @@ impl Document {
             FileState::new(Some(source), Some(state)),
         );
         self.drop_needless_autosave();
-        Ok(())
+        self.write_unwritten_levels(engine)
     }
 
     pub(super) fn watch_file(&mut self, now: Instant) {

@@ -3,6 +3,8 @@
 mod autosave;
 mod changes;
 mod files;
+mod groups;
+mod levels;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -57,6 +59,10 @@ pub struct Document {
     /// The seeds of edits whose outcome has not been seen yet, queued and in a frame.
     queued: Vec<u64>,
     sent: Vec<u64>,
+    /// The kept changes to other levels, which the next update writes to their files.
+    for_levels: Vec<(AssetPath, Vec<Op>)>,
+    /// Those that it could not write.
+    unwritten: Vec<(AssetPath, Vec<Op>)>,
     drag: Option<u64>,
     created: Vec<Entity>,
     autosave: Option<Autosave>,
@@ -85,6 +91,7 @@ impl Document {
     /// autosaves when that is due. The simulation is left exactly as it was.
     pub fn update(&mut self, engine: &mut Engine, now: Instant) {
         self.follow(engine);
+        self.write_kept_levels(engine);
         self.watch_file(now);
         self.update_autosave(engine, now);
     }
@@ -216,10 +223,16 @@ impl Document {
     }
 
     /// Makes the chosen changes of the [`offer`](Self::offer) again, by their positions in it, as
-    /// one step of undo. The others are discarded.
+    /// one step of undo. The others are discarded. Those of [another level](RunChange::level) are
+    /// written to its file by the next [`update`](Self::update), and cannot be undone.
     pub fn keep(&mut self, chosen: impl FnMut(usize) -> bool) {
         let chosen: Vec<bool> = (0..self.offer().len()).map(chosen).collect();
-        if chosen.contains(&true) {
+        for level in self.run.levels(|nth| chosen[nth]) {
+            self.for_levels
+                .push((level.clone(), self.run.ops(Some(level), |nth| chosen[nth])));
+        }
+        let is_own = |(change, chosen): (&RunChange, &bool)| *chosen && change.level.is_none();
+        if self.offer().iter().zip(&chosen).any(is_own) {
             // If all of it has been saved already, the document stays clean.
             let state = if chosen.contains(&false) {
                 random()
@@ -227,7 +240,7 @@ impl Document {
                 self.state()
             };
             let settles = self.run.steps.iter().map(|step| step.id).collect();
-            let ops = self.run.ops(|nth| chosen[nth]);
+            let ops = self.run.ops(None, |nth| chosen[nth]);
             self.send(
                 Message::Keep {
                     state,

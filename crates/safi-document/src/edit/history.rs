@@ -1,14 +1,16 @@
 //! The undo history. It is a singleton, so whatever rewinds the world rewinds it too, and an undo
 //! is never applied to a world from before its edit.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use safi_core::AssetPath;
 use safi_core::ecs::{Component, World};
 use safi_level::{EntityId, JustOpened, SceneError, Source};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::op::{Op, Transaction, apply_leniently};
+use super::op::Op;
+use super::transaction::{Transaction, apply_leniently};
 use crate::Result;
 
 /// What one undo takes back.
@@ -25,6 +27,10 @@ pub(crate) struct Step {
     pub(crate) backward: Vec<Op>,
     /// The steps of a run that this one has dealt with.
     pub(crate) settles: Vec<u64>,
+    /// The entities that are not of the run's first level: each one's file, unless the game spawned it.
+    pub(crate) homes: HashMap<EntityId, Option<AssetPath>>,
+    /// What those were called.
+    pub(crate) names: HashMap<EntityId, String>,
 }
 
 #[derive(Component, Clone, Default)]
@@ -37,6 +43,8 @@ pub(crate) struct UndoHistory {
     pub(crate) done: Arc<Vec<Arc<Step>>>,
     pub(crate) undone: Arc<Vec<Arc<Step>>>,
     pub(crate) in_run: bool,
+    /// The file that was open when the run began.
+    pub(crate) first_level: AssetPath,
 }
 
 /// The history after the last edit in a run, for when a Stop follows in the same frame.
@@ -143,9 +151,28 @@ pub(super) fn in_part(verb: &str, label: &str, errors: Vec<SceneError>) -> Resul
 }
 
 impl Step {
+    /// The step with just the operations on one level's entities. `None` is the run's first level.
+    pub(crate) fn in_level(&self, level: Option<&AssetPath>) -> Self {
+        let is_in = |op: &&Op| match op.subjects().first().and_then(|id| self.homes.get(*id)) {
+            Some(home) => home.is_some() && home.as_ref() == level,
+            None => level.is_none(),
+        };
+        Self {
+            forward: self.forward.iter().filter(is_in).cloned().collect(),
+            backward: self.backward.iter().filter(is_in).cloned().collect(),
+            label: self.label.clone(),
+            settles: Vec::new(),
+            homes: HashMap::new(),
+            names: self.names.clone(),
+            ..*self
+        }
+    }
+
     /// Keeps only the oldest and newest value of each field, so a long drag stays small.
     fn absorb(&mut self, later: Self) {
         self.state = later.state;
+        self.homes.extend(later.homes);
+        self.names.extend(later.names);
         let mut all = self.forward.iter().chain(&later.forward);
         if all.all(|op| fields_of(op).is_some()) {
             let set_again: HashSet<_> = later.forward.iter().map(fields_of).collect();

@@ -7,18 +7,22 @@
 
 use safi_core::ecs::{BoxError, World};
 use safi_core::{AssetPath, Edit, Engine, IntoSystems, Phase};
-use safi_level::{Scene, close_scene, open_scene_in, refuse_cycles};
+use safi_level::{
+    EntityId, Scene, close_scene, describe, open_level, open_scene_in, refuse_cycles,
+};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::history::{self, LatestRun, Step, UndoHistory};
-use super::op::{Op, Transaction};
+use super::op::Op;
+use super::transaction::{Transaction, WithoutOverrides};
 use crate::{Result, SceneEdit};
 
 const KIND: &str = "safi/scene";
 /// Recordings store messages, so each starts with the version of its form and a space. This is the
-/// newest that this build reads, and the one that it writes.
-const VERSION: u32 = 1;
+/// newest that this build reads, and the one that it writes. The second has edits to singletons and
+/// to the order of children, and makes a change to a prefab's part an override.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Message {
@@ -52,10 +56,10 @@ pub(crate) enum Message {
 }
 
 impl Message {
-    fn parse(data: &str) -> Result<Self, BoxError> {
+    fn parse(data: &str) -> Result<(Self, u32), BoxError> {
         let (version, json) = data.split_once(' ').unwrap_or_default();
         match version.parse() {
-            Ok(1..=VERSION) => Ok(serde_json::from_str(json)?),
+            Ok(version @ 1..=VERSION) => Ok((serde_json::from_str(json)?, version)),
             Ok(0) | Err(_) => Err("it does not start with a version".into()),
             Ok(newer) => Err(format!(
                 "its version {newer} is from a newer Safi: this build reads up to version {VERSION}"
@@ -97,7 +101,10 @@ fn add_to(engine: &mut Engine) -> safi_core::Result<()> {
     engine.on_edit(
         KIND,
         |world: &mut World, data: &str| -> Result<(), BoxError> {
-            let result = handle(world, Message::parse(data)?);
+            let (message, version) = Message::parse(data)?;
+            world.set_singleton(WithoutOverrides(version == 1));
+            let result = handle(world, message);
+            world.set_singleton(WithoutOverrides(false));
             let history = UndoHistory::of(world);
             if history.in_run {
                 let latest = LatestRun(history.clone());
@@ -107,7 +114,11 @@ fn add_to(engine: &mut Engine) -> safi_core::Result<()> {
         },
     );
     // Stop takes this back with the rest of the run.
-    let enter_run = |world: &mut World| UndoHistory::of(world).in_run = true;
+    let enter_run = |world: &mut World| {
+        let first_level = open_level(world).cloned().unwrap_or_default();
+        let history = UndoHistory::of(world);
+        (history.in_run, history.first_level) = (true, first_level);
+    };
     engine.add_system(
         Phase::RunStart,
         enter_run
@@ -187,10 +198,24 @@ fn finish(transaction: Transaction<'_>, id: u64, state: u64, label: String, sett
         world,
         forward,
         backward,
+        mut homes,
         ..
     } = transaction;
     if !forward.is_empty() {
+        let open = open_level(world).cloned();
+        let history = UndoHistory::of(world);
+        // What the game spawned in the run's first level is dropped later, if Stop removes it.
+        homes.retain(|_, home| {
+            history.in_run
+                && *home
+                    .as_ref()
+                    .or(open.as_ref())
+                    .unwrap_or(&history.first_level)
+                    != history.first_level
+        });
+        let name = |id: &EntityId| Some((id.clone(), describe(world, id.find(world)?)));
         let step = Step {
+            names: homes.keys().filter_map(name).collect(),
             id,
             state,
             label,
@@ -198,6 +223,7 @@ fn finish(transaction: Transaction<'_>, id: u64, state: u64, label: String, sett
             forward,
             backward,
             settles,
+            homes,
         };
         UndoHistory::of(world).push(step);
     }

@@ -4,9 +4,11 @@ mod history;
 mod message;
 mod op;
 mod request;
+mod transaction;
 
 pub(crate) use history::{LatestRun, Step, UndoHistory};
 pub(crate) use message::Message;
 pub use message::{ScenePlugin, install};
-pub(crate) use op::{Op, apply_leniently};
+pub(crate) use op::{Op, owner_of, world_id};
 pub use request::SceneEdit;
+pub(crate) use transaction::apply_leniently;

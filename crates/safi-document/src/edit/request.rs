@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use safi_core::Name;
 use safi_core::ecs::json::swap_fields;
-use safi_core::ecs::{Entity, Error, World, with_entity_names};
+use safi_core::ecs::{Entity, Error, Owner, World, with_entity_names};
 use safi_level::{
-    EntityId, EntityRecord, Identity, Linker, NAME, Relabel, Scene, SceneError, authored_id,
-    id_from_seed, is_saved, living_id, reads_back, records_with_new_ids, saved_trees, topmost,
+    EntityId, EntityRecord, Identity, Linker, NAME, OVERRIDES, Overrides, Prefab, Relabel, Scene,
+    SceneError, authored_id, id_from_seed, is_saved, living_id, locate_part, reads_back,
+    records_with_new_ids, saved_trees, topmost,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::op::{Op, Transaction};
+use super::op::{Op, id_of};
+use super::transaction::Transaction;
 use crate::Result;
 
 /// A change to the scene that can be undone. Give it to [`Document::edit`](crate::Document::edit).
@@ -70,7 +72,8 @@ pub enum SceneEdit {
         /// Its components by name.
         components: Vec<(String, Value)>,
     },
-    /// Deletes entities and their descendants. Links to them become `null` until it is undone.
+    /// Deletes entities and their descendants. Links to them become `null` until it is undone. A
+    /// prefab's part is left out of its instance.
     Delete(Vec<Entity>),
     /// Copies entities and their descendants in place. Links among them lead to the copies.
     Duplicate(Vec<Entity>),
@@ -81,23 +84,63 @@ pub enum SceneEdit {
         /// The parent for its roots.
         parent: Option<Entity>,
     },
+    /// Changes a field of a singleton, which the scene stores from then on.
+    SetSingleton {
+        /// Its name.
+        component: String,
+        /// The field as a JSON pointer, or empty for the whole.
+        pointer: String,
+        /// The new value.
+        value: Value,
+    },
+    /// Moves a child among its siblings.
+    Reorder {
+        /// The child.
+        entity: Entity,
+        /// The sibling that is to follow it, or `None` to make it the last.
+        before: Option<Entity>,
+    },
+    /// Makes a prefab's part as the file has it again. For an instance, it does that to all its parts.
+    Revert(Entity),
 }
 
 impl Transaction<'_> {
     /// New ids come from `seed`.
     pub(super) fn request(&mut self, edit: SceneEdit, seed: u64) -> Result<()> {
         let world = &*self.world;
-        let parent_id =
-            |parent: Option<Entity>| parent.map(|parent| authored_id(world, parent)).transpose();
+        let parent_id = |parent: Option<Entity>| {
+            let id = |parent| match locate_part(world, parent) {
+                Some((instance, _)) => authored_id(world, instance).and(living_id(world, parent)),
+                None => authored_id(world, parent),
+            };
+            parent.map(id).transpose()
+        };
         match edit {
             SceneEdit::Set {
                 entity,
                 component,
                 pointer,
                 value,
-            } => self.set(entity, component, &pointer, value),
+            } => self.set(entity.into(), component, &pointer, value),
+            SceneEdit::SetSingleton {
+                component,
+                pointer,
+                value,
+            } => self.set(Owner::World, component, &pointer, value),
+            SceneEdit::Reorder { entity, before } => self.apply(Op::Move {
+                id: authored_id(world, entity)?,
+                before: before.map(|before| living_id(world, before)).transpose()?,
+            }),
+            SceneEdit::Revert(entity) => match locate_part(world, entity) {
+                Some((instance, _)) => self.change_overrides(instance, |world, all| {
+                    let is_it = |key: &&str| Prefab::part(world, instance, key) == Some(entity);
+                    let keys = all.parts().map(|(key, _)| key).filter(is_it);
+                    keys.fold(all.clone(), Overrides::reverted)
+                }),
+                None => self.change_overrides(entity, |_, _| Overrides::new()),
+            },
             SceneEdit::Rename { entity, name } => {
-                self.set(entity, NAME.to_owned(), "", name.into())
+                self.set(entity.into(), NAME.to_owned(), "", name.into())
             }
             SceneEdit::Add { entity, component } if has(world, entity, &component) => Ok(()),
             SceneEdit::Add { entity, component } => {
@@ -107,7 +150,7 @@ impl Transaction<'_> {
                 let no_default =
                     || SceneError::Refused(format!("`{component}` does not derive Default"));
                 let json = known.default_json().ok_or_else(no_default)?;
-                self.add_component(entity, component, &json)
+                self.add_component(entity.into(), component, &json)
             }
             SceneEdit::Remove { entity, component } if !has(world, entity, &component) => Ok(()),
             SceneEdit::Remove { entity, component } => {
@@ -148,6 +191,8 @@ impl Transaction<'_> {
                 self.add(vec![record])
             }
             SceneEdit::Delete(entities) => {
+                let entities = self.leave_out_parts(entities)?;
+                let world = &*self.world;
                 let ids: Vec<_> = topmost(world, &entities)?
                     .into_iter()
                     .map(|top| EntityId::of(world, top))
@@ -179,40 +224,91 @@ impl Transaction<'_> {
         }
     }
 
-    fn add_component(&mut self, entity: Entity, component: String, json: &str) -> Result<()> {
+    fn change_overrides(
+        &mut self,
+        instance: Entity,
+        change: impl FnOnce(&World, Overrides) -> Overrides,
+    ) -> Result<()> {
+        let id = authored_id(self.world, instance)?;
+        let old = self
+            .world
+            .get::<Overrides>(instance)
+            .cloned()
+            .unwrap_or_default();
+        match change(self.world, old.clone()) {
+            new if new == old => Ok(()),
+            new if new.is_empty() => self.apply(Op::Component {
+                id,
+                component: OVERRIDES.to_owned(),
+                json: None,
+            }),
+            new => {
+                let json = serde_json::to_string(&new)
+                    .map_err(|error| SceneError::Refused(error.to_string()))?;
+                self.add_component(instance.into(), OVERRIDES.to_owned(), &json)
+            }
+        }
+    }
+
+    /// Leaves out those that are parts of prefabs, and gives the others.
+    fn leave_out_parts(&mut self, mut entities: Vec<Entity>) -> Result<Vec<Entity>> {
+        let parts: Vec<_> = entities
+            .iter()
+            .filter_map(|&one| locate_part(self.world, one))
+            .collect();
+        entities.retain(|&one| locate_part(self.world, one).is_none());
+        for (instance, part) in parts {
+            let tree = self.world.hierarchy();
+            if !tree
+                .ancestors(instance)
+                .chain([instance])
+                .any(|above| entities.contains(&above))
+            {
+                self.change_overrides(instance, |_, all| all.without_part(&part))?;
+            }
+        }
+        Ok(entities)
+    }
+
+    fn add_component(&mut self, owner: Owner, component: String, json: &str) -> Result<()> {
+        self.require(owner)?;
         self.apply(Op::Component {
-            id: living_id(self.world, entity)?,
+            id: id_of(self.world, owner),
             json: Some(with_ids(self.world, &component, json)?),
             component,
         })
     }
 
-    fn set(
-        &mut self,
-        entity: Entity,
-        component: String,
-        pointer: &str,
-        value: Value,
-    ) -> Result<()> {
-        living_id(self.world, entity)?;
-        refuse_internal(self.world, &component)?;
-        if pointer.is_empty() && !has(self.world, entity, &component) {
-            return self.add_component(entity, component, &value.to_string());
+    fn require(&self, owner: Owner) -> Result<()> {
+        match owner {
+            Owner::Entity(entity) => living_id(self.world, entity).map(drop),
+            Owner::World => Ok(()),
         }
-        let before = self.value_of(entity, &component)?;
-        let whole = self.world.get_json(entity, &component)?;
+    }
+
+    fn set(&mut self, owner: Owner, component: String, pointer: &str, value: Value) -> Result<()> {
+        self.require(owner)?;
+        refuse_internal(self.world, &component)?;
+        if pointer.is_empty() && !has(self.world, owner, &component) {
+            return self.add_component(owner, component, &value.to_string());
+        }
+        let before = self.value_of(owner, &component)?;
+        let whole = self.world.get_json(owner, &component)?;
         let whole = swap_fields(&component, &whole, &mut [(pointer.to_owned(), value)])?;
         let json = with_ids(self.world, &component, &whole)?;
-        Linker::default().set(self.world, entity, &component, &json)?;
-        let op = self.note_change(entity, &component, &before, pointer)?;
+        if serde_json::from_str::<Value>(&json).is_ok_and(|after| after != before) {
+            self.store(owner, &component);
+        }
+        Linker::default().set(self.world, owner, &component, &json)?;
+        let op = self.note_change(owner, &component, &before, pointer)?;
         self.forward.extend(op);
         Ok(())
     }
 }
 
-fn has(world: &World, entity: Entity, component: &str) -> bool {
+fn has(world: &World, owner: impl Into<Owner>, component: &str) -> bool {
     world
-        .components_of(entity)
+        .components_of(owner)
         .iter()
         .any(|known| known.name() == component)
 }

@@ -1,6 +1,6 @@
 //! The entities in the order in which the hierarchy shows them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use safi_core::Name;
 use safi_core::ecs::{Entity, World};
@@ -19,7 +19,8 @@ pub(crate) struct Row {
 
 #[derive(Default)]
 pub(crate) struct Listing {
-    /// Each entity after its parent, or `None` for the top level, sorted by parent and name.
+    /// Each entity after its parent, or `None` for the top level, sorted by parent. Children are in
+    /// their own order, and the top level is by name.
     sorted: Vec<(Option<Entity>, Entity)>,
     /// The world's revision and size when the last sort began.
     revision: Option<u64>,
@@ -72,6 +73,13 @@ impl Listing {
         if let Some(sort) = self.sort.take_if(|sort| sort.waiting.is_empty()) {
             let done = sort.done.into_iter();
             self.sorted = done.map(|(parent, .., entity)| (parent, entity)).collect();
+            for siblings in self.sorted.chunk_by_mut(|a, b| a.0 == b.0) {
+                let Some(parent) = siblings[0].0.filter(|_| siblings.len() > 1) else {
+                    continue;
+                };
+                let places: HashMap<_, _> = world.hierarchy().children(parent).zip(0..).collect();
+                siblings.sort_by_cached_key(|(_, child)| places.get(child).copied());
+            }
             self.open.retain(|&entity| world.contains(entity));
             self.rows_are_stale = true;
         }

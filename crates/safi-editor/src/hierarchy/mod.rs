@@ -165,7 +165,11 @@ impl HierarchyPanel {
         if response.dragged() {
             widgets::carried(ui, icon, &name);
         } else if generated {
-            response.on_hover_text(format!("{name}\nMade by code or a prefab, and not saved"));
+            let origin = match safi_level::locate_part(cx.world(), entity) {
+                Some(_) => "Part of a prefab: changes to it are overrides",
+                None => "Made by code, and not saved",
+            };
+            response.on_hover_text(format!("{name}\n{origin}"));
         } else if cut {
             response.on_hover_text(name);
         }
@@ -209,7 +213,7 @@ impl HierarchyPanel {
         if response.secondary_clicked() && !cx.selection.contains(entity) {
             cx.selection.set([entity]);
         }
-        response.context_menu(|ui| entity_menu(ui, cx));
+        response.context_menu(|ui| entity_menu(ui, cx, entity));
         response.dnd_set_drag_payload(Dragged(entity));
         if drop_target(ui, cx, response, Some(entity)) {
             self.listing.set_open(entity, true);
@@ -234,7 +238,7 @@ impl HierarchyPanel {
     }
 }
 
-fn entity_menu(ui: &mut Ui, cx: &mut EditorContext) {
+fn entity_menu(ui: &mut Ui, cx: &mut EditorContext, entity: Entity) {
     ui.set_min_width(190.0);
     ui.menu_button("Create child", |ui| menus::create(ui, cx, true));
     ui.separator();
@@ -248,6 +252,31 @@ fn entity_menu(ui: &mut Ui, cx: &mut EditorContext) {
         Command::Delete,
     ] {
         command.menu_item(ui, cx);
+    }
+    let world = cx.world();
+    let siblings = (world.hierarchy().parent(entity))
+        .into_iter()
+        .flat_map(|up| world.hierarchy().children(up));
+    let siblings: Vec<_> = siblings
+        .filter(|&one| !world.has::<Generated>(one))
+        .collect();
+    let Some(nth) = siblings.iter().position(|&one| one == entity) else {
+        return;
+    };
+    ui.separator();
+    for (name, place) in [
+        ("Move up", nth.checked_sub(1)),
+        ("Move down", Some(nth + 2)),
+    ] {
+        let place = place.filter(|place| *place <= siblings.len());
+        if ui
+            .add_enabled(place.is_some(), egui::Button::new(name))
+            .clicked()
+        {
+            let before = place.and_then(|place| siblings.get(place).copied());
+            let label = cx.label("Reorder", &[entity]);
+            cx.edit(&label, [SceneEdit::Reorder { entity, before }]);
+        }
     }
 }
 

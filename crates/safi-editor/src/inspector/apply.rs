@@ -33,14 +33,7 @@ pub(super) fn apply(
         values.push((pointer, Box::new(move |_| value.clone())));
     }
     if entities.is_empty() {
-        for (pointer, value) in values {
-            cx.send(Edit::SetField {
-                owner: Owner::World,
-                component: component.to_owned(),
-                json: value(shown.pointer(&pointer).unwrap_or(&Value::Null)).to_string(),
-                pointer,
-            });
-        }
+        set_singleton(ui, cx, component, shown, values);
         return Ok(());
     }
     let mut edits = Vec::new();
@@ -66,6 +59,39 @@ pub(super) fn apply(
     let what = field.filter(|key| !key.is_empty()).unwrap_or(component);
     cx.drag(ui, &cx.label(&format!("Set {what} of"), entities), edits);
     Ok(())
+}
+
+/// A setting is the player's, so no scene stores it.
+fn set_singleton(
+    ui: &Ui,
+    cx: &mut EditorContext,
+    name: &str,
+    shown: &Value,
+    values: Vec<(String, Derive)>,
+) {
+    let (is_setting, mut edits) = (cx.engine.setting_names().any(|one| one == name), Vec::new());
+    for (pointer, value) in values {
+        let (component, value) = (
+            name.to_owned(),
+            value(shown.pointer(&pointer).unwrap_or(&Value::Null)),
+        );
+        match is_setting {
+            true => cx.send(Edit::SetField {
+                owner: Owner::World,
+                component,
+                json: value.to_string(),
+                pointer,
+            }),
+            false => edits.push(SceneEdit::SetSingleton {
+                component,
+                pointer,
+                value,
+            }),
+        }
+    }
+    if !edits.is_empty() {
+        cx.drag(ui, &format!("Set {name}"), edits);
+    }
 }
 
 fn complete(

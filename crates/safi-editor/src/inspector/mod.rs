@@ -7,6 +7,7 @@ pub(crate) mod custom;
 mod form;
 mod mixed;
 mod numbers;
+mod prefab;
 mod preview;
 mod references;
 mod signature;
@@ -16,8 +17,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use egui::{Button, Popup, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use safi_core::Name;
 use safi_core::ecs::{self, ComponentType, Entity, Field, Owner, World};
-use safi_core::{Generated, Name};
 use safi_document::SceneEdit;
 use safi_visual::ClipPreview;
 use serde_json::Value;
@@ -118,8 +119,9 @@ impl Panel for Inspector {
                 let title = egui::RichText::new("Singletons")
                     .small()
                     .color(theme::ACCENT);
-                (ui.label(title))
-                    .on_hover_text("The world's own components. Scenes do not store them.");
+                (ui.label(title)).on_hover_text(
+                    "The world's own components. The scene stores those that you change.",
+                );
             }
         }
         let components = shared_components(cx.world(), owner, &entities);
@@ -211,10 +213,13 @@ impl Inspector {
     }
 }
 
+/// The components that the heading stands for.
+const SHOWN_APART: [&str; 3] = ["Name", "safi.Overrides", "safi.AddedTo"];
+
 /// The names of the components to show, `Transform` first.
 fn shared_components(world: &World, owner: Owner, entities: &[Entity]) -> Vec<String> {
     let mut shown = world.components_of(owner);
-    shown.retain(|known| !known.is_internal() && known.name() != "Name");
+    shown.retain(|known| !known.is_internal() && !SHOWN_APART.contains(&known.name()));
     shown.retain(|known| owner != Owner::World || known.is_serializable());
     // An edit checks each entity, so looking at a few of a huge selection is enough here.
     for &entity in entities.iter().take(200) {
@@ -239,9 +244,7 @@ fn heading(ui: &mut Ui, cx: &mut EditorContext, entity: Entity, count: usize) {
         let label = cx.label("Rename", &[entity]);
         cx.edit(&label, [SceneEdit::Rename { entity, name }]);
     }
-    if cx.world().has::<Generated>(entity) {
-        ui.weak("Made by code or a prefab: changes to it are not saved.");
-    }
+    prefab::origin(ui, cx, entity);
 }
 
 /// A component's title bar. Says whether its fields show.
@@ -276,6 +279,13 @@ fn section(
     widgets::icon(ui, part(18.0, 38.0), icon, color);
     let title = part(41.0, rect.width() - 44.0);
     widgets::text(ui, title, name, theme::bold(), theme::STRONG);
+    if let Some(note) = prefab::note_on(cx.world(), owner, name) {
+        let (at, font) = (
+            rect.right_center() - vec2(46.0, 0.0),
+            egui::FontId::proportional(11.0),
+        );
+        (ui.painter()).text(at, egui::Align2::RIGHT_CENTER, note, font, theme::ACCENT);
+    }
     if let Owner::Entity(entity) = owner {
         if cx.document.is_changed_in_run(entity, Some(name)) {
             widgets::run_mark(ui, rect.right_center() - vec2(34.0, 0.0), bar.id);
@@ -324,7 +334,10 @@ fn add_component(ui: &mut Ui, cx: &mut EditorContext, entities: &[Entity], held:
         let mut offered: Vec<_> = (world.component_types())
             .filter(|known| known.is_serializable() && !known.is_internal())
             .filter(|known| !singletons.iter().any(|other| std::ptr::eq(*known, *other)))
-            .filter(|known| known.name() != "Name" && !held.iter().any(|name| name == known.name()))
+            .filter(|known| {
+                !SHOWN_APART.contains(&known.name())
+                    && !held.iter().any(|name| name == known.name())
+            })
             .filter(|known| widgets::matches(known.name(), needle))
             .collect();
         offered.sort_by_key(|known| known.name());

@@ -13,16 +13,18 @@ use super::parse::Entry;
 use crate::error::Result;
 use crate::id::{Identity, id_from_seed};
 use crate::links::Relabel;
-use crate::record::{EntityRecord, UnknownData, is_saved};
+use crate::record::{EntityRecord, Members, UnknownData, is_saved};
 use crate::{EntityId, Scene, SceneError};
 
 /// What becomes of the file's ids.
 #[derive(Clone, Copy)]
-pub(crate) enum Ids {
+pub(crate) enum Ids<'a> {
     /// They stay, and links that lead out of the file become `null`.
     Kept,
     /// They are replaced by ids made from this seed, and links that lead out of the file stay.
     Renewed(u64),
+    /// As `Kept`, with this in front.
+    Prefixed(&'a str),
 }
 
 /// How many of one kind of warning are spelled out.
@@ -33,6 +35,9 @@ type Problems = Vec<(usize, String)>;
 
 pub(crate) struct Checked {
     pub(crate) records: Vec<EntityRecord>,
+    pub(crate) singletons: Members,
+    /// The singletons that this build lacks.
+    pub(crate) unknown: Members,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -48,15 +53,19 @@ impl Scene {
     pub(crate) fn check(&self, world: &World, folder: &AssetPath, ids: Ids) -> Result<Checked> {
         let dangling = Rc::new(RefCell::new(BTreeSet::new()));
         let (scene, noted) = (self.clone(), dangling.clone());
+        let (seed, prefix) = match ids {
+            Ids::Kept => (None, String::new()),
+            Ids::Renewed(seed) => (Some(seed), String::new()),
+            Ids::Prefixed(prefix) => (None, prefix.to_owned()),
+        };
         let links = Relabel::new(move |name| {
-            let inside = scene.0.outline.positions.contains_key(&name.into());
-            match ids {
-                Ids::Renewed(seed) if inside => Some(id_from_seed(seed, name).to_string()),
-                Ids::Kept if !inside => {
+            match (seed, scene.0.outline.positions.contains_key(&name.into())) {
+                (Some(seed), true) => Some(id_from_seed(seed, name).to_string()),
+                (None, false) => {
                     noted.borrow_mut().insert(format!("{name:?}"));
                     None
                 }
-                _ => Some(name.to_owned()),
+                _ => Some(format!("{prefix}{name}")),
             }
         });
         let (folder, root) = (folder.clone(), AssetRoot::of(world).to_owned());
@@ -68,28 +77,32 @@ impl Scene {
             let id = |id: &EntityId| match ids {
                 Ids::Kept => id.clone(),
                 Ids::Renewed(seed) => id_from_seed(seed, id),
+                Ids::Prefixed(prefix) => format!("{prefix}{id}").as_str().into(),
             };
             let identity = match ids {
-                Ids::Kept => Identity::in_file(id(&entry.id), nth, entries.len()),
                 Ids::Renewed(_) => Identity::fresh(id(&entry.id)),
+                _ => Identity::in_file(id(&entry.id), nth, entries.len()),
             };
             let empty = EntityRecord::new(identity, entry.parent.as_ref().map(id));
             self.fill(world, entry, empty, &mut problems)
         };
-        let records = with_entity_names(links, || {
-            with_asset_paths(paths, || {
-                entries
-                    .iter()
-                    .enumerate()
-                    .map(record)
-                    .collect::<Result<Vec<_>>>()
-            })
-        })?;
+        let read_all = || -> Result<_> {
+            let records = entries
+                .iter()
+                .enumerate()
+                .map(record)
+                .collect::<Result<Vec<_>>>()?;
+            Ok((records, self.singletons(world)?))
+        };
+        let (records, [singletons, unknown]) =
+            with_entity_names(links, || with_asset_paths(paths, read_all))?;
+        let mut unknown_names = self.unknown_names(&records);
+        unknown_names.extend(unknown.iter().map(|(name, _)| name.clone()));
 
         let warnings = [
             (
                 "this build does not know these, and keeps them as they are",
-                self.unknown_names(&records),
+                unknown_names,
             ),
             (
                 "no entity has these ids, so links to them are now null",
@@ -101,8 +114,30 @@ impl Scene {
             .map(|(what, names)| format!("{}: {what}: {}", self.path().display(), list(&names)));
         Ok(Checked {
             records,
+            singletons,
+            unknown,
             warnings: warnings.chain(self.warn_of(problems)).collect(),
         })
+    }
+
+    /// Those that this build has, and the others. One with a field that it lacks is among both.
+    fn singletons(&self, world: &World) -> Result<[Members; 2]> {
+        let (mut fitted, mut unknown) = (Vec::new(), Vec::new());
+        for (name, place) in &self.0.outline.singletons {
+            let (text, mut extra) = (&self.0.text[place.clone()], Vec::new());
+            let known = world.component_type(name).filter(|known| is_saved(known));
+            if let Some(known) = known {
+                let checked = fit(known, text, &mut extra).map_err(|misfit| {
+                    let cause = format!("bad singleton `{name}`: {}", misfit.cause);
+                    self.parser().error(place.start, misfit.line, cause)
+                })?;
+                fitted.push((name.clone(), checked.json));
+            }
+            if known.is_none() || !extra.is_empty() {
+                unknown.push((name.clone(), text.to_owned()));
+            }
+        }
+        Ok([fitted, unknown])
     }
 
     fn warn_of(&self, problems: Problems) -> impl Iterator<Item = String> {

@@ -35,6 +35,14 @@ impl From<serde_json::Error> for Misfit {
     }
 }
 
+/// The JSON with the fields that it leaves out, or what is wrong with it.
+pub(crate) fn with_defaults(known: &ComponentType, text: &str) -> Result<String, String> {
+    let fitted = fit(known, text, &mut Vec::new());
+    fitted
+        .map(|checked| checked.json)
+        .map_err(|misfit| misfit.cause)
+}
+
 /// The component as its type writes it. Fields that the type does not have go to `unknown`.
 pub(super) fn fit(
     known: &ComponentType,

@@ -6,7 +6,7 @@ use safi_core::AssetPath;
 use safi_core::ecs::BoxError;
 use safi_core::store::{AssetLoader, LoadContext, LoadError};
 
-use crate::{Prefab, Scene, SceneError};
+use crate::{Scene, SceneError};
 
 pub(crate) struct SceneLoader;
 
@@ -21,18 +21,8 @@ impl AssetLoader for SceneLoader {
             Err(SceneError::Invalid { line, cause, .. }) => Err(file.error(cause).at_line(line))?,
             other => other?,
         };
-        let components = scene
-            .0
-            .outline
-            .entities
-            .iter()
-            .flat_map(|one| &one.components);
-        for (_, text) in components.filter(|(name, _)| name == "Prefab") {
-            if let Ok(Prefab { path }) = serde_json::from_str(&scene.text()[text.clone()])
-                && path.is_file()
-            {
-                file.depend_on::<Scene>(file.relative(path.as_str()));
-            }
+        for path in &scene.files_named()[0] {
+            file.depend_on::<Scene>(file.relative(path.as_str()));
         }
         Ok(scene.into_asset())
     }

@@ -10,7 +10,7 @@ use safi_core::ecs::MAX_DEPTH;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::VERSION;
+use super::{SINGLETONS, VERSION};
 use crate::error::{Result, cause_of};
 use crate::record::{BadTree, Members, NAME, depths};
 use crate::{EntityId, SceneError};
@@ -18,7 +18,8 @@ use crate::{EntityId, SceneError};
 pub(super) struct Outline {
     pub(super) entities: Vec<Entry>,
     pub(super) positions: HashMap<EntityId, usize>,
-    /// Keys beside `version` and `entities`.
+    pub(super) singletons: Vec<(String, Range<usize>)>,
+    /// The keys that its version does not define.
     pub(super) keys: Members,
 }
 
@@ -114,7 +115,12 @@ impl<'a> Parser<'a> {
             let missing = || self.error(0, 1, format!("not a scene: `{name}` is missing"));
             found.map(|&(_, value)| value).ok_or_else(missing)
         };
-        self.check_version(member("version")?)?;
+        let has_singletons = self.check_version(member("version")?)? >= 2;
+        let singletons = match member(SINGLETONS) {
+            Ok(part) if has_singletons => self.read(part, "bad `singletons`")?,
+            _ => Object(Vec::new()),
+        };
+        self.refuse_repeats(&singletons)?;
         let objects: Vec<Object<'_>> = self.read(member("entities")?, "bad `entities`")?;
         let entities = (objects.iter().enumerate())
             .map(|(nth, object)| {
@@ -122,17 +128,24 @@ impl<'a> Parser<'a> {
                     .ok_or_else(|| self.no_id(member("entities"), nth))
             })
             .collect::<Result<Vec<_>>>()?;
-        let others = top
-            .0
-            .iter()
-            .filter(|(key, _)| key != "version" && key != "entities");
+        let others = top.0.iter().filter(|(key, _)| {
+            key != "version" && key != "entities" && !(has_singletons && key == SINGLETONS)
+        });
         Ok(Outline {
             positions: self.check_tree(&entities)?,
             entities,
+            singletons: self.places(singletons),
             keys: others
                 .map(|(key, value)| (key.to_string(), (*value).to_owned()))
                 .collect(),
         })
+    }
+
+    fn places(&self, object: Object<'_>) -> Vec<(String, Range<usize>)> {
+        let place = |value: &str| self.offset(value)..self.offset(value) + value.len();
+        (object.0.into_iter())
+            .map(|(key, value)| (key.into_owned(), place(value)))
+            .collect()
     }
 
     fn no_id(&self, list: Result<&'a str>, nth: usize) -> SceneError {
@@ -142,11 +155,11 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn check_version(&self, part: &'a str) -> Result<()> {
+    fn check_version(&self, part: &'a str) -> Result<u64> {
         let version: f64 = self.read(part, "bad `version`")?;
         let cause = match version {
             _ if version.fract() == 0.0 && (1..=VERSION).contains(&(version as u64)) => {
-                return Ok(());
+                return Ok(version as u64);
             }
             _ if version > VERSION as f64 => "is from a newer Safi",
             _ => "does not exist",
@@ -188,14 +201,10 @@ impl<'a> Parser<'a> {
         if let Some((_, name)) = components.0.iter().find(|(key, _)| key == NAME) {
             self.read::<Text<'_>>(name, "bad `name`")?;
         }
-        let place = |value: &str| self.offset(value)..self.offset(value) + value.len();
-        let components = components.0.into_iter();
         Ok(id.map(|id| Entry {
             id,
             parent,
-            components: components
-                .map(|(key, value)| (key.into_owned(), place(value)))
-                .collect(),
+            components: self.places(components),
             keys,
             id_offset,
             parent_offset,

@@ -1,8 +1,9 @@
 //! A scene file in memory, and how it enters a world.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use safi_core::ecs::{Component, Entity, World};
 use safi_core::store::{AssetStore, FileSource, Loaded};
@@ -15,10 +16,11 @@ use super::text::{Strict, to_strict_json};
 use super::{Checked, Ids, SceneLoader, read_file, read_file_in};
 use crate::error::Result;
 use crate::id::Salt;
+use crate::levels::{self, Carried};
 use crate::prefab::{self, Fetch, IfLoading, Nested, PrefabCache, Templates};
 use crate::record::{self, Members, Role};
 use crate::tree::roots;
-use crate::{Prefab, SceneError};
+use crate::{Prefab, SceneError, singletons};
 
 /// The JSON Schema of scene files.
 pub const SCENE_SCHEMA: &str = include_str!("../../scene.schema.json");
@@ -37,6 +39,7 @@ pub(super) struct Parsed {
     pub(super) outline: Outline,
     /// The store loaded it, and the prefabs that it places.
     is_asset: bool,
+    files_named: OnceLock<[BTreeSet<AssetPath>; 2]>,
 }
 
 /// The file that a scene came from, as it was then.
@@ -65,7 +68,9 @@ pub struct JustOpened(pub Arc<Source>);
 /// What the world keeps of the open file beside its entities.
 #[derive(Component, Clone)]
 #[component(internal, path = "safi::OpenFile")]
-pub(crate) struct OpenFile {
+pub struct OpenFile {
+    /// From the asset root.
+    pub(crate) path: AssetPath,
     pub(super) keys: Arc<Members>,
     pub(super) had_comments: bool,
 }
@@ -97,6 +102,7 @@ impl Scene {
             text,
             outline,
             is_asset: false,
+            files_named: OnceLock::new(),
         })))
     }
 
@@ -130,9 +136,53 @@ impl Scene {
     ///
     /// Returns the warnings, which are also logged.
     pub fn open(&self, world: &mut World) -> Result<Vec<String>, SceneError> {
-        let warnings = open_scene_in(self, world, &folder_of(world, self.path()))?;
+        self.open_carrying(world, |_| Carried::default())
+    }
+
+    /// `carry` runs once nothing can fail.
+    pub(crate) fn open_carrying(
+        &self,
+        world: &mut World,
+        carry: fn(&mut World) -> Carried,
+    ) -> Result<Vec<String>> {
+        let warnings = open(self, world, &folder_of(world, self.path()), carry)?;
         world.set_singleton(JustOpened(Arc::new(self.source().clone())));
         Ok(warnings)
+    }
+
+    /// Adds the entities of a scene that came as an asset, with `prefix` before their ids.
+    pub(crate) fn add_beside(&self, world: &mut World, prefix: &str) -> Result<Vec<Entity>> {
+        let folder = folder_of(world, self.path());
+        let (mut checked, _) = Loaded::<Self>::scope(world, |world, scenes| {
+            self.check_whole(world, &folder, Ids::Prefixed(prefix), &mut |path| {
+                scenes.wait(path)
+            })
+        })?;
+        Carried::make_room(world, &mut checked.records);
+        let entities = record::spawn(world, &checked.records, Role::Authored)?;
+        prefab::fill_instances(world, entities.clone(), IfLoading::Wait);
+        (checked.warnings.iter()).for_each(|warning| tracing::warn!("{warning}"));
+        Ok(entities)
+    }
+
+    /// The files of its prefabs and of its models, as it writes them.
+    pub(crate) fn files_named(&self) -> &[BTreeSet<AssetPath>; 2] {
+        let named_by = |component: &str| {
+            let all = self
+                .0
+                .outline
+                .entities
+                .iter()
+                .flat_map(|one| &one.components);
+            let texts = all
+                .filter(|(name, _)| name == component)
+                .map(|(_, text)| &self.text()[text.clone()]);
+            // A `Model` has its path under the same key.
+            let paths =
+                texts.filter_map(|text| Some(serde_json::from_str::<Prefab>(text).ok()?.path));
+            paths.filter(AssetPath::is_file).collect()
+        };
+        (self.0.files_named).get_or_init(|| ["Prefab", "Model"].map(named_by))
     }
 
     /// Adds an instance of the scene at once, and returns its root: an entity with a [`Prefab`] and
@@ -167,9 +217,10 @@ impl Scene {
         &self,
         world: &World,
         folder: &AssetPath,
+        ids: Ids,
         fetch: &mut Fetch,
     ) -> Result<(Checked, Templates)> {
-        let mut checked = self.check(world, folder, Ids::Kept)?;
+        let mut checked = self.check(world, folder, ids)?;
         let name = self.path().file_name().unwrap_or_default();
         let chain = &mut vec![Path::new(folder.as_str()).join(name).into()];
         let (mut templates, total) = (Templates::default(), &mut Nested::default());
@@ -183,7 +234,7 @@ impl Scene {
         let added = store.add_loader(SceneLoader);
         added.map_err(|error| SceneError::Refused(error.to_string()))?;
         driver::expire::<Self>(&store);
-        self.check_whole(world, folder, &mut |path| store.load(path))
+        self.check_whole(world, folder, Ids::Kept, &mut |path| store.load(path))
     }
 
     pub(crate) fn source(&self) -> &Source {
@@ -214,26 +265,48 @@ pub fn check_scene(scene: &Scene, world: &World, folder: &AssetPath) -> Result<(
 
 /// Opens a scene whose asset paths count from `folder`, and leaves no [`JustOpened`].
 pub fn open_scene_in(scene: &Scene, world: &mut World, folder: &AssetPath) -> Result<Vec<String>> {
+    open(scene, world, folder, |_| Carried::default())
+}
+
+fn open(
+    scene: &Scene,
+    world: &mut World,
+    folder: &AssetPath,
+    carry: fn(&mut World) -> Carried,
+) -> Result<Vec<String>> {
     crate::install::prepare(world);
-    let (Checked { records, warnings }, templates) = match scene.0.is_asset {
+    let (
+        Checked {
+            mut records,
+            singletons,
+            unknown,
+            warnings,
+        },
+        templates,
+    ) = match scene.0.is_asset {
         true => Loaded::<Scene>::scope(world, |world, scenes| {
-            scene.check_whole(world, folder, &mut |path| scenes.wait(path))
+            scene.check_whole(world, folder, Ids::Kept, &mut |path| scenes.wait(path))
         })?,
         false => scene.check_with_files(world, folder)?,
     };
     if !scene.0.is_asset {
         Loaded::<Scene>::of(world).unload_all();
     }
-    despawn_scene(world);
+    let carried = carry(world);
+    despawn_scene(world, &carried);
+    Carried::make_room(world, &mut records);
     world.init_singleton::<PrefabCache>().templates = templates;
     let ids = records.iter().map(|record| record.id.fingerprint());
     world.set_singleton(Salt(ids.fold(0, u64::wrapping_add)));
+    let name = scene.path().file_name().unwrap_or_default();
     world.set_singleton(OpenFile {
+        path: Path::new(folder.as_str()).join(name).into(),
         keys: Arc::new(scene.0.outline.keys.clone()),
         had_comments: scene.source().had_comments,
     });
     let entities = record::spawn(world, &records, Role::Authored)?;
     prefab::fill_instances(world, entities, IfLoading::Wait);
+    singletons::replace(world, &singletons, unknown, &carried.singletons)?;
     warnings
         .iter()
         .for_each(|warning| tracing::warn!("{warning}"));
@@ -242,14 +315,16 @@ pub fn open_scene_in(scene: &Scene, world: &mut World, folder: &AssetPath) -> Re
 
 /// Empties the world of its scene.
 pub fn close_scene(world: &mut World) {
-    despawn_scene(world);
+    despawn_scene(world, &Carried::default());
+    _ = singletons::replace(world, &Vec::new(), Vec::new(), &[]);
     Loaded::<Scene>::of(world).unload_all();
     driver::expire::<Scene>(&AssetStore::of(world));
 }
 
-fn despawn_scene(world: &mut World) {
+fn despawn_scene(world: &mut World, carried: &Carried) {
+    levels::remove_added(world, carried);
     let roots: Vec<_> = roots(world)
-        .filter(|&root| !world.has::<Generated>(root))
+        .filter(|&root| !world.has::<Generated>(root) && !carried.roots.contains(&root))
         .collect();
     // Handles are reused last first, so the next scene gets them in rising order.
     for root in roots.into_iter().rev() {

@@ -1,20 +1,22 @@
 //! A world as text.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use safi_core::ecs::{ComponentType, Entity, World, with_entity_names};
+use safi_core::ecs::{ComponentType, Entity, Owner, World, with_entity_names};
 use safi_core::{AssetPath, AssetRoot, Clock, Engine, Mode, Name, Time, with_asset_paths};
 use serde_json::Value;
 
 use super::json::Printer;
 use super::scene::OpenFile;
-use super::{VERSION, write_atomically};
+use super::{SINGLETONS, write_atomically};
 use crate::error::{Result, cause_of, component_cause};
 use crate::id::{describe, in_file_order};
 use crate::links::{Linker, Relabel};
-use crate::record::{NAME, UnknownData, is_saved};
+use crate::prefab::{ADDED_TO, AddedTo, Overrides, parent_in_file};
+use crate::record::{NAME, UnknownData, UnknownField, is_saved};
+use crate::singletons::SceneSingletons;
 use crate::tree::{pose_below, roots, saved_trees, topmost};
 use crate::{EntityId, Prefab, SceneError};
 
@@ -31,18 +33,29 @@ pub fn scene_text(world: &World, path: impl AsRef<Path>) -> Result<String, Scene
         let others = world.entities().filter(|entity| !saved.contains(entity));
         others.for_each(|entity| writer.linker.leave_out(entity));
     }
-    writer.out.member("version", &VERSION.to_string());
+    let stored = world.singleton::<SceneSingletons>();
+    let stored = stored.filter(|all| !(all.known.is_empty() && all.unknown.is_empty()));
+    let is_second = writer.version(&saved, stored.is_some());
     for (key, json) in world
         .singleton::<OpenFile>()
         .iter()
         .flat_map(|file| file.keys.iter())
     {
-        writer.out.member(key, json);
+        // In a file of version 1 that key was the user's own.
+        let suffix = if is_second && key == SINGLETONS {
+            " of version 1"
+        } else {
+            ""
+        };
+        writer.out.member(&format!("{key}{suffix}"), json);
     }
     let root = AssetRoot::of(world).to_owned();
     let folder = path.parent().unwrap_or(path).to_owned();
     let rebase = remembering(move |path| AssetPath::between(&folder, &path.under(&root)));
-    with_asset_paths(rebase, || writer.entities(saved))
+    with_asset_paths(rebase, || {
+        stored.map_or(Ok(()), |stored| writer.singletons(stored))?;
+        writer.entities(saved)
+    })
 }
 
 /// Remembers the answers, since most paths repeat and each may take a look at the disk.
@@ -138,8 +151,9 @@ pub fn copy_entities(world: &World, entities: &[Entity]) -> Result<String, Scene
     let tops = topmost(world, entities)?;
     let mut writer = Writer::new(world, Purpose::File);
     writer.tops = tops.iter().copied().collect();
-    writer.out.member("version", &VERSION.to_string());
-    writer.entities(saved_trees(world, tops))
+    let saved = saved_trees(world, tops);
+    writer.version(&saved, false);
+    writer.entities(saved)
 }
 
 /// The simulation as JSON: its mode, checksum and time, and every entity as a scene would hold it,
@@ -225,6 +239,47 @@ impl<'w> Writer<'w> {
         }
     }
 
+    /// Writes the lowest version that can hold these, and gives whether that is the second.
+    fn version(&mut self, entities: &[Entity], has_singletons: bool) -> bool {
+        let overrides =
+            |&one: &Entity| self.world.has::<Overrides>(one) || self.world.has::<AddedTo>(one);
+        let is_second = has_singletons || entities.iter().any(overrides);
+        self.out
+            .member("version", if is_second { "2" } else { "1" });
+        is_second
+    }
+
+    fn singletons(&mut self, stored: &SceneSingletons) -> Result<()> {
+        let mut all: BTreeMap<_, _> = stored.unknown.iter().cloned().collect();
+        for known in self.world.components_of(Owner::World) {
+            let name = known.name();
+            if !stored.known.contains_key(name) {
+                continue;
+            }
+            let json = self
+                .linker
+                .get(self.world, Owner::World, name)
+                .map_err(|error| component_cause(&error));
+            let json = json.and_then(|json| reads_back(known, &json).map(|()| json));
+            let json = json.map_err(|cause| SceneError::Unsavable {
+                entity: "the world".to_owned(),
+                component: name.to_owned(),
+                cause,
+            })?;
+            let json = match all.get(name) {
+                Some(text) => with_fields_of(known, text, json),
+                None => json,
+            };
+            all.insert(name.to_owned(), json);
+        }
+        self.out.key(SINGLETONS);
+        self.out.open('{');
+        all.iter()
+            .for_each(|(name, json)| self.out.member(name, json));
+        self.out.close('}');
+        Ok(())
+    }
+
     /// Writes the last member of the file.
     fn entities(mut self, entities: Vec<Entity>) -> Result<String> {
         self.out.key("entities");
@@ -243,10 +298,11 @@ impl<'w> Writer<'w> {
         self.out.open('{');
         self.out.key("id");
         self.out.string(&id.to_string());
-        let parent = world
-            .hierarchy()
-            .parent(entity)
-            .filter(|_| !self.tops.contains(&entity));
+        let is_top = self.tops.contains(&entity);
+        let parent = match self.purpose {
+            Purpose::File => parent_in_file(world, entity).filter(|_| !is_top),
+            Purpose::State => world.hierarchy().parent(entity),
+        };
         let parent = parent.map(|parent| EntityId::of(world, parent).to_string());
         for (key, text) in [
             ("name", world.get::<Name>(entity).map(|name| &name.0)),
@@ -267,7 +323,7 @@ impl<'w> Writer<'w> {
 
         let mut components = Vec::new();
         for known in world.components_of(entity) {
-            if is_saved(known) && known.name() != NAME {
+            if is_saved(known) && known.name() != NAME && !(is_top && known.name() == ADDED_TO) {
                 components.push((known.name(), self.component(entity, known, unknown)?));
             }
         }
@@ -320,18 +376,31 @@ impl<'w> Writer<'w> {
         if fields.peek().is_none() {
             return Ok(json);
         }
-        let mut whole: Value =
-            serde_json::from_str(&json).map_err(|error| unsavable(cause_of(&error)))?;
-        for field in fields {
-            if let Some(object) = whole
-                .pointer_mut(&field.within)
-                .and_then(Value::as_object_mut)
-            {
-                object
-                    .entry(&field.key)
-                    .or_insert_with(|| field.value.clone());
-            }
-        }
-        Ok(whole.to_string())
+        with_fields(&json, fields).map_err(|error| unsavable(cause_of(&error)))
     }
+}
+
+/// Puts back the fields of `text` that the type lacks.
+fn with_fields_of(known: &ComponentType, text: &str, json: String) -> String {
+    let (mut fields, links) = (Vec::new(), Relabel::new(|name| Some(name.to_owned())));
+    _ = with_entity_names(links, || super::fit::fit(known, text, &mut fields));
+    with_fields(&json, &fields).unwrap_or(json)
+}
+
+fn with_fields<'a>(
+    json: &str,
+    fields: impl IntoIterator<Item = &'a UnknownField>,
+) -> serde_json::Result<String> {
+    let mut whole: Value = serde_json::from_str(json)?;
+    for field in fields {
+        if let Some(object) = whole
+            .pointer_mut(&field.within)
+            .and_then(Value::as_object_mut)
+        {
+            object
+                .entry(&field.key)
+                .or_insert_with(|| field.value.clone());
+        }
+    }
+    Ok(whole.to_string())
 }

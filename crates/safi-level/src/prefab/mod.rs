@@ -1,8 +1,12 @@
 //! Scenes placed in other scenes.
 
+mod overrides;
+mod parts;
 mod template;
+mod tweak;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::iter::successors;
 use std::sync::Arc;
 
 use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, With, Without, World};
@@ -10,6 +14,10 @@ use safi_core::store::Loaded;
 use safi_core::{AssetPath, Generated};
 use serde::{Deserialize, Serialize};
 
+pub use self::overrides::{OVERRIDES, Overrides};
+use self::parts::PrefabContents;
+pub(crate) use self::parts::{ADDED_TO, find, parent_in_file, place_added};
+pub use self::parts::{AddedTo, locate, note_parent};
 use self::template::Template;
 pub(crate) use self::template::{Fetch, Nested, Templates};
 use crate::error::Result;
@@ -17,7 +25,7 @@ use crate::record::{self, Role};
 use crate::{Scene, SceneError};
 
 /// Places another scene below this entity. The contents are `Generated`, so a scene saves only this
-/// reference. When the file is reloaded, every instance gets its contents anew.
+/// reference and the instance's [`Overrides`]. When the file is reloaded, every instance gets its contents anew.
 ///
 /// They appear in the next frame, or at the end of the fixed step that added this. In a window the
 /// first instance of a file waits some frames for it to load, unless it was
@@ -35,16 +43,27 @@ impl Prefab {
     pub fn new(path: impl Into<AssetPath>) -> Self {
         Self { path: path.into() }
     }
-}
 
-/// What has been spawned for an entity's `Prefab`.
-#[derive(Component, Clone)]
-#[component(internal, path = "safi::PrefabContents")]
-struct PrefabContents {
-    path: AssetPath,
-    /// The [`Template::version`] that they were made from.
-    version: Option<u64>,
-    roots: Vec<Entity>,
+    /// Adds an instance with these overrides, and gives it with all its parts made. It waits for
+    /// the file, unless that has been [preloaded](Loaded::preload).
+    pub fn spawn(self, world: &mut World, overrides: Overrides) -> Result<Entity, SceneError> {
+        crate::install::prepare(world);
+        check(world, &self.path)?;
+        let instance = world.spawn((self, safi_core::Transform::default()));
+        Overrides::set_as_applied(
+            world,
+            instance,
+            Some(overrides).filter(|all| !all.is_empty()),
+        );
+        fill_instances(world, vec![instance], IfLoading::Wait);
+        Ok(instance)
+    }
+
+    /// An instance's part, by its id in the prefab's file or else its name. For a part of a nested
+    /// prefab, join them with a slash.
+    pub fn part(world: &World, instance: Entity, part: &str) -> Option<Entity> {
+        find(world, instance, part)
+    }
 }
 
 /// What has been worked out from the prefab files. It is outside the simulation.
@@ -134,7 +153,7 @@ pub(crate) fn on_loaded(world: &mut World, path: &AssetPath) {
 }
 
 /// Gives every instance the contents that its `Prefab` names.
-pub(crate) fn update_instances(world: &mut World) {
+pub fn update_instances(world: &mut World) {
     // Taken first, since filling one instance may bring the file that another waits for.
     let scenes = Loaded::<Scene>::revision(world);
     let cache = world.init_singleton::<PrefabCache>();
@@ -146,6 +165,7 @@ pub(crate) fn update_instances(world: &mut World) {
     }
     changed.add::<Prefab>(world, since);
     changed.add::<PrefabContents>(world, since);
+    changed.add::<Overrides>(world, since);
     if !changed.is_empty() {
         update_some(world, &changed);
     }
@@ -153,11 +173,16 @@ pub(crate) fn update_instances(world: &mut World) {
 }
 
 fn update_some(world: &mut World, changed: &ChangeSet) {
-    let instances = world.read::<(Entity, &Prefab, Option<&PrefabContents>)>();
+    let instances = world.read::<(Entity, &Prefab, Option<&Overrides>, Option<&PrefabContents>)>();
     let stale = instances
         .among(changed)
-        .filter_map(|(entity, prefab, contents)| {
-            (contents.is_none_or(|contents| contents.path != prefab.path)).then_some(entity)
+        .filter_map(|(entity, prefab, overrides, contents)| {
+            let is_current = contents.is_some_and(|contents| {
+                let applied = &contents.applied;
+                contents.path == prefab.path
+                    && overrides.map_or(applied.is_empty(), |all| all == applied)
+            });
+            (!is_current).then_some(entity)
         });
     let orphans = world.read_filtered::<Entity, (With<PrefabContents>, Without<Prefab>)>();
     let stale = stale.chain(orphans).collect();
@@ -173,33 +198,54 @@ fn update_some(world: &mut World, changed: &ChangeSet) {
 }
 
 pub(crate) fn fill_instances(world: &mut World, mut entities: Vec<Entity>, if_loading: IfLoading) {
-    let mut next = 0;
+    let (mut next, mut touched) = (0, BTreeSet::new());
     while let Some(&instance) = entities.get(next) {
         next += 1;
-        if let Some(old) = world.get::<PrefabContents>(instance).cloned() {
-            old.roots
-                .into_iter()
-                .for_each(|root| _ = world.despawn(root));
-            world.remove::<PrefabContents>(instance);
+        let Some(parts) = fill(world, instance, if_loading) else {
+            continue;
+        };
+        // An outer instance has the last word.
+        let outward = successors(Some(instance), |&one| Some(parts::owner(world, one)?.0));
+        for holder in outward.collect::<Vec<_>>() {
+            Overrides::apply(world, holder, instance);
+            touched.insert(holder);
         }
-        let Some(Prefab { path }) = world.get(instance).cloned() else {
-            continue;
-        };
-        let Some(template) = template(world, &path, if_loading) else {
-            continue;
-        };
-        let mut inside = record::spawn(world, &template.records, Role::Inside(instance))
-            .inspect_err(|error| tracing::error!("the prefab {path} is left empty: {error}"))
-            .unwrap_or_default();
-        entities.extend(inside.iter().filter(|&&entity| world.has::<Prefab>(entity)));
-        inside.retain(|&entity| world.hierarchy().parent(entity) == Some(instance));
-        let _ = world.insert(
-            instance,
-            PrefabContents {
-                path,
-                version: template.version(),
-                roots: inside,
-            },
-        );
+        entities.extend(parts.iter().filter(|&&part| world.has::<Prefab>(part)));
     }
+    for instance in touched {
+        place_added(world, instance);
+        Overrides::link_parts(world, instance);
+        Overrides::warn_of_lost_parts(world, instance);
+    }
+}
+
+/// Replaces an instance's own parts by those of its file, and gives them.
+fn fill(world: &mut World, instance: Entity, if_loading: IfLoading) -> Option<Vec<Entity>> {
+    let old = world.get::<PrefabContents>(instance).cloned();
+    if let Some(old) = &old {
+        parts::rescue_added(world, instance);
+        old.roots.iter().for_each(|&root| _ = world.despawn(root));
+        world.remove::<PrefabContents>(instance);
+    }
+    let Prefab { path } = world.get(instance).cloned()?;
+    let template = template(world, &path, if_loading)?;
+    // A part keeps its handle, so that a selection and the game's links outlast a reload.
+    let old = old.iter().filter(|old| old.path == path);
+    let old: HashMap<_, _> = old
+        .flat_map(|old| old.names.iter().map(|(id, _)| id).zip(&old.parts))
+        .collect();
+    let handle = |nth: usize| old.get(&template.names[nth].0).map(|handle| **handle);
+    let parts = record::spawn(world, &template.records, Role::Inside(instance, &handle))
+        .inspect_err(|error| tracing::error!("the prefab {path} is left empty: {error}"))
+        .unwrap_or_default();
+    let is_root = |part: &Entity| world.hierarchy().parent(*part) == Some(instance);
+    let contents = PrefabContents {
+        path,
+        version: template.version(),
+        roots: parts.iter().copied().filter(is_root).collect(),
+        names: template.names.clone(),
+        parts: parts.clone(),
+        applied: world.get(instance).cloned().unwrap_or_default(),
+    };
+    world.insert(instance, contents).ok().map(|()| parts)
 }

@@ -24,6 +24,7 @@ pub(crate) type Fetch<'a> = dyn FnMut(&AssetPath) -> Result<Arc<Scene>, LoadErro
 #[derive(Default)]
 pub(super) struct Template {
     pub(super) records: Vec<EntityRecord>,
+    pub(super) names: super::parts::PartNames,
     /// Its file, or one that it places, cannot be used, so it has no records.
     pub(super) failed: bool,
     /// It was built for another file's sake. If it failed, the fault may be in that file.
@@ -133,6 +134,8 @@ impl Templates {
                 &mut template.nested,
             )?;
             warnings.append(&mut checked.warnings);
+            let names = |record: &EntityRecord| (record.id.to_string(), record.name());
+            template.names = checked.records.iter().map(names).collect();
             template.records = checked.records;
             Ok(())
         });

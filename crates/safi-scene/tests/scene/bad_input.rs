@@ -54,9 +54,9 @@ fn a_bad_file_names_its_line_and_cause_and_changes_nothing() {
         ("[]".into(), 1, "not a scene"),
         ("{\"asset\": {}}".into(), 1, "`version` is missing"),
         (
-            "{\"entities\": 3,\n\"version\": 2}".into(),
+            "{\"entities\": 3,\n\"version\": 3}".into(),
             2,
-            "version 2 is from a newer Safi",
+            "version 3 is from a newer Safi",
         ),
         (
             "{\"version\": 1,\n\"entities\": [\n{\"id\": \"a\"".into(),
@@ -247,7 +247,8 @@ fn only_whole_versions_up_to_ours_are_read() {
     }
     for (data, refusal) in [
         (r#"1 "Undo""#, None),
-        (r#"2 "Undo""#, Some("version 2 is from a newer Safi")),
+        (r#"2 "Undo""#, None),
+        (r#"3 "Undo""#, Some("version 3 is from a newer Safi")),
         (r#"0 "Undo""#, Some("does not start with a version")),
         (r#""Undo""#, Some("does not start with a version")),
     ] {

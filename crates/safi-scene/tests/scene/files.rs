@@ -332,8 +332,12 @@ fn the_schema_lists_what_is_written() {
             .cloned()
             .collect::<Vec<_>>()
     };
-    assert_eq!(schema["properties"]["version"]["const"], saved["version"]);
-    assert_eq!(keys(&schema["properties"]), keys(&saved));
+    let with_singletons =
+        Rig::with(r#"{"version": 2, "entities": [], "singletons": {"Spin": {}}}"#);
+    let second: Value = serde_json::from_str(&with_singletons.text()).unwrap();
+    let versions = serde_json::json!([saved["version"], second["version"]]);
+    assert_eq!(schema["properties"]["version"]["enum"], versions);
+    assert_eq!(keys(&schema["properties"]), keys(&second));
     let (entity, written) = (
         &schema["$defs"]["entity"]["properties"],
         &saved["entities"][0],

@@ -82,8 +82,9 @@ fn contents_follow_edits_to_the_instance() {
         rig.undo();
         assert_eq!(rig.engine.world().entity_count(), 13);
     }
+    let (entity, parent) = (rig.named("Left"), None);
     rig.doc
-        .edit("Delete", [SceneEdit::Delete(vec![rig.named("Left")])]);
+        .edit("Move", [SceneEdit::Reparent { entity, parent }]);
     assert!(rig.try_frame([])[0].contains("Left is made by a prefab"));
 }
 

@@ -264,3 +264,53 @@ pub(crate) const LEVEL: &str = r#"{
         "Follow": { "target": "b", "others": ["b2", "a"] }, "Picture": { "path": "art/c.png" } } }
   ]
 }"#;
+
+/// A folder of scene files.
+pub(crate) struct Project(tempfile::TempDir);
+
+impl Project {
+    pub(crate) fn with(files: &[(&str, &str)]) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        files
+            .iter()
+            .for_each(|(name, text)| project.write(name, text));
+        project
+    }
+
+    pub(crate) fn path(&self, name: &str) -> std::path::PathBuf {
+        self.0.path().join(format!("{name}.scene.json"))
+    }
+
+    pub(crate) fn write(&self, name: &str, text: &str) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// A rig that has opened this file.
+    pub(crate) fn open(&self, name: &str) -> Rig {
+        let mut rig = Rig::new();
+        let world = rig.engine.world_mut();
+        world.set_singleton(safi_core::AssetRoot(self.0.path().to_owned()));
+        world.set_singleton(Spin::default());
+        Scene::read(self.path(name)).unwrap().open(world).unwrap();
+        rig.tick();
+        rig
+    }
+
+    /// What the rig's scene would be as this file.
+    pub(crate) fn text(&self, rig: &Rig, name: &str) -> String {
+        scene_text(rig.engine.world(), self.path(name)).unwrap()
+    }
+
+    /// Saves the rig's scene under this name, and opens that afresh.
+    pub(crate) fn reopen(&self, rig: &Rig, name: &str) -> Rig {
+        self.write(name, &self.text(rig, name));
+        let other = self.open(name);
+        assert_eq!(self.text(&other, name), self.read(name));
+        other
+    }
+}
