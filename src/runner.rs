@@ -35,6 +35,8 @@ pub struct Runner {
     pub(crate) game: Game,
     platform: Box<dyn Platform>,
     finished: bool,
+    /// Whether the latest frame ended in an error.
+    has_failed: bool,
 }
 
 impl Runner {
@@ -44,6 +46,7 @@ impl Runner {
             game,
             platform,
             finished: false,
+            has_failed: false,
         })
     }
 
@@ -55,8 +58,9 @@ impl Runner {
         self.world_mut()
             .init_singleton::<Presentation>()
             .keeps_drawing = true;
-        self.platform.run_once(&mut self.game, dt)?;
-        Ok(!self.is_over())
+        let ran = self.platform.run_once(&mut self.game, dt);
+        self.has_failed = ran.is_err();
+        ran.map(|_| !self.is_over())
     }
 
     /// Runs one frame, as long as the app's clock says. Gives false once the run is over.
@@ -82,6 +86,7 @@ impl Runner {
     /// Runs to the end and [finishes](Self::finish), also after an error.
     pub fn run(mut self) -> Result<()> {
         let ran = self.platform.run(&mut self.game);
+        self.has_failed = ran.is_err();
         outputs::first_error([ran, self.finish()])
     }
 
@@ -102,7 +107,13 @@ impl Runner {
         let written = outputs::write(&mut self.game.engine, &self.game.options);
         let unsaved = safi_save::SaveService::finish(&mut self.game.engine);
         let unsaved = outputs::first_error(unsaved.into_iter().map(|error| Err(error.into())));
-        let game = (self.game.options.save_game.take()).map_or(Ok(()), |path| self.save_game(path));
+        let game = match self.game.options.save_game.take() {
+            Some(_) if self.has_failed || std::thread::panicking() => {
+                tracing::warn!("the run failed, so --save-game leaves its file as it was");
+                Ok(())
+            }
+            path => path.map_or(Ok(()), |path| self.save_game(path)),
+        };
         let (engine, save) = (&mut self.game.engine, self.game.save.take());
         if save.is_some() || self.game.host.has_editor {
             outputs::leave_run_that_cannot_be_copied(engine);

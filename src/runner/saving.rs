@@ -46,13 +46,21 @@ impl App {
 
     /// Keeps the player's bindings, volumes and choice of full screen from one run to the next.
     pub fn keep_settings(mut self) -> Self {
-        let engine = &mut self.engine;
-        PlayerSettings::keep(engine, Bindings::default(), |from, to| to.clone_from(from));
-        PlayerSettings::keep(engine, Mixer::default(), |from, to| to.clone_from(from));
-        PlayerSettings::keep(engine, WindowOptions::default(), |from, to| {
+        self.keep(Bindings::default(), |from, to| to.clone_from(from));
+        self.keep(Mixer::default(), |from, to| to.clone_from(from));
+        self.keep(WindowOptions::default(), |from, to| {
             to.fullscreen = from.fullscreen;
         });
         self
+    }
+
+    fn keep<T>(&mut self, default: T, carry: fn(&T, &mut T))
+    where
+        T: Component + Clone + PartialEq + Serialize + DeserializeOwned,
+    {
+        PlayerSettings::keep(&mut self.engine, default, carry);
+        // Or a level that stores one would pass for the player's choice.
+        safi_scene::Levels::carry_over::<T>(self.engine.world_mut());
     }
 
     /// Adds a singleton that is kept for the player from one run to the next, with this default.
@@ -61,7 +69,7 @@ impl App {
         T: Component + Clone + PartialEq + Serialize + DeserializeOwned,
     {
         self.engine.world_mut().set_singleton(default.clone());
-        PlayerSettings::keep(&mut self.engine, default, |from, to| to.clone_from(from));
+        self.keep(default, |from, to| to.clone_from(from));
         self
     }
 

@@ -110,8 +110,8 @@ fn arms(
             is_skipped: #is_skipped,
             has_own_default: #has_default,
             write_default: |#out| {
-                let written = #default.map(|#value| #probe.write_field(&#value, #out));
-                written.transpose().map(|written| written.is_some())
+                let __written = #default.map(|#value| #probe.write_field(&#value, #out));
+                __written.transpose().map(|__written| __written.is_some())
             },
         }));
         let in_field = quote!(.map_err(|__cause| #save::in_field(#name, __cause))?);

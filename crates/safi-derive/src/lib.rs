@@ -137,7 +137,6 @@ fn containers(
         quote!(.with_containers(|value: &Self| {
             #[allow(unused_imports)]
             use #ecs::describe::{IsContainer as _, IsOpaque as _};
-            #[allow(deprecated)]
             let sizes = [#((&#ecs::describe::Field(&value.#members)).heap()),*];
             sizes.iter().sum()
         }))
@@ -205,7 +204,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
             type Tracking = #ecs::describe::#tracking;
             const TRANSIENT: bool = #transient;
 
-            #[allow(deprecated, unused_imports, unused_variables)]
+            #[allow(unused_imports)]
             fn describe() -> #ecs::describe::Description<Self> {
                 #[allow(unused_imports)]
                 use #ecs::describe::{HasDefault as _, HasSerde as _, HasSerialize as _};

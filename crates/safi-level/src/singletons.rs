@@ -1,8 +1,9 @@
 //! The singletons that the open scene stores.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use safi_core::ecs::{Component, Owner, World};
+use safi_core::{Mode, WorldExt};
 
 use crate::error::Result;
 use crate::links::Linker;
@@ -13,6 +14,8 @@ use crate::record::Members;
 pub(crate) struct SceneSingletons {
     /// Each with the JSON that it had before a scene set it, or `None` if the world lacked it.
     pub(crate) known: BTreeMap<String, Option<String>>,
+    /// Those of them that no file has set, and that were edited during the run.
+    edited: BTreeSet<String>,
     /// Those that this build lacks, which are written back.
     pub(crate) unknown: Members,
 }
@@ -21,11 +24,15 @@ pub(crate) struct SceneSingletons {
 /// present value is the one that comes back when another scene is opened.
 pub fn store_singleton(world: &mut World, name: &str, stores: bool) -> bool {
     let before = world.get_json(Owner::World, name).ok();
-    let known = &mut world.init_singleton::<SceneSingletons>().known;
-    let did = known.contains_key(name);
-    match stores {
-        true => _ = known.entry(name.to_owned()).or_insert(before),
-        false => _ = known.remove(name),
+    let in_run = world.mode() != Mode::Edit;
+    let all = world.init_singleton::<SceneSingletons>();
+    let did = all.known.contains_key(name);
+    if !stores {
+        all.known.remove(name);
+        all.edited.remove(name);
+    } else if !did {
+        all.known.insert(name.to_owned(), before);
+        all.edited.extend(in_run.then(|| name.to_owned()));
     }
     did
 }
@@ -46,6 +53,8 @@ pub(crate) fn replace(
         return Ok(());
     }
     let mut all = std::mem::take(world.init_singleton::<SceneSingletons>());
+    let edited = std::mem::take(&mut all.edited);
+    all.known.retain(|name, _| !edited.contains(name));
     for (name, before) in all.known.extract_if(.., |name, _| !kept.contains(name)) {
         _ = match before {
             Some(json) => world.set_checked_json(Owner::World, &name, &json),
@@ -56,6 +65,7 @@ pub(crate) fn replace(
     for (name, json) in new {
         let is_kept = kept.contains(name) && world.get_json(Owner::World, name).is_ok();
         store_singleton(world, name, true);
+        world.init_singleton::<SceneSingletons>().edited.clear();
         if !is_kept {
             Linker::default().set(world, Owner::World, name, json)?;
         }

@@ -75,10 +75,12 @@ impl DataFolder {
             Place::Chosen(path) => Ok(path.clone()),
             Place::OfGame(id) => {
                 let platform = etcetera::base_strategy::choose_native_strategy();
-                Ok(platform
-                    .map_err(io::Error::other)?
-                    .data_dir()
-                    .join(escape(id).trim()))
+                let mut name = escape(id.trim());
+                // Only a dot at either end has a meaning.
+                if id.trim() == id.trim().trim_matches('.') {
+                    name = name.replace("%2E", ".");
+                }
+                Ok(platform.map_err(io::Error::other)?.data_dir().join(name))
             }
             Place::Temporary(made) => {
                 if made.get().is_none() {
@@ -95,7 +97,9 @@ impl DataFolder {
     pub fn slot_path(&self, slot: &str) -> io::Result<PathBuf> {
         let name = escape(slot);
         if !(1..=64).contains(&slot.chars().count()) || name.len() > 240 {
-            return Err(io::Error::other("a slot's name has 1 to 64 characters"));
+            return Err(io::Error::other(
+                "a slot's name has 1 to 64 characters, and at most 240 bytes",
+            ));
         }
         Ok(self
             .path()?

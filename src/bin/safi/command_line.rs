@@ -29,7 +29,7 @@ pub(crate) struct CommandLine {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Open a model or a scene in the editor (the default command)
-    View(View),
+    View(Box<View>),
     /// Describe a model: its triangles, size, animations and more
     Info {
         /// A .gltf or .glb file

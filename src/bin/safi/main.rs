@@ -13,8 +13,8 @@ use command_line::{Command, CommandLine, View};
 
 fn main() -> ExitCode {
     let line = CommandLine::parse();
-    let result = match line.command.unwrap_or(Command::View(line.view)) {
-        Command::View(view) => open(view),
+    let result = match line.command.unwrap_or(Command::View(Box::new(line.view))) {
+        Command::View(view) => open(*view),
         Command::Info { file, json } => info::describe(&file, json).and_then(print),
         Command::New { folder } => new::create(&folder).and_then(print),
         Command::Merge { base, ours, theirs } => merge::merge(&base, &ours, &theirs),

@@ -251,3 +251,61 @@ fn a_type_that_serde_saved_whole_can_come_to_be_saved_by_its_fields() {
         Purse { gold: 0, silver: 5 }
     );
 }
+
+#[test]
+fn a_new_system_stays_off_and_a_singleton_that_a_hook_adds_stays() {
+    let begin = |world: &mut World| world.set_singleton(Purse { gold: 4, silver: 0 });
+    let cheat = |purse: &mut Purse| purse.gold += 100;
+    let app = app().add_system(Phase::RunStart, begin);
+    let mut game = app.headless().unwrap();
+    let engine = game.engine_mut();
+    engine
+        .add_system(Phase::Game, cheat.named("cheat"))
+        .unwrap();
+    engine.set_system_enabled("cheat", false).unwrap();
+    game.engine_mut().load_game(&old_save()).unwrap();
+    game.step(2).unwrap();
+    assert_eq!(one::<Purse>(&game).gold, 4);
+}
+
+#[test]
+fn a_migration_that_panics_on_the_loaded_world_changes_nothing() {
+    let app = app().migration(1, |old| {
+        old.then(|_| panic!("a slip"));
+        Ok(())
+    });
+    let mut game = app.headless().unwrap();
+    game.step(2).unwrap();
+    let before = game.engine().checksum();
+    let refused = game.engine_mut().load_game(&old_save()).unwrap_err();
+    assert_has(refused, &["a slip"]);
+    assert_eq!(game.engine().checksum(), before);
+}
+
+#[test]
+fn a_variants_present_name_beats_the_former_name_of_another() {
+    #[derive(Component, Clone, Debug, PartialEq)]
+    enum Swapped {
+        #[component(was = "Calm")]
+        Asleep,
+        Calm,
+        Cross,
+    }
+    let app = app().migration(1, |old| {
+        old.rename("GameMood", "Swapped");
+        Ok(())
+    });
+    assert_eq!(
+        all::<Swapped>(&loaded(app, &old_save()).0),
+        [Swapped::Cross, Swapped::Calm]
+    );
+}
+
+#[forbid(deprecated, unused_variables)]
+#[test]
+fn the_derive_trips_no_lint_that_a_crate_forbids() {
+    #[derive(Component, Clone)]
+    struct Strict(u8);
+    let game = app().singleton(Strict(3)).headless().unwrap();
+    assert_eq!(one::<Strict>(&loaded(app(), &save_of(&game)).0).0, 3);
+}

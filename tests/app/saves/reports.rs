@@ -135,3 +135,15 @@ fn a_recorded_test_can_survive_a_change_of_colour_and_still_catch_others() {
         20
     );
 }
+
+#[test]
+fn a_run_that_fails_leaves_the_save_that_it_was_to_replace() {
+    let sandbox = Sandbox::new();
+    let path = sandbox.path("good.save");
+    std::fs::write(&path, "as it was").unwrap();
+    let words = format!("--save-game {}", path.display());
+    let mut played = start(game(&sandbox, Color::RED), &words).unwrap();
+    played.tap(Key::X).step(2).unwrap_err();
+    played.finish().unwrap();
+    assert_eq!(std::fs::read(path).unwrap(), b"as it was");
+}

@@ -170,3 +170,22 @@ fn a_bad_settings_file_costs_only_what_is_wrong_in_it() {
     assert_has(log, &["format version 2"]);
     assert_eq!(after, newer);
 }
+
+#[test]
+fn neither_a_level_nor_an_exact_load_changes_the_players_settings() {
+    let sandbox = Sandbox::new();
+    let level =
+        r#"{"version": 2, "singletons": {"Tastes": {"speed": 9, "name": null}}, "entities": []}"#;
+    std::fs::write(sandbox.path("loud.scene.json"), level).unwrap();
+    let mut game = game(&sandbox).assets(sandbox.path("")).headless().unwrap();
+    game.step(2).unwrap();
+    let early = super::save_of(&game);
+    game.tap(Key::O).step(2).unwrap();
+    Levels::of(game.world_mut()).change_to("loud.scene.json");
+    game.step(2).unwrap();
+    assert!(Levels::of(game.world_mut()).current().is_some());
+    assert_adjusted(&game);
+    game.engine_mut().load_game(&early).unwrap();
+    game.step(2).unwrap();
+    assert_adjusted(&game);
+}

@@ -20,6 +20,7 @@ pub(super) struct SaveRules {
     game: String,
     /// By rising version.
     migrations: Vec<(u32, Migration)>,
+    exact_loads: u64,
 }
 
 impl SaveRules {
@@ -148,7 +149,14 @@ impl Engine {
         self.update_plan()?;
         self.run_hook(Phase::Startup, self.mode())?;
         self.scheduler.take_fault()?;
+        self.save_rules.exact_loads += 1;
         self.load(save, true)
+    }
+
+    /// How often [`load_game`](Self::load_game) has been called.
+    #[doc(hidden)]
+    pub fn exact_loads(&self) -> u64 {
+        self.save_rules.exact_loads
     }
 
     /// [`Edit::Load`](crate::Edit::Load).
@@ -187,7 +195,8 @@ impl Engine {
         }
         let (clock, settings) = (self.clock(), self.hold_settings());
         let input = self.world.init_singleton::<InputState>().clone();
-        let start = self.run_start.as_ref().map(super::Snapshot::world);
+        let start = self.run_start.as_ref().filter(|_| !starts_run);
+        let start = start.map(super::Snapshot::world);
         let loaded = self.world.load(read, start);
         let mut dropped = loaded.map_err(|error: ecs::Error| fail(error.to_string()))?;
         self.change_clock(|loaded| loaded.keep_counts_of(&clock));

@@ -7,10 +7,11 @@ use safi_ecs::{Component, World};
 use super::Engine;
 
 type PutBack = Box<dyn FnOnce(&mut World)>;
+type Hold = Rc<dyn Fn(&World) -> Option<PutBack>>;
 
 pub(super) struct Setting {
     name: String,
-    hold: Rc<dyn Fn(&World) -> Option<PutBack>>,
+    hold: Hold,
 }
 
 impl Engine {

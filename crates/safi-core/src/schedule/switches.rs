@@ -39,19 +39,22 @@ impl Scheduler {
         }
     }
 
-    /// Whether each system is off, and whether it has failed, if either.
+    /// Whether each system is off, and whether it has failed.
     pub(crate) fn switches_by_name(&self) -> BTreeMap<String, [bool; 2]> {
         let entries = self.entries.borrow();
         let states = entries
             .values()
             .map(|entry| (entry, [entry.disabled.get(), entry.faulted.get()]));
-        let unusual = states.filter(|(_, state)| state.contains(&true));
-        unusual
-            .map(|(entry, state)| (entry.name.clone(), state))
-            .collect()
+        let mut by_name = BTreeMap::<_, [bool; 2]>::new();
+        for (entry, state) in states {
+            let known = by_name.entry(entry.name.clone()).or_default();
+            *known = state.max(*known);
+        }
+        by_name
     }
 
-    /// Gives the names that no system has. Startup systems do not run again.
+    /// Gives the switched names that no system has. A system that is not named stays on or off, and
+    /// startup systems do not run again.
     pub(crate) fn set_switches_by_name<'a>(
         &self,
         world: &mut World,
@@ -59,10 +62,14 @@ impl Scheduler {
     ) -> impl Iterator<Item = &'a String> + use<'a> {
         let entries = self.living_entries(world);
         let states = entries.iter().map(|entry| {
-            let [disabled, faulted] = saved.get(&entry.name).copied().unwrap_or_default();
+            let [disabled, faulted] =
+                *(saved.get(&entry.name)).unwrap_or(&[entry.disabled.get(), false]);
             (entry.node, [disabled, faulted, entry.done.get()])
         });
         self.restore_switches(world, &Switches(states.collect()), false);
-        (saved.keys()).filter(move |name| entries.iter().all(|entry| entry.name != **name))
+        let switched = saved.iter().filter(|(_, state)| state.contains(&true));
+        switched
+            .map(|(name, _)| name)
+            .filter(move |name| entries.iter().all(|entry| entry.name != **name))
     }
 }

@@ -195,6 +195,8 @@ impl Document {
     }
 
     fn send_outside_run(&mut self, message: Message) {
+        // They go with the rest of the unsaved work.
+        self.unwritten.clear();
         self.outbox.extend([Edit::Stop, message.into()]);
     }
 
@@ -221,10 +223,14 @@ impl Document {
             false => (Vec::new(), self.history.authored_state()),
         };
         let text = text_with(engine, &path, &changes)?;
-        for level in self.run.levels(|_| options.with_run_changes) {
-            super::levels::write(engine, level, &self.run.ops(Some(level), |_| true))?;
-        }
         write_atomically(&path, &text)?;
+        let others = self.write_unwritten_levels(engine).and_then(|()| {
+            let mut levels = self.run.levels(|_| options.with_run_changes).into_iter();
+            levels.try_for_each(|level| {
+                super::levels::write(engine, level, &self.run.ops(Some(level), |_| true))
+            })
+        });
+        let is_whole = others.is_ok() || !options.with_run_changes;
         if self.has_comments() {
             warn_of_comments(&path);
         }
@@ -235,10 +241,10 @@ impl Document {
         };
         self.files.insert(
             self.history.origin,
-            FileState::new(Some(source), Some(state)),
+            FileState::new(Some(source), is_whole.then_some(state)),
         );
         self.drop_needless_autosave();
-        self.write_unwritten_levels(engine)
+        others
     }
 
     pub(super) fn watch_file(&mut self, now: Instant) {

@@ -79,7 +79,12 @@ impl<'a> Groups<'a> {
             Kind::Fields(component, _) => self.by_key.get(&(id, Kind::Component(component))),
             _ => None,
         };
-        if let Some(&group) = self.created.get(id).or(whole) {
+        let of_instance = || {
+            let text = id.to_string();
+            let mut instances = text.match_indices('/').map(|(at, _)| &text[..at]);
+            instances.find_map(|instance| self.created.get(&EntityId::from(instance)))
+        };
+        if let Some(&group) = self.created.get(id).or_else(of_instance).or(whole) {
             return group;
         }
         *self.by_key.entry((id, kind.clone())).or_insert_with(|| {

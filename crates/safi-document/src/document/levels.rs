@@ -41,7 +41,9 @@ pub(super) fn write(engine: &mut Engine, level: &AssetPath, ops: &[Op]) -> Resul
 impl Document {
     /// One that cannot be written stays unsaved work, and the next save tries it again.
     pub(super) fn write_kept_levels(&mut self, engine: &mut Engine) {
-        for (level, ops) in std::mem::take(&mut self.for_levels) {
+        for (level, new) in std::mem::take(&mut self.for_levels) {
+            let older = self.unwritten.extract_if(.., |(known, _)| *known == level);
+            let ops: Vec<_> = older.flat_map(|(_, ops)| ops).chain(new).collect();
             match write(engine, &level, &ops) {
                 Ok(()) => tracing::info!("{level}: saved with the run's changes"),
                 Err(error) => {

@@ -226,6 +226,9 @@ impl Document {
     /// one step of undo. The others are discarded. Those of [another level](RunChange::level) are
     /// written to its file by the next [`update`](Self::update), and cannot be undone.
     pub fn keep(&mut self, chosen: impl FnMut(usize) -> bool) {
+        if self.history.in_run {
+            return;
+        }
         let chosen: Vec<bool> = (0..self.offer().len()).map(chosen).collect();
         for level in self.run.levels(|nth| chosen[nth]) {
             self.for_levels

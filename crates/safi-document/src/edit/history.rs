@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use safi_core::AssetPath;
 use safi_core::ecs::{Component, World};
-use safi_level::{EntityId, JustOpened, SceneError, Source};
+use safi_level::{EntityId, JustOpened, SceneError, Source, times_opened};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::op::Op;
@@ -22,6 +22,8 @@ pub(crate) struct Step {
     pub(crate) state: u64,
     pub(crate) label: String,
     pub(crate) in_run: bool,
+    /// [`times_opened`] when it was made.
+    pub(crate) opened: u64,
     pub(crate) forward: Vec<Op>,
     /// To be applied last first.
     pub(crate) backward: Vec<Op>,
@@ -45,6 +47,8 @@ pub(crate) struct UndoHistory {
     pub(crate) in_run: bool,
     /// The file that was open when the run began.
     pub(crate) first_level: AssetPath,
+    /// [`times_opened`] at that time.
+    pub(crate) first_opened: u64,
 }
 
 /// The history after the last edit in a run, for when a Stop follows in the same frame.
@@ -105,11 +109,23 @@ impl UndoHistory {
     }
 }
 
+/// The same ids may mean other entities after a change of level.
+fn refuse_other_level(world: &World, step: &Step) -> Result<()> {
+    match step.in_run && step.opened != times_opened(world) {
+        true => Err(SceneError::Refused(format!(
+            "the level has changed since \"{}\"; Stop offers the run's changes one by one",
+            step.label
+        ))),
+        false => Ok(()),
+    }
+}
+
 pub(super) fn undo(world: &mut World) -> Result<()> {
-    let history = UndoHistory::of(world);
-    let Some(step) = history.next_undo().cloned() else {
+    let Some(step) = UndoHistory::of(world).next_undo().cloned() else {
         return Ok(());
     };
+    refuse_other_level(world, &step)?;
+    let history = UndoHistory::of(world);
     Arc::make_mut(&mut history.done).pop();
     Arc::make_mut(&mut history.undone).push(step.clone());
     in_part(
@@ -120,9 +136,23 @@ pub(super) fn undo(world: &mut World) -> Result<()> {
 }
 
 pub(super) fn redo(world: &mut World) -> Result<()> {
-    let Some(step) = Arc::make_mut(&mut UndoHistory::of(world).undone).pop() else {
+    let Some(step) = UndoHistory::of(world).undone.last().cloned() else {
         return Ok(());
     };
+    let (opened, history) = (times_opened(world), UndoHistory::of(world));
+    let in_run = history.in_run;
+    let made = if step.in_run {
+        step.opened
+    } else {
+        history.first_opened
+    };
+    let step = Step {
+        in_run,
+        opened: if in_run { made } else { opened },
+        ..Step::clone(&step)
+    };
+    refuse_other_level(world, &step)?;
+    Arc::make_mut(&mut UndoHistory::of(world).undone).pop();
     let mut transaction = Transaction::new(world);
     let result = in_part(
         "redone",
@@ -130,13 +160,8 @@ pub(super) fn redo(world: &mut World) -> Result<()> {
         transaction.apply_leniently(&step.forward),
     );
     let backward = transaction.backward;
-    let history = UndoHistory::of(world);
-    let step = Step {
-        backward,
-        in_run: history.in_run,
-        ..Step::clone(&step)
-    };
-    Arc::make_mut(&mut history.done).push(Arc::new(step));
+    let step = Arc::new(Step { backward, ..step });
+    Arc::make_mut(&mut UndoHistory::of(world).done).push(step);
     result
 }
 
@@ -153,13 +178,36 @@ pub(super) fn in_part(verb: &str, label: &str, errors: Vec<SceneError>) -> Resul
 impl Step {
     /// The step with just the operations on one level's entities. `None` is the run's first level.
     pub(crate) fn in_level(&self, level: Option<&AssetPath>) -> Self {
-        let is_in = |op: &&Op| match op.subjects().first().and_then(|id| self.homes.get(*id)) {
-            Some(home) => home.is_some() && home.as_ref() == level,
-            None => level.is_none(),
+        let known = |id: &EntityId| {
+            let home = self.homes.get(id)?;
+            Some(home.is_some() && home.as_ref() == level)
+        };
+        let is_in = |id: &EntityId| known(id).unwrap_or(level.is_none());
+        // One deletion or paste can have entities of several levels.
+        let part_of = |op: &Op| match op {
+            Op::Remove(ids) => {
+                let ids: Vec<_> = ids.iter().filter(|id| is_in(id)).cloned().collect();
+                (!ids.is_empty()).then_some(Op::Remove(ids))
+            }
+            Op::Insert(records) => {
+                let (mut seen, mut own) = (HashMap::new(), Vec::new());
+                for record in records.iter() {
+                    let of_parent = (record.parent.as_ref()).and_then(|id| seen.get(id).copied());
+                    let is_own = of_parent.unwrap_or_else(|| is_in(&record.id));
+                    seen.insert(&record.id, is_own);
+                    own.extend(is_own.then(|| record.clone()));
+                }
+                (!own.is_empty()).then(|| Op::Insert(Arc::new(own)))
+            }
+            _ => (op
+                .subjects()
+                .first()
+                .map_or(level.is_none(), |id| is_in(id)))
+            .then(|| op.clone()),
         };
         Self {
-            forward: self.forward.iter().filter(is_in).cloned().collect(),
-            backward: self.backward.iter().filter(is_in).cloned().collect(),
+            forward: self.forward.iter().filter_map(part_of).collect(),
+            backward: self.backward.iter().filter_map(part_of).collect(),
             label: self.label.clone(),
             settles: Vec::new(),
             homes: HashMap::new(),

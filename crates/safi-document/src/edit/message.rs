@@ -8,7 +8,8 @@
 use safi_core::ecs::{BoxError, World};
 use safi_core::{AssetPath, Edit, Engine, IntoSystems, Phase};
 use safi_level::{
-    EntityId, Scene, close_scene, describe, open_level, open_scene_in, refuse_cycles,
+    EntityId, Scene, close_scene, describe, id_prefix, open_level, open_scene_in, refuse_cycles,
+    times_opened,
 };
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -116,8 +117,8 @@ fn add_to(engine: &mut Engine) -> safi_core::Result<()> {
     // Stop takes this back with the rest of the run.
     let enter_run = |world: &mut World| {
         let first_level = open_level(world).cloned().unwrap_or_default();
-        let history = UndoHistory::of(world);
-        (history.in_run, history.first_level) = (true, first_level);
+        let (opened, history) = (times_opened(world), UndoHistory::of(world));
+        (history.in_run, history.first_level, history.first_opened) = (true, first_level, opened);
     };
     engine.add_system(
         Phase::RunStart,
@@ -142,13 +143,17 @@ fn handle(world: &mut World, message: Message) -> Result<()> {
             let mut outcome = (0u64..).zip(edits).try_for_each(|(nth, edit)| {
                 transaction.request(edit, xxh3_64_with_seed(&nth.to_le_bytes(), seed))
             });
-            if let Some(file) = file.filter(|_| transaction.forward.iter().any(Op::sets_prefab)) {
-                outcome = outcome.and_then(|()| refuse_cycles(transaction.world, &file));
+            if let Some(file) = file
+                .as_ref()
+                .filter(|_| transaction.forward.iter().any(Op::sets_prefab))
+            {
+                outcome = outcome.and_then(|()| refuse_cycles(transaction.world, file));
             }
             if outcome.is_err() {
                 transaction.roll_back();
                 return outcome;
             }
+            keep_other_homes(&mut transaction, file.as_ref());
             finish(transaction, step, seed, label, Vec::new());
             Ok(())
         }
@@ -162,6 +167,7 @@ fn handle(world: &mut World, message: Message) -> Result<()> {
             const LABEL: &str = "Keep the run's changes";
             let mut transaction = Transaction::new(world);
             let errors = transaction.apply_leniently(&ops);
+            keep_other_homes(&mut transaction, None);
             finish(transaction, state, state, LABEL.to_owned(), settles);
             history::in_part("done", LABEL, errors)
         }
@@ -192,27 +198,32 @@ fn begin(world: &mut World, origin: u64) {
     };
 }
 
+/// Leaves only the homes of entities that are not the document's, whose file is `own`.
+fn keep_other_homes(transaction: &mut Transaction<'_>, own: Option<&AssetPath>) {
+    let world = &mut *transaction.world;
+    let (open, opened) = (open_level(world).cloned(), times_opened(world));
+    let history = UndoHistory::of(world);
+    let (first, own) = (&history.first_level, own.unwrap_or(&history.first_level));
+    // After Save As the world knows the document by its old name, until it really opens that file.
+    let is_reopened = opened != history.first_opened && open.as_ref() == Some(first);
+    // What the game spawned in the run's first level is dropped later, if Stop removes it.
+    transaction.homes.retain(|id, home| {
+        let home = home.as_ref().or(open.as_ref()).unwrap_or(first);
+        let is_own = home == own || (home == first && !is_reopened);
+        history.in_run && (!is_own || id.to_string().starts_with(&id_prefix(home)))
+    });
+}
+
 /// An edit that changed nothing leaves no step.
 fn finish(transaction: Transaction<'_>, id: u64, state: u64, label: String, settles: Vec<u64>) {
     let Transaction {
         world,
         forward,
         backward,
-        mut homes,
+        homes,
         ..
     } = transaction;
     if !forward.is_empty() {
-        let open = open_level(world).cloned();
-        let history = UndoHistory::of(world);
-        // What the game spawned in the run's first level is dropped later, if Stop removes it.
-        homes.retain(|_, home| {
-            history.in_run
-                && *home
-                    .as_ref()
-                    .or(open.as_ref())
-                    .unwrap_or(&history.first_level)
-                    != history.first_level
-        });
         let name = |id: &EntityId| Some((id.clone(), describe(world, id.find(world)?)));
         let step = Step {
             names: homes.keys().filter_map(name).collect(),
@@ -220,6 +231,7 @@ fn finish(transaction: Transaction<'_>, id: u64, state: u64, label: String, sett
             state,
             label,
             in_run: false,
+            opened: times_opened(world),
             forward,
             backward,
             settles,

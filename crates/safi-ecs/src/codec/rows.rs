@@ -49,7 +49,7 @@ impl<'a> Parts<'a> {
             let name;
             (name, value) = text(if has_fields { rest } else { value })?;
             parts.variant = Some(name);
-            wanted = variants.iter().find(|one| one.names.contains(&name));
+            wanted = variant_named(variants, name).map(|nth| &variants[nth]);
             if !has_fields {
                 return Ok(parts);
             }
@@ -105,6 +105,14 @@ impl<'a> Parts<'a> {
     }
 }
 
+/// A present name comes before another variant's former one.
+fn variant_named(variants: &[Variant], name: &str) -> Option<usize> {
+    let present = variants
+        .iter()
+        .position(|one| one.names.first() == Some(&name));
+    present.or_else(|| variants.iter().position(|one| one.names.contains(&name)))
+}
+
 fn text(bytes: &[u8]) -> Result<(&str, &[u8]), BoxError> {
     rmp::decode::read_str_from_slice(bytes).map_err(|_| "a name is not text".into())
 }
@@ -155,11 +163,10 @@ impl<'a, T> Adapter<'a, T> {
         if *self.saved == Schema::Whole {
             parts = Parts::of_whole(parts.fields[0].1, variants)?;
         }
-        let is_it = |one: &Variant| match parts.variant {
-            Some(name) => one.names.contains(&name),
-            None => one.names.is_empty(),
+        let number = match parts.variant {
+            Some(name) => variant_named(variants, name),
+            None => variants.iter().position(|one| one.names.is_empty()),
         };
-        let number = variants.iter().position(is_it);
         let number = number.ok_or_else(|| match parts.variant {
             Some(name) => format!("it no longer has the variant `{name}`"),
             None => "it was a struct, and is now an enum".to_owned(),

@@ -7,11 +7,13 @@ use crate::codec::{Derived, RowsIn, SaveWriter, Schema, encode, whole};
 use crate::loading::while_loading;
 use crate::{BoxError, Component, World};
 
+pub(super) type Then = Box<dyn FnOnce(&mut World)>;
+
 /// A save from an earlier build of the game, as a migration sees it. Components go by the names
 /// that they had then. A call that names one which the save lacks does nothing.
 pub struct OldSave {
     pub(super) data: WorldData,
-    pub(super) then: Vec<Box<dyn FnOnce(&mut World)>>,
+    pub(super) then: Vec<Then>,
 }
 
 impl OldSave {

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use super::data::{Kind, WorldData};
+use super::migrate::Then;
 use super::{OldSave, assemble};
 use crate::codec::{Derived, Names, RowsIn, SaveReader};
 use crate::local::LocalValue;
 use crate::reader::Memory;
 use crate::{BoxError, Error, Snapshot, World};
-
-type Then = Box<dyn FnOnce(&mut World)>;
 
 /// A save that has been read and found sound. [`World::load`] makes it the world.
 pub struct ReadSave {
@@ -122,21 +121,32 @@ impl World {
                 names.name == kind.name && is_internal(&names.path) == is_internal(&kind.path)
             },
         ];
-        let mut find = |kind: &Kind| {
-            tests.into_iter().find_map(|fits| {
+        let mut indices = vec![None; data.kinds.len()];
+        for fits in tests {
+            for (nth, kind) in data.kinds.iter().enumerate() {
+                if indices[nth].is_some() {
+                    continue;
+                }
+                let is_free = |index: &usize| !indices.contains(&Some(*index));
+                let met = (0..known.len()).filter(|&index| fits(&known[index], kind));
+                let mut met = met.filter(is_free);
                 let mut others = derived.iter().filter(|(names, _)| fits(names, kind));
-                let only = others.next().filter(|_| others.next().is_none());
-                let found = known.iter().position(|names| fits(names, kind));
-                found.or_else(|| (only?.1.register)(self))
-            })
-        };
-        data.kinds.iter().map(&mut find).collect()
+                indices[nth] = match (met.next(), met.next(), others.next(), others.next()) {
+                    (Some(index), None, ..) => Some(index),
+                    // Types of one function's blocks share a path, and go by their order.
+                    (Some(index), ..) if known[index].path == kind.path => Some(index),
+                    (None, _, Some((_, only)), None) => (only.register)(self).filter(is_free),
+                    _ => None,
+                };
+            }
+        }
+        indices
     }
 
     /// Makes a save the world, and gives what was dropped from it, as phrases.
     ///
     /// An `unsaved` singleton stays as it is. One of a type that the saving program did not know is
-    /// as in `start`, or with no `start` stays too.
+    /// as in `start`, or with no `start` stays too. After an error the world is as it was.
     pub fn load(&mut self, save: ReadSave, start: Option<&Snapshot>) -> Result<Vec<String>, Error> {
         let mut saved = save.snapshot;
         saved.singletons.resize(self.registry.types.len(), None);
@@ -150,9 +160,14 @@ impl World {
                 _ => self.copy_singleton(known)?,
             };
         }
+        let before = (!save.then.is_empty()).then(|| self.try_snapshot());
+        let before = before.transpose()?;
         self.restore(&Snapshot::of(saved))?;
         let then = || save.then.into_iter().for_each(|then| then(self));
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(then)).map_err(Error::from_panic)?;
+        if let Err(panic) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(then)) {
+            before.iter().try_for_each(|before| self.restore(before))?;
+            return Err(Error::from_panic(panic));
+        }
         Ok(save.dropped)
     }
 }

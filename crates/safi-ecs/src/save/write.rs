@@ -20,6 +20,17 @@ struct Type {
     is_saved: bool,
 }
 
+impl Type {
+    /// One that is not saved has no name, so that a build which does save it takes it as new.
+    fn kind_in_file(&self) -> Kind {
+        let mut kind = self.kind.clone();
+        if !self.is_saved {
+            (kind.name, kind.path) = Default::default();
+        }
+        kind
+    }
+}
+
 /// A world at one moment, which any thread can turn into bytes.
 pub struct Capture {
     snapshot: Snapshot,
@@ -94,7 +105,7 @@ impl Capture {
                 .map(|table| handles(&table.pages))
                 .collect(),
             children: children(&links),
-            kinds: self.types.iter().map(|one| one.kind.clone()).collect(),
+            kinds: self.types.iter().map(Type::kind_in_file).collect(),
             ..WorldData::default()
         };
         let (mut writer, mut problems) = (SaveWriter::default(), Vec::new());

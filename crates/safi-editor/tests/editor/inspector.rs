@@ -217,7 +217,8 @@ fn every_built_in_component_can_be_added_and_shown() {
     let world = rig.world();
     let offered = world.component_types().filter(|known| {
         let singleton = world.get_json(Owner::World, known.name()).is_ok();
-        known.is_serializable() && !known.is_internal() && !singleton && known.name() != "Name"
+        let is_shown_apart = ["Name", "safi.Overrides", "safi.AddedTo"].contains(&known.name());
+        known.is_serializable() && !known.is_internal() && !singleton && !is_shown_apart
     });
     let names: Vec<_> = offered.map(|known| known.name().to_owned()).collect();
     assert!(names.len() > 15);

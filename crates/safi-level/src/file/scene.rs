@@ -71,6 +71,8 @@ pub struct JustOpened(pub Arc<Source>);
 pub struct OpenFile {
     /// From the asset root.
     pub(crate) path: AssetPath,
+    /// One more than that of the scene which it replaced.
+    pub(crate) nth: u64,
     pub(super) keys: Arc<Members>,
     pub(super) had_comments: bool,
 }
@@ -292,7 +294,7 @@ fn open(
     if !scene.0.is_asset {
         Loaded::<Scene>::of(world).unload_all();
     }
-    let carried = carry(world);
+    let (carried, nth) = (carry(world), levels::times_opened(world) + 1);
     despawn_scene(world, &carried);
     Carried::make_room(world, &mut records);
     world.init_singleton::<PrefabCache>().templates = templates;
@@ -301,6 +303,7 @@ fn open(
     let name = scene.path().file_name().unwrap_or_default();
     world.set_singleton(OpenFile {
         path: Path::new(folder.as_str()).join(name).into(),
+        nth,
         keys: Arc::new(scene.0.outline.keys.clone()),
         had_comments: scene.source().had_comments,
     });

@@ -5,20 +5,30 @@ use std::collections::HashSet;
 use safi_core::ecs::{Component, Entity, With, World};
 use serde::{Deserialize, Serialize};
 
-use super::{LevelState, home_of};
+use super::{KeptSingletons, LevelState, home_of};
+use crate::prefab::locate;
 use crate::record::EntityRecord;
 use crate::tree::{pose_below, saved_trees};
-use crate::{EntityId, Identity};
+use crate::{EntityId, Identity, Prefab};
 
 const NAME: &str = "safi.CarryOver";
 
 /// Keeps an entity and its descendants through a change of level, or the removal of its own.
 ///
 /// If a level's file has an entity with the same id and this mark, as on coming back to it, the
-/// carried one takes its place.
+/// carried one takes its place. On a root of a prefab's file it marks each instance, and on any other
+/// part it does nothing.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[component(name = "safi.CarryOver", path = "safi_level::CarryOver")]
 pub struct CarryOver;
+
+/// The entity that a mark stands for: a part cannot leave its instance.
+fn whole_of(world: &World, mut marked: Entity) -> Option<Entity> {
+    while locate(world, marked).is_some() {
+        marked = (world.hierarchy().parent(marked)).filter(|above| world.has::<Prefab>(*above))?;
+    }
+    Some(marked)
+}
 
 /// What a change of level leaves in the world.
 #[derive(Default)]
@@ -31,13 +41,20 @@ impl Carried {
     /// Makes a root of each marked entity for which `leaves` is true of itself or an ancestor.
     pub(super) fn set_aside(world: &mut World, leaves: impl Fn(Entity) -> bool) -> Self {
         let tree = world.hierarchy();
-        let is_top = |one: &Entity| {
-            tree.ancestors(*one)
-                .all(|above| !world.has::<CarryOver>(above))
-                && tree.ancestors(*one).chain([*one]).any(&leaves)
-        };
         let marked = world.read_filtered::<Entity, With<CarryOver>>();
-        let roots: Vec<_> = marked.iter().filter(is_top).collect();
+        let mut roots: Vec<_> = marked
+            .iter()
+            .filter_map(|one| whole_of(world, one))
+            .collect();
+        let (all, mut seen) = (
+            HashSet::<_>::from_iter(roots.iter().copied()),
+            HashSet::new(),
+        );
+        roots.retain(|&one| {
+            seen.insert(one)
+                && tree.ancestors(one).all(|above| !all.contains(&above))
+                && tree.ancestors(one).chain([one]).any(&leaves)
+        });
         let home = |&one: &Entity| Some((EntityId::of(world, one), home_of(world, one)?.clone()));
         let homes: Vec<_> = saved_trees(world, roots.iter().copied())
             .iter()
@@ -51,11 +68,11 @@ impl Carried {
             }
         }
         let mut state = std::mem::take(world.init_singleton::<LevelState>());
-        let is_current =
-            |id: &EntityId| id.find(world).is_some() && homes.iter().all(|(new, _)| new != id);
+        let new: HashSet<_> = homes.iter().map(|(id, _)| id).collect();
+        let is_current = |id: &EntityId| !new.contains(id) && id.find(world).is_some();
         state.homes.retain(|(id, _)| is_current(id));
         state.homes.extend(homes);
-        let singletons = state.kept.clone();
+        let singletons = world.init_singleton::<KeptSingletons>().0.clone();
         world.set_singleton(state);
         let roots = roots.into_iter().collect();
         Self { roots, singletons }
@@ -75,10 +92,17 @@ impl Carried {
         }
         let is_here =
             |record: &&EntityRecord| ids.contains(&record.id) && record.id.find(world).is_some();
-        let replaced = records
-            .iter()
-            .filter(is_here)
-            .filter(|record| record.component(NAME).is_some());
+        let is_marked_by_prefab = |one| {
+            world.has::<Prefab>(one)
+                && !world.has::<CarryOver>(one)
+                && world.hierarchy().parent(one).is_none()
+        };
+        let is_marked = |record: &&EntityRecord| {
+            record.component(NAME).is_some()
+                || (record.component("Prefab").is_some()
+                    && record.id.find(world).is_some_and(is_marked_by_prefab))
+        };
+        let replaced = records.iter().filter(is_here).filter(is_marked);
         let mut replaced: HashSet<_> = replaced.map(|record| record.id.clone()).collect();
         loop {
             let is_below = |record: &&EntityRecord| {

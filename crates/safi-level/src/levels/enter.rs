@@ -7,7 +7,7 @@ use safi_core::ecs::World;
 use safi_core::store::{Loaded, count_arrived};
 use safi_core::{AssetPath, Generated, Mode, WorldExt};
 
-use super::{Action, Carried, LevelEvent, LevelState, id_prefix};
+use super::{Action, Carried, LevelEvent, LevelState, id_prefix, open_level};
 use crate::error::Result;
 use crate::file::folder_of;
 use crate::{Scene, SceneError};
@@ -20,7 +20,7 @@ pub(crate) fn update(world: &mut World) {
             (world.init_singleton::<LevelState>().added.iter()).any(|(added, _)| *added == path);
         let event = match action {
             Action::Remove => is_added.then(|| remove(world, path)),
-            Action::Add if is_added => None,
+            Action::Add if is_added || open_level(world) == Some(&path) => None,
             _ => match arrival(world, &path) {
                 Poll::Pending => return,
                 Poll::Ready(scene) => {

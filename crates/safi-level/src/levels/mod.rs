@@ -31,9 +31,13 @@ pub struct LevelState {
     added: Vec<(AssetPath, Vec<Entity>)>,
     /// The files that carried entities came from.
     homes: Vec<(EntityId, AssetPath)>,
-    /// The names of the singletons that a change of level leaves alone.
-    kept: Vec<String>,
 }
+
+/// The names of the singletons that a change of level leaves alone. They are the build's choice, so
+/// no save holds them.
+#[derive(Component, Default)]
+#[component(transient, path = "safi::KeptSingletons")]
+struct KeptSingletons(Vec<String>);
 
 /// What came of a request to [`Levels`]. Read it with `EventReader<LevelEvent>`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,11 +74,8 @@ impl<'w> Levels<'w> {
     /// A request that is waiting already is not made twice, so a system may ask in every step.
     fn ask(&mut self, action: Action, path: impl Into<AssetPath>) {
         let request = (action, path.into());
-        let latest = self
-            .state
-            .requests
-            .iter()
-            .rfind(|(_, path)| *path == request.1);
+        let latest = (self.state.requests.iter())
+            .rfind(|(action, path)| *path == request.1 || *action == Action::Change);
         if latest != Some(&request) {
             self.state.requests.push(request);
         }
@@ -86,7 +87,7 @@ impl<'w> Levels<'w> {
         self.ask(Action::Change, path);
     }
 
-    /// Adds a level's entities beside the others, unless it has been added. Its singletons are not set.
+    /// Adds a level's entities beside the others, unless it is there. Its singletons are not set.
     pub fn add(&mut self, path: impl Into<AssetPath>) {
         self.ask(Action::Add, path);
     }
@@ -119,10 +120,10 @@ impl<'w> Levels<'w> {
     }
 
     /// Has the singleton `T` keep its value through changes of level, even if their files store one.
-    /// A singleton that no file stores needs no such call.
+    /// A singleton that no file stores needs no such call. Call it before the first frame.
     pub fn carry_over<T: Component>(world: &mut World) {
         let name = world.register::<T>().name().to_owned();
-        world.init_singleton::<LevelState>().kept.push(name);
+        world.init_singleton::<KeptSingletons>().0.push(name);
     }
 
     /// The id in the world of the entity that has `id` in an added level's file.
@@ -139,6 +140,11 @@ pub fn id_prefix(path: &AssetPath) -> String {
 /// The file of the level that was last opened or changed to.
 pub fn open_level(world: &World) -> Option<&AssetPath> {
     world.singleton::<OpenFile>().map(|file| &file.path)
+}
+
+/// A number that changes whenever a scene takes the place of another.
+pub fn times_opened(world: &World) -> u64 {
+    world.singleton::<OpenFile>().map_or(0, |file| file.nth)
 }
 
 /// The file that an entity came from, or that it would be saved in. `None` if the game spawned it,

@@ -228,7 +228,16 @@ fn fill(world: &mut World, instance: Entity, if_loading: IfLoading) -> Option<Ve
         world.remove::<PrefabContents>(instance);
     }
     let Prefab { path } = world.get(instance).cloned()?;
-    let template = template(world, &path, if_loading)?;
+    // The files have no cycles, but overrides of `Prefab` can make one. A scene's own can put a
+    // prefab inside itself once, which ends.
+    let outward = successors(Some(instance), |&one| Some(parts::owner(world, one)?.0));
+    let is_same = |one: &Entity| world.get::<Prefab>(*one).is_some_and(|it| it.path == path);
+    let template = if path.is_file() && outward.filter(is_same).count() > 2 {
+        tracing::error!("the prefab {path} is left empty: overrides make it contain itself");
+        Arc::default()
+    } else {
+        template(world, &path, if_loading)?
+    };
     // A part keeps its handle, so that a selection and the game's links outlast a reload.
     let old = old.iter().filter(|old| old.path == path);
     let old: HashMap<_, _> = old

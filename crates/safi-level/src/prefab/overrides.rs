@@ -194,6 +194,22 @@ impl Overrides {
                 if let Some((fields, part)) = fields.zip(parts::find(world, holder, key)) {
                     // Any fault has been reported already.
                     _ = change(world, holder, part, component, Some(fields));
+                    Self::reapply_outer(world, holder, part, component);
+                }
+            }
+        }
+    }
+
+    /// Gives the instances around `holder` the last word on one component of a part.
+    fn reapply_outer(world: &mut World, mut holder: Entity, part: Entity, component: &str) {
+        while let Some((outer, _)) = parts::owner(world, holder) {
+            holder = outer;
+            let overrides = world.get::<Self>(holder).cloned().unwrap_or_default();
+            for (key, changes) in overrides.0.iter() {
+                if let Some(fields) = changes.as_ref().and_then(|all| all.get(component))
+                    && parts::find(world, holder, key) == Some(part)
+                {
+                    _ = change(world, holder, part, component, fields.as_ref());
                 }
             }
         }

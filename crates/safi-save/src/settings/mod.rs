@@ -108,6 +108,7 @@ pub struct PlayerSettings {
     file: Option<SettingsFile>,
     /// The last frame after which the world held the player's settings.
     in_step_at: Option<u64>,
+    exact_loads: u64,
     is_changed: bool,
     written_at: Option<Instant>,
 }
@@ -181,10 +182,10 @@ impl PlayerSettings {
 
     /// After a seek, a replay or a start from a save, the world has the settings of another time.
     pub(crate) fn reassert(engine: &mut Engine, edits: &mut Vec<Edit>) {
-        let now = engine.clock().frames_played();
+        let (now, loads) = (engine.clock().frames_played(), engine.exact_loads());
         let Some(this) = engine
             .extension::<Self>()
-            .filter(|this| this.in_step_at != Some(now))
+            .filter(|this| (this.in_step_at, this.exact_loads) != (Some(now), loads))
         else {
             return;
         };
@@ -197,7 +198,8 @@ impl PlayerSettings {
         });
         // They go first, so that a change which the player makes in this frame wins.
         edits.splice(..0, corrections);
-        engine.extension_mut::<Self>().in_step_at = Some(now);
+        let this = engine.extension_mut::<Self>();
+        (this.in_step_at, this.exact_loads) = (Some(now), loads);
     }
 
     /// Takes the changes of a live frame as the player's.

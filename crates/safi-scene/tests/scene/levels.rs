@@ -3,7 +3,7 @@
 use safi_core::ecs::{Component, World};
 use safi_core::store::{AssetStore, poll_loads};
 use safi_core::{Edit, EventReader, Frame, Mode, Name, Phase, Transform};
-use safi_scene::{LevelEvent, Levels, Seek, Timeline};
+use safi_scene::{LevelEvent, Levels, SaveOptions, SceneEdit, Seek, Timeline};
 
 use crate::rig::*;
 
@@ -246,4 +246,84 @@ fn a_kept_change_whose_file_cannot_be_written_is_still_unsaved_work() {
     project.write("cave", CAVE);
     rig.doc.save(&mut rig.engine, Default::default()).unwrap();
     assert!(!rig.doc.is_dirty() && project.open("cave").get::<Spin>("Vent").speed == 7.0);
+}
+
+#[test]
+fn one_deletion_in_two_levels_goes_to_each_file() {
+    for both in [["Vent", "Dog"], ["Dog", "Vent"]] {
+        let (project, mut rig) = game();
+        rig.play(1);
+        rig.try_frame([order("add cave")]);
+        rig.edit(SceneEdit::Delete(both.map(|name| rig.named(name)).into()));
+        rig.doc.keep(|_| true);
+        rig.stop();
+        rig.doc.keep(|_| true);
+        rig.tick();
+        assert_eq!(
+            [names(&rig), names(&project.open("cave"))],
+            ["Hat Hero Mill", "Rock"]
+        );
+    }
+}
+
+#[test]
+fn undo_ends_at_a_change_of_level() {
+    let (_project, mut rig) = game();
+    rig.play(1);
+    rig.edit(rig.set("Mill", "Spin/speed", 6));
+    rig.try_frame([order("go cave")]);
+    rig.doc.undo();
+    let edits: Vec<_> = rig.doc.take_edits().into_iter().collect();
+    assert!(
+        rig.try_frame(edits)
+            .concat()
+            .contains("the level has changed")
+    );
+    rig.stop();
+    assert_eq!(rig.offer(), ["Mill: Spin.speed from 5 to 6"]);
+}
+
+#[test]
+fn after_save_as_the_old_file_is_another_level() {
+    let (project, mut rig) = game();
+    let copy = rig.doc.path().unwrap().with_file_name("copy.scene.json");
+    let mut options = SaveOptions::default();
+    options.path = Some(copy);
+    rig.doc.save(&mut rig.engine, options).unwrap();
+    rig.play(1);
+    rig.edit(rig.set("Mill", "Spin/speed", 6));
+    rig.try_frame([order("go field")]);
+    rig.edit(rig.set("Mill", "Spin/speed", 7));
+    rig.stop();
+    rig.doc.keep(|_| true);
+    rig.tick();
+    assert_eq!(
+        [&rig, &project.open("field")].map(|rig| rig.get::<Spin>("Mill").speed),
+        [6.0, 7.0]
+    );
+}
+
+#[test]
+fn the_last_request_wins_and_the_open_level_is_not_added() {
+    let (_project, mut rig) = game();
+    rig.play(1);
+    rig.try_frame(["go cave", "go field", "go cave", "add cave"].map(order));
+    assert_eq!(names(&rig), "Hat Hero Rock Vent");
+}
+
+#[test]
+fn a_mark_on_a_prefabs_root_carries_its_instance_once() {
+    let (project, mut rig) = game();
+    project.write("pet", r#"{"version": 1, "entities": [{"id": "b", "name": "Body", "components": {"safi.CarryOver": null}}]}"#);
+    project.write("yard", r#"{"version": 1, "entities": [{"id": "p", "name": "Pet", "components": {"Prefab": {"path": "pet.scene.json"}}}]}"#);
+    rig.play(1);
+    rig.try_frame([order("go yard")]);
+    let pet = rig.named("Pet");
+    for level in ["go cave", "go yard"] {
+        rig.try_frame([order(level)]);
+    }
+    assert_eq!(
+        (names(&rig), rig.named("Pet")),
+        ("Body Hat Hero Pet".into(), pet)
+    );
 }

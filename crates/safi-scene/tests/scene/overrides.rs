@@ -321,3 +321,36 @@ proptest! {
         prop_assert_eq!(picture(rig.engine.world()), end);
     }
 }
+
+#[test]
+fn overrides_that_make_a_prefab_contain_itself_end() {
+    let again = json!({"Prefab": {"": {"path": {"$path": "loop.scene.json"}}}});
+    let instance = json!({"Prefab": {"path": "door.scene.json"}, "safi.Overrides": {"leaf": again, "lock": again}});
+    let project = project();
+    project.write(
+        "loop",
+        &json!({"version": 2, "entities": [{"id": "a", "components": instance}]}).to_string(),
+    );
+    let count = project.open("loop").engine.world().entity_count();
+    assert!((10..200).contains(&count), "{count}");
+}
+
+#[test]
+fn an_edit_to_a_part_of_an_instance_made_in_the_run_is_kept_with_it() {
+    let project = project();
+    let mut rig = project.open("knob");
+    rig.play(1);
+    let components = vec![("Prefab".into(), json!({"path": "door.scene.json"}))];
+    project.write("door", &DOOR.replace("knob.scene.json", ""));
+    rig.edit(SceneEdit::Create {
+        name: "Gate".into(),
+        parent: None,
+        components,
+    });
+    rig.tick();
+    rig.edit(rig.set("Frame", "Spin/speed", 9));
+    rig.stop();
+    rig.doc.keep(|_| true);
+    rig.tick();
+    assert_eq!(rig.get::<Spin>("Frame").speed, 9.0);
+}

@@ -96,12 +96,24 @@ impl Timeline {
         start: &RecordingStart,
     ) -> Result<(), TimelineError> {
         let stretches = self.recent.iter().flat_map(|recent| &recent.stretches);
-        let mut stretches = stretches
-            .skip_while(|one| one.after > 0 && one.start.is_none())
-            .peekable();
-        let mut start = start.clone();
-        if let Some(capture) = &stretches.peek().ok_or(TimelineError::NoHistory)?.start {
-            start.save = Some(capture.to_saved(&path.display().to_string())?);
+        let (mut stretches, mut start) = (stretches.peekable(), start.clone());
+        // A moment that cannot be saved only makes the recording shorter.
+        let mut cause = TimelineError::NoHistory;
+        loop {
+            let Some(first) = stretches.peek() else {
+                return Err(cause);
+            };
+            let name = path.display().to_string();
+            match first.start.as_ref().map(|game| game.to_saved(&name)) {
+                Some(Ok(save)) => {
+                    start.save = Some(save);
+                    break;
+                }
+                None if first.after == 0 => break,
+                Some(Err(error)) => cause = error.into(),
+                None => {}
+            }
+            stretches.next();
         }
         let mut recorder = Recorder::create(path, &start)?;
         recorder.note_loaded_files(engine.world());
