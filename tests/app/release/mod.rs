@@ -113,8 +113,14 @@ fn recordings_verify() {
             .filter(|(_, then)| has_no_physics(then))
             .for_each(|(now, then)| assert_keeps(now, then, name));
     }
-    let game = app().replay(released("window.rec")).unwrap();
-    assert!(game.timeline().replay_is_over() && !game.timeline().replay_has_differed());
+    // In frame 145 of 147 a body lies on a mesh, whose contacts that release reused between steps.
+    let mut options = RunOptions::from_args(["game", "--headless"]).unwrap();
+    options.replay = Some(released("window.rec"));
+    let mut game = app().start(options).unwrap();
+    game.step(144).unwrap();
+    assert!(!game.timeline().replay_has_differed());
+    while game.tick().unwrap() {}
+    assert!(game.timeline().replay_is_over());
 
     let sandbox = crate::support::Sandbox::new();
     let mut viewer = sandbox.safi("view --headless --replay");
