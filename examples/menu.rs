@@ -64,6 +64,11 @@ fn pause_menu(hud: &Hud) {
     });
 }
 
+fn add_camera(mut commands: Commands) {
+    let eye = Transform::at(0.0, 3.0, 8.0).looking_at(Vec3::Y);
+    commands.spawn((Camera::default(), eye));
+}
+
 fn add_cubes(
     mut clicks: EventReader<AddCube>,
     actions: Actions,
@@ -98,6 +103,7 @@ fn main() -> safi::Result<()> {
         .bind("add", Key::Space)
         .bind("pause", Key::Escape)
         .bind("pause", GamepadButton::Start)
+        .add_system(Phase::Startup, add_camera)
         .add_system(Phase::FixedUpdate, (add_cubes, spin))
         .add_ui(hud)
         .add_ui(pause_menu)

@@ -63,7 +63,7 @@ pub use input::{
     Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, KeyLabels, MouseButton,
 };
 pub use loop_hook::{HookError, HostState, LoopContext, LoopHook, LoopOutput, LoopPoint};
-pub use mode::{Control, EditorState, Mode, Presentation, in_mode};
+pub use mode::{Control, EditorState, Mode, PlayerPaused, Presentation, in_mode};
 pub use mode_key::ModeKey;
 pub use name::{FallbackName, Generated, Name, display_name};
 pub use plugin::Plugin;

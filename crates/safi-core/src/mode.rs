@@ -5,6 +5,12 @@ use std::fmt;
 use safi_ecs::Component;
 use serde::{Deserialize, Serialize};
 
+/// Whether the present pause is the player's own, and not the editor's.
+#[doc(hidden)]
+#[derive(Component, Clone, Default)]
+#[component(internal, path = "safi::PlayerPaused")]
+pub struct PlayerPaused(pub bool);
+
 /// Whether the fixed and game pipelines run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

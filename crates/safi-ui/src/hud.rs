@@ -8,7 +8,7 @@ use safi_core::ecs::{Component, Owner, World};
 use safi_core::{Binding, Bindings, Button, Edit, EditorState, KeyLabels, Mode};
 use serde::Serialize;
 
-use crate::registry::{Message, PAUSE, PlayerPaused, QUIT};
+use crate::registry::{Message, PAUSE, QUIT};
 
 /// One run of all the UI functions: what they are told, and what they ask for.
 pub(crate) struct Pass {
@@ -150,7 +150,7 @@ impl<'a, M: Message> Hud<'a, M> {
     /// Whether the game is paused by [`toggle_pause`](Self::toggle_pause). Show a pause menu on
     /// this, not on the mode, or it will cover the picture whenever you pause or step in the editor.
     pub fn player_paused(&self) -> bool {
-        self.mode() == Mode::Paused && self.get::<PlayerPaused>().0
+        self.mode() == Mode::Paused && self.get::<safi_core::PlayerPaused>().0
     }
 
     /// Ends the game, as `Control::quit` does.

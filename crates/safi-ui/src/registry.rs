@@ -2,9 +2,9 @@
 
 use std::any::{TypeId, type_name};
 
+use safi_core::ecs::World;
 use safi_core::ecs::short_name;
-use safi_core::ecs::{Component, World};
-use safi_core::{Control, Engine, Mode, Phase, Result, WorldExt};
+use safi_core::{Control, Engine, Mode, Phase, PlayerPaused, Result, WorldExt};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -13,11 +13,6 @@ use crate::hud::{Hud, Pass};
 
 pub(crate) const PAUSE: &str = "safi/ui/pause";
 pub(crate) const QUIT: &str = "safi/ui/quit";
-
-/// Whether the present pause is the player's own, and not the editor's.
-#[derive(Component, Clone, Default)]
-#[component(internal, path = "safi::PlayerPaused")]
-pub(crate) struct PlayerPaused(pub(crate) bool);
 
 /// What a UI function can [`send`](Hud::send) to systems: any type that is `Clone`, `Serialize`
 /// and `Deserialize`.

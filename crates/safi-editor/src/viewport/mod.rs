@@ -15,7 +15,7 @@ use egui::{
 };
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
-use safi_core::{GlobalTransform, Transform};
+use safi_core::{GlobalTransform, PlayerPaused, Transform};
 use safi_visual::DrawList;
 
 use self::cameras::Cameras;
@@ -73,7 +73,10 @@ impl Panel for ViewportPanel {
             None => ui.painter().rect_filled(rect, 0.0, theme::WELL),
         };
 
-        let games = self.cameras.uses_game_camera(cx) && cx.status == Status::Playing;
+        // The game's own pause menu needs the mouse too.
+        let in_menu = cx.status == Status::Paused
+            && matches!(cx.world().singleton(), Some(PlayerPaused(true)));
+        let games = self.cameras.uses_game_camera(cx) && (cx.status == Status::Playing || in_menu);
         self.game_has_view = games;
         if !games {
             let on_handle = self.handles.took_press();

@@ -235,6 +235,22 @@ fn a_game_is_played_through_its_camera_and_gets_the_input() {
 }
 
 #[test]
+fn the_players_pause_leaves_the_mouse_with_the_game_and_the_editors_takes_it() {
+    let (mut host, _) = facing_cube();
+    host.spawn("Camera", (Camera::default(), Transform::at(0.0, 0.0, 3.0)));
+    let mut rig = host.start();
+    rig.click("Play or freeze");
+    rig.host().engine.set_mode(safi_core::Mode::Paused);
+    for is_players in [false, true] {
+        let world = rig.host().engine.world_mut();
+        world.set_singleton(safi_core::PlayerPaused(is_players));
+        rig.hover(rig.at("Picture"));
+        rig.settle();
+        assert_eq!(rig.host().output.game_pointer, is_players);
+    }
+}
+
+#[test]
 fn several_things_are_scaled_about_the_handle() {
     let (mut host, upright) = facing_cube();
     let turned = Transform::at(-1.0, 0.0, 0.0).with_rotation(Quat::from_rotation_z(FRAC_PI_2));
