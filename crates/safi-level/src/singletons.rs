@@ -23,16 +23,19 @@ pub(crate) struct SceneSingletons {
 /// Says whether the open scene stores the singleton with this name, and gives whether it did. Its
 /// present value is the one that comes back when another scene is opened.
 pub fn store_singleton(world: &mut World, name: &str, stores: bool) -> bool {
+    let did = stores_singleton(world, name);
+    if stores && did {
+        return true;
+    }
     let before = world.get_json(Owner::World, name).ok();
     let in_run = world.mode() != Mode::Edit;
     let all = world.init_singleton::<SceneSingletons>();
-    let did = all.known.contains_key(name);
-    if !stores {
-        all.known.remove(name);
-        all.edited.remove(name);
-    } else if !did {
+    if stores {
         all.known.insert(name.to_owned(), before);
         all.edited.extend(in_run.then(|| name.to_owned()));
+    } else {
+        all.known.remove(name);
+        all.edited.remove(name);
     }
     did
 }

@@ -6,8 +6,8 @@ use safi_core::save::{GameCapture, SaveEvent, SaveRequest, Thumbnail};
 use safi_core::{Edit, Engine, Error, Result};
 
 use crate::files::{cannot_write, unix_milliseconds};
-use crate::worker::{Job, Outcome, Worker, make_folder_of};
-use crate::{DataFolder, PlayerSettings, SaveSlots, write_save};
+use crate::worker::{Job, Outcome, Worker, write_capture};
+use crate::{DataFolder, PlayerSettings, SaveSlots};
 
 pub(crate) const EVENT_EDIT: &str = "safi/saves/event";
 
@@ -142,9 +142,7 @@ impl SaveService {
     pub fn save_now(engine: &Engine, path: &Path, thumbnail: Option<Thumbnail>) -> Result<()> {
         let (name, mut capture) = (path.display().to_string(), capture(engine, String::new())?);
         capture.info.thumbnail = thumbnail;
-        let saved = capture.to_saved(&name)?;
-        make_folder_of(path).map_err(|cause| cannot_write(&name, &cause))?;
-        write_save(path, &saved)
+        write_capture(path, &name, &capture)
     }
 
     /// Waits until every save and setting is on the disk. Gives the failures that the game has not

@@ -80,7 +80,7 @@ impl Drop for Worker {
     }
 }
 
-pub(crate) fn make_folder_of(file: &Path) -> io::Result<()> {
+fn make_folder_of(file: &Path) -> io::Result<()> {
     file.parent().map_or(Ok(()), std::fs::create_dir_all)
 }
 
@@ -125,7 +125,12 @@ fn save(folder: &DataFolder, slot: &str, capture: &GameCapture) -> Result<()> {
     let path = folder
         .slot_path(slot)
         .map_err(|cause| cannot_write(slot, &cause))?;
-    let saved = capture.to_saved(slot)?;
-    make_folder_of(&path).map_err(|cause| cannot_write(slot, &cause))?;
-    write_save(&path, &saved)
+    write_capture(&path, slot, capture)
+}
+
+/// Encodes a game and writes it, in a folder that may be new. `name` is for messages.
+pub(crate) fn write_capture(path: &Path, name: &str, capture: &GameCapture) -> Result<()> {
+    let saved = capture.to_saved(name)?;
+    make_folder_of(path).map_err(|cause| cannot_write(name, &cause))?;
+    write_save(path, &saved)
 }

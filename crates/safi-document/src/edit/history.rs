@@ -139,18 +139,12 @@ pub(super) fn redo(world: &mut World) -> Result<()> {
     let Some(step) = UndoHistory::of(world).undone.last().cloned() else {
         return Ok(());
     };
-    let (opened, history) = (times_opened(world), UndoHistory::of(world));
-    let in_run = history.in_run;
-    let made = if step.in_run {
-        step.opened
-    } else {
-        history.first_opened
-    };
-    let step = Step {
-        in_run,
-        opened: if in_run { made } else { opened },
-        ..Step::clone(&step)
-    };
+    let (history, mut step) = (UndoHistory::of(world), Step::clone(&step));
+    if !step.in_run {
+        // A step from before the run is of its first level.
+        step.opened = history.first_opened;
+    }
+    step.in_run = history.in_run;
     refuse_other_level(world, &step)?;
     Arc::make_mut(&mut UndoHistory::of(world).undone).pop();
     let mut transaction = Transaction::new(world);
@@ -178,11 +172,10 @@ pub(super) fn in_part(verb: &str, label: &str, errors: Vec<SceneError>) -> Resul
 impl Step {
     /// The step with just the operations on one level's entities. `None` is the run's first level.
     pub(crate) fn in_level(&self, level: Option<&AssetPath>) -> Self {
-        let known = |id: &EntityId| {
-            let home = self.homes.get(id)?;
-            Some(home.is_some() && home.as_ref() == level)
+        let is_in = |id: &EntityId| match self.homes.get(id) {
+            Some(home) => home.is_some() && home.as_ref() == level,
+            None => level.is_none(),
         };
-        let is_in = |id: &EntityId| known(id).unwrap_or(level.is_none());
         // One deletion or paste can have entities of several levels.
         let part_of = |op: &Op| match op {
             Op::Remove(ids) => {

@@ -66,7 +66,7 @@ pub struct Levels<'w> {
 impl<'w> Levels<'w> {
     /// The same for code that holds the world.
     pub fn of(world: &'w mut World) -> Self {
-        let open = world.singleton::<OpenFile>().map(|file| file.path.clone());
+        let open = open_level(world).cloned();
         let state = world.init_singleton();
         Self { state, open }
     }

@@ -6,7 +6,6 @@ mod template;
 mod tweak;
 
 use std::collections::{BTreeSet, HashMap};
-use std::iter::successors;
 use std::sync::Arc;
 
 use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, With, Without, World};
@@ -205,8 +204,7 @@ pub(crate) fn fill_instances(world: &mut World, mut entities: Vec<Entity>, if_lo
             continue;
         };
         // An outer instance has the last word.
-        let outward = successors(Some(instance), |&one| Some(parts::owner(world, one)?.0));
-        for holder in outward.collect::<Vec<_>>() {
+        for holder in parts::outward(world, instance).collect::<Vec<_>>() {
             Overrides::apply(world, holder, instance);
             touched.insert(holder);
         }
@@ -230,9 +228,9 @@ fn fill(world: &mut World, instance: Entity, if_loading: IfLoading) -> Option<Ve
     let Prefab { path } = world.get(instance).cloned()?;
     // The files have no cycles, but overrides of `Prefab` can make one. A scene's own can put a
     // prefab inside itself once, which ends.
-    let outward = successors(Some(instance), |&one| Some(parts::owner(world, one)?.0));
     let is_same = |one: &Entity| world.get::<Prefab>(*one).is_some_and(|it| it.path == path);
-    let template = if path.is_file() && outward.filter(is_same).count() > 2 {
+    let copies = parts::outward(world, instance).filter(is_same).count();
+    let template = if path.is_file() && copies > 2 {
         tracing::error!("the prefab {path} is left empty: overrides make it contain itself");
         Arc::default()
     } else {

@@ -201,9 +201,8 @@ impl Overrides {
     }
 
     /// Gives the instances around `holder` the last word on one component of a part.
-    fn reapply_outer(world: &mut World, mut holder: Entity, part: Entity, component: &str) {
-        while let Some((outer, _)) = parts::owner(world, holder) {
-            holder = outer;
+    fn reapply_outer(world: &mut World, holder: Entity, part: Entity, component: &str) {
+        for holder in parts::outward(world, holder).skip(1).collect::<Vec<_>>() {
             let overrides = world.get::<Self>(holder).cloned().unwrap_or_default();
             for (key, changes) in overrides.0.iter() {
                 if let Some(fields) = changes.as_ref().and_then(|all| all.get(component))

@@ -73,6 +73,11 @@ pub(super) fn owner(world: &World, entity: Entity) -> Option<(Entity, &str)> {
     })
 }
 
+/// An instance, and then each one that it is a part of.
+pub(super) fn outward(world: &World, instance: Entity) -> impl Iterator<Item = Entity> {
+    std::iter::successors(Some(instance), |&one| Some(owner(world, one)?.0))
+}
+
 /// The outermost instance that `entity` is a part of, and its key there.
 pub fn locate(world: &World, entity: Entity) -> Option<(Entity, String)> {
     let (instance, id) = owner(world, entity)?;
