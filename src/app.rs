@@ -51,6 +51,8 @@ pub(crate) struct Settings {
     pub(crate) max_fps: Option<f64>,
     pub(crate) vsync: bool,
     pub(crate) timeline: TimelineSettings,
+    /// The program defines its components after it has started, as one in C does.
+    pub(crate) defines_late: bool,
     #[cfg(feature = "window")]
     pub(crate) gpu: crate::platform::EarlyGpu,
 }
@@ -77,6 +79,7 @@ impl App {
             max_fps: None,
             vsync: true,
             timeline: TimelineSettings::default(),
+            defines_late: engine.world().has_foreign_code(),
             #[cfg(feature = "window")]
             gpu: Default::default(),
         };

@@ -40,6 +40,8 @@ pub(crate) struct Game {
     /// The editor runs a recording that was made without it, in which the mode keys were the game's.
     lacks_mode_keys: bool,
     reports: Option<reports::Reports>,
+    /// What waits for the first frame.
+    opening: Option<start::Opening>,
     /// The replay is a bug report, which the editor is to show at its last moment.
     pauses_after_replay: bool,
     /// Whether the replay compares anything.

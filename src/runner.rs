@@ -51,6 +51,7 @@ impl Runner {
     }
 
     fn frame(&mut self, dt: Option<Span>) -> Result<bool> {
+        (self.game.open_late()).inspect_err(|_| self.has_failed = true)?;
         if self.is_over() {
             return Ok(false);
         }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use safi_assets::Assets;
 use safi_core::ecs::Owner;
+use safi_core::save::SavedGame;
 use safi_core::store::AssetStore;
 use safi_core::{AssetRoot, Button, Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode};
 use safi_save::{DataFolder, PlayerSettings};
@@ -75,7 +76,12 @@ impl Game {
             start,
             verifies,
             pauses_after_replay,
+            opening,
         } = begin(&mut engine, &mut settings, &options)?;
+        let opening = match settings.defines_late {
+            true => Some(opening),
+            false => opening.apply(&mut engine).map(|()| None)?,
+        };
         timeline.keep_recent(report_key.map(|_| reports::KEPT));
         engine.set_presenting(options.needs_gpu());
 
@@ -85,13 +91,8 @@ impl Game {
             (false, None) if settings.editor => Mode::Edit,
             _ => Mode::Play,
         };
-        let mode = match mode {
-            // With no window it goes on in the mode in which it was saved.
-            Mode::Edit if engine.in_run() && !options.headless => Mode::Paused,
-            other => other,
-        };
-        if mode != Mode::Edit && timeline.is_live() {
-            next.edits.push(Edit::SetMode(mode));
+        if timeline.is_live() {
+            next.edits.extend(first_mode(&engine, mode, &options));
         }
         if options.load_game.is_some() && !options.headless {
             // Nobody is holding the keys that were down when it was saved.
@@ -116,6 +117,7 @@ impl Game {
             engine,
             timeline,
             reports: report_key.map(|key| Reports::new(key, start.clone())),
+            opening,
             pauses_after_replay,
             verifies,
             keys: KeyScript::new(&options.keys),
@@ -137,6 +139,56 @@ impl Game {
         game.time.restart();
         Ok((game, platform))
     }
+
+    /// Does what had to wait for the program to define its components.
+    pub(crate) fn open_late(&mut self) -> Result<()> {
+        let Some(opening) = self.opening.take() else {
+            return Ok(());
+        };
+        self.engine.world_mut().sync_foreign();
+        let (mode, loads) = (self.engine.mode(), opening.save.is_some());
+        (opening.apply(&mut self.engine)).inspect_err(|_| self.closed = true)?;
+        if loads && self.timeline.is_live() {
+            let edit = first_mode(&self.engine, mode, &self.options);
+            self.next.edits.splice(..0, edit);
+        }
+        self.time.restart();
+        Ok(())
+    }
+}
+
+fn first_mode(engine: &Engine, wanted: Mode, options: &RunOptions) -> Option<Edit> {
+    match wanted {
+        // With no window a save goes on in the mode that it had.
+        Mode::Edit if engine.in_run() && !options.headless => Some(Edit::SetMode(Mode::Paused)),
+        Mode::Edit => None,
+        other => Some(Edit::SetMode(other)),
+    }
+}
+
+/// The part of the start that needs the game's components.
+pub(super) struct Opening {
+    save: Option<SavedGame>,
+    /// The names that a replay is to pass over.
+    ignored: Vec<String>,
+}
+
+impl Opening {
+    fn apply(self, engine: &mut Engine) -> Result<()> {
+        if let Some(save) = &self.save {
+            engine.load_game(save)?;
+        }
+        match self
+            .ignored
+            .iter()
+            .find(|name| !engine.world().can_name(name))
+        {
+            Some(unknown) => Err(Error::Usage(format!(
+                "there is no component called `{unknown}` to ignore"
+            ))),
+            None => Ok(()),
+        }
+    }
 }
 
 struct Beginning {
@@ -145,9 +197,10 @@ struct Beginning {
     start: RecordingStart,
     verifies: bool,
     pauses_after_replay: bool,
+    opening: Opening,
 }
 
-/// Opens the starting scene, the player's settings and the save, and sets the timeline up.
+/// Opens the starting scene, the player's settings and the save's file, and sets the timeline up.
 fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> Result<Beginning> {
     let TimelineSettings {
         history,
@@ -189,9 +242,10 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
         Some(path) => Some(safi_save::read_save(path, &path.display().to_string())?),
         None => recorded.and_then(|start| start.save.clone()),
     };
-    if let Some(save) = &start.save {
-        engine.load_game(save)?;
-    }
+    let mut opening = Opening {
+        save: start.save.clone(),
+        ignored: Vec::new(),
+    };
 
     let mut timeline = Timeline::new();
     let in_editor = settings.editor && !options.headless;
@@ -210,11 +264,7 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
             tracing::warn!("{}: {warning}", path.display());
         }
         ignored.extend(options.ignore.iter().cloned());
-        if let Some(unknown) = ignored.iter().find(|name| !engine.world().can_name(name)) {
-            return Err(Error::Usage(format!(
-                "there is no component called `{unknown}` to ignore"
-            )));
-        }
+        opening.ignored.clone_from(&ignored);
         let replay = replay
             .resume(options.resume || pauses_after_replay)
             .ignore(ignored);
@@ -231,6 +281,7 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
         start,
         verifies,
         pauses_after_replay,
+        opening,
     })
 }
 

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use safi_audio::Mixer;
 use safi_core::ecs::{BoxError, Component};
 use safi_core::save::OldSave;
-use safi_core::{Bindings, Button, Edit, WindowOptions};
-use safi_save::{PlayerSettings, SaveService, read_save};
+use safi_core::{Button, Edit};
+use safi_save::{SaveService, read_save};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Runner;
+use crate::save::{keep, keep_built_in_settings};
 use crate::{App, Result};
 
 impl App {
@@ -46,21 +46,8 @@ impl App {
 
     /// Keeps the player's bindings, volumes and choice of full screen from one run to the next.
     pub fn keep_settings(mut self) -> Self {
-        self.keep(Bindings::default(), |from, to| to.clone_from(from));
-        self.keep(Mixer::default(), |from, to| to.clone_from(from));
-        self.keep(WindowOptions::default(), |from, to| {
-            to.fullscreen = from.fullscreen;
-        });
+        keep_built_in_settings(&mut self.engine);
         self
-    }
-
-    fn keep<T>(&mut self, default: T, carry: fn(&T, &mut T))
-    where
-        T: Component + Clone + PartialEq + Serialize + DeserializeOwned,
-    {
-        PlayerSettings::keep(&mut self.engine, default, carry);
-        // Or a level that stores one would pass for the player's choice.
-        safi_scene::Levels::carry_over::<T>(self.engine.world_mut());
     }
 
     /// Adds a singleton that is kept for the player from one run to the next, with this default.
@@ -69,7 +56,7 @@ impl App {
         T: Component + Clone + PartialEq + Serialize + DeserializeOwned,
     {
         self.engine.world_mut().set_singleton(default.clone());
-        self.keep(default, |from, to| to.clone_from(from));
+        keep(&mut self.engine, default, |from, to| to.clone_from(from));
         self
     }
 

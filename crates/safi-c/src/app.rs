@@ -7,7 +7,7 @@ use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use safi::engine::{Edit, Mode};
+use safi::engine::{Button, Edit, Engine, Mode};
 use safi::{RunOptions, Runner};
 
 use crate::error::{Result, catch, or_zero, worked};
@@ -29,6 +29,9 @@ struct SafiAppDesc {
     argc: c_int,
     argv: Words,
     history_bytes: usize,
+    game_id: Text,
+    data_folder: Text,
+    bug_report_key: Text,
 }
 
 const DEFAULTS: SafiAppDesc = SafiAppDesc {
@@ -43,6 +46,9 @@ const DEFAULTS: SafiAppDesc = SafiAppDesc {
     argc: 0,
     argv: Words::NULL,
     history_bytes: 0,
+    game_id: Text::NULL,
+    data_folder: Text::NULL,
+    bug_report_key: Text::NULL,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -158,6 +164,19 @@ pub(crate) fn between_ticks<R>(
     })
 }
 
+/// Gives `work` the engine, unless a frame has run.
+pub(crate) fn before_first_tick(
+    app: &Out<SafiApp>,
+    work: impl FnOnce(&mut Engine) -> Result,
+) -> Result {
+    between_ticks(app, |runner| {
+        match runner.engine().clock().frames_played() {
+            0 => work(runner.engine_mut()),
+            _ => Err("it must be called before the first tick".into()),
+        }
+    })
+}
+
 /// If this is an app's world between ticks, puts `edit` in its next frame and returns true.
 pub(crate) fn queue(world: WorldMut, edit: Edit) -> bool {
     let Some(entry) = find(|entry| entry.world == world && entry.handle != 0) else {
@@ -211,6 +230,15 @@ fn start(desc: &SafiAppDesc) -> Result<SafiApp> {
     }
     if let Some(folder) = desc.assets.optional("assets")? {
         app = app.assets(folder);
+    }
+    if let Some(id) = desc.game_id.optional("game_id")? {
+        app = app.game_id(id);
+    }
+    if let Some(folder) = desc.data_folder.optional("data_folder")? {
+        app = app.data_folder(folder);
+    }
+    if let Some(key) = desc.bug_report_key.optional("bug_report_key")? {
+        app = app.bug_reports(key.parse::<Button>()?);
     }
     app = match (count("width", desc.width)?, count("height", desc.height)?) {
         (0, 0) => app,

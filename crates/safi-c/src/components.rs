@@ -95,7 +95,7 @@ impl EntityNames for FlecsIds {
     }
 }
 
-fn with_flecs_ids<R>(world: &mut World, work: impl FnOnce(&mut World) -> R) -> R {
+pub(crate) fn with_flecs_ids<R>(world: &mut World, work: impl FnOnce(&mut World) -> R) -> R {
     with_entity_names(Rc::new(FlecsIds(WorldMut::of(world))), || work(world))
 }
 
@@ -107,7 +107,7 @@ fn change_component(
     work: impl FnOnce(&mut World, Owner, &str) -> Result + 'static,
 ) -> Result {
     let component = component.get("component")?.to_owned();
-    if world.unsynced()?.component_type(&component).is_none() {
+    if world.get()?.component_type(&component).is_none() {
         return Err(safi::ecs::Error::UnknownComponent(component).into());
     }
     let work = move |world: &mut World, owner| {

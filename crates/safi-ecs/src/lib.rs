@@ -68,6 +68,7 @@ mod links;
 mod loading;
 mod local;
 mod logs;
+mod meta;
 #[doc(hidden)]
 pub mod pipeline;
 mod propagate;

@@ -7,11 +7,19 @@ use serde_json::Value;
 use crate::column::Column;
 use crate::hasher::Hasher;
 use crate::json::{invalid_value, pointer_to};
+use crate::meta::Scalar;
 use crate::{CheckedJson, ComponentType, Entity, Error, Field, Owner, World};
 
 /// A copy of a component of any type, made by [`World::clone_component`]. Cloning one is cheap.
 #[derive(Clone)]
-pub struct ComponentValue(Arc<dyn Column>);
+pub struct ComponentValue(Copied);
+
+#[derive(Clone)]
+enum Copied {
+    Rust(Arc<dyn Column>),
+    /// With the component's name.
+    Foreign(Arc<(String, Vec<Scalar>)>),
+}
 
 impl ComponentType {
     /// Reads `json` as this type and writes it back, which checks it and fills in serde's defaults.
@@ -21,15 +29,24 @@ impl ComponentType {
 
     /// [`normalize_json`](Self::normalize_json), and what the type's own check says of the value.
     pub fn check_json(&self, json: &str) -> Result<CheckedJson, Error> {
-        finish(self.name(), self.ops.check_json(json))
+        let Some(described) = &self.described else {
+            return finish(self.name(), self.ops.check_json(json));
+        };
+        let json = (described.read_json(json)).and_then(|value| described.write_json(&value));
+        let problem = None;
+        finish(
+            self.name(),
+            Some(json.map(|json| CheckedJson { json, problem })),
+        )
     }
 
     /// Reads `json` as this type. Gives the type of each part, and the value written out again with
     /// whatever was missing or [`FRESH`](crate::FRESH) made up.
     pub fn inspect(&self, json: &Value) -> Result<(Field, String), Error> {
         let component = || self.name().to_owned();
-        self.ops
-            .inspect(json)
+        let foreign = self.described.as_ref().map(|it| it.inspect(json));
+        foreign
+            .or_else(|| self.ops.inspect(json))
             .ok_or_else(|| Error::NotSerializable(component()))?
             .map_err(|cause| Error::BadValue {
                 component: component(),
@@ -103,9 +120,15 @@ fn find_dropped_keys(given: &Value, read: &Value, within: &str, dropped: &mut Ve
 impl World {
     /// Copies an entity's component by name, whether or not it can be written as JSON.
     pub fn clone_component(&self, entity: Entity, component: &str) -> Option<ComponentValue> {
-        let (value, known) = self.find(entity, self.component_type(component)?.type_id)?;
-        // SAFETY: it is one value of that type.
-        unsafe { known.ops.capture(value, 1) }.map(ComponentValue)
+        let known = self.component_type(component)?;
+        let copy = match self.get_described(entity.into(), known) {
+            Some(value) => Copied::Foreign(Arc::new((component.to_owned(), value))),
+            // SAFETY: it is one value of that type.
+            None => {
+                Copied::Rust(unsafe { known.ops.capture(self.find(entity, known.type_id)?.0, 1) }?)
+            }
+        };
+        Some(ComponentValue(copy))
     }
 
     /// Gives an entity a copy made by [`clone_component`](Self::clone_component).
@@ -113,7 +136,13 @@ impl World {
         if !self.contains(entity) {
             return Err(Error::NoEntity(entity));
         }
-        value.0.duplicate().into_entity(self, entity);
+        match &value.0 {
+            Copied::Rust(value) => value.duplicate().into_entity(self, entity),
+            Copied::Foreign(copy) => {
+                let index = self.registry.named(&copy.0)?.index;
+                self.set_described(entity.into(), index, &copy.1);
+            }
+        }
         Ok(())
     }
 
@@ -134,35 +163,39 @@ impl World {
 
     /// The types of an entity's components, or of the world's singletons, sorted by name.
     pub fn components_of(&self, owner: impl Into<Owner>) -> Vec<&ComponentType> {
-        let types = &self.registry.types;
-        match owner.into() {
+        let (types, owner) = (&self.registry.types, owner.into());
+        let mut present: Vec<_> = match owner {
             Owner::Entity(entity) => {
-                self.entities
+                let table = self
+                    .entities
                     .locate(entity)
-                    .map_or_else(Vec::new, |location| {
-                        self.tables
-                            .of(location.table)
-                            .members
-                            .iter()
-                            .map(|member| &types[member.component])
-                            .collect()
-                    })
+                    .map(|at| self.tables.of(at.table));
+                let members = table.into_iter().flat_map(|table| &table.members);
+                members.map(|member| &types[member.component]).collect()
             }
-            Owner::World => {
-                let mut present: Vec<_> = types
-                    .iter()
-                    .filter(|known| self.singleton_address(known).is_some())
-                    .collect();
-                present.sort_by_key(|known| &known.sort_key);
-                present
-            }
+            Owner::World => (types.iter())
+                .filter(|known| self.singleton_address(known).is_some())
+                .collect(),
+        };
+        if self.foreign {
+            let described = types.iter().filter(|known| known.described.is_some());
+            present.extend(described.filter(|known| self.holds_described(owner, known)));
         }
+        if self.foreign || owner == Owner::World {
+            present.sort_by_key(|known| &known.sort_key);
+        }
+        present
     }
 
     /// A component's value as JSON text, in which every finite float reads back to the same bits.
     pub fn get_json(&self, owner: impl Into<Owner>, component: &str) -> Result<String, Error> {
-        let known = self.registry.named(component)?;
-        let value = match owner.into() {
+        let (owner, known) = (owner.into(), self.registry.named(component)?);
+        if let Some(described) = &known.described
+            && let Some(value) = self.get_described(owner, known)
+        {
+            return finish(component, Some(described.write_json(&value)));
+        }
+        let value = match owner {
             Owner::Entity(entity) if !self.contains(entity) => return Err(Error::NoEntity(entity)),
             Owner::Entity(entity) => self
                 .find(entity, known.type_id)
@@ -201,6 +234,11 @@ impl World {
         let (owner, known) = (owner.into(), self.registry.named(component)?);
         match owner {
             Owner::Entity(entity) if !self.contains(entity) => Err(Error::NoEntity(entity)),
+            _ if let Some(described) = &known.described => {
+                let value = finish(component, Some(described.read_json(json)))?;
+                self.set_described(owner, known.index, &value);
+                Ok(())
+            }
             Owner::Entity(_) if known.transient => Err(Error::SingletonOnly(component.to_owned())),
             Owner::Entity(entity) if let Err(error) = self.require_room_on(entity, known.index) => {
                 Err(error)
@@ -258,6 +296,7 @@ impl World {
     ) -> Result<bool, Error> {
         let known = self.registry.named(component)?;
         Ok(match owner.into() {
+            owner if known.described.is_some() => self.remove_described(owner, known.index),
             Owner::Entity(entity) => self.remove_type(entity, known.type_id),
             Owner::World => self.remove_singleton_at(known.index),
         })

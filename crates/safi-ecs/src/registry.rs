@@ -1,5 +1,6 @@
 //! The component types that a world knows, with their types erased.
 
+mod described;
 mod hooks;
 mod names;
 
@@ -7,6 +8,7 @@ use std::any::{Any, TypeId, type_name};
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher as StdHasher};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::{mem, ptr};
 
@@ -18,6 +20,7 @@ use crate::change::{ChangeLog, Tracking};
 use crate::describe::Capture;
 use crate::erased::{Erased, erase};
 use crate::limits::{MAX_ALIGNMENT, MAX_SIZE, MAX_TYPES, most_holders};
+use crate::meta::Described;
 use crate::raw_table::RawTable;
 use crate::write_log::WriteLog;
 use crate::{Component, Error, World};
@@ -75,6 +78,8 @@ pub struct ComponentType {
     pub(crate) derived: bool,
     pub(crate) interior_mutable: bool,
     pub(crate) ops: &'static dyn Erased,
+    /// Set for a foreign component. To the rest of this crate it is a transient type with no values.
+    pub(crate) described: Option<Arc<Described>>,
     /// The entities whose value has been written, added or removed.
     pub(crate) writes: WriteLog,
     /// Those that have gained or lost it.
@@ -95,6 +100,43 @@ pub struct ComponentType {
 }
 
 impl ComponentType {
+    /// The names are the short one, that in files and that in checksums.
+    fn new<T: Component>(index: usize, flecs_id: u64, path: String, names: [String; 3]) -> Self {
+        let (description, size) = (T::describe(), stored_size::<T>());
+        let [short, name, lasting_name] = names;
+        Self {
+            index,
+            flecs_id,
+            type_id: TypeId::of::<T>(),
+            size,
+            most_holders: most_holders(size),
+            drop_hook: mem::needs_drop::<T>().then_some(drop_values::<T>),
+            name,
+            lasting_name,
+            sort_key: (short, path, TypeId::of::<T>()),
+            path_is_pinned: description.path.is_some(),
+            internal: description.internal,
+            serializable: description.codec.is_some(),
+            former_names: description.former_names,
+            unsaved: description.unsaved,
+            transient: matches!(description.capture, Capture::Never),
+            derived: matches!(description.capture, Capture::Derived(_)),
+            interior_mutable: description.interior_mutable,
+            ops: erase::<T>(),
+            described: None,
+            writes: WriteLog::default(),
+            presence: WriteLog::default(),
+            singleton_written: Cell::new(0),
+            log: None,
+            companion: None,
+            singleton: ptr::null_mut(),
+            home: None,
+            reset_singleton: None,
+            touched: AtomicBool::new(false),
+            revision: AtomicU64::new(0),
+        }
+    }
+
     /// Its name in files. If two types share a name, the later one goes by its full path; Safi's
     /// internal types always give way.
     pub fn name(&self) -> &str {
@@ -118,12 +160,20 @@ impl ComponentType {
 
     /// Whether saves hold it.
     pub fn is_saved(&self) -> bool {
+        self.described.is_some() || self.is_in_columns()
+    }
+
+    /// Whether saves hold it as they do a Rust type.
+    pub(crate) fn is_in_columns(&self) -> bool {
         !self.unsaved && !self.transient
     }
 
     /// Its default value as JSON, if it has one.
     pub fn default_json(&self) -> Option<String> {
-        self.ops.default_json()
+        match &self.described {
+            Some(described) => described.write_json(&described.default).ok(),
+            None => self.ops.default_json(),
+        }
     }
 
     /// Notes that a value may have been written.
@@ -161,6 +211,8 @@ pub(crate) struct Registry {
     by_flecs_id: HashMap<u64, usize>,
     /// The types that have a change log.
     pub(crate) logged: Vec<usize>,
+    /// The foreign types, by their flecs ids.
+    foreign: HashMap<u64, usize>,
     /// The values that flecs's constructor hooks copy.
     defaults: Vec<Box<dyn Any>>,
 }
@@ -183,6 +235,11 @@ impl Registry {
 
     pub(crate) fn with_flecs_id(&self, id: u64) -> Option<&ComponentType> {
         self.by_flecs_id.get(&id).map(|&index| &self.types[index])
+    }
+
+    /// Whether it is the entry of a foreign component, even of one that has gone.
+    pub(crate) fn is_foreign(&self, known: &ComponentType) -> bool {
+        self.foreign.contains_key(&known.flecs_id)
     }
 
     pub(crate) fn logs(&self) -> impl Iterator<Item = &ChangeLog> {
@@ -248,41 +305,14 @@ impl World {
         let registry = &mut self.registry;
         let index = registry.types.len();
         let path = names::lasting_path(type_name::<T>(), description.path);
-        let [short, name, lasting_name] =
-            registry.claim_names(&path, description.name, description.internal);
+        let names = registry.claim_names(&path, description.name, description.internal);
         let log = T::Tracking::LOGGED.then(|| Box::new(ChangeLog::new::<T>()));
         registry.logged.extend(log.is_some().then_some(index));
         registry.by_type.insert(TypeId::of::<T>(), index);
         registry.by_flecs_id.insert(flecs_id, index);
         registry.types.push(ComponentType {
-            index,
-            flecs_id,
-            type_id: TypeId::of::<T>(),
-            size,
-            most_holders: most_holders(size),
-            drop_hook: mem::needs_drop::<T>().then_some(drop_values::<T>),
-            name,
-            lasting_name,
-            sort_key: (short, path, TypeId::of::<T>()),
-            path_is_pinned: description.path.is_some(),
-            internal: description.internal,
-            serializable: description.codec.is_some(),
-            former_names: description.former_names,
-            unsaved: description.unsaved,
-            transient: matches!(description.capture, Capture::Never),
-            derived: matches!(description.capture, Capture::Derived(_)),
-            interior_mutable: description.interior_mutable,
-            ops: erase::<T>(),
-            writes: WriteLog::default(),
-            presence: WriteLog::default(),
-            singleton_written: Cell::new(0),
             log,
-            companion: None,
-            singleton: ptr::null_mut(),
-            home: None,
-            reset_singleton: None,
-            touched: AtomicBool::new(false),
-            revision: AtomicU64::new(0),
+            ..ComponentType::new::<T>(index, flecs_id, path, names)
         });
         let known = &mut registry.types[index];
         known.writes.grow(self.logs.entities);

@@ -99,9 +99,10 @@ impl World {
 
     fn look_up_singleton(&self, known: &ComponentType) -> *mut u8 {
         let id = known.flecs_id;
-        // SAFETY: the component entity lives as long as the world.
+        // SAFETY: the entity of a Rust component lives as long as the world.
         unsafe {
             match known.size {
+                0 if self.registry.is_foreign(known) => ptr::null_mut(),
                 0 if sys::ecs_has_id(self.raw, id, id) => ptr::dangling_mut(),
                 0 => ptr::null_mut(),
                 _ => sys::ecs_get_id(self.raw, id, id).cast_mut().cast(),

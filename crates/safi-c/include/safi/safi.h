@@ -7,9 +7,11 @@
 #include <safi/core/base.h>
 #include <safi/core/history.h>
 #include <safi/core/input.h>
+#include <safi/core/saves.h>
 #include <safi/core/time.h>
 #include <safi/ecs/components.h>
 #include <safi/ecs/ecs.h>
+#include <safi/ecs/levels.h>
 #include <safi/ecs/phases.h>
 #include <safi/editor/editor_state.h>
 #include <safi/physics/physics.h>

@@ -39,6 +39,8 @@ fn declare(rust: &str, name: &str) -> String {
         "Id" => "ecs_entity_t",
         "Text" | "*const c_char" => "const char *",
         "Words" => "char **",
+        "*const u8" => "const uint8_t *",
+        "*mut c_void" => "void *",
         "WorldMut" => "ecs_world_t *",
         "WorldRef" => "const ecs_world_t *",
         same => same,

@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod agreement;
+mod saves;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -89,6 +90,7 @@ fn the_installed_sdk_works() {
         the_released_example_builds_and_replays,
         draw_systems_reach_the_picture,
         flecs_asserts_are_on,
+        saves::saves_outlast_the_process_and_the_build,
     ];
     std::thread::scope(|scope| {
         checks
@@ -117,7 +119,8 @@ fn the_c_tests_pass(sdk: &Sdk) {
         ./shared
         ./static history
         valgrind --quiet --error-exitcode=1 --leak-check=full ./shared history_stop
-        valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite ./shared game_systems"#,
+        valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite ./shared game_systems
+        valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite ./shared saves_come"#,
     );
     assert!(
         printed.contains("system `Stranded` will never run"),

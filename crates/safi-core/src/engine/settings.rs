@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use safi_ecs::{Component, World};
+use safi_ecs::{Component, Owner, World};
 
 use super::Engine;
 
@@ -27,8 +27,23 @@ impl Engine {
                 None => world.set_singleton(held),
             }))
         };
+        self.add_setting(name, Rc::new(hold));
+    }
+
+    /// The same for all of a singleton that has no Rust type, as one of C code.
+    pub fn mark_named_as_setting(&mut self, name: &str) {
+        let own = name.to_owned();
+        let hold = move |world: &World| -> Option<PutBack> {
+            let (name, json) = (own.clone(), world.get_json(Owner::World, &own).ok()?);
+            Some(Box::new(move |world| {
+                _ = world.set_checked_json(Owner::World, &name, &json)
+            }))
+        };
+        self.add_setting(name.to_owned(), Rc::new(hold));
+    }
+
+    fn add_setting(&mut self, name: String, hold: Hold) {
         self.settings.retain(|known| known.name != name);
-        let hold = Rc::new(hold);
         self.settings.push(Setting { name, hold });
     }
 

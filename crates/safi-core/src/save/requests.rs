@@ -92,6 +92,11 @@ impl<'w> Saves<'w> {
         Self(world.init_singleton())
     }
 
+    /// Asks for any of what follows.
+    pub fn request(&mut self, request: SaveRequest) {
+        self.0.0.push(request);
+    }
+
     /// Saves the game as it is at the end of this frame, in place of what the slot holds.
     pub fn save(&mut self, slot: &str) {
         self.save_with_label(slot, "");
@@ -100,22 +105,22 @@ impl<'w> Saves<'w> {
     /// The same, with some text for a menu to show.
     pub fn save_with_label(&mut self, slot: &str, label: &str) {
         let (slot, label) = (slot.to_owned(), label.to_owned());
-        self.0.0.push(SaveRequest::Save { slot, label });
+        self.request(SaveRequest::Save { slot, label });
     }
 
     /// Goes on from what the slot holds.
     pub fn load(&mut self, slot: &str) {
-        self.0.0.push(SaveRequest::Load(slot.to_owned()));
+        self.request(SaveRequest::Load(slot.to_owned()));
     }
 
     /// Deletes a slot.
     pub fn delete(&mut self, slot: &str) {
-        self.0.0.push(SaveRequest::Delete(slot.to_owned()));
+        self.request(SaveRequest::Delete(slot.to_owned()));
     }
 
     /// Writes the last minute as a bug report, if the program keeps it.
     pub fn report_bug(&mut self) {
-        self.0.0.push(SaveRequest::ReportBug);
+        self.request(SaveRequest::ReportBug);
     }
 
     /// Takes what the last tick asked for, and the last event in it. The program does this after

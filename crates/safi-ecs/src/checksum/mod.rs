@@ -53,7 +53,7 @@ impl World {
     }
 
     /// The parts as recordings of format 1 hold them, with the
-    /// [frame-timed](crate::serialize_frame_timed) fields.
+    /// [frame-timed](crate::serialize_frame_timed) fields and without foreign components.
     #[doc(hidden)]
     pub fn first_release_checksum_parts(&self) -> Vec<(&str, Checksum)> {
         self.hash_parts(false)
@@ -79,11 +79,11 @@ impl World {
         });
     }
 
-    fn hash_parts(&self, at_any_rate: bool) -> Vec<(&str, Checksum)> {
+    fn hash_parts(&self, is_current: bool) -> Vec<(&str, Checksum)> {
         let types = &self.registry.types;
         let mut sums: Vec<Option<u64>> = vec![None; types.len()];
         let mut hasher = Hasher::default();
-        hasher.leaves_out_frame_timed = at_any_rate;
+        hasher.leaves_out_frame_timed = is_current;
         let mut structure = 0;
 
         for table in self.tables.iter().filter(|table| table.len() > 0) {
@@ -128,7 +128,17 @@ impl World {
                 .zip(sums)
                 .filter_map(|(known, sum)| Some((known.lasting_name.as_str(), Checksum(sum?)))),
         );
+        if is_current {
+            self.add_foreign_parts(&mut parts, &mut hasher);
+        }
         self.finish_parts(&mut parts, &mut hasher);
         parts
+    }
+
+    fn add_foreign_parts<'w>(&'w self, parts: &mut Vec<(&'w str, Checksum)>, hasher: &mut Hasher) {
+        for known in self.registry.types.iter().filter(|_| self.foreign) {
+            let sum = self.hash_described(known, hasher);
+            parts.extend(sum.map(|sum| (known.lasting_name.as_str(), Checksum(sum))));
+        }
     }
 }

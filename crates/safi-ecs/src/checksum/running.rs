@@ -81,6 +81,7 @@ impl RunningChecksum {
             let sum = self.component(world, known);
             parts.extend(sum.map(|sum| (known.lasting_name.as_str(), sum)));
         }
+        world.add_foreign_parts(&mut parts, &mut self.hasher);
         self.since = world.change_cursor();
         world.finish_parts(&mut parts, &mut self.hasher);
         parts

@@ -16,6 +16,7 @@ use crate::{Entity, World};
 pub(super) const TOGGLE: u64 = 1 << 61;
 
 /// Entities that shared a table, in the order of its rows.
+#[derive(Default)]
 pub(super) struct Group {
     pub(super) ids: Vec<u64>,
     /// Without the identifiers.
@@ -41,9 +42,24 @@ pub(crate) struct SavedFlecs {
     pub(super) attached: Vec<Attached>,
     pub(super) next_ids: NextIds,
     pub(super) timers: HashMap<u64, f64>,
+    /// From a save: the types of the tables to make first, in this order.
+    pub(super) tables: Vec<Vec<u64>>,
+    /// From a save: entities that stay, though they are in no group.
+    pub(super) spared: Vec<u64>,
 }
 
 impl SavedFlecs {
+    /// Each group's handles, with [`Entity::NONE`] for an entity that has none, and its Rust columns.
+    pub(crate) fn rust_rows(
+        &self,
+    ) -> impl Iterator<Item = (Vec<Entity>, &[(usize, Arc<dyn Column>)])> {
+        self.groups.iter().map(|group| {
+            let mut handles = group.handles.clone();
+            handles.resize(group.ids.len(), Entity::NONE);
+            (handles, &group.rust[..])
+        })
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         let of_group = |group: &Group| {
             let rust: usize = group.rust.iter().map(|(_, column)| column.bytes()).sum();
@@ -96,7 +112,7 @@ impl World {
                     ids.iter().partition(|&&id| self.is_definition(id));
                 inventory.definitions.extend(definitions);
                 inventory.tables.push((table, game));
-            } else if !self.type_of(first).contains(&self.bridge.outside_id) {
+            } else if !self.is_outside(first) {
                 inventory
                     .definitions
                     .extend(ids.iter().filter(|&&id| !self.is_builtin(id)));
@@ -106,6 +122,8 @@ impl World {
     }
 
     pub(crate) fn save_flecs(&self) -> SavedFlecs {
+        // The first snapshot is the end of the program's setup.
+        self.setup();
         let inventory = self.inventory();
         // SAFETY: these are constants.
         let timers = unsafe {
@@ -141,21 +159,19 @@ impl World {
             attached,
             next_ids: self.next_ids(),
             timers: self.exact_timers().clone(),
+            tables: Vec::new(),
+            spared: Vec::new(),
         }
     }
 
     fn save_group(&self, table: RawTable, ids: Vec<u64>) -> Group {
         let mut group = Group {
-            type_ids: Vec::new(),
             handles: self
                 .tables
                 .find(table)
                 .map_or_else(Vec::new, |table| table.handles().to_vec()),
-            rust: Vec::new(),
-            foreign: Vec::new(),
-            identifiers: Vec::new(),
-            toggles: Vec::new(),
             ids,
+            ..Group::default()
         };
         let ids = &group.ids;
         for &component in self.type_of(ids[0]) {

@@ -8,10 +8,21 @@ use crate::raw_table::slice_or_empty;
 /// How many ids are set aside for Safi's own systems, phases and observers.
 const OWN_IDS: u64 = 8192;
 
+/// Marks the id of a pair.
+pub(super) const PAIR: u64 = 1 << 63;
+/// An entity's id without its generation.
+pub(super) const INDEX: u64 = u32::MAX as u64;
+
+/// The indices of the entities in a component's id: two for a pair, and otherwise one.
+pub(super) fn halves(id: u64) -> impl Iterator<Item = u64> {
+    let first = (id & PAIR != 0).then_some((id & sys::ECS_COMPONENT_MASK) >> 32);
+    first.into_iter().chain([id & INDEX])
+}
+
 /// Which ids `ecs_new` will give.
 pub(super) struct NextIds {
-    free: Vec<u64>,
-    highest: u64,
+    pub(super) free: Vec<u64>,
+    pub(super) highest: u64,
 }
 
 impl World {
@@ -48,6 +59,12 @@ impl World {
             sys::ecs_add_id(raw, id, self.bridge.outside_id);
             id
         }
+    }
+
+    /// Whether it is among those set aside.
+    pub(super) fn is_own_id(&self, id: u64) -> bool {
+        let end = self.bridge.own_ids.end;
+        (end - OWN_IDS..end).contains(&(id & INDEX))
     }
 
     /// The living ids, and the free ones in the order in which they will be used.

@@ -3,19 +3,26 @@
 //! Nothing here costs anything until [`World::raw`] is first called.
 
 mod capture;
+mod data;
+mod described;
 mod ids;
+mod paths;
+mod read;
+mod renumber;
 mod restore;
 mod sync;
 mod values;
 mod watch;
+mod write;
 
-use std::cell::RefCell;
-use std::collections::HashSet;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::{CStr, c_void};
 use std::iter::successors;
 use std::rc::Rc;
 
 pub(crate) use capture::SavedFlecs;
+pub(crate) use data::ForeignData;
 use flecs_ecs_sys as sys;
 
 use crate::entities::ROW_MASK;
@@ -42,6 +49,10 @@ pub(crate) struct Bridge {
     watches: Vec<Box<dyn watch::Watch>>,
     /// The components about which a snapshot has warned.
     warned: RefCell<HashSet<u64>>,
+    /// The components that have a description, and those whose description is yet to be read.
+    described: BTreeMap<u64, described::Traits>,
+    to_describe: Vec<u64>,
+    setup: OnceCell<BTreeMap<String, u64>>,
 }
 
 impl World {
@@ -146,6 +157,25 @@ impl World {
         // SAFETY: a living entity's table is alive.
         self.place_of(id)
             .map_or(&[], |(table, _)| unsafe { table.type_ids() })
+    }
+
+    /// Whether it has the transient tag.
+    fn is_outside(&self, id: u64) -> bool {
+        self.type_of(id).contains(&self.bridge.outside_id)
+    }
+
+    /// The tables whose type has an id that matches, also the empty ones, oldest first.
+    fn tables_with(&self, pattern: u64) -> impl Iterator<Item = RawTable> {
+        // SAFETY: zero is a valid iterator, and tables come and go only through `&mut World`.
+        unsafe {
+            let mut tables = std::mem::zeroed();
+            let record = sys::flecs_components_get(self.raw, pattern);
+            let has_any = !record.is_null() && sys::flecs_component_iter(record, &mut tables);
+            std::iter::from_fn(move || {
+                let next = has_any.then(|| sys::flecs_component_next(&mut tables).as_ref())??;
+                Some(RawTable(next.hdr.table))
+            })
+        }
     }
 
     fn flecs_parent(&self, id: u64) -> Option<u64> {

@@ -8,11 +8,9 @@ use std::ptr;
 use flecs_ecs_sys as sys;
 
 use super::capture::{Group, Inventory, SavedFlecs, TOGGLE, identifier_pairs};
+use super::ids::{INDEX, PAIR};
 use crate::column::Values;
 use crate::{Entity, World};
-
-const PAIR: u64 = 1 << 63;
-const INDEX: u64 = u32::MAX as u64;
 
 /// A saved group as it can be made now.
 struct Target<'a> {
@@ -51,6 +49,7 @@ impl World {
             .groups
             .iter()
             .flat_map(|group| &group.ids)
+            .chain(&saved.spared)
             .copied()
             .collect();
         for group in &saved.groups {
@@ -59,6 +58,7 @@ impl World {
         self.delete_all_but(&wanted, inventory);
         let moved = self.revive_ids(saved);
         wanted.extend(moved.values());
+        self.make_tables(&saved.tables, &moved);
         let targets: Vec<Target> = saved
             .groups
             .iter()
@@ -189,6 +189,16 @@ impl World {
         self.living_version(relation)
             .and(self.living_version(target))?;
         Some(component & !INDEX | target)
+    }
+
+    /// flecs's queries walk tables in the order in which they were made.
+    fn make_tables(&mut self, types: &[Vec<u64>], moved: &Moved) {
+        for ids in types {
+            if ids.iter().all(|&id| self.current_id(id, moved) == Some(id)) {
+                // SAFETY: the ids are alive, sorted and distinct.
+                unsafe { sys::ecs_table_find(self.raw, ids.as_ptr(), ids.len() as i32) };
+            }
+        }
     }
 
     fn target<'a>(&self, saved: &'a Group, moved: &Moved) -> Target<'a> {
@@ -329,8 +339,11 @@ impl World {
                     continue;
                 };
                 for (row, &id) in ids.iter().enumerate() {
-                    values.assign(row, sys::ecs_get_mut_id(raw, id, component));
-                    sys::ecs_modified_id(raw, id, component);
+                    // A relation that has become exclusive since a save keeps only one pair.
+                    if self.type_of(id).contains(&component) {
+                        values.assign(row, sys::ecs_get_mut_id(raw, id, component));
+                        sys::ecs_modified_id(raw, id, component);
+                    }
                 }
             }
             for (component, states) in &saved.toggles {

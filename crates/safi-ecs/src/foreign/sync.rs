@@ -46,6 +46,7 @@ impl World {
             self.observe(sys::EcsDisabled, &changes, on_hidden);
             let name = sys::ecs_make_pair(sys::FLECS_IDEcsIdentifierID_, sys::EcsName);
             self.observe(name, &[sys::EcsOnSet], on_name);
+            self.observe(sys::FLECS_IDEcsTypeID_, &[sys::EcsOnSet], on_description);
         }
         (0..self.registry.types.len()).for_each(|index| self.observe_tables_of(index));
     }
@@ -75,6 +76,7 @@ impl World {
     #[doc(hidden)]
     pub fn sync_foreign(&mut self) {
         if self.foreign {
+            self.find_stale_descriptions();
             self.sync();
             if !self.is_deferred() {
                 self.find_foreign_writes();
@@ -98,6 +100,7 @@ impl World {
             && !mem::replace(&mut self.bridge.syncing, true)
         {
             let mut introduced = Vec::new();
+            self.take_descriptions();
             self.take_pending(&mut introduced);
             self.call_hooks(&introduced);
             self.bridge.syncing = false;
@@ -111,6 +114,7 @@ impl World {
         let bridge = &self.bridge;
         !bridge.pending.is_empty()
             || !bridge.waiting.is_empty()
+            || !bridge.to_describe.is_empty()
             || self.without_handles().next().is_some()
     }
 
@@ -316,6 +320,10 @@ observer!(on_name, |world, _iter, ids| world
     .bridge
     .pending
     .introduced
+    .extend(ids));
+observer!(on_description, |world, _iter, ids| world
+    .bridge
+    .to_describe
     .extend(ids));
 observer!(on_hidden, |world, _iter, ids| {
     world.structure_revision += 1;

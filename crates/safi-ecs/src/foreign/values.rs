@@ -6,8 +6,10 @@ use std::ptr;
 
 use flecs_ecs_sys as sys;
 
+use super::ids::{INDEX, PAIR, halves};
 use crate::World;
 
+const CTOR_ILLEGAL: u32 = 1 << 10;
 const COPY_ILLEGAL: u32 = 1 << 13;
 const COPY_CTOR_ILLEGAL: u32 = 1 << 15;
 
@@ -24,8 +26,48 @@ unsafe impl Send for ForeignValues {}
 // SAFETY: as above.
 unsafe impl Sync for ForeignValues {}
 
+/// A bitwise copy of something that is freed would be freed twice.
+fn can_be_copied(info: &sys::ecs_type_info_t) -> bool {
+    let hooks = &info.hooks;
+    let owns = hooks.dtor.is_some() || hooks.on_remove.is_some();
+    hooks.flags & (COPY_ILLEGAL | COPY_CTOR_ILLEGAL) == 0 && (hooks.copy.is_some() || !owns)
+}
+
+/// Whether a value can be made outside the world, and then copied into it.
+pub(super) fn can_be_rebuilt(info: &sys::ecs_type_info_t) -> bool {
+    can_be_copied(info) && info.hooks.flags & CTOR_ILLEGAL == 0
+}
+
 impl ForeignValues {
-    fn at(&self, nth: usize) -> *const c_void {
+    /// Room for values, all zero. The caller must construct them.
+    fn zeroed(info: &sys::ecs_type_info_t, count: usize) -> Self {
+        let words = (info.size as usize * count).div_ceil(size_of::<u128>());
+        let name = ptr::null();
+        Self {
+            info: sys::ecs_type_info_t { name, ..*info },
+            words: Box::new_zeroed_slice(words),
+            count,
+        }
+    }
+
+    /// New values of a component that [can be rebuilt](can_be_rebuilt).
+    pub(super) fn constructed(info: &sys::ecs_type_info_t, count: usize) -> Self {
+        let mut values = Self::zeroed(info, count);
+        if let Some(construct) = info.hooks.ctor {
+            // SAFETY: there is room for that many.
+            unsafe { construct(values.at_mut(0), count as i32, info) };
+        }
+        values
+    }
+
+    pub(super) fn at_mut(&mut self, nth: usize) -> *mut c_void {
+        let first = self.words.as_mut_ptr();
+        first
+            .wrapping_byte_add(nth * self.info.size as usize)
+            .cast()
+    }
+
+    pub(super) fn at(&self, nth: usize) -> *const c_void {
         self.words
             .as_ptr()
             .wrapping_byte_add(nth * self.info.size as usize)
@@ -81,42 +123,48 @@ impl World {
             .type_info(component)
             .filter(|info| self.is_copied(info))?;
         let size = info.size as usize;
-        let mut words =
-            Box::<[u128]>::new_uninit_slice((size * entities.len()).div_ceil(size_of::<u128>()));
+        let mut values = ForeignValues::zeroed(info, entities.len());
         for (nth, &entity) in entities.iter().enumerate() {
             // SAFETY: the entity holds the component, and the buffer has room for each value.
             unsafe {
                 let from = sys::ecs_get_id(self.raw, entity, component);
-                let to = words.as_mut_ptr().byte_add(nth * size).cast::<c_void>();
+                let to = values.at_mut(nth);
                 match info.hooks.copy_ctor {
                     Some(construct) => construct(to, from, 1, info),
                     None => ptr::copy_nonoverlapping(from.cast::<u8>(), to.cast(), size),
                 }
             }
         }
-        let info = sys::ecs_type_info_t {
-            name: ptr::null(),
-            ..*info
-        };
-        Some(ForeignValues {
-            info,
-            words,
-            count: entities.len(),
-        })
+        Some(values)
+    }
+
+    /// The type of the values that an id in a table's type has, if they are foreign game state.
+    pub(super) fn data_info(&self, id: u64) -> Option<&sys::ecs_type_info_t> {
+        let has_no_values = id & !PAIR > sys::ECS_COMPONENT_MASK;
+        let info = (!has_no_values).then(|| self.type_info(id))?;
+        info.filter(|info| !self.is_outside(info.component))
+    }
+
+    /// Whether the values under `id`, which may be a pair, are of this component.
+    pub(super) fn gives_type_to(&self, component: u64, id: u64) -> bool {
+        // SAFETY: it is a constant.
+        let no_values = unsafe { sys::EcsPairIsTag };
+        let mut living = halves(id)
+            .map(|index| self.living_version(index))
+            .peekable();
+        let relation = living.peek().copied().flatten().filter(|_| id & PAIR != 0);
+        let first_with_data = living
+            .flatten()
+            .find(|&half| self.type_info(half).is_some());
+        first_with_data.is_some_and(|half| half & INDEX == component & INDEX)
+            && !relation.is_some_and(|relation| self.type_of(relation).contains(&no_values))
     }
 
     fn is_copied(&self, info: &sys::ecs_type_info_t) -> bool {
-        if self
-            .type_of(info.component)
-            .contains(&self.bridge.outside_id)
-        {
+        if self.is_outside(info.component) {
             return false;
         }
-        let hooks = &info.hooks;
-        // A bitwise copy of something that is freed would be freed twice.
-        let owns = hooks.dtor.is_some() || hooks.on_remove.is_some();
-        let copyable = hooks.flags & (COPY_ILLEGAL | COPY_CTOR_ILLEGAL) == 0
-            && (hooks.copy.is_some() || !owns);
+        let copyable = can_be_copied(info);
         if !copyable && self.bridge.warned.borrow_mut().insert(info.component) {
             tracing::warn!(
                 "the values of `{}` are left out of snapshots, because it has a destructor or an \

@@ -43,6 +43,17 @@ impl Registry {
         [short, name, lasting_name]
     }
 
+    /// A foreign component's name in files. Safi's own components keep theirs.
+    pub(super) fn claim_foreign_name(&mut self, path: &str, index: usize) -> String {
+        self.free_name(path, path, false);
+        let name = match self.by_name.contains_key(path) {
+            true => format!("game.{path}"),
+            false => path.to_owned(),
+        };
+        self.by_name.insert(name.clone(), index);
+        name
+    }
+
     /// Takes the name from a holder that gives way, or else warns of the clash.
     fn free_name(&mut self, name: &str, wanted_by: &str, is_saved: bool) {
         let Some(&index) = self.by_name.get(name) else {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::data::WorldData;
 use crate::column::Decoded;
+use crate::foreign::SavedFlecs;
 use crate::limits::MAX_TYPES;
 use crate::links::{Links, NONE, UNLINKED};
 use crate::snapshot::{LIST_PAGE, ROWS, RowPage, Saved, SavedTable};
@@ -17,6 +18,11 @@ const MAX_STATES: usize = 1 << 16;
 
 /// Values, each with the registry index of its type.
 pub(super) type Columns = Vec<(usize, Box<dyn Decoded>)>;
+
+fn handles(data: &WorldData) -> impl Iterator<Item = &Entity> {
+    let all = data.tables.iter().flatten();
+    all.filter(|&&entity| entity != Entity::NONE || data.foreign.is_none())
+}
 
 /// Fails unless every index in the data is in range, and no handle comes twice.
 pub(super) fn check_outline(data: &WorldData) -> Result<(), BoxError> {
@@ -34,7 +40,7 @@ pub(super) fn check_outline(data: &WorldData) -> Result<(), BoxError> {
         return Err("it lacks most of its entities".into());
     }
     let mut is_taken = vec![false; data.slots as usize];
-    for entity in data.tables.iter().flatten().chain(&data.free) {
+    for entity in handles(data).chain(&data.free) {
         let taken = is_taken.get_mut(entity.index());
         if taken.is_none_or(|taken| std::mem::replace(taken, true)) {
             return Err(format!("the entity {entity} is out of range, or comes twice").into());
@@ -51,7 +57,7 @@ pub(super) fn check_outline(data: &WorldData) -> Result<(), BoxError> {
 
 fn links(data: &WorldData) -> Result<Vec<Links>, BoxError> {
     let mut is_alive = vec![false; data.slots as usize];
-    (data.tables.iter().flatten()).for_each(|entity| is_alive[entity.index()] = true);
+    handles(data).for_each(|entity| is_alive[entity.index()] = true);
     let mut links = Vec::new();
     for &(parent, child) in &data.children {
         let (above, below) = (parent as usize, child as usize);
@@ -93,11 +99,7 @@ impl World {
         // Tables that differed only in a dropped component become one. The map is in query order.
         let mut merged: BTreeMap<Vec<_>, (Vec<Entity>, Columns)> = BTreeMap::new();
         for (handles, mut columns) in data.tables.iter().zip(tables) {
-            self.add_companions(&mut columns, handles.len())?;
-            columns.sort_by_key(|(index, _)| &types[*index].sort_key);
-            if let Some(twice) = columns.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-                return Err(format!("an entity has `{}` twice", types[twice[0].0].name()).into());
-            }
+            self.complete_columns(&mut columns, handles.len())?;
             let key = columns.iter().map(|(index, _)| &types[*index].sort_key);
             let (all_handles, all) = merged.entry(key.collect()).or_default();
             all_handles.extend(handles);
@@ -130,7 +132,33 @@ impl World {
         })
     }
 
-    fn add_companions(&self, columns: &mut Columns, count: usize) -> Result<(), BoxError> {
+    /// If the save has foreign entities, takes all of `tables` into that part of a snapshot.
+    pub(super) fn assemble_foreign(
+        &self,
+        data: &WorldData,
+        kinds: &[Option<usize>],
+        tables: &mut Vec<Columns>,
+        dropped: &mut Vec<String>,
+    ) -> Result<Option<SavedFlecs>, BoxError> {
+        let Some(foreign) = &data.foreign else {
+            return Ok(None);
+        };
+        let mut rows = Vec::new();
+        for (handles, mut columns) in data.tables.iter().zip(tables.drain(..)) {
+            self.complete_columns(&mut columns, handles.len())?;
+            let whole = |(index, values): (usize, Box<dyn Decoded>)| {
+                Some((index, values.into_pages(handles.len().max(1)).pop()?))
+            };
+            rows.push((
+                &handles[..],
+                columns.into_iter().filter_map(whole).collect(),
+            ));
+        }
+        self.read_foreign(foreign, kinds, rows, dropped).map(Some)
+    }
+
+    /// Adds the companions, and sorts by name.
+    fn complete_columns(&self, columns: &mut Columns, count: usize) -> Result<(), BoxError> {
         let types = &self.registry.types;
         let mut nth = 0;
         while let Some((index, _)) = columns.get(nth) {
@@ -142,6 +170,10 @@ impl World {
                 columns.push((lacking, values.ok_or_else(fail)?));
             }
             nth += 1;
+        }
+        columns.sort_by_key(|(index, _)| &types[*index].sort_key);
+        if let Some(twice) = columns.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            return Err(format!("an entity has `{}` twice", types[twice[0].0].name()).into());
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use serde_bytes::ByteBuf;
 
 use crate::Entity;
 use crate::codec::{ReaderData, SavedValues, Schema, StateKey};
+use crate::foreign::ForeignData;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct WorldData {
@@ -21,6 +22,9 @@ pub(super) struct WorldData {
     pub(super) columns: Vec<ColumnData>,
     pub(super) locals: Vec<(StateKey, SavedValues)>,
     pub(super) readers: Vec<(StateKey, ReaderData)>,
+    /// With this, `tables` also has [`Entity::NONE`] for each entity that only foreign code knows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) foreign: Option<ForeignData>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -29,10 +29,12 @@ impl OldSave {
     /// Whether an entity or the world holds this component.
     pub fn has(&self, name: &str) -> bool {
         (self.data.columns.iter()).any(|column| self.is_of(column, name))
+            || self.data.foreign.iter().any(|foreign| foreign.has(name))
     }
 
     /// Gives a component another name.
     pub fn rename(&mut self, old: &str, new: &str) {
+        (self.data.foreign.iter_mut()).for_each(|foreign| foreign.rename(old, new));
         for kind in self.data.kinds.iter_mut().filter(|kind| kind.name == old) {
             new.clone_into(&mut kind.name);
         }
@@ -40,6 +42,7 @@ impl OldSave {
 
     /// Gives a component's field another name.
     pub fn rename_field(&mut self, component: &str, old: &str, new: &str) {
+        (self.data.foreign.iter_mut()).for_each(|all| all.rename_field(component, old, new));
         let kinds = self.data.kinds.iter_mut();
         for kind in kinds.filter(|kind| kind.name == component) {
             let lists = match &mut kind.schema {
@@ -55,6 +58,7 @@ impl OldSave {
 
     /// Drops a component, with no report.
     pub fn remove(&mut self, name: &str) {
+        (self.data.foreign.iter_mut()).for_each(|foreign| foreign.remove(name));
         let WorldData { columns, kinds, .. } = &mut self.data;
         columns.retain(|column| kinds[column.kind].name != name);
     }

@@ -28,10 +28,11 @@ impl World {
         migrate: impl FnOnce(&mut OldSave) -> Result<(), BoxError>,
     ) -> Result<ReadSave, Error> {
         let read = || {
-            if self.foreign {
-                return Err("C code shares this world, and its entities are not in saves".into());
-            }
             let data: WorldData = RowsIn::new(bytes).take()?;
+            if data.foreign.is_some() && !self.foreign {
+                return Err("it holds entities of C code, and this program has none".into());
+            }
+            self.sync_foreign();
             assemble::check_outline(&data)?;
             let mut old = OldSave::new(data);
             migrate(&mut old).map_err(|cause| format!("its migration failed: {cause}"))?;
@@ -55,7 +56,7 @@ impl World {
                 reader.report_dropped(format!("`{name}`, which is no component of this game"));
                 continue;
             };
-            if !known.is_saved() {
+            if !known.is_in_columns() {
                 continue;
             }
             let (index, ops) = (known.index, known.ops);
@@ -74,8 +75,10 @@ impl World {
             }
         }
         let locals = read_locals(&data, &mut reader);
-        let dropped = reader.dropped;
+        let mut dropped = reader.dropped;
+        let flecs = self.assemble_foreign(&data, &indices, &mut tables, &mut dropped)?;
         let mut snapshot = self.assemble(&data, tables, singletons)?;
+        snapshot.flecs = flecs;
         snapshot.locals = locals;
         let saved_readers: HashMap<_, _> = data.readers.into_iter().collect();
         let memory =
@@ -129,7 +132,8 @@ impl World {
                 }
                 let is_free = |index: &usize| !indices.contains(&Some(*index));
                 let met = (0..known.len()).filter(|&index| fits(&known[index], kind));
-                let mut met = met.filter(is_free);
+                let is_rusts = |&index: &usize| self.registry.types[index].described.is_none();
+                let mut met = met.filter(is_free).filter(is_rusts);
                 let mut others = derived.iter().filter(|(names, _)| fits(names, kind));
                 indices[nth] = match (met.next(), met.next(), others.next(), others.next()) {
                     (Some(index), None, ..) => Some(index),
@@ -153,8 +157,8 @@ impl World {
         for (known, value) in self.registry.types.iter().zip(&mut saved.singletons) {
             let is_new = save.new_types.contains(&known.index);
             *value = match start {
-                _ if known.is_saved() && !is_new => continue,
-                Some(start) if known.is_saved() => (start.saved().singletons.get(known.index))
+                _ if known.is_in_columns() && !is_new => continue,
+                Some(start) if known.is_in_columns() => (start.saved().singletons.get(known.index))
                     .cloned()
                     .flatten(),
                 _ => self.copy_singleton(known)?,

@@ -7,6 +7,7 @@ use super::data::{ColumnData, Kind, WorldData};
 use crate::codec::{SaveWriter, Schema, StateKey};
 use crate::column::Column;
 use crate::erased::Erased;
+use crate::foreign::{ForeignData, SavedFlecs};
 use crate::links::{Links, NONE, links_of, next_below};
 use crate::snapshot::Saved;
 use crate::{BoxError, Error, Snapshot, World};
@@ -38,6 +39,8 @@ pub struct Capture {
     types: Vec<Type>,
     locals: Arc<Vec<StateKey>>,
     readers: Arc<Vec<StateKey>>,
+    /// The error names what cannot be saved.
+    foreign: Option<Result<ForeignData, Vec<String>>>,
 }
 
 impl World {
@@ -53,10 +56,13 @@ impl World {
             flecs_id: known.flecs_id,
             ops: known.ops,
             is_derived: known.derived,
-            is_saved: known.is_saved(),
+            is_saved: known.is_in_columns(),
         };
+        let snapshot = self.try_snapshot()?;
+        let flecs = snapshot.saved().flecs.as_ref();
         Ok(Capture {
-            snapshot: self.try_snapshot()?,
+            foreign: flecs.map(|flecs| self.foreign_data(flecs)),
+            snapshot,
             types: self.registry.types.iter().map(describe).collect(),
             locals: self.locals.keys.clone(),
             readers: self.readers.keys.clone(),
@@ -85,10 +91,6 @@ impl Capture {
     /// The slow half. Its error names everything that cannot be saved.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         let saved = self.snapshot.saved();
-        if saved.flecs.is_some() {
-            let cause = "C code shares this world, and its entities are not in saves";
-            return Err(Error::Unsaveable(vec![cause.to_owned()]));
-        }
         let links: Vec<Links> = saved.links.concat();
         let handles = |pages: &[Arc<crate::snapshot::RowPage>]| {
             let pages = pages.iter();
@@ -109,6 +111,12 @@ impl Capture {
             ..WorldData::default()
         };
         let (mut writer, mut problems) = (SaveWriter::default(), Vec::new());
+        let groups = saved.flecs.iter().flat_map(SavedFlecs::rust_rows);
+        data.tables.extend(groups.map(|(handles, _)| handles));
+        match self.foreign.clone().transpose() {
+            Ok(foreign) => data.foreign = foreign,
+            Err(causes) => problems = causes,
+        }
         self.write_columns(&mut data, &mut writer, &mut problems);
         for (key, value) in self.locals.iter().zip(&saved.locals) {
             match (**value).save(&mut writer) {
@@ -187,6 +195,14 @@ impl Capture {
                         .map(|page| &*page.columns[member])
                         .collect(),
                 }
+            }));
+        }
+        let groups = saved.flecs.iter().flat_map(SavedFlecs::rust_rows);
+        for (nth, (_, columns)) in groups.enumerate() {
+            runs.extend(columns.iter().map(|(kind, column)| Run {
+                kind: *kind,
+                table: Some(nth),
+                pages: vec![&**column],
             }));
         }
         let singletons = saved.singletons.iter().enumerate();

@@ -59,6 +59,8 @@ impl Scene {
             Ids::Prefixed(prefix) => (None, prefix.to_owned()),
         };
         let links = Relabel::new(move |name| {
+            // A value that had to be completed is read a second time.
+            let name = name.strip_prefix(&prefix).unwrap_or(name);
             match (seed, scene.0.outline.positions.contains_key(&name.into())) {
                 (Some(seed), true) => Some(id_from_seed(seed, name).to_string()),
                 (None, false) => {

@@ -126,6 +126,18 @@ impl<'w> Levels<'w> {
         world.init_singleton::<KeptSingletons>().0.push(name);
     }
 
+    /// The same by name, as for a singleton of C code.
+    pub fn carry_over_named(world: &mut World, name: &str) -> Result<(), ecs::Error> {
+        let unknown = || ecs::Error::UnknownComponent(name.to_owned());
+        let name = world
+            .component_type(name)
+            .ok_or_else(unknown)?
+            .name()
+            .to_owned();
+        world.init_singleton::<KeptSingletons>().0.push(name);
+        Ok(())
+    }
+
     /// The id in the world of the entity that has `id` in an added level's file.
     pub fn id_in(path: &AssetPath, id: &str) -> EntityId {
         EntityId::from(format!("{}{id}", id_prefix(path)).as_str())

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, With, Without, World};
 use safi_core::store::Loaded;
-use safi_core::{AssetPath, Generated};
+use safi_core::{AssetPath, Generated, Transform};
 use serde::{Deserialize, Serialize};
 
 pub use self::overrides::{OVERRIDES, Overrides};
@@ -48,14 +48,27 @@ impl Prefab {
     pub fn spawn(self, world: &mut World, overrides: Overrides) -> Result<Entity, SceneError> {
         crate::install::prepare(world);
         check(world, &self.path)?;
-        let instance = world.spawn((self, safi_core::Transform::default()));
-        Overrides::set_as_applied(
-            world,
-            instance,
-            Some(overrides).filter(|all| !all.is_empty()),
-        );
-        fill_instances(world, vec![instance], IfLoading::Wait);
+        let instance = world.spawn((self, Transform::default()));
+        fill_at_once(world, instance, overrides);
         Ok(instance)
+    }
+
+    /// The same for an entity that exists, which keeps its place. Any parts that it had are replaced.
+    pub fn fill(
+        self,
+        world: &mut World,
+        instance: Entity,
+        overrides: Overrides,
+    ) -> Result<(), SceneError> {
+        crate::install::prepare(world);
+        check(world, &self.path)?;
+        let place = world
+            .get::<Transform>(instance)
+            .copied()
+            .unwrap_or_default();
+        world.insert(instance, (self, place))?;
+        fill_at_once(world, instance, overrides);
+        Ok(())
     }
 
     /// An instance's part, by its id in the prefab's file or else its name. For a part of a nested
@@ -63,6 +76,14 @@ impl Prefab {
     pub fn part(world: &World, instance: Entity, part: &str) -> Option<Entity> {
         find(world, instance, part)
     }
+}
+
+fn fill_at_once(world: &mut World, instance: Entity, overrides: Overrides) {
+    match overrides.is_empty() {
+        true => _ = world.remove::<Overrides>(instance),
+        false => _ = world.insert(instance, overrides),
+    }
+    fill_instances(world, vec![instance], IfLoading::Wait);
 }
 
 /// What has been worked out from the prefab files. It is outside the simulation.

@@ -5,105 +5,30 @@
 
 mod differences;
 mod file;
+mod kept;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use safi_core::ecs::{BoxError, Component, Owner, World};
+use safi_core::ecs::{self as ecs, Component, Owner};
 use safi_core::{Edit, Engine};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-use self::differences::Differences;
 use self::file::SettingsFile;
+use self::kept::{Kept, Setting};
 use crate::worker::Job;
 use crate::{DataFolder, SaveService};
 
 /// A slider that is being dragged is written no more often than this.
 const BETWEEN_WRITES: Duration = Duration::from_millis(500);
 
-trait Setting {
-    fn note_default(&mut self, world: &World);
-    /// Makes the default with these differences the player's value. Gives those that do not fit.
-    fn choose(&mut self, differences: &Differences) -> Vec<String>;
-    /// Makes the world's value the player's. Gives whether it was another.
-    fn take_from(&mut self, world: &World) -> bool;
-    /// The JSON that makes the world's value the player's, if it is another.
-    fn correction(&self, world: &World) -> Option<String>;
-    fn differences(&self) -> Result<Differences, BoxError>;
-}
-
-struct Kept<T> {
-    carry: fn(&T, &mut T),
-    default: T,
-    /// The default, with the player's part carried into it.
-    chosen: T,
-    /// The world's value when it was last looked at.
-    seen: T,
-}
-
-impl<T> Setting for Kept<T>
-where
-    T: Component + Clone + PartialEq + Serialize + DeserializeOwned,
-{
-    fn note_default(&mut self, world: &World) {
-        if let Some(now) = world.singleton::<T>() {
-            (self.default, self.chosen) = (now.clone(), now.clone());
-        }
-    }
-
-    fn choose(&mut self, differences: &Differences) -> Vec<String> {
-        let mut whole = serde_json::to_value(&self.default).unwrap_or_default();
-        let mut misfits = Vec::new();
-        for (pointer, value) in differences {
-            let mut changed = whole.clone();
-            let read = match differences::apply(&mut changed, pointer, value.clone()) {
-                true => T::deserialize(&changed).map_err(|cause| cause.to_string()),
-                false => Err("there is no such field".to_owned()),
-            };
-            match read {
-                Ok(read) => {
-                    (self.carry)(&read, &mut self.chosen);
-                    whole = changed;
-                }
-                Err(cause) => misfits.push(format!("{pointer}: {cause}")),
-            }
-        }
-        misfits
-    }
-
-    fn take_from(&mut self, world: &World) -> bool {
-        let Some(now) = world.singleton::<T>().filter(|now| **now != self.seen) else {
-            return false;
-        };
-        let before = self.chosen.clone();
-        (self.carry)(now, &mut self.chosen);
-        self.seen = now.clone();
-        self.chosen != before
-    }
-
-    fn correction(&self, world: &World) -> Option<String> {
-        let now = world.singleton::<T>()?;
-        let mut wanted = now.clone();
-        (self.carry)(&self.chosen, &mut wanted);
-        (wanted != *now).then(|| serde_json::to_string(&wanted).ok())?
-    }
-
-    fn differences(&self) -> Result<Differences, BoxError> {
-        // By way of text, in which an `f32` has its own short digits.
-        let json = |value: &T| serde_json::from_str::<Value>(&serde_json::to_string(value)?);
-        Ok(differences::between(
-            &json(&self.default)?,
-            &json(&self.chosen)?,
-        ))
-    }
-}
-
 /// The singletons that an engine keeps in its [`DataFolder`]'s `settings.json`.
 #[derive(Default)]
 pub struct PlayerSettings {
     all: BTreeMap<String, Box<dyn Setting>>,
+    /// Those that have yet to get their values from the file.
+    unread: BTreeSet<String>,
     /// `None` until it has been read, and if it must not be written.
     file: Option<SettingsFile>,
     /// The last frame after which the world held the player's settings.
@@ -125,16 +50,21 @@ impl PlayerSettings {
         }
         engine.mark_as_setting(carry);
         let name = engine.world_mut().register::<T>().name().to_owned();
-        let kept = Kept {
-            carry,
-            chosen: default.clone(),
-            seen: default.clone(),
-            default,
-        };
-        engine
-            .extension_mut::<Self>()
-            .all
-            .insert(name, Box::new(kept));
+        Self::add(engine, name, Box::new(Kept::typed(default, carry)));
+    }
+
+    /// Keeps all of a singleton that has no Rust type, as one of C code. The world must have it.
+    pub fn keep_named(engine: &mut Engine, name: &str) -> Result<(), ecs::Error> {
+        engine.world().get_json(Owner::World, name)?;
+        engine.mark_named_as_setting(name);
+        Self::add(engine, name.to_owned(), Box::new(Kept::named(name)));
+        Ok(())
+    }
+
+    fn add(engine: &mut Engine, name: String, setting: Box<dyn Setting>) {
+        let this = engine.extension_mut::<Self>();
+        this.unread.insert(name.clone());
+        this.all.insert(name, setting);
     }
 
     fn with<R>(engine: &mut Engine, work: impl FnOnce(&mut Self, &mut Engine) -> R) -> R {
@@ -144,11 +74,13 @@ impl PlayerSettings {
         result
     }
 
-    /// Takes what the world holds as the game's defaults, and reads the file. Call it once, before
-    /// the first frame. Gives each setting's name, and its JSON for the world to start with.
+    /// Takes what the world holds as the game's defaults, and reads the file, for the settings that
+    /// are new since the last call. Call it before the first frame. Gives each one's name, and its
+    /// JSON for the world to start with. If it does not, the first frame sets it.
     pub fn read(engine: &mut Engine) -> Vec<(String, String)> {
         Self::with(engine, |this, engine| {
-            if !this.all.is_empty() {
+            let unread = std::mem::take(&mut this.unread);
+            if !unread.is_empty() && this.file.is_none() {
                 let folder = engine.world_mut().init_singleton::<DataFolder>().path();
                 let folder =
                     folder.inspect_err(|cause| tracing::warn!("settings are not kept: {cause}"));
@@ -156,14 +88,18 @@ impl PlayerSettings {
                     .and_then(|folder| SettingsFile::open(folder.join("settings.json")));
             }
             let (world, mut values) = (engine.world(), Vec::new());
-            for (name, setting) in &mut this.all {
+            for (name, setting) in this
+                .all
+                .iter_mut()
+                .filter(|(name, _)| unread.contains(*name))
+            {
                 setting.note_default(world);
                 if let Some(file) = &this.file {
                     for misfit in file
                         .settings
                         .get(name)
                         .into_iter()
-                        .flat_map(|saved| setting.choose(saved))
+                        .flat_map(|saved| setting.choose(saved, world))
                     {
                         tracing::warn!(
                             "{}: {name}{misfit}. The default holds",

@@ -21,6 +21,9 @@ typedef struct SafiAppDesc {
     int argc;            /* main's arguments, to take the run options: --help lists them */
     char **argv;
     size_t history_bytes; /* memory for rewinding: 256 MiB in the editor's window, or else none */
+    const char *game_id;  /* names the data folder and marks saves: the title, or else the program */
+    const char *data_folder;    /* where saves and settings are, in place of the platform's folder */
+    const char *bug_report_key; /* such as "F12": keeps the last minute, and writes it on this key */
 } SafiAppDesc;
 
 /* Yours to keep anywhere, the stack included. */

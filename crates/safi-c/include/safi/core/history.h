@@ -10,8 +10,8 @@ extern "C" {
 
 typedef struct SafiSnapshot SafiSnapshot;
 
-/* Add this tag to a component to keep its values out of snapshots, Stop and rewinding, or to an
- * entity without Safi's components to have them leave it alone. An observer that has it also fires
+/* Add this tag to a component to keep its values out of snapshots, saves, Stop and rewinding, or to
+ * an entity without Safi's components to have them leave it alone. An observer that has it also fires
  * while the world is being put back; others do not. */
 extern ecs_entity_t SafiTransient;
 
@@ -37,7 +37,7 @@ size_t safi_app_future_count(SafiApp *app);
  * that it replaces joins the list. */
 bool safi_app_return_to_future(SafiApp *app, size_t index);
 
-/* A fingerprint of Safi's components and the count of steps. Your own components are not in it. */
+/* A fingerprint of the count of steps, Safi's components, and those of yours that are described. */
 uint64_t safi_app_checksum(SafiApp *app);
 
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-/* Transforms, and Safi's other components by name. */
+/* Transforms, and other components by name. */
 #ifndef SAFI_ECS_COMPONENTS_H
 #define SAFI_ECS_COMPONENTS_H
 

@@ -1,0 +1,53 @@
+//! Events for C systems, which have no readers of their own.
+
+use safi::ecs::{Component, World};
+use safi::engine::{Engine, EventReader, IntoSystems, Phase, Pipeline, WorldExt};
+use safi::save::{SaveEvent, Saves};
+use safi::scene::{LevelEvent, Levels};
+
+/// What has come since a pipeline last ran.
+#[derive(Default)]
+pub(crate) struct Answers {
+    pub(crate) saves: Vec<SaveEvent>,
+    pub(crate) levels: Vec<LevelEvent>,
+}
+
+/// Those of the variable, the fixed and the game pipeline. Each refills its own first, so they are no
+/// state.
+#[derive(Component, Default)]
+#[component(transient, path = "safi::Answers")]
+struct Inboxes([Answers; 3]);
+
+pub(crate) fn install(engine: &mut Engine) -> safi::Result<()> {
+    engine.world_mut().init_singleton::<Inboxes>();
+    // A singleton cannot be added while flecs runs a C system.
+    Saves::of(engine.world_mut());
+    Levels::of(engine.world_mut());
+    let places = [
+        (Phase::OnLoad, "c_events_of_tick"),
+        (Phase::FixedUpdate, "c_events_of_step"),
+        (Phase::Game, "c_events_of_frame"),
+    ];
+    for (nth, (phase, name)) in places.into_iter().enumerate() {
+        let collect = move |mut saves: EventReader<SaveEvent>,
+                            mut levels: EventReader<LevelEvent>,
+                            inboxes: &mut Inboxes| {
+            inboxes.0[nth] = Answers {
+                saves: saves.read().cloned().collect(),
+                levels: levels.read().cloned().collect(),
+            };
+        };
+        engine.add_system(phase, collect.named(name).first())?;
+    }
+    Ok(())
+}
+
+/// Those of the running pipeline.
+pub(crate) fn answers(world: &World) -> Option<&Answers> {
+    let nth = match world.pipeline() {
+        Some(Pipeline::Fixed) => 1,
+        Some(Pipeline::Game) => 2,
+        _ => 0,
+    };
+    Some(&world.singleton::<Inboxes>()?.0[nth])
+}
