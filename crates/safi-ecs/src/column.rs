@@ -164,7 +164,7 @@ impl<T: Component> Values for Vec<T> {
     }
 }
 
-impl<T: Component> Decoded for Vec<T> {
+impl<T: Component> Decoded for Vec<Vec<T>> {
     fn append(&mut self, more: Box<dyn Decoded>) {
         if let Ok(more) = (more as Box<dyn Any>).downcast::<Self>() {
             self.extend(*more);
@@ -172,21 +172,44 @@ impl<T: Component> Decoded for Vec<T> {
     }
 
     fn into_pages(self: Box<Self>, rows: usize) -> Vec<Arc<dyn Column>> {
-        let (pages, mut rest) = (self.len().div_ceil(rows), self.into_iter());
-        let page = |_| -> Option<Arc<dyn Column>> {
-            let values: Vec<_> = rest.by_ref().take(rows).collect();
-            let (count, bytes) = (values.len(), OnceLock::new());
-            match T::describe().capture {
-                Capture::Cloned(clone) => Some(Arc::new(Cloned {
-                    values,
-                    clone,
-                    bytes,
-                })),
-                Capture::Derived(fill) => Some(Arc::new(Blank { count, fill })),
-                Capture::Never => None,
-            }
+        let Capture::Cloned(clone) = T::describe().capture else {
+            panic!("only components that are cloned have values in a save")
         };
-        let pages = (0..pages).map(page).collect::<Option<_>>();
-        pages.expect("transient components are never loaded")
+        let mut pages = *self;
+        let is_cut = pages.split_last().is_none_or(|(last, full)| {
+            (1..=rows).contains(&last.len()) && full.iter().all(|page| page.len() == rows)
+        });
+        if !is_cut {
+            let count = pages.iter().map(Vec::len).sum::<usize>().div_ceil(rows);
+            let mut rest = pages.into_iter().flatten();
+            pages = (0..count)
+                .map(|_| rest.by_ref().take(rows).collect())
+                .collect();
+        }
+        let page = |values| -> Arc<dyn Column> {
+            let bytes = OnceLock::new();
+            Arc::new(Cloned {
+                values,
+                clone,
+                bytes,
+            })
+        };
+        pages.into_iter().map(page).collect()
+    }
+}
+
+impl<T: Component> Decoded for Blank<T> {
+    fn append(&mut self, more: Box<dyn Decoded>) {
+        if let Ok(more) = (more as Box<dyn Any>).downcast::<Self>() {
+            self.count += more.count;
+        }
+    }
+
+    fn into_pages(self: Box<Self>, rows: usize) -> Vec<Arc<dyn Column>> {
+        let page = |first: usize| -> Arc<dyn Column> {
+            let count = rows.min(self.count - first);
+            Arc::new(Self { count, ..*self })
+        };
+        (0..self.count).step_by(rows).map(page).collect()
     }
 }

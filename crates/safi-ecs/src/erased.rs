@@ -205,15 +205,27 @@ impl<T: Component> Erased for Ops<T> {
         reader: &mut SaveReader,
     ) -> Result<Box<dyn Decoded>, BoxError> {
         let description = T::describe();
-        Ok(Box::new(match description.capture {
-            Capture::Derived(fill) => fill(count),
-            _ => decode(&(description.layout)()?, schema, rows, count, reader)?,
-        }))
+        Ok(match description.capture {
+            Capture::Derived(fill) => Box::new(Blank { count, fill }),
+            _ => Box::new(decode(
+                &(description.layout)()?,
+                schema,
+                rows,
+                count,
+                reader,
+            )?),
+        })
     }
 
     fn defaults(&self, count: usize) -> Option<Box<dyn Decoded>> {
-        let default = T::describe().default?;
-        Some(Box::new((0..count).map(|_| default()).collect::<Vec<_>>()))
+        let Description {
+            capture, default, ..
+        } = T::describe();
+        if let Capture::Derived(fill) = capture {
+            return Some(Box::new(Blank { count, fill }));
+        }
+        let values: Vec<_> = std::iter::repeat_with(default?).take(count).collect();
+        Some(Box::new(vec![values]))
     }
 }
 

@@ -20,3 +20,6 @@ pub(crate) const fn most_holders(size: usize) -> usize {
         _ => MAX_ENTITIES,
     }
 }
+
+/// Rows in a page of a snapshot: one for each bit of a mask.
+pub(crate) const ROWS: usize = 128;

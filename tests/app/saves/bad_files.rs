@@ -57,6 +57,37 @@ fn any_cut_or_flipped_bit_is_refused() {
 }
 
 #[test]
+fn a_value_that_is_nested_too_deeply_is_refused() {
+    #[derive(Clone, Serialize, Deserialize)]
+    enum Chain {
+        End,
+        Link(Box<Chain>),
+    }
+    #[derive(Component, Clone)]
+    struct Anchor(Chain);
+    let game = || {
+        app()
+            .singleton(Anchor(Chain::Link(Box::new(Chain::End))))
+            .headless()
+            .unwrap()
+    };
+    let deep = with_world(&save_of(&game()), |world| {
+        let old = b"\xc4\x0a\x81\xa4Link\xa3End";
+        let at = world
+            .windows(old.len())
+            .position(|bytes| bytes == old)
+            .unwrap();
+        let rows = [b"\x81\xa4Link".repeat(1 << 20), b"\xa3End".to_vec()].concat();
+        let new = [&[0xc6][..], &(rows.len() as u32).to_be_bytes(), &rows].concat();
+        world.splice(at..at + old.len(), new);
+    });
+    assert_has(
+        game().engine_mut().load_game(&deep).unwrap_err(),
+        &["`Anchor` does not fit", "depth"],
+    );
+}
+
+#[test]
 fn a_changed_world_under_a_good_checksum_loads_or_is_refused() {
     #[derive(Component, Clone)]
     enum Job {

@@ -59,7 +59,10 @@ impl SavedGame {
 
     /// The same from the start of a file, of which it reads no more than it must.
     pub fn read_info(name: &str, mut file: impl Read) -> Result<SaveInfo> {
-        let info = read_head(&mut file).and_then(|()| value_of(&read_block(&mut file, 0)?));
+        let info = read_head(&mut file).and_then(|()| {
+            let head = BlockHead::read(&mut file, 0)?;
+            value_of(&head.unpack(&read_up_to(&mut file, head.packed_length)?)?)
+        });
         info.map_err(|cause| Error::bad_save(name, cause))
     }
 
@@ -154,28 +157,50 @@ fn read_head(file: &mut impl Read) -> Result<(), String> {
     }
 }
 
-fn read_block(file: &mut impl Read, nth: usize) -> Result<Vec<u8>, String> {
-    let damaged = || {
-        format!(
-            "it is damaged: block {} of 3 does not match its checksum",
-            nth + 1
-        )
-    };
-    let packed_length = u32::from_le_bytes(read_array(file)?) as usize;
-    let length = u32::from_le_bytes(read_array(file)?) as usize;
-    let expected = u64::from_le_bytes(read_array(file)?);
-    let longest = lz4_flex::block::get_maximum_output_size(length.min(LIMITS[nth]));
-    if length > LIMITS[nth].min(packed_length.saturating_mul(MAX_RATIO)) || packed_length > longest
-    {
-        return Err(damaged());
+/// It takes a slice so that the packed bytes need no copy.
+fn read_block(file: &mut &[u8], nth: usize) -> Result<Vec<u8>, String> {
+    let head = BlockHead::read(file, nth)?;
+    head.unpack(file.split_off(..head.packed_length).unwrap_or_default())
+}
+
+struct BlockHead {
+    nth: usize,
+    packed_length: usize,
+    length: usize,
+    hash: u64,
+}
+
+impl BlockHead {
+    fn read(file: &mut impl Read, nth: usize) -> Result<Self, String> {
+        let head = Self {
+            nth,
+            packed_length: u32::from_le_bytes(read_array(file)?) as usize,
+            length: u32::from_le_bytes(read_array(file)?) as usize,
+            hash: u64::from_le_bytes(read_array(file)?),
+        };
+        let longest = lz4_flex::block::get_maximum_output_size(head.length.min(LIMITS[nth]));
+        let is_possible = head.packed_length <= longest
+            && head.length <= LIMITS[nth].min(head.packed_length.saturating_mul(MAX_RATIO));
+        if is_possible {
+            Ok(head)
+        } else {
+            Err(head.damaged())
+        }
     }
-    let packed = read_up_to(file, packed_length)?;
-    if packed.len() < packed_length {
-        return Err("it is cut off".into());
-    } else if hash(&packed, length, nth) != expected {
-        return Err(damaged());
+
+    fn damaged(&self) -> String {
+        let number = self.nth + 1;
+        format!("it is damaged: block {number} of 3 does not match its checksum")
     }
-    lz4_flex::block::decompress(&packed, length).map_err(|_| damaged())
+
+    fn unpack(&self, packed: &[u8]) -> Result<Vec<u8>, String> {
+        if packed.len() < self.packed_length {
+            return Err("it is cut off".into());
+        } else if hash(packed, self.length, self.nth) != self.hash {
+            return Err(self.damaged());
+        }
+        lz4_flex::block::decompress(packed, self.length).map_err(|_| self.damaged())
+    }
 }
 
 impl fmt::Debug for SavedGame {

@@ -9,14 +9,12 @@ use super::rows::Adapter;
 use super::types::layout_of;
 use super::wire::{RowsIn, RowsOut};
 use crate::error::contained;
+use crate::limits::ROWS;
 use crate::loading::while_loading;
 use crate::{BoxError, short_name};
 
 /// A list with no more than this many values in it may take no bytes at all.
 const MAX_EMPTY_VALUES: usize = 1 << 20;
-
-/// The most bytes that are set aside before their values have been read.
-const MAX_RESERVED: usize = 1 << 24;
 
 pub(crate) fn encode<'a, T: 'a>(
     layout: &Layout<T>,
@@ -37,13 +35,14 @@ pub(crate) fn encode<'a, T: 'a>(
     Ok(out.bytes)
 }
 
+/// Gives the values in pages of [`ROWS`], as a snapshot holds them.
 pub(crate) fn decode<T>(
     layout: &Layout<T>,
     saved: &Schema,
     rows: &[u8],
     count: usize,
     reader: &mut SaveReader,
-) -> Result<Vec<T>, BoxError> {
+) -> Result<Vec<Vec<T>>, BoxError> {
     let read = || {
         let mut adapted = RowsOut::default();
         let mut from = RowsIn::new(rows);
@@ -56,16 +55,17 @@ pub(crate) fn decode<T>(
             }
             from = RowsIn::new(&adapted.bytes);
         }
-        let mut values = Vec::with_capacity(
-            count
-                .min(rows.len())
-                .min(MAX_RESERVED / size_of::<T>().max(1)),
-        );
-        for _ in 0..count {
-            values.push((layout.read)(&mut from, reader)?);
+        let mut pages = Vec::new();
+        for first in (0..count).step_by(ROWS) {
+            let len = ROWS.min(count - first);
+            let mut page = Vec::with_capacity(len);
+            for _ in 0..len {
+                page.push((layout.read)(&mut from, reader)?);
+            }
+            pages.push(page);
         }
         match from.rest() {
-            [] => Ok(values),
+            [] => Ok(pages),
             _ => Err("it has more bytes than values".into()),
         }
     };
@@ -96,6 +96,7 @@ impl SaveReader<'_> {
             return Err("it has more values than bytes".into());
         }
         let layout = layout_of::<T>()?;
-        decode(&layout, &saved.schema, &saved.rows, saved.count, self)
+        let pages = decode(&layout, &saved.schema, &saved.rows, saved.count, self)?;
+        Ok(pages.into_iter().flatten().collect())
     }
 }

@@ -2,18 +2,19 @@
 
 use std::any::type_name;
 use std::collections::BTreeSet;
+use std::mem::needs_drop;
 use std::sync::{Mutex, PoisonError};
 
-use rmp_serde::decode::ReadReader;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use super::quick::Quick;
 use crate::BoxError;
 use crate::hasher::Hasher;
 use crate::loading::while_loading;
 
 /// How many levels a value may have.
-const MAX_NESTING: usize = 256;
+pub(crate) const MAX_NESTING: usize = 256;
 const NIL: u8 = 0xc0;
 
 /// Rows of values on their way out.
@@ -64,17 +65,23 @@ impl RowsOut {
 }
 
 /// Rows of values on their way in.
-pub struct RowsIn<'a>(rmp_serde::Deserializer<ReadReader<&'a [u8]>>);
+pub struct RowsIn<'a>(&'a [u8]);
 
 impl<'a> RowsIn<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        let mut reader = rmp_serde::Deserializer::new(bytes);
-        reader.set_max_depth(MAX_NESTING);
-        Self(reader)
+        Self(bytes)
     }
 
     pub(super) fn rest(&self) -> &'a [u8] {
-        self.0.get_ref()
+        self.0
+    }
+
+    fn read<T: Deserialize<'static>>(&mut self) -> Result<T, rmp_serde::decode::Error> {
+        let mut reader = rmp_serde::Deserializer::new(self.0);
+        reader.set_max_depth(MAX_NESTING);
+        let value = T::deserialize(&mut reader)?;
+        self.0 = reader.into_inner();
+        Ok(value)
     }
 
     /// Which variant the row of an enum holds.
@@ -85,17 +92,31 @@ impl<'a> RowsIn<'a> {
     /// Passes over a value, and gives its bytes.
     pub(super) fn skip(&mut self) -> Result<&'a [u8], BoxError> {
         let before = self.rest();
-        IgnoredAny::deserialize(&mut self.0)?;
+        self.read::<IgnoredAny>()?;
         Ok(&before[..before.len() - self.rest().len()])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take<T: Deserialize<'static>>(&mut self) -> Result<T, BoxError> {
-        let before = self.rest();
-        match T::deserialize(&mut self.0) {
+        if const { size_of::<T>() <= 16 && !needs_drop::<T>() } {
+            let mut quick = Quick(self.0);
+            if let Ok(value) = T::deserialize(&mut quick) {
+                self.0 = quick.0;
+                return Ok(value);
+            }
+        }
+        self.take_any()
+    }
+
+    #[inline(never)]
+    fn take_any<T: Deserialize<'static>>(&mut self) -> Result<T, BoxError> {
+        if needs_drop::<T>() {
+            // It may be an enum that holds itself, whose depth rmp-serde counts only when skipping.
+            Self(self.0).skip()?;
+        }
+        match self.read() {
             Ok(value) => Ok(value),
             Err(_) if type_name::<T>().contains('&') => {
-                *self = Self::new(before);
                 Ok(rmp_serde::from_slice(intern(self.skip()?))?)
             }
             Err(cause) => Err(cause.into()),

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use serde::Deserialize;
+
 use super::data::{Kind, WorldData};
 use super::migrate::Then;
 use super::{OldSave, assemble};
-use crate::codec::{Derived, Names, RowsIn, SaveReader};
+use crate::codec::{Derived, MAX_NESTING, Names, SaveReader};
 use crate::local::LocalValue;
 use crate::reader::Memory;
 use crate::{BoxError, Error, Snapshot, World};
@@ -28,7 +30,9 @@ impl World {
         migrate: impl FnOnce(&mut OldSave) -> Result<(), BoxError>,
     ) -> Result<ReadSave, Error> {
         let read = || {
-            let data: WorldData = RowsIn::new(bytes).take()?;
+            let mut from = rmp_serde::Deserializer::from_read_ref(bytes);
+            from.set_max_depth(MAX_NESTING);
+            let data = WorldData::deserialize(&mut from)?;
             if data.foreign.is_some() && !self.foreign {
                 return Err("it holds entities of C code, and this program has none".into());
             }

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use crate::Entity;
 use crate::column::Column;
 use crate::foreign::SavedFlecs;
+pub(crate) use crate::limits::ROWS;
 use crate::links::Links;
 use crate::local::LocalValue;
 use crate::reader::Memory;
 
-/// Rows in a page: one for each bit of a [`RowMask`](crate::column::RowMask).
-pub(crate) const ROWS: usize = 128;
 /// Entities in a page of links or of free handles.
 pub(crate) const LIST_PAGE: usize = 256;
 
