@@ -153,22 +153,34 @@ impl EntityId {
 
     /// The entity that has this id, in either form.
     pub fn find(&self, world: &World) -> Option<Entity> {
-        self.find_own(world).or_else(|| {
-            let Form::Text(text) = &self.0 else {
-                return None;
-            };
-            text.match_indices('/').find_map(|(at, _)| {
-                crate::prefab::find(
-                    world,
-                    Self::from(&text[..at]).find_own(world)?,
-                    &text[at + 1..],
-                )
-            })
-        })
+        let part = |(instance, key): (Self, &str)| {
+            crate::prefab::find(world, instance.find_own(world)?, key)
+        };
+        // An id that no entity has can cost a search of the whole world, so that comes last.
+        let own = self.remembered(world);
+        (own.or_else(|| self.as_part().find_map(part))).or_else(|| self.find_own(world))
+    }
+
+    /// Each way to read it as that of a part: an instance's id, and a key.
+    pub fn as_part(&self) -> impl Iterator<Item = (Self, &str)> {
+        let text = match &self.0 {
+            Form::Text(text) => &**text,
+            Form::Number(_) => "",
+        };
+        (text.match_indices('/')).map(|(at, _)| (text[..at].into(), &text[at + 1..]))
+    }
+
+    fn is_of(&self, world: &World, entity: Entity) -> bool {
+        world.contains(entity) && Self::of(world, entity) == *self
+    }
+
+    fn remembered(&self, world: &World) -> Option<Entity> {
+        let known = *world.singleton::<IdCache>()?.lock().entities.get(self)?;
+        self.is_of(world, known).then_some(known)
     }
 
     fn find_own(&self, world: &World) -> Option<Entity> {
-        let is_it = |entity: &Entity| world.contains(*entity) && Self::of(world, *entity) == *self;
+        let is_it = |entity: &Entity| self.is_of(world, *entity);
         if let Form::Number(number) = self.0
             && let entity = Entity::from_bits((number ^ salt(world)).wrapping_mul(GATHER))
             && is_it(&entity)

@@ -22,7 +22,9 @@ pub use file::{
 };
 pub use id::{EntityId, Identity, describe, id_from_seed};
 pub use install::install;
-pub use levels::{CarryOver, LevelEvent, Levels, home_of, id_prefix, open_level, times_opened};
+pub use levels::{
+    CarryOver, LevelEvent, Levels, home_of, id_prefix, open_level, open_level_hash, times_opened,
+};
 pub use links::{Linker, Relabel, referrers};
 pub use prefab::{
     AddedTo, OVERRIDES, Overrides, Prefab, locate as locate_part, note_parent, refuse_cycles,

@@ -101,7 +101,9 @@ impl RunEdits {
                 Op::Fields { id, component, .. } | Op::Component { id, component, .. } => {
                     (vec![id], Some(component))
                 }
-                Op::Parent { id, .. } | Op::Move { id, .. } => (vec![id], None),
+                Op::Parent { id, .. } | Op::Move { id, .. } | Op::Part { id, .. } => {
+                    (vec![id], None)
+                }
                 Op::Insert(records) => (records.iter().map(|record| &record.id).collect(), None),
                 _ => continue,
             };

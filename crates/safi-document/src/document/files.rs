@@ -64,6 +64,8 @@ pub(super) struct FileState {
     pub(super) source: Option<Source>,
     /// The state that the file holds, if it holds any that the history knows.
     pub(super) saved: Option<u64>,
+    /// For a scene that code opened: the hash of the file that the world is taken to have come from.
+    opened: Option<u64>,
     changed: bool,
     last_look: Option<Instant>,
     /// Its length and time then, to save reading it each second.
@@ -73,7 +75,20 @@ pub(super) struct FileState {
 impl FileState {
     /// For a scene that the document did not open itself.
     pub(super) fn found(history: &UndoHistory) -> Self {
-        Self::new(history.source.as_deref().cloned(), Some(history.origin))
+        Self {
+            opened: history.source.as_ref().map(|source| source.hash),
+            ..Self::new(history.source.as_deref().cloned(), Some(history.origin))
+        }
+    }
+
+    /// A save or a bug report from outside a run replaces the scene, perhaps by an older version of
+    /// it. The file then counts as changed, so that saving asks first.
+    pub(super) fn note_version(&mut self, hash: Option<u64>) {
+        if let (Some(source), Some(opened), Some(hash)) = (&mut self.source, &mut self.opened, hash)
+            && *opened != hash
+        {
+            (source.hash, *opened, self.stamp) = (hash, hash, None);
+        }
     }
 
     fn new(source: Option<Source>, saved: Option<u64>) -> Self {

@@ -15,6 +15,8 @@ pub(super) enum Kind<'a> {
     Component(&'a str),
     Parent,
     Order,
+    /// Leaving out a part with these keys, or else reverting it.
+    Part(&'a [String], bool),
     /// This many, and all later edits to them.
     Created(usize),
     Deleted,
@@ -61,6 +63,9 @@ fn key_of(op: &Op) -> Option<(&EntityId, Kind<'_>)> {
         Op::Component { id, component, .. } => (id, Kind::Component(component)),
         Op::Parent { id, .. } => (id, Kind::Parent),
         Op::Move { id, .. } => (id, Kind::Order),
+        Op::Part {
+            id, keys, left_out, ..
+        } => (id, Kind::Part(keys, *left_out)),
         _ => return None,
     })
 }
@@ -80,9 +85,8 @@ impl<'a> Groups<'a> {
             _ => None,
         };
         let of_instance = || {
-            let text = id.to_string();
-            let mut instances = text.match_indices('/').map(|(at, _)| &text[..at]);
-            instances.find_map(|instance| self.created.get(&EntityId::from(instance)))
+            id.as_part()
+                .find_map(|(instance, _)| self.created.get(&instance))
         };
         if let Some(&group) = self.created.get(id).or_else(of_instance).or(whole) {
             return group;
@@ -220,7 +224,17 @@ impl<'a> Groups<'a> {
             (_, Some(Op::Component { json: None, .. }), Some(Op::Component { json: None, .. })) => {
                 return None;
             }
-            (Kind::Component(OVERRIDES), ..) => format!("{name}: remove or revert parts"),
+            (Kind::Component(OVERRIDES), ..) => format!("{name}: revert its parts"),
+            (Kind::Part(keys, left_out), _, last) => {
+                let part = match last {
+                    Some(Op::Part { name, .. }) => name.clone(),
+                    _ => keys.join(", "),
+                };
+                format!(
+                    "{name}: {} {part}",
+                    if *left_out { "leave out" } else { "revert" }
+                )
+            }
             (Kind::Order, ..) => format!("{name}: move among its siblings"),
             (Kind::Component(component), _, Some(Op::Component { json: None, .. })) => {
                 format!("{name}: remove {component}")

@@ -110,9 +110,11 @@ impl Document {
             }
             world.remove_singleton::<LatestRun>();
         }
-        self.files
-            .entry(history.origin)
-            .or_insert_with(|| FileState::found(&history));
+        let file = self.files.entry(history.origin);
+        let file = file.or_insert_with(|| FileState::found(&history));
+        if !history.in_run {
+            file.note_version(safi_level::open_level_hash(world));
+        }
         if !changed {
             return;
         }

@@ -43,6 +43,15 @@ pub(crate) enum Op {
         id: EntityId,
         before: Option<EntityId>,
     },
+    /// Leaves out one part of an instance, or makes it as its prefab has it again.
+    Part {
+        id: EntityId,
+        /// The keys that mean the part. Overrides may have it under several.
+        keys: Vec<String>,
+        /// What the user knows it as.
+        name: String,
+        left_out: bool,
+    },
     /// Says whether the scene stores a singleton. Only undo does this.
     #[serde(skip)]
     Stored(String, bool),
@@ -85,6 +94,7 @@ impl Op {
             | Self::Parent { id, .. }
             | Self::Order { parent: id, .. }
             | Self::Move { id, .. }
+            | Self::Part { id, .. }
             | Self::Overrides(id, _)
             | Self::Value { id, .. } => vec![id],
             Self::Insert(records) => records.iter().map(|record| &record.id).collect(),

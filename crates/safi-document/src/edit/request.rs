@@ -8,7 +8,7 @@ use safi_core::ecs::json::swap_fields;
 use safi_core::ecs::{Entity, Error, Owner, World, with_entity_names};
 use safi_level::{
     EntityId, EntityRecord, Identity, Linker, NAME, OVERRIDES, Overrides, Prefab, Relabel, Scene,
-    SceneError, authored_id, id_from_seed, is_saved, living_id, locate_part, reads_back,
+    SceneError, authored_id, describe, id_from_seed, is_saved, living_id, locate_part, reads_back,
     records_with_new_ids, saved_trees, topmost,
 };
 use serde::{Deserialize, Serialize};
@@ -132,12 +132,30 @@ impl Transaction<'_> {
                 before: before.map(|before| living_id(world, before)).transpose()?,
             }),
             SceneEdit::Revert(entity) => match locate_part(world, entity) {
-                Some((instance, _)) => self.change_overrides(instance, |world, all| {
-                    let is_it = |key: &&str| Prefab::part(world, instance, key) == Some(entity);
-                    let keys = all.parts().map(|(key, _)| key).filter(is_it);
-                    keys.fold(all.clone(), Overrides::reverted)
-                }),
-                None => self.change_overrides(entity, |_, _| Overrides::new()),
+                Some((instance, _)) => {
+                    let all = world
+                        .get::<Overrides>(instance)
+                        .into_iter()
+                        .flat_map(Overrides::parts);
+                    let keys = all.map(|(key, _)| key.to_owned());
+                    let keys =
+                        keys.filter(|key| Prefab::part(world, instance, key) == Some(entity));
+                    self.ask_for_part(instance, keys.collect(), describe(world, entity), false)
+                }
+                None => {
+                    let id = authored_id(world, entity)?;
+                    match world
+                        .get::<Overrides>(entity)
+                        .is_none_or(Overrides::is_empty)
+                    {
+                        true => Ok(()),
+                        false => self.apply(Op::Component {
+                            id,
+                            component: OVERRIDES.to_owned(),
+                            json: None,
+                        }),
+                    }
+                }
             },
             SceneEdit::Rename { entity, name } => {
                 self.set(entity.into(), NAME.to_owned(), "", name.into())
@@ -224,29 +242,22 @@ impl Transaction<'_> {
         }
     }
 
-    fn change_overrides(
+    fn ask_for_part(
         &mut self,
         instance: Entity,
-        change: impl FnOnce(&World, Overrides) -> Overrides,
+        keys: Vec<String>,
+        name: String,
+        left_out: bool,
     ) -> Result<()> {
         let id = authored_id(self.world, instance)?;
-        let old = self
-            .world
-            .get::<Overrides>(instance)
-            .cloned()
-            .unwrap_or_default();
-        match change(self.world, old.clone()) {
-            new if new == old => Ok(()),
-            new if new.is_empty() => self.apply(Op::Component {
+        match keys.is_empty() {
+            true => Ok(()),
+            false => self.apply(Op::Part {
                 id,
-                component: OVERRIDES.to_owned(),
-                json: None,
+                keys,
+                name,
+                left_out,
             }),
-            new => {
-                let json = serde_json::to_string(&new)
-                    .map_err(|error| SceneError::Refused(error.to_string()))?;
-                self.add_component(instance.into(), OVERRIDES.to_owned(), &json)
-            }
         }
     }
 
@@ -254,17 +265,17 @@ impl Transaction<'_> {
     fn leave_out_parts(&mut self, mut entities: Vec<Entity>) -> Result<Vec<Entity>> {
         let parts: Vec<_> = entities
             .iter()
-            .filter_map(|&one| locate_part(self.world, one))
+            .filter_map(|&one| Some((locate_part(self.world, one)?, describe(self.world, one))))
             .collect();
         entities.retain(|&one| locate_part(self.world, one).is_none());
-        for (instance, part) in parts {
+        for ((instance, key), name) in parts {
             let tree = self.world.hierarchy();
             if !tree
                 .ancestors(instance)
                 .chain([instance])
                 .any(|above| entities.contains(&above))
             {
-                self.change_overrides(instance, |_, all| all.without_part(&part))?;
+                self.ask_for_part(instance, vec![key], name, true)?;
             }
         }
         Ok(entities)

@@ -104,7 +104,7 @@ impl<'w> Transaction<'w> {
     }
 
     pub(super) fn apply(&mut self, op: Op) -> Result<()> {
-        if op.subjects().iter().any(|id| id.to_string().contains('/')) {
+        if op.subjects().iter().any(|id| id.as_part().next().is_some()) {
             // An earlier operation of this frame may have brought the instance back, or changed it.
             update_instances(self.world);
         }
@@ -140,6 +140,9 @@ impl<'w> Transaction<'w> {
                     .transpose()?;
                 self.move_before(self.find(id)?, before)?;
             }
+            Op::Part {
+                id, keys, left_out, ..
+            } => self.change_part(self.find(id)?, keys, *left_out)?,
             Op::Stored(component, stores) => _ = store_singleton(self.world, component, *stores),
             Op::Overrides(id, overrides) => {
                 Overrides::set_as_applied(self.world, self.find(id)?, overrides.clone());
@@ -176,6 +179,24 @@ impl<'w> Transaction<'w> {
             }
         }
         self.forward.push(op);
+        Ok(())
+    }
+
+    fn change_part(&mut self, instance: Entity, keys: &[String], left_out: bool) -> Result<()> {
+        self.backward
+            .push(self.old_component(instance.into(), OVERRIDES));
+        let old = self.world.get::<Overrides>(instance).cloned();
+        let new = keys
+            .iter()
+            .fold(old.unwrap_or_default(), |all, key| match left_out {
+                true => all.without_part(key),
+                false => all.reverted(key),
+            });
+        match new.is_empty() {
+            true => _ = self.world.remove::<Overrides>(instance),
+            false => self.world.insert(instance, new)?,
+        }
+        update_instances(self.world);
         Ok(())
     }
 

@@ -69,6 +69,8 @@ pub struct JustOpened(pub Arc<Source>);
 #[derive(Component, Clone)]
 #[component(internal, path = "safi::OpenFile")]
 pub struct OpenFile {
+    /// Of the file's bytes, as they were when it was opened.
+    pub(crate) hash: u64,
     /// From the asset root.
     pub(crate) path: AssetPath,
     /// One more than that of the scene which it replaced.
@@ -160,7 +162,7 @@ impl Scene {
                 scenes.wait(path)
             })
         })?;
-        Carried::make_room(world, &mut checked.records);
+        Carried::make_room(world, &mut checked.records, None);
         let entities = record::spawn(world, &checked.records, Role::Authored)?;
         prefab::fill_instances(world, entities.clone(), IfLoading::Wait);
         (checked.warnings.iter()).for_each(|warning| tracing::warn!("{warning}"));
@@ -296,13 +298,15 @@ fn open(
     }
     let (carried, nth) = (carry(world), levels::times_opened(world) + 1);
     despawn_scene(world, &carried);
-    Carried::make_room(world, &mut records);
+    let name = scene.path().file_name().unwrap_or_default();
+    let path = Path::new(folder.as_str()).join(name).into();
+    Carried::make_room(world, &mut records, Some(&path));
     world.init_singleton::<PrefabCache>().templates = templates;
     let ids = records.iter().map(|record| record.id.fingerprint());
     world.set_singleton(Salt(ids.fold(0, u64::wrapping_add)));
-    let name = scene.path().file_name().unwrap_or_default();
     world.set_singleton(OpenFile {
-        path: Path::new(folder.as_str()).join(name).into(),
+        hash: scene.source().hash,
+        path,
         nth,
         keys: Arc::new(scene.0.outline.keys.clone()),
         had_comments: scene.source().had_comments,

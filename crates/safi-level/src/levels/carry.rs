@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use safi_core::AssetPath;
 use safi_core::ecs::{Component, Entity, With, World};
 use serde::{Deserialize, Serialize};
 
-use super::{KeptSingletons, LevelState, home_of};
+use super::{KeptSingletons, LevelState, home_of, id_prefix};
 use crate::prefab::locate;
 use crate::record::EntityRecord;
 use crate::tree::{pose_below, saved_trees};
@@ -68,9 +69,7 @@ impl Carried {
             }
         }
         let mut state = std::mem::take(world.init_singleton::<LevelState>());
-        let new: HashSet<_> = homes.iter().map(|(id, _)| id).collect();
-        let is_current = |id: &EntityId| !new.contains(id) && id.find(world).is_some();
-        state.homes.retain(|(id, _)| is_current(id));
+        state.homes.retain(|id, _| id.find(world).is_some());
         state.homes.extend(homes);
         let singletons = world.init_singleton::<KeptSingletons>().0.clone();
         world.set_singleton(state);
@@ -79,8 +78,25 @@ impl Carried {
     }
 
     /// Drops the records that a carried entity stands for, with all that is below them. One that
-    /// only shares its id with a record gives that id up.
-    pub(crate) fn make_room(world: &mut World, records: &mut Vec<EntityRecord>) {
+    /// only shares its id with a record gets its level's prefix, until that level is `opened` again.
+    pub(crate) fn make_room(
+        world: &mut World,
+        records: &mut Vec<EntityRecord>,
+        opened: Option<&AssetPath>,
+    ) {
+        if let Some(path) = opened {
+            let prefix = id_prefix(path);
+            let homes = world
+                .singleton::<LevelState>()
+                .into_iter()
+                .flat_map(|state| state.homes.keys());
+            let own =
+                |id: &EntityId| Some((id.clone(), id.to_string().strip_prefix(&prefix)?.into()));
+            for (old, new) in homes.filter_map(own).collect::<Vec<_>>() {
+                give_way(world, &new);
+                change_id(world, &old, new);
+            }
+        }
         let homes = world.singleton::<LevelState>().map(|state| &state.homes);
         let ids: HashSet<_> = homes
             .into_iter()
@@ -128,13 +144,30 @@ impl Carried {
             .filter(is_here)
             .map(|record| record.id.clone())
             .collect();
-        for id in clashing {
-            id.find(world)
-                .inspect(|&entity| _ = world.remove::<Identity>(entity));
-            world
-                .init_singleton::<LevelState>()
-                .homes
-                .retain(|(known, _)| *known != id);
-        }
+        clashing.iter().for_each(|id| give_way(world, id));
     }
+}
+
+/// Puts its level's prefix before a carried entity's id.
+fn give_way(world: &mut World, id: &EntityId) {
+    if let Some(home) = world.init_singleton::<LevelState>().homes.get(id) {
+        let new = format!("{}{id}", id_prefix(home));
+        change_id(world, id, new.as_str().into());
+    }
+}
+
+/// An entity that cannot have the new id either is left with none.
+fn change_id(world: &mut World, old: &EntityId, new: EntityId) {
+    let homes = &mut world.init_singleton::<LevelState>().homes;
+    let (home, is_free) = (homes.remove(old), !homes.contains_key(&new));
+    let (Some(home), Some(entity)) = (home, old.find(world)) else {
+        return;
+    };
+    let Some(identity) = world.get_mut::<Identity>(entity).filter(|_| is_free) else {
+        world.remove::<Identity>(entity);
+        return;
+    };
+    identity.id = new.clone();
+    new.remember(world, entity);
+    world.init_singleton::<LevelState>().homes.insert(new, home);
 }

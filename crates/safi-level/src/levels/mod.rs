@@ -3,6 +3,8 @@
 mod carry;
 mod enter;
 
+use std::collections::BTreeMap;
+
 use safi_core::AssetPath;
 use safi_core::ecs::{self, Component, Entity, SystemParam, World, source};
 use serde::{Deserialize, Serialize};
@@ -30,7 +32,7 @@ pub struct LevelState {
     /// Each with its roots.
     added: Vec<(AssetPath, Vec<Entity>)>,
     /// The files that carried entities came from.
-    homes: Vec<(EntityId, AssetPath)>,
+    homes: BTreeMap<EntityId, AssetPath>,
 }
 
 /// The names of the singletons that a change of level leaves alone. They are the build's choice, so
@@ -154,6 +156,11 @@ pub fn open_level(world: &World) -> Option<&AssetPath> {
     world.singleton::<OpenFile>().map(|file| &file.path)
 }
 
+/// The hash of that file's bytes at the time. A save brings its own along.
+pub fn open_level_hash(world: &World) -> Option<u64> {
+    world.singleton::<OpenFile>().map(|file| file.hash)
+}
+
 /// A number that changes whenever a scene takes the place of another.
 pub fn times_opened(world: &World) -> u64 {
     world.singleton::<OpenFile>().map_or(0, |file| file.nth)
@@ -169,11 +176,7 @@ pub fn home_of(world: &World, entity: Entity) -> Option<&AssetPath> {
             world.singleton::<LevelState>()?,
             &world.get::<Identity>(one)?.id,
         );
-        let carried = state
-            .homes
-            .iter()
-            .find(|(known, _)| known == id)
-            .map(|(_, path)| path);
+        let carried = state.homes.get(id);
         let is_of = |path: &&AssetPath| id.to_string().starts_with(&id_prefix(path));
         carried.or_else(|| state.added.iter().map(|(path, _)| path).find(is_of))
     };

@@ -3,7 +3,7 @@
 use safi_core::ecs::{Component, World};
 use safi_core::store::{AssetStore, poll_loads};
 use safi_core::{Edit, EventReader, Frame, Mode, Name, Phase, Transform};
-use safi_scene::{LevelEvent, Levels, SaveOptions, SceneEdit, Seek, Timeline};
+use safi_scene::{LevelEvent, Levels, SaveOptions, Scene, SceneEdit, SceneError, Seek, Timeline};
 
 use crate::rig::*;
 
@@ -230,6 +230,51 @@ fn a_change_in_any_level_is_offered_to_its_own_file() {
             (cave.named("Bat"), Some(cave.named("Vent")))
         );
     }
+}
+
+#[test]
+fn a_carried_entity_whose_id_another_level_has_still_belongs_to_its_file() {
+    let hat = r#"{"id": "hat", "name": "Hat", "components": {"safi.CarryOver": null, "Spin": {}}}"#;
+    let (project, mut rig) = game();
+    project.write("shop", &format!(r#"{{"version": 1, "entities": [{hat}]}}"#));
+    rig.play(2);
+    rig.edit(SceneEdit::Delete(vec![rig.named("Hero")]));
+    rig.try_frame([order("go shop"), order("go cave")]);
+    rig.edit(rig.set("Hat", "Spin/speed", 7));
+    rig.try_frame([order("go shop")]);
+    assert_eq!(
+        (names(&rig), rig.get::<Spin>("Hat").speed),
+        ("Hat".into(), 7.0)
+    );
+    rig.stop();
+    assert_eq!(
+        rig.offer()[1..],
+        ["shop.scene.json: Hat: Spin.speed from 5 to 7"]
+    );
+    rig.doc.keep(|nth| nth == 1);
+    rig.tick();
+    assert_eq!(project.open("shop").get::<Spin>("Hat").speed, 7.0);
+}
+
+#[test]
+fn a_save_of_an_older_scene_does_not_replace_the_file_unasked() {
+    let (project, rig) = game();
+    let save = rig.engine.save_game("report").unwrap();
+    let newer = FIELD.replace("Mill", "Windmill");
+    project.write("field", &newer);
+    let mut rig = Rig::new();
+    Scene::read(project.path("field"))
+        .unwrap()
+        .open(rig.engine.world_mut())
+        .unwrap();
+    rig.engine.load_game(&save).unwrap();
+    rig.tick();
+    let saved = rig.doc.save(&mut rig.engine, SaveOptions::default());
+    assert!(
+        matches!(saved, Err(SceneError::ChangedOnDisk(_))),
+        "{saved:?}"
+    );
+    assert_eq!(project.read("field"), newer);
 }
 
 #[test]

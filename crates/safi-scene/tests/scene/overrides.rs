@@ -242,6 +242,26 @@ fn a_change_to_a_part_in_a_run_is_offered_by_field() {
 }
 
 #[test]
+fn leaving_out_a_part_in_a_run_brings_no_other_change_along() {
+    let project = project();
+    let mut rig = project.open("house");
+    rig.play(5);
+    rig.edit(rig.set("Frame", "Spin/speed", 7));
+    rig.edit(SceneEdit::Delete(vec![rig.named("Lock")]));
+    rig.stop();
+    assert_eq!(
+        rig.offer(),
+        ["Frame: Spin.speed from 5 to 7", "Gate: leave out Lock"]
+    );
+    rig.doc.keep(|nth| nth == 1);
+    rig.tick();
+    assert_eq!(
+        overrides_in(&project.text(&rig, "house")),
+        json!({"lock": null})
+    );
+}
+
+#[test]
 fn a_merge_joins_overrides_by_part_and_field() {
     let project = project();
     let side = |name: &str, field: &str| {
