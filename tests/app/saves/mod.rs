@@ -7,6 +7,7 @@ mod game;
 mod reports;
 mod settings;
 mod slots;
+mod stored;
 mod types;
 
 use std::process::Command;
