@@ -60,6 +60,12 @@ impl Game {
         let event = match self.write_report() {
             Ok(path) => {
                 tracing::info!("the last minute is in {}", path.display());
+                // A short run needs no save, so a quick trial would not show this.
+                if !std::thread::panicking()
+                    && let Err(error) = self.engine.save_game("the game")
+                {
+                    tracing::warn!("a report from after the first minute would fail: {error}");
+                }
                 SaveEvent::Reported(path.display().to_string())
             }
             Err(error) => {

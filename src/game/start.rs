@@ -168,6 +168,7 @@ fn first_mode(engine: &Engine, wanted: Mode, options: &RunOptions) -> Option<Edi
 
 /// The part of the start that needs the game's components.
 pub(super) struct Opening {
+    scene: Option<Scene>,
     save: Option<SavedGame>,
     /// The names that a replay is to pass over.
     ignored: Vec<String>,
@@ -175,6 +176,9 @@ pub(super) struct Opening {
 
 impl Opening {
     fn apply(self, engine: &mut Engine) -> Result<()> {
+        if let Some(scene) = &self.scene {
+            scene.open(engine.world_mut())?;
+        }
         if let Some(save) = &self.save {
             engine.load_game(save)?;
         }
@@ -218,18 +222,22 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
     let root = AssetRoot::of(engine.world()).to_owned();
     let files = AssetStore::of(engine.world()).file_source();
 
+    let mut late_scene = None;
     if let Some(path) = setting(SCENE).map(PathBuf::from).or(settings.scene.take()) {
         let file = root.strip_prefix(".").unwrap_or(&root).join(&path);
         let scene = match recorded.and_then(|start| start.scene.as_deref()) {
             Some(text) => Scene::parse(text, file)?,
             None => Scene::read_from(&*files, file)?,
         };
-        scene.open(engine.world_mut())?;
         start.scene =
             (options.record.is_some() || report_key.is_some()).then(|| scene.text().to_owned());
         start
             .settings
             .insert(SCENE.into(), path.to_string_lossy().into());
+        match settings.defines_late {
+            true => late_scene = Some(scene),
+            false => _ = scene.open(engine.world_mut())?,
+        }
     }
     let mode_keys = setting(MODE_KEYS).map_or(settings.editor, |on| on == "true");
     engine.set_mode_keys(mode_keys);
@@ -243,6 +251,7 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
         None => recorded.and_then(|start| start.save.clone()),
     };
     let mut opening = Opening {
+        scene: late_scene,
         save: start.save.clone(),
         ignored: Vec::new(),
     };

@@ -121,3 +121,14 @@ extern "C" fn safi_action_vector(world: WorldRef, action: Text, vector: Out<[f32
         Ok(actions(world)?.vector(action.get("action")?).into())
     }));
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_action_rebind(world: WorldMut, action: Text, code: SafiButton) -> bool {
+    worked(|| {
+        let (action, button) = (action.get("action")?.to_owned(), button(code)?);
+        world.change(move |world| {
+            world.init_singleton::<Bindings>().rebind(&action, button);
+            Ok(())
+        })
+    })
+}

@@ -32,6 +32,7 @@ struct SafiAppDesc {
     game_id: Text,
     data_folder: Text,
     bug_report_key: Text,
+    scene: Text,
 }
 
 const DEFAULTS: SafiAppDesc = SafiAppDesc {
@@ -49,6 +50,7 @@ const DEFAULTS: SafiAppDesc = SafiAppDesc {
     game_id: Text::NULL,
     data_folder: Text::NULL,
     bug_report_key: Text::NULL,
+    scene: Text::NULL,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -230,6 +232,9 @@ fn start(desc: &SafiAppDesc) -> Result<SafiApp> {
     }
     if let Some(folder) = desc.assets.optional("assets")? {
         app = app.assets(folder);
+    }
+    if let Some(path) = desc.scene.optional("scene")? {
+        app = app.scene(path);
     }
     if let Some(id) = desc.game_id.optional("game_id")? {
         app = app.game_id(id);

@@ -46,6 +46,20 @@ extern "C" fn safi_input_pressed(world: WorldRef, code: SafiButton) -> bool {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn safi_input_any_pressed(world: WorldRef, found: Out<SafiButton>) -> bool {
+    or_zero(|| {
+        let input = input(world)?;
+        let of_device = |device: SafiButton| {
+            (device * 256..).map_while(|code| Some((code, button(code).ok()?)))
+        };
+        let pressed = (0..3)
+            .flat_map(of_device)
+            .find(|(_, button)| input.pressed(*button));
+        Ok(pressed.map(|(code, _)| found.set(code)).is_some())
+    })
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn safi_input_released(world: WorldRef, code: SafiButton) -> bool {
     or_zero(|| Ok(input(world)?.released(button(code)?)))
 }

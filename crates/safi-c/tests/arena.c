@@ -4,11 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-ECS_ENUM(Mood, {
 #ifdef LATER
-    Bored,
+ECS_ENUM(Mood, {Bored, Furious, Calm});
+#define Angry Furious
+#else
+ECS_ENUM(Mood, {Calm, Angry});
 #endif
-    Calm, Angry});
 
 #ifdef LATER
 ECS_STRUCT(Fighter, {
@@ -105,6 +106,7 @@ int main(int argc, char **argv) {
     ecs_singleton_set(world, Weather, {2.5f});
     safi_app_migrate_field(&app, 1, "Fighter", "health", "life");
     safi_app_migrate_name(&app, 1, "Hero", "Champion");
+    safi_app_migrate_name(&app, 1, "Mood.Angry", "Mood.Furious");
     const char *hero_name = "Champion";
 #else
     const char *hero_name = "Hero";

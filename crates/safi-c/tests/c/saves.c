@@ -29,13 +29,15 @@ static ECS_MOVE(Scroll, to, from, {
 })
 
 static char folder[64];
+static const char *first_scene;
 
 /* Starts the same game again, as a new process would. A first start gets a new folder. */
 static void start(bool is_first) {
     if (is_first) {
         CHECK(mkdtemp(strcpy(folder, "folderXXXXXX")) != NULL);
     }
-    restart((SafiAppDesc){.data_folder = folder, .assets = folder, .history_bytes = 1 << 24});
+    restart((SafiAppDesc){.data_folder = folder, .assets = folder, .history_bytes = 1 << 24, .scene = first_scene});
+    first_scene = NULL;
     ecs_id(Element) = ecs_id(Spell) = ecs_id(Scroll) = ecs_id(Comfort) = 0;
     ECS_META_COMPONENT(world, Element);
     ECS_META_COMPONENT(world, Spell);
@@ -180,10 +182,18 @@ TEST(saves_are_asked_for_by_systems_and_migrate) {
     CHECK(ecs_singleton_get(world, Spell)->power == 8);
 }
 
+static void rebind_jump(ecs_iter_t *it) {
+    SafiButton button;
+    if (safi_input_any_pressed(it->world, &button)) {
+        safi_action_rebind(it->world, "jump", button);
+    }
+}
+
 static void start_with_settings(bool is_first) {
     start(is_first);
     REFUSED(safi_app_keep_setting(&app, "Comfort"), "`Comfort` is missing");
     ecs_singleton_set(world, Comfort, {is_first ? 1.0f : 3.0f, false});
+    CHECK(safi_action_bind(world, "jump", SAFI_KEY_SPACE));
     CHECK(safi_app_keep_setting(&app, "Comfort") && safi_app_keep_settings(&app));
     tick(0);
 }
@@ -194,6 +204,8 @@ TEST(settings_outlast_stop_and_the_program) {
     play();
     tick(STEP);
     ecs_singleton_get_mut(world, Comfort)->invert = true;
+    on(EcsOnUpdate, rebind_jump);
+    tap(SAFI_MOUSE_RIGHT);
     CHECK(safi_set_json(world, 0, "WindowOptions", "/fullscreen", "true"));
     tick(STEP);
     safi_editor_stop(world);
@@ -203,6 +215,9 @@ TEST(settings_outlast_stop_and_the_program) {
     start_with_settings(false);
     CHECK(json_is(0, "Comfort", NULL, "{\"sensitivity\":3.0,\"invert\":true}"));
     CHECK(json_is(0, "WindowOptions", "/fullscreen", "true"));
+    CHECK(safi_app_press(&app, SAFI_MOUSE_RIGHT));
+    tick(0);
+    CHECK(safi_action_held(world, "jump"));
 }
 
 static void go_down(ecs_iter_t *it) {
@@ -244,4 +259,9 @@ TEST(levels_and_prefabs_hold_described_components) {
     tick(STEP);
     CHECK(ecs_count(world, Spell) == 1);
     CHECK(safi_app_rewind(&app, 1) && ecs_is_alive(world, left_behind) && ecs_count(world, Scroll) == 0);
+
+    first_scene = "cellar.scene.json";
+    start(false);
+    tick(0);
+    CHECK(strcmp(ecs_get(world, safi_find(world, "Rat"), Scroll)->text, "squeak") == 0);
 }

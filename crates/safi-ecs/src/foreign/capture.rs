@@ -7,6 +7,7 @@ use std::sync::Arc;
 use flecs_ecs_sys as sys;
 
 use super::ids::NextIds;
+use super::slots::FilledSlot;
 use super::values::ForeignValues;
 use crate::column::Column;
 use crate::raw_table::RawTable;
@@ -42,6 +43,7 @@ pub(crate) struct SavedFlecs {
     pub(super) attached: Vec<Attached>,
     pub(super) next_ids: NextIds,
     pub(super) timers: HashMap<u64, f64>,
+    pub(super) slots: Vec<FilledSlot>,
     /// From a save: the types of the tables to make first, in this order.
     pub(super) tables: Vec<Vec<u64>>,
     /// From a save: entities that stay, though they are in no group.
@@ -121,10 +123,21 @@ impl World {
         inventory
     }
 
-    pub(crate) fn save_flecs(&self) -> SavedFlecs {
+    /// A restore leaves alone an entity that is in use as a tag. A save needs those too, since the
+    /// process that loads it may lack them.
+    pub(crate) fn save_flecs(&self, with_tags: bool) -> SavedFlecs {
         // The first snapshot is the end of the program's setup.
         self.setup();
-        let inventory = self.inventory();
+        let mut inventory = self.inventory();
+        if with_tags {
+            inventory
+                .definitions
+                .retain(|&id| self.has_definition_type(id));
+            for (table, ids) in &mut inventory.tables {
+                // SAFETY: a living entity's table is alive.
+                *ids = unsafe { table.flecs_ids() }.to_vec();
+            }
+        }
         // SAFETY: these are constants.
         let timers = unsafe {
             [
@@ -152,10 +165,12 @@ impl World {
             .tables
             .into_iter()
             .filter(|(_, ids)| !ids.is_empty());
+        let groups: Vec<_> = tables
+            .map(|(table, ids)| self.save_group(table, ids))
+            .collect();
         SavedFlecs {
-            groups: tables
-                .map(|(table, ids)| self.save_group(table, ids))
-                .collect(),
+            slots: self.filled_slots(groups.iter().map(|group| &group.ids[..])),
+            groups,
             attached,
             next_ids: self.next_ids(),
             timers: self.exact_timers().clone(),

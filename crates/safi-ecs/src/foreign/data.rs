@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::ids::{INDEX, halves};
+use super::slots::FilledSlot;
 use crate::meta::Scalar;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -13,6 +15,8 @@ pub(crate) struct ForeignData {
     pub(super) setup: BTreeMap<String, u64>,
     /// What is named by the rest, and is no entity of the game.
     pub(super) definitions: BTreeMap<u64, Definition>,
+    /// The paths of the game's entities that were in use as tags.
+    pub(super) tags: BTreeMap<u64, String>,
     /// For each component with values: the JSON pointers of a value's fields.
     pub(super) fields: BTreeMap<u64, Vec<String>>,
     /// The types of all tables, oldest first, which is the order in which flecs's queries walk them.
@@ -21,6 +25,7 @@ pub(crate) struct ForeignData {
     pub(super) groups: Vec<GroupData>,
     /// Singletons and systems' timers: the owner, the component, and any value.
     pub(super) attached: Vec<(u64, u64, Option<ValuesData>)>,
+    pub(super) slots: Vec<FilledSlot>,
     pub(super) free: Vec<u64>,
     pub(super) highest: u64,
     pub(super) timers: BTreeMap<u64, f64>,
@@ -32,12 +37,8 @@ pub(super) enum Definition {
     Handle,
     /// One of the save's Rust types.
     Kind(usize),
-    /// A plain entity in use as a tag, with its path if it has one. A game may make these as it runs.
-    Tag(Option<String>),
-    /// A component, a system or the like.
+    /// A foreign component, a system or the like, with its path if it has one.
     Other(Option<String>),
-    /// A migration has dropped it.
-    Removed,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -60,12 +61,17 @@ pub(super) struct ValuesData {
 
 /// What migrations do.
 impl ForeignData {
+    /// The paths of components and tags.
+    fn paths(&self) -> impl Iterator<Item = (u64, &str)> {
+        let others = self.definitions.iter().filter_map(|(id, one)| match one {
+            Definition::Other(Some(path)) => Some((id, path)),
+            _ => None,
+        });
+        others.chain(&self.tags).map(|(id, path)| (*id, &**path))
+    }
+
     fn id_of(&self, name: &str) -> Option<u64> {
-        let found = self
-            .definitions
-            .iter()
-            .find(|(_, one)| one.path() == Some(name));
-        found.map(|(id, _)| *id)
+        Some(self.paths().find(|(_, path)| *path == name)?.0)
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
@@ -79,14 +85,48 @@ impl ForeignData {
     }
 
     pub(crate) fn rename(&mut self, old: &str, new: &str) {
-        if let Some(id) = self.setup.remove(old) {
-            self.setup.insert(new.to_owned(), id);
+        let id = self.setup.get(old).copied().or_else(|| self.id_of(old));
+        let renamed = |path: &str| {
+            let rest = path
+                .strip_prefix(old)
+                .filter(|rest| rest.is_empty() || rest.starts_with('.'));
+            rest.map_or_else(|| path.to_owned(), |rest| format!("{new}{rest}"))
+        };
+        self.setup = (self.setup.iter())
+            .map(|(path, id)| (renamed(path), *id))
+            .collect();
+        let others = self.definitions.values_mut().filter_map(|one| match one {
+            Definition::Other(path) => path.as_mut(),
+            _ => None,
+        });
+        others
+            .chain(self.tags.values_mut())
+            .for_each(|path| *path = renamed(path));
+        if let (Some(_), Some((_, old)), Some((_, new))) =
+            (id, old.rsplit_once('.'), new.rsplit_once('.'))
+        {
+            self.rename_constant(old, new);
         }
-        for one in self.definitions.values_mut() {
-            if let Definition::Tag(Some(path)) | Definition::Other(Some(path)) = one
-                && path == old
+        for group in &mut self.groups {
+            let mut rows = group.ids.iter().zip(&mut group.identifiers[0]);
+            if let Some((_, name)) = rows.find(|(one, _)| Some(**one) == id) {
+                *name = new.rsplit('.').next().map(ByteBuf::from);
+            }
+        }
+    }
+
+    fn rename_constant(&mut self, old: &str, new: &str) {
+        let of_entities = self.groups.iter_mut().flat_map(|group| &mut group.values);
+        let attached = self
+            .attached
+            .iter_mut()
+            .filter_map(|(.., values)| values.as_mut());
+        let all = of_entities.map(|(_, values)| values).chain(attached);
+        for scalar in all.flat_map(|values| &mut values.scalars) {
+            if let Scalar::Constant(name) = scalar
+                && name == old
             {
-                new.clone_into(path);
+                new.clone_into(name);
             }
         }
     }
@@ -106,17 +146,12 @@ impl ForeignData {
     }
 
     pub(crate) fn remove(&mut self, name: &str) {
-        if let Some(id) = self.id_of(name) {
-            self.definitions.insert(id, Definition::Removed);
-        }
-    }
-}
-
-impl Definition {
-    pub(super) fn path(&self) -> Option<&str> {
-        match self {
-            Self::Tag(path) | Self::Other(path) => path.as_deref(),
-            _ => None,
-        }
+        let Some(id) = self.id_of(name) else {
+            return;
+        };
+        let is_other = |used: &u64| halves(*used).all(|half| half != id & INDEX);
+        (self.groups.iter_mut()).for_each(|group| group.type_ids.retain(is_other));
+        self.attached
+            .retain(|(_, component, _)| is_other(component));
     }
 }

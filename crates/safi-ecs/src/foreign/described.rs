@@ -142,16 +142,24 @@ impl World {
             value.filter_map(|(leaf, one)| Some((leaf, shape.fit(leaf, self.as_id(one)).ok()?)));
         let value: Vec<_> = value.collect();
         self.structure_revision += u64::from(!self.holds_described(owner, known));
-        // SAFETY: the holder is alive, and flecs gives every described type a constructor. An
-        // observer may have deleted the holder or the value again.
+        // SAFETY: the holder is alive.
+        unsafe { sys::ecs_add_id(self.raw, holder, id) };
+        // It is changed in a copy, so that the component's own hook takes the texts. An observer may
+        // have deleted the holder.
+        let present = self
+            .type_of(holder)
+            .contains(&id)
+            .then(|| self.copy_foreign(id, &[holder]));
+        let mut copy = present
+            .flatten()
+            .unwrap_or_else(|| ForeignValues::constructed(&info, 1));
+        // SAFETY: the copy is one constructed value of that type.
         unsafe {
-            sys::ecs_add_id(self.raw, holder, id);
-            if self.is_deferred() || self.type_of(holder).contains(&id) {
-                let place = sys::ecs_ensure_id(self.raw, holder, id, info.size as usize);
-                for (leaf, one) in &value {
-                    shape.write(place.cast(), *leaf, one, owns_text(&info));
-                }
-                sys::ecs_modified_id(self.raw, holder, id);
+            for (leaf, one) in &value {
+                shape.write(copy.at_mut(0).cast(), *leaf, one, owns_text(&info));
+            }
+            if self.is_alive(holder) {
+                copy.assign(0, self.raw, holder, id);
             }
         }
     }

@@ -33,6 +33,11 @@ impl World {
         })
     }
 
+    pub(super) fn is_of_setup(&self, id: u64) -> bool {
+        self.flecs_path(id)
+            .is_some_and(|path| self.setup().get(&path) == Some(&id))
+    }
+
     /// The named entities that the program had set up when it first took a snapshot or read a save.
     /// It may keep their ids in variables, so a load gives each the id that it has here.
     pub(super) fn setup(&self) -> &BTreeMap<String, u64> {

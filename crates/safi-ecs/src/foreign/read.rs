@@ -1,14 +1,15 @@
 //! Turning the foreign part of a save into a snapshot's, before anything in the world changes.
 
 use std::collections::HashMap;
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 use std::sync::Arc;
 
+use flecs_ecs_sys as sys;
 use serde_bytes::ByteBuf;
 
 use super::capture::{Attached, Group, SavedFlecs, TOGGLE, identifier_pairs};
 use super::data::{Definition, ForeignData, GroupData, ValuesData};
-use super::ids::{INDEX, NextIds};
+use super::ids::{INDEX, NextIds, PAIR};
 use super::renumber::Renumbering;
 use super::values::{ForeignValues, can_be_rebuilt};
 use crate::column::Column;
@@ -47,7 +48,7 @@ impl World {
         let mut groups: Vec<_> = groups
             .map(|(group, rust)| reader.group(group, rust))
             .collect::<Result<_, _>>()?;
-        groups.extend(reader.ids.revived.iter().map(|&(id, path)| tag(id, path)));
+        groups.extend(reader.ids.emptied.iter().map(|&id| self.only_named(id)));
         let attached = reader.attached()?;
         let ids = reader.ids;
         let tables = data.tables.iter().filter_map(|saved| {
@@ -58,8 +59,13 @@ impl World {
             .timers
             .iter()
             .filter_map(|(id, time)| Some((ids.entity(*id)?, *time)));
+        let slots = data
+            .slots
+            .iter()
+            .map(|slot| slot.map(|id| ids.entity(id).unwrap_or(0)));
         Ok(SavedFlecs {
             groups,
+            slots: slots.collect(),
             attached,
             next_ids: NextIds {
                 free: ids.free(),
@@ -70,22 +76,21 @@ impl World {
             spared: ids.spared,
         })
     }
+
+    fn only_named(&self, id: u64) -> Group {
+        let pair = identifier_pairs()[0];
+        Group {
+            ids: vec![id],
+            identifiers: vec![(pair, vec![self.identifier(id, pair).map(CStr::to_owned)])],
+            ..Group::default()
+        }
+    }
 }
 
 fn sorted(mut ids: Vec<u64>) -> Vec<u64> {
     ids.sort_unstable();
     ids.dedup();
     ids
-}
-
-fn tag(id: u64, path: Option<&str>) -> Group {
-    let name = path.filter(|path| !path.contains('.'));
-    let name = name.and_then(|name| CString::new(name).ok());
-    Group {
-        ids: vec![id],
-        identifiers: Vec::from_iter(name.map(|name| (identifier_pairs()[0], vec![Some(name)]))),
-        ..Group::default()
-    }
 }
 
 impl Reader<'_> {
@@ -95,11 +100,11 @@ impl Reader<'_> {
         }
     }
 
-    /// `None` for what a migration has dropped, and for Rust's types, which are reported already.
+    /// `None` for Rust's types, which are reported already.
     fn name(&self, saved: u64) -> Option<String> {
         let mut all = self.data.definitions.iter();
         match all.find(|(id, _)| *id & INDEX == saved & INDEX)?.1 {
-            Definition::Tag(path) | Definition::Other(path) => Some(
+            Definition::Other(path) => Some(
                 path.clone()
                     .unwrap_or_else(|| format!("#{}", saved & INDEX)),
             ),
@@ -132,6 +137,19 @@ impl Reader<'_> {
             |id: &u64| *id != world.handle_id && world.registry.with_flecs_id(*id).is_none();
         let type_ids = saved.type_ids.iter().filter_map(|&id| self.component(id));
         let mut type_ids: Vec<_> = type_ids.filter(is_foreign).collect();
+        // SAFETY: it is a constant.
+        let can_toggle = |id: u64| {
+            world
+                .type_of(id & !TOGGLE)
+                .contains(&unsafe { sys::EcsCanToggle })
+        };
+        for id in type_ids.extract_if(.., |id| *id & (TOGGLE | PAIR) == TOGGLE && !can_toggle(*id))
+        {
+            self.report(format!(
+                "which `{}` are switched off, as it is not CanToggle",
+                world.flecs_name(id & !TOGGLE)
+            ));
+        }
         let mut group = Group::default();
         for (id, values) in &saved.values {
             if let Some(id) = self
@@ -270,8 +288,14 @@ impl Reader<'_> {
             .setup()
             .iter()
             .filter(|(path, _)| !data.setup.contains_key(*path));
+        let modules = world
+            .inventory()
+            .definitions
+            .into_iter()
+            .filter(|&id| world.is_empty_module(id));
         let new = new
             .map(|(_, id)| *id)
+            .chain(modules)
             .filter(|id| world.type_of(*id).contains(id));
         attached.extend(new.map(|id| Attached {
             owner: id,

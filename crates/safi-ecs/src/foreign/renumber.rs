@@ -6,6 +6,8 @@
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
 
+use flecs_ecs_sys as sys;
+
 use super::data::{Definition, ForeignData};
 use super::ids::{INDEX, PAIR, halves};
 use crate::{BoxError, World};
@@ -23,8 +25,8 @@ pub(super) struct Renumbering<'a> {
     pub(super) is_same_numbering: bool,
     /// Entities here that are in no saved group, and must stay.
     pub(super) spared: Vec<u64>,
-    /// Tags that the saved game made as it ran, each with its path.
-    pub(super) revived: Vec<(u64, Option<&'a str>)>,
+    /// Entities with handles that are new in this build. They lose all but their names.
+    pub(super) emptied: Vec<u64>,
 }
 
 impl<'a> Renumbering<'a> {
@@ -55,41 +57,31 @@ impl<'a> Renumbering<'a> {
             is_same_numbering: (data.setup.iter())
                 .all(|(path, id)| setup.get(path).is_none_or(|now| now == id)),
             spared: Vec::new(),
-            revived: Vec::new(),
+            emptied: Vec::new(),
         };
         this.spare_new_setup();
-        let mut lost_tags = Vec::new();
         for (&saved, definition) in &data.definitions {
-            match (this.find(saved, definition, kinds), definition) {
-                (Some(id), _) => {
-                    this.give(saved, id);
-                    this.spared.push(id);
-                }
-                (None, Definition::Tag(path))
-                    if !path
-                        .as_ref()
-                        .is_some_and(|path| data.setup.contains_key(path)) =>
-                {
-                    lost_tags.push((saved, path.as_deref()));
-                }
-                (None, _) => {}
+            if let Some(id) = this.find(saved, definition, kinds) {
+                this.give(saved, id);
+                this.spared.push(id);
             }
         }
         let paths: HashMap<_, _> = data.setup.iter().map(|(path, id)| (*id, path)).collect();
         for saved in of_game() {
-            let id = paths.get(&saved).and_then(|&path| setup.get(path));
-            if let Some(&id) = id.filter(|&&id| this.is_free(id)) {
+            let of_setup = paths.get(&saved).and_then(|&path| setup.get(path).copied());
+            let as_tag = || {
+                world
+                    .find_by_path(data.tags.get(&saved)?)
+                    .filter(|&id| world.is_definition(id))
+            };
+            if let Some(id) = of_setup.or_else(as_tag).filter(|&id| this.is_free(id)) {
                 this.give(saved, id);
             }
         }
-        let rest: Vec<_> = of_game()
-            .filter(|id| !this.ids.contains_key(&(id & INDEX)))
-            .collect();
-        rest.into_iter()
-            .try_for_each(|saved| this.place(saved).map(drop))?;
-        for (saved, path) in lost_tags {
-            let id = this.place(saved)?;
-            this.revived.push((id, path));
+        for saved in of_game() {
+            if !this.ids.contains_key(&(saved & INDEX)) {
+                this.place(saved)?;
+            }
         }
         Ok(this)
     }
@@ -100,13 +92,21 @@ impl<'a> Renumbering<'a> {
     }
 
     /// A tag or a prefab that is new in this build is an ordinary entity, which a load would delete.
+    /// flecs aborts if a query or a system still names such a one.
     fn spare_new_setup(&mut self) {
         let world = self.world;
         let new = (world.setup().iter()).filter(|(path, _)| !self.data.setup.contains_key(*path));
-        let new: HashSet<u64> = new
+        let (with_handles, mut new): (Vec<u64>, Vec<u64>) = new
             .map(|(_, id)| *id)
-            .filter(|&id| world.handle_of(id).is_none())
-            .collect();
+            .partition(|&id| world.handle_of(id).is_some());
+        if !self.is_same_numbering {
+            // SAFETY: it is a constant.
+            let is_system = |id: &u64| world.type_of(*id).contains(&unsafe { sys::EcsSystem });
+            let systems = world.inventory().definitions.into_iter().filter(is_system);
+            let timers = systems.flat_map(|id| world.tick_sources_of(id));
+            new.extend(timers.filter(|&id| world.flecs_path(id).is_none()));
+        }
+        let new = HashSet::<u64>::from_iter(new);
         let is_new = |id| {
             successors(Some(id), |&below| world.flecs_parent(below)).any(|one| new.contains(&one))
         };
@@ -117,7 +117,9 @@ impl<'a> Renumbering<'a> {
             .flat_map(|(_, ids)| ids);
         self.spared
             .extend(present.filter(|&id| world.handle_of(id).is_none() && is_new(id)));
-        self.taken.extend(self.spared.iter().map(|id| id & INDEX));
+        self.emptied = with_handles;
+        let staying = self.spared.iter().chain(&self.emptied);
+        self.taken.extend(staying.map(|id| id & INDEX));
     }
 
     fn find(&self, saved: u64, definition: &Definition, kinds: &[Option<usize>]) -> Option<u64> {
@@ -127,18 +129,16 @@ impl<'a> Renumbering<'a> {
             Definition::Kind(kind) => {
                 return Some(world.registry.types[(*kinds.get(*kind)?)?].flecs_id);
             }
-            Definition::Removed => return None,
-            Definition::Tag(Some(path)) | Definition::Other(Some(path)) => {
+            Definition::Other(Some(path)) => {
                 let of_setup = world.setup().get(path).copied();
                 of_setup
                     .filter(|&id| world.is_alive(id))
                     .or_else(|| world.find_by_path(path))?
             }
-            Definition::Tag(None) | Definition::Other(None) => {
+            Definition::Other(None) => {
                 let is_like = world.is_alive(saved)
                     && world.flecs_path(saved).is_none()
-                    && world.has_definition_type(saved)
-                        == matches!(definition, Definition::Other(_));
+                    && world.has_definition_type(saved);
                 (self.is_same_numbering && is_like).then_some(saved)?
             }
         };
@@ -159,7 +159,7 @@ impl<'a> Renumbering<'a> {
             && !world.living_version(id).is_some_and(stays)
     }
 
-    fn place(&mut self, saved: u64) -> Result<u64, BoxError> {
+    fn place(&mut self, saved: u64) -> Result<(), BoxError> {
         let id = match self.is_free(saved) && !self.known_to_program.contains(&saved) {
             true => saved,
             false if self.next_fresh >= INDEX => return Err("its flecs ids are used up".into()),
@@ -168,8 +168,14 @@ impl<'a> Renumbering<'a> {
                 self.next_fresh - 1
             }
         };
+        if id != saved && self.is_same_numbering {
+            tracing::warn!(
+                "entity #{} is loaded as #{id}, because its id is taken",
+                saved & INDEX
+            );
+        }
         self.give(saved, id);
-        Ok(id)
+        Ok(())
     }
 
     /// `None` if it was dead, or is gone from this build.

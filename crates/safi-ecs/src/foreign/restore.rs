@@ -58,13 +58,16 @@ impl World {
         self.delete_all_but(&wanted, inventory);
         let moved = self.revive_ids(saved);
         wanted.extend(moved.values());
-        self.make_tables(&saved.tables, &moved);
         let targets: Vec<Target> = saved
             .groups
             .iter()
             .map(|group| self.target(group, &moved))
             .collect();
 
+        targets
+            .iter()
+            .for_each(|target| self.prepare_for_pairs(&target.ids, &target.type_ids));
+        self.make_tables(&saved.tables, &moved);
         let mut blank = HashSet::new();
         let mut instanced = false;
         for target in &targets {
@@ -79,6 +82,7 @@ impl World {
             self.sort_rows(&target.ids);
             self.fill(target, values, &blank, &moved);
         }
+        self.fill_slots(&saved.slots);
         self.restore_attached(saved);
         self.restore_next_ids(&saved.next_ids);
 
@@ -128,10 +132,9 @@ impl World {
             let stale = names
                 .into_iter()
                 .filter(|&pair| rest != group.type_ids || !same_name(pair));
-            let gained = rest
-                .iter()
-                .copied()
-                .filter(|id| !group.type_ids.contains(id));
+            let is_gained =
+                |&one: &u64| !group.type_ids.contains(&one) && !self.is_settled(id, one);
+            let gained = rest.iter().copied().filter(is_gained);
             for component in stale.chain(gained).collect::<Vec<_>>() {
                 // SAFETY: the entity is alive, and the component's hooks free its value.
                 unsafe { sys::ecs_remove_id(self.raw, id, component) };
@@ -228,7 +231,7 @@ impl World {
                 continue;
             }
             for &component in &target.type_ids {
-                if self.type_of(id).contains(&component) {
+                if self.type_of(id).contains(&component) || self.is_settled(id, component) {
                     continue;
                 }
                 // SAFETY: both are alive, and the saved pairs formed no cycle. The value is
@@ -262,7 +265,10 @@ impl World {
     fn drop_inherited(&mut self, id: u64, wanted: &[u64]) {
         let names = identifier_pairs();
         for component in self.type_of(id).to_vec() {
-            if !wanted.contains(&component) && !names.contains(&component) {
+            if !wanted.contains(&component)
+                && !names.contains(&component)
+                && !self.is_settled(id, component)
+            {
                 // SAFETY: the entity is alive.
                 unsafe { sys::ecs_remove_id(self.raw, id, component) };
             }
@@ -283,9 +289,13 @@ impl World {
                 // SAFETY: the entity is alive, and the text is checked to be free.
                 unsafe {
                     if *pair == name {
-                        if sys::ecs_lookup_child(raw, self.flecs_parent(id).unwrap_or(0), text) == 0
-                        {
-                            sys::ecs_set_name(raw, id, text);
+                        match sys::ecs_lookup_child(raw, self.flecs_parent(id).unwrap_or(0), text) {
+                            0 => _ = sys::ecs_set_name(raw, id, text),
+                            taker => tracing::warn!(
+                                "entity #{} comes back without its name, because another is now `{}`",
+                                id as u32,
+                                self.flecs_name(taker)
+                            ),
                         }
                     } else if *pair == symbol {
                         if sys::ecs_lookup_symbol(raw, text, false, false) == 0 {
@@ -341,8 +351,7 @@ impl World {
                 for (row, &id) in ids.iter().enumerate() {
                     // A relation that has become exclusive since a save keeps only one pair.
                     if self.type_of(id).contains(&component) {
-                        values.assign(row, sys::ecs_get_mut_id(raw, id, component));
-                        sys::ecs_modified_id(raw, id, component);
+                        values.assign(row, raw, id, component);
                     }
                 }
             }
@@ -385,8 +394,7 @@ impl World {
             {
                 sys::ecs_add_id(self.raw, held.owner, held.component);
                 if let Some(value) = &held.value {
-                    value.assign(0, sys::ecs_get_mut_id(self.raw, held.owner, held.component));
-                    sys::ecs_modified_id(self.raw, held.owner, held.component);
+                    value.assign(0, self.raw, held.owner, held.component);
                 }
             }
         }

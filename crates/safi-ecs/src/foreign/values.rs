@@ -78,20 +78,27 @@ impl ForeignValues {
         size_of_val(&*self.words)
     }
 
+    /// Copies a value into an entity, which runs the component's hooks.
+    ///
     /// # Safety
-    /// `to` must be a constructed value of this component, and `nth` one of the saved values.
-    pub(super) unsafe fn assign(&self, nth: usize, to: *mut c_void) {
-        // SAFETY: both are values of the component.
+    /// The entity must be alive, `component` an id of this type, and `nth` one of the saved values.
+    pub(super) unsafe fn assign(
+        &self,
+        nth: usize,
+        world: *mut sys::ecs_world_t,
+        entity: u64,
+        component: u64,
+    ) {
+        // SAFETY: the caller vouches for all.
         unsafe {
-            match self.info.hooks.copy {
-                Some(copy) => copy(to, self.at(nth), 1, &self.info),
-                None => ptr::copy_nonoverlapping(
-                    self.at(nth).cast::<u8>(),
-                    to.cast(),
-                    self.info.size as usize,
-                ),
-            }
-        }
+            sys::ecs_set_id(
+                world,
+                entity,
+                component,
+                self.info.size as usize,
+                self.at(nth),
+            )
+        };
     }
 }
 

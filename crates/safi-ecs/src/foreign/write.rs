@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use flecs_ecs_sys as sys;
 
-use super::capture::{Group, SavedFlecs, identifier_pairs};
+use super::capture::{Attached, Group, SavedFlecs, identifier_pairs};
 use super::data::{Definition, ForeignData, GroupData, ValuesData};
 use super::ids::halves;
 use super::values::can_be_rebuilt;
@@ -39,16 +39,16 @@ impl World {
                 .iter()
                 .map(|group| writer.group(group))
                 .collect(),
+            slots: saved.slots.clone(),
             free: saved.next_ids.free.clone(),
             highest: saved.next_ids.highest,
             timers: saved.timers.iter().map(|(id, time)| (*id, *time)).collect(),
             ..ForeignData::default()
         };
-        for held in saved
-            .attached
-            .iter()
-            .filter(|held| !self.is_outside(held.component))
-        {
+        let is_state = |held: &&Attached| {
+            !self.is_outside(held.component) && !self.is_empty_module(held.component)
+        };
+        for held in saved.attached.iter().filter(is_state) {
             let value = writer.values(held.component, &[held.owner]);
             data.attached.push((held.owner, held.component, value));
             writer.mention(held.owner);
@@ -60,8 +60,9 @@ impl World {
             .for_each(|&id| writer.mention(id));
         // SAFETY: it is a constant.
         let outside_tables = unsafe { sys::EcsDontFragment };
+        let slots = self.slots();
         for id in self.inventory().definitions {
-            if self.type_of(id).contains(&outside_tables) {
+            if self.type_of(id).contains(&outside_tables) && !slots.contains(&id) {
                 writer.refuse(id, "it is DontFragment");
             }
         }
@@ -81,6 +82,10 @@ impl World {
         let others = mentioned.chain(data.setup.values().copied().filter(|&id| self.is_alive(id)));
         let others = others.filter(|id| !of_game.contains(id));
         data.definitions = others.map(|id| (id, self.definition(id))).collect();
+        let tags = of_game.into_iter().filter(|&id| self.is_definition(id));
+        data.tags = tags
+            .filter_map(|id| Some((id, self.flecs_path(id)?)))
+            .collect();
         for (id, shape) in writer.shapes {
             let pointers = shape.iter().flat_map(Shape::pointers);
             data.fields
@@ -93,9 +98,16 @@ impl World {
         match self.registry.with_flecs_id(id) {
             Some(known) => Definition::Kind(known.index),
             None if id == self.handle_id => Definition::Handle,
-            None if self.has_definition_type(id) => Definition::Other(self.flecs_path(id)),
-            None => Definition::Tag(self.flecs_path(id)),
+            None => Definition::Other(self.flecs_path(id)),
         }
+    }
+
+    /// C++ keeps each module as a singleton, and gives a struct without fields one byte.
+    pub(super) fn is_empty_module(&self, id: u64) -> bool {
+        // SAFETY: it is a constant.
+        self.type_of(id).contains(&unsafe { sys::EcsModule })
+            && self.type_info(id).is_none_or(|info| info.size == 1)
+            && self.shape_of(id).is_none()
     }
 
     /// The types of the tables that can hold the game's entities, oldest first.

@@ -92,6 +92,9 @@ impl Reader<'_> {
             (Kind::Text, _) if self.inspects && json.get(FRESH).is_some() => {
                 Scalar::Text(Some(Default::default()))
             }
+            (Kind::Enum(..), Value::Object(picked)) if self.inspects => {
+                Scalar::Constant(picked.keys().next().cloned().unwrap_or_default())
+            }
             (Kind::Enum(..), Value::String(name)) => Scalar::Constant(name.clone()),
             (Kind::Chars(room), Value::String(text)) if text.len() >= *room => {
                 return Err(format!("it has room for {} bytes", room - 1));

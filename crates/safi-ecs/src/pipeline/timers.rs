@@ -89,6 +89,22 @@ impl World {
         self.graph.timers = timers;
     }
 
+    /// The timers and rate filters that drive a living system.
+    pub(crate) fn tick_sources_of(&self, system: u64) -> impl Iterator<Item = u64> {
+        // SAFETY: the caller passes a living system.
+        let first = unsafe { sys::ecs_system_get(self.raw, system).as_ref() };
+        self.sources_from(first.map_or(0, |system| system.tick_source))
+    }
+
+    /// A tick source, and each that it filters.
+    fn sources_from(&self, first: u64) -> impl Iterator<Item = u64> {
+        // SAFETY: each filter is read at once.
+        let chain = successors(Some(first), |&source| {
+            Some(unsafe { self.rate_filter(source) }?.src)
+        });
+        chain.take(LONGEST_CHAIN).take_while(|&source| source != 0)
+    }
+
     pub(crate) fn exact_timers(&self) -> &HashMap<u64, f64> {
         &self.graph.timers.exact
     }
@@ -107,16 +123,11 @@ impl World {
             .enumerate()
         {
             for &(id, system) in members {
-                // SAFETY: members are living systems, and each filter is read at once.
-                unsafe {
-                    let chain = successors(Some((*system).tick_source), |&source| {
-                        Some(self.rate_filter(source)?.src)
-                    });
-                    for source in chain.take(LONGEST_CHAIN).take_while(|&source| source != 0) {
-                        let owner = owners.entry(source).or_insert(pipeline);
-                        if source == id {
-                            *owner = pipeline;
-                        }
+                // SAFETY: members are living systems.
+                for source in self.sources_from(unsafe { (*system).tick_source }) {
+                    let owner = owners.entry(source).or_insert(pipeline);
+                    if source == id {
+                        *owner = pipeline;
                     }
                 }
             }

@@ -1,6 +1,7 @@
 //! Turning a snapshot into bytes.
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::data::{ColumnData, Kind, WorldData};
@@ -58,7 +59,8 @@ impl World {
             is_derived: known.derived,
             is_saved: known.is_in_columns(),
         };
-        let snapshot = self.try_snapshot()?;
+        let snapshot = catch_unwind(AssertUnwindSafe(|| self.take_snapshot(true)))
+            .map_err(Error::from_panic)?;
         let flecs = snapshot.saved().flecs.as_ref();
         Ok(Capture {
             foreign: flecs.map(|flecs| self.foreign_data(flecs)),

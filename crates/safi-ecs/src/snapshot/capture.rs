@@ -15,7 +15,12 @@ use crate::{Error, World};
 
 impl World {
     /// `base` is a snapshot that the world was equal to at `since`.
-    pub(super) fn capture(&self, base: Option<&Saved>, since: ChangeCursor) -> Saved {
+    pub(super) fn capture(
+        &self,
+        base: Option<&Saved>,
+        since: ChangeCursor,
+        for_save: bool,
+    ) -> Saved {
         let marks = base.and_then(|_| Marks::since(self, since));
         let base = base.filter(|_| marks.is_some());
         let old_tables = base.iter().flat_map(|base| &base.tables);
@@ -39,7 +44,7 @@ impl World {
         Saved {
             world: self.id,
             tables: tables.map(save_table).collect(),
-            flecs: self.foreign.then(|| self.save_flecs()),
+            flecs: self.foreign.then(|| self.save_flecs(for_save)),
             slots: self.entities.capacity(),
             free: free.collect(),
             links: self.save_links(base, since),

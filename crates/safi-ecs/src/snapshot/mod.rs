@@ -77,12 +77,16 @@ impl World {
     /// A world's first two snapshots copy everything. From then on, one copies only what has changed
     /// since the latest that is still kept. In a world with C code, each copies everything.
     pub fn snapshot(&self) -> Snapshot {
+        self.take_snapshot(false)
+    }
+
+    pub(crate) fn take_snapshot(&self, for_save: bool) -> Snapshot {
         // Every run takes one snapshot, for Stop. A game that takes no more pays for no logs.
         if !self.bases.0.borrow().is_empty() {
             self.log_everything();
         }
         let (base, since) = self.bases.latest().unzip();
-        let saved = Arc::new(self.capture(base.as_deref(), since.unwrap_or_default()));
+        let saved = Arc::new(self.capture(base.as_deref(), since.unwrap_or_default(), for_save));
         self.bases.note(&saved, self.change_cursor());
         Snapshot(saved)
     }

@@ -24,6 +24,8 @@ typedef struct SafiAppDesc {
     const char *game_id;  /* names the data folder and marks saves: the title, or else the program */
     const char *data_folder;    /* where saves and settings are, in place of the platform's folder */
     const char *bug_report_key; /* such as "F12": keeps the last minute, and writes it on this key */
+    const char *scene; /* a file in the assets to start from. The first tick opens it, in place of the
+                        * entities made so far; startup systems add to it. Recordings hold it. */
 } SafiAppDesc;
 
 /* Yours to keep anywhere, the stack included. */

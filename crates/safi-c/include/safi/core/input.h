@@ -53,6 +53,8 @@ typedef enum SafiAxis {
 bool safi_input_held(const ecs_world_t *world, SafiButton button);
 /* Whether it went down. */
 bool safi_input_pressed(const ecs_world_t *world, SafiButton button);
+/* Whether any button went down. If so, `button` gets one that did, for a menu that rebinds. */
+bool safi_input_any_pressed(const ecs_world_t *world, SafiButton *button);
 /* Whether it came up. */
 bool safi_input_released(const ecs_world_t *world, SafiButton button);
 /* How often it went down. */
@@ -82,6 +84,9 @@ bool safi_action_bind_cross(ecs_world_t *world, const char *action, SafiButton u
 bool safi_action_bind_axis(ecs_world_t *world, const char *action, SafiAxis axis);
 /* A stick: a vector. */
 bool safi_action_bind_stick(ecs_world_t *world, const char *action, SafiAxis x, SafiAxis y);
+/* Binds a button in place of the action's other single buttons on the same kind of device. Keyboard
+ * and mouse are one kind, and the gamepad is the other. */
+bool safi_action_rebind(ecs_world_t *world, const char *action, SafiButton button);
 /* Removes all of an action's bindings. */
 bool safi_action_unbind(ecs_world_t *world, const char *action);
 

@@ -70,7 +70,7 @@ bool safi_app_load_file(SafiApp *app, const char *path);
 /* Migrations apply to each save from before `version`. New saves carry the highest version given, so
  * start at 1, and keep every migration. Fields that are new or gone need none. */
 
-/* A component, a tag or a named entity has another name now. */
+/* A component, a tag, a named entity or a constant such as "Mood.Angry" has another name now. */
 bool safi_app_migrate_name(SafiApp *app, uint32_t version, const char *old_name, const char *new_name);
 
 /* A field of a component has another name now. */
