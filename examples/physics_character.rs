@@ -69,7 +69,7 @@ fn steer(actions: Actions, heroes: Query<&mut Character>) {
 
 fn run_lift(time: &Time, lifts: Query<&mut Transform, With<Lift>>) {
     for mut lift in lifts {
-        lift.position.y = 1.2 - 1.2 * time.fixed_elapsed.cos();
+        lift.position.y = 1.2 - 1.2 * math::cos(time.fixed_elapsed);
     }
 }
 

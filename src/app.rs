@@ -60,6 +60,8 @@ pub(crate) struct Settings {
 impl App {
     /// An app with everything that this build's features offer, and no entities.
     pub fn new() -> Self {
+        #[cfg(target_family = "wasm")]
+        crate::platform::web::show_panics();
         Self::from_engine(Engine::new())
     }
 
@@ -174,11 +176,11 @@ impl App {
 
     /// The folder from which asset paths count. The default is the first that exists of `assets`
     /// beside the executable, in the Cargo package and in the working directory; or else the
-    /// working directory.
+    /// working directory. On the web it is always the one that was built into the page, and a
+    /// shipped game on whose machine this folder does not exist uses the one beside it.
     pub fn assets(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.engine
-            .world_mut()
-            .set_singleton(AssetRoot(folder.into()));
+        let folder = crate::asset_folder::unless_shipped(folder.into());
+        self.engine.world_mut().set_singleton(AssetRoot(folder));
         self
     }
 
@@ -237,9 +239,16 @@ impl App {
         self.run_with(RunOptions::from_env())
     }
 
-    /// Runs to the end.
+    /// Runs to the end. In a browser it returns at once, and the game goes on in the page.
     pub fn run_with(self, options: RunOptions) -> Result<()> {
-        self.start(options)?.run()
+        #[cfg(target_family = "wasm")]
+        {
+            crate::platform::web::run(self, options);
+            Ok(())
+        }
+        #[cfg(not(target_family = "wasm"))]
+        (self.start(options).and_then(Runner::run))
+            .inspect_err(|error| safi_host::console::alert(error))
     }
 
     /// Opens the window, if there is to be one, and hands you the loop. While the runner lives,
@@ -248,7 +257,11 @@ impl App {
     pub fn start(self, options: RunOptions) -> Result<Runner> {
         crate::log::start();
         let signals = crate::signals::Signals::watch()?;
-        let mut runner = self.into_runner(options)?;
+        let runner = self.into_runner(options);
+        // What `main` returns is printed nowhere in a browser.
+        #[cfg(target_family = "wasm")]
+        let runner = runner.inspect_err(crate::platform::web::show_error);
+        let mut runner = runner?;
         runner.game.signals = Some(signals);
         Ok(runner)
     }
@@ -278,7 +291,7 @@ impl App {
         options.max_fps = options.max_fps.or(self.settings.max_fps);
         options.check()?;
         if self.engine.game_id().is_empty() {
-            let program = std::env::current_exe().unwrap_or_default();
+            let program = safi_host::program();
             match self.settings.title.trim() {
                 "" | UNTITLED => self
                     .engine

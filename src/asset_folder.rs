@@ -8,11 +8,29 @@ const NAME: &str = "assets";
 /// that Cargo is running; in the package whose `target` holds the executable; in the working
 /// directory. Failing all, the working directory itself.
 pub(crate) fn find() -> PathBuf {
-    let executable = std::env::current_exe().and_then(|path| path.canonicalize());
-    let home = executable.as_deref().ok().and_then(Path::parent);
+    if safi_host::IS_WEB {
+        return NAME.into();
+    }
     let running = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
     let here = std::env::current_dir().unwrap_or_default();
-    choose(home, running.as_deref(), &here)
+    choose(home().as_deref(), running.as_deref(), &here)
+}
+
+/// `safi build` ships any folder as `assets`, and the one that a game names stays with its author.
+pub(crate) fn unless_shipped(named: PathBuf) -> PathBuf {
+    if safi_host::IS_WEB {
+        return NAME.into();
+    }
+    let shipped = home().map(|home| home.join(NAME));
+    shipped
+        .filter(|shipped| !named.exists() && shipped.is_dir())
+        .unwrap_or(named)
+}
+
+/// The executable's folder.
+fn home() -> Option<PathBuf> {
+    let executable = std::env::current_exe().and_then(safi_host::fs::canonicalize);
+    Some(executable.ok()?.parent()?.to_owned())
 }
 
 fn choose(home: Option<&Path>, running: Option<&Path>, here: &Path) -> PathBuf {

@@ -93,6 +93,8 @@ impl Error {
             Self::Help(text) => drop(crate::terminal::print(text)),
             _ => crate::terminal::say(tracing::Level::ERROR, self),
         }
+        #[cfg(target_family = "wasm")]
+        crate::platform::web::show_error(self);
         self.exit_code().into()
     }
 

@@ -85,6 +85,12 @@ impl Game {
         Ok(())
     }
 
+    /// Leaves the time for which the program was held up out of the next frame.
+    #[cfg(feature = "window")]
+    pub(crate) fn forget_stall(&mut self) {
+        self.time.forget_loading();
+    }
+
     /// Adds to the next frame what the user did in the window and the editor.
     fn gather(&mut self, frontend: &mut dyn Frontend) {
         let (was_live, waiting) = (self.timeline.is_live(), self.next.edits.len());

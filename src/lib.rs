@@ -62,6 +62,7 @@ pub mod render;
 mod render_passes;
 mod runner;
 pub mod save;
+#[cfg_attr(not(unix), path = "interrupts.rs")]
 mod signals;
 mod terminal;
 mod time_source;
@@ -81,7 +82,7 @@ pub use runner::Runner;
 pub use safi_assets as assets;
 pub use safi_audio as audio;
 pub use safi_core as engine;
-pub use safi_core::{ecs, glam, store};
+pub use safi_core::{ecs, glam, math, store};
 #[cfg(feature = "editor")]
 pub use safi_editor as editor;
 #[cfg(feature = "physics")]

@@ -15,6 +15,7 @@ static LISTENERS: Mutex<Vec<Weak<Listener>>> = Mutex::new(Vec::new());
 /// Prints `tracing` messages on the terminal, unless the program has a subscriber of its own.
 /// [`App::start`](crate::App::start) does this itself.
 pub fn start() {
+    safi_host::console::attach();
     let level = std::env::var("SAFI_LOG").ok();
     let level = level.and_then(|level| level.parse().ok());
     let subscriber = tracing_subscriber::registry().with(Log(level.unwrap_or(Level::INFO)));

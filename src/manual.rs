@@ -60,6 +60,9 @@ struct Performance;
 #[doc = include_str!("../docs/physics.md")]
 struct Physics;
 
+#[doc = include_str!("../docs/platforms.md")]
+struct Platforms;
+
 #[doc = include_str!("../docs/plugins.md")]
 struct Plugins;
 

@@ -96,7 +96,8 @@ impl RunOptions {
     /// The options of this process. `--help` or a wrong command line ends it, the latter with
     /// exit code 2.
     pub fn from_env() -> Self {
-        let options = <Self as clap::Parser>::parse();
+        safi_host::console::attach();
+        let options = <Self as clap::Parser>::parse_from(safi_host::command_line());
         if let Err(error) = options.check() {
             error.report();
             std::process::exit(error.exit_code().into());
@@ -136,7 +137,7 @@ impl RunOptions {
                 .slot_path(slot)
                 .map_err(|why| Error::Usage(format!("{option}: {why}")))?;
             if let Some(saves) = file.parent().filter(|_| option == "--save-game") {
-                std::fs::create_dir_all(saves).map_err(Error::write(saves))?;
+                safi_host::fs::create_dir_all(saves).map_err(Error::write(saves))?;
             }
             *path = Some(file);
         }

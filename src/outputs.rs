@@ -14,7 +14,23 @@ pub(crate) fn prepare(
     options: &RunOptions,
     opened: Option<&Path>,
 ) -> Result<()> {
-    refuse_clashes(options, opened)?;
+    if !safi_host::IS_WEB {
+        refuse_clashes(options, opened)?;
+        check_places(options)?;
+    }
+    if options.screenshot.is_some() && !cfg!(feature = "window") {
+        return Err(Error::MissingFeature {
+            what: "--screenshot",
+            feature: "window",
+        });
+    }
+    if options.trace.is_some() {
+        engine.start_trace();
+    }
+    Ok(())
+}
+
+fn check_places(options: &RunOptions) -> Result<()> {
     let paths = [
         &options.screenshot,
         &options.state,
@@ -32,15 +48,6 @@ pub(crate) fn prepare(
         // A scene or a save is written beside its file first.
         let beside = file.with_file_name(format!(".safi-{}.tmp", std::process::id()));
         try_writing(&beside).map_err(Error::write(&file))?;
-    }
-    if options.screenshot.is_some() && !cfg!(feature = "window") {
-        return Err(Error::MissingFeature {
-            what: "--screenshot",
-            feature: "window",
-        });
-    }
-    if options.trace.is_some() {
-        engine.start_trace();
     }
     Ok(())
 }
@@ -151,7 +158,7 @@ pub(crate) fn leave_run_that_cannot_be_copied(engine: &mut Engine) {
 }
 
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    std::fs::write(path, bytes).map_err(Error::write(path))
+    safi_host::fs::write(path, bytes).map_err(Error::write(path))
 }
 
 /// Gives the first error, and logs the others.

@@ -11,6 +11,7 @@ pub use safi_core::ecs::{
     With, Without, World,
 };
 pub use safi_core::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
+pub use safi_core::math;
 pub use safi_core::save::{SaveEvent, Saves};
 pub use safi_core::store::Loaded;
 pub use safi_core::{Actions, Binding, Bindings, Plugin, WindowOptions};

@@ -10,15 +10,14 @@ use signal_hook::{SigId, flag, low_level};
 
 /// Under `nohup` the user has asked for a hang-up to be ignored, and a handler would undo that.
 fn signals() -> Vec<i32> {
-    let mut signals = vec![SIGINT, SIGTERM];
-    #[cfg(unix)]
-    signals.extend((!*IGNORES_HANG_UP).then_some(signal_hook::consts::SIGHUP));
-    signals
+    if !*IGNORES_HANG_UP {
+        return vec![SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+    }
+    vec![SIGINT, SIGTERM]
 }
 
 /// Linux lists the ignored signals as bits, with SIGHUP the lowest. Safe code cannot ask elsewhere,
 /// but `nohup` also takes the output away from the terminal.
-#[cfg(unix)]
 static IGNORES_HANG_UP: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     match status.lines().find_map(|line| line.strip_prefix("SigIgn:")) {
@@ -37,7 +36,6 @@ static WATCHERS: Mutex<(usize, Option<Arc<AtomicBool>>)> = Mutex::new((0, None))
 pub(crate) struct Signals {
     received: Arc<AtomicBool>,
     handlers: Vec<SigId>,
-    #[cfg(unix)]
     _force_quit: force_quit::Watch,
 }
 
@@ -48,13 +46,11 @@ impl Signals {
             .into_iter()
             .map(|signal| flag::register(signal, Arc::clone(&received)));
         let handlers = handlers.collect::<io::Result<_>>()?;
-        #[cfg(unix)]
         let _force_quit = force_quit::Watch::start()?;
         count_watchers(1)?;
         Ok(Self {
             received,
             handlers,
-            #[cfg(unix)]
             _force_quit,
         })
     }
@@ -99,7 +95,6 @@ fn count_watchers(change: isize) -> io::Result<()> {
 }
 
 /// Lets a second signal kill a game that is stuck in a system, and so never sees the first.
-#[cfg(unix)]
 mod force_quit {
     use std::thread::JoinHandle;
     use std::time::Instant;

@@ -8,6 +8,8 @@ use tracing::Level;
 
 /// Writes to standard output. A reader that stops early, such as `head`, is not an error.
 pub(crate) fn print(text: impl Display) -> std::io::Result<()> {
+    #[cfg(target_family = "wasm")]
+    safi_host::page::log("info", &text.to_string());
     let mut out = std::io::stdout().lock();
     match write!(out, "{}", without_controls(&text.to_string())).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -25,6 +27,8 @@ pub(crate) fn say(level: Level, message: impl Display) {
     };
     let style = color.on_default().bold();
     let message = without_controls(&message.to_string());
+    #[cfg(target_family = "wasm")]
+    safi_host::page::log(label, &message);
     let _ = writeln!(
         anstream::stderr().lock(),
         "{style}{label}:{style:#} {message}"

@@ -1,8 +1,7 @@
 //! Where a frame's length comes from.
 
-use std::time::Instant;
-
 use safi_core::{Frame, Span};
+use safi_host::time::Instant;
 
 pub(crate) enum TimeSource {
     /// Every frame is this long.

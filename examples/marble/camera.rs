@@ -37,7 +37,7 @@ fn trail(
         } else {
             transform.position = transform
                 .position
-                .lerp(wanted, 1.0 - (-follow.pace * dt.seconds()).exp());
+                .lerp(wanted, 1.0 - math::exp(-follow.pace * dt.seconds()));
         }
     }
 }

@@ -49,7 +49,7 @@ impl Shuttle {
     fn progress(&self) -> f32 {
         let there = 1.0 - (2.0 * self.phase - 1.0).abs();
         let moving = ((there - 0.5) / (1.0 - self.rest).max(0.01)).clamp(-0.5, 0.5);
-        0.5 + 0.5 * (moving * TAU / 2.0).sin()
+        0.5 + 0.5 * math::sin(moving * TAU / 2.0)
     }
 }
 
@@ -82,10 +82,10 @@ fn crumble(
         let Some(age) = &mut tile.age else { continue };
         *age += dt.seconds();
         if *age < SHAKES_FOR {
-            transform.position.x = tile.home.x + 0.03 * (*age * 60.0).sin();
+            transform.position.x = tile.home.x + 0.03 * math::sin(*age * 60.0);
             body.skip_travel();
         } else if *age < SHAKES_FOR + GONE_FOR {
-            transform.position.y = tile.home.y - 12.0 * (*age - SHAKES_FOR).powi(2);
+            transform.position.y = tile.home.y - 12.0 * math::powi(*age - SHAKES_FOR, 2);
         } else {
             transform.position = tile.home;
             body.skip_travel();

@@ -1,10 +1,10 @@
 //! Bug reports: the last minute of a run, as a recording.
 
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use safi_core::save::SaveEvent;
 use safi_core::{Button, InputEvent, Span};
+use safi_host::time::SystemTime;
 use safi_save::{DataFolder, SaveService};
 use safi_scene::RecordingStart;
 
@@ -42,13 +42,13 @@ impl Game {
         let reports = self.reports.as_ref().ok_or_else(lacking)?;
         let folder = self.engine.world().singleton::<DataFolder>().cloned();
         let folder = folder.unwrap_or_default().path()?.join("reports");
-        std::fs::create_dir_all(&folder).map_err(Error::write(&folder))?;
+        safi_host::fs::create_dir_all(&folder).map_err(Error::write(&folder))?;
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH);
         let names = (now.unwrap_or_default().as_secs()..)
             .map(|time| folder.join(format!("report-{time}.rec")));
         let path = names
             .into_iter()
-            .find(|path| !path.exists())
+            .find(|path| !safi_host::fs::exists(path))
             .unwrap_or_default();
         self.timeline
             .write_recent(&self.engine, &path, &reports.start)?;

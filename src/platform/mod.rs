@@ -7,6 +7,8 @@ mod early_gpu;
 mod headless;
 #[cfg(feature = "window")]
 mod picture;
+#[cfg(target_family = "wasm")]
+pub(crate) mod web;
 
 use std::path::{Path, PathBuf};
 

@@ -36,7 +36,7 @@ impl Viewer {
             (FILE, file.to_string_lossy().into_owned()),
             (BARE, self.bare.to_string()),
         ];
-        if let Some(path) = &options.record {
+        if let Some(path) = options.record.as_ref().filter(|_| !safi_host::IS_WEB) {
             let folder = std::path::absolute(&root)?;
             let relative = AssetPath::between(folder_of(&std::path::absolute(path)?), &folder);
             settings.push((RELATIVE_FOLDER, relative.to_string()));

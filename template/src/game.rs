@@ -55,7 +55,7 @@ fn walk(
     for (player, character, mut transform) in &mut players {
         character.walk(vec3(way.x, 0.0, -way.y) * player.speed);
         if way != Vec2::ZERO {
-            let facing = Quat::from_rotation_y(f32::atan2(-way.x, way.y));
+            let facing = Quat::from_rotation_y(math::atan2(-way.x, way.y));
             transform.rotation = transform.rotation.slerp(facing, 0.25);
         }
         if actions.pressed("jump") && character.is_grounded() {

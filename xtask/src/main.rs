@@ -6,9 +6,11 @@ mod bench_build;
 mod install_c;
 mod package;
 mod packages;
+mod platforms;
 mod run;
 mod setup;
 mod shell;
+mod targets;
 mod test;
 
 use std::ffi::OsString;
@@ -27,7 +29,10 @@ Usage: cargo xtask COMMAND [--yes]
   bench --build [FILTER] time cold builds of one small game in Safi and in Bevy, and weigh them
   setup                  only install the system packages that `run` and `test` need
   package                make the crates, and unpack them where they can be installed
-  install-c --prefix DIR install the C headers and libraries; --debug reuses the dev build
+  install-c --prefix DIR install the C headers and libraries; --debug reuses the dev build,
+                         and --for windows makes a DLL with mingw
+  check-targets          type-check Windows, the web and the page's scripts
+  platforms [CHECK...]   run on Windows, ARM and the web, under wine, qemu and Chromium
 
 Missing system packages are installed first. --yes skips the question.";
 
@@ -42,6 +47,8 @@ fn main() -> ExitCode {
         Some("bench") => bench::run(&arguments),
         Some("package") => package::run(&arguments),
         Some("install-c") => install_c::run(&arguments, ask),
+        Some("check-targets") => targets::check_targets(ask),
+        Some("platforms") => platforms::run(&arguments, ask),
         Some("setup") => setup::run(ask),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");

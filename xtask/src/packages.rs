@@ -21,6 +21,32 @@ pub(crate) const RUN: &[&str] = &[
 /// For the tests that drive a real window, and those that build C and C++ programs.
 pub(crate) const TEST: &[&str] = &["xvfb", "xdotool", "g++", "make", "cmake", "valgrind"];
 
+/// For building for Windows.
+pub(crate) const MINGW: &[&str] = &["gcc-mingw-w64-x86-64-win32"];
+
+/// For building and running on the other platforms.
+pub(crate) const PLATFORMS: &[&str] = &[
+    "g++-mingw-w64-x86-64-win32",
+    "wine",
+    "wine64",
+    "unzip",
+    "gcc-aarch64-linux-gnu",
+    "libc6-dev-arm64-cross",
+    "qemu-user",
+    "clang",
+    "llvm",
+    "wasi-libc",
+    "chromium",
+];
+
+/// Node.js, unless it has been installed in another way, as it often is.
+pub(crate) fn node() -> &'static [&'static str] {
+    match Command::new("npm").arg("--version").output() {
+        Ok(_) => &[],
+        Err(_) => &["nodejs", "npm"],
+    }
+}
+
 /// Installs what is missing of `groups`, after asking if `ask` is set and someone can answer.
 pub(crate) fn ensure(groups: &[&[&str]], ask: bool) -> Result {
     if !cfg!(target_os = "linux") {
@@ -42,9 +68,7 @@ pub(crate) fn ensure(groups: &[&[&str]], ask: bool) -> Result {
     let names = missing.join(" ");
     eprintln!("Safi needs these system packages: {names}");
     let by_hand = format!("run `sudo apt-get install {names}`, then try again");
-    if ask && std::io::stdin().is_terminal() && !agrees()? {
-        return Err(format!("nothing was installed; {by_hand}").into());
-    }
+    confirm("Install them with apt-get?", &by_hand, ask)?;
     // One unreachable source fails the update, though the lists that we need may be fine.
     if let Err(error) = shell::run(apt_get().arg("update")) {
         eprintln!("warning: {error}");
@@ -73,17 +97,23 @@ fn missing<'a>(wanted: &[&'a str], dpkg_lines: &str) -> Vec<&'a str> {
     absent.copied().collect()
 }
 
-fn agrees() -> Result<bool> {
-    eprint!("Install them with apt-get? [Y/n] ");
+/// Fails if the user is asked, and says no.
+pub(crate) fn confirm(question: &str, by_hand: &str, ask: bool) -> Result {
+    if !ask || !std::io::stdin().is_terminal() {
+        return Ok(());
+    }
+    eprint!("{question} [Y/n] ");
     std::io::stderr().flush()?;
     let mut answer = String::new();
     let answered = std::io::stdin().read_line(&mut answer)? > 0;
-    Ok(answered && matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes"))
+    match answered && matches!(answer.trim().to_lowercase().as_str(), "" | "y" | "yes") {
+        true => Ok(()),
+        false => Err(format!("nothing was installed; {by_hand}").into()),
+    }
 }
 
 fn apt_get() -> Command {
-    let user = Command::new("id").arg("-u").output();
-    let is_root = user.is_ok_and(|user| user.stdout.trim_ascii() == b"0");
+    let is_root = shell::is_root();
     let mut command = Command::new(if is_root { "env" } else { "sudo" });
     if !is_root {
         command.arg("env");

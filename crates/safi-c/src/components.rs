@@ -1,6 +1,7 @@
 //! Transforms, names, scenes, and any component as JSON.
 
 use std::ffi::c_char;
+use std::mem::MaybeUninit;
 use std::rc::Rc;
 
 use safi::ecs::{Entity, EntityNames, Owner, World, with_entity_names};
@@ -13,16 +14,31 @@ use crate::error::{Result, or_zero, worked};
 use crate::pointers::{In, Out, Text};
 use crate::world::{Id, WorldMut, WorldRef, adopt, handle, id_of};
 
-pub(crate) type SafiTransform = Transform;
+/// A transform as its column holds it.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub(crate) struct SafiTransform(MaybeUninit<u32>, pub(crate) Transform);
+
+impl From<Transform> for SafiTransform {
+    fn from(transform: Transform) -> Self {
+        Self(MaybeUninit::zeroed(), transform)
+    }
+}
+
+impl In<SafiTransform> {
+    pub(crate) fn transform(&self, name: &str) -> Result<Transform> {
+        Ok(self.get(name)?.1)
+    }
+}
 
 #[unsafe(no_mangle)]
 extern "C" fn safi_transform_look_at(transform: Out<SafiTransform>, target: In<[f32; 3]>) -> bool {
     worked(|| {
-        transform.set(
-            transform
-                .get("transform")?
-                .looking_at(target.vector("target")?),
-        );
+        let turned = transform
+            .get("transform")?
+            .1
+            .looking_at(target.vector("target")?);
+        transform.set(turned.into());
         Ok(())
     })
 }

@@ -35,7 +35,7 @@ extern "C" fn safi_draw_shape(
     color: SafiColor,
 ) -> bool {
     worked(|| {
-        let (shape, transform) = (shape.get()?, transform.get("transform")?);
+        let (shape, transform) = (shape.get()?, transform.transform("transform")?);
         draw(world, |draw| draw.shape(shape, transform, color.into()))
     })
 }
@@ -94,7 +94,7 @@ extern "C" fn safi_drawn_transform(
         let world = world.unsynced()?;
         let entity = handle(world, entity)?;
         let drawn = DrawnPoses::of(world).transform(entity);
-        transform.set(drawn.ok_or("the entity has no SafiTransform")?);
+        transform.set(drawn.ok_or("the entity has no SafiTransform")?.into());
         Ok(())
     })
 }
@@ -104,7 +104,7 @@ extern "C" fn safi_draw_at(world: WorldMut, entity: Id, pose: In<SafiTransform>)
     worked(|| {
         let world = world.unsynced()?;
         let entity = handle(world, entity)?;
-        DrawAt::of(world).place(entity, pose.get("pose")?);
+        DrawAt::of(world).place(entity, pose.transform("pose")?);
         Ok(())
     })
 }

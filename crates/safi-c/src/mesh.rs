@@ -83,7 +83,7 @@ extern "C" fn safi_draw_mesh(
     worked(|| {
         Draw::of(world.unsynced()?).mesh(
             given(mesh)?.mesh(),
-            transform.get("transform")?,
+            transform.transform("transform")?,
             color.into(),
         );
         Ok(())

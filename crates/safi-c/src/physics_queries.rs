@@ -139,7 +139,7 @@ extern "C" fn safi_cast_shape(
     or_zero(|| {
         let (shape, start, direction) = (
             shape.get()?,
-            start.get("start")?,
+            start.transform("start")?,
             direction.vector("direction")?,
         );
         let world = world.placed()?;
@@ -159,7 +159,7 @@ extern "C" fn safi_overlaps(
     capacity: usize,
 ) -> usize {
     or_zero(|| {
-        let (shape, place, world) = (shape.get()?, place.get("place")?, world.placed()?);
+        let (shape, place, world) = (shape.get()?, place.transform("place")?, world.placed()?);
         let only = filter(world, &only);
         let found: Vec<Entity> = Physics::of(world).overlaps(shape, place, only);
         Ok(entities.fill(

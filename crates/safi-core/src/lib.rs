@@ -70,6 +70,7 @@ pub use plugin::Plugin;
 pub use rng::Rng;
 pub use run_context::Dt;
 pub use safi_ecs as ecs;
+pub use safi_math as math;
 pub use safi_store::{AssetPath, AssetRoot, with_asset_paths};
 pub use schedule::{
     Ambiguity, CustomPhase, ESSENTIAL, IntoLabel, IntoSystems, Label, Outcome, Phase, Pipeline,

@@ -82,7 +82,7 @@ impl Rng {
     pub fn direction(&mut self) -> Vec3 {
         let (y, (sin, cos)) = (
             self.range(-1.0..1.0),
-            (self.f32() * std::f32::consts::TAU).sin_cos(),
+            safi_math::sin_cos(self.f32() * std::f32::consts::TAU),
         );
         let radius = (1.0 - y * y).sqrt();
         Vec3::new(radius * cos, y, radius * sin)

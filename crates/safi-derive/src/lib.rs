@@ -48,6 +48,8 @@ struct Options {
     transient: bool,
     internal: bool,
     tracked: bool,
+    /// For Safi's `Transform` alone.
+    leading_padding: Option<syn::LitInt>,
     derived: bool,
     interior_mutable: bool,
     check: Option<syn::Path>,
@@ -70,6 +72,7 @@ fn options(input: &DeriveInput) -> syn::Result<Options> {
                 Some("transient") => options.transient = true,
                 Some("internal") => options.internal = true,
                 Some("tracked") => options.tracked = true,
+                Some("leading_padding") => options.leading_padding = Some(meta.value()?.parse()?),
                 Some("derived") => options.derived = true,
                 Some("interior_mutable") => options.interior_mutable = true,
                 Some("check") => options.check = Some(meta.value()?.parse()?),
@@ -168,6 +171,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
     let (impl_generics, type_generics, where_clause) = input.generics.split_for_impl();
 
     let transient = options.transient;
+    let padding = options.leading_padding.iter();
     let tracking = if options.tracked {
         quote!(Logged)
     } else {
@@ -203,6 +207,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
         impl #impl_generics #ecs::Component for #ident #type_generics #where_clause {
             type Tracking = #ecs::describe::#tracking;
             const TRANSIENT: bool = #transient;
+            #(const LEADING_PADDING: usize = #padding;)*
 
             #[allow(unused_imports)]
             fn describe() -> #ecs::describe::Description<Self> {

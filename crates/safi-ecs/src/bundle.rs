@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use flecs_ecs_sys as sys;
 
-use crate::raw_table::{RawTable, typed};
+use crate::cells::{nth, typed};
+use crate::raw_table::RawTable;
 use crate::{Component, Entity, World};
 
 /// A component, or a tuple of bundles.
@@ -47,7 +48,7 @@ unsafe impl<T: Component> Parts for T {
     #[inline(always)]
     unsafe fn write(self, next_column: &mut impl FnMut() -> *mut u8, row: usize) {
         // SAFETY: the caller gives this type's column, with the row free.
-        unsafe { typed::<T>(next_column()).add(row).write(self) }
+        unsafe { nth(typed::<T>(next_column()), row).write(self) }
     }
 
     fn put(self, world: &mut World, entity: Entity) {

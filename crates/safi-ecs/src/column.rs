@@ -4,9 +4,9 @@ use std::any::Any;
 use std::sync::{Arc, OnceLock};
 use std::{mem, slice};
 
+use crate::cells::{nth, stride, typed};
 use crate::describe::Capture;
 use crate::error::cloning;
-use crate::raw_table::typed;
 use crate::{Component, Entity, World};
 
 /// A bit for each row of a snapshot's page.
@@ -59,9 +59,9 @@ pub(crate) struct Cloned<T> {
 }
 
 impl<T> Cloned<T> {
-    pub(crate) fn new(values: &[T], clone: fn(&[T]) -> Vec<T>) -> Self {
+    pub(crate) fn new(values: Vec<T>, clone: fn(&[T]) -> Vec<T>) -> Self {
         Self {
-            values: cloning::<T, _>(|| clone(values)),
+            values,
             clone,
             bytes: OnceLock::new(),
         }
@@ -109,6 +109,11 @@ impl<T: Component> Column for Blank<T> {
 impl<T: Component> Values for Vec<T> {
     unsafe fn exchange(&mut self, column: *mut u8, initialised: usize) {
         let column = typed::<T>(column);
+        if T::LEADING_PADDING > 0 {
+            // SAFETY: the column has a row for each value, and the old ones need no drop.
+            return (self.drain(..).enumerate())
+                .for_each(|(row, one)| unsafe { nth(column, row).write(one) });
+        }
         let swapped = if mem::needs_drop::<T>() {
             initialised
         } else {
@@ -126,9 +131,9 @@ impl<T: Component> Values for Vec<T> {
     }
 
     unsafe fn exchange_rows(&mut self, column: *mut u8, rows: RowMask, initialised: usize) {
-        let (column, mut rest) = (typed::<T>(column), rows_in(rows));
+        let mut rest = rows_in(rows);
         let old = rows_in(rows).take_while(|&row| row < initialised).count();
-        let mut place = |_| column.wrapping_add(rest.next().unwrap_or(0)).cast();
+        let mut place = |_| column.wrapping_add(rest.next().unwrap_or(0) * stride::<T>());
         // SAFETY: the column has each of those rows, and the initialised ones come first.
         unsafe { self.scatter(&mut place, &|nth| nth < old) };
     }
@@ -186,14 +191,7 @@ impl<T: Component> Decoded for Vec<Vec<T>> {
                 .map(|_| rest.by_ref().take(rows).collect())
                 .collect();
         }
-        let page = |values| -> Arc<dyn Column> {
-            let bytes = OnceLock::new();
-            Arc::new(Cloned {
-                values,
-                clone,
-                bytes,
-            })
-        };
+        let page = |values| -> Arc<dyn Column> { Arc::new(Cloned::new(values, clone)) };
         pages.into_iter().map(page).collect()
     }
 }

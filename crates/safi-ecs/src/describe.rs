@@ -21,6 +21,10 @@ pub trait Component: Send + Sync + Sized + 'static {
     type Tracking: Tracking<Self>;
     /// Whether the type is a singleton outside the simulation.
     const TRANSIENT: bool = false;
+    /// How many unused bytes come before each value in its column. Only for a `Copy` type whose
+    /// alignment divides it. The next value then starts at a multiple of 16.
+    #[doc(hidden)]
+    const LEADING_PADDING: usize = 0;
     /// What the engine can do with the type.
     fn describe() -> Description<Self>;
 }

@@ -5,13 +5,13 @@ use std::marker::PhantomData;
 use std::slice;
 use std::sync::Arc;
 
+use crate::cells::{gather, typed, with_values};
 use crate::codec::{SaveReader, SaveWriter, Schema, decode, encode};
 use crate::column::{Blank, Cloned, Column, Decoded, Values};
 use crate::describe::{Capture, Codec, Description};
 use crate::error::{cloning, contained};
 use crate::hasher::Hasher;
 use crate::inspect::Inspected;
-use crate::raw_table::typed;
 use crate::{BoxError, Component, Owner, World};
 
 /// What [`ComponentType::check_json`](crate::ComponentType::check_json) found.
@@ -72,10 +72,17 @@ pub(crate) fn erase<T: Component>() -> &'static dyn Erased {
 
 impl<T: Component> Erased for Ops<T> {
     unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Arc<dyn Column>> {
-        // SAFETY: the caller passes `count` values of `T`.
-        let values = unsafe { slice::from_raw_parts(typed::<T>(values), count) };
         match T::describe().capture {
-            Capture::Cloned(clone) => Some(Arc::new(Cloned::new(values, clone))),
+            // SAFETY: the caller passes `count` values of `T`, and a padded type is plain data.
+            Capture::Cloned(clone) => Some(Arc::new(Cloned::new(
+                unsafe {
+                    match T::LEADING_PADDING {
+                        0 => with_values(values, count, |all| cloning::<T, _>(|| clone(all))),
+                        _ => gather(values, count),
+                    }
+                },
+                clone,
+            ))),
             Capture::Derived(fill) => Some(Arc::new(Blank { count, fill })),
             Capture::Never => {
                 // A hand-written `describe` may have changed its answer since it was registered.
@@ -90,6 +97,10 @@ impl<T: Component> Erased for Ops<T> {
     }
 
     unsafe fn lend(&self, values: *mut u8, count: usize) -> Option<Box<dyn Values>> {
+        if T::LEADING_PADDING > 0 {
+            // SAFETY: the caller passes `count` values of `T`, which is plain data.
+            return Some(Box::new(unsafe { gather::<T>(values, count) }));
+        }
         // SAFETY: the caller passes `count` values of `T`, which nothing else is using.
         let values = unsafe { slice::from_raw_parts_mut(typed::<T>(values), count) };
         let mut copies = match T::describe().capture {
@@ -113,8 +124,8 @@ impl<T: Component> Erased for Ops<T> {
         } = T::describe()
         {
             // SAFETY: the caller passes `count` values of `T`.
-            let values = unsafe { slice::from_raw_parts(typed::<T>(values), count) };
-            if let Err(fault) = contained::<T, _>("Serialize", || (codec.hash)(values, hasher)) {
+            let hash = || unsafe { with_values(values, count, |all| (codec.hash)(all, hasher)) };
+            if let Err(fault) = contained::<T, _>("Serialize", hash) {
                 hasher.fault.get_or_insert(fault);
             }
         }

@@ -48,6 +48,8 @@ pub(crate) struct Hasher {
     /// Off for `World::checksum`, whose numbers are in old recordings.
     marks_skips: bool,
     pub(crate) leaves_out_frame_timed: bool,
+    /// As the first release did.
+    pub(crate) keeps_nan_bits: bool,
     /// How many bytes there were after a `Some` whose contents have yet to begin, and whether one
     /// has held nothing.
     some_at: usize,
@@ -110,6 +112,18 @@ macro_rules! numbers {
     )*};
 }
 
+/// A NaN's bits depend on the processor, so all NaNs count as one.
+macro_rules! floats {
+    ($($method:ident $type:ty)*) => {$(
+        #[inline]
+        fn $method(self, value: $type) -> Done {
+            let value = if value.is_nan() && !self.keeps_nan_bits { <$type>::NAN } else { value };
+            self.bytes.extend_from_slice(&value.to_le_bytes());
+            Ok(())
+        }
+    )*};
+}
+
 impl<'a> ser::Serializer for &'a mut Hasher {
     type Ok = ();
     type Error = fmt::Error;
@@ -123,7 +137,7 @@ impl<'a> ser::Serializer for &'a mut Hasher {
 
     numbers!(serialize_i8 i8 serialize_i16 i16 serialize_i32 i32 serialize_i64 i64 serialize_i128 i128);
     numbers!(serialize_u8 u8 serialize_u16 u16 serialize_u32 u32 serialize_u64 u64 serialize_u128 u128);
-    numbers!(serialize_f32 f32 serialize_f64 f64);
+    floats!(serialize_f32 f32 serialize_f64 f64);
 
     #[inline]
     fn is_human_readable(&self) -> bool {

@@ -41,6 +41,7 @@ macro_rules! for_tuples {
 
 mod access;
 mod bundle;
+mod cells;
 mod change;
 mod change_set;
 mod checksum;
@@ -85,6 +86,8 @@ mod system;
 mod table;
 mod threads;
 mod type_name;
+#[cfg(target_family = "wasm")]
+mod web_libc;
 mod world;
 mod write_log;
 

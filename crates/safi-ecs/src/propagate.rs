@@ -5,9 +5,10 @@ use std::marker::PhantomData;
 use std::ptr;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use crate::cells::{nth, stride, typed};
 use crate::change::{BLOCK, ChangeLog, DIRTY, Logged, indices};
 use crate::links::{NONE, links_of};
-use crate::raw_table::{RawTable, typed};
+use crate::raw_table::RawTable;
 use crate::write_log::Marker;
 use crate::{Component, Entity, World};
 
@@ -195,13 +196,9 @@ where
         if strays.fold(0, |any, (index, handle)| any | (index ^ handle.index)) != 0 {
             return false;
         }
-        for nth in 0..BLOCK {
+        for row in 0..BLOCK {
             // SAFETY: the rows exist, and hold this block's entities, which no other thread touches.
-            unsafe {
-                globals
-                    .add(nth)
-                    .write((self.combine)(None, &*locals.add(nth)))
-            };
+            unsafe { nth(globals, row).write((self.combine)(None, &*nth(locals, row))) };
         }
         if let Some(written) = self.written {
             written.mark_block(block, u64::MAX);
@@ -319,8 +316,8 @@ where
         (columns.next_row, columns.next_index) = (row + 1, index + 1);
         (!columns.locals.is_null()).then(|| {
             (
-                columns.locals.wrapping_add(row),
-                columns.globals.wrapping_add(row),
+                columns.locals.wrapping_byte_add(row * stride::<Local>()),
+                columns.globals.wrapping_byte_add(row * stride::<Global>()),
             )
         })
     }

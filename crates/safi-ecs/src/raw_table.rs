@@ -95,13 +95,3 @@ pub(crate) unsafe fn slice_or_empty<'a, T>(start: *const T, len: usize) -> &'a [
         unsafe { slice::from_raw_parts(start, len) }
     }
 }
-
-/// flecs has no column for a type without data, and gives null for an empty one.
-#[inline]
-pub(crate) fn typed<T>(values: *const u8) -> *mut T {
-    if size_of::<T>() == 0 || values.is_null() {
-        ptr::dangling_mut()
-    } else {
-        values.cast_mut().cast()
-    }
-}

@@ -300,7 +300,7 @@ impl World {
             hooks.on_remove = Some(drop_removed::<T>);
             hooks.copy = Some(clone_values::<T>);
         }
-        let flecs_id = self.create_component(size, align_of::<T>(), hooks);
+        let flecs_id = self.create_component(size, crate::cells::alignment::<T>(), hooks);
 
         let registry = &mut self.registry;
         let index = registry.types.len();

@@ -4,7 +4,8 @@ use std::ptr;
 
 use flecs_ecs_sys as sys;
 
-use crate::raw_table::{NO_COLUMN, RawTable, typed};
+use crate::cells::typed;
+use crate::raw_table::{NO_COLUMN, RawTable};
 use crate::registry::{ComponentType, Home};
 use crate::structure::add_value;
 use crate::{Component, World};

@@ -7,8 +7,9 @@ use std::{mem, ptr};
 use flecs_ecs_sys as sys;
 
 use crate::bundle::Layout;
+use crate::cells::{in_cell, stride, typed};
 use crate::limits::most_holders;
-use crate::raw_table::{RawTable, typed};
+use crate::raw_table::RawTable;
 use crate::{Bundle, Component, Entity, Error, World};
 
 /// How many rows are made on an iterator's word, before it has given their values.
@@ -333,7 +334,7 @@ impl World {
 /// # Safety
 /// The entity must be alive and lack `component`, which must be `T`'s id. Unless `T` is plain data,
 /// the world must not be deferred.
-pub(crate) unsafe fn add_value<T>(
+pub(crate) unsafe fn add_value<T: Component>(
     world: *mut sys::ecs_world_t,
     entity: u64,
     component: u64,
@@ -350,13 +351,9 @@ pub(crate) unsafe fn add_value<T>(
                 sys::ecs_emplace_id(world, entity, component, size_of::<T>(), ptr::null_mut());
             typed::<T>(place.cast()).write(value);
         } else {
-            sys::ecs_set_id(
-                world,
-                entity,
-                component,
-                size_of::<T>(),
-                ptr::from_ref(&value).cast(),
-            );
+            in_cell(value, |cell| {
+                sys::ecs_set_id(world, entity, component, stride::<T>(), cell.cast())
+            });
         }
     }
 }

@@ -13,6 +13,7 @@ use std::sync::{Mutex, PoisonError};
 use flecs_ecs_sys as sys;
 
 use crate::bundle::Layout;
+use crate::cells::typed;
 use crate::change::Tracking;
 use crate::commands::Queue;
 use crate::entities::Entities;
@@ -23,7 +24,6 @@ use crate::logs::Logs;
 use crate::pipeline::Graph;
 use crate::propagate::Memo;
 use crate::query::QueryCaches;
-use crate::raw_table::typed;
 use crate::reader::Readers;
 use crate::registry::{ComponentType, Registry, TypeMap};
 use crate::snapshot::Bases;

@@ -3,12 +3,12 @@
 mod actions;
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use egui::{CentralPanel, Frame, Popup, Ui};
 use safi_core::Fault;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
+use safi_host::time::Instant;
 use safi_visual::{DrawList, Line, Viewport};
 
 use crate::asset_files::AssetIndex;

@@ -126,7 +126,7 @@ fn puck(radius: f32, height: f32, edge: f32) -> Mesh {
 /// A ribbed tube that hangs from the origin.
 fn hose(radius: f32, length: f32, ribs: u32) -> Mesh {
     let point = |i: u32| {
-        let bulge = (PI * i as f32 / 6.0).sin().abs();
+        let bulge = safi_math::sin(PI * i as f32 / 6.0).abs();
         vec2(
             radius * (0.84 + 0.16 * bulge),
             length * (i as f32 / (ribs * 6) as f32 - 1.0),

@@ -37,6 +37,7 @@ mod placement;
 mod query;
 mod scan;
 mod settings;
+mod sign;
 mod simulation;
 mod solid;
 mod stretch;

@@ -60,7 +60,7 @@ fn tangent_box(shape: &dyn Shape, near: &Aabb, size: f32) -> Option<(Pose, Cuboi
     }
     let (out, distance) = (centre - core).normalize_and_length();
     let turn = match ends {
-        Some(_) => Quat::from_rotation_y((-out.z).atan2(out.x)),
+        Some(_) => Quat::from_rotation_y(safi_core::math::atan2(-out.z, out.x)),
         None => Quat::from_rotation_arc(Vec3::X, out),
     };
     // With X outwards from the middle of `near`. Where that misses the shape, the box is out of reach.

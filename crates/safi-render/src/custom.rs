@@ -5,7 +5,6 @@ use std::error::Error as _;
 use std::sync::Arc;
 
 use safi_draw::model::Shader;
-use wgpu::naga;
 
 use crate::Problem;
 use crate::cache::Cache;

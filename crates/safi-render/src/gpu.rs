@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use safi_host::IS_WEB;
+
 use crate::Error;
 use crate::error::one_line;
 
@@ -66,35 +68,44 @@ impl Gpu {
 
     /// Opens the fastest GPU that can show `surface`, if one is given.
     pub fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, Error> {
-        let adapter =
-            pollster::block_on(
-                instance.request_adapter(&wgpu::RequestAdapterOptions {
-                    power_preference: wgpu::PowerPreference::from_env()
-                        .unwrap_or(wgpu::PowerPreference::HighPerformance),
-                    compatible_surface: surface,
-                    ..Default::default()
-                }),
-            )
-            .map_err(|_| {
-                Error::NoGpu(match surface {
-                    Some(_) => {
-                        "no Vulkan, Metal or DirectX 12 driver can draw to this window".into()
-                    }
-                    None => "no Vulkan, Metal or DirectX 12 driver was found".into(),
-                })
-            })?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
-            label: Some("safi"),
-            required_features: adapter.features()
-                & (crate::timer::FEATURES | crate::compressed::FEATURES),
-            required_limits: adapter.limits(),
-            // Blocks that hold a few frames of uploads, so that none is freed and made anew each frame.
-            memory_hints: wgpu::MemoryHints::Manual {
-                suballocated_device_memory_block_size: 64 << 20..256 << 20,
-            },
+        pollster::block_on(Self::request(instance, surface))
+    }
+
+    /// The same without blocking, which a browser does not allow.
+    pub async fn request(
+        instance: wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self, Error> {
+        let adapter = (instance.request_adapter(&wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
             ..Default::default()
         }))
-        .map_err(|error| Error::NoGpu(one_line(format!("{}: {error}", adapter.get_info().name))))?;
+        .await
+        .map_err(|_| {
+            Error::NoGpu(match surface {
+                _ if IS_WEB => "this browser has no WebGPU, or it is switched off".into(),
+                Some(_) => "no Vulkan, Metal or DirectX 12 driver can draw to this window".into(),
+                None => "no Vulkan, Metal or DirectX 12 driver was found".into(),
+            })
+        })?;
+        let (device, queue) = adapter
+            .request_device(&wgpu::DeviceDescriptor {
+                label: Some("safi"),
+                required_features: adapter.features()
+                    & (crate::timer::FEATURES | crate::compressed::FEATURES),
+                required_limits: adapter.limits(),
+                // Blocks that hold a few frames of uploads, so that none is freed and made anew each frame.
+                memory_hints: wgpu::MemoryHints::Manual {
+                    suballocated_device_memory_block_size: 64 << 20..256 << 20,
+                },
+                ..Default::default()
+            })
+            .await
+            .map_err(|error| {
+                Error::NoGpu(one_line(format!("{}: {error}", adapter.get_info().name)))
+            })?;
 
         let fault = Fault::default();
         let on_error = fault.clone();
@@ -191,4 +202,20 @@ impl Gpu {
             .min(1 << 31)
             & !255
     }
+}
+
+/// The error that a scope has caught. A browser answers later, so there it can only be logged.
+pub(crate) fn caught(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
+    let error = scope.pop();
+    #[cfg(target_family = "wasm")]
+    {
+        safi_host::page::spawn_local(async {
+            if let Some(error) = error.await {
+                tracing::error!("{}", one_line(error));
+            }
+        });
+        None
+    }
+    #[cfg(not(target_family = "wasm"))]
+    pollster::block_on(error)
 }

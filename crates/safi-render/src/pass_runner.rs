@@ -152,8 +152,7 @@ fn guarded<T>(gpu: &Gpu, work: impl FnOnce() -> Result<T, PassError>) -> Result<
     let [internal, memory, validation] = filters.map(|filter| gpu.device.push_error_scope(filter));
     let outcome = catch_unwind(AssertUnwindSafe(work));
     // Scopes are popped innermost first. Invalid commands follow from the other two faults.
-    let [validation, memory, internal] =
-        [validation, memory, internal].map(|scope| pollster::block_on(scope.pop()));
+    let [validation, memory, internal] = [validation, memory, internal].map(crate::gpu::caught);
     if memory.is_some() {
         return Err(Failure::OutOfMemory);
     }

@@ -10,6 +10,7 @@ use crate::Gpu;
 use crate::custom::Program;
 use crate::error::one_line;
 use crate::features::Features;
+use crate::gpu::caught;
 use crate::layouts::Layouts;
 use crate::meshes::STREAMS;
 use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, HDR_FORMAT, SAMPLES, SILHOUETTE_FORMAT};
@@ -80,7 +81,7 @@ impl Pipelines {
             let internal = gpu.device.push_error_scope(wgpu::ErrorFilter::Internal);
             let validation = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
             let pipeline = build(gpu, layouts, key, &program.source);
-            let error = pollster::block_on(validation.pop()).or(pollster::block_on(internal.pop()));
+            let error = caught(validation).or(caught(internal));
             (
                 key,
                 error.map_or(Ok(pipeline), |error| Err((program.id, one_line(error)))),

@@ -147,6 +147,11 @@ impl Gpu {
     }
 
     fn map(&self, buffer: &wgpu::Buffer) -> Result<wgpu::BufferView, Error> {
+        if safi_host::IS_WEB {
+            return Err(Error::Refused(
+                "a browser cannot wait for the GPU's results".into(),
+            ));
+        }
         // Another thread's poll may be the one that runs the callback.
         let (sender, mapped) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| {

@@ -1,8 +1,9 @@
 //! The GPU's time for each pass, where the card can measure it.
 
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use safi_host::time::Instant;
 use wgpu::{BufferUsages, CommandEncoder, Features};
 
 use crate::Gpu;

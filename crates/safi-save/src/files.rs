@@ -1,19 +1,16 @@
 //! Save games as files.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::Path;
-use std::time::SystemTime;
 
 use safi_core::save::SavedGame;
 use safi_core::{Error, Result};
+use safi_host::fs::{self, File};
+use safi_host::time::SystemTime;
 
 /// Opening a pipe or a device could wait for ever.
 pub(crate) fn open_regular(path: &Path, most_bytes: u64) -> io::Result<File> {
-    let about = path.metadata()?;
-    if !about.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    } else if about.len() > most_bytes {
+    if fs::size(path)? > most_bytes {
         let limit = most_bytes >> 20;
         return Err(io::Error::other(format!(
             "it is over the limit of {limit} MiB"
@@ -34,14 +31,12 @@ pub(crate) fn cannot_read(name: &str, cause: &io::Error) -> Error {
 
 /// Reads a save game's file, and checks that it is one. Messages call it `name`.
 pub fn read_save(path: &Path, name: &str) -> Result<SavedGame> {
-    let open =
-        || open_regular(path, SavedGame::MAX_BYTES).map_err(|cause| cannot_read(name, &cause));
+    let unreadable = |cause| cannot_read(name, &cause);
+    let mut file = open_regular(path, SavedGame::MAX_BYTES).map_err(unreadable)?;
     // A large file of another kind is refused before it is read.
-    SavedGame::read_info(name, open()?)?;
+    SavedGame::read_info(name, &mut file)?;
     let mut bytes = Vec::new();
-    open()?
-        .read_to_end(&mut bytes)
-        .map_err(|cause| cannot_read(name, &cause))?;
+    (file.rewind().and_then(|()| file.read_to_end(&mut bytes))).map_err(unreadable)?;
     Ok(SavedGame::new(name, bytes))
 }
 

@@ -1,12 +1,13 @@
 //! Where a game's files go.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use etcetera::BaseStrategy;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use safi_core::ecs::Component;
+use safi_host::IS_WEB;
 use tempfile::TempDir;
 
 /// What some file system forbids in a name, or gives a meaning.
@@ -64,7 +65,8 @@ impl DataFolder {
     }
 
     /// The folder of this name where the platform keeps a user's data: in `$XDG_DATA_HOME` or
-    /// `~/.local/share`, in `%APPDATA%`, or in `~/Library/Application Support`.
+    /// `~/.local/share`, in `%APPDATA%`, or in `~/Library/Application Support`. On the web it is in
+    /// the browser's storage.
     pub fn of_game(id: &str) -> Self {
         Self(Place::OfGame(id.to_owned()))
     }
@@ -74,14 +76,18 @@ impl DataFolder {
         match &self.0 {
             Place::Chosen(path) => Ok(path.clone()),
             Place::OfGame(id) => {
-                let platform = etcetera::base_strategy::choose_native_strategy();
                 let mut name = escape(id.trim());
                 // Only a dot at either end has a meaning.
                 if id.trim() == id.trim().trim_matches('.') {
                     name = name.replace("%2E", ".");
                 }
+                if IS_WEB {
+                    return Ok(Path::new("data").join(name));
+                }
+                let platform = etcetera::base_strategy::choose_native_strategy();
                 Ok(platform.map_err(io::Error::other)?.data_dir().join(name))
             }
+            Place::Temporary(_) if IS_WEB => Ok("temporary".into()),
             Place::Temporary(made) => {
                 if made.get().is_none() {
                     _ = made.set(tempfile::tempdir()?);

@@ -1,6 +1,7 @@
 //! The list of save slots, for menus.
 
 use std::cmp::Reverse;
+use std::ffi::OsString;
 use std::sync::OnceLock;
 
 use safi_core::ecs::Component;
@@ -58,26 +59,23 @@ impl SaveSlots {
 }
 
 fn list(folder: &DataFolder) -> Vec<Slot> {
-    let entries = folder.path().and_then(|path| path.join(SAVES).read_dir());
-    let read = |entry: std::fs::DirEntry| {
-        let file_name = entry.file_name();
+    let Ok(folder) = folder.path().map(|path| path.join(SAVES)) else {
+        return Vec::new();
+    };
+    let read = |file_name: OsString| {
         let name = file_name
             .to_str()?
             .strip_prefix(SLOT_PREFIX)?
             .strip_suffix(SLOT_SUFFIX);
         let name = unescape(name?);
-        let file = open_regular(&entry.path(), SavedGame::MAX_BYTES);
+        let file = open_regular(&folder.join(&file_name), SavedGame::MAX_BYTES);
         let info = (file.map_err(|cause| cannot_read(&name, &cause)))
             .and_then(|file| SavedGame::read_info(&name, file));
         let info = info.map_err(|error| error.to_string());
         Some(Slot { name, info })
     };
-    let mut slots: Vec<_> = entries
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(read)
-        .collect();
+    let names = safi_host::fs::list(&folder).unwrap_or_default();
+    let mut slots: Vec<_> = names.into_iter().filter_map(read).collect();
     slots.sort_by_cached_key(|slot| {
         let time = slot.info.as_ref().map_or(0, |info| info.unix_milliseconds);
         (Reverse(time), slot.name.clone())

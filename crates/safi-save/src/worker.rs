@@ -2,7 +2,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, channel};
 use std::thread::JoinHandle;
 
 use safi_core::save::{GameCapture, SaveEvent, SavedGame};
@@ -27,7 +27,8 @@ pub(crate) enum Outcome {
 
 /// Does its jobs in order. Dropping it waits for them.
 pub(crate) struct Worker {
-    jobs: Option<Sender<(DataFolder, Job)>>,
+    /// Hands a job to the thread. A browser has none, so there it does the job.
+    hand_over: Box<dyn FnMut(DataFolder, Job) -> bool>,
     outcomes: Receiver<Outcome>,
     thread: Option<JoinHandle<()>>,
     /// The jobs whose outcomes have not been taken.
@@ -36,32 +37,34 @@ pub(crate) struct Worker {
 
 impl Worker {
     pub(crate) fn start() -> io::Result<Self> {
-        let ((jobs, queue), (report, outcomes)) = (channel(), channel());
-        let work = move || {
-            // While the last capture lives, the next one copies only what has changed.
-            let mut last = None;
-            for (folder, job) in queue {
-                _ = report.send(run(&folder, job, &mut last));
-            }
+        // While the last capture lives, the next one copies only what has changed.
+        let ((report, outcomes), mut last) = (channel(), None);
+        let mut work = move |folder, job| report.send(run(&folder, job, &mut last)).is_ok();
+        let (hand_over, thread): (Box<dyn FnMut(_, _) -> _>, _) = if safi_host::IS_WEB {
+            (Box::new(work), None)
+        } else {
+            let (jobs, queue) = channel();
+            let serve = move || {
+                queue
+                    .into_iter()
+                    .for_each(|(folder, job)| _ = work(folder, job))
+            };
+            let thread = std::thread::Builder::new().name("safi saves".into());
+            (
+                Box::new(move |folder, job| jobs.send((folder, job)).is_ok()),
+                Some(thread.spawn(serve)?),
+            )
         };
         Ok(Self {
-            jobs: Some(jobs),
+            hand_over,
             outcomes,
-            thread: Some(
-                std::thread::Builder::new()
-                    .name("safi saves".into())
-                    .spawn(work)?,
-            ),
+            thread,
             open: 0,
         })
     }
 
     pub(crate) fn add(&mut self, folder: DataFolder, job: Job) {
-        let sent = self
-            .jobs
-            .as_ref()
-            .is_some_and(|jobs| jobs.send((folder, job)).is_ok());
-        self.open += usize::from(sent);
+        self.open += usize::from((self.hand_over)(folder, job));
     }
 
     pub(crate) fn next_outcome(&mut self, waits: bool) -> Option<Outcome> {
@@ -75,13 +78,14 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.jobs = None;
+        // This closes the queue.
+        self.hand_over = Box::new(|_, _| false);
         _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
 fn make_folder_of(file: &Path) -> io::Result<()> {
-    file.parent().map_or(Ok(()), std::fs::create_dir_all)
+    file.parent().map_or(Ok(()), safi_host::fs::create_dir_all)
 }
 
 fn run(folder: &DataFolder, job: Job, last: &mut Option<Box<GameCapture>>) -> Outcome {
@@ -101,7 +105,7 @@ fn run(folder: &DataFolder, job: Job, last: &mut Option<Box<GameCapture>>) -> Ou
             (slot, result.map(Outcome::Read))
         }
         Job::Delete(slot) => {
-            let result = match folder.slot_path(&slot).and_then(std::fs::remove_file) {
+            let result = match folder.slot_path(&slot).and_then(safi_host::fs::remove_file) {
                 Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
                     Err(cannot_write(&slot, &cause))
                 }

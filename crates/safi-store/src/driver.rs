@@ -210,3 +210,9 @@ pub fn copy_loaders(store: &AssetStore, other: &AssetStore) -> bool {
     }
     true
 }
+
+/// In a browser, runs waiting loads until this much time has passed. Elsewhere threads run them.
+pub fn run_waiting_loads(time: std::time::Duration) {
+    let start = safi_host::time::Instant::now();
+    while crate::jobs::run_one() && start.elapsed() < time {}
+}

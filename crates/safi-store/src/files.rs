@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use safi_host::fs::{self, File};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{AssetPath, LoadError, LoadErrorKind};
@@ -28,21 +28,14 @@ pub trait FileSource: Send + Sync {
     }
 }
 
-/// The operating system's files. Pipes and devices are refused unopened, because opening one can
+/// The operating system's files, or in a browser those that the page has fetched. Pipes and devices are refused unopened, because opening one can
 /// block.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
 impl FileSource for Disk {
     fn size(&self, path: &Path) -> io::Result<u64> {
-        let metadata = fs::metadata(path)?;
-        if metadata.is_file() {
-            return Ok(metadata.len());
-        }
-        Err(match metadata.is_dir() {
-            true => io::Error::new(io::ErrorKind::IsADirectory, "this is a folder, not a file"),
-            false => io::Error::other("this is not a regular file"),
-        })
+        fs::size(path)
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -54,8 +47,7 @@ impl FileSource for Disk {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
-        let entries = Path::new(".").join(folder).read_dir()?;
-        Ok(entries.flatten().map(|entry| entry.file_name()).collect())
+        fs::list(folder)
     }
 }
 

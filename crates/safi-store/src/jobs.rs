@@ -1,6 +1,21 @@
 //! The threads that load.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::sync::LazyLock;
+
+use safi_host::IS_WEB;
+
+thread_local! {
+    /// A browser has no threads, so there loads wait for the game's own.
+    static WAITING: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
+}
+
+/// Runs a load that is waiting for this thread. Gives false if there is none.
+pub(crate) fn run_one() -> bool {
+    let job = WAITING.with_borrow_mut(VecDeque::pop_front);
+    job.map(|job| job()).is_some()
+}
 
 /// On rayon's global pool, a long decode would hold up the parallel work of the frames that run
 /// meanwhile.
@@ -27,6 +42,12 @@ pub(crate) enum Priority {
 }
 
 pub(crate) fn spawn(priority: Priority, work: impl FnOnce() + Clone + Send + 'static) {
+    if IS_WEB {
+        return WAITING.with_borrow_mut(|jobs| match priority {
+            Priority::Queued => jobs.push_back(Box::new(work)),
+            Priority::Urgent => jobs.push_front(Box::new(work)),
+        });
+    }
     let own_thread = || std::thread::Builder::new().name("safi-load".into());
     match (priority, &*POOL) {
         (Priority::Urgent, _) if own_thread().spawn(work.clone()).is_ok() => {}

@@ -59,7 +59,7 @@ impl AssetPath {
             return plain;
         }
         let file = self.under(&folder.under(root));
-        match file.canonicalize() {
+        match safi_host::fs::canonicalize(&file) {
             Ok(found) if found != real(&plain.under(root)) => Self::between(root, &file),
             _ => plain,
         }
@@ -113,12 +113,8 @@ fn absolute(path: &Path) -> PathBuf {
 /// With the links followed, in as much of it as exists.
 fn real(path: &Path) -> PathBuf {
     let followed = |start: &Path| {
-        Some(
-            start
-                .canonicalize()
-                .ok()?
-                .join(path.strip_prefix(start).ok()?),
-        )
+        let found = safi_host::fs::canonicalize(start).ok()?;
+        Some(found.join(path.strip_prefix(start).ok()?))
     };
     path.ancestors()
         .find_map(followed)

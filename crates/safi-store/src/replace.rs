@@ -11,6 +11,9 @@ const SUFFIX: &str = ".tmp";
 /// Replaces a file so that, if the disk fills or the process dies, the old one is whole. It keeps its
 /// permissions, and a symbolic link to it stays a link.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if safi_host::IS_WEB {
+        return safi_host::fs::write(path, bytes);
+    }
     let old = fs::metadata(path).ok();
     match &old {
         // A device or a pipe, such as standard output, must not be renamed over.
@@ -23,7 +26,7 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
         }
         _ => {}
     }
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let target = safi_host::fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().unwrap_or(&target);
     remove_litter(folder);
     let mut file = tempfile::Builder::new()
@@ -37,7 +40,9 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(&target)?;
+    // Unlike `persist`, this works on Windows while the old file is open.
+    fs::rename(file.path(), &target)?;
+    file.disable_cleanup(true);
     // Makes the rename outlast a power cut, on the systems where a folder can be opened.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())

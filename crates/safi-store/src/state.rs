@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
+use std::time::Duration;
 
 use crate::context::{LoadContext, Notes};
 use crate::entry::Entry;
@@ -137,6 +138,24 @@ impl State {
 impl Shared {
     pub(crate) fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Lets go of the lock until a load has ended, or for this long.
+    pub(crate) fn wait<'a>(
+        &'a self,
+        state: MutexGuard<'a, State>,
+        longest: Duration,
+    ) -> MutexGuard<'a, State> {
+        if safi_host::IS_WEB {
+            drop(state);
+            assert!(
+                jobs::run_one(),
+                "an asset is awaited that nothing is loading"
+            );
+            return self.lock();
+        }
+        let woken = self.finished.wait_timeout(state, longest);
+        woken.unwrap_or_else(PoisonError::into_inner).0
     }
 
     /// The newest version of an asset. It starts to load if need be.

@@ -4,9 +4,11 @@ use std::any::TypeId;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::task::Poll;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use safi_host::time::Instant;
 
 use crate::driver::typed;
 use crate::entry::Entry;
@@ -88,8 +90,7 @@ impl AssetStore {
             if answer.is_ready() || left.is_zero() {
                 return answer.map_ok(typed);
             }
-            let woken = self.0.finished.wait_timeout(state, left);
-            state = woken.unwrap_or_else(PoisonError::into_inner).0;
+            state = self.0.wait(state, left);
         }
     }
 
@@ -106,7 +107,7 @@ impl AssetStore {
             if let Poll::Ready(answer) = ask(&mut state) {
                 return answer;
             }
-            state = (self.0.finished.wait(state)).unwrap_or_else(PoisonError::into_inner);
+            state = self.0.wait(state, Duration::MAX);
         }
     }
 

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use safi_host::time::Instant;
 
 use crate::state::State;
 use crate::{AssetPath, AssetStore};
@@ -148,8 +149,12 @@ pub(crate) fn changed(state: &mut State) -> Vec<(usize, AssetPath)> {
 
 /// The path with links resolved, even if the file itself is missing.
 fn real_path(file: &Path) -> Option<PathBuf> {
-    file.canonicalize().ok().or_else(|| {
+    safi_host::fs::canonicalize(file).ok().or_else(|| {
         let file = std::path::absolute(file).ok()?;
-        Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
+        Some(
+            safi_host::fs::canonicalize(file.parent()?)
+                .ok()?
+                .join(file.file_name()?),
+        )
     })
 }

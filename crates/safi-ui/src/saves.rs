@@ -1,9 +1,8 @@
 //! Saving and loading from a menu.
 
-use std::time::SystemTime;
-
 use egui::{Button, ColorImage, Id, Image, Response, RichText, TextureHandle, Ui, vec2};
 use safi_core::save::{SaveInfo, SaveRequest};
+use safi_host::time::SystemTime;
 use safi_save::{SaveSlots, Slot};
 
 use crate::{Hud, Message};
@@ -93,9 +92,9 @@ impl<'a, M: Message> Hud<'a, M> {
 
 fn details(info: &SaveInfo) -> String {
     let played = info.played.as_secs_f64() as u64;
-    let age = SystemTime::now()
-        .duration_since(info.saved_at())
-        .unwrap_or_default();
+    let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH);
+    let saved_at = std::time::Duration::from_millis(info.unix_milliseconds);
+    let age = now.unwrap_or_default().saturating_sub(saved_at);
     let age = match age.as_secs() / 60 {
         0 => "just now".to_owned(),
         minutes @ ..120 => format!("{minutes} min ago"),

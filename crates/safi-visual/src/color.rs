@@ -81,7 +81,7 @@ impl Color {
         let decode = |channel: f32| match channel {
             1.0 => 1.0,
             ..=0.04045 => channel / 12.92,
-            _ => ((channel + 0.055) / 1.055).powf(2.4),
+            _ => safi_core::math::powf((channel + 0.055) / 1.055, 2.4),
         };
         Vec3::from([self.r, self.g, self.b].map(decode)).extend(self.a)
     }

@@ -35,7 +35,13 @@ impl Cursor {
             return;
         }
         self.echoes = false;
-        if !captured {
+        if safi_host::IS_WEB {
+            #[cfg(target_family = "wasm")]
+            safi_host::page::want_pointer_lock(captured);
+            // The browser hides it, for just as long as the lock holds.
+            self.captured = captured;
+            return;
+        } else if !captured {
             // Either fails only where there was nothing to undo.
             let _ = window.set_cursor_grab(CursorGrabMode::None);
             if let Some(home) = self.home.take() {

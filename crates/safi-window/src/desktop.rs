@@ -2,7 +2,6 @@
 //! window and sorts events among them.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::mem::ManuallyDrop;
 use std::time::Duration;
 
@@ -14,17 +13,12 @@ use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::window::{Window, WindowAttributes, WindowId};
 
 use crate::Error;
+use crate::queues::{Event, Queues};
 
 thread_local! {
     // Never dropped: the order of thread destructors would let it outlive the libraries it calls.
     static DESKTOP: ManuallyDrop<RefCell<Option<Desktop>>> =
         const { ManuallyDrop::new(RefCell::new(None)) };
-}
-
-pub(crate) enum Event {
-    Window(WindowEvent),
-    /// The mouse's own movement, which goes on where the cursor stops.
-    MouseMotion(f64, f64),
 }
 
 struct Desktop {
@@ -34,10 +28,13 @@ struct Desktop {
 
 #[derive(Default)]
 struct Sorter {
-    queues: HashMap<WindowId, Vec<Event>>,
+    queues: Queues,
     wanted: Option<WindowAttributes>,
     made: Option<Result<Window, OsError>>,
 }
+
+/// The sorter during one pump, with what to call if the process is ended in the middle of it.
+struct Pump<'a>(&'a mut Sorter, &'a mut dyn FnMut());
 
 pub(crate) fn open(attributes: WindowAttributes, wants_drops: bool) -> Result<Window, Error> {
     DESKTOP.with(|desktop| {
@@ -49,7 +46,7 @@ pub(crate) fn open(attributes: WindowAttributes, wants_drops: bool) -> Result<Wi
     with_desktop(|desktop| {
         desktop.sorter.wanted = Some(attributes);
         let window = loop {
-            desktop.pump(Duration::ZERO)?;
+            desktop.pump(Duration::ZERO, &mut || {})?;
             if let Some(made) = desktop.sorter.made.take() {
                 break made.map_err(|error| Error::Refused(cause(&error)))?;
             }
@@ -63,10 +60,11 @@ pub(crate) fn take_events(
     window: WindowId,
     patience: Duration,
     events: &mut Vec<Event>,
+    on_exit: &mut dyn FnMut(),
 ) -> Result<(), Error> {
     with_desktop(|desktop| {
-        desktop.pump(patience)?;
-        events.append(desktop.sorter.queues.entry(window).or_default());
+        desktop.pump(patience, on_exit)?;
+        desktop.sorter.queues.take(window, events);
         Ok(())
     })
 }
@@ -74,7 +72,7 @@ pub(crate) fn take_events(
 pub(crate) fn forget(window: WindowId) {
     DESKTOP.with(|desktop| {
         if let Some(desktop) = &mut *desktop.borrow_mut() {
-            desktop.sorter.queues.remove(&window);
+            desktop.sorter.queues.remove_window(window);
         }
     });
 }
@@ -112,6 +110,9 @@ impl Desktop {
         }
         #[cfg(windows)]
         winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+        // That menu's Quit would end the process without a question about unsaved work.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
 
         // winit panics when a library that it loads is missing, or on macOS off the main thread.
         let build = std::panic::AssertUnwindSafe(|| builder.build());
@@ -131,10 +132,10 @@ impl Desktop {
         })
     }
 
-    fn pump(&mut self, patience: Duration) -> Result<(), Error> {
+    fn pump(&mut self, patience: Duration, on_exit: &mut dyn FnMut()) -> Result<(), Error> {
         match self
             .event_loop
-            .pump_app_events(Some(patience), &mut self.sorter)
+            .pump_app_events(Some(patience), &mut Pump(&mut self.sorter, on_exit))
         {
             PumpStatus::Continue => Ok(()),
             PumpStatus::Exit(_) => Err(Error::Disconnected),
@@ -154,30 +155,29 @@ fn cause(error: &dyn std::fmt::Display) -> String {
     }
 }
 
-impl ApplicationHandler for Sorter {
+impl ApplicationHandler for Pump<'_> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(attributes) = self.wanted.take() {
+        if let Some(attributes) = self.0.wanted.take() {
             let made = event_loop.create_window(attributes);
             if let Ok(window) = &made {
-                self.queues.insert(window.id(), Vec::new());
+                self.0.queues.add_window(window.id());
             }
-            self.made = Some(made);
+            self.0.made = Some(made);
         }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        if let Some(queue) = self.queues.get_mut(&window) {
-            queue.push(Event::Window(event));
-        }
+        self.0.queues.push_window_event(window, event);
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let DeviceEvent::MouseMotion { delta: (x, y) } = event {
-            for queue in self.queues.values_mut() {
-                queue.push(Event::MouseMotion(x, y));
-            }
-        }
+        self.0.queues.push_device_event(&event);
+    }
+
+    /// macOS ends the process straight after this, when the user quits from the Dock or logs out.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        (self.1)();
     }
 }

@@ -26,6 +26,9 @@ pub trait LoopBody {
 
     /// Whether no more frames are wanted.
     fn is_over(&self) -> bool;
+
+    /// Keeps what must not be lost: the system is about to end the process, between two frames.
+    fn exit_now(&mut self) {}
 }
 
 /// A window, and the loop that runs frames in it.
@@ -57,11 +60,13 @@ impl EventLoop {
 
     /// Runs one frame, and rests for as long as it asks.
     pub fn run_once<B: LoopBody>(&mut self, body: &mut B) -> Result<(), B::Error> {
-        let events = self.window.poll()?;
+        let events = self.window.poll(&mut || body.exit_now())?;
         match body.frame(&mut self.window, events)? {
+            // A browser sets the pace itself, and nothing may wait there.
+            _ if safi_host::IS_WEB => {}
             Rest::None => {}
             Rest::Paced(period) => self.pacer.wait(period),
-            Rest::UntilInput(longest) => self.window.idle(longest)?,
+            Rest::UntilInput(longest) => self.window.idle(longest, &mut || body.exit_now())?,
         }
         Ok(())
     }

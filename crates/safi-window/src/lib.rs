@@ -4,13 +4,16 @@
 //! next. Nothing here sees the world or the GPU.
 
 mod cursor;
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
 mod desktop;
 mod error;
 mod event_loop;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod pacer;
+mod queues;
 mod routing;
+mod touch;
 mod translate;
 mod window;
 

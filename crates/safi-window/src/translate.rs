@@ -4,6 +4,7 @@ use safi_core::glam::Vec2;
 use safi_core::{Button, InputEvent, Key, MouseButton};
 use winit::event::{ElementState, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
+#[cfg(not(target_family = "wasm"))]
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 /// A touchpad scrolls in pixels; this many points count as one notch of a wheel.
@@ -57,7 +58,15 @@ pub(crate) fn marking(event: &WindowEvent) -> Option<(Key, char)> {
     let PhysicalKey::Code(code) = event.physical_key else {
         return None;
     };
-    let typed = match event.key_without_modifiers() {
+    #[cfg(not(target_family = "wasm"))]
+    let plain = event.key_without_modifiers();
+    // A browser gives only what was typed, which with Shift is the key's own only for a letter.
+    #[cfg(target_family = "wasm")]
+    let plain = match event.logical_key.to_text()?.to_lowercase() {
+        text if text.chars().all(char::is_alphabetic) => winit::keyboard::Key::Character(text),
+        _ => return None,
+    };
+    let typed = match plain {
         winit::keyboard::Key::Character(text) => text.parse().ok()?,
         winit::keyboard::Key::Dead(accent) => accent?,
         _ => return None,

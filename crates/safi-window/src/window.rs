@@ -2,23 +2,30 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use safi_core::glam::{UVec2, Vec2};
 use safi_core::{InputEvent, Key};
+use safi_host::IS_WEB;
+use safi_host::time::Instant;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::window::Fullscreen;
 
 use crate::cursor::Cursor;
-use crate::desktop::{self, Event};
+use crate::desktop;
 #[cfg(feature = "gamepad")]
 use crate::gamepads::Gamepads;
+use crate::queues::Event;
+use crate::touch::Finger;
 use crate::{Error, translate};
 
 const DEFAULT_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// How long the desktop gets to ask for the next picture before the window counts as hidden.
 const REDRAW_PATIENCE: Duration = Duration::from_millis(40);
+
+/// The desktop has held the program up if it takes this much longer than it was allowed.
+const STALL: Duration = Duration::from_millis(100);
 
 /// What happened since the last [`Window::poll`].
 #[derive(Debug, Default)]
@@ -36,6 +43,9 @@ pub struct Events {
     pub close_requested: bool,
     /// The window is gone, so there is no asking the user anything.
     pub destroyed: bool,
+    /// The program was held up, as it is on Windows while the title bar is dragged, and in a hidden
+    /// tab. That time is no part of a frame.
+    pub stalled: bool,
 }
 
 /// A window on the desktop, with the devices that act on it.
@@ -47,6 +57,10 @@ pub struct Window {
     #[cfg(feature = "gamepad")]
     gamepads: Gamepads,
     cursor: Cursor,
+    finger: Finger,
+    stalled: bool,
+    /// Whether the Command key is down.
+    has_command: bool,
     pending: Vec<Event>,
     title: String,
     size: UVec2,
@@ -91,6 +105,9 @@ impl Window {
             #[cfg(feature = "gamepad")]
             gamepads: Gamepads::open(),
             cursor: Cursor::default(),
+            finger: Finger::default(),
+            stalled: false,
+            has_command: false,
             pending: Vec::new(),
             title: title.into(),
             size: UVec2::new(size.width, size.height),
@@ -108,17 +125,21 @@ impl Window {
         self.window.clone()
     }
 
-    /// Takes what has happened since the last call.
-    pub fn poll(&mut self) -> Result<Events, Error> {
-        self.pump(Duration::ZERO)?;
+    /// Takes what has happened since the last call. It calls `on_exit` if the system ends the process
+    /// meanwhile.
+    pub fn poll(&mut self, on_exit: &mut dyn FnMut()) -> Result<Events, Error> {
+        self.pump(Duration::ZERO, on_exit)?;
         let start = Instant::now();
         while self.redraw == Redraw::Expected {
             match REDRAW_PATIENCE.checked_sub(start.elapsed()) {
-                Some(patience) => self.pump(patience)?,
+                Some(patience) => self.pump(patience, on_exit)?,
                 None => self.redraw = Redraw::Overdue,
             }
         }
-        let mut events = Events::default();
+        let mut events = Events {
+            stalled: std::mem::take(&mut self.stalled),
+            ..Events::default()
+        };
         let mut pending = std::mem::take(&mut self.pending);
         for event in pending.drain(..) {
             match event {
@@ -133,13 +154,13 @@ impl Window {
     }
 
     /// Sleeps for `time`, or until the user does something to the window.
-    pub fn idle(&mut self, time: Duration) -> Result<(), Error> {
+    pub fn idle(&mut self, time: Duration, on_exit: &mut dyn FnMut()) -> Result<(), Error> {
         let start = Instant::now();
         let is_for_window = |event: &Event| matches!(event, Event::Window(_));
         while !self.pending.iter().any(is_for_window)
             && let Some(patience) = time.checked_sub(start.elapsed())
         {
-            self.pump(patience)?;
+            self.pump(patience, on_exit)?;
         }
         Ok(())
     }
@@ -151,8 +172,10 @@ impl Window {
 
     /// Call after a picture was presented.
     pub fn after_present(&mut self) {
-        self.window.request_redraw();
-        self.redraw = Redraw::Expected;
+        if !IS_WEB {
+            self.window.request_redraw();
+            self.redraw = Redraw::Expected;
+        }
     }
 
     /// The size of the inside, in pixels.
@@ -182,6 +205,8 @@ impl Window {
     pub fn set_title(&mut self, title: &str) {
         if self.title != title && !self.destroyed {
             self.window.set_title(&printable(title));
+            #[cfg(target_family = "wasm")]
+            safi_host::page::set_title(title);
             self.title = title.into();
         }
     }
@@ -239,8 +264,11 @@ impl Window {
         }
     }
 
-    fn pump(&mut self, patience: Duration) -> Result<(), Error> {
-        desktop::take_events(self.window.id(), patience, &mut self.pending)?;
+    fn pump(&mut self, patience: Duration, on_exit: &mut dyn FnMut()) -> Result<(), Error> {
+        let start = Instant::now();
+        desktop::take_events(self.window.id(), patience, &mut self.pending, on_exit)?;
+        // Linux never holds it up, so there a delay is the machine's load.
+        self.stalled |= !cfg!(target_os = "linux") && start.elapsed() > patience + STALL;
         self.pending.retain(|event| {
             let is_redraw = matches!(event, Event::Window(WindowEvent::RedrawRequested));
             if is_redraw {
@@ -263,12 +291,24 @@ impl Window {
         events
             .input
             .extend(translate::window_event(&event, self.scale()));
-        events.markings.extend(translate::marking(&event));
+        let marking = translate::marking(&event);
+        events.markings.extend(marking);
+        // It stands in for the menu's Quit.
+        events.close_requested |=
+            cfg!(target_os = "macos") && self.has_command && matches!(marking, Some((_, 'q')));
         events.text.extend(translate::text(&event));
         match event {
             WindowEvent::Resized(size) => self.size = UVec2::new(size.width, size.height),
             WindowEvent::Focused(focused) => self.focused = focused,
-            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Occluded(occluded) => {
+                self.occluded = occluded;
+                events.stalled |= IS_WEB;
+            }
+            WindowEvent::ModifiersChanged(keys) => self.has_command = keys.state().super_key(),
+            WindowEvent::Touch(touch) => {
+                let at = Vec2::new(touch.location.x as f32, touch.location.y as f32) / self.scale();
+                (self.finger).follow(touch.id, touch.phase, at, &mut events.input);
+            }
             WindowEvent::CursorMoved { position, .. } => self.cursor.moved(position),
             WindowEvent::DroppedFile(path) => events.dropped = Some(path),
             WindowEvent::CloseRequested => events.close_requested = true,

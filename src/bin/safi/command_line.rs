@@ -45,6 +45,9 @@ pub(crate) enum Command {
         #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
         folder: PathBuf,
     },
+    /// Make what a player gets, in `dist`: a zip with the assets, or a folder for a web host
+    #[cfg(not(target_family = "wasm"))]
+    Build(crate::build::Options),
     /// Merge two versions of a scene by entity and field; it can be a git merge driver
     Merge {
         /// The scene that both started from

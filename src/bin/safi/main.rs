@@ -1,5 +1,7 @@
 //! The `safi` program.
 
+#[cfg(not(target_family = "wasm"))]
+mod build;
 mod command_line;
 mod info;
 mod merge;
@@ -12,11 +14,13 @@ use clap::{CommandFactory, Parser};
 use command_line::{Command, CommandLine, View};
 
 fn main() -> ExitCode {
-    let line = CommandLine::parse();
+    let line = CommandLine::parse_from(safi_host::command_line());
     let result = match line.command.unwrap_or(Command::View(Box::new(line.view))) {
         Command::View(view) => open(*view),
         Command::Info { file, json } => info::describe(&file, json).and_then(print),
         Command::New { folder } => new::create(&folder).and_then(print),
+        #[cfg(not(target_family = "wasm"))]
+        Command::Build(options) => build::run(options),
         Command::Merge { base, ours, theirs } => merge::merge(&base, &ours, &theirs),
         Command::Schema => print(safi::scene::SCENE_SCHEMA),
         Command::Completions { shell } => {

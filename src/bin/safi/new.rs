@@ -22,6 +22,7 @@ macro_rules! template {
 /// Some are stored under other names, since Cargo and git would act on the real ones.
 const FILES: &[(&str, &[u8])] = &[
     template!(".gitignore", "gitignore"),
+    template!("clippy.toml", "clippy.toml.in"),
     template!("src/main.rs"),
     template!("src/game.rs"),
     template!("src/tests.rs"),
@@ -72,7 +73,7 @@ fn fill(folder: &Path) -> Result<String> {
         path: folder.to_owned(),
         cause,
     };
-    let name = package_name(&folder.canonicalize().map_err(refuse)?);
+    let name = package_name(&safi_host::fs::canonicalize(folder).map_err(refuse)?);
     let origin = Origin::find();
     let manifest = MANIFEST
         .replace("{name}", &name)
@@ -223,7 +224,7 @@ impl Origin {
 
 /// The source that `cargo install` noted for this program, such as `git+URL#COMMIT`.
 fn installed_from() -> Option<String> {
-    let program = std::env::current_exe().ok()?.canonicalize().ok()?;
+    let program = safi_host::fs::canonicalize(safi_host::program()).ok()?;
     let notes = fs::read(program.parent()?.parent()?.join(".crates2.json")).ok()?;
     let notes: serde_json::Value = serde_json::from_slice(&notes).ok()?;
     let start = format!("safi {VERSION} (");

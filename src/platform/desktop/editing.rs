@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use safi_core::glam::Vec2;
 use safi_core::store::AssetStore;
 use safi_core::{Engine, Fault, Mode};
 use safi_editor::{Editor, EditorOutput, Level, Request, Workspace};
+use safi_host::IS_WEB;
+use safi_host::time::Instant;
 use safi_render::Display;
 use safi_scene::Document;
 use safi_window::{Events, View, Window};
@@ -47,7 +49,9 @@ impl Editing {
         // The viewer has no game to give the mouse to, so its camera stays in the user's hands.
         editor.play_through_game_camera(settings.showroom.is_none());
         let mut document = Document::new();
-        document.autosave_in(Document::default_autosave_folder());
+        if !IS_WEB {
+            document.autosave_in(Document::default_autosave_folder());
+        }
 
         let messages = editor.log();
         let listener: Arc<log::Listener> = Arc::new(move |level, text| {
@@ -59,7 +63,7 @@ impl Editing {
             messages.push(level, text);
         });
         log::listen(&listener);
-        if let Err(error) = AssetStore::of(engine.world()).watch() {
+        if !IS_WEB && let Err(error) = AssetStore::of(engine.world()).watch() {
             tracing::warn!("files that change will not be reloaded: {error}");
         }
         Self {

@@ -1,4 +1,4 @@
-//! A run in a window on the desktop.
+//! A run in a window: on the desktop, or in a web page's canvas.
 
 #[cfg(feature = "editor")]
 mod editing;
@@ -69,6 +69,9 @@ impl LoopBody for Body<'_> {
     type Error = Error;
 
     fn frame(&mut self, window: &mut Window, events: Events) -> Result<Rest> {
+        if events.stalled {
+            self.game.forget_stall();
+        }
         let gpu = self.screen.display.gpu().clone();
         let mut frontend = ScreenFrame {
             screen: self.screen,
@@ -81,6 +84,18 @@ impl LoopBody for Body<'_> {
 
     fn is_over(&self) -> bool {
         self.game.is_over()
+    }
+
+    fn exit_now(&mut self) {
+        let engine = &mut self.game.engine;
+        let kept = self.screen.shell.finish(engine);
+        let unsaved = safi_save::SaveService::finish(engine)
+            .into_iter()
+            .map(Error::from);
+        let errors = unsaved
+            .chain(kept.err())
+            .chain(self.game.finish_recording().err());
+        errors.for_each(|error| tracing::error!("{error}"));
     }
 }
 

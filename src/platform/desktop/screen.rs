@@ -60,7 +60,9 @@ impl Screen {
     }
 
     pub(super) fn thumbnail(&mut self, game: &mut Game) -> Option<Thumbnail> {
-        picture::thumbnail(self.display.canvas(), &mut game.engine, self.view_size)
+        // A browser cannot wait for the pixels.
+        let canvas = (!safi_host::IS_WEB).then(|| self.display.canvas())?;
+        picture::thumbnail(canvas, &mut game.engine, self.view_size)
     }
 
     pub(super) fn screenshot(&mut self, game: &mut Game, window: &Window) -> Result<Image> {

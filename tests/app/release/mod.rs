@@ -84,12 +84,12 @@ fn recordings_verify() {
     if !SAME_PLATFORM {
         return;
     }
-    // In frame 79 a light body hits the hero, whom that release let it push.
+    // Frame 16 has the first step of physics, whose rotations that release rounded in x86's own way.
     for name in ["script.rec", "script-with-state.rec"] {
         let mut options = RunOptions::from_args(["game", "--headless"]).unwrap();
         options.replay = Some(released(name));
         let mut game = app().start(options).unwrap();
-        game.step(78).unwrap();
+        game.step(15).unwrap();
         assert!(!game.timeline().replay_has_differed(), "{name}");
         while game.tick().unwrap() {}
         let now = json(&state_json(game.engine()));
@@ -113,11 +113,11 @@ fn recordings_verify() {
             .filter(|(_, then)| has_no_physics(then))
             .for_each(|(now, then)| assert_keeps(now, then, name));
     }
-    // In frame 145 of 147 a body lies on a mesh, whose contacts that release reused between steps.
+    // Here the first step is in frame 115.
     let mut options = RunOptions::from_args(["game", "--headless"]).unwrap();
     options.replay = Some(released("window.rec"));
     let mut game = app().start(options).unwrap();
-    game.step(144).unwrap();
+    game.step(114).unwrap();
     assert!(!game.timeline().replay_has_differed());
     while game.tick().unwrap() {}
     assert!(game.timeline().replay_is_over());
@@ -126,7 +126,11 @@ fn recordings_verify() {
     let mut viewer = sandbox.safi("view --headless --replay");
     let output = viewer.arg(released("viewer.rec")).output().unwrap();
     let said = crate::support::text(&output.stderr);
-    assert!(said.contains("all 90 frames match"), "{said}");
+    // The turntable turns as it did, until the cube lands.
+    assert!(
+        said.contains("differs at frame 57,") && output.status.success(),
+        "{said}"
+    );
     assert!(!said.contains("has changed"), "{said}");
 }
 

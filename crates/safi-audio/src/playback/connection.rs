@@ -1,7 +1,9 @@
 //! Keeps a sound device open: notices when it has gone, and looks for another.
 
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use safi_host::time::Instant;
 
 /// A device that asks for no samples for this long has gone. A missing one is looked for this often.
 const PATIENCE: Duration = Duration::from_secs(2);

@@ -19,14 +19,10 @@ impl Clip {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SoundError> {
         let path = path.as_ref();
         let read = || {
-            let about = path.metadata()?;
-            // Opening a pipe would wait for ever.
-            if !about.is_file() {
-                return Err(io::Error::other("not a regular file").into());
-            } else if about.len() > LONGEST_FILE {
+            if safi_host::fs::size(path)? > LONGEST_FILE {
                 return Err(SoundError::TooLong);
             }
-            Self::decode(&std::fs::read(path)?)
+            Self::decode(&safi_host::fs::read(path)?)
         };
         read().map_err(|cause| SoundError::File {
             path: path.to_owned(),

@@ -2,13 +2,13 @@
 
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 
 use kira::backend::{Backend, Renderer};
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings, DefaultBackend};
 use safi_core::ecs::World;
+use safi_host::time::Instant;
 
 use super::Player;
 use super::connection::{Connection, Device};
@@ -30,6 +30,13 @@ impl Device for Box<AudioManager> {
     }
 
     /// kira moves to another device by itself, but gives up for good if there is none.
+    /// A browser keeps its own device open.
+    #[cfg(target_family = "wasm")]
+    fn has_played(&mut self) -> bool {
+        true
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     fn has_played(&mut self) -> bool {
         std::iter::from_fn(|| self.backend_mut().pop_cpu_usage())
             .take(1000)

@@ -132,7 +132,7 @@ fn errors_name_the_file_and_the_cause() {
         Clip::load(folder.path())
             .unwrap_err()
             .to_string()
-            .contains("not a regular file")
+            .contains("not a file")
     );
 }
 

@@ -105,7 +105,20 @@ fn restate_components(c: &mut String) {
             $(assert_in(c, format!("offsetof({name}, {}) == {}", stringify!($field), offset_of!($type, $field)));)*
         };
     }
-    layout!(Transform: position rotation scale);
+    let padding = <Transform as safi::ecs::Component>::LEADING_PADDING;
+    let fields = [
+        ("position", offset_of!(Transform, position)),
+        ("rotation", offset_of!(Transform, rotation)),
+        ("scale", offset_of!(Transform, scale)),
+    ];
+    for (field, offset) in fields {
+        assert_in(
+            c,
+            format!("offsetof(SafiTransform, {field}) == {}", padding + offset),
+        );
+    }
+    let aligned = "offsetof(SafiTransform, rotation) % 16 == 0 && _Alignof(SafiTransform) == 16";
+    assert_in(c, format!("sizeof(SafiTransform) == 48 && {aligned}"));
     layout!(Time: delta elapsed frame_count fixed_delta fixed_elapsed fixed_overshoot);
     layout!(EditorState:);
 }

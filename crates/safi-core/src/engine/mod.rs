@@ -9,10 +9,11 @@ mod tick;
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use safi_ecs::pipeline::Node;
 use safi_ecs::{BoxError, World};
+use safi_host::time::Instant;
 pub use saving::{GameCapture, LoadReport};
 pub use snapshot::Snapshot;
 

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use safi_ecs::World;
+use safi_host::time::Instant;
 
 use super::{Entry, Pipeline, Scheduler};
 

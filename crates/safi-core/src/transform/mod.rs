@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 /// Writes are logged so that only what moved is recomputed. A query therefore hands out a wrapper,
 /// which must be bound with `mut`.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[component(tracked, path = "safi_core::transform::Transform")]
+// The padding puts `rotation` where C needs it.
+#[component(tracked, leading_padding = 4, path = "safi_core::transform::Transform")]
 #[serde(default)]
 #[repr(C)]
 pub struct Transform {
@@ -98,8 +99,16 @@ impl Transform {
     /// Turns further, about its parent's axes.
     #[inline]
     pub fn rotate(&mut self, by: Quat) {
+        // Whole vectors are quicker than glam's single floats. Recordings rely on the order of the sums.
+        let (by, q) = (Vec4::from(by), Vec4::from(self.rotation));
+        let x = by.xxxx() * q.wzyx() * Vec4::new(1.0, -1.0, 1.0, -1.0);
+        let y = by.yyyy() * q.zwxy() * Vec4::new(1.0, 1.0, -1.0, -1.0);
+        let z = by.zzzz() * q.yxwz() * Vec4::new(-1.0, 1.0, 1.0, -1.0);
+        let product = (x + by.wwww() * q) + (z + y);
         // Without this, rounding in each product would add up to a change of size.
-        self.rotation = (by * self.rotation).normalize();
+        let squares = product * product;
+        let pairs = squares + squares.zwxy();
+        self.rotation = Quat::from_vec4(product / (pairs.x + pairs.y).sqrt());
     }
 
     /// Turns about its parent's X axis.

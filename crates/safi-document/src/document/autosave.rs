@@ -7,9 +7,10 @@ use std::env;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use safi_core::Engine;
+use safi_host::time::Instant;
 use safi_level::{Scene, SceneError, read_file, write_atomically};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -62,7 +63,7 @@ fn key(path: Option<&Path>) -> String {
         Some(path) => (path, None),
         None => (Path::new("."), env::current_exe().ok()),
     };
-    let mut whole = fs::canonicalize(path)
+    let mut whole = safi_host::fs::canonicalize(path)
         .or_else(|_| std::path::absolute(path))
         .unwrap_or_default();
     whole.as_mut_os_string().push(program.unwrap_or_default());

@@ -2,10 +2,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use safi_core::ecs::World;
 use safi_core::{Edit, Engine};
+use safi_host::time::Instant;
 use safi_level::{
     Scene, SceneError, Source, authored_text, check_scene, folder_of, read_file, warn_of_comments,
     write_atomically,
@@ -152,8 +153,9 @@ impl Document {
 
     /// Whether `file` is its own, and holds right now what was last opened or saved.
     pub fn knows(&self, file: &Path) -> bool {
-        let is_own =
-            |source: &&Source| fs::canonicalize(&source.path).ok() == fs::canonicalize(file).ok();
+        let is_own = |source: &&Source| {
+            safi_host::fs::canonicalize(&source.path).ok() == safi_host::fs::canonicalize(file).ok()
+        };
         self.source()
             .filter(is_own)
             .is_some_and(|source| !differs(source))
@@ -228,8 +230,10 @@ impl Document {
             .or(self.path())
             .ok_or(SceneError::NoPath)?
             .to_owned();
-        let is_own =
-            |source: &&Source| fs::canonicalize(&source.path).ok() == fs::canonicalize(&path).ok();
+        let is_own = |source: &&Source| {
+            safi_host::fs::canonicalize(&source.path).ok()
+                == safi_host::fs::canonicalize(&path).ok()
+        };
         if !options.overwrite && self.source().filter(is_own).is_some_and(differs) {
             return Err(SceneError::ChangedOnDisk(path));
         }

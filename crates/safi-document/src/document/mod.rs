@@ -9,7 +9,6 @@ mod levels;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
-use std::time::Instant;
 
 use autosave::Autosave;
 pub use autosave::Recovery;
@@ -19,6 +18,7 @@ use files::FileState;
 pub use files::SaveOptions;
 use safi_core::ecs::Entity;
 use safi_core::{AssetPath, AssetRoot, Edit, Engine};
+use safi_host::time::Instant;
 use safi_level::EntityRecord;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

@@ -84,6 +84,7 @@ impl World {
         let mut sums: Vec<Option<u64>> = vec![None; types.len()];
         let mut hasher = Hasher::default();
         hasher.leaves_out_frame_timed = is_current;
+        hasher.keeps_nan_bits = !is_current;
         let mut structure = 0;
 
         for table in self.tables.iter().filter(|table| table.len() > 0) {

@@ -20,6 +20,14 @@ pub struct Derived {
 
 inventory::collect!(Derived);
 
+impl Derived {
+    pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
+        #[cfg(target_family = "wasm")]
+        crate::web_libc::run_constructors();
+        inventory::iter::<Self>.into_iter()
+    }
+}
+
 /// What a save may call a component.
 #[derive(Clone)]
 pub(crate) struct Names {
@@ -32,7 +40,7 @@ pub(crate) struct Names {
 type Boxed = Box<dyn Any + Send + Sync>;
 
 static LAYOUTS: LazyLock<RwLock<BTreeMap<TypeId, Boxed>>> = LazyLock::new(|| {
-    let derived = inventory::iter::<Derived>.into_iter();
+    let derived = Derived::all();
     let layouts = derived.map(|one| ((one.type_id)(), (one.layout)()));
     RwLock::new(layouts.collect())
 });

@@ -186,7 +186,14 @@ impl World {
         unsafe {
             self.entities
                 .bind(entity, sys::ecs_record_find(self.raw, flecs_id));
-            crate::structure::add_value(self.raw, flecs_id, self.handle_id, entity);
+            let handle = (&raw const entity).cast();
+            sys::ecs_set_id(
+                self.raw,
+                flecs_id,
+                self.handle_id,
+                size_of::<Entity>(),
+                handle,
+            );
         }
         self.bridge.muted = was_muted;
         self.mark_whole(entity);

@@ -6,8 +6,8 @@
 use std::any::TypeId;
 use std::mem;
 
+use crate::cells::{nth, typed};
 use crate::change::Logged;
-use crate::raw_table::{slice_or_empty, typed};
 use crate::{Component, World};
 
 pub(super) trait Watch {
@@ -34,10 +34,10 @@ impl<T: Component + Copy + Default, Same: Fn(&T, &T) -> bool> Watch for Copies<T
             let Some(member) = table.member(TypeId::of::<T>()) else {
                 continue;
             };
-            // SAFETY: the column holds a `T` for each row.
-            let values =
-                unsafe { slice_or_empty(typed::<T>(table.column(member.column)), table.len()) };
-            for (entity, value) in table.handles().iter().zip(values) {
+            let first = typed::<T>(table.column(member.column));
+            for (row, entity) in table.handles().iter().enumerate() {
+                // SAFETY: the column holds a `T` for each row.
+                let value = unsafe { &*nth(first, row) };
                 if let Some(copy) = self.values.get_mut(entity.index())
                     && !(self.same)(copy, value)
                 {

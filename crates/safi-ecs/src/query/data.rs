@@ -4,8 +4,9 @@ use std::any::TypeId;
 use std::ops::Range;
 
 use crate::access::QueryAccess;
+use crate::cells::{nth, typed};
 use crate::change::{ChangeLog, Tracking};
-use crate::raw_table::{RawTable, typed};
+use crate::raw_table::RawTable;
 use crate::table::Table;
 use crate::{Component, Entity, Mut, World};
 
@@ -140,7 +141,7 @@ unsafe impl<T: Component> Fetch<Self> for &T {
     #[inline(always)]
     unsafe fn item<'a>(values: Self::Cursor, row: usize) -> &'a T {
         // SAFETY: the row exists and the caller may read it.
-        unsafe { &*values.add(row) }
+        unsafe { &*nth(values, row) }
     }
 }
 // SAFETY: it gives shared references.
@@ -213,7 +214,7 @@ unsafe impl<T: Component> Fetch<Self> for &mut T {
             } else {
                 &Entity::NONE
             };
-            T::Tracking::wrap(&mut *values.add(row), entity, log.as_ref())
+            T::Tracking::wrap(&mut *nth(values, row), entity, log.as_ref())
         }
     }
 }

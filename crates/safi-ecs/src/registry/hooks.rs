@@ -6,6 +6,7 @@ use std::slice;
 
 use flecs_ecs_sys as sys;
 
+use crate::cells::{nth, stride, typed};
 use crate::describe::Capture;
 use crate::{Component, Error};
 
@@ -17,14 +18,14 @@ fn contain(work: impl FnOnce()) -> bool {
 }
 
 /// flecs runs no hook for a component without data.
-pub(super) fn stored_size<T>() -> usize {
+pub(super) fn stored_size<T: Component>() -> usize {
     match std::mem::needs_drop::<T>() {
         true => size_of::<T>().max(align_of::<T>()),
-        false => size_of::<T>(),
+        false => stride::<T>(),
     }
 }
 
-pub(super) unsafe extern "C-unwind" fn drop_removed<T>(iter: *mut sys::ecs_iter_t) {
+pub(super) unsafe extern "C-unwind" fn drop_removed<T: Component>(iter: *mut sys::ecs_iter_t) {
     // SAFETY: flecs passes a valid iterator. A world without its context has dropped its values.
     unsafe {
         if !sys::ecs_get_binding_ctx((*iter).real_world).is_null() {
@@ -33,7 +34,7 @@ pub(super) unsafe extern "C-unwind" fn drop_removed<T>(iter: *mut sys::ecs_iter_
     }
 }
 
-pub(super) unsafe extern "C-unwind" fn drop_values<T>(iter: *mut sys::ecs_iter_t) {
+pub(super) unsafe extern "C-unwind" fn drop_values<T: Component>(iter: *mut sys::ecs_iter_t) {
     // SAFETY: flecs passes the values that it is about to forget as the hook's only field.
     let (values, count) = unsafe {
         (
@@ -71,7 +72,7 @@ pub(super) unsafe extern "C-unwind" fn clone_values<T: Component>(
     }
 }
 
-pub(super) unsafe extern "C-unwind" fn default_values<T: Copy>(
+pub(super) unsafe extern "C-unwind" fn default_values<T: Component + Copy>(
     to: *mut c_void,
     count: i32,
     info: *const sys::ecs_type_info_t,
@@ -80,6 +81,6 @@ pub(super) unsafe extern "C-unwind" fn default_values<T: Copy>(
     let value = unsafe { *(*info).hooks.lifecycle_ctx.cast::<T>() };
     for row in 0..count as usize {
         // SAFETY: flecs passes room for `count` values.
-        unsafe { to.cast::<T>().add(row).write(value) };
+        unsafe { nth(typed::<T>(to.cast()), row).write(value) };
     }
 }

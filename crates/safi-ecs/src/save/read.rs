@@ -104,7 +104,7 @@ impl World {
 
     /// Whether this is the name of a component, even of one that the world has yet to meet.
     pub fn can_name(&self, component: &str) -> bool {
-        let mut derived = inventory::iter::<Derived>.into_iter();
+        let mut derived = Derived::all();
         self.registry.named(component).is_ok() || derived.any(|one| (one.names)().name == component)
     }
 
@@ -117,7 +117,7 @@ impl World {
             former: known.former_names,
         });
         let known: Vec<_> = known.collect();
-        let derived = inventory::iter::<Derived>.into_iter();
+        let derived = Derived::all();
         let derived: Vec<_> = derived.map(|one| ((one.names)(), one)).collect();
         let tests: [fn(&Names, &Kind) -> bool; 3] = [
             |names, kind| names.path == kind.path && names.name == kind.name,

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use super::borrow::BorrowWorld;
 pub use super::borrow::Source;
 use crate::access::{Access, Use};
+use crate::cells::typed;
 use crate::query::{Matches, access_of};
-use crate::raw_table::typed;
 use crate::reader::{Reader, Removed};
 use crate::{
     Commands, Component, Error, Hierarchy, Local, Query, QueryData, QueryFilter, Threads, World,
@@ -27,7 +27,7 @@ fn declare_singleton<T: Component>(
 }
 
 #[inline(always)]
-fn singleton<T>(world: &World, index: usize) -> Result<*mut T, usize> {
+fn singleton<T: Component>(world: &World, index: usize) -> Result<*mut T, usize> {
     world
         .singleton_address(&world.registry.types[index])
         .map(|value| typed(value))

@@ -69,7 +69,7 @@ impl Browser {
     }
 
     fn enter(&mut self, folder: PathBuf, keep_name: bool) {
-        let folder = fs::canonicalize(&folder).unwrap_or(folder);
+        let folder = safi_host::fs::canonicalize(&folder).unwrap_or(folder);
         let name = if self.saving && keep_name {
             &self.name
         } else {

@@ -12,7 +12,7 @@ const KEYS: u32 = 120;
 
 /// A sine that goes round `cycles` times in the clip, `lag` cycles late.
 fn swing(phase: f32, cycles: f32, lag: f32) -> f32 {
-    (TAU * (phase * cycles - lag)).sin()
+    safi_math::sin(TAU * (phase * cycles - lag))
 }
 
 fn turn(x: f32, y: f32, z: f32) -> Quat {

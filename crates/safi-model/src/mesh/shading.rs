@@ -77,7 +77,7 @@ impl Mesh {
             for i in 0..3 {
                 let edge = |to: usize| (p[to % 3] - p[i]).normalize_or_zero();
                 sums[face[i] as usize] +=
-                    normal * edge(i + 1).dot(edge(i + 2)).clamp(-1.0, 1.0).acos();
+                    normal * safi_math::acos(edge(i + 1).dot(edge(i + 2)).clamp(-1.0, 1.0));
             }
         }
         sums.iter()

@@ -53,7 +53,10 @@ impl Mesh {
             } else {
                 (1.0, i - STEPS - 1)
             };
-            (side, side * (FRAC_PI_4 * step as f32 / STEPS as f32).tan())
+            (
+                side,
+                side * safi_math::tan(FRAC_PI_4 * step as f32 / STEPS as f32),
+            )
         };
         let mut mesh = Self::default();
         for (out, up) in SIDES {
@@ -228,7 +231,7 @@ impl Mesh {
 
 /// The level direction `step` steps round from -Z. The last step meets the first exactly.
 fn outward(step: u32, steps: u32) -> Vec3 {
-    let (sin, cos) = (TAU * (step % steps) as f32 / steps as f32).sin_cos();
+    let (sin, cos) = safi_math::sin_cos(TAU * (step % steps) as f32 / steps as f32);
     Vec3::new(-sin, 0.0, -cos)
 }
 

@@ -10,6 +10,7 @@ use safi_core::glam::Vec3;
 use super::State;
 use super::characters::Footing;
 use crate::Character;
+use crate::sign::Sign;
 
 /// How hard a character's feet brake it, in m/s². They hold against any weaker push.
 pub(super) const GRIP: f32 = 8.0;
@@ -99,8 +100,8 @@ impl State {
         let softness = (inertia.effective_inv_mass * direction).dot(direction) + spin;
         let its_speed = body.velocity_at_point(point).dot(direction) + blow.impulse * softness;
         let own_speed = (footing.knocked + footing.carried).dot(direction)
-            + character.velocity.dot(direction).max(0.0);
-        let closing = (its_speed - own_speed).max(0.0) * (1.0 + blow.bounce);
+            + character.velocity.dot(direction).at_least_zero();
+        let closing = (its_speed - own_speed).at_least_zero() * (1.0 + blow.bounce);
         let fair = (closing / (softness + 1.0 / character.mass)).min(blow.impulse);
         footing.knocked += direction * (fair / character.mass);
 

@@ -15,6 +15,7 @@ use super::walk::{Obstacle, Pin, Walker};
 use crate::Character;
 use crate::character::Surroundings;
 use crate::placement::{Locator, Placement};
+use crate::sign::Sign;
 
 /// A body with less than this share of a character's mass never moves it.
 const LIGHT: f32 = 0.1;
@@ -179,10 +180,10 @@ impl State {
         let before = before.unwrap_or(unknown);
         let is_sudden = velocity.length() > before + slack;
         let kept = velocity.clamp_length_max(if is_sudden { before } else { f32::INFINITY });
-        footing.carried = kept - held_back.with_y(0.0) * kept.dot(held_back).min(0.0);
+        footing.carried = kept - held_back.with_y(0.0) * kept.dot(held_back).at_most_zero();
         footing.ground_speed = Some(velocity.length());
         let ahead = moved.rotation * Vec3::Z;
-        stride.turn = Quat::from_rotation_y(ahead.x.atan2(ahead.z));
+        stride.turn = Quat::from_rotation_y(safi_core::math::atan2(ahead.x, ahead.z));
         Some(Obstacle {
             point: stood_on.point + shift,
             ..stood_on
@@ -237,7 +238,9 @@ impl State {
         if knocked != Vec3::ZERO {
             let wall = walker.reel(knocked * dt, ground.as_ref());
             let braced = wall.map(|wall| wall.normal.with_y(0.0).normalize_or_zero());
-            let lost = braced.map_or(Vec3::ZERO, |normal| normal * knocked.dot(normal).min(0.0));
+            let lost = braced.map_or(Vec3::ZERO, |normal| {
+                normal * knocked.dot(normal).at_most_zero()
+            });
             (stride.footing.knocked, stride.footing.braced) = (knocked - lost, braced);
         }
         stride.wall = walker.walk(
@@ -274,7 +277,9 @@ impl State {
         };
         let body = &mut self.solver.bodies[handle];
         let into = -wall.normal.with_y(0.0).normalize_or_zero();
-        let lacking = (character.velocity - body.linvel()).dot(into).max(0.0);
+        let lacking = (character.velocity - body.linvel())
+            .dot(into)
+            .at_least_zero();
         body.apply_impulse(
             into * (lacking * body.mass()).min(character.push_force * dt),
             true,

@@ -8,6 +8,7 @@ use safi_core::glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::State;
+use crate::sign::Sign;
 use crate::{Contact, Touch};
 
 /// Whose a solver's collider is.
@@ -141,7 +142,7 @@ impl rapier::EventHandler for Collector {
             sensor: a.sensor,
             point,
             normal,
-            speed: (of_a - of_b).dot(normal).max(0.0),
+            speed: (of_a - of_b).dot(normal).at_least_zero(),
         };
         self.contacts
             .lock()

@@ -150,7 +150,8 @@ impl State {
             return;
         };
         let turn = first.inverse() * second;
-        slot.angle += (2.0 * turn.x.atan2(turn.w) - slot.angle + PI).rem_euclid(TAU) - PI;
+        slot.angle +=
+            (2.0 * safi_core::math::atan2(turn.x, turn.w) - slot.angle + PI).rem_euclid(TAU) - PI;
         let Some([mut least, mut most]) = slot.joint.limits else {
             return;
         };

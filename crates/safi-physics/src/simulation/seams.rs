@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::State;
 use super::contacts::Side;
 use crate::near_part::least_in_near_part;
+use crate::sign::Sign;
 
 /// Two surfaces whose heights differ by less than this are flush.
 const FLUSH: f32 = 0.003;
@@ -284,7 +285,7 @@ impl rapier::PhysicsHooks for Seams {
                 *on_tile = lowest - face * (lowest - *on_tile).dot(face);
                 *on_mover = lowest;
             }
-            contact.dist = (*on_mover - *on_tile).dot(face).max(0.0);
+            contact.dist = (*on_mover - *on_tile).dot(face).at_least_zero();
         }
     }
 }

@@ -3,6 +3,8 @@
 use rapier3d::prelude as rapier;
 use safi_core::glam::Vec3;
 
+use crate::sign::Sign;
+
 #[derive(Clone, Copy)]
 pub(super) struct Upright {
     centre: Vec3,
@@ -69,7 +71,8 @@ impl Upright {
         let entry = |from: Vec3, along: Vec3| {
             let (closing, outside) = (-from.dot(along), from.length_squared() - radius * radius);
             let root = closing * closing - along.length_squared() * outside;
-            (closing > 0.0 && root >= 0.0).then(|| outside.max(0.0) / (closing + root.sqrt()))
+            (closing > 0.0 && root >= 0.0)
+                .then(|| outside.at_least_zero() / (closing + root.sqrt()))
         };
         let side = entry(offset.with_y(0.0), direction.with_y(0.0))
             .filter(|distance| (offset.y + direction.y * distance).abs() <= half);

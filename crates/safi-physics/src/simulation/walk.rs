@@ -16,6 +16,7 @@ use super::nearby::{Firmness, Nearby, Neighbour};
 use super::upright::Upright;
 use crate::Character;
 use crate::near_part::least_in_near_part;
+use crate::sign::Sign;
 
 /// The gap that a walker keeps round itself, so that a sweep never starts inside what it touches.
 const SKIN: f32 = 0.01;
@@ -93,7 +94,7 @@ impl<'a> Walker<'a> {
             shape: own.shape(),
             pose: *own.position(),
             step_height: character.step_height,
-            least_up: character.max_slope_angle.cos() - TINY,
+            least_up: safi_core::math::cos(character.max_slope_angle) - TINY,
             blockers: Blockers::ALL,
             passable: Vec::new(),
             ground: None,
@@ -182,7 +183,10 @@ impl<'a> Walker<'a> {
                         self.refine(&mut obstacle);
                     }
                     let squareness = (-direction.dot(obstacle.normal)).max(0.25);
-                    (obstacle, (distance - (SKIN - GRAZE) / squareness).max(0.0))
+                    (
+                        obstacle,
+                        (distance - (SKIN - GRAZE) / squareness).at_least_zero(),
+                    )
                 });
         let stop = stop.filter(|(_, free)| *free < length);
         self.pose.translation += stop.map_or(motion, |(_, free)| direction * free);
@@ -379,7 +383,7 @@ impl<'a> Walker<'a> {
 
 /// What is left of a motion along a surface, turned a little away so as not to hit it again.
 fn slide(motion: Vec3, normal: Vec3) -> Vec3 {
-    motion - normal * (motion.dot(normal).min(0.0) - TINY)
+    motion - normal * (motion.dot(normal).at_most_zero() - TINY)
 }
 
 /// A level motion lifted or lowered onto a slope, keeping its speed and heading on the map.

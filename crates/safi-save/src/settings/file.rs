@@ -39,12 +39,14 @@ impl SettingsFile {
             Ok(settings) => settings,
             Err(Flaw::Damaged(cause)) => {
                 let aside = (1..).map(|nth| path.with_extension(format!("damaged-{nth}.json")));
-                let aside = aside.into_iter().find(|aside| !aside.exists())?;
+                let aside = aside
+                    .into_iter()
+                    .find(|aside| !safi_host::fs::exists(aside))?;
                 tracing::warn!(
                     "{shown}: {cause}. The defaults hold, and the file is now {}",
                     aside.display()
                 );
-                std::fs::rename(&path, aside).ok()?;
+                safi_host::fs::rename(&path, aside).ok()?;
                 BTreeMap::new()
             }
             Err(Flaw::Untouchable(cause)) => {

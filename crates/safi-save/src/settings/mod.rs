@@ -8,10 +8,11 @@ mod file;
 mod kept;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use safi_core::ecs::{self as ecs, Component, Owner};
 use safi_core::{Edit, Engine};
+use safi_host::time::Instant;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

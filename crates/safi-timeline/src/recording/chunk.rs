@@ -1,10 +1,10 @@
 //! The container: a signature and a version, then compressed chunks, each hashed together with the
 //! one before it.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use safi_host::fs::File;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::start::open_regular;
@@ -61,10 +61,7 @@ pub(super) fn create(path: &Path) -> io::Result<File> {
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return Err(io::Error::other("this is not a regular file"));
     }
-    let mut file = (File::options().read(true).write(true))
-        .create(true)
-        .truncate(true)
-        .open(path)?;
+    let mut file = safi_host::fs::create_readable(path)?;
     file.write_all(&[&SIGNATURE[..], &VERSION.to_le_bytes()].concat())?;
     Ok(file)
 }

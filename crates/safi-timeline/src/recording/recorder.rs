@@ -4,12 +4,12 @@
 //! frame that caused it. When a group of frames is full, one chunk takes the place of theirs.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use safi_core::ecs::World;
 use safi_core::{AssetRoot, Frame};
+use safi_host::fs::File;
 use safi_store::{AssetStore, driver};
 
 use super::chunk::{self, Place};
@@ -96,7 +96,10 @@ impl Recorder {
     /// Notes a file that the run has read, and the XXH3 hash of its contents, so that a replay can
     /// tell when it has changed. Noting it again does nothing.
     pub fn note_asset(&mut self, path: &Path, hash: u64) {
-        let path = path.to_string_lossy().into_owned();
+        // A recording from Windows must find the file elsewhere too.
+        let path = path
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/");
         let asset = Asset { path, hash };
         if !self.assets.contains(&asset) {
             self.encoder.asset(&asset);

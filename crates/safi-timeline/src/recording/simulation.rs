@@ -7,8 +7,8 @@
 const CHANGES: &[&str] = &[
     "physics solves a world of over 256 still colliders in another order, rays meet scaled \
      meshes with other rounding, characters have a mass and leave overlaps in another way, bodies \
-     slide over seams, fast bodies hit moving ones, and mirrored or sheared colliders and wide \
-     hinge limits are obeyed",
+     slide over seams, fast bodies hit moving ones, mirrored or sheared colliders and wide hinge \
+     limits are obeyed, and rotations and trigonometry round the same way on every platform",
 ];
 
 /// The version of Safi's own results, which every recording carries.

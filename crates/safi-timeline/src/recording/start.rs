@@ -1,11 +1,11 @@
 //! What a recording says about the program, the scene and the files that it began with.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use safi_host::fs::{self, File};
 use safi_store::FileSource;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
@@ -34,15 +34,18 @@ pub(super) struct Build {
 impl Build {
     pub(super) fn current() -> &'static Self {
         static CURRENT: LazyLock<Build> = LazyLock::new(|| {
-            let path = std::env::current_exe().unwrap_or_default();
+            let path = safi_host::program();
             // Linkers put a digest or a time stamp of the whole program in its first pages.
             let head = hash_file(&path, 64 << 10).unwrap_or(0);
             let program = path.file_stem().unwrap_or_default();
             Build {
                 program: program.to_string_lossy().into_owned(),
                 engine: env!("CARGO_PKG_VERSION").to_owned(),
-                platform: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-                fingerprint: head ^ fs::metadata(&path).map_or(0, |file| file.len()),
+                platform: match safi_host::IS_WEB {
+                    true => "the web".to_owned(),
+                    false => format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+                },
+                fingerprint: head ^ fs::size(&path).unwrap_or(0),
             }
         });
         &CURRENT
@@ -59,7 +62,9 @@ impl Build {
             )
         };
         let (then, now) = (describe(self), describe(current));
-        if self.fingerprint == current.fingerprint {
+        // Another platform's program is always another file, which says nothing of its source.
+        let is_ported = self.platform != current.platform && self.engine == current.engine;
+        if self.fingerprint == current.fingerprint || is_ported {
             None
         } else if then == now {
             Some(format!("it was recorded by another build of {now}"))
@@ -100,13 +105,8 @@ impl Asset {
 
 /// Opens a regular file and gives its length. Opening a pipe or a device could block.
 pub(super) fn open_regular(path: &Path) -> io::Result<(File, u64)> {
-    let metadata = fs::metadata(path)?;
-    if metadata.is_dir() {
-        return Err(io::Error::other("this is a folder, not a file"));
-    } else if !metadata.is_file() {
-        return Err(io::Error::other("this is not a regular file"));
-    }
-    Ok((File::open(path)?, metadata.len()))
+    let length = fs::size(path)?;
+    Ok((File::open(path)?, length))
 }
 
 fn hash_file(path: &Path, at_most: u64) -> io::Result<u64> {

@@ -4,9 +4,9 @@
 //! gives them keyframes and puts them in a recording under way.
 
 use std::ops::RangeInclusive;
-use std::time::Instant;
 
 use safi_core::Engine;
+use safi_host::time::Instant;
 use safi_store::journal::Journal;
 
 use super::history::presenting_if;

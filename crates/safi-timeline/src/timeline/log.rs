@@ -108,7 +108,7 @@ impl FrameLog {
     }
 
     fn spill(&mut self, limit: usize) -> io::Result<()> {
-        while self.in_memory > limit {
+        while self.in_memory > limit && !safi_host::IS_WEB {
             let mut file: &File = match &mut self.file {
                 Some(file) => file,
                 none => none.insert(Arc::new(tempfile::tempfile()?)),

@@ -1,9 +1,9 @@
 //! Moving about in history, and what a scrub bar needs to know.
 
 use std::ops::RangeInclusive;
-use std::time::Instant;
 
 use safi_core::{Engine, Mode};
+use safi_host::time::Instant;
 
 use super::{History, InexactSeek, Moment, Timeline, TimelineError};
 

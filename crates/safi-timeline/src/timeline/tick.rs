@@ -1,9 +1,10 @@
 //! One tick of a timeline: a live frame, some of a replay, some of a seek, or nothing.
 
 use std::mem;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use safi_core::{Edit, Engine, Frame, Mode};
+use safi_host::time::Instant;
 use safi_store::journal::Journal;
 
 use super::history::{History, presenting_if};

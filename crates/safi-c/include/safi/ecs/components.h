@@ -12,6 +12,7 @@ extern "C" {
  * component; every write is seen, with or without ecs_modified(). ecs_add() gives the identity,
  * whereas a field left out of an initialiser is zero: start from safi_transform_at(). */
 typedef struct SafiTransform {
+    unsigned : 32; /* padding, which initialisers skip */
     float position[3];
     float rotation[4] __attribute__((aligned(16))); /* x, y, z, w; aligned for cglm */
     float scale[3];

@@ -1,28 +1,31 @@
 //! `cargo xtask install-c`: the headers and libraries that a C or C++ game builds against.
 
+mod linux;
+mod windows;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
+use crate::targets::{self, WINDOWS};
 use crate::{Result, packages, shell};
 
-/// Structs, flecs's among them, may grow with any release, so a game loads only the one that it was
-/// compiled against.
-const SONAME: &str = concat!("libsafi.so.", env!("CARGO_PKG_VERSION"));
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// What Rust's standard library links to.
-const SYSTEM_LIBRARIES: &[&str] = &["pthread", "m", "dl"];
 
 /// How the names that the libraries export begin: Safi's own, and all of flecs's.
 const EXPORTED: &[&str] = &[
     "safi_", "Safi", "ecs_", "Ecs", "ECS_", "flecs_", "Flecs", "FLECS_",
 ];
 
+fn is_exported(name: &str) -> bool {
+    EXPORTED.iter().any(|start| name.starts_with(start))
+}
+
 struct Options {
     prefix: PathBuf,
     debug: bool,
+    for_windows: bool,
 }
 
 /// What Cargo has built.
@@ -32,10 +35,16 @@ struct Build {
     flecs_features: Vec<String>,
     /// Each as `-lNAME`.
     libraries: Vec<String>,
+    /// Where crates keep libraries of their own.
+    folders: Vec<String>,
 }
 
 pub(crate) fn run(arguments: &[OsString], ask: bool) -> Result {
-    let Options { prefix, debug } = options(arguments)?;
+    let Options {
+        prefix,
+        debug,
+        for_windows,
+    } = options(arguments)?;
     if !cfg!(target_os = "linux") {
         return Err("the C libraries can only be installed on Linux".into());
     }
@@ -44,18 +53,32 @@ pub(crate) fn run(arguments: &[OsString], ask: bool) -> Result {
     for folder in [&lib, &prefix.join("include")] {
         fs::create_dir_all(folder).map_err(about(folder))?;
     }
-    packages::ensure(&[packages::BUILD], ask)?;
-    let build = build(debug)?;
+    packages::ensure(
+        &[if for_windows {
+            packages::MINGW
+        } else {
+            packages::BUILD
+        }],
+        ask,
+    )?;
+    targets::ensure(for_windows.then_some(WINDOWS).as_slice(), ask)?;
+    let build = build(debug, for_windows)?;
 
     let package = shell::root().join("crates/safi-c");
     copy_folder(&package.join("include"), &prefix.join("include"))?;
     write(&prefix.join("include/flecs.h"), &flecs_header(&build)?)?;
-    link(&build, &lib)?;
+    match for_windows {
+        true => windows::link(&build, &prefix)?,
+        false => linux::link(&build, &lib)?,
+    }
     for (template, folder) in [
         ("safi.pc", "pkgconfig"),
         ("safi-config.cmake", "cmake/safi"),
         ("safi-config-version.cmake", "cmake/safi"),
-    ] {
+    ]
+    .into_iter()
+    .skip(for_windows.into())
+    {
         let text = read(&package.join("package").join(template))?
             .replace("@VERSION@", VERSION)
             .replace("@LIBRARIES@", &build.libraries.join(" "));
@@ -65,6 +88,12 @@ pub(crate) fn run(arguments: &[OsString], ask: bool) -> Result {
         "Installed Safi {VERSION} in {}. To build a game:\n",
         prefix.display()
     );
+    if for_windows {
+        let prefix = prefix.display();
+        eprintln!("  x86_64-w64-mingw32-gcc game.c -I{prefix}/include -L{prefix}/lib -lsafi");
+        eprintln!("\nShip bin/safi.dll beside it.");
+        return Ok(());
+    }
     eprintln!(
         "  export PKG_CONFIG_PATH={}",
         lib.join("pkgconfig").display()
@@ -74,29 +103,41 @@ pub(crate) fn run(arguments: &[OsString], ask: bool) -> Result {
 }
 
 fn options(arguments: &[OsString]) -> Result<Options> {
-    let (mut prefix, mut debug) = (None, false);
+    let (mut prefix, mut debug, mut for_windows) = (None, false, false);
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
         let text = argument.to_string_lossy();
         match (&*text, text.strip_prefix("--prefix=")) {
             ("--debug", _) => debug = true,
+            ("--for", _) => match arguments.next().and_then(|word| word.to_str()) {
+                Some(word @ ("linux" | "windows")) => for_windows = word == "windows",
+                _ => return Err("--for takes linux or windows".into()),
+            },
             ("--prefix", _) => prefix = arguments.next().map(PathBuf::from),
             (_, Some(folder)) => prefix = Some(folder.into()),
             _ => {
-                return Err(
-                    format!("install-c takes --prefix DIR and --debug, not `{text}`").into(),
-                );
+                return Err(format!(
+                    "install-c takes --prefix DIR, --for and --debug, not `{text}`"
+                )
+                .into());
             }
         }
     }
     let prefix = prefix.filter(|prefix| !prefix.as_os_str().is_empty());
     let prefix = std::path::absolute(prefix.ok_or("install-c needs --prefix DIR")?)?;
-    Ok(Options { prefix, debug })
+    Ok(Options {
+        prefix,
+        debug,
+        for_windows,
+    })
 }
 
-fn build(debug: bool) -> Result<Build> {
+fn build(debug: bool, for_windows: bool) -> Result<Build> {
     let mut cargo = shell::cargo("build");
+    cargo.args(for_windows.then(|| format!("--target={WINDOWS}")));
     match debug {
+        // `cargo xtask platforms` builds that example, and so has these features.
+        true if for_windows => cargo.args(["--lib", "--example", "torture"]),
         // Naming a test selects the features that `cargo test` does, so its build is reused.
         true => cargo.args(["--workspace", "--lib", "--test", "sdk"]),
         false => cargo.args(["--package", "safi-c", "--profile", "c-sdk"]),
@@ -116,10 +157,15 @@ fn build(debug: bool) -> Result<Build> {
         .zip(flecs)
         .ok_or("Cargo did not report the library")?;
 
+    let system = if for_windows {
+        windows::SYSTEM_LIBRARIES
+    } else {
+        linux::SYSTEM_LIBRARIES
+    };
     // Static ones are inside the archive already.
     let native = all("linked_libs").filter(|name| !name.starts_with("static"));
     let mut libraries: Vec<String> = native
-        .chain(SYSTEM_LIBRARIES.iter().map(|&name| name.to_owned()))
+        .chain(system.iter().map(|&name| name.to_owned()))
         .map(|name| format!("-l{}", name.trim_start_matches("dylib=")))
         .collect();
     libraries.sort();
@@ -129,6 +175,9 @@ fn build(debug: bool) -> Result<Build> {
         flecs_folder: Path::new(&strings(flecs, "manifest_path").concat()).with_file_name("src"),
         flecs_features: strings(flecs, "features"),
         libraries,
+        folders: all("linked_paths")
+            .map(|path| path.trim_start_matches("native=").to_owned())
+            .collect(),
     })
 }
 
@@ -175,81 +224,6 @@ fn flecs_header(build: &Build) -> Result<String> {
     Ok(template
         .replace("@DEFINES@", &defines)
         .replace("@HEADER@", &header))
-}
-
-/// Makes both libraries from one object that holds only what the exports reach. Rust's symbols are
-/// local in it, so that a game can link other Rust libraries too.
-fn link(build: &Build, lib: &Path) -> Result {
-    let work = lib.join(format!(".safi-{}", std::process::id()));
-    let linked = link_in(build, &work).and_then(|()| {
-        // Renaming leaves a running game with the library that it has loaded.
-        ["libsafi.a", SONAME, "libsafi.so"]
-            .into_iter()
-            .try_for_each(|name| fs::rename(work.join(name), lib.join(name)).map_err(about(lib)))
-    });
-    fs::remove_dir_all(&work).map_err(about(&work))?;
-    linked
-}
-
-fn link_in(build: &Build, work: &Path) -> Result {
-    fs::create_dir_all(work).map_err(about(work))?;
-    let tool = |variable, default: &str| {
-        let mut command = Command::new(std::env::var_os(variable).unwrap_or(default.into()));
-        command.current_dir(work);
-        command
-    };
-    let exports = exports(&build.archive)?;
-    write(&work.join("exports"), &exports.join("\n"))?;
-    let roots = exports.iter().map(|name| format!("--undefined={name}"));
-    let mut linker = fast_linker().unwrap_or_else(|| Command::new("ld"));
-    linker
-        .current_dir(work)
-        .args(["--relocatable", "--gc-sections", "--force-group-allocation"]);
-    linker
-        .arg("--script")
-        .arg(shell::root().join("crates/safi-c/package/merge.ld"));
-    shell::run(
-        linker
-            .args(["--strip-debug", "-o", "safi.o"])
-            .args(roots)
-            .arg(&build.archive),
-    )?;
-    shell::run(tool("OBJCOPY", "objcopy").args(["--keep-global-symbols=exports", "safi.o"]))?;
-    shell::run(tool("AR", "ar").args(["rcs", "libsafi.a", "safi.o"]))?;
-    // Threads that the library starts may outlive a `dlclose`.
-    let flags =
-        format!("-Wl,-soname,{SONAME},--no-undefined,--as-needed,-z,nodelete,-z,noexecstack");
-    let shared = ["-shared", "-o", SONAME, "safi.o", &flags];
-    shell::run(tool("CC", "cc").args(shared).args(&build.libraries))?;
-    shell::run(tool("LN", "ln").args(["-s", SONAME, "libsafi.so"]))
-}
-
-/// The linker that comes with Rust, which does this ten times as fast as GNU's.
-fn fast_linker() -> Option<Command> {
-    let printed = Command::new("rustc")
-        .args(["--print", "target-libdir"])
-        .output()
-        .ok()?
-        .stdout;
-    let path = Path::new(str::from_utf8(&printed).ok()?.trim()).with_file_name("bin/rust-lld");
-    let mut linker = Command::new(&path);
-    linker.args(["-flavor", "gnu"]);
-    path.exists().then_some(linker)
-}
-
-/// The names to export, from the index at the start of the archive.
-fn exports(archive: &Path) -> Result<Vec<String>> {
-    let output = Command::new("readelf")
-        .arg("--archive-index")
-        .arg(archive)
-        .output();
-    let listing = output
-        .map_err(|error| format!("cannot start readelf: {error}"))?
-        .stdout;
-    let listing = String::from_utf8_lossy(&listing);
-    let names = listing.lines().filter_map(|line| line.strip_prefix('\t'));
-    let exported = names.filter(|name| EXPORTED.iter().any(|start| name.starts_with(start)));
-    Ok(exported.map(str::to_owned).collect())
 }
 
 fn about(path: &Path) -> impl Fn(std::io::Error) -> Box<dyn std::error::Error> {
