@@ -6,8 +6,10 @@ use std::process::Command;
 use super::{Build, about, is_exported, write};
 use crate::{Result, shell};
 
-/// What Rust's standard library links to.
-pub(super) const SYSTEM_LIBRARIES: &[&str] = &["kernel32", "ntdll", "userenv", "ws2_32", "dbghelp"];
+/// What Rust's standard library and winit link to.
+pub(super) const SYSTEM_LIBRARIES: &[&str] = &[
+    "kernel32", "ntdll", "userenv", "ws2_32", "dbghelp", "imm32", "uxtheme",
+];
 
 pub(super) fn link(build: &Build, prefix: &Path) -> Result {
     let mut nm = Command::new("x86_64-w64-mingw32-nm");
