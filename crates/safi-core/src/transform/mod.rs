@@ -2,9 +2,10 @@
 
 mod drawn;
 mod interpolation;
+mod lanes;
 
 pub use drawn::{DrawAt, DrawnPoses};
-use glam::{Affine3A, Mat3, Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Mat3, Quat, Vec3, Vec4, Vec4Swizzles};
 pub(crate) use interpolation::{
     begin_frame, begin_last_step, end_last_step, forget_motion, take_motion, update_drawn_poses,
 };
@@ -147,19 +148,7 @@ impl Transform {
     /// The matrix from its own space to its parent's.
     #[inline]
     pub fn affine(&self) -> Affine3A {
-        // glam builds this from single floats; whole vectors take half the time.
-        let q = Vec4::from(self.rotation);
-        let twice = q + q;
-        let (x, y, z) = (twice.xxxx(), twice.yyyy(), twice.zzzz());
-        let a = q.yxww() * Vec4::new(-1.0, 1.0, -1.0, 0.0);
-        let b = q.zwxx() * Vec4::new(-1.0, 1.0, 1.0, 0.0);
-        let c = q.wzyy() * Vec4::new(-1.0, -1.0, 1.0, 0.0);
-        Affine3A::from_cols(
-            Vec3A::from_vec4((Vec4::X + (y * a + z * b)) * self.scale.x),
-            Vec3A::from_vec4((Vec4::Y + (z * c - x * a)) * self.scale.y),
-            Vec3A::from_vec4((Vec4::Z - (x * b + y * c)) * self.scale.z),
-            self.position.into(),
-        )
+        lanes::affine(self)
     }
 }
 
@@ -214,7 +203,10 @@ impl Teleport for Tracked<'_, Transform> {
 #[inline]
 pub(crate) fn propagate(world: &mut World) -> bool {
     world.propagate(|parent: Option<&GlobalTransform>, local: &Transform| {
-        GlobalTransform(parent.map_or_else(|| local.affine(), |parent| parent.0 * local.affine()))
+        GlobalTransform(match parent {
+            Some(parent) => lanes::under(&parent.0, local),
+            None => lanes::affine(local),
+        })
     })
 }
 
