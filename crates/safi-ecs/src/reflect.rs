@@ -123,8 +123,8 @@ impl World {
         let known = self.component_type(component)?;
         let copy = match self.get_described(entity.into(), known) {
             Some(value) => Copied::Foreign(Arc::new((component.to_owned(), value))),
-            // SAFETY: it is one value of that type.
             None => {
+                // SAFETY: it is one value of that type.
                 Copied::Rust(unsafe { known.ops.capture(self.find(entity, known.type_id)?.0, 1) }?)
             }
         };

@@ -50,11 +50,12 @@ pub(crate) struct SavedFlecs {
     pub(super) spared: Vec<u64>,
 }
 
+/// Each with the index of its component type.
+type RustColumns = [(usize, Arc<dyn Column>)];
+
 impl SavedFlecs {
     /// Each group's handles, with [`Entity::NONE`] for an entity that has none, and its Rust columns.
-    pub(crate) fn rust_rows(
-        &self,
-    ) -> impl Iterator<Item = (Vec<Entity>, &[(usize, Arc<dyn Column>)])> {
+    pub(crate) fn rust_rows(&self) -> impl Iterator<Item = (Vec<Entity>, &RustColumns)> {
         self.groups.iter().map(|group| {
             let mut handles = group.handles.clone();
             handles.resize(group.ids.len(), Entity::NONE);

@@ -58,8 +58,8 @@ impl World {
 
     /// The fields of a living component.
     pub(super) fn shape_of(&self, component: u64) -> Option<Shape> {
-        // SAFETY: foreign code vouches for its descriptions.
         self.is_alive(component)
+            // SAFETY: foreign code vouches for its descriptions.
             .then(|| unsafe { Shape::of(self.raw, component) })?
     }
 
@@ -214,9 +214,11 @@ impl World {
                     {
                         continue;
                     }
-                    // SAFETY: the holder has a value of that type there.
                     for one in
-                        unsafe { shape.read(sys::ecs_get_id(self.raw, holder, column).cast()) }
+                        // SAFETY: the holder has a value of that type there.
+                        unsafe {
+                            shape.read(sys::ecs_get_id(self.raw, holder, column).cast())
+                        }
                     {
                         match self.as_link(one) {
                             Scalar::Path(path) if path.starts_with('#') => hasher.add("#"),

@@ -137,10 +137,10 @@ impl Reader<'_> {
             |id: &u64| *id != world.handle_id && world.registry.with_flecs_id(*id).is_none();
         let type_ids = saved.type_ids.iter().filter_map(|&id| self.component(id));
         let mut type_ids: Vec<_> = type_ids.filter(is_foreign).collect();
-        // SAFETY: it is a constant.
         let can_toggle = |id: u64| {
             world
                 .type_of(id & !TOGGLE)
+                // SAFETY: it is a constant.
                 .contains(&unsafe { sys::EcsCanToggle })
         };
         for id in type_ids.extract_if(.., |id| *id & (TOGGLE | PAIR) == TOGGLE && !can_toggle(*id))

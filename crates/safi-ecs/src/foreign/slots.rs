@@ -26,8 +26,8 @@ impl World {
         lists: impl Iterator<Item = &'a [u64]>,
     ) -> Vec<FilledSlot> {
         let slots = self.slots();
-        // SAFETY: the entities are alive.
         let target = |id, relation| {
+            // SAFETY: the entities are alive.
             Some(unsafe { sys::ecs_get_target(self.raw, id, relation, 0) }).filter(|&id| id != 0)
         };
         // SAFETY: it is a constant.

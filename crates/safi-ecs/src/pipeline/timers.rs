@@ -98,8 +98,8 @@ impl World {
 
     /// A tick source, and each that it filters.
     fn sources_from(&self, first: u64) -> impl Iterator<Item = u64> {
-        // SAFETY: each filter is read at once.
         let chain = successors(Some(first), |&source| {
+            // SAFETY: each filter is read at once.
             Some(unsafe { self.rate_filter(source) }?.src)
         });
         chain.take(LONGEST_CHAIN).take_while(|&source| source != 0)
