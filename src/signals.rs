@@ -101,7 +101,7 @@ mod force_quit {
 
     use signal_hook::iterator::{Handle, Signals};
 
-    pub(super) struct Watch(Handle, Option<JoinHandle<()>>);
+    pub(super) struct Watch(Handle, Option<JoinHandle<Signals>>);
 
     impl Watch {
         pub(super) fn start() -> std::io::Result<Self> {
@@ -115,6 +115,8 @@ mod force_quit {
                         let _ = signal_hook::low_level::emulate_default_handler(signal);
                     }
                 }
+                // Its pipe must outlive `close`, which writes to it: SIGPIPE would kill a C program.
+                signals
             })?;
             Ok(Self(handle, Some(thread)))
         }
