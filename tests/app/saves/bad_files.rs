@@ -83,7 +83,7 @@ fn a_value_that_is_nested_too_deeply_is_refused() {
     });
     assert_has(
         game().engine_mut().load_game(&deep).unwrap_err(),
-        &["`Anchor` does not fit", "depth"],
+        &["`Anchor` does not fit", "256 levels"],
     );
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use std::io::Read;
 use std::sync::Arc;
 
+use safi_ecs::save::derived::from_message_pack;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::{ByteBuf, Bytes};
@@ -124,9 +125,7 @@ fn hash(packed: &[u8], length: usize, nth: usize) -> u64 {
 }
 
 fn value_of<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
-    reader.set_max_depth(16);
-    T::deserialize(&mut reader).map_err(|cause| format!("it is damaged: {cause}"))
+    from_message_pack(bytes).map_err(|cause| format!("it is damaged: {cause}"))
 }
 
 fn read_up_to(file: &mut impl Read, count: usize) -> Result<Vec<u8>, String> {

@@ -1,20 +1,15 @@
 //! Rows of MessagePack values.
 
 use std::any::type_name;
-use std::collections::BTreeSet;
-use std::mem::needs_drop;
-use std::sync::{Mutex, PoisonError};
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::quick::Quick;
+use super::reader::Reader;
+use super::tokens::{MAX_NESTING, Mismatch, Tokens};
 use crate::BoxError;
 use crate::hasher::Hasher;
 use crate::loading::while_loading;
 
-/// How many levels a value may have.
-pub(crate) const MAX_NESTING: usize = 256;
 const NIL: u8 = 0xc0;
 
 /// Rows of values on their way out.
@@ -76,14 +71,6 @@ impl<'a> RowsIn<'a> {
         self.0
     }
 
-    fn read<T: Deserialize<'static>>(&mut self) -> Result<T, rmp_serde::decode::Error> {
-        let mut reader = rmp_serde::Deserializer::new(self.0);
-        reader.set_max_depth(MAX_NESTING);
-        let value = T::deserialize(&mut reader)?;
-        self.0 = reader.into_inner();
-        Ok(value)
-    }
-
     /// Which variant the row of an enum holds.
     pub fn variant(&mut self) -> Result<u32, BoxError> {
         self.take()
@@ -91,48 +78,46 @@ impl<'a> RowsIn<'a> {
 
     /// Passes over a value, and gives its bytes.
     pub(super) fn skip(&mut self) -> Result<&'a [u8], BoxError> {
-        let before = self.rest();
-        self.read::<IgnoredAny>()?;
-        Ok(&before[..before.len() - self.rest().len()])
+        let (before, mut tokens) = (self.0, Tokens(self.0));
+        tokens.skip(MAX_NESTING)?;
+        self.0 = tokens.0;
+        Ok(&before[..before.len() - self.0.len()])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn take<T: Deserialize<'static>>(&mut self) -> Result<T, BoxError> {
-        if const { size_of::<T>() <= 16 && !needs_drop::<T>() } {
-            let mut quick = Quick(self.0);
-            if let Ok(value) = T::deserialize(&mut quick) {
-                self.0 = quick.0;
-                return Ok(value);
+        let mut reader = Reader::new(self.0);
+        loop {
+            match T::deserialize(&mut reader) {
+                Ok(value) => {
+                    self.0 = reader.tokens.0;
+                    return Ok(value);
+                }
+                Err(cause) => self.try_again(&mut reader, type_name::<T>(), cause)?,
             }
         }
-        self.take_any()
     }
 
-    #[inline(never)]
-    fn take_any<T: Deserialize<'static>>(&mut self) -> Result<T, BoxError> {
-        if needs_drop::<T>() {
-            // It may be an enum that holds itself, whose depth rmp-serde counts only when skipping.
-            Self(self.0).skip()?;
+    /// Only a type that borrows is given text that lasts for ever.
+    #[cold]
+    fn try_again(
+        &self,
+        reader: &mut Reader<'a>,
+        of: &str,
+        cause: Mismatch,
+    ) -> Result<(), BoxError> {
+        if reader.interns || !of.contains('&') {
+            return Err(cause.into());
         }
-        match self.read() {
-            Ok(value) => Ok(value),
-            Err(_) if type_name::<T>().contains('&') => {
-                Ok(rmp_serde::from_slice(intern(self.skip()?))?)
-            }
-            Err(cause) => Err(cause.into()),
-        }
+        *reader = Reader::new(self.0);
+        reader.interns = true;
+        Ok(())
     }
 }
 
-/// Bytes that last for ever, for a `&'static str` to point into. Equal ones are kept once.
-fn intern(bytes: &[u8]) -> &'static [u8] {
-    static KEPT: Mutex<BTreeSet<&[u8]>> = Mutex::new(BTreeSet::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    kept.get(bytes).copied().unwrap_or_else(|| {
-        let new: &[u8] = Box::leak(bytes.into());
-        kept.insert(new);
-        new
-    })
+/// Reads one value of MessagePack.
+pub fn from_message_pack<T: Deserialize<'static>>(bytes: &[u8]) -> Result<T, BoxError> {
+    RowsIn::new(bytes).take()
 }
 
 /// Names the field in an error.

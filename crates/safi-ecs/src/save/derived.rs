@@ -1,4 +1,4 @@
-//! What the derive uses to make a type saveable.
+//! What the derive and the engine use to make a type saveable.
 
 use std::any::{TypeId, type_name};
 
@@ -7,7 +7,8 @@ pub use inventory;
 use crate::codec::Names;
 pub use crate::codec::fields::probes;
 pub use crate::codec::{
-    Derived, Field, Layout, Probe, RowsIn, RowsOut, Variant, in_field, no_variant,
+    Derived, Field, Layout, Probe, RowsIn, RowsOut, Variant, from_message_pack, in_field,
+    no_variant,
 };
 use crate::registry::lasting_path;
 use crate::{Component, World, short_name};

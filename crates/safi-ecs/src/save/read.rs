@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
-
 use super::data::{Kind, WorldData};
 use super::migrate::Then;
 use super::{OldSave, assemble};
-use crate::codec::{Derived, MAX_NESTING, Names, SaveReader};
+use crate::codec::{Derived, Names, SaveReader, from_message_pack};
 use crate::local::LocalValue;
 use crate::reader::Memory;
 use crate::{BoxError, Error, Snapshot, World};
@@ -30,9 +28,7 @@ impl World {
         migrate: impl FnOnce(&mut OldSave) -> Result<(), BoxError>,
     ) -> Result<ReadSave, Error> {
         let read = || {
-            let mut from = rmp_serde::Deserializer::from_read_ref(bytes);
-            from.set_max_depth(MAX_NESTING);
-            let data = WorldData::deserialize(&mut from)?;
+            let data: WorldData = from_message_pack(bytes)?;
             if data.foreign.is_some() && !self.foreign {
                 return Err("it holds entities of C code, and this program has none".into());
             }

@@ -7,6 +7,7 @@ mod hierarchy;
 mod history;
 mod inspect;
 mod limits;
+mod message_pack;
 mod pipelines;
 mod queries;
 mod systems;
