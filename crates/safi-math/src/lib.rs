@@ -9,6 +9,14 @@
 //! ```
 
 mod overrides;
+mod sine;
+
+/// Each function under its name in C.
+mod portable {
+    pub(crate) use libm::*;
+
+    pub(crate) use crate::sine::{cosf, sincosf, sinf};
+}
 
 /// `f32` or `f64`.
 pub trait Float: sealed::Functions {}
@@ -26,11 +34,11 @@ macro_rules! functions {
             }
 
             impl Functions for f32 {
-                $(#[inline] fn $name($($argument: Self),*) -> Self { libm::$single($($argument),*) })*
+                $(#[inline] fn $name($($argument: Self),*) -> Self { crate::portable::$single($($argument),*) })*
             }
 
             impl Functions for f64 {
-                $(#[inline] fn $name($($argument: Self),*) -> Self { libm::$double($($argument),*) })*
+                $(#[inline] fn $name($($argument: Self),*) -> Self { crate::portable::$double($($argument),*) })*
             }
         }
 

@@ -53,8 +53,11 @@ fn race_movers(mut engine: Engine, mut apps: [App; 2], frames: u32) -> Figures {
     apps.iter_mut()
         .for_each(|app| _ = app.world_mut().spawn_batch(movers(1_000_000)));
     let figures = race(&mut engine, &mut apps, frames);
-    apps.iter_mut()
-        .for_each(|app| assert_eq!(bevy_sum(app.world_mut()), safi_sum(engine.world())));
+    for app in &mut apps {
+        // Two libraries' sines differ in the last bit.
+        let ratio = bevy_sum(app.world_mut()) / safi_sum(engine.world());
+        assert!((ratio - 1.0).abs() < 1e-8, "{ratio}");
+    }
     figures
 }
 
@@ -81,9 +84,25 @@ fn iterate() -> Figures {
 
 // Never inlined, so that both engines run the very same instructions.
 #[inline(never)]
-fn swirl(position: &mut Position, velocity: &Velocity) {
+/// Safi replaces the C library's sine in this whole program, and Bevy's users have the original.
+fn original_sin_cos() -> impl Fn(f32) -> (f32, f32) + Copy {
+    type SinCos = extern "C" fn(f32, &mut f32, &mut f32);
+    // SAFETY: the names end in a zero, and C gives the function this signature.
+    let found: Option<SinCos> = unsafe {
+        let library = libc::dlopen(c"libm.so.6".as_ptr(), libc::RTLD_NOW);
+        std::mem::transmute(libc::dlsym(library, c"sincosf".as_ptr()))
+    };
+    let sincosf = found.expect("this case needs glibc");
+    move |radians| {
+        let (mut sin, mut cos) = (0.0, 0.0);
+        sincosf(radians, &mut sin, &mut cos);
+        (sin, cos)
+    }
+}
+
+fn swirl(position: &mut Position, velocity: &Velocity, sin_cos: impl Fn(f32) -> (f32, f32)) {
     for _ in 0..4 {
-        let (sin, cos) = position.0.x.sin_cos();
+        let (sin, cos) = sin_cos(position.0.x);
         position.0 += (velocity.0 + Vec3::new(sin, cos, sin * cos)).normalize() * DT;
     }
 }
@@ -91,12 +110,13 @@ fn swirl(position: &mut Position, velocity: &Velocity) {
 fn parallel() -> Figures {
     let mut engine = safi();
     let advance = |mut movers: Query<(&mut Position, &Velocity)>| {
-        movers.par_each(|(position, velocity)| swirl(position, velocity))
+        movers.par_each(|(position, velocity)| swirl(position, velocity, f32::sin_cos))
     };
     engine.add_system(Phase::OnUpdate, advance).unwrap();
-    let advance = |mut movers: BevyQuery<(&mut Position, &Velocity)>| {
+    let sin_cos = original_sin_cos();
+    let advance = move |mut movers: BevyQuery<(&mut Position, &Velocity)>| {
         movers.par_iter_mut().for_each(|(mut position, velocity)| {
-            swirl(position.bypass_change_detection(), velocity)
+            swirl(position.bypass_change_detection(), velocity, sin_cos)
         });
     };
     race_movers(

@@ -5,7 +5,7 @@ mod interpolation;
 mod lanes;
 
 pub use drawn::{DrawAt, DrawnPoses};
-use glam::{Affine3A, Mat3, Quat, Vec3, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 pub(crate) use interpolation::{
     begin_frame, begin_last_step, end_last_step, forget_motion, take_motion, update_drawn_poses,
 };
@@ -100,16 +100,7 @@ impl Transform {
     /// Turns further, about its parent's axes.
     #[inline]
     pub fn rotate(&mut self, by: Quat) {
-        // Whole vectors are quicker than glam's single floats. Recordings rely on the order of the sums.
-        let (by, q) = (Vec4::from(by), Vec4::from(self.rotation));
-        let x = by.xxxx() * q.wzyx() * Vec4::new(1.0, -1.0, 1.0, -1.0);
-        let y = by.yyyy() * q.zwxy() * Vec4::new(1.0, 1.0, -1.0, -1.0);
-        let z = by.zzzz() * q.yxwz() * Vec4::new(-1.0, 1.0, 1.0, -1.0);
-        let product = (x + by.wwww() * q) + (z + y);
-        // Without this, rounding in each product would add up to a change of size.
-        let squares = product * product;
-        let pairs = squares + squares.zwxy();
-        self.rotation = Quat::from_vec4(product / (pairs.x + pairs.y).sqrt());
+        self.rotation = lanes::turned(self.rotation, by);
     }
 
     /// Turns about its parent's X axis.

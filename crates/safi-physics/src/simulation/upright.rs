@@ -17,13 +17,14 @@ pub(super) struct Upright {
 
 impl Upright {
     /// `None` for any other shape, and for a capsule that leans.
+    #[inline]
     pub(super) fn of(
         handle: rapier::ColliderHandle,
         pose: &rapier::Pose,
         shape: &dyn rapier::Shape,
     ) -> Option<Self> {
         let capsule = shape.as_capsule()?;
-        let [a, b] = [capsule.segment.a, capsule.segment.b].map(|end| pose * end);
+        let (a, b) = (pose * capsule.segment.a, pose * capsule.segment.b);
         ((a - b).with_y(0.0).length_squared() < 1e-10).then(|| Self {
             centre: a.midpoint(b),
             half: (a.y - b.y).abs() / 2.0,
