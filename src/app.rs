@@ -257,11 +257,7 @@ impl App {
     pub fn start(self, options: RunOptions) -> Result<Runner> {
         crate::log::start();
         let signals = crate::signals::Signals::watch()?;
-        let runner = self.into_runner(options);
-        // What `main` returns is printed nowhere in a browser.
-        #[cfg(target_family = "wasm")]
-        let runner = runner.inspect_err(crate::platform::web::show_error);
-        let mut runner = runner?;
+        let mut runner = self.into_runner(options).inspect_err(Error::show_on_page)?;
         runner.game.signals = Some(signals);
         Ok(runner)
     }

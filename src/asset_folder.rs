@@ -21,10 +21,15 @@ pub(crate) fn unless_shipped(named: PathBuf) -> PathBuf {
     if safi_host::IS_WEB {
         return NAME.into();
     }
+    or_shipped(named, home)
+}
+
+fn or_shipped(named: PathBuf, home: impl FnOnce() -> Option<PathBuf>) -> PathBuf {
+    if named.exists() {
+        return named;
+    }
     let shipped = home().map(|home| home.join(NAME));
-    shipped
-        .filter(|shipped| !named.exists() && shipped.is_dir())
-        .unwrap_or(named)
+    shipped.filter(|shipped| shipped.is_dir()).unwrap_or(named)
 }
 
 /// The executable's folder.
@@ -45,6 +50,18 @@ fn choose(home: Option<&Path>, running: Option<&Path>, here: &Path) -> PathBuf {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn the_shipped_folder_stands_in_only_for_one_that_is_missing() {
+        let top = tempfile::tempdir().unwrap();
+        let [named, shipped] = ["art", "assets"].map(|name| top.path().join(name));
+        let chosen = || super::or_shipped(named.clone(), || Some(top.path().into()));
+        assert_eq!(chosen(), named);
+        for folder in [&shipped, &named] {
+            std::fs::create_dir(folder).unwrap();
+            assert_eq!(chosen(), *folder);
+        }
+    }
+
     #[test]
     fn each_place_outranks_those_after_it() {
         let top = tempfile::tempdir().unwrap();

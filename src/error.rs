@@ -93,9 +93,15 @@ impl Error {
             Self::Help(text) => drop(crate::terminal::print(text)),
             _ => crate::terminal::say(tracing::Level::ERROR, self),
         }
-        #[cfg(target_family = "wasm")]
-        crate::platform::web::show_error(self);
+        self.show_on_page();
         self.exit_code().into()
+    }
+
+    /// What `main` returns is printed nowhere in a browser.
+    pub(crate) fn show_on_page(&self) {
+        if safi_host::IS_WEB {
+            safi_host::console::alert(self);
+        }
     }
 
     /// The UI is a hook too, and its errors have a variant of their own.

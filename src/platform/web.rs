@@ -1,8 +1,8 @@
 //! A run in a web page. The browser owns the loop, so `App::run` returns while the game goes on.
 
-use safi_host::page;
+use safi_host::{console, page};
 
-use crate::{App, Error, Result, RunOptions};
+use crate::{App, Result, RunOptions};
 
 /// A panic ends the program here, and would otherwise leave just a still picture.
 pub(crate) fn show_panics() {
@@ -11,16 +11,12 @@ pub(crate) fn show_panics() {
     }));
 }
 
-pub(crate) fn show_error(error: &Error) {
-    page::fail(&format!("The game cannot go on: {error}"));
-}
-
 pub(crate) fn run(app: App, options: RunOptions) {
     page::begin();
     page::spawn_local(async {
         match play(app, options).await {
             Ok(()) => page::end(),
-            Err(error) => show_error(&error),
+            Err(error) => console::alert(&error),
         }
     });
 }

@@ -1,4 +1,4 @@
-//! The console on Windows, where a shipped game starts without one. Elsewhere these do nothing.
+//! Doing without a console, as a shipped game must on Windows and on the web.
 
 #![cfg_attr(windows, allow(unsafe_code))]
 
@@ -17,9 +17,11 @@ pub fn attach() {
     }
 }
 
-/// Shows a fatal error in a dialog, if nobody could see it printed.
-#[cfg_attr(not(windows), expect(unused_variables))]
+/// Shows a fatal error where nobody could see it printed: in a dialog, or on the web page.
+#[cfg_attr(unix, expect(unused_variables))]
 pub fn alert(error: &dyn Display) {
+    #[cfg(target_family = "wasm")]
+    crate::page::fail(&format!("The game cannot go on: {error}"));
     #[cfg(windows)]
     if lacks_output() {
         use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW};

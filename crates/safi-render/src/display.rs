@@ -46,7 +46,7 @@ impl Display {
         // egui blends in gamma space, which takes a format that does not convert.
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
-        if let Some(format) = plain.into_iter().find(|format| formats.contains(format)) {
+        if let Some(format) = formats.into_iter().find(|format| plain.contains(format)) {
             configuration.format = format;
         }
         configuration.present_mode = wgpu::PresentMode::AutoVsync;

@@ -33,6 +33,8 @@ pub enum Error {
 
 const NO_GPU_ADVICE: &str = if cfg!(target_os = "linux") {
     "install your card's Vulkan driver, or libvulkan1 and mesa-vulkan-drivers to draw in software"
+} else if safi_host::IS_WEB {
+    "try a recent Chrome, Edge, Firefox or Safari"
 } else {
     "update the graphics driver"
 };

@@ -207,23 +207,26 @@ impl World {
     /// The part of [`is_definition`](Self::is_definition) that is the same for a whole table.
     fn has_definition_type(&self, id: u64) -> bool {
         // SAFETY: these are constants.
-        let (marks, owners) = unsafe {
-            let owners = [
-                sys::FLECS_IDEcsComponentID_,
-                sys::EcsQuery,
-                sys::EcsSystem,
-                sys::EcsObserver,
-            ];
-            (
-                [self.bridge.outside_id, sys::EcsModule, sys::EcsPhase],
-                owners,
-            )
-        };
+        let marks = unsafe { [self.bridge.outside_id, sys::EcsModule, sys::EcsPhase] };
+        let owners = definition_owners();
         let has = |entity, ids: &[u64]| self.type_of(entity).iter().any(|id| ids.contains(id));
         !has(id, &[self.handle_id])
             && (has(id, &marks)
                 || successors(Some(id), |&below| self.flecs_parent(below))
                     .any(|above| has(above, &owners))
                 || self.is_builtin(id))
+    }
+}
+
+/// What marks a definition whose children are part of it.
+fn definition_owners() -> [u64; 4] {
+    // SAFETY: these are constants.
+    unsafe {
+        [
+            sys::FLECS_IDEcsComponentID_,
+            sys::EcsQuery,
+            sys::EcsSystem,
+            sys::EcsObserver,
+        ]
     }
 }

@@ -113,21 +113,13 @@ impl World {
     /// The types of the tables that can hold the game's entities, oldest first.
     fn game_tables(&self) -> Vec<Vec<u64>> {
         // SAFETY: these are constants.
-        let (any, marks) = unsafe {
-            let marks = [
-                sys::FLECS_IDEcsComponentID_,
-                sys::EcsQuery,
-                sys::EcsSystem,
-                sys::EcsObserver,
-                sys::EcsModule,
-            ];
-            (sys::EcsWildcard, marks)
-        };
+        let (any, module) = unsafe { (sys::EcsWildcard, sys::EcsModule) };
+        let (owners, marks) = (super::definition_owners(), [module, self.bridge.outside_id]);
         // SAFETY: the tables are alive.
         let types = self
             .tables_with(any)
             .map(|table| unsafe { table.type_ids() }.to_vec());
-        let is_mark = |id: &u64| marks.contains(id) || *id == self.bridge.outside_id;
+        let is_mark = |id: &u64| owners.contains(id) || marks.contains(id);
         types.filter(|ids| !ids.iter().any(is_mark)).collect()
     }
 }
