@@ -261,6 +261,8 @@ async function start() {
   const fetchAssets = async () => {
     for (let file; (file = waiting.pop()); ) files.add(file.path, await download(file.path, advance));
   };
+  // First, since the game's script looks up `AudioContext` as it is imported.
+  listen();
   const [module, { default: run }] = await Promise.all([
     download("game_bg.wasm", advance),
     import(new URL("game.js", location.href).href),
@@ -268,7 +270,6 @@ async function start() {
     openStorage(game.name).catch(() => {}),
     ...Array.from({ length: FETCHES }, fetchAssets),
   ]);
-  listen();
   Object.assign(globalThis, { safi: hostFor(game.name) });
   await run({ module_or_path: module });
   if (!hasBegun) stop("The game has ended before it opened a window.");

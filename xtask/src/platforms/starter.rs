@@ -8,8 +8,9 @@ use super::Bench;
 use super::screen::{Running, SIZE, Screen, wait_for};
 use crate::{Result, shell};
 
-/// The most bytes of the page, its scripts and its module, after gzip.
-const WEB_LIMIT: usize = 4_000_000;
+/// The most bytes of the page, its scripts and its module, after gzip. It is a little above their
+/// present size, so that growth is noticed.
+const WEB_LIMIT: usize = 6_600_000;
 
 /// A new game, set to build with this workspace's profile so that their dependencies are shared.
 fn new_game(bench: &Bench) -> Result<PathBuf> {

@@ -165,34 +165,41 @@ impl<T> Layout<T> {
         let Some(of_fields) = of_fields else {
             return whole.ok_or_else(|| "derive Serialize and Deserialize for it".to_owned());
         };
-        let fields = || (of_fields.variants.iter().flatten()).flat_map(|one| &one.fields);
-        let Some(opaque) = fields().find(|field| field.obstacle.is_some()) else {
-            return Ok(of_fields);
-        };
-        let (name, cause) = (opaque.names[0], opaque.obstacle.as_deref().unwrap_or(""));
-        whole.filter(|_| !fields().any(|field| field.is_skipped)).ok_or_else(|| {
-            format!(
-                "its field `{name}`: {cause}. Derive them, or mark the field #[component(unsaved)]"
-            )
-        })
+        match first_obstacle(of_fields.variants.as_deref().unwrap_or_default()) {
+            None => Ok(of_fields),
+            Some((obstacle, skips)) => whole.filter(|_| !skips).ok_or(obstacle),
+        }
     }
 
     pub(crate) fn schema(&self) -> Schema {
-        let fields = |variant: &Variant| {
-            let names = variant.fields.iter().map(|field| field.names[0].to_owned());
-            names.collect()
-        };
-        match self.variants.as_deref() {
-            None => Schema::Whole,
-            Some([only]) if only.names.is_empty() => Schema::Struct(fields(only)),
-            Some(variants) => {
-                let named = |one: &Variant| (one.names[0].to_owned(), fields(one));
-                Schema::Enum(variants.iter().map(named).collect())
-            }
-        }
+        schema_of(self.variants.as_deref())
     }
 
     pub(crate) fn is_blank(&self, value: &T) -> bool {
         (self.is_blank)(value)
     }
+}
+
+pub(super) fn schema_of(variants: Option<&[Variant]>) -> Schema {
+    let fields = |variant: &Variant| {
+        let names = variant.fields.iter().map(|field| field.names[0].to_owned());
+        names.collect()
+    };
+    match variants {
+        None => Schema::Whole,
+        Some([only]) if only.names.is_empty() => Schema::Struct(fields(only)),
+        Some(variants) => {
+            let named = |one: &Variant| (one.names[0].to_owned(), fields(one));
+            Schema::Enum(variants.iter().map(named).collect())
+        }
+    }
+}
+
+/// Why the fields cannot be saved one by one, and whether serde would skip any of them.
+fn first_obstacle(variants: &[Variant]) -> Option<(String, bool)> {
+    let fields = || variants.iter().flat_map(|one| &one.fields);
+    let (name, cause) = fields().find_map(|one| Some((one.names[0], one.obstacle.as_ref()?)))?;
+    let advice = "Derive them, or mark the field #[component(unsaved)]";
+    let skips = fields().any(|field| field.is_skipped);
+    Some((format!("its field `{name}`: {cause}. {advice}"), skips))
 }

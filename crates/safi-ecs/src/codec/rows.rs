@@ -1,10 +1,12 @@
 //! Rewriting rows that were saved when their type had other fields.
 
-use super::context::SaveWriter;
+use std::borrow::Cow;
+
+use super::context::SaveReader;
 use super::data::Schema;
-use super::layout::{Field, Layout, Variant};
+use super::layout::{Field, Variant, schema_of};
 use super::wire::{RowsIn, RowsOut, in_field, no_variant};
-use crate::BoxError;
+use crate::{BoxError, short_name};
 
 /// One value, taken apart.
 #[derive(Default)]
@@ -124,40 +126,64 @@ pub(crate) fn whole<'a>(schema: &'a Schema, from: &mut RowsIn<'a>) -> Result<Vec
     Ok(out)
 }
 
-/// Brings rows to a type's present layout.
-pub(super) struct Adapter<'a, T> {
-    layout: &'a Layout<T>,
-    saved: &'a Schema,
-    /// The fields of the struct's default, or nothing.
-    default: Vec<Vec<u8>>,
-    /// The saved fields that the type no longer has.
-    pub(super) dropped: Vec<String>,
+/// A type's present layout, apart from the type, so that a program holds this code once.
+pub(super) struct Present<'a> {
+    pub(super) name: &'a str,
+    pub(super) variants: Option<&'a [Variant]>,
+    /// Writes the row of the type's default, if it has one.
+    pub(super) write_default: &'a dyn Fn(&mut RowsOut) -> Result<(), BoxError>,
 }
 
-impl<'a, T> Adapter<'a, T> {
-    pub(super) fn new(layout: &'a Layout<T>, saved: &'a Schema) -> Result<Self, BoxError> {
-        let (mut default, schema) = (Vec::new(), layout.schema());
-        if let (Schema::Struct(_), Some(value)) = (&schema, (layout.default)()) {
-            let mut out = RowsOut::default();
-            (layout.write)(&value, &mut out, &mut SaveWriter::default())?;
-            let parts = Parts::read(&schema, &mut RowsIn::new(&out.bytes))?;
-            default.extend(parts.fields.iter().map(|(_, bytes)| bytes.to_vec()));
+impl Present<'_> {
+    /// The rows in this layout.
+    #[inline(never)]
+    pub(super) fn adapt<'a>(
+        &self,
+        saved: &Schema,
+        rows: &'a [u8],
+        count: usize,
+        reader: &mut SaveReader,
+    ) -> Result<Cow<'a, [u8]>, BoxError> {
+        let schema = schema_of(self.variants);
+        if *saved == schema {
+            return Ok(rows.into());
         }
-        Ok(Self {
-            layout,
+        let mut default = RowsOut::default();
+        if let Schema::Struct(_) = schema {
+            (self.write_default)(&mut default)?;
+        }
+        let mut adapter = Adapter {
+            variants: self.variants,
             saved,
-            default,
+            default: match &default.bytes[..] {
+                [] => Parts::default(),
+                row => Parts::read(&schema, &mut RowsIn::new(row))?,
+            },
             dropped: Vec::new(),
-        })
+        };
+        let (mut from, mut out) = (RowsIn::new(rows), RowsOut::default());
+        (0..count).try_for_each(|_| adapter.next_row(&mut from, &mut out))?;
+        for field in adapter.dropped {
+            let name = short_name(self.name);
+            reader.report_dropped(format!("the field `{field}` of `{name}`, which is gone"));
+        }
+        Ok(out.bytes.into())
     }
+}
 
-    pub(super) fn next_row(
-        &mut self,
-        from: &mut RowsIn<'a>,
-        out: &mut RowsOut,
-    ) -> Result<(), BoxError> {
+struct Adapter<'a> {
+    variants: Option<&'a [Variant]>,
+    saved: &'a Schema,
+    /// The struct's default, or nothing.
+    default: Parts<'a>,
+    /// The saved fields that the type no longer has.
+    dropped: Vec<&'a str>,
+}
+
+impl<'a> Adapter<'a> {
+    fn next_row(&mut self, from: &mut RowsIn<'a>, out: &mut RowsOut) -> Result<(), BoxError> {
         let mut parts = Parts::read(self.saved, from)?;
-        let Some(variants) = &self.layout.variants else {
+        let Some(variants) = self.variants else {
             return parts.write_whole(&mut out.bytes);
         };
         if *self.saved == Schema::Whole {
@@ -176,8 +202,12 @@ impl<'a, T> Adapter<'a, T> {
         }
         let fields = &variants[number].fields;
         for (nth, field) in fields.iter().enumerate() {
-            let of_type = self.default.get(nth).filter(|_| !field.has_own_default);
-            match parts.find(field).or(of_type.map(Vec::as_slice)) {
+            let of_type = self
+                .default
+                .fields
+                .get(nth)
+                .filter(|_| !field.has_own_default);
+            match parts.find(field).or(of_type.map(|default| default.1)) {
                 Some(value) => out.bytes.extend_from_slice(value),
                 None if (field.write_default)(out)? => {}
                 None => {
@@ -190,8 +220,8 @@ impl<'a, T> Adapter<'a, T> {
         }
         for (name, _) in parts.fields {
             let is_kept = fields.iter().any(|field| field.names.contains(&name));
-            if !is_kept && !self.dropped.iter().any(|dropped| dropped == name) {
-                self.dropped.push(name.to_owned());
+            if !is_kept && !self.dropped.contains(&name) {
+                self.dropped.push(name);
             }
         }
         Ok(())

@@ -5,13 +5,13 @@ use std::any::type_name;
 use super::context::{SaveReader, SaveWriter};
 use super::data::{SavedValues, Schema};
 use super::layout::Layout;
-use super::rows::Adapter;
+use super::rows::Present;
 use super::types::layout_of;
 use super::wire::{RowsIn, RowsOut};
+use crate::BoxError;
 use crate::error::contained;
 use crate::limits::ROWS;
 use crate::loading::while_loading;
-use crate::{BoxError, short_name};
 
 /// A list with no more than this many values in it may take no bytes at all.
 const MAX_EMPTY_VALUES: usize = 1 << 20;
@@ -44,17 +44,16 @@ pub(crate) fn decode<T>(
     reader: &mut SaveReader,
 ) -> Result<Vec<Vec<T>>, BoxError> {
     let read = || {
-        let mut adapted = RowsOut::default();
-        let mut from = RowsIn::new(rows);
-        if *saved != layout.schema() {
-            let mut adapter = Adapter::new(layout, saved)?;
-            (0..count).try_for_each(|_| adapter.next_row(&mut from, &mut adapted))?;
-            for field in adapter.dropped {
-                let name = short_name(type_name::<T>());
-                reader.report_dropped(format!("the field `{field}` of `{name}`, which is gone"));
-            }
-            from = RowsIn::new(&adapted.bytes);
-        }
+        let present = Present {
+            name: type_name::<T>(),
+            variants: layout.variants.as_deref(),
+            write_default: &|out| match (layout.default)() {
+                Some(value) => (layout.write)(&value, out, &mut SaveWriter::default()),
+                None => Ok(()),
+            },
+        };
+        let rows = present.adapt(saved, rows, count, reader)?;
+        let mut from = RowsIn::new(&rows);
         let mut pages = Vec::new();
         for first in (0..count).step_by(ROWS) {
             let len = ROWS.min(count - first);
