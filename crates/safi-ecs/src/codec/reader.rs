@@ -135,15 +135,19 @@ impl<'de> Deserializer<'de> for &mut Reader<'_> {
         deserialize_bool: bool => visit_bool;
         deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64: unsigned => visit_u64;
         deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64: signed => visit_i64;
-        deserialize_i128: wide => visit_i128;
+        deserialize_i128: i128 => visit_i128;
+        deserialize_u128: u128 => visit_u128;
         deserialize_f32: f32 => visit_f32;
         deserialize_f64: f64 => visit_f64;
-        deserialize_char deserialize_string deserialize_identifier: text => visit_str;
+        deserialize_char deserialize_string: text => visit_str;
     }
 
-    fn deserialize_u128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let value = self.tokens.wide(&visitor)?;
-        visitor.visit_u128(value as u128)
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        // Only a struct that flattens a map has room for a key that is not one of its names.
+        match const { size_of::<V::Value>() > 2 } {
+            true => self.deserialize_any(visitor),
+            false => self.deserialize_string(visitor),
+        }
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -217,9 +221,10 @@ impl<'de> Deserializer<'de> for &mut Reader<'_> {
     ) -> Result<V::Value> {
         // A variant is its name, or a map from that to its fields.
         let count = self.tokens.eat(Marker::FixMap(1)).into();
+        let levels = self.levels_left;
         self.levels_left += 1 - count;
         let value = self.inside(count, |items| visitor.visit_enum(items));
-        self.levels_left -= 1 - count;
+        self.levels_left = levels;
         value
     }
 

@@ -69,6 +69,9 @@ impl<'a> Parts<'a> {
         } else {
             let count = rmp::decode::read_array_len(&mut as_list);
             let count = count.map_err(|_| "it was saved as a single value, and now has fields")?;
+            if count as usize > POSITIONS.len() {
+                return Err("it was saved as a list that is too long to become fields".into());
+            }
             let mut from = RowsIn::new(as_list);
             for name in POSITIONS.into_iter().take(count as usize) {
                 parts.fields.push((name, from.skip()?));
@@ -163,6 +166,8 @@ impl Present<'_> {
         };
         let (mut from, mut out) = (RowsIn::new(rows), RowsOut::default());
         (0..count).try_for_each(|_| adapter.next_row(&mut from, &mut out))?;
+        // For the caller to refuse.
+        out.bytes.extend_from_slice(from.rest());
         for field in adapter.dropped {
             let name = short_name(self.name);
             reader.report_dropped(format!("the field `{field}` of `{name}`, which is gone"));

@@ -200,7 +200,7 @@ takers! {
     unit -> () { Token::Nil | Token::List(0) => () }
     bool -> bool { Token::Bool(value) => value }
     text -> &'a str { Token::Text(text) => text }
-    map -> usize { Token::Map(count) => count }
+    map -> usize { Token::Map(count) | Token::List(count @ 0) => count }
     long_list -> usize { Token::List(count) => count }
     long_unsigned -> u64 { Token::Unsigned(number) => number }
     signed -> i64 {
@@ -213,7 +213,12 @@ takers! {
         Token::Unsigned(number) => number as f64,
         Token::Negative(number) => number as f64
     }
-    wide -> i128 {
+    u128 -> u128 {
+        Token::Bytes(bytes) if bytes.len() == 16 =>
+            bytes.iter().fold(0, |sum, &byte| sum << 8 | u128::from(byte)),
+        Token::Unsigned(number) => number.into()
+    }
+    i128 -> i128 {
         Token::Bytes(bytes) if bytes.len() == 16 =>
             bytes.iter().fold(0, |sum, &byte| sum << 8 | i128::from(byte)),
         Token::Unsigned(number) => number.into(),

@@ -106,7 +106,8 @@ impl<'a> RowsIn<'a> {
         of: &str,
         cause: Mismatch,
     ) -> Result<(), BoxError> {
-        if reader.interns || !of.contains('&') {
+        let borrows = of.contains('&') || cause.to_string().contains("expected a borrowed");
+        if reader.interns || !borrows {
             return Err(cause.into());
         }
         *reader = Reader::new(self.0);

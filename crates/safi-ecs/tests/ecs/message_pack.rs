@@ -119,7 +119,33 @@ fn a_number_may_change_its_type_if_it_fits() {
         "invalid value: integer `300`, expected u8"
     );
     assert!(read_as::<u32>(-1).is_err() && read_as::<i64>(u64::MAX).is_err());
+    assert!(read_as::<u128>(-1).is_err());
     assert!(read_as::<[u8; 2]>([1, 2, 3]).is_err());
+}
+
+#[test]
+fn flattened_and_borrowing_types_are_read() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Odd {
+        name: &'static str,
+        #[serde(flatten)]
+        rest: BTreeMap<i32, u8>,
+    }
+    let odd = || Odd {
+        name: "a",
+        rest: [(-1, 2), (3, 4)].into(),
+    };
+    assert_eq!(read_as(vec![odd()]), Ok(vec![odd()]));
+}
+
+#[test]
+fn a_unit_struct_may_gain_fields() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Grown {
+        #[serde(default)]
+        count: u8,
+    }
+    assert_eq!(read_as(Unit), Ok(Grown { count: 0 }));
 }
 
 #[test]

@@ -16,7 +16,7 @@ const MINGW: &str = "x86_64-pc-windows-gnu";
 pub(super) fn build(options: &Options, assets: &[Asset], out: &Path) -> Result<PathBuf> {
     let (platform, mut command) = match options.platform {
         Platform::Windows => ("windows", for_windows(options)?),
-        _ if cfg!(target_os = "linux") => ("linux", build_command(options, None, "release")),
+        _ if cfg!(target_os = "linux") => ("linux", for_linux(options)?),
         _ => return Err(failure("a game for Linux can be built only on Linux")),
     };
     let program = executable_of(&mut command)?;
@@ -40,6 +40,14 @@ pub(super) fn build(options: &Options, assets: &[Asset], out: &Path) -> Result<P
         .finish()
         .map_err(|cause| cannot_write(&path)(cause.into()))?;
     write(&path, zip.into_inner()).map(|()| path)
+}
+
+fn for_linux(options: &Options) -> Result<std::process::Command> {
+    let mut missing = Missing::default();
+    missing.check_program("cc", "build-essential");
+    missing.check_program("pkg-config", "pkg-config libasound2-dev libudev-dev");
+    missing.refuse()?;
+    Ok(build_command(options, None, "release"))
 }
 
 /// The game is marked as a program with a window, so that no console opens beside it.
