@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use safi_assets::Fonts;
+use safi_assets::{Fonts, Graphics, Quality, QualityOverride};
 use safi_core::ecs::Component;
 use safi_core::glam::UVec2;
 use safi_core::{AssetPath, AssetRoot, Engine, IntoSystems, Mode, Phase, Plugin, Span};
@@ -228,6 +228,12 @@ impl App {
         self
     }
 
+    /// The picture's preset, which is [`Quality::Medium`] by default. It adds the [`Graphics`]
+    /// singleton, through which the game can change it later. `--quality` overrides both.
+    pub fn quality(self, quality: Quality) -> Self {
+        self.singleton(Graphics::from(quality))
+    }
+
     /// Whether frames wait for the monitor. They do by default.
     pub fn vsync(mut self, on: bool) -> Self {
         self.settings.vsync = on;
@@ -294,6 +300,9 @@ impl App {
                     .set_game_id(&program.file_stem().unwrap_or_default().to_string_lossy()),
                 title => self.engine.set_game_id(title),
             }
+        }
+        if let Some(quality) = options.quality {
+            (self.engine.world_mut()).set_singleton(QualityOverride(quality));
         }
         Runner::new(self.engine, self.settings, options)
     }

@@ -48,6 +48,9 @@ pub struct RunOptions {
     /// Size of the window or the picture, in pixels
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     pub size: Option<UVec2>,
+    /// The picture's preset, whatever the game has chosen: low, medium or high
+    #[arg(long, value_name = "PRESET")]
+    pub quality: Option<safi_assets::Quality>,
     /// Save the last frame as a PNG; headless, the viewport alone
     #[arg(long, value_name = "F.png")]
     pub screenshot: Option<PathBuf>,

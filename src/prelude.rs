@@ -1,8 +1,9 @@
 //! What most games use: `use safi::prelude::*;`.
 
 pub use safi_assets::{
-    Alpha, AnimationPlayer, Assets, Attach, Camera, Color, CustomMesh, DirectionalLight, Draw,
-    Hidden, LoadedModel, Material, Mesh, Model, ModelPose, PointLight, Sky, SpotLight,
+    Alpha, AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Bloom, Camera,
+    Color, ColorGrade, CustomMesh, DirectionalLight, Draw, Fog, Graphics, Hidden, LoadedModel,
+    Material, Mesh, Model, ModelPose, PointLight, Quality, Shadows, Sky, SpotLight, ToneMapping,
 };
 pub use safi_audio::{Audio, Clip, Clips, Listener, Mixer, Sound};
 pub use safi_core::SystemDiagnostics as _;

@@ -14,6 +14,9 @@ use serde::de::DeserializeOwned;
 pub fn keep_built_in_settings(engine: &mut Engine) {
     keep(engine, Bindings::default(), |from, to| to.clone_from(from));
     keep(engine, Mixer::default(), |from, to| to.clone_from(from));
+    keep(engine, safi_assets::Graphics::default(), |from, to| {
+        *to = *from
+    });
     keep(engine, WindowOptions::default(), |from, to| {
         to.fullscreen = from.fullscreen;
     });

@@ -52,6 +52,7 @@ pub(super) fn offscreen(gpu: &Gpu, game: &mut Game) -> Result<Image> {
     #[cfg(feature = "ui")]
     set_hud(&mut canvas, engine, |hud| hud.paint_once());
     safi_assets::redraw(engine.world_mut());
+    (canvas.renderer_mut()).settle(engine.world_mut().init_singleton::<DrawList>())?;
     draw_scene(
         &mut canvas,
         engine,

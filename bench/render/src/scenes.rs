@@ -86,6 +86,10 @@ fn app(scene: Scene) -> App {
 }
 
 fn set_stage(world: &mut World, scene: Scene) {
+    // Bevy draws these scenes without either.
+    let mut graphics = Graphics::default();
+    (graphics.light_shadows, graphics.ambient_occlusion) = (Some(0), Some(false));
+    world.set_singleton(graphics);
     let white = Assets::of(world).add_image("white", Image::from_fn(8, 4, |_, _| [255; 4]));
     world.spawn(
         Sky::image(white)

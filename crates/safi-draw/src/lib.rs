@@ -14,6 +14,7 @@
 
 mod batch;
 mod camera;
+mod effects;
 mod font_list;
 mod lighting;
 mod list;
@@ -23,8 +24,9 @@ mod view;
 
 pub use batch::{Batch, BatchChunk, BatchId, Instance, PackedAffine};
 pub use camera::{DrawCamera, Ray};
+pub use effects::{AntiAliasing, Effects, ToneMapping};
 pub use font_list::{FontList, MissingGlyphs};
-pub use lighting::{Background, DrawLight, Environment, ShadowSettings};
+pub use lighting::{Background, DrawLight, Environment, Lighting, ShadowSettings};
 pub use list::DrawList;
 pub use overlay::{Line, Screen, ScreenItem};
 pub use pass_data::PassData;

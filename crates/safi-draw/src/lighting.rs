@@ -12,17 +12,20 @@ use serde::{Deserialize, Serialize};
 pub struct DrawLight {
     /// Its shape.
     pub kind: LightKind,
-    /// Where a point or spot light is.
+    /// Where it is, unless it is directional.
     pub position: Vec3,
-    /// The way a directional or spot light shines.
+    /// The way a directional, spot or area light shines.
     pub direction: Vec3,
+    /// An area light's own X.
+    pub right: Vec3,
     /// Linear RGB.
     pub color: Vec3,
     /// Lux for a directional light, candela for the others.
     pub intensity: f32,
-    /// Where a point or spot light has faded to nothing; `None` is where it gets too dim to see.
+    /// Where it has faded to nothing; `None` is where it gets too dim to see.
     pub range: Option<f32>,
-    /// Asks for shadows. The first directional light that asks casts them.
+    /// Asks for shadows. The first directional light that asks casts them, and as many of the others
+    /// as [`Lighting::light_shadows`] allows.
     pub shadows: bool,
 }
 
@@ -33,6 +36,7 @@ impl DrawLight {
             kind: LightKind::Directional,
             position: Vec3::ZERO,
             direction: Vec3::new(0.45, -0.75, -0.5).normalize(),
+            right: Vec3::X,
             color: Vec3::new(1.0, 0.96, 0.89),
             intensity: 2.6,
             range: None,
@@ -46,12 +50,29 @@ impl DrawLight {
             kind: LightKind::Point,
             position,
             direction: Vec3::NEG_Y,
+            right: Vec3::X,
             color,
             intensity,
             range: None,
             shadows: false,
         }
     }
+}
+
+/// How closely the renderer follows light. By default all of it is off.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lighting {
+    /// How many point, spot and area lights cast shadows at once, up to 40.
+    pub light_shadows: u32,
+    /// Whether a sun in the panorama casts shadows, in a list with no directional light.
+    pub sky_shadows: bool,
+    /// Whether creases and corners get less of the light from all around.
+    pub ambient_occlusion: bool,
+    /// Whether light bounces off surfaces, and walls keep the sky's light out.
+    pub bounce: bool,
+    /// Whether smooth surfaces mirror the scene, and not only the sky. It needs `bounce`.
+    pub reflections: bool,
 }
 
 /// The light that comes from all around.

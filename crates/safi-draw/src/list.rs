@@ -7,8 +7,8 @@ use glam::{Vec3, Vec4};
 use safi_model::{MaterialData, Mesh};
 
 use crate::{
-    Batch, BatchId, DrawCamera, DrawLight, Environment, FontList, Instance, Line, PassData, Screen,
-    ShadowSettings,
+    Batch, BatchId, DrawCamera, DrawLight, Effects, Environment, FontList, Instance, Lighting,
+    Line, PassData, Screen, ShadowSettings,
 };
 
 /// The renderer's only input. Keep one for the life of the app: it reuses its memory, and tells
@@ -30,10 +30,14 @@ pub struct DrawList {
     pub camera: DrawCamera,
     /// Multiplies all light before tone mapping. At 1, a white surface that faces π lux is white.
     pub exposure: f32,
+    /// The camera's fog, bloom and the like.
+    pub effects: Effects,
     /// Light from all around, and what shows behind everything.
     pub environment: Environment,
     /// The reach and detail of the sun's shadows.
     pub shadows: ShadowSettings,
+    /// Other shadows, and light that bounces.
+    pub lighting: Lighting,
     /// Shows the editor's grid on the plane y = 0.
     pub grid: bool,
     /// Seconds, as custom shaders see them.
@@ -71,8 +75,10 @@ impl Default for DrawList {
         Self {
             camera: DrawCamera::default(),
             exposure: 1.0,
+            effects: Effects::default(),
             environment: Environment::default(),
             shadows: ShadowSettings::default(),
+            lighting: Lighting::default(),
             grid: false,
             time: 0.0,
             pixels_per_point: 1.0,

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
-use crate::{DrawCamera, DrawList};
+use crate::{DrawCamera, DrawList, Effects};
 
 /// A camera and the part of a target that it fills. One [`DrawList`] can be drawn from several.
 ///
@@ -21,6 +21,8 @@ pub struct View {
     pub camera: DrawCamera,
     /// Multiplies all light before tone mapping.
     pub exposure: f32,
+    /// Its fog, bloom and the like.
+    pub effects: Effects,
     /// The view's top left corner, from (0, 0) at the target's top left to (1, 1).
     pub origin: Vec2,
     /// The view's width and height, as shares of the target's.
@@ -35,6 +37,7 @@ impl View {
         Self {
             camera,
             exposure: 1.0,
+            effects: Effects::default(),
             origin: Vec2::ZERO,
             size: Vec2::ONE,
             overlays: true,
@@ -57,6 +60,12 @@ impl View {
         Self { exposure, ..self }
     }
 
+    /// Sets [`effects`](Self::effects).
+    #[must_use]
+    pub fn with_effects(self, effects: Effects) -> Self {
+        Self { effects, ..self }
+    }
+
     /// Sets [`overlays`](Self::overlays).
     #[must_use]
     pub fn with_overlays(self, overlays: bool) -> Self {
@@ -77,8 +86,10 @@ impl View {
 }
 
 impl DrawList {
-    /// The list's own view: its camera and its exposure, over the whole target.
+    /// The list's own view: its camera, exposure and effects, over the whole target.
     pub fn view(&self) -> View {
-        View::new(self.camera).with_exposure(self.exposure)
+        View::new(self.camera)
+            .with_exposure(self.exposure)
+            .with_effects(self.effects)
     }
 }

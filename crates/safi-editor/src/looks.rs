@@ -14,6 +14,7 @@ const ICONS: &[(&str, &str, Color32)] = &[
     ("DirectionalLight", icons::SUN, theme::AMBER),
     ("PointLight", icons::LIGHT, theme::AMBER),
     ("SpotLight", icons::SPOT, theme::AMBER),
+    ("safi.AreaLight", icons::LIGHT, theme::AMBER),
     ("Sky", icons::SKY, theme::AMBER),
     ("Prefab", icons::SCENE, theme::ICE),
     ("Model", icons::MODEL, theme::ICE),
@@ -29,6 +30,12 @@ const ICONS: &[(&str, &str, Color32)] = &[
     ("ModelPose", icons::MODEL, theme::ICE),
     ("Attach", icons::LINK, theme::ICE),
     ("Material", icons::SPHERE, theme::ACCENT),
+    ("safi.Shadows", icons::SUN, theme::AMBER),
+    ("safi.Bloom", icons::CAMERA, theme::VIOLET),
+    ("safi.Fog", icons::CAMERA, theme::VIOLET),
+    ("safi.AutoExposure", icons::CAMERA, theme::VIOLET),
+    ("safi.ColorGrade", icons::CAMERA, theme::VIOLET),
+    ("safi.AntiAliasing", icons::CAMERA, theme::VIOLET),
     ("Color", icons::COLOR, theme::ACCENT),
 ];
 
@@ -60,6 +67,11 @@ pub(crate) fn shape_icon(shape: &Shape) -> &'static str {
         Shape::Cone { .. } => icons::CONE,
         _ => icons::CUBE,
     }
+}
+
+/// The prefix only keeps the engine's names apart from a game's in files.
+pub(crate) fn component_title(component: &str) -> &str {
+    component.strip_prefix("safi.").unwrap_or(component)
 }
 
 pub(crate) fn component_icon(component: &str) -> (&'static str, Color32) {

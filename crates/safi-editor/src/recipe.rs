@@ -41,6 +41,7 @@ pub(crate) fn groups() -> [Vec<Recipe>; 4] {
             Recipe::With("DirectionalLight", "Sun"),
             Recipe::With("PointLight", "Point light"),
             Recipe::With("SpotLight", "Spot light"),
+            Recipe::With("safi.AreaLight", "Area light"),
             Recipe::With("Sky", "Sky"),
         ],
     ]
@@ -112,7 +113,7 @@ impl Recipe {
             Self::With("DirectionalLight", _) => {
                 above(4.0).looking_at(spot.foot - Vec3::new(2.0, 0.0, 2.0))
             }
-            Self::With("SpotLight", _) => above(3.0).looking_at(spot.foot),
+            Self::With("SpotLight" | "safi.AreaLight", _) => above(3.0).looking_at(spot.foot),
             Self::With("PointLight", _) => above(2.0),
             _ => above(0.0),
         }

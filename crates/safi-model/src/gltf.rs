@@ -12,6 +12,7 @@ mod container;
 mod document;
 mod hierarchy;
 mod json;
+mod layers;
 mod materials;
 mod nodes;
 mod parts;

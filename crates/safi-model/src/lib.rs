@@ -18,6 +18,7 @@ mod font;
 mod gltf;
 mod image;
 mod image_file;
+mod layers;
 mod load;
 mod material;
 mod mesh;
@@ -28,6 +29,7 @@ pub use crate::image::{Image, Pixels, Sampler, Texture, TextureFilter, UvTransfo
 pub use animation::{AnimationClip, Interpolation, Keys, NodePose, Pose, Track, TrackError};
 pub use basis::{BlockFormat, Ktx2};
 pub use font::Font;
+pub use layers::{LayerMap, Layers};
 pub use load::LoadOptions;
 pub use material::{AlphaMode, MaterialData};
 pub use mesh::{Bounds, Mesh, MeshError, MorphTarget, Topology};

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use crate::{CustomShader, Texture};
+use crate::{CustomShader, Layers, Texture};
 
 /// A surface in glTF's metal-roughness model. Colours are linear; each map multiplies its factor.
 #[derive(Clone, Debug)]
@@ -38,6 +38,12 @@ pub struct MaterialData {
     pub unlit: bool,
     /// WGSL that changes the surface, pixel by pixel, before it is lit.
     pub custom: Option<CustomShader>,
+    /// Glass, coats and cloth.
+    pub layers: Layers,
+    /// Whether it blocks light: in shadow maps, ambient occlusion, bounces and reflections.
+    pub casts_shadows: bool,
+    /// Whether shadows and ambient occlusion darken it.
+    pub receives_shadows: bool,
 }
 
 impl Default for MaterialData {
@@ -59,6 +65,9 @@ impl Default for MaterialData {
             double_sided: false,
             unlit: false,
             custom: None,
+            layers: Layers::default(),
+            casts_shadows: true,
+            receives_shadows: true,
         }
     }
 }

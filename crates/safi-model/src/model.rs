@@ -254,7 +254,7 @@ pub enum Projection {
     },
 }
 
-/// The shape of a light. Directional and spot lights shine down their own -Z.
+/// The shape of a light. Directional, spot and area lights shine down their own -Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum LightKind {
@@ -268,5 +268,12 @@ pub enum LightKind {
         inner: f32,
         /// Darkness outside this half-angle.
         outer: f32,
+    },
+    /// A rectangle that glows on one side. Its intensity is that along its axis.
+    Area {
+        /// Metres along its own X.
+        width: f32,
+        /// Metres along its own Y.
+        height: f32,
     },
 }

@@ -6,10 +6,9 @@ use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages, TextureView};
 
 use crate::Gpu;
-use crate::targets::{
-    COLOR_FORMAT, DEPTH_FORMAT, GAMMA_FORMAT, HDR_FORMAT, SAMPLES, SILHOUETTE_FORMAT,
-};
-use crate::textures::descriptor;
+use crate::ambient_occlusion::Openness;
+use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, GAMMA_FORMAT, HDR_FORMAT, SILHOUETTE_FORMAT};
+use crate::textures::{descriptor, sampled};
 
 const DRAWN: TextureUsages = TextureUsages::RENDER_ATTACHMENT;
 const READ: TextureUsages = DRAWN.union(TextureUsages::TEXTURE_BINDING);
@@ -17,6 +16,7 @@ const READ: TextureUsages = DRAWN.union(TextureUsages::TEXTURE_BINDING);
 pub(crate) struct Attachments {
     gpu: Gpu,
     pub(crate) size: UVec2,
+    pub(crate) samples: u32,
     /// Each pair is indexed by the argument of the method of its name.
     color_samples: [OnceLock<TextureView>; 2],
     depth_samples: [OnceLock<TextureView>; 2],
@@ -24,11 +24,40 @@ pub(crate) struct Attachments {
     picture_copy: [OnceLock<TextureView>; 2],
     depth: OnceLock<TextureView>,
     silhouette: OnceLock<[TextureView; 2]>,
+    openness: OnceLock<Openness>,
+    backdrop: OnceLock<Pyramid>,
+    glow: OnceLock<Pyramid>,
+}
+
+/// An HDR picture with mipmaps.
+pub(crate) struct Pyramid {
+    pub(crate) whole: TextureView,
+    pub(crate) levels: Vec<TextureView>,
+}
+
+impl Pyramid {
+    fn new(gpu: &Gpu, size: UVec2) -> Self {
+        let count = (size.min_element() / 4).max(1).ilog2() + 1;
+        let texture = sampled(gpu, size, HDR_FORMAT, count);
+        let level = |base_mip_level| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                base_mip_level,
+                mip_level_count: Some(1),
+                ..Default::default()
+            })
+        };
+        Self {
+            whole: texture.create_view(&Default::default()),
+            levels: (0..count).map(level).collect(),
+        }
+    }
 }
 
 impl Attachments {
-    pub(crate) fn new(gpu: &Gpu, size: UVec2) -> Self {
+    pub(crate) fn new(gpu: &Gpu, size: UVec2, samples: u32) -> Self {
         Self {
+            samples,
+            glow: OnceLock::new(),
             gpu: gpu.clone(),
             size,
             color_samples: Default::default(),
@@ -37,20 +66,22 @@ impl Attachments {
             picture_copy: Default::default(),
             depth: OnceLock::new(),
             silhouette: OnceLock::new(),
+            openness: OnceLock::new(),
+            backdrop: OnceLock::new(),
         }
     }
 
     /// The multisampled texture that the scene is drawn into.
     pub(crate) fn color_samples(&self, hdr: bool) -> &TextureView {
         let usage = if hdr { READ } else { DRAWN };
-        let make = || self.make(color_format(hdr), SAMPLES, usage);
+        let make = || self.make(color_format(hdr), self.samples, usage);
         self.color_samples[usize::from(hdr)].get_or_init(make)
     }
 
     /// The scene's depth buffer. Some GPUs compress it only if no shader can read it.
     pub(crate) fn depth_samples(&self, readable: bool) -> &TextureView {
         let usage = if readable { READ } else { DRAWN };
-        let make = || self.make(DEPTH_FORMAT, SAMPLES, usage);
+        let make = || self.make(DEPTH_FORMAT, self.samples, usage);
         self.depth_samples[usize::from(readable)].get_or_init(make)
     }
 
@@ -72,7 +103,20 @@ impl Attachments {
     /// The selection's shape, multisampled and resolved.
     pub(crate) fn silhouette(&self) -> &[TextureView; 2] {
         let make = |(samples, usage)| self.make(SILHOUETTE_FORMAT, samples, usage);
-        (self.silhouette).get_or_init(|| [(SAMPLES, DRAWN), (1, READ)].map(make))
+        (self.silhouette).get_or_init(|| [(self.samples, DRAWN), (1, READ)].map(make))
+    }
+
+    pub(crate) fn openness(&self) -> &Openness {
+        (self.openness).get_or_init(|| Openness::new(&self.gpu, self.size))
+    }
+
+    /// What lies behind glass.
+    pub(crate) fn backdrop(&self) -> &Pyramid {
+        (self.backdrop).get_or_init(|| Pyramid::new(&self.gpu, self.size))
+    }
+
+    pub(crate) fn glow(&self) -> &Pyramid {
+        (self.glow).get_or_init(|| Pyramid::new(&self.gpu, (self.size + 1) / 2))
     }
 
     fn make(&self, format: TextureFormat, sample_count: u32, usage: TextureUsages) -> TextureView {

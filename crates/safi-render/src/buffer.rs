@@ -16,9 +16,18 @@ pub(crate) struct Buffer {
 impl Buffer {
     /// `label` says what the bytes are, for [`Error::Limit`].
     pub(crate) fn new(gpu: &Gpu, label: &'static str, usage: BufferUsages) -> Self {
+        Self::with_size(gpu, label, usage, MIN_BYTES)
+    }
+
+    pub(crate) fn with_size(
+        gpu: &Gpu,
+        label: &'static str,
+        usage: BufferUsages,
+        bytes: u64,
+    ) -> Self {
         Self {
             label,
-            raw: create(gpu, label, MIN_BYTES, usage),
+            raw: create(gpu, label, bytes, usage),
         }
     }
 

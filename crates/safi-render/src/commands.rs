@@ -50,6 +50,11 @@ pub(crate) fn attachment<'a>(
     resolve_target: Option<&'a TextureView>,
     clear: Vec4,
 ) -> wgpu::RenderPassColorAttachment<'a> {
+    // With one sample there is nothing to resolve.
+    let (view, resolve_target) = match resolve_target {
+        Some(target) if view.texture().sample_count() == 1 => (target, None),
+        _ => (view, resolve_target),
+    };
     let [r, g, b, a] = clear.as_dvec4().to_array();
     let store = if resolve_target.is_some() {
         wgpu::StoreOp::Discard

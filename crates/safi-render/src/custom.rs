@@ -10,6 +10,7 @@ use crate::Problem;
 use crate::cache::Cache;
 use crate::error::one_line;
 use crate::features::Features;
+use crate::names::making_way;
 
 /// The engine's shader that a user's is appended to.
 pub(crate) struct Host<'a> {
@@ -103,9 +104,10 @@ fn check_material(shader: &Shader) -> Result<(), Problem> {
         | Features::OUTLINE_PASS
         | Features::LINES
         | Features::POINTS
-        | Features::SKINNED;
+        | Features::SKINNED
+        | Features::PROBE_PASS;
     let host = Host {
-        wgsl: &(Features::all() - absent).wgsl(),
+        wgsl: &making_way(&(Features::all() - absent).wgsl(), &shader.source),
         kind: "a material",
         signature: "fn surface(input: SurfaceInput, base: Surface) -> Surface",
     };

@@ -95,7 +95,7 @@ fn has_levels(resident: &Resident) -> bool {
     is_worthwhile(resident)
         && !resident
             .features
-            .intersects(Features::MASK | Features::BLEND)
+            .intersects(Features::MASK | Features::SORTED)
 }
 
 pub(crate) fn lacks_levels(resident: &Resident) -> bool {

@@ -3,13 +3,14 @@
 use safi_draw::Batch;
 use safi_draw::model::{AlphaMode, Topology, UvTransform};
 
+use crate::layers;
 use crate::materials::maps;
 use crate::mipmaps::Opacity;
 
 bitflags::bitflags! {
     /// The names are those that the shaders test with `#if`.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub(crate) struct Features: u32 {
+    pub(crate) struct Features: u64 {
         const NORMALS = 1;
         const UV0 = 1 << 1;
         const UV1 = 1 << 2;
@@ -48,11 +49,33 @@ bitflags::bitflags! {
         const COVERAGE = 1 << 29;
         /// Each instance is drawn twice: its back faces, and then its front faces.
         const BACK_THEN_FRONT = 1 << 30;
+        const TANGENTS = 1 << 31;
+        /// In a shadow pass, back faces are left out.
+        const ONE_SIDED = 1 << 32;
+        /// A shadow pass's shader draws the camera's own depth.
+        const UNBIASED = 1 << 33;
+        const LAMP_SHADOWS = 1 << 34;
+        const AREA_LIGHTS = 1 << 35;
+        const AMBIENT_OCCLUSION = 1 << 36;
+        const BOUNCE = 1 << 37;
+        const REFLECTIONS = 1 << 38;
+        /// The compute shader that works out light probes.
+        const PROBE_PASS = 1 << 39;
+        /// The material has `Layers`, and those of the next six.
+        const LAYERS = 1 << 40;
+        const SPARE_MAPS = 1 << 41;
+        const TRANSMISSION = 1 << 42;
+        const CLEARCOAT = 1 << 43;
+        const SHEEN = 1 << 44;
+        const ANISOTROPY = 1 << 45;
+        const IRIDESCENCE = 1 << 46;
     }
 }
 
 impl Features {
     pub(crate) const POSED: Self = Self::SKIN.union(Self::MORPH).union(Self::SKINNED);
+    /// What shows through these must be drawn before them.
+    pub(crate) const SORTED: Self = Self::BLEND.union(Self::TRANSMISSION);
 
     /// What the main pass needs for a batch, whatever the lights and the camera.
     pub(crate) fn of(batch: &Batch, custom: bool) -> Self {
@@ -77,18 +100,20 @@ impl Features {
         features.set(Self::BLEND, material.alpha == AlphaMode::Blend);
         features.set(Self::DOUBLE_SIDED, material.double_sided);
 
+        if lit {
+            features |= layers::features(&material.layers);
+        }
+        let has_tangents = lit && has_normals && !mesh.tangents.is_empty();
         let slots = [
             (Self::BASE_COLOR_MAP, true),
             (Self::METALLIC_ROUGHNESS_MAP, lit),
-            (
-                Self::NORMAL_MAP,
-                lit && has_normals && !mesh.tangents.is_empty(),
-            ),
+            (Self::NORMAL_MAP, has_tangents),
             (Self::OCCLUSION_MAP, lit),
             (Self::EMISSIVE_MAP, lit),
         ];
         let mut reads_uvs = custom;
-        for ((feature, usable), (map, _)) in slots.into_iter().zip(maps(material)) {
+        let spare = std::iter::repeat((Self::SPARE_MAPS, features.contains(Self::LAYERS)));
+        for ((feature, usable), (map, _)) in slots.into_iter().chain(spare).zip(maps(material)) {
             let Some(map) = map.filter(|_| usable) else {
                 continue;
             };
@@ -101,6 +126,8 @@ impl Features {
                 features |= Self::UV_TRANSFORM;
             }
         }
+        let turns = features.intersects(Self::NORMAL_MAP | Self::ANISOTROPY | Self::CLEARCOAT);
+        features.set(Self::TANGENTS, has_tangents && turns);
         features.set(Self::UV0, reads_uvs && !mesh.uvs[0].is_empty());
         features
     }
@@ -127,18 +154,38 @@ impl Features {
         self & (shape | opacity) | Self::MASK | pass
     }
 
-    /// The mesh shader with the lines that `#if`, `#else` and `#endif` leave in.
+    /// The variant that draws the depth of front faces alone.
+    pub(crate) fn front_depth(self) -> Self {
+        let mut features = self.silhouette(Self::SHADOW_PASS);
+        if !self.contains(Self::DOUBLE_SIDED) {
+            features |= Self::ONE_SIDED | (self & Self::MIRRORED);
+        }
+        features
+    }
+
+    /// The mesh shader, or for `PROBE_PASS` the probes', with the lines that `#if`, `#else` and `#endif` leave in.
     pub(crate) fn wgsl(self) -> String {
-        const SOURCE: &str = concat!(
+        const LIGHT: &str = concat!(
             include_str!("shaders/frame.wgsl"),
+            include_str!("shaders/reflectance.wgsl"),
+            include_str!("shaders/sun_shadows.wgsl"),
+            include_str!("shaders/lamps.wgsl"),
+            include_str!("shaders/probes.wgsl"),
+            include_str!("shaders/trace.wgsl"),
+            include_str!("shaders/lighting.wgsl"),
+        );
+        const MESH: &str = concat!(
             include_str!("shaders/tone_curve.wgsl"),
             include_str!("shaders/mesh_vertex.wgsl"),
             include_str!("shaders/mesh_fragment.wgsl"),
-            include_str!("shaders/lighting.wgsl"),
+            include_str!("shaders/layers.wgsl"),
         );
-        let mut wgsl = String::with_capacity(SOURCE.len());
-        let mut conditions = Vec::new();
-        for line in SOURCE.lines() {
+        let own = match self.contains(Self::PROBE_PASS) {
+            true => include_str!("shaders/probe_update.wgsl"),
+            false => MESH,
+        };
+        let (mut wgsl, mut conditions) = (String::new(), Vec::new());
+        for line in LIGHT.lines().chain(own.lines()) {
             if let Some(condition) = line.strip_prefix("#if ") {
                 conditions.push(self.satisfies(condition));
             } else if line == "#else" {

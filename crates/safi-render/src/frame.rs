@@ -35,10 +35,17 @@ pub(crate) struct FrameUniform {
     shadow_distance: f32,
     last_cascade: u32,
     shadow_from_offset: [[Vec4; 3]; MAX_CASCADES],
+    fog: Vec4,
+    fog_rise: f32,
+    fog_falloff: [f32; 3],
 }
 
 pub(crate) fn exposure(view: &View) -> f32 {
     sane(view.exposure, 0.0, 1e9, 1.0)
+}
+
+pub(crate) fn sky_intensity(list: &DrawList) -> f32 {
+    sane(list.environment.intensity, 0.0, 1e9, 1.0)
 }
 
 pub(crate) fn pixels_per_point(list: &DrawList) -> f32 {
@@ -57,15 +64,24 @@ impl FrameUniform {
         self.clip_from_offset = from_offset(clip_from_world, self.eye.truncate());
     }
 
+    /// For a pass that draws only depth, from a lamp.
+    pub(crate) fn of_lamp(position: Vec3, clip_from_offset: Mat4, time: f32) -> Self {
+        Self {
+            clip_from_offset,
+            eye: position.extend(time),
+            ..Self::zeroed()
+        }
+    }
+
     pub(crate) fn new(
         list: &DrawList,
         view: &Camera,
-        exposure: f32,
+        own: &View,
         lights: &Lights,
         shadows: &Shadows,
         sky: &Sky,
     ) -> Self {
-        let pose = view.world_from_view;
+        let (pose, exposure, fog) = (view.world_from_view, exposure(own), own.effects);
         // Parallel rays would all see one spot of the sky, so give them a lens for it.
         let lens: Vec2 = if view.orthographic {
             view.half / view.half.y * 0.4
@@ -96,7 +112,7 @@ impl FrameUniform {
             half_diagonal: view.half.length(),
             sun_color: lights.sun.color,
             exposure,
-            sky_intensity: sane(list.environment.intensity, 0.0, 1e9, 1.0) * exposure,
+            sky_intensity: sky_intensity(list) * exposure,
             sky_last_level: (sky.cube.texture().mip_level_count() - 1) as f32,
             pixels_per_point: pixels_per_point(list),
             light_words: lights.words() as u32,
@@ -109,6 +125,12 @@ impl FrameUniform {
             shadow_distance: shadows.ends[last_cascade],
             last_cascade: last_cascade as u32,
             shadow_from_offset,
+            fog: (fog
+                .fog_color
+                .map(|nits| sane(nits * exposure, 0.0, 65e3, 0.0)))
+            .extend(sane(fog.fog_density, 0.0, 1e3, 0.0)),
+            fog_rise: pose.translation.y - sane(fog.fog_height, -1e9, 1e9, 0.0),
+            fog_falloff: [sane(fog.fog_falloff, 0.0, 1e3, 0.0), 0.0, 0.0],
         }
     }
 }

@@ -297,7 +297,8 @@ impl GpuCull {
             self.pipelines.par_extend(missing.par_iter().map(compile));
         }
         if scene.occludes {
-            self.occlusion.prepare(gpu, scene.view.size)?;
+            self.occlusion
+                .prepare(gpu, scene.view.size, scene.samples)?;
         }
         self.views.write(gpu, 0, &[Views::of(scene)]);
         self.job_buffer.set(gpu, &self.jobs)?;

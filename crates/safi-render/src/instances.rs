@@ -19,13 +19,16 @@ use crate::meshes::GpuMesh;
 use crate::pipelines::Key;
 use crate::poses::{Poses, posed_bounds};
 use crate::volume::Aabb;
-use crate::{Error, Gpu, Problem, detail};
+use crate::{Error, Gpu, Problem, detail, layers};
 
 /// Bounds work, in transforms, that is worth one task on another thread.
 const TASK_SIZE: usize = 16_384;
 
 /// A batch stands still once this many frames have left it unchanged.
 const STILL_AFTER: u32 = 30;
+
+/// As in lighting.wgsl.
+const ROUGHEST_MIRROR: f32 = 0.35;
 
 /// Where some instances are, and which windings they have.
 #[derive(Clone, Copy)]
@@ -67,6 +70,11 @@ pub(crate) struct Resident {
     pub(crate) mesh: Arc<GpuMesh>,
     pub(crate) features: Features,
     pub(crate) program: Option<Arc<Program>>,
+    /// Whether it blocks light.
+    pub(crate) casts: bool,
+    pub(crate) receives: bool,
+    /// Whether any of it can be smooth enough to mirror the scene.
+    pub(crate) may_mirror: bool,
     /// The batch's place in the shared buffers.
     pub(crate) first: u32,
     capacity: u32,
@@ -216,11 +224,20 @@ impl Instances {
         };
         let custom = batch.material().custom.as_ref();
         let program = custom.and_then(|custom| shaders.program(&custom.shader));
+        let (material, features) = (batch.material(), Features::of(batch, program.is_some()));
         self.residents[index] = Some(Resident {
             id: batch.id(),
             mesh: mesh.clone(),
-            features: Features::of(batch, program.is_some()),
+            features,
             program,
+            casts: material.casts_shadows
+                && !features.intersects(Features::LINES | Features::POINTS)
+                && !layers::is_clear(material),
+            receives: material.receives_shadows,
+            may_mirror: material.roughness < ROUGHEST_MIRROR
+                || features.intersects(
+                    Features::METALLIC_ROUGHNESS_MAP | Features::CLEARCOAT | Features::CUSTOM,
+                ),
             first: 0,
             capacity: 0,
             revision: 0,
@@ -314,6 +331,25 @@ impl Resident {
     /// Whether a custom shader decides its shadow's shape, which can then change at any time.
     pub(crate) fn has_animated_holes(&self) -> bool {
         (self.features.silhouette(Features::SHADOW_PASS)).contains(Features::CUSTOM)
+    }
+
+    /// The index and the sphere of each instance that reaches into a sphere.
+    pub(crate) fn within(&self, centre: Vec3A, radius: f32) -> impl Iterator<Item = (usize, Vec4)> {
+        let reaches = move |extent: &Extent| {
+            let nearest = centre.max(extent.aabb.min).min(extent.aabb.max);
+            nearest.distance_squared(centre) < radius * radius
+        };
+        let chunks = &self.chunks[..self.chunks.len() * usize::from(reaches(&self.extent))];
+        let near = (chunks
+            .iter()
+            .zip(self.spheres.chunks(Batch::CHUNK))
+            .enumerate())
+        .filter(move |(_, (extent, _))| reaches(extent))
+        .flat_map(|(nth, (_, spheres))| (nth * Batch::CHUNK..).zip(spheres.iter().copied()));
+        near.filter(move |(_, sphere)| {
+            let apart = Vec3A::from_vec4(*sphere).distance_squared(centre);
+            sphere.w != 0.0 && apart < (radius + sphere.w.abs()).powi(2)
+        })
     }
 
     pub(crate) fn triangles(&self) -> usize {

@@ -3,6 +3,7 @@
 use wgpu::{BindGroupLayout, BindingResource, BindingType, ShaderStages, TextureViewDimension};
 
 use crate::Gpu;
+use crate::materials::MAPS;
 
 pub(crate) struct Layouts {
     /// Group 0 of the main pass.
@@ -13,12 +14,14 @@ pub(crate) struct Layouts {
     pub(crate) poses: BindGroupLayout,
     /// One texture and its sampler.
     pub(crate) texture: BindGroupLayout,
-    /// One multisampled colour texture.
-    pub(crate) color_samples: BindGroupLayout,
-    /// One multisampled depth texture.
-    pub(crate) depth_samples: BindGroupLayout,
+    /// One colour texture, or one depth texture: with a single sample, and with several.
+    color_samples: [BindGroupLayout; 2],
+    depth_samples: [BindGroupLayout; 2],
+    pub(crate) effects: BindGroupLayout,
+    /// A lens and a depth buffer, and then the same with the occlusion that is to be blurred.
+    pub(crate) horizons: [BindGroupLayout; 2],
     /// Bilinear and clamped.
-    sampler: wgpu::Sampler,
+    pub(crate) sampler: wgpu::Sampler,
 }
 
 pub(crate) const UNIFORM: BindingType = buffer(wgpu::BufferBindingType::Uniform);
@@ -50,15 +53,21 @@ pub(crate) fn texture(
 impl Layouts {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let samples = |sample_type| {
-            let texture = BindingType::Texture {
-                sample_type,
-                view_dimension: TextureViewDimension::D2,
-                multisampled: true,
-            };
-            layout(gpu, ShaderStages::FRAGMENT, &[texture])
+            [false, true].map(|multisampled| {
+                let texture = BindingType::Texture {
+                    sample_type,
+                    view_dimension: TextureViewDimension::D2,
+                    multisampled,
+                };
+                layout(gpu, ShaderStages::FRAGMENT, &[texture])
+            })
         };
         let float = wgpu::TextureSampleType::Float { filterable: true };
         let flat = texture(float, TextureViewDimension::D2);
+        let shadow_maps = texture(
+            wgpu::TextureSampleType::Depth,
+            TextureViewDimension::D2Array,
+        );
         let frame = [
             UNIFORM,
             STORAGE,
@@ -66,16 +75,21 @@ impl Layouts {
             STORAGE,
             texture(float, TextureViewDimension::Cube),
             SAMPLER,
-            texture(
-                wgpu::TextureSampleType::Depth,
-                TextureViewDimension::D2Array,
-            ),
+            shadow_maps,
             BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+            shadow_maps,
+            flat,
+            flat,
+            flat,
+            flat,
+            UNIFORM,
+            STORAGE,
+            STORAGE,
         ];
-        let material = [&[UNIFORM][..], &[flat, SAMPLER].repeat(5)].concat();
+        let material = [&[UNIFORM][..], &[flat, SAMPLER].repeat(MAPS)].concat();
         let both = ShaderStages::VERTEX_FRAGMENT;
         Self {
-            frame: layout(gpu, both, &frame),
+            frame: layout(gpu, both | ShaderStages::COMPUTE, &frame),
             unlit_frame: layout(gpu, both, &frame[..2]),
             material: layout(gpu, ShaderStages::FRAGMENT, &material),
             poses: layout(
@@ -86,12 +100,36 @@ impl Layouts {
             texture: layout(gpu, both, &[flat, SAMPLER]),
             color_samples: samples(wgpu::TextureSampleType::Float { filterable: false }),
             depth_samples: samples(wgpu::TextureSampleType::Depth),
+            effects: layout(
+                gpu,
+                ShaderStages::FRAGMENT,
+                &[UNIFORM, flat, SAMPLER, flat, STORAGE],
+            ),
+            horizons: [2, 3].map(|count| {
+                let depth = texture(wgpu::TextureSampleType::Depth, TextureViewDimension::D2);
+                layout(
+                    gpu,
+                    ShaderStages::FRAGMENT,
+                    &[UNIFORM, depth, flat][..count],
+                )
+            }),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
                 ..Default::default()
             }),
         }
+    }
+
+    pub(crate) fn of_samples(&self, is_depth: bool, count: u32) -> &BindGroupLayout {
+        &[&self.color_samples, &self.depth_samples][usize::from(is_depth)][usize::from(count > 1)]
+    }
+
+    /// A group that holds the scene's colour or depth, to be resolved.
+    pub(crate) fn bind_samples(&self, gpu: &Gpu, view: &wgpu::TextureView) -> wgpu::BindGroup {
+        let texture = view.texture();
+        let layout = self.of_samples(texture.format().has_depth_aspect(), texture.sample_count());
+        bind(gpu, layout, [BindingResource::TextureView(view)])
     }
 
     /// A group of the `texture` layout.

@@ -7,8 +7,10 @@
 //! [`Canvas`] and [`Display`] put the picture in the `safi` crate's window. That crate does not
 //! re-export them, and they may change in any release.
 
+mod ambient_occlusion;
 mod attachments;
 mod buffer;
+mod bvh;
 mod cache;
 mod camera;
 mod canvas;
@@ -19,6 +21,7 @@ mod custom;
 mod daylight;
 mod detail;
 mod display;
+mod effects;
 mod error;
 mod features;
 mod frame;
@@ -28,11 +31,16 @@ mod gpu_cull;
 #[cfg(feature = "egui")]
 mod hud;
 mod instances;
+mod lamp_casters;
+mod lamp_shadows;
+mod layers;
 mod layouts;
 mod lights;
 mod materials;
+mod mesh_draws;
 mod meshes;
 mod mipmaps;
+mod names;
 mod occlusion;
 mod overlay;
 #[cfg(feature = "egui")]
@@ -44,17 +52,24 @@ mod payoff;
 mod pipelines;
 mod plan;
 mod poses;
+mod probe_grid;
+mod probes;
+mod recipes;
 mod renderer;
+mod route;
 mod scene;
 mod scene_passes;
 mod shadows;
 mod simplify;
 mod skinning;
 mod sky;
+mod sky_sun;
 mod targets;
 mod text;
 mod textures;
 mod timer;
+mod trace_mesh;
+mod trace_scene;
 #[cfg(feature = "egui")]
 mod ui_layer;
 mod view;

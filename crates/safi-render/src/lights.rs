@@ -7,12 +7,15 @@ use std::f32::consts::PI;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
-use safi_draw::DrawLight;
 use safi_draw::model::LightKind;
+use safi_draw::{DrawLight, DrawList};
 use wgpu::BufferUsages;
 
 use crate::buffer::Buffer;
-use crate::camera::Camera;
+use crate::camera::{Camera, sane};
+use crate::features::Features;
+use crate::frame::sky_intensity;
+use crate::scene::GpuScene;
 use crate::{Error, Gpu};
 
 /// Cells along each axis of the view.
@@ -22,19 +25,23 @@ const MAX_LIGHTS: usize = 4096;
 /// The exposed illuminance at which a light without a range ends.
 const DIMMEST: f32 = 0.005;
 
-/// Mirrors `PunctualLight` in the shader.
-#[derive(Clone, Copy, Pod, Zeroable)]
+/// Mirrors `Lamp` in the shader, which describes the fields.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-struct Punctual {
-    position: Vec3,
+pub(crate) struct Lamp {
+    pub(crate) position: Vec3,
     inverse_range_squared: f32,
-    color: Vec3,
+    pub(crate) color: Vec3,
     cone_scale: f32,
     to_light: Vec3,
     cone_offset: f32,
+    right: Vec3,
+    shadow_layer: u32,
+    up: Vec3,
+    shadow_strength: f32,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Sun {
     /// Zero when there is no sun.
     pub(crate) towards: Vec3,
@@ -46,7 +53,9 @@ pub(crate) struct Lights {
     pub(crate) sun: Sun,
     pub(crate) buffer: Buffer,
     pub(crate) mask_buffer: Buffer,
-    lights: Vec<Punctual>,
+    /// All but the sun, in view or not.
+    pub(crate) all: Vec<Lamp>,
+    lights: Vec<Lamp>,
     masks: Vec<u32>,
 }
 
@@ -56,6 +65,7 @@ impl Lights {
             sun: Sun::default(),
             buffer: Buffer::new(gpu, "lights", BufferUsages::STORAGE),
             mask_buffer: Buffer::new(gpu, "light masks", BufferUsages::STORAGE),
+            all: Vec::new(),
             lights: Vec::new(),
             masks: Vec::new(),
         }
@@ -66,13 +76,23 @@ impl Lights {
         self.lights.len().div_ceil(32)
     }
 
+    /// What the lights in view need of a shader.
+    pub(crate) fn features(&self) -> Features {
+        let any = |test: fn(&Lamp) -> bool| self.lights.iter().any(test);
+        let mut features = Features::empty();
+        features.set(Features::LIGHTS, !self.lights.is_empty());
+        features.set(Features::AREA_LIGHTS, any(|lamp| lamp.right != Vec3::ZERO));
+        features
+    }
+
     pub(crate) fn update(
         &mut self,
-        gpu: &Gpu,
-        lights: &[DrawLight],
+        scene: &GpuScene,
+        list: &DrawList,
         exposure: f32,
         view: &Camera,
     ) -> Result<(), Error> {
+        let (gpu, lights) = (&scene.gpu, &list.lights);
         let lit = || {
             lights
                 .iter()
@@ -81,25 +101,33 @@ impl Lights {
         };
         let suns = lit().filter(|(_, light)| light.range().is_none());
         let sun = suns.min_by_key(|&(index, _)| !lights[index].shadows);
-        self.sun = sun.map_or(Sun::default(), |(index, light)| Sun {
-            towards: light.to_light,
-            color: light.color,
-            shadows: lights[index].shadows,
-        });
+        let of_sky = scene.sky.as_ref().and_then(|sky| sky.sun.as_ref());
+        let of_sky = of_sky.and_then(|sun| pack(sun, sky_intensity(list) * exposure));
+        let chosen = sun.map(|(index, light)| (light, lights[index].shadows));
+        self.sun = (chosen.or(of_sky.map(|light| (light, true)))).map_or(
+            Sun::default(),
+            |(light, shadows)| Sun {
+                towards: light.to_light,
+                color: light.color,
+                shadows,
+            },
+        );
 
+        self.all.clear();
+        for (index, mut light) in lit().filter(|one| sun.is_none_or(|sun| sun.0 != one.0)) {
+            (light.shadow_layer, light.shadow_strength) = scene.lamp_shadows.of(index);
+            self.all.push(light);
+        }
         self.lights.clear();
-        let others = lit()
-            .filter(|&(index, _)| sun.is_none_or(|sun| sun.0 != index))
-            .map(|(_, light)| light);
-        let seen = |light: &Punctual| {
+        let seen = |light: &Lamp| {
             light
                 .range()
                 .is_none_or(|range| view.frustum.sees_sphere(light.position.extend(range)))
         };
-        self.lights.extend(others.filter(seen));
+        self.lights.extend(self.all.iter().copied().filter(seen));
         if self.lights.len() > MAX_LIGHTS {
             let eye = Vec3::from(view.world_from_view.translation);
-            let gap = |light: &Punctual| {
+            let gap = |light: &Lamp| {
                 light
                     .range()
                     .map_or(f32::MIN, |range| light.position.distance(eye) - range)
@@ -125,10 +153,25 @@ impl Lights {
     }
 }
 
-impl Punctual {
+impl Lamp {
     /// `None` for a directional light.
-    fn range(&self) -> Option<f32> {
+    pub(crate) fn range(&self) -> Option<f32> {
         (self.inverse_range_squared >= 0.0).then(|| self.inverse_range_squared.sqrt().recip())
+    }
+
+    /// The axis and the half-angle of a cone that holds its light.
+    pub(crate) fn cone(&self) -> (Vec3, f32) {
+        let cosine = -self.cone_offset / self.cone_scale;
+        (-self.to_light, cosine.clamp(-1.0, 1.0).acos())
+    }
+
+    /// The same without its shadow maps, which come and go as the camera moves.
+    pub(crate) fn unmapped(self) -> Self {
+        Self {
+            shadow_layer: 0,
+            shadow_strength: 0.0,
+            ..self
+        }
     }
 
     /// The first and the last column, row and slice that the light reaches.
@@ -148,17 +191,17 @@ impl Punctual {
 }
 
 /// `None` for a light that gives no light, or whose numbers are not finite.
-fn pack(light: &DrawLight, exposure: f32) -> Option<Punctual> {
+pub(crate) fn pack(light: &DrawLight, exposure: f32) -> Option<Lamp> {
     let color = light.color * light.intensity * exposure;
     if !color.is_finite() || color.max_element() <= 0.0 {
         return None;
     }
-    let mut packed = Punctual {
+    let mut packed = Lamp {
         // The shader's reflectance leaves out its division by π.
         color: color.max(Vec3::ZERO) / PI,
         inverse_range_squared: -1.0,
         cone_offset: 1.0,
-        ..Punctual::zeroed()
+        ..Lamp::zeroed()
     };
     if light.kind != LightKind::Point {
         packed.to_light = -light.direction.try_normalize()?;
@@ -175,6 +218,14 @@ fn pack(light: &DrawLight, exposure: f32) -> Option<Punctual> {
         packed.cone_scale = (inner.cos() - outer.cos()).max(1e-3).recip();
         packed.cone_offset =
             Some(-outer.cos() * packed.cone_scale).filter(|offset| offset.is_finite())?;
+    }
+    if let LightKind::Area { width, height } = light.kind {
+        let back = packed.to_light;
+        let right =
+            (light.right.reject_from_normalized(back)).normalize_or(back.any_orthonormal_vector());
+        let [width, height] = [width, height].map(|side| sane(side, 1e-3, 1e6, 1e-3));
+        (packed.right, packed.up) = (right * width / 2.0, back.cross(right) * height / 2.0);
+        (packed.cone_scale, packed.cone_offset) = (1.0, 0.0);
     }
     Some(packed)
 }

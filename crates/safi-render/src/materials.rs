@@ -6,13 +6,14 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 use safi_draw::model::{
-    AlphaMode, MaterialData, Sampler, Texture, TextureFilter, UvTransform, Wrap,
+    AlphaMode, Layers, MaterialData, Sampler, Texture, TextureFilter, UvTransform, Wrap,
 };
 use wgpu::BindingResource;
 
 use crate::Gpu;
 use crate::buffer::filled;
 use crate::cache::Cache;
+use crate::layers::LayerFactors;
 use crate::layouts::{Layouts, bind};
 use crate::mipmaps::Opacity;
 use crate::pipelines::Pipelines;
@@ -28,14 +29,26 @@ struct Factors {
     roughness: f32,
     normal_scale: f32,
     occlusion_strength: f32,
-    uv_rows: [[Vec4; 2]; 5],
+    uv_rows: [[Vec4; 2]; MAPS],
     uniforms: [Vec4; 4],
+    layers: LayerFactors,
 }
 
-/// The five maps in the shader's order.
-pub(crate) fn maps(material: &MaterialData) -> [(Option<&Texture>, Reading); 5] {
+/// The five that any material has, and those of its layers.
+pub(crate) const MAPS: usize = 5 + Layers::MAX_TEXTURES;
+
+/// The maps in the shader's order.
+pub(crate) fn maps(material: &MaterialData) -> [(Option<&Texture>, Reading); MAPS] {
     let reading = |srgb, opacity| Reading { srgb, opacity };
     let numbers = reading(false, Opacity::Ignored);
+    let numbered = material.layers.texture_numbers();
+    let spare = |number| match numbered.iter().position(|&own| own == number) {
+        Some(nth) => {
+            let (kind, map) = &material.layers.maps[nth];
+            (Some(map), reading(kind.is_srgb(), Opacity::Ignored))
+        }
+        None => (None, numbers),
+    };
     [
         (
             material.base_color_map.as_ref(),
@@ -48,6 +61,10 @@ pub(crate) fn maps(material: &MaterialData) -> [(Option<&Texture>, Reading); 5] 
             material.emissive_map.as_ref(),
             reading(true, Opacity::Ignored),
         ),
+        spare(0),
+        spare(1),
+        spare(2),
+        spare(3),
     ]
 }
 
@@ -98,7 +115,7 @@ impl Materials {
                         .clone(),
                 )
             });
-            let resources: [_; 11] = std::array::from_fn(|binding| match binding {
+            let resources: [_; 1 + 2 * MAPS] = std::array::from_fn(|binding| match binding {
                 0 => factors.as_entire_binding(),
                 odd if odd % 2 == 1 => BindingResource::TextureView(slots[odd / 2].0),
                 even => BindingResource::Sampler(&slots[even / 2 - 1].1),
@@ -145,6 +162,7 @@ fn factors(material: &MaterialData) -> Factors {
         normal_scale: material.normal_scale,
         occlusion_strength: material.occlusion_strength,
         uv_rows,
+        layers: LayerFactors::of(&material.layers),
         uniforms: material
             .custom
             .as_ref()

@@ -33,11 +33,7 @@ const fn stream(
 pub(crate) const STREAMS: [Stream; 7] = [
     stream(Features::empty(), 12, &vertex_attr_array![1 => Float32x3]),
     stream(Features::NORMALS, 12, &vertex_attr_array![2 => Float32x3]),
-    stream(
-        Features::NORMAL_MAP,
-        16,
-        &vertex_attr_array![3 => Float32x4],
-    ),
+    stream(Features::TANGENTS, 16, &vertex_attr_array![3 => Float32x4]),
     stream(Features::UV0, 8, &vertex_attr_array![4 => Float32x2]),
     stream(Features::UV1, 8, &vertex_attr_array![5 => Float32x2]),
     stream(Features::COLORS, 16, &vertex_attr_array![6 => Float32x4]),

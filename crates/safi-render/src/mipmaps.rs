@@ -34,7 +34,8 @@ impl Opacity {
     }
 }
 
-static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+/// The light of each sRGB byte.
+pub(crate) static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match byte as f32 / 255.0 {
         value @ ..=0.04045 => value / 12.92,
         value => ((value + 0.055) / 1.055).powf(2.4),

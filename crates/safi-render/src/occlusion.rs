@@ -12,7 +12,7 @@ use crate::camera::Camera;
 use crate::features::Features;
 use crate::instances::{Instances, Resident};
 use crate::layouts::bind;
-use crate::pipelines::{compute_pipeline, shader_module};
+use crate::pipelines::{compute_pipeline, shader_module, with_samples};
 use crate::shadows::MAX_CASCADES;
 use crate::{Error, Gpu};
 
@@ -34,7 +34,7 @@ const CELLS_A_TILE: u64 = 16 * 16 + 4 * 4 + 1;
 pub(crate) fn occluder_size(resident: &Resident, view: &Camera) -> Option<f32> {
     // A custom shader may discard any pixel.
     let has_holes =
-        Features::MASK | Features::BLEND | Features::CUSTOM | Features::LINES | Features::POINTS;
+        Features::MASK | Features::SORTED | Features::CUSTOM | Features::LINES | Features::POINTS;
     // A posed vertex would have to land on the very same depth in two different shaders.
     if resident.features.intersects(has_holes | Features::POSED) {
         return None;
@@ -62,7 +62,8 @@ pub(crate) fn is_worthwhile(instances: &Instances, view: &Camera) -> bool {
 pub(crate) struct Occlusion {
     /// For each cascade a grid of where shadows are seen, and then the depth pyramid.
     pub(crate) buffer: Buffer,
-    pipeline: Option<wgpu::ComputePipeline>,
+    /// With the number of samples that it reads.
+    pipeline: Option<(wgpu::ComputePipeline, u32)>,
 }
 
 impl Occlusion {
@@ -77,19 +78,21 @@ impl Occlusion {
         size.map(|side| side.div_ceil(TILE))
     }
 
-    pub(crate) fn prepare(&mut self, gpu: &Gpu, size: UVec2) -> Result<(), Error> {
+    pub(crate) fn prepare(&mut self, gpu: &Gpu, size: UVec2, samples: u32) -> Result<(), Error> {
         let tiles = u64::from(Self::tiles(size).element_product());
         (self.buffer).fit(gpu, 4 * (RECEIVER_CELLS + tiles * CELLS_A_TILE))?;
+        self.pipeline.take_if(|made| made.1 != samples);
         self.pipeline.get_or_insert_with(|| {
-            let wgsl = include_str!("shaders/depth_pyramid.wgsl");
-            compute_pipeline(gpu, &shader_module(gpu, "pyramid", wgsl), "reduce", None)
+            let wgsl = with_samples(include_str!("shaders/depth_pyramid.wgsl"), samples);
+            let module = shader_module(gpu, "pyramid", &wgsl);
+            (compute_pipeline(gpu, &module, "reduce", None), samples)
         });
         Ok(())
     }
 
     /// Makes the pyramid from the occluders' depth, and empties the cascades' grids.
     pub(crate) fn reduce(&self, gpu: &Gpu, encoder: &mut CommandEncoder, depth: &TextureView) {
-        let Some(pipeline) = &self.pipeline else {
+        let Some((pipeline, _)) = &self.pipeline else {
             return;
         };
         encoder.clear_buffer(&self.buffer.raw, 0, Some(4 * RECEIVER_CELLS));

@@ -27,7 +27,7 @@ pub(crate) struct Draw {
     pub(crate) source: Source,
     pub(crate) detail: Detail,
     /// Lower is drawn sooner.
-    order: i32,
+    pub(crate) order: i32,
 }
 
 /// Where a draw finds the indices of its instances.
@@ -72,6 +72,7 @@ pub(crate) struct SceneInView<'a> {
     pub(crate) lighting: Features,
     /// Whether light is written as it is, to be tone-mapped later.
     pub(crate) hdr: bool,
+    pub(crate) samples: u32,
     /// Whether the grid, outlines and the screen's items are shown.
     pub(crate) overlays: bool,
     /// Whether what is hidden is left out.
@@ -105,6 +106,17 @@ impl Plan {
             .chain(&self.shadows)
             .chain(&self.still_shadows)
             .flatten()
+    }
+
+    /// The blended draws behind the farthest glass, which shows them, and the rest.
+    pub(crate) fn around_glass(&self) -> (&[Draw], &[Draw]) {
+        let is_glass = |draw: &Draw| draw.features.contains(Features::TRANSMISSION);
+        (self.blended).split_at(
+            self.blended
+                .iter()
+                .position(is_glass)
+                .unwrap_or(self.blended.len()),
+        )
     }
 
     pub(crate) fn make(
@@ -176,18 +188,31 @@ impl Plan {
         let mut features = resident.features;
         if features.contains(Features::LIT) {
             features |= scene.lighting;
+            if !resident.receives {
+                features -=
+                    Features::SHADOWS | Features::LAMP_SHADOWS | Features::AMBIENT_OCCLUSION;
+            }
+            if features.intersects(Features::SORTED) {
+                features -= Features::AMBIENT_OCCLUSION;
+            }
+            if !resident.may_mirror {
+                features -= Features::REFLECTIONS;
+            }
         }
         features.set(Features::ORTHOGRAPHIC, view.orthographic);
         features.set(Features::HDR, scene.hdr);
-        let blended = features.contains(Features::BLEND);
+        let blended = features.intersects(Features::SORTED);
         // A flat mesh never lies behind itself.
         let has_depth = resident.mesh.bounds.half().min_element() > 2e-6
             || features.intersects(Features::POSED);
         let has_sides = features.contains(Features::DOUBLE_SIDED)
             && !features.intersects(Features::LINES | Features::POINTS);
-        features.set(Features::BACK_THEN_FRONT, blended && has_sides && has_depth);
+        features.set(
+            Features::BACK_THEN_FRONT,
+            features.contains(Features::BLEND) && has_sides && has_depth,
+        );
         let in_view = view.frustum.sees_box(aabb);
-        let casts = !features.intersects(Features::LINES | Features::POINTS);
+        let casts = resident.casts;
         let stills = scene.stills.map(|stills| {
             if resident.is_still() {
                 stills

@@ -11,7 +11,7 @@ use crate::scene::GpuScene;
 use crate::targets::offscreen;
 use crate::timer::Timer;
 use crate::view::{ViewJob, ViewState};
-use crate::{Error, FrameTimes, Gpu, Problem, RenderPasses, Target};
+use crate::{Error, FrameTimes, Gpu, Problem, RenderPasses, Target, lamp_shadows};
 
 /// Offscreen frames that may be on the GPU at once.
 const FRAMES_IN_FLIGHT: usize = 2;
@@ -39,6 +39,11 @@ pub struct Stats {
     pub uploaded_instances: usize,
     /// Cascades that were drawn; one is kept while neither the scene nor its view moves.
     pub shadow_maps_drawn: usize,
+    /// Sides of point, spot and area lights whose shadows were drawn; each light has six, and each
+    /// is kept while nothing on that side moves.
+    pub light_shadow_maps_drawn: usize,
+    /// Light probes that were worked out. They rest once the bounced light has settled.
+    pub probes_traced: usize,
     /// Bytes of the meshes held.
     pub mesh_bytes: u64,
     /// Bytes of the materials' images held, with their mipmaps.
@@ -148,8 +153,21 @@ impl Renderer {
             .read_texture(self.offscreen.as_ref().ok_or(Error::NoPicture)?.texture())
     }
 
-    /// Draws offscreen and reads the picture back.
+    /// Lets bounced light settle for the list's own view, which otherwise takes up to 60 frames.
+    pub fn settle(&mut self, list: &DrawList) -> Result<(), Error> {
+        while list.lighting.bounce {
+            // Probes do not depend on the picture's size.
+            self.draw_offscreen(list, 4, 4)?;
+            if self.stats().probes_traced == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws offscreen, with the light settled, and reads the picture back.
     pub fn screenshot(&mut self, list: &DrawList, width: u32, height: u32) -> Result<Image, Error> {
+        self.settle(list)?;
         self.draw_offscreen(list, width, height)?;
         self.read_offscreen()
     }
@@ -179,6 +197,8 @@ impl Renderer {
             draw_calls: self.views.iter().map(|view| view.draw_calls).sum(),
             uploaded_instances: self.scene.instances.uploaded,
             shadow_maps_drawn: self.views.iter().map(|view| view.shadow_maps_drawn).sum(),
+            light_shadow_maps_drawn: self.scene.lamp_shadows.drawn(),
+            probes_traced: self.views.iter().map(|view| view.probes.traced()).sum(),
             mesh_bytes: self.scene.instances.mesh_bytes(),
             texture_bytes: self.scene.textures.bytes(),
         }
@@ -205,6 +225,7 @@ impl Renderer {
     ) -> Result<Option<wgpu::SubmissionIndex>, Error> {
         self.views.resize_with(views.len(), || ViewState::new(gpu));
         let result = self.scene.update(list).and_then(|()| {
+            lamp_shadows::draw(&mut self.scene, &mut self.timer, list, views)?;
             let mut last = None;
             for (index, (state, &(ref view, target))) in
                 self.views.iter_mut().zip(views).enumerate()

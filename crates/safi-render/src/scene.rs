@@ -4,11 +4,13 @@ use safi_draw::DrawList;
 
 use crate::custom::CustomShaders;
 use crate::instances::Instances;
+use crate::lamp_shadows::LampShadows;
 use crate::layouts::Layouts;
 use crate::materials::Materials;
 use crate::pipelines::Pipelines;
 use crate::sky::Sky;
 use crate::textures::Textures;
+use crate::trace_scene::TraceScene;
 use crate::{Error, Gpu, Problem};
 
 pub(crate) struct GpuScene {
@@ -21,6 +23,8 @@ pub(crate) struct GpuScene {
     pub(crate) shaders: CustomShaders,
     /// There is one after [`make_resources`](Self::make_resources).
     pub(crate) sky: Option<Sky>,
+    pub(crate) lamp_shadows: LampShadows,
+    pub(crate) traced: TraceScene,
 }
 
 impl GpuScene {
@@ -34,6 +38,8 @@ impl GpuScene {
             textures: Textures::new(gpu),
             shaders,
             sky: None,
+            lamp_shadows: LampShadows::new(gpu),
+            traced: TraceScene::new(gpu),
         }
     }
 
@@ -50,7 +56,12 @@ impl GpuScene {
             self.materials
                 .want(batch.material(), &mut self.textures, &mut self.pipelines);
         }
-        Ok(())
+        self.sky.take_if(|sky| !sky.suits(list));
+        if self.sky.is_none() && Sky::should_split(list) {
+            // Shadows are planned before resources are made, and need to know of its sun.
+            self.sky = Some(Sky::new(&self.gpu, &self.layouts, list));
+        }
+        self.traced.update(&self.gpu, list, &self.instances)
     }
 
     /// Compiles pipelines, uploads images and filters the sky, all at once: they are most of the
@@ -64,15 +75,13 @@ impl GpuScene {
             sky,
             ..
         } = self;
-        let panorama = list.environment.image.as_ref();
-        sky.take_if(|sky| !sky.shows(panorama));
         if pipelines.has_work() || textures.has_work() || sky.is_none() {
             let (refused, _) = rayon::join(
                 || pipelines.compile(gpu, layouts),
                 || {
                     rayon::join(
                         || textures.upload(gpu),
-                        || sky.get_or_insert_with(|| Sky::new(gpu, layouts, panorama)),
+                        || sky.get_or_insert_with(|| Sky::new(gpu, layouts, list)),
                     )
                 },
             );

@@ -6,21 +6,22 @@ use glam::{UVec2, Vec3, Vec4};
 use safi_draw::{Background, DrawList};
 use wgpu::{BindingResource, CommandEncoder, RenderPass, StoreOp, TextureView};
 
-use crate::Target;
 use crate::attachments::Attachments;
 use crate::buffer::Buffer;
 use crate::cascade::Cascade;
 use crate::commands::{attachment, begin, begin_with, copy_pass, copy_texture, cover, loaded};
-use crate::features::Features;
 use crate::frame::{FrameUniform, pixels_per_point};
 use crate::layouts::bind;
-use crate::meshes::STREAMS;
+use crate::mesh_draws::MeshDraws;
 use crate::pipelines::Key;
-use crate::plan::{Draw, Source};
+use crate::plan::Draw;
+use crate::route::Route;
 use crate::scene::GpuScene;
 use crate::shadows::{MAX_CASCADES, Stills};
 use crate::sky::Sky;
-use crate::view::{Route, ViewState};
+use crate::targets::HDR_FORMAT;
+use crate::view::ViewState;
+use crate::{Target, ambient_occlusion};
 
 /// A view whose resources are all ready.
 pub(crate) struct ScenePasses<'a> {
@@ -103,6 +104,21 @@ impl ScenePasses<'_> {
         }
     }
 
+    pub(crate) fn ambient_occlusion(&self, encoder: &mut CommandEncoder) {
+        let pictures = self.attachments.openness();
+        let depth = (&pictures.depth, StoreOp::Store);
+        let mut pass = begin(encoder, "depth for occlusion", None, Some(depth));
+        pass.set_bind_group(0, &self.unlit_frame_group(&self.state.frame_buffer), &[]);
+        let draws = &self.state.plan.opaque;
+        (self.mesh_draws()).record_as(&mut pass, draws, ambient_occlusion::depth_variant);
+        drop(pass);
+        pictures.find(encoder, self.scene);
+    }
+
+    pub(crate) fn probes(&self, encoder: &mut CommandEncoder) {
+        (self.state.probes).run(&self.scene.gpu, encoder, &self.frame_group(false));
+    }
+
     pub(crate) fn silhouette(&self, encoder: &mut CommandEncoder) {
         let ViewState {
             plan, frame_buffer, ..
@@ -129,10 +145,11 @@ impl ScenePasses<'_> {
         };
         let samples = self.attachments.color_samples(hdr);
         let color = match hdr {
-            true => attachment(samples, None, clear.extend(0.0)),
+            true => attachment(samples, None, clear.extend(self.route.background_alpha)),
             false => attachment(samples, Some(self.picture), clear.extend(1.0)),
         };
-        let store = if reads_depth {
+        let (behind, from_glass) = plan.around_glass();
+        let store = if reads_depth || !from_glass.is_empty() {
             StoreOp::Store
         } else {
             StoreOp::Discard
@@ -143,7 +160,7 @@ impl ScenePasses<'_> {
         };
         let depth = (self.depth_samples(), store);
         let mut pass = begin_with(encoder, "picture", Some(color), Some(depth), load);
-        pass.set_bind_group(0, &self.frame_group(), &[]);
+        pass.set_bind_group(0, &self.frame_group(false), &[]);
 
         self.meshes(&mut pass, &plan.opaque);
         if background == Background::Sky {
@@ -154,9 +171,33 @@ impl ScenePasses<'_> {
             self.effect(&mut pass, Key::Grid { hdr }, None, 4, 0..1);
         }
         self.quads(&mut pass, Key::Lines { hdr }, None, &overlay.lines[0]);
-        self.meshes(&mut pass, &plan.blended);
+        self.meshes(&mut pass, behind);
+        if !from_glass.is_empty() {
+            drop(pass);
+            self.backdrop(encoder);
+            let (color, load) = (loaded(samples), wgpu::LoadOp::Load);
+            pass = begin_with(encoder, "glass", Some(color), Some(depth), load);
+            pass.set_bind_group(0, &self.frame_group(true), &[]);
+            self.meshes(&mut pass, from_glass);
+        }
         if !self.route.late_overlays {
             self.draw_overlays(&mut pass);
+        }
+    }
+
+    /// Copies the light so far, ever more blurred, for glass to show.
+    fn backdrop(&self, encoder: &mut CommandEncoder) {
+        let GpuScene {
+            gpu,
+            layouts,
+            pipelines,
+            ..
+        } = self.scene;
+        let samples = layouts.bind_samples(gpu, self.attachments.color_samples(true));
+        let (mut key, mut source) = (Key::ResolveLight, samples);
+        for level in &self.attachments.backdrop().levels {
+            copy_pass(encoder, pipelines, key, &source, level);
+            (key, source) = (Key::Copy(HDR_FORMAT), self.texture_group(level));
         }
     }
 
@@ -168,29 +209,17 @@ impl ScenePasses<'_> {
             pipelines,
             ..
         } = self.scene;
-        let group = |layout, samples| bind(gpu, layout, [BindingResource::TextureView(samples)]);
         if self.route.hdr {
-            let samples = group(&layouts.color_samples, self.attachments.color_samples(true));
+            let samples = layouts.bind_samples(gpu, self.attachments.color_samples(true));
             let light = self.attachments.picture(true);
             copy_pass(encoder, pipelines, Key::ResolveLight, &samples, light);
         }
         if self.route.reads_depth {
-            let samples = group(&layouts.depth_samples, self.attachments.depth_samples(true));
+            let samples = layouts.bind_samples(gpu, self.attachments.depth_samples(true));
             let depth = (self.attachments.depth(), StoreOp::Store);
             let mut pass = begin(encoder, "resolve depth", None, Some(depth));
             cover(&mut pass, pipelines, Key::ResolveDepth, &samples);
         }
-    }
-
-    pub(crate) fn tone_map(&self, encoder: &mut CommandEncoder) {
-        let light = self.texture_group(self.attachments.picture(true));
-        copy_pass(
-            encoder,
-            &self.scene.pipelines,
-            Key::ToneMap,
-            &light,
-            self.picture,
-        );
     }
 
     /// Draws the overlays on a picture that passes have changed since it was resolved.
@@ -208,7 +237,7 @@ impl ScenePasses<'_> {
         );
         let copy = self.texture_group(copy);
         cover(&mut pass, &self.scene.pipelines, Key::CopyToSamples, &copy);
-        pass.set_bind_group(0, &self.frame_group(), &[]);
+        pass.set_bind_group(0, &self.frame_group(false), &[]);
         self.draw_overlays(&mut pass);
     }
 
@@ -240,10 +269,17 @@ impl ScenePasses<'_> {
         bind(&self.scene.gpu, &self.scene.layouts.unlit_frame, resources)
     }
 
-    fn frame_group(&self) -> wgpu::BindGroup {
+    fn frame_group(&self, for_glass: bool) -> wgpu::BindGroup {
         let ViewState {
-            lights, shadows, ..
+            lights,
+            shadows,
+            probes,
+            ..
         } = self.state;
+        let or_unused = |view| {
+            BindingResource::TextureView(Option::unwrap_or(view, &self.scene.textures.magenta))
+        };
+        let has_openness = self.list.lighting.ambient_occlusion;
         let resources = [
             self.state.frame_buffer.binding(),
             self.scene.instances.buffer.binding(),
@@ -253,6 +289,14 @@ impl ScenePasses<'_> {
             BindingResource::Sampler(&self.sky.sampler),
             BindingResource::TextureView(&shadows.array),
             BindingResource::Sampler(&shadows.sampler),
+            BindingResource::TextureView(&self.scene.lamp_shadows.maps.array),
+            or_unused(has_openness.then(|| &self.attachments.openness().smooth)),
+            or_unused(for_glass.then(|| &self.attachments.backdrop().whole)),
+            or_unused(probes.atlases().map(|[light, _]| light)),
+            or_unused(probes.atlases().map(|[_, depth]| depth)),
+            probes.uniform.binding(),
+            self.scene.traced.mesh_buffer.binding(),
+            self.scene.traced.buffer.binding(),
         ];
         bind(&self.scene.gpu, &self.scene.layouts.frame, resources)
     }
@@ -315,62 +359,16 @@ impl ScenePasses<'_> {
         pass.draw(0..vertices, instances);
     }
 
-    fn meshes(&self, pass: &mut RenderPass, draws: &[Draw]) {
-        let GpuScene {
-            pipelines,
-            materials,
-            instances,
-            ..
-        } = self.scene;
-        let ViewState { plan, cull, .. } = self.state;
-        let mut bound_mesh = None;
-        let mut listed_is_bound = false;
-        for draw in draws {
-            let Some(resident) = &instances.residents[draw.resident] else {
-                continue;
-            };
-            let Some(batch) = self.list.get(resident.id) else {
-                continue;
-            };
-            let Some(pipeline) = pipelines.get(resident.pipeline(draw.features).0) else {
-                continue;
-            };
-            pass.set_pipeline(pipeline);
-            let has_surface = draw.features.contains(Features::SURFACE);
-            if has_surface {
-                pass.set_bind_group(1, materials.group(batch.material()), &[]);
-            }
-            if draw.features.contains(Features::SKINNED) {
-                pass.set_bind_group(2, plan.skinning.group(draw.resident), &[]);
-            } else if let Some(poses) = &resident.poses {
-                pass.set_bind_group(2, poses.group.as_ref(), &[]);
-            }
-
-            let mesh = &*resident.mesh;
-            let wanted = Some((std::ptr::from_ref(mesh), draw.features, draw.detail));
-            let (indices, index_count) = mesh.indices(draw.detail);
-            if std::mem::replace(&mut bound_mesh, wanted) != wanted {
-                let streams = STREAMS.iter().zip(&mesh.streams);
-                let streams =
-                    streams.filter(|(stream, _)| draw.features.contains(stream.needed_by));
-                for (slot, buffer) in (1..).zip(streams.filter_map(|(_, buffer)| buffer.as_ref())) {
-                    pass.set_vertex_buffer(slot, buffer.slice(..));
-                }
-                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            }
-            match &draw.source {
-                Source::Listed(range) => {
-                    if !std::mem::replace(&mut listed_is_bound, true) {
-                        pass.set_vertex_buffer(0, plan.listed_buffer.raw.slice(..));
-                    }
-                    pass.draw_indexed(0..index_count, 0, range.clone());
-                }
-                Source::Culled(indirect) => {
-                    listed_is_bound = false;
-                    pass.set_vertex_buffer(0, cull.visible.raw.slice(indirect.visible..));
-                    pass.draw_indexed_indirect(&cull.draw_buffer.raw, indirect.arguments);
-                }
-            }
+    fn mesh_draws(&self) -> MeshDraws<'_> {
+        MeshDraws {
+            list: self.list,
+            scene: self.scene,
+            listed: &self.state.plan.listed_buffer,
+            view: Some(self.state),
         }
+    }
+
+    fn meshes(&self, pass: &mut RenderPass, draws: &[Draw]) {
+        self.mesh_draws().record(pass, draws);
     }
 }

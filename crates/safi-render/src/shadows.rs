@@ -68,7 +68,7 @@ pub(crate) struct Shadows {
 
 impl Shadows {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let (array, layers) = maps(gpu, 1, 1);
+        let Maps { array, layers } = maps(gpu, 1, 1);
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
@@ -113,7 +113,10 @@ impl Shadows {
             .resolution
             .clamp(64, gpu.device.limits().max_texture_dimension_2d.min(8192));
         if (self.resolution(), self.layers.len()) != (resolution, count) {
-            (self.array, self.layers) = maps(gpu, resolution, count as u32);
+            Maps {
+                array: self.array,
+                layers: self.layers,
+            } = maps(gpu, resolution, count as u32);
             (self.drawn, self.held) = ([None; MAX_CASCADES], [None; MAX_CASCADES]);
             self.still_layers.clear();
         }
@@ -205,7 +208,8 @@ impl Shadows {
             Stills::Renewed
         };
         if self.still_layers.is_empty() {
-            self.still_layers = maps(gpu, self.array.texture().width(), self.layers.len() as u32).1;
+            self.still_layers =
+                maps(gpu, self.array.texture().width(), self.layers.len() as u32).layers;
         }
         Some(held.region)
     }
@@ -238,14 +242,7 @@ impl Shadows {
 
     /// Starts a layer from its still shadows.
     pub(crate) fn copy_stills(&self, encoder: &mut wgpu::CommandEncoder, nth: usize) {
-        let [from, to] = [&self.still_layers[nth], &self.layers[nth]].map(|view| {
-            let mut layer = view.texture().as_image_copy();
-            layer.origin.z = nth as u32;
-            layer
-        });
-        let mut size = to.texture.size();
-        size.depth_or_array_layers = 1;
-        encoder.copy_texture_to_texture(from, to, size);
+        copy_layer(encoder, [&self.still_layers[nth], &self.array], nth);
     }
 }
 
@@ -264,7 +261,29 @@ fn depths_in_view(view: &Camera, instances: &Instances) -> (f32, f32) {
     })
 }
 
-fn maps(gpu: &Gpu, resolution: u32, count: u32) -> (wgpu::TextureView, Vec<wgpu::TextureView>) {
+/// Square depth maps, as one array and one by one.
+pub(crate) struct Maps {
+    pub(crate) array: wgpu::TextureView,
+    pub(crate) layers: Vec<wgpu::TextureView>,
+}
+
+/// Copies a map to the same place in another array.
+pub(crate) fn copy_layer(
+    encoder: &mut wgpu::CommandEncoder,
+    arrays: [&wgpu::TextureView; 2],
+    nth: usize,
+) {
+    let [from, to] = arrays.map(|view| {
+        let mut layer = view.texture().as_image_copy();
+        layer.origin.z = nth as u32;
+        layer
+    });
+    let mut size = to.texture.size();
+    size.depth_or_array_layers = 1;
+    encoder.copy_texture_to_texture(from, to, size);
+}
+
+pub(crate) fn maps(gpu: &Gpu, resolution: u32, count: u32) -> Maps {
     let usage = TextureUsages::RENDER_ATTACHMENT
         | TextureUsages::TEXTURE_BINDING
         | TextureUsages::COPY_SRC
@@ -281,8 +300,8 @@ fn maps(gpu: &Gpu, resolution: u32, count: u32) -> (wgpu::TextureView, Vec<wgpu:
         })
     };
     let layers = (0..count).map(|layer| view(wgpu::TextureViewDimension::D2, layer, 1));
-    (
-        view(wgpu::TextureViewDimension::D2Array, 0, count),
-        layers.collect(),
-    )
+    Maps {
+        array: view(wgpu::TextureViewDimension::D2Array, 0, count),
+        layers: layers.collect(),
+    }
 }

@@ -4,14 +4,15 @@ use std::f32::consts::PI;
 use std::sync::{Arc, Weak};
 
 use glam::{UVec2, Vec4};
-use safi_draw::model::{Image, Pixels};
+use safi_draw::model::{Image, LightKind, Pixels};
+use safi_draw::{DrawLight, DrawList};
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureViewDimension};
 
 use crate::buffer::filled;
 use crate::layouts::{Layouts, bind};
 use crate::pipelines::{compute_pipeline, shader_module};
 use crate::textures::{checked_size, descriptor, half_bytes, sampled, shrink, write_level};
-use crate::{Gpu, Problem, daylight};
+use crate::{Gpu, Problem, daylight, sky_sun};
 
 const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 /// The side of the cube's last level, which holds the diffuse light.
@@ -20,6 +21,9 @@ const SMALLEST: u32 = 8;
 pub(crate) struct Sky {
     /// `None` for the built-in sky.
     source: Option<Weak<Image>>,
+    /// Whether a sun was looked for, and the one that was taken out of `cube`.
+    is_split: bool,
+    pub(crate) sun: Option<DrawLight>,
     pub(crate) problem: Option<Problem>,
     pub(crate) panorama: wgpu::BindGroup,
     pub(crate) cube: wgpu::TextureView,
@@ -27,11 +31,20 @@ pub(crate) struct Sky {
 }
 
 impl Sky {
-    pub(crate) fn shows(&self, image: Option<&Arc<Image>>) -> bool {
-        self.source.as_ref().map(Weak::as_ptr) == image.map(Arc::as_ptr)
+    /// Whether the panorama's sun is to be a light. Only one sun can cast shadows.
+    pub(crate) fn should_split(list: &DrawList) -> bool {
+        list.lighting.sky_shadows
+            && list.environment.image.is_some()
+            && (list.lights.iter()).all(|light| light.kind != LightKind::Directional)
     }
 
-    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts, image: Option<&Arc<Image>>) -> Self {
+    pub(crate) fn suits(&self, list: &DrawList) -> bool {
+        self.source.as_ref().map(Weak::as_ptr) == list.environment.image.as_ref().map(Arc::as_ptr)
+            && self.is_split == Self::should_split(list)
+    }
+
+    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts, list: &DrawList) -> Self {
+        let (image, is_split) = (list.environment.image.as_ref(), Self::should_split(list));
         let (own, problem) = match image.map(|image| linear_pixels(image)).transpose() {
             Ok(own) => (own, None),
             Err(problem) => (None, Some(problem)),
@@ -44,8 +57,14 @@ impl Sky {
         };
         let upload =
             |(size, pixels)| upload_panorama(gpu, size, pixels).create_view(&Default::default());
+        let (sun, rest) = (own.as_ref().filter(|_| is_split))
+            .and_then(|(size, pixels)| {
+                let mut rest = pixels.clone();
+                Some((sky_sun::extract(*size, &mut rest)?, upload((*size, rest))))
+            })
+            .unzip();
         let (light, backdrop) = match own.map(upload) {
-            Some(own) => (own.clone(), own),
+            Some(own) => (rest.unwrap_or_else(|| own.clone()), own),
             None => (upload(daylight::light()), upload(daylight::backdrop())),
         };
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -57,6 +76,8 @@ impl Sky {
         });
         Self {
             source: image.map(Arc::downgrade),
+            is_split,
+            sun,
             problem,
             cube: prefilter(gpu, &light, &sampler, cube_size),
             panorama: layouts.bind_texture(gpu, &backdrop),

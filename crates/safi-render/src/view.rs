@@ -1,6 +1,5 @@
 //! Draws one view: culls for its camera, and then runs the list of passes.
 
-use glam::UVec2;
 use safi_draw::{Background, DrawList, View};
 use wgpu::{CommandEncoder, SubmissionIndex};
 
@@ -9,28 +8,33 @@ use crate::buffer::Buffer;
 use crate::camera::Camera;
 use crate::cascade::Cascade;
 use crate::commands::copy_texture;
+use crate::effects::{self, Finisher};
 use crate::features::Features;
 use crate::frame::{FrameUniform, exposure};
 use crate::gpu_cull::GpuCull;
 use crate::lights::Lights;
-use crate::occlusion;
 use crate::overlay::Overlay;
 use crate::pass_context::PassInputs;
-use crate::pass_runner::{PassRunner, RecordedPass};
+use crate::pass_runner::PassRunner;
 use crate::payoff::Payoff;
 use crate::pipelines::Key;
 use crate::plan::{Draw, Plan, SceneInView, Source};
+use crate::probes::Probes;
+use crate::route::{Route, samples};
 use crate::scene::GpuScene;
 use crate::scene_passes::ScenePasses;
 use crate::shadows::{MAX_CASCADES, Shadows};
-use crate::targets::COLOR_FORMAT;
+use crate::targets::HDR_FORMAT;
 use crate::timer::Timer;
 use crate::{Error, Gpu, PassStage, Target};
+use crate::{ambient_occlusion, occlusion, probe_grid};
 
 /// What the renderer keeps for one view from frame to frame.
 pub(crate) struct ViewState {
     pub(crate) lights: Lights,
     pub(crate) shadows: Shadows,
+    pub(crate) probes: Probes,
+    finisher: Finisher,
     pub(crate) plan: Plan,
     pub(crate) cull: GpuCull,
     pub(crate) payoff: Payoff,
@@ -55,27 +59,14 @@ pub(crate) struct ViewJob<'a> {
     pub(crate) may_occlude: bool,
 }
 
-/// The way that the picture takes in this frame. The plugins' passes decide most of it.
-#[derive(Clone, Copy)]
-pub(crate) struct Route {
-    /// The scene is drawn as light, and tone-mapped by a pass of its own.
-    pub(crate) hdr: bool,
-    pub(crate) reads_depth: bool,
-    /// What is hidden is left out, and the scene is drawn over its occluders' depth.
-    pub(crate) occludes: bool,
-    pub(crate) grid: bool,
-    /// Outlines, lines on top and the screen's items wait for the passes that change the scene.
-    pub(crate) late_overlays: bool,
-    /// The picture is made in the target, and needs no copying there.
-    direct: bool,
-}
-
 impl ViewState {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let uniform = || Buffer::new(gpu, "frame", wgpu::BufferUsages::UNIFORM);
         Self {
             lights: Lights::new(gpu),
             shadows: Shadows::new(gpu),
+            probes: Probes::new(gpu),
+            finisher: Finisher::new(gpu),
             plan: Plan::new(gpu),
             cull: GpuCull::new(gpu),
             payoff: Payoff::default(),
@@ -102,8 +93,11 @@ impl ViewState {
             return Ok(None);
         }
         // Those of another size are freed first, so that a resize never holds both.
-        let kept = self.attachments.take().filter(|kept| kept.size == size);
-        let attachments = kept.unwrap_or_else(|| Attachments::new(&scene.gpu, size));
+        let samples = samples(job.view);
+        let kept =
+            (self.attachments.take()).filter(|kept| (kept.size, kept.samples) == (size, samples));
+        let attachments = kept.unwrap_or_else(|| Attachments::new(&scene.gpu, size, samples));
+        scene.pipelines.one_sample = samples == 1;
         let drawn = self.draw_through(&attachments, scene, passes, timer, job);
         self.attachments = Some(attachments);
         drawn
@@ -127,8 +121,7 @@ impl ViewState {
             camera,
             attachments,
         });
-        let mut route = Route::new(job, attachments.size, &recorded);
-
+        let mut route = Route::new(job, attachments.size, &recorded, &scene.instances);
         route.occludes = job.may_occlude
             && occlusion::is_worthwhile(&scene.instances, camera)
             && self.payoff.should_cull();
@@ -141,8 +134,16 @@ impl ViewState {
             return Ok(None);
         };
         let exposure = exposure(job.view);
-        let frame = FrameUniform::new(list, camera, exposure, &self.lights, &self.shadows, sky);
+        let frame = FrameUniform::new(list, camera, job.view, &self.lights, &self.shadows, sky);
         self.frame_buffer.write(gpu, 0, &[frame]);
+        (self.probes).update(scene, list, camera, &self.lights, exposure)?;
+        let effects = &job.view.effects;
+        self.finisher.update(gpu, effects, list.time);
+        if list.lighting.ambient_occlusion {
+            // What is larger than this is for the probes to see.
+            let radius = probe_grid::finest_spacing(scene.instances.bounds);
+            attachments.openness().aim(gpu, camera, radius);
+        }
 
         let picture = match route.direct {
             true => target.view,
@@ -189,6 +190,14 @@ impl ViewState {
             commands.record("skinning", |encoder| self.plan.skinning.run(encoder));
         }
         commands.record("shadows", |encoder| own.shadows(encoder, frame, &cascades));
+        if list.lighting.ambient_occlusion {
+            commands.record("ambient occlusion", |encoder| {
+                own.ambient_occlusion(encoder)
+            });
+        }
+        if self.probes.traced() > 0 {
+            commands.record("bounced light", |encoder| own.probes(encoder));
+        }
         commands.record("scene", |encoder| {
             own.silhouette(encoder);
             own.scene(encoder);
@@ -196,7 +205,16 @@ impl ViewState {
         });
         run(PassStage::Hdr, &mut commands)?;
         if route.hdr {
-            commands.record("tone mapping", |encoder| own.tone_map(encoder));
+            commands.record("tone mapping", |encoder| {
+                self.finisher
+                    .tone_map(encoder, scene, attachments, effects, picture)
+            });
+        }
+        if route.smooths {
+            commands.record("FXAA", |encoder| {
+                self.finisher
+                    .smooth_edges(encoder, scene, attachments, picture)
+            });
         }
         run(PassStage::Display, &mut commands)?;
         if route.late_overlays {
@@ -224,8 +242,7 @@ impl ViewState {
         route: Route,
     ) -> Result<[Option<Cascade>; MAX_CASCADES], Error> {
         let GpuScene { gpu, instances, .. } = scene;
-        self.lights
-            .update(gpu, &list.lights, exposure(view), camera)?;
+        self.lights.update(scene, list, exposure(view), camera)?;
         let size = camera.size.as_vec2();
         self.overlay
             .update(gpu, &scene.layouts, list, size, view.overlays)?;
@@ -234,9 +251,16 @@ impl ViewState {
             .fit(gpu, list.shadows, camera, to_sun, instances);
         let cascades = self.shadows.stale(instances);
 
-        let mut lighting = Features::empty();
+        let (mut lighting, wanted) = (self.lights.features(), list.lighting);
+        let has_lamps = lighting.contains(Features::LIGHTS);
         lighting.set(Features::SHADOWS, self.shadows.any());
-        lighting.set(Features::LIGHTS, self.lights.words() > 0);
+        lighting.set(
+            Features::LAMP_SHADOWS,
+            has_lamps && scene.lamp_shadows.is_wanted,
+        );
+        lighting.set(Features::AMBIENT_OCCLUSION, wanted.ambient_occlusion);
+        lighting.set(Features::BOUNCE, wanted.bounce);
+        lighting.set(Features::REFLECTIONS, wanted.bounce && wanted.reflections);
         let seen = SceneInView {
             list,
             instances,
@@ -245,6 +269,7 @@ impl ViewState {
             stills: self.shadows.stills,
             lighting,
             hdr: route.hdr,
+            samples: samples(view),
             overlays: view.overlays,
             occludes: route.occludes,
         };
@@ -298,8 +323,24 @@ impl ViewState {
                 scene.pipelines.want(key, program);
             }
         }
-        let hdr = route.hdr;
+        let has_openness = job.list.lighting.ambient_occlusion;
+        for draw in self.plan.opaque.iter().filter(|_| has_openness) {
+            if let Some(resident) = &scene.instances.residents[draw.resident]
+                && let Some(features) = ambient_occlusion::depth_variant(resident, draw.features)
+            {
+                let (key, program) = resident.pipeline(features);
+                scene.pipelines.want(key, program);
+            }
+        }
+        let (hdr, has_bloom) = (route.hdr, effects::has_bloom(&job.view.effects));
         let keys = [
+            has_openness.then_some(Key::FindHorizons),
+            has_openness.then_some(Key::BlurOcclusion),
+            hdr.then_some(Key::Copy(HDR_FORMAT)),
+            has_bloom.then_some(Key::BloomStart),
+            has_bloom.then_some(Key::BloomDown),
+            has_bloom.then_some(Key::BloomUp),
+            route.smooths.then_some(Key::SmoothEdges),
             (job.list.environment.background == Background::Sky).then_some(Key::Background { hdr }),
             route.grid.then_some(Key::Grid { hdr }),
             (!self.overlay.lines[0].is_empty()).then_some(Key::Lines { hdr }),
@@ -311,20 +352,6 @@ impl ViewState {
         ];
         for key in keys.into_iter().flatten().chain(self.overlay_pipelines()) {
             scene.pipelines.want(key, None);
-        }
-    }
-}
-
-impl Route {
-    fn new(job: ViewJob, size: UVec2, passes: &[RecordedPass]) -> Self {
-        let fits = job.target.format == COLOR_FORMAT && size == job.target.size();
-        Self {
-            hdr: passes.iter().any(|pass| pass.stage == PassStage::Hdr),
-            reads_depth: passes.iter().any(|pass| pass.reads_depth),
-            occludes: false,
-            grid: job.list.grid && job.view.overlays,
-            late_overlays: passes.iter().any(|pass| pass.stage != PassStage::Overlay),
-            direct: fits && (passes.is_empty() || job.passes_on_target),
         }
     }
 }

@@ -70,6 +70,13 @@ impl Aabb {
         )
     }
 
+    /// How far along a ray the first of the box's three far sides is.
+    pub(crate) fn ray_exit(self, origin: Vec3A, direction: Vec3A) -> f32 {
+        let far_corner = Vec3A::select(direction.cmpgt(Vec3A::ZERO), self.max, self.min);
+        let distances = (far_corner - origin) / direction;
+        Vec3A::select(direction.cmpeq(Vec3A::ZERO), Vec3A::MAX, distances).min_element()
+    }
+
     /// The least and the greatest distance of the box from a plane.
     pub(crate) fn span(self, plane: Vec4) -> (f32, f32) {
         let middle = plane.dot(self.centre().extend(1.0));

@@ -1,6 +1,7 @@
 //! What an entity holds in order to be seen.
 
 mod camera;
+mod effects;
 mod light;
 mod material;
 mod model;
@@ -16,7 +17,9 @@ use safi_core::save::{SaveAs, SaveReader, SaveWriter};
 use serde::{Deserialize, Serialize};
 
 pub use self::camera::Camera;
-pub use self::light::{DirectionalLight, PointLight, Sky, SpotLight};
+pub(crate) use self::effects::effects_of;
+pub use self::effects::{AutoExposure, Bloom, ColorGrade, Fog};
+pub use self::light::{AreaLight, DirectionalLight, PointLight, Shadows, Sky, SpotLight};
 pub use self::material::{Alpha, Material};
 pub use self::model::{Attach, LoadedModel, Model, ModelPose, NodeOverride};
 pub use self::player::AnimationPlayer;

@@ -24,7 +24,7 @@ pub use self::stage::{CameraView, cameras};
 use self::surfaces::Surfaces;
 use crate::{
     AnimationPlayer, Assets, BatchId, ClipPreview, Color, CustomMesh, DrawList, Hidden,
-    LoadedModel, Material, Model, ModelPose, Viewport,
+    LoadedModel, Material, Model, ModelPose, Shadows, Viewport,
 };
 
 /// Finding single entities takes about this many times as long as walking over them all.
@@ -186,6 +186,7 @@ impl Extraction {
         looks.add::<Shape>(world, since);
         looks.add::<Color>(world, since);
         looks.add::<Material>(world, since);
+        looks.add::<Shadows>(world, since);
         looks.add::<Model>(world, since);
         looks.add::<LoadedModel>(world, since);
         looks.add::<CustomMesh>(world, since);

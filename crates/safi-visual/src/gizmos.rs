@@ -5,7 +5,7 @@ use safi_core::gizmo::{Gizmo, GizmoColor, GizmoIcon, GizmoPainter};
 use safi_core::glam::Vec3;
 use safi_core::{DrawnPoses, Engine, Shape};
 
-use crate::{Camera, DirectionalLight, Hidden, PointLight, Projection, SpotLight};
+use crate::{AreaLight, Camera, DirectionalLight, Hidden, PointLight, Projection, SpotLight};
 
 /// How many lights show their reach, and how many cameras their view. More would hide the picture.
 const MAX_OUTLINED: usize = 100;
@@ -28,6 +28,9 @@ fn lights(world: &World, painter: &mut GizmoPainter<'_>) {
     painter.each(|painter, entity, _: &SpotLight| {
         painter.marker(entity, Vec3::ZERO, GizmoIcon::SpotLight, LIGHT);
     });
+    painter.each(|painter, entity, _: &AreaLight| {
+        painter.marker(entity, Vec3::ZERO, GizmoIcon::Light, LIGHT);
+    });
     painter.each(|painter, entity, _: &DirectionalLight| {
         painter.marker(entity, Vec3::ZERO, GizmoIcon::Sun, LIGHT);
     });
@@ -48,6 +51,18 @@ fn lights(world: &World, painter: &mut GizmoPainter<'_>) {
                 for side in SIDES {
                     painter.line(Vec3::ZERO, centre + side * radius, LIGHT);
                 }
+            }
+            if let Some(light) = world.get::<AreaLight>(entity) {
+                let corners = [
+                    (-0.5, -0.5),
+                    (0.5, -0.5),
+                    (0.5, 0.5),
+                    (-0.5, 0.5),
+                    (-0.5, -0.5),
+                ];
+                let corner = |(x, y)| Vec3::new(x * light.width, y * light.height, 0.0);
+                painter.path(corners.map(corner), LIGHT);
+                painter.line(Vec3::ZERO, Vec3::NEG_Z, LIGHT);
             }
             if world.has::<DirectionalLight>(entity) {
                 painter.circle(Vec3::ZERO, Vec3::Z, 0.3, LIGHT);

@@ -8,8 +8,9 @@ use crate::loaders::{FontLoader, GltfLoader, ImageLoader, Ktx2Loader, ShaderLoad
 use crate::models::{self, ModelRoot, Resolved};
 use crate::posing::{self, AttachScratch};
 use crate::{
-    AnimationPlayer, Assets, Attach, Camera, Color, CustomMesh, DirectionalLight, DrawList, Hidden,
-    Material, Model, ModelData, ModelPose, PointLight, Sky, SpotLight, Viewport, extract,
+    AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Bloom, Camera, Color,
+    ColorGrade, CustomMesh, DirectionalLight, DrawList, Fog, Graphics, Hidden, Material, Model,
+    ModelData, ModelPose, PointLight, Shadows, Sky, SpotLight, Viewport, extract,
 };
 
 /// Makes the engine load assets, play animations, and keep a [`DrawList`] singleton equal to the
@@ -79,6 +80,8 @@ fn register(world: &mut World) {
     }
     each!(register: Shape, Color, Material, Hidden, CustomMesh, Model, ModelPose, Attach);
     each!(register: AnimationPlayer, Camera, DirectionalLight, PointLight, SpotLight, Sky);
+    each!(register: AreaLight, Shadows, Graphics);
+    each!(register: AntiAliasing, AutoExposure, Bloom, ColorGrade, Fog);
     each!(init_singleton: DrawList, Viewport, ModelRoot, Resolved, AttachScratch, DrawnFrame);
     Assets::unite(world);
 }

@@ -23,6 +23,7 @@ mod draw;
 mod extract;
 mod fonts;
 mod gizmos;
+mod graphics;
 mod in_use;
 mod install;
 mod loaders;
@@ -35,24 +36,27 @@ mod viewport;
 pub use assets::Assets;
 pub use color::Color;
 pub use components::{
-    Alpha, AnimationPlayer, Attach, Camera, CustomMesh, DirectionalLight, Hidden, LoadedModel,
-    Material, Model, ModelPose, NodeOverride, PointLight, Sky, SpotLight,
+    Alpha, AnimationPlayer, AreaLight, Attach, AutoExposure, Bloom, Camera, ColorGrade, CustomMesh,
+    DirectionalLight, Fog, Hidden, LoadedModel, Material, Model, ModelPose, NodeOverride,
+    PointLight, Shadows, Sky, SpotLight,
 };
 pub use draw::Draw;
 pub use extract::{CameraView, cameras, redraw};
 pub use fonts::Fonts;
+pub use graphics::{Graphics, Quality, QualityOverride};
 pub use install::{VisualPlugin, install};
 pub use pick::{PickHit, bounds, pick};
 pub use safi_core::store::poll_loads;
 pub use safi_draw::{
-    Background, Batch, BatchChunk, BatchId, DrawCamera, DrawLight, DrawList, Environment, FontList,
-    Instance, Line, PackedAffine, PassData, Ray, Screen, ScreenItem, ShadowSettings, View,
+    AntiAliasing, Background, Batch, BatchChunk, BatchId, DrawCamera, DrawLight, DrawList, Effects,
+    Environment, FontList, Instance, Lighting, Line, PackedAffine, PassData, Ray, Screen,
+    ScreenItem, ShadowSettings, ToneMapping, View,
 };
 pub use safi_model::{
     AlphaMode, AnimationClip, BlockFormat, Bounds, ClipSummary, CustomShader, Font, Image,
-    ImageFault, Interpolation, Keys, Ktx2, LightKind, LoadError, LoadErrorKind, LoadOptions,
-    LoadProgress, MaterialData, Mesh, MeshError, ModelData, ModelLight, ModelNode, ModelPart,
-    ModelSummary, MorphTarget, NodePose, Pixels, Pose, Projection, Sampler, Shader, Skin,
-    SourceFile, Texture, TextureFilter, Topology, Track, TrackError, UvTransform, Wrap,
+    ImageFault, Interpolation, Keys, Ktx2, LayerMap, Layers, LightKind, LoadError, LoadErrorKind,
+    LoadOptions, LoadProgress, MaterialData, Mesh, MeshError, ModelData, ModelLight, ModelNode,
+    ModelPart, ModelSummary, MorphTarget, NodePose, Pixels, Pose, Projection, Sampler, Shader,
+    Skin, SourceFile, Texture, TextureFilter, Topology, Track, TrackError, UvTransform, Wrap,
 };
 pub use viewport::{ClipPreview, Viewport};

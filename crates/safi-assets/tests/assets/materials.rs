@@ -112,17 +112,52 @@ fn samplers_and_texture_transforms_are_read() {
 }
 
 #[test]
-fn transmission_becomes_blending_except_in_metal() {
-    let glass = |metallic: f32| {
-        let extensions = json!({ "KHR_materials_transmission": { "transmissionFactor": 1 } });
-        let json = json!({ "pbrMetallicRoughness": { "metallicFactor": metallic }, "extensions": extensions });
-        let material = with_material(json).material();
-        (material.alpha, material.base_color.w)
-    };
+fn extensions_become_layers() {
+    let map = json!({ "index": 0 });
+    let json = json!({ "extensions": {
+        "KHR_materials_transmission": { "transmissionFactor": 2, "transmissionTexture": map },
+        "KHR_materials_volume": { "thicknessFactor": 0.5, "attenuationColor": [1, 0.5, 0], "thicknessTexture": map },
+        "KHR_materials_ior": { "ior": 1.33 },
+        "KHR_materials_specular": { "specularFactor": 0.25, "specularColorTexture": map },
+        "KHR_materials_clearcoat": { "clearcoatFactor": 0.75, "clearcoatNormalTexture": { "index": 0, "scale": 3 } },
+        "KHR_materials_sheen": { "sheenColorFactor": [0, 1, 0], "sheenRoughnessFactor": 0.125 },
+        "KHR_materials_anisotropy": { "anisotropyStrength": 0.375, "anisotropyRotation": -1 },
+        "KHR_materials_iridescence": { "iridescenceFactor": 1, "iridescenceThicknessMaximum": 900 },
+    }});
+    let material = with_material(json).material();
+    let l = &material.layers;
     assert_eq!(
-        [glass(0.0), glass(1.0)],
-        [(AlphaMode::Blend, 0.25), (AlphaMode::Opaque, 1.0)]
+        (material.alpha, material.base_color.w),
+        (AlphaMode::Opaque, 1.0)
     );
+    assert_eq!(
+        [l.transmission, l.thickness, l.ior, l.specular],
+        [1.0, 0.5, 1.33, 0.25]
+    );
+    assert_eq!(
+        [l.clearcoat, l.clearcoat_normal_scale, l.sheen_roughness],
+        [0.75, 3.0, 0.125]
+    );
+    assert_eq!(
+        [l.anisotropy, l.anisotropy_rotation, l.iridescence],
+        [0.375, -1.0, 1.0]
+    );
+    assert_eq!(
+        [
+            l.attenuation_color.y,
+            l.sheen_color.y,
+            l.attenuation_distance
+        ],
+        [0.5, 1.0, f32::INFINITY]
+    );
+    assert_eq!(l.iridescence_thickness, [100.0, 900.0]);
+    use safi_assets::LayerMap::*;
+    let kinds: Vec<_> = l.maps.iter().map(|map| map.0).collect();
+    assert_eq!(
+        kinds,
+        [Transmission, SpecularColor, Thickness, ClearcoatNormal]
+    );
+    assert_eq!(l.texture_numbers(), [0, 1, 0, 0]);
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 use safi_assets::{
-    Background, Camera, Color, DirectionalLight, DrawCamera, DrawLight, Hidden, LightKind, Model,
-    ModelData, ModelLight, ModelNode, NodePose, PointLight, Projection, Sky, Viewport, cameras,
+    AntiAliasing, AreaLight, AutoExposure, Background, Bloom, Camera, Color, DirectionalLight,
+    DrawCamera, DrawLight, Fog, Graphics, Hidden, LightKind, Model, ModelData, ModelLight,
+    ModelNode, NodePose, PointLight, Projection, Quality, QualityOverride, Shadows, Sky, Viewport,
+    cameras,
 };
 use safi_core::Transform;
 
@@ -94,7 +96,8 @@ fn a_models_lights_grow_with_it() {
 #[test]
 fn every_component_can_be_added_by_name_and_survives_bad_values() {
     let names = "Shape Color Material Hidden CustomMesh Model ModelPose Attach AnimationPlayer \
-        Camera DirectionalLight PointLight SpotLight Sky";
+        Camera DirectionalLight PointLight SpotLight Sky safi.AreaLight safi.Shadows safi.Bloom \
+        safi.Fog safi.AutoExposure safi.ColorGrade safi.AntiAliasing";
     let mut game = Game::new();
     let entity = game.spawn(Transform::IDENTITY);
     for name in names.split_whitespace() {
@@ -147,4 +150,58 @@ fn every_component_can_be_added_by_name_and_survives_bad_values() {
     }
     let geometry = game.world().get::<safi_core::Geometry>(entity).unwrap();
     assert!(geometry.triangles().indices.is_empty());
+}
+
+#[test]
+fn quality_has_exceptions_and_an_override() {
+    let mut game = Game::new();
+    game.run(1);
+    assert_eq!(game.list().lighting, Quality::Medium.lighting());
+    let graphics = changed!(Graphics::from(Quality::High), light_shadows = Some(2));
+    game.world().set_singleton(graphics);
+    game.run(1);
+    let lighting = game.list().lighting;
+    assert_eq!((lighting.bounce, lighting.light_shadows), (true, 2));
+
+    game.world().set_singleton(QualityOverride(Quality::Low));
+    game.run(1);
+    let list = game.list();
+    assert_eq!(list.lighting, Quality::Low.lighting());
+    assert_eq!(list.shadows.resolution, 1024);
+    assert_eq!(list.effects.anti_aliasing, AntiAliasing::Fxaa);
+}
+
+#[test]
+fn the_shadows_switch_reaches_an_entitys_lights_and_materials() {
+    let mut game = Game::new();
+    game.spawn(Sky::dark());
+    let lamp = game.spawn((AreaLight::default(), safi_core::Shape::cube(1.0)));
+    for (cast, receive) in [(true, true), (false, true), (true, false)] {
+        game.world()
+            .insert(lamp, Shadows::new(cast, receive))
+            .unwrap();
+        game.run(2);
+        let list = game.list();
+        let material = list
+            .batches()
+            .find(|one| !one.is_empty())
+            .unwrap()
+            .material();
+        assert_eq!(
+            (material.casts_shadows, material.receives_shadows),
+            (cast, receive)
+        );
+        assert_eq!(list.lights[0].shadows, cast);
+    }
+}
+
+#[test]
+fn effects_come_from_the_active_camera_alone() {
+    let mut game = Game::new();
+    game.spawn((changed!(Camera::default(), active = false), Fog::default()));
+    game.spawn((Camera::default(), Bloom::new(0.25), AutoExposure::default()));
+    game.run(1);
+    let effects = game.list().effects;
+    assert_eq!((effects.bloom, effects.fog_density), (0.25, 0.0));
+    assert_eq!(effects.exposure_stops, [-4.0, 4.0]);
 }

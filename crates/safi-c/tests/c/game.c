@@ -139,6 +139,9 @@ TEST(game_components_go_by_name_as_json) {
     CHECK(safi_get_json(world, lamp, "PointLight", "/intensity", json, sizeof json) == 4 && strcmp(json, "12.5") == 0);
     CHECK(safi_get_json(world, lamp, "PointLight", NULL, json, sizeof json) > 20 && strlen(json) == 7);
     CHECK(safi_find(world, "Lamp") == lamp);
+    CHECK(safi_set_json(world, lamp, "safi.Shadows", NULL, "{\"cast\": false}"));
+    CHECK(safi_set_json(world, 0, "safi.Graphics", NULL, "{\"quality\": \"High\"}"));
+    CHECK(safi_get_json(world, 0, "safi.Graphics", "/quality", json, sizeof json) && strcmp(json, "\"High\"") == 0);
     REFUSED(safi_set_json(world, lamp, "PointLight", "/nope", "1"), "/nope");
     REFUSED(safi_set_json(world, lamp, "PointLight", "/range", "\"far\""), "PointLight");
     REFUSED(safi_set_json(world, lamp, "PointLight", NULL, "{\"rnage\": 3}"), "/rnage");

@@ -278,7 +278,13 @@ fn section(
     let (icon, color) = looks::component_icon(name);
     widgets::icon(ui, part(18.0, 38.0), icon, color);
     let title = part(41.0, rect.width() - 44.0);
-    widgets::text(ui, title, name, theme::bold(), theme::STRONG);
+    widgets::text(
+        ui,
+        title,
+        looks::component_title(name),
+        theme::bold(),
+        theme::STRONG,
+    );
     if let Some(note) = prefab::note_on(cx.world(), owner, name) {
         let (at, font) = (
             rect.right_center() - vec2(46.0, 0.0),
@@ -338,15 +344,17 @@ fn add_component(ui: &mut Ui, cx: &mut EditorContext, entities: &[Entity], held:
                 !SHOWN_APART.contains(&known.name())
                     && !held.iter().any(|name| name == known.name())
             })
-            .filter(|known| widgets::matches(known.name(), needle))
+            .filter(|known| widgets::matches(looks::component_title(known.name()), needle))
             .collect();
-        offered.sort_by_key(|known| known.name());
+        offered.sort_by_key(|known| looks::component_title(known.name()));
         let mut picked = None;
         let entered = !needle.is_empty() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         for (index, known) in offered.into_iter().enumerate() {
             let first = index == 0 && !needle.is_empty();
             let icon = looks::component_icon(known.name()).0;
-            if widgets::icon_row(ui, icon, known.name(), first).clicked() || first && entered {
+            if widgets::icon_row(ui, icon, looks::component_title(known.name()), first).clicked()
+                || first && entered
+            {
                 picked = Some(known);
             }
         }

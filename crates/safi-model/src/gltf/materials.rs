@@ -6,14 +6,12 @@ use glam::{Vec3, Vec4};
 
 use super::document::Document;
 use super::json::Json;
+use super::layers;
 use super::textures::{self, DecodedTextures};
 use crate::error::Result;
-use crate::{AlphaMode, Image, MaterialData, Texture};
+use crate::{AlphaMode, Image, LayerMap, Layers, MaterialData, Texture};
 
 const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
-
-/// The opacity left to fully transmissive glass, so that its highlights and outline still show.
-const GLASS_OPACITY: f32 = 0.25;
 
 /// A material's texture references.
 struct Slots<'a> {
@@ -60,16 +58,21 @@ pub(super) fn used_textures(root: &Json, material: &Json) -> Vec<usize> {
     } = Slots::of(material);
     let slots = [base_color, metallic_roughness, normal, occlusion, emissive];
     slots
-        .iter()
+        .into_iter()
         .flatten()
+        .chain(layers::slots(material).map(|(_, slot)| slot))
         .filter_map(|slot| slot.link("index", root, "textures").ok()?)
         .collect()
 }
 
-pub(super) fn normal_map_uv_set(material: &Json) -> Option<u8> {
-    Some(u8::from(
-        textures::uv_set(&material.get("normalTexture")?) == Ok(1),
-    ))
+/// The UV set that the mesh's tangents must follow, if the material needs any.
+pub(super) fn tangent_uv_set(material: &Json) -> Option<u8> {
+    let mut turned = layers::slots(material)
+        .filter(|(kind, _)| matches!(kind, LayerMap::ClearcoatNormal | LayerMap::Anisotropy));
+    match (material.get("normalTexture")).or_else(|| Some(turned.next()?.1)) {
+        Some(slot) => Some(u8::from(textures::uv_set(&slot) == Ok(1))),
+        None => material.extension("KHR_materials_anisotropy").map(|_| 0),
+    }
 }
 
 /// glTF's material for a primitive that names none.
@@ -111,6 +114,7 @@ pub(super) fn read(
         emissive_map: maps.color(slots.emissive)?,
         double_sided: json.flag("doubleSided"),
         unlit: json.extension("KHR_materials_unlit").is_some(),
+        layers: layers::factors(json)?,
         ..MaterialData::default()
     };
     material.alpha = match json
@@ -128,24 +132,20 @@ pub(super) fn read(
             "{SPECULAR_GLOSSINESS} is approximated by metal-roughness"
         ));
     }
-    let transmission = number(
-        json.extension("KHR_materials_transmission"),
-        "transmissionFactor",
-        0.0,
-    )?;
-    // Metal transmits nothing. Where a map decides what is metal, assume glass.
-    let metal = if slots.metallic_roughness.is_some() {
-        0.0
-    } else {
-        material.metallic
-    };
-    let clear = transmission.clamp(0.0, 1.0) * (1.0 - metal);
-    if clear > 0.0 {
-        if material.alpha == AlphaMode::Opaque {
-            material.base_color.w = 1.0;
-        }
-        material.base_color.w *= 1.0 - clear * (1.0 - GLASS_OPACITY);
-        material.alpha = AlphaMode::Blend;
+    for (kind, slot) in layers::slots(json) {
+        let map = maps.data(&Some(slot))?;
+        material.layers.maps.extend(map.map(|map| (kind, map)));
+    }
+    if material
+        .layers
+        .texture_numbers()
+        .contains(&Layers::MAX_TEXTURES)
+    {
+        document.warnings.add(format!(
+            "{}: only {} of its extensions' textures are drawn",
+            json.place(),
+            Layers::MAX_TEXTURES
+        ));
     }
     Ok(material)
 }
@@ -168,7 +168,7 @@ fn approximate_specular_glossiness(json: &Json, material: &mut MaterialData) -> 
 }
 
 /// Three or four channels, whichever the exporter wrote.
-fn color(json: &Json, key: &str, default: f32) -> Result<Vec4> {
+pub(super) fn color(json: &Json, key: &str, default: f32) -> Result<Vec4> {
     let color = match json.numbers(key)?.as_deref() {
         None | Some([]) => Vec3::splat(default).extend(1.0),
         Some(&[r, g, b]) => Vec4::new(r, g, b, 1.0),

@@ -49,7 +49,7 @@ impl<'a> Plan<'a> {
                     .flatten();
                 let uv_set = material
                     .as_ref()
-                    .and_then(|(_, m)| materials::normal_map_uv_set(m));
+                    .and_then(|(_, m)| materials::tangent_uv_set(m));
                 // The first to use a vertex array keeps all of it, so the bounds cover it all.
                 let shares = !seen_positions.insert(json.require("attributes")?.whole("POSITION")?);
                 let keys = ["attributes", "indices", "mode", "targets", "extensions"];

@@ -18,7 +18,8 @@ fn vertex_main(@builtin(vertex_index) index: u32) -> Varyings {
 fn sky_light(in: Varyings) -> vec3<f32> {
     let ray = normalize(in.ray);
     let uv = vec2(atan2(ray.x, -ray.z) * 0.15915494 + 0.5, acos(clamp(ray.y, -1.0, 1.0)) * 0.31830989);
-    return textureSampleLevel(panorama, sky_sampler, uv, 0.0).rgb * frame.sky_intensity;
+    let light = textureSampleLevel(panorama, sky_sampler, uv, 0.0).rgb * frame.sky_intensity;
+    return through_fog(light, ray * 1e5, ray * 1e5);
 }
 
 @fragment

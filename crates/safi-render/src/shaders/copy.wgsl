@@ -35,11 +35,3 @@ fn encode_srgb(in: Varyings) -> @location(0) vec4<f32> {
     let curve = 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055;
     return vec4(select(curve, linear * 12.92, linear <= vec3(0.0031308)), 1.0);
 }
-
-// Alpha is the share of the pixel that is lit. The rest is an exact colour.
-@fragment
-fn map_tones(in: Varyings) -> @location(0) vec4<f32> {
-    let pixel = clamp(source_pixel(in), vec4(0.0), vec4(65000.0, 65000.0, 65000.0, 1.0));
-    let mapped = dither_srgb(tone_map(pixel.rgb), in.clip.xy);
-    return vec4(mix(saturate(pixel.rgb), mapped, pixel.a), 1.0);
-}

@@ -20,7 +20,7 @@ fn reduce(
     var least = 1.0;
     for (var nth = 0u; nth < 64u; nth++) {
         let pixel = min(cell.xy * 8u + vec2(nth % 8u, nth / 8u), last);
-        for (var sample = 0; sample < 4; sample++) {
+        for (var sample = 0; sample < SAMPLES; sample++) {
             least = min(least, textureLoad(depth, pixel, sample));
         }
     }

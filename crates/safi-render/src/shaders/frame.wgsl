@@ -30,6 +30,11 @@ struct Frame {
     shadow_distance: f32,
     last_cascade: u32,
     shadow_from_offset: array<mat3x4<f32>, 4>,
+    fog_color: vec3<f32>,
+    fog_density: f32,
+    // How far the camera is above the fog's height.
+    fog_rise: f32,
+    fog_falloff: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -37,4 +42,16 @@ struct Frame {
 // A corner of one triangle that covers the picture.
 fn covering_corner(index: u32) -> vec2<f32> {
     return vec2(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+}
+
+// The light from a point as it reaches the camera. `ray` is the way from the camera's plane to it.
+fn through_fog(light: vec3<f32>, offset: vec3<f32>, ray: vec3<f32>) -> vec3<f32> {
+    if frame.fog_density == 0.0 {
+        return light;
+    }
+    let thinning = max((frame.fog_rise + offset.y - vec2(ray.y, 0.0)) * frame.fog_falloff, vec2(-30.0));
+    let ends = exp(-thinning);
+    let apart = thinning.y - thinning.x;
+    let mean = select((ends.x - ends.y) / apart, ends.x, abs(apart) < 1e-3);
+    return mix(frame.fog_color, light, exp(-frame.fog_density * mean * length(ray)));
 }

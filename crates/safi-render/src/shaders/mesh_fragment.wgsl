@@ -29,8 +29,9 @@ struct MaterialFactors {
     normal_scale: f32,
     occlusion_strength: f32,
     // For each map, the two rows of its UV transform, with the UV set in the first one's w.
-    uv_rows: array<mat2x4<f32>, 5>,
+    uv_rows: array<mat2x4<f32>, 9>,
     uniforms: array<vec4<f32>, 4>,
+    layers: LayerFactors,
 }
 
 @group(1) @binding(0) var<uniform> material: MaterialFactors;
@@ -44,6 +45,16 @@ struct MaterialFactors {
 @group(1) @binding(8) var occlusion_sampler: sampler;
 @group(1) @binding(9) var emissive_map: texture_2d<f32>;
 @group(1) @binding(10) var emissive_sampler: sampler;
+#if SPARE_MAPS
+@group(1) @binding(11) var spare_map_0: texture_2d<f32>;
+@group(1) @binding(12) var spare_sampler_0: sampler;
+@group(1) @binding(13) var spare_map_1: texture_2d<f32>;
+@group(1) @binding(14) var spare_sampler_1: sampler;
+@group(1) @binding(15) var spare_map_2: texture_2d<f32>;
+@group(1) @binding(16) var spare_sampler_2: sampler;
+@group(1) @binding(17) var spare_map_3: texture_2d<f32>;
+@group(1) @binding(18) var spare_sampler_3: sampler;
+#endif
 
 fn first_uv(in: MeshVaryings) -> vec2<f32> {
 #if UV0
@@ -191,6 +202,9 @@ fn fragment_main(in: MeshVaryings, @builtin(front_facing) front: bool)
     }
 #endif
 
+#if LAYERS
+    read_layers(in, front, point.normal, face_normal);
+#endif
 #if LIT
     let light = shade_surface(point, in.offset, face_normal, to_camera, in.clip.xy);
 #if HDR

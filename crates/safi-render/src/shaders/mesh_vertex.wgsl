@@ -41,7 +41,7 @@ struct MeshVertex {
 #if NORMALS
     @location(2) normal: vec3<f32>,
 #endif
-#if NORMAL_MAP
+#if TANGENTS
     @location(3) tangent: vec4<f32>,
 #endif
 #if UV0
@@ -76,7 +76,7 @@ struct MeshVaryings {
 #if NORMALS
     @location(2) normal: vec3<f32>,
 #endif
-#if NORMAL_MAP
+#if TANGENTS
     @location(3) tangent: vec4<f32>,
 #endif
 #if UV0
@@ -90,6 +90,9 @@ struct MeshVaryings {
 #endif
 #if BACK_THEN_FRONT
     @location(7) @interpolate(flat) is_back: u32,
+#endif
+#if TRANSMISSION
+    @location(8) @interpolate(flat) scale: f32,
 #endif
 }
 
@@ -105,7 +108,7 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
 #if NORMALS
     var normal = vertex.normal;
 #endif
-#if NORMAL_MAP
+#if TANGENTS
     var tangent = vertex.tangent.xyz;
 #endif
 #if SKIN | MORPH
@@ -118,7 +121,7 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
 #if NORMALS
     normal = skinned_vertices[skinned + 1u].xyz;
 #endif
-#if NORMAL_MAP
+#if TANGENTS
     tangent = skinned_vertices[skinned + 2u].xyz;
 #endif
 #endif
@@ -132,7 +135,7 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
 #if NORMALS
             normal += weight * vec3(offsets[3], offsets[4], offsets[5]);
 #endif
-#if NORMAL_MAP
+#if TANGENTS
             tangent += weight * vec3(offsets[6], offsets[7], offsets[8]);
 #endif
         }
@@ -168,6 +171,9 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
     out.offset = offset;
     out.color = mesh_instances[instance].tint;
 #endif
+#if TRANSMISSION
+    out.scale = sqrt((dot(rows[0].xyz, rows[0].xyz) + dot(rows[1].xyz, rows[1].xyz) + dot(rows[2].xyz, rows[2].xyz)) / 3.0);
+#endif
 #if COLORS
     out.color *= vertex.color;
 #endif
@@ -185,7 +191,7 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
 #endif
     out.normal = normalize(normal * cofactors) * handedness;
 #endif
-#if NORMAL_MAP
+#if TANGENTS
     out.tangent = vec4(normalize(vec4(tangent, 0.0) * rows), vertex.tangent.w * handedness);
 #endif
 #if UV0

@@ -10,10 +10,14 @@ macro_rules! changed {
 }
 
 mod batches;
+mod bounce;
 mod compressed;
 mod detail;
 mod distance;
+mod effects;
 mod faults;
+mod lamps;
+mod layers;
 mod lighting;
 mod materials;
 mod occlusion;

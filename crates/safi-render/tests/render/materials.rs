@@ -357,7 +357,7 @@ fn a_shader_error_names_its_line_and_the_last_good_shader_stays() {
         (edited("if true {"), 7, "expected"),
         (whole(""), 1, "must define `fn surface"),
         (whole("\n\nfn surface() {}"), 3, "must define `fn surface"),
-        (whole("\nfn tone_map() {}"), 2, "tone_map"),
+        (whole("\nfn vertex_main() {}"), 2, "vertex_main"),
         (
             edited(
                 "return out; }\n@group(3) @binding(0) var<uniform> mine: f32;\nfn f(out: f32) -> f32 {",

@@ -60,6 +60,28 @@ pub(crate) fn unlit() -> MaterialData {
     changed!(MaterialData::default(), unlit = true)
 }
 
+/// With no highlight, so that its brightness is easy to work out.
+pub(crate) fn matte(color: Vec3) -> MaterialData {
+    let layers = changed!(safi_assets::Layers::default(), specular = 0.0);
+    changed!(
+        MaterialData::default(),
+        base_color = color.extend(1.0),
+        layers = layers
+    )
+}
+
+pub(crate) fn white_sky() -> Arc<Image> {
+    static SKY: LazyLock<Arc<Image>> =
+        LazyLock::new(|| Image::from_fn(8, 4, |_, _| [255; 4]).into());
+    SKY.clone()
+}
+
+/// A picture with no tone curve, whose pixels are the light itself.
+pub(crate) fn light_picture(list: &mut DrawList) -> Picture {
+    list.effects.tone_mapping = safi_assets::ToneMapping::Clip;
+    Picture::of(list)
+}
+
 pub(crate) fn at(x: f32, y: f32, z: f32, tint: Vec4) -> Instance {
     Instance::new(Affine3A::from_translation(Vec3::new(x, y, z)), tint)
 }

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use safi_core::AssetPath;
 use safi_core::ecs::Component;
-use safi_core::range::{within, zero_or_more};
+use safi_core::range::{positive, within, zero_or_more};
 use serde::{Deserialize, Serialize};
 
 use crate::{Color, DrawLight, ShadowSettings};
@@ -58,7 +58,7 @@ impl Default for DirectionalLight {
     }
 }
 
-/// A bulb at its entity. It casts no shadows.
+/// A bulb at its entity.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[component(check = Self::check, path = "safi_assets::components::light::PointLight")]
 #[serde(default)]
@@ -101,7 +101,7 @@ impl Default for PointLight {
     }
 }
 
-/// A cone of light down its entity's -Z. It casts no shadows.
+/// A cone of light down its entity's -Z.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[component(check = Self::check, path = "safi_assets::components::light::SpotLight")]
 #[serde(default)]
@@ -171,6 +171,84 @@ impl Default for SpotLight {
             inner_angle: 20f32.to_radians(),
             outer_angle: 30f32.to_radians(),
         }
+    }
+}
+
+/// A glowing rectangle, such as a window or a panel, that shines down its entity's -Z. It is not
+/// itself drawn, and its entity's scale does not change it.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[component(check = Self::check, name = "safi.AreaLight", path = "safi::AreaLight")]
+#[serde(default)]
+#[non_exhaustive]
+pub struct AreaLight {
+    /// Its colour.
+    pub color: Color,
+    /// Candela, on the axis. A larger light is softer, and no brighter.
+    pub intensity: f32,
+    /// Metres from its middle at which it has faded to nothing.
+    pub range: f32,
+    /// Metres along its X.
+    pub width: f32,
+    /// Metres along its Y.
+    pub height: f32,
+}
+
+impl AreaLight {
+    /// A panel of `intensity` candela that reaches 20 m.
+    pub fn new(color: Color, intensity: f32, width: f32, height: f32) -> Self {
+        Self {
+            color,
+            intensity,
+            range: 20.0,
+            width,
+            height,
+        }
+    }
+
+    /// Sets [`range`](Self::range).
+    #[must_use]
+    pub fn with_range(self, range: f32) -> Self {
+        Self { range, ..self }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        zero_or_more("intensity", self.intensity)?;
+        zero_or_more("range", self.range)?;
+        positive("width", self.width)?;
+        positive("height", self.height)?;
+        self.color.check()
+    }
+}
+
+impl Default for AreaLight {
+    fn default() -> Self {
+        Self::new(Color::WHITE, 20.0, 1.0, 1.0)
+    }
+}
+
+/// Switches shadows for one entity: for its shape, mesh or model, and for its lights. An entity
+/// without it both casts and receives.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[component(name = "safi.Shadows", path = "safi::Shadows")]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Shadows {
+    /// Whether it blocks light, or for a light, whether anything blocks it.
+    pub cast: bool,
+    /// Whether shadows and ambient occlusion darken it.
+    pub receive: bool,
+}
+
+impl Shadows {
+    /// Both switches.
+    pub const fn new(cast: bool, receive: bool) -> Self {
+        Self { cast, receive }
+    }
+}
+
+impl Default for Shadows {
+    fn default() -> Self {
+        Self::new(true, true)
     }
 }
 

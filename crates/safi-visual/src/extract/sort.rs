@@ -9,12 +9,12 @@ use safi_core::ecs::{ChangeSet, Entity, World};
 use super::Extraction;
 use super::groups::{Place, Slot, Wanted};
 use super::rigs::Rigs;
-use super::surfaces::Surfaces;
+use super::surfaces::{Surfaces, Variant};
 use crate::posing::Poseable;
 use crate::primitives::Primitive;
-use crate::{BatchId, Color, CustomMesh, DrawList, Material, Mesh, Model, ModelData};
+use crate::{BatchId, Color, CustomMesh, DrawList, Material, Mesh, Model, ModelData, Shadows};
 
-type Dress<'a> = (Option<&'a Material>, Option<&'a Color>);
+type Dress<'a> = (Option<&'a Material>, Option<&'a Color>, Option<&'a Shadows>);
 type Shapes<'a> = (Entity, &'a Shape, Dress<'a>);
 type Meshes<'a> = (Entity, &'a CustomMesh, Dress<'a>);
 type Models<'a> = (Entity, &'a Model, Poseable<'a>, Dress<'a>);
@@ -23,14 +23,19 @@ type Models<'a> = (Entity, &'a Model, Poseable<'a>, Dress<'a>);
 #[derive(Clone, Copy, PartialEq)]
 struct Look<'a> {
     material: Option<&'a Material>,
-    faded: bool,
+    variant: Variant,
 }
 
 #[inline]
-fn look<'a>((material, color): Dress<'a>) -> (Look<'a>, Color) {
+fn look<'a>((material, color, shadows): Dress<'a>) -> (Look<'a>, Color) {
     let color = color.copied().unwrap_or_default();
-    let faded = color.a < 1.0;
-    (Look { material, faded }, color)
+    let shadows = shadows.copied().unwrap_or_default();
+    let variant = Variant {
+        faded: color.a < 1.0,
+        casts_none: !shadows.cast,
+        receives_none: !shadows.receive,
+    };
+    (Look { material, variant }, color)
 }
 
 /// The last question and its answer. Neighbours are mostly alike, so it saves most lookups.
@@ -92,7 +97,7 @@ impl<'a, 'w> Sorter<'a, 'w> {
         let batch = remembered(&mut self.last_shape, (primitive, look), || {
             list.batch_id(
                 &primitive.mesh(),
-                &self.surfaces.get(look.material, look.faded),
+                &self.surfaces.get(look.material, look.variant),
             )
         });
         let place = Place::Scaled(scale);
@@ -104,7 +109,7 @@ impl<'a, 'w> Sorter<'a, 'w> {
     fn mesh(&mut self, list: &mut DrawList, (entity, custom, dress): Meshes<'w>) -> Wanted {
         let (mesh, (look, color)) = (custom.mesh(), look(dress));
         let batch = remembered(&mut self.last_mesh, (Arc::as_ptr(mesh), look), || {
-            list.batch_id(mesh, &self.surfaces.get(look.material, look.faded))
+            list.batch_id(mesh, &self.surfaces.get(look.material, look.variant))
         });
         let place = Place::Scaled(Vec3::ONE);
         let slot = Slot { entity, place };
@@ -150,8 +155,8 @@ fn find_parts(
         let skin = node.skin.and_then(|skin| model.skins.get(skin));
         for part in &node.parts {
             let material = match look.material {
-                Some(_) => surfaces.get(look.material, look.faded),
-                None => surfaces.fade(&part.material, look.faded),
+                Some(_) => surfaces.get(look.material, look.variant),
+                None => surfaces.vary(&part.material, look.variant),
             };
             let skin = skin.filter(|_| !part.mesh.joints.is_empty());
             let joints = skin.map_or(0, |skin| skin.joints.len());

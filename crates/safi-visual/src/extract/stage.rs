@@ -7,9 +7,11 @@ use safi_core::ecs::{Entity, World};
 use safi_core::{AssetPath, Clock, DrawnPoses};
 
 use super::{Extraction, Poses};
+use crate::components::effects_of;
 use crate::{
-    Background, Camera, Color, DirectionalLight, DrawCamera, DrawLight, DrawList, Environment,
-    Image, LightKind, LoadedModel, ModelLight, PointLight, ShadowSettings, Sky, SpotLight,
+    AreaLight, Background, Camera, Color, DirectionalLight, DrawCamera, DrawLight, DrawList,
+    Environment, Image, LightKind, LoadedModel, ModelLight, PointLight, ShadowSettings, Shadows,
+    Sky, SpotLight,
 };
 
 /// A point of view that the world offers.
@@ -62,7 +64,11 @@ impl Extraction {
         image: impl FnOnce(&AssetPath) -> Option<Arc<Image>>,
     ) {
         let mut cameras = world.read::<(Entity, &Camera)>().into_iter();
-        (list.camera, list.exposure) = match cameras.find(|(_, camera)| camera.active) {
+        let active = cameras.find(|(_, camera)| camera.active);
+        list.effects = active
+            .map(|one| effects_of(world, one.0))
+            .unwrap_or_default();
+        (list.camera, list.exposure) = match active {
             Some((entity, camera)) => (
                 DrawCamera {
                     world_from_view: poses.get(entity),
@@ -93,11 +99,15 @@ impl Extraction {
         if !has_sun && sky.is_none_or(|sky| sky.sun) {
             list.lights.push(DrawLight::sun());
         }
+        crate::graphics::apply(world, list);
     }
 
     fn add_lights(&self, world: &World, list: &mut DrawList, poses: &Poses) {
         list.lights.clear();
+        let switches = world.read::<&Shadows>();
+        let casts = |entity| switches.get(entity).is_none_or(|own| own.cast);
         let mut add = |entity, kind, color: Color, intensity, range, shadows| {
+            let shadows = shadows && casts(entity);
             let mut light = ModelLight::new(kind, intensity);
             (light.color, light.range) = (color.linear().truncate(), range);
             let shines = !self.hidden.contains(entity);
@@ -113,12 +123,17 @@ impl Extraction {
         }
         for (entity, bulb) in world.read::<(Entity, &PointLight)>() {
             let (kind, range) = (LightKind::Point, Some(bulb.range));
-            add(entity, kind, bulb.color, bulb.intensity, range, false);
+            add(entity, kind, bulb.color, bulb.intensity, range, true);
         }
         for (entity, spot) in world.read::<(Entity, &SpotLight)>() {
             let (inner, outer) = (spot.inner_angle, spot.outer_angle);
             let (kind, range) = (LightKind::Spot { inner, outer }, Some(spot.range));
-            add(entity, kind, spot.color, spot.intensity, range, false);
+            add(entity, kind, spot.color, spot.intensity, range, true);
+        }
+        for (entity, area) in world.read::<(Entity, &AreaLight)>() {
+            let (width, height) = (area.width, area.height);
+            let (kind, range) = (LightKind::Area { width, height }, Some(area.range));
+            add(entity, kind, area.color, area.intensity, range, true);
         }
         list.shadows = shadow_maps.unwrap_or_else(ShadowSettings::default);
 
@@ -126,7 +141,7 @@ impl Extraction {
             let (rig, pose) = (self.rigs.get(rig), poses.get(entity));
             for (node, &local) in rig.model.nodes.iter().zip(&rig.posed.nodes) {
                 if let Some(light) = &node.light {
-                    let shadows = light.kind == LightKind::Directional;
+                    let shadows = casts(entity);
                     list.lights
                         .push(scaled(placed(light, pose * local, shadows), pose));
                 }
@@ -138,6 +153,7 @@ impl Extraction {
 fn placed(light: &ModelLight, pose: Affine3A, shadows: bool) -> DrawLight {
     let mut placed = DrawLight::point(pose.translation.into(), light.color, light.intensity);
     placed.direction = Vec3::from(-pose.z_axis).normalize_or(Vec3::NEG_Y);
+    placed.right = pose.x_axis.into();
     (placed.kind, placed.range, placed.shadows) = (light.kind, light.range, shadows);
     placed
 }

@@ -22,10 +22,18 @@ static PLACEHOLDER: LazyLock<Arc<Image>> = LazyLock::new(|| Image::placeholder()
 pub(super) struct Surfaces {
     /// By a hash of the component.
     made: HashMap<u64, Made<Material>>,
-    /// See-through versions, by the address of the original.
-    faded: HashMap<usize, Made<Arc<MaterialData>>>,
+    /// Other versions, by the address of the original.
+    varied: HashMap<(usize, Variant), Made<Arc<MaterialData>>>,
     assets: Option<Assets>,
     wait: bool,
+}
+
+/// What an entity's other components change in its materials.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    pub(super) faded: bool,
+    pub(super) casts_none: bool,
+    pub(super) receives_none: bool,
 }
 
 struct Made<From> {
@@ -45,7 +53,7 @@ impl Surfaces {
     /// Forgets those that were not asked for since the last call.
     pub(super) fn forget_unasked(&mut self) {
         self.made.retain(|_, made| std::mem::take(&mut made.used));
-        self.faded.retain(|_, made| std::mem::take(&mut made.used));
+        self.varied.retain(|_, made| std::mem::take(&mut made.used));
     }
 
     pub(super) fn forget_all_but<'a>(
@@ -53,14 +61,18 @@ impl Surfaces {
         in_use: impl Iterator<Item = &'a Arc<MaterialData>>,
     ) {
         let mut kept: HashSet<_> = in_use.map(Arc::as_ptr).collect();
-        (self.faded).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
-        kept.extend(self.faded.values().map(|made| Arc::as_ptr(&made.from)));
+        (self.varied).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
+        kept.extend(self.varied.values().map(|made| Arc::as_ptr(&made.from)));
         (self.made).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
     }
 
-    pub(super) fn get(&mut self, material: Option<&Material>, faded: bool) -> Arc<MaterialData> {
+    pub(super) fn get(
+        &mut self,
+        material: Option<&Material>,
+        variant: Variant,
+    ) -> Arc<MaterialData> {
         let (Some(material), Some(assets)) = (material, &self.assets) else {
-            return self.fade(&PLAIN, faded);
+            return self.vary(&PLAIN, variant);
         };
         let make = || Made {
             from: material.clone(),
@@ -73,21 +85,29 @@ impl Surfaces {
         }
         made.used = true;
         let data = made.data.clone();
-        self.fade(&data, faded)
+        self.vary(&data, variant)
     }
 
-    /// The material, made to blend if `faded`.
-    pub(super) fn fade(&mut self, data: &Arc<MaterialData>, faded: bool) -> Arc<MaterialData> {
-        if !faded || data.alpha == AlphaMode::Blend {
+    pub(super) fn vary(
+        &mut self,
+        data: &Arc<MaterialData>,
+        mut variant: Variant,
+    ) -> Arc<MaterialData> {
+        variant.faded &= data.alpha != AlphaMode::Blend;
+        if variant == Variant::default() {
             return data.clone();
         }
-        let made = self.faded.entry(Arc::as_ptr(data).addr());
+        let made = self.varied.entry((Arc::as_ptr(data).addr(), variant));
         let made = made.or_insert_with(|| {
-            let mut blended = MaterialData::clone(data);
-            blended.alpha = AlphaMode::Blend;
+            let mut varied = MaterialData::clone(data);
+            if variant.faded {
+                varied.alpha = AlphaMode::Blend;
+            }
+            varied.casts_shadows &= !variant.casts_none;
+            varied.receives_shadows &= !variant.receives_none;
             Made {
                 from: data.clone(),
-                data: Arc::new(blended),
+                data: Arc::new(varied),
                 used: true,
             }
         });
