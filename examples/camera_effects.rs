@@ -33,11 +33,10 @@ fn old_film() -> ColorGrade {
     grade
 }
 
+type Cameras<'w, 'a, T> = Query<'w, (Entity, Option<&'a T>), With<Camera>>;
+
 /// A system that adds the effect to the camera, or removes it.
-fn switch<T: Component + Copy>(
-    key: Key,
-    effect: T,
-) -> impl Fn(Input, Query<(Entity, Option<&T>), With<Camera>>, Commands) {
+fn switch<T: Component + Copy>(key: Key, effect: T) -> impl Fn(Input, Cameras<T>, Commands) {
     move |input, cameras, mut commands| {
         for (camera, own) in cameras.iter().filter(|_| input.pressed(key)) {
             match own {

@@ -48,6 +48,9 @@ struct Glossary;
 #[doc = include_str!("../docs/input.md")]
 struct Input;
 
+#[doc = include_str!("../docs/lighting.md")]
+struct Lighting;
+
 #[doc = include_str!("../docs/marble.md")]
 struct Marble;
 

@@ -5,7 +5,7 @@ import { Files } from "./files.js";
 /** @typedef {{ name: string, moduleBytes: number, files: { path: string, bytes: number }[] }} Game */
 
 /** The run options that the address may give, as in `?record=run.rec`. A link must not replace a save. */
-const OPTIONS = ["play", "record", "replay"];
+const OPTIONS = ["play", "quality", "record", "replay"];
 /** Browsers refuse many more requests at once. */
 const FETCHES = 8;
 
@@ -171,7 +171,8 @@ function followWishes() {
 async function takeDrop(all) {
   const folder = `assets/dropped-${Date.now()}`;
   for (const file of all) files.add(`${folder}/${file.name}`, new Uint8Array(await file.arrayBuffer()));
-  const chosen = all.find((file) => /\.(gltf|glb|scene\.json)$/i.test(file.name)) ?? all[0];
+  const [scene, model] = [/\.scene\.json$/i, /\.(gltf|glb)$/i].map((ending) => all.find((file) => ending.test(file.name)));
+  const chosen = scene ?? model ?? all[0];
   if (chosen) dropped = `${folder}/${chosen.name}`;
 }
 

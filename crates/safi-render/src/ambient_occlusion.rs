@@ -25,7 +25,6 @@ struct Lens {
     half: Vec2,
     near: f32,
     far: f32,
-    radius: f32,
 }
 
 /// Pictures of half the view's size.
@@ -56,13 +55,11 @@ impl Openness {
         }
     }
 
-    /// What is within `radius` metres of a point can block its light.
-    pub(crate) fn aim(&self, gpu: &Gpu, camera: &Camera, radius: f32) {
+    pub(crate) fn aim(&self, gpu: &Gpu, camera: &Camera) {
         let lens = Lens {
             half: camera.half,
             near: camera.near,
             far: if camera.orthographic { camera.far } else { 0.0 },
-            radius,
         };
         self.lens.write(gpu, 0, &[lens]);
     }

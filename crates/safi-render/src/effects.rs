@@ -112,6 +112,11 @@ impl Finisher {
         self.uniform.write(gpu, 0, &[uniform]);
     }
 
+    /// Has the next frame's exposure be right at once.
+    pub(crate) fn forget_exposure(&mut self) {
+        self.metered_at = None;
+    }
+
     fn group(
         &self,
         scene: &GpuScene,
@@ -164,9 +169,10 @@ impl Finisher {
     ) {
         let (light, pipelines) = (attachments.picture(true), &scene.pipelines);
         self.meter(encoder, scene, light);
-        let levels = has_bloom(effects)
-            .then(|| &attachments.glow().levels[..])
-            .unwrap_or_default();
+        let levels = match has_bloom(effects) {
+            true => &attachments.glow().levels[..],
+            false => &[],
+        };
         let (mut key, mut source) = (Key::BloomStart, light);
         for level in levels {
             copy_pass(

@@ -27,7 +27,7 @@ const ZOOM: f32 = 1.0 - 8.0 / MAP_SIZE as f32;
 const NEAR: f32 = 0.01;
 /// WebGPU allows 256 layers.
 const MAX_LAMPS: usize = 40;
-/// A shadow is at full strength once its lamp outranks the best that is left out by this share.
+/// The last lamp's shadow is at full strength once it outranks the best that is left out by this share.
 const FADE: f32 = 0.25;
 /// Bytes from one map's uniform to the next.
 const STRIDE: usize = size_of::<FrameUniform>().next_multiple_of(256);
@@ -151,7 +151,7 @@ impl LampShadows {
         self.ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let left_out = self.ranked.get(budget).map_or(0.0, |one| one.0);
         self.ranked.truncate(budget);
-        for (score, lamp) in &mut self.ranked {
+        if let Some((score, lamp)) = self.ranked.last_mut() {
             lamp.strength = ((*score / left_out - 1.0) / FADE).min(1.0);
         }
     }

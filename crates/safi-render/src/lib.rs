@@ -70,6 +70,7 @@ mod textures;
 mod timer;
 mod trace_mesh;
 mod trace_scene;
+mod trace_store;
 #[cfg(feature = "egui")]
 mod ui_layer;
 mod view;

@@ -20,7 +20,7 @@ const COARSENING: f32 = 3.0;
 const SHIFT: Vec3A = Vec3A::new(0.47, 0.43, 0.53);
 
 /// The finest spacing with which one grid holds a scene, up to [`WIDEST`].
-pub(crate) fn finest_spacing(scene: Aabb) -> f32 {
+fn finest_spacing(scene: Aabb) -> f32 {
     (scene.half().max_element() / (REACH - MARGIN)).clamp(1e-4, WIDEST)
 }
 

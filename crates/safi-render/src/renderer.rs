@@ -155,12 +155,12 @@ impl Renderer {
 
     /// Lets bounced light settle for the list's own view, which otherwise takes up to 60 frames.
     pub fn settle(&mut self, list: &DrawList) -> Result<(), Error> {
-        while list.lighting.bounce {
+        let mut is_settling = list.lighting.bounce;
+        while is_settling {
             // Probes do not depend on the picture's size.
             self.draw_offscreen(list, 4, 4)?;
-            if self.stats().probes_traced == 0 {
-                break;
-            }
+            (self.views.iter_mut()).for_each(|view| view.finisher.forget_exposure());
+            is_settling = self.stats().probes_traced > 0 || self.scene.traced.meshes.has_deferred;
         }
         Ok(())
     }

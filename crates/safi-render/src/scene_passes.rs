@@ -295,7 +295,7 @@ impl ScenePasses<'_> {
             or_unused(probes.atlases().map(|[light, _]| light)),
             or_unused(probes.atlases().map(|[_, depth]| depth)),
             probes.uniform.binding(),
-            self.scene.traced.mesh_buffer.binding(),
+            self.scene.traced.meshes.buffer.binding(),
             self.scene.traced.buffer.binding(),
         ];
         bind(&self.scene.gpu, &self.scene.layouts.frame, resources)

@@ -3,20 +3,15 @@
 //! An instance is six `Words`: the three rows of its inverse transform, its colour, its glow with
 //! whether it is unlit, and its mesh's root and place with whether it has two sides.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Weak};
-
 use glam::{Affine3A, Vec3A};
-use rayon::prelude::*;
-use safi_draw::model::{AlphaMode, MaterialData, Mesh};
+use safi_draw::model::{AlphaMode, MaterialData};
 use safi_draw::{Batch, BatchId, DrawList, Instance, PackedAffine};
-use wgpu::BufferUsages;
 
 use crate::buffer::Buffer;
 use crate::bvh::{Builder, Item, NO_NODE, Words, words};
-use crate::features::Features;
-use crate::instances::{Instances, Resident};
-use crate::trace_mesh::{self, TraceMesh};
+use crate::instances::Instances;
+use crate::trace_mesh::TraceMesh;
+use crate::trace_store::{TraceStore, traced};
 use crate::{Error, Gpu};
 
 const STRIDE: usize = 6;
@@ -28,87 +23,49 @@ const MAX_MOVING: usize = 2048;
 /// The large tree is made anew once this many instances have come to rest outside it, or have left it
 /// in one frame.
 const WORTH_REBUILDING: usize = 512;
-/// The most bytes of meshes, which WebGPU allows on any GPU. That is about 1.5 million triangles.
-const MAX_MESH_BYTES: usize = 128 << 20;
-/// A mesh with more triangles than this is too slow to prepare in every frame. Soon after one such,
-/// another is taken only once it has lasted a while.
-const QUICK_TRIANGLES: usize = 1024;
-const LASTING_FRAMES: u32 = 30;
+/// An instance rests once this many frames have left it unchanged.
+const RESTS_AFTER: u64 = 30;
 
-/// The addresses of a mesh, and of its material if that matters.
-type MeshKey = (usize, usize);
-
-struct Stored {
-    mesh: TraceMesh,
-    /// Its place in the buffer, unless that is full.
-    first: Option<u32>,
-    /// These keep the key's addresses from being used again.
-    source: (Weak<Mesh>, Option<Weak<MaterialData>>),
+/// What is known of one instance.
+#[derive(Clone, Copy)]
+struct Entry {
+    instance: Instance,
+    /// The frame from which it rests.
+    rests_from: u64,
+    /// In the large tree. It is `NO_NODE` for one that belongs there, but that no ray can meet.
+    place: Option<u32>,
 }
 
-/// What the large tree holds of a batch.
 struct Filed {
     id: BatchId,
     revision: u64,
-    /// Each instance as it was, and its place. It is empty for a batch that has no part in the tree.
-    placed: Vec<Option<(Instance, u32)>>,
-    /// How many of those are `Some`.
-    count: usize,
-    /// Frames since the batch could first be traced.
-    frames: u32,
+    entries: Vec<Entry>,
+    /// How many of those have a place.
+    placed: usize,
 }
 
 pub(crate) struct TraceScene {
-    pub(crate) mesh_buffer: Buffer,
+    pub(crate) meshes: TraceStore,
     /// The small tree's room, and then the large tree.
     pub(crate) buffer: Buffer,
     pub(crate) roots: [u32; 2],
     /// Grows whenever a ray could find something else.
     pub(crate) revision: u64,
-    meshes: HashMap<MeshKey, Stored>,
-    mesh_end: usize,
-    /// Frames until a large mesh is taken at once again.
-    wary_for: u32,
+    frame: u64,
     /// By [`BatchId::index`].
     filed: Vec<Option<Filed>>,
     moving: Vec<Words>,
 }
 
-/// A posed mesh would need a new tree in every frame.
-fn traced<'a>(
-    list: &'a DrawList,
-    instances: &'a Instances,
-) -> impl Iterator<Item = (&'a Resident, &'a Batch)> {
-    let residents = instances.residents.iter().flatten();
-    (residents.filter(|one| one.casts && !one.features.intersects(Features::POSED)))
-        .filter_map(|one| Some((one, list.get(one.id)?)))
-}
-
-fn mesh_key(batch: &Batch) -> MeshKey {
-    let matters = usize::from(trace_mesh::depends_on(batch.material()));
-    (
-        Arc::as_ptr(batch.mesh()).addr(),
-        Arc::as_ptr(batch.material()).addr() * matters,
-    )
-}
-
 impl TraceScene {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let buffer = || {
-            Buffer::new(
-                gpu,
-                "the size of the traced scene in bytes",
-                BufferUsages::STORAGE,
-            )
-        };
+        let label = "the size of the traced scene in bytes";
         Self {
-            mesh_buffer: buffer(),
-            buffer: buffer(),
+            meshes: TraceStore::new(gpu),
+            buffer: Buffer::new(gpu, label, wgpu::BufferUsages::STORAGE),
             roots: [NO_NODE; 2],
             revision: 0,
-            meshes: HashMap::new(),
-            mesh_end: 0,
-            wary_for: 0,
+            frame: 0,
             filed: Vec::new(),
             moving: Vec::new(),
         }
@@ -126,30 +83,26 @@ impl TraceScene {
             }
             return Ok(());
         }
-        let have_meshes_moved = self.store_meshes(gpu, list, instances)?;
+        self.frame += 1;
+        let have_meshes_moved = self.meshes.update(gpu, list, instances)?;
         let gone = self.follow(list, instances);
-        let resting = traced(list, instances).filter_map(|(resident, batch)| {
-            let filed = self.filed[batch.id().index()].as_ref()?;
-            (resident.is_still() || filed.frames == 1).then(|| batch.len() - filed.count)
-        });
-        let room =
-            MAX_RESTING.saturating_sub(self.filed.iter().flatten().map(|one| one.count).sum());
-        let waiting = resting.sum::<usize>().min(room);
-        if self.revision == 0 || have_meshes_moved || gone.len().max(waiting) > WORTH_REBUILDING {
-            self.rebuild(gpu, list, instances)?;
+        let placed: usize = self.filed.iter().flatten().map(|one| one.placed).sum();
+        let resting = self
+            .loose(list)
+            .filter(|one| one.2.rests_from <= self.frame);
+        let waiting = resting.take(MAX_RESTING.saturating_sub(placed)).count();
+        let is_crowded_out = waiting > 0
+            && self.frame.is_multiple_of(RESTS_AFTER)
+            && self.loose(list).nth(MAX_MOVING).is_some();
+        let is_due = gone.len().max(waiting) > WORTH_REBUILDING || is_crowded_out;
+        if self.revision == 0 || have_meshes_moved || is_due {
+            self.rebuild(gpu, list)?;
         } else if !gone.is_empty() {
             (gone.iter()).for_each(|&at| self.buffer.write(gpu, at as usize + 5, &[[NO_NODE; 4]]));
             self.revision += 1;
         }
 
-        let loose = traced(list, instances).flat_map(|(_, batch)| {
-            let filed = self.filed[batch.id().index()].as_ref();
-            let filed = filed.filter(|filed| filed.count < batch.len());
-            let indices = filed.into_iter().flat_map(move |filed| {
-                (0..batch.len()).filter(|&nth| filed.placed.get(nth).is_none_or(Option::is_none))
-            });
-            indices.map(move |nth| (batch, nth))
-        });
+        let loose = self.loose(list).map(|(batch, nth, _)| (batch, nth));
         let (root, moving, _) = self.tree(0, &loose.take(MAX_MOVING).collect::<Vec<_>>());
         if moving != self.moving {
             self.buffer.write(gpu, 0, &moving);
@@ -159,87 +112,18 @@ impl TraceScene {
         Ok(())
     }
 
-    /// Prepares and uploads the meshes that are new. Returns whether the others have new places.
-    fn store_meshes(
-        &mut self,
-        gpu: &Gpu,
-        list: &DrawList,
-        instances: &Instances,
-    ) -> Result<bool, Error> {
-        self.meshes.retain(
-            |_,
-             Stored {
-                 source: (mesh, material),
-                 ..
-             }| {
-                mesh.strong_count() > 0
-                    && material.as_ref().is_none_or(|one| one.strong_count() > 0)
-            },
-        );
-        let is_wary = self.wary_for > 0;
-        self.wary_for = self.wary_for.saturating_sub(1);
-        let mut new = Vec::new();
-        for (resident, batch) in traced(list, instances) {
-            let triangles = batch.mesh().triangles();
-            if self.meshes.contains_key(&mesh_key(batch)) || triangles * 48 > MAX_MESH_BYTES {
-                continue;
-            }
-            if triangles > QUICK_TRIANGLES && resident.frames == 1 {
-                self.wary_for = LASTING_FRAMES;
-            }
-            if triangles <= QUICK_TRIANGLES || !is_wary || resident.frames >= LASTING_FRAMES {
-                new.push(batch);
-            }
-        }
-        new.sort_by_key(|batch| mesh_key(batch));
-        new.dedup_by_key(|batch| mesh_key(batch));
-        new.sort_by_key(|batch| batch.id().index());
-        let prepare = |batch: &&Batch| TraceMesh::new(batch.mesh(), batch.material());
-        let made: Vec<_> = new.par_iter().map(prepare).collect();
-        let needed = self.mesh_end + made.iter().map(|mesh| mesh.words.len()).sum::<usize>();
-        let mut keys: Vec<_> = new.iter().map(|batch| mesh_key(batch)).collect();
-        for (batch, mesh) in new.into_iter().zip(made) {
-            let key = mesh_key(batch);
-            let material = (key.1 != 0).then(|| Arc::downgrade(batch.material()));
-            let source = (Arc::downgrade(batch.mesh()), material);
-            self.meshes.insert(
-                key,
-                Stored {
-                    mesh,
-                    first: None,
-                    source,
-                },
-            );
-        }
-
-        let must_pack =
-            !keys.is_empty() && needed * size_of::<Words>() > self.mesh_buffer.raw.size() as usize;
-        if must_pack {
-            keys = self.meshes.keys().copied().collect();
-            keys.sort_by_key(|key| self.meshes[key].mesh.words.len());
-            let bytes: usize = self
-                .meshes
-                .values()
-                .map(|one| size_of_val(&*one.mesh.words))
-                .sum();
-            let bytes = (bytes + bytes / 2).min(MAX_MESH_BYTES) as u64;
-            self.mesh_buffer
-                .fit(gpu, bytes.min(gpu.max_storage_bytes()))?;
-            self.mesh_end = 0;
-        }
-        let room = self.mesh_buffer.raw.size() as usize / size_of::<Words>();
-        for key in keys {
-            if let Some(stored) = self.meshes.get_mut(&key) {
-                let end = self.mesh_end + stored.mesh.words.len();
-                stored.first = (end <= room).then_some(self.mesh_end as u32);
-                if end <= room {
-                    self.mesh_buffer
-                        .write(gpu, self.mesh_end, &stored.mesh.words);
-                    self.mesh_end = end;
-                }
-            }
-        }
-        Ok(must_pack)
+    /// The instances outside the large tree, each with its batch and its index there.
+    fn loose<'a>(&self, list: &'a DrawList) -> impl Iterator<Item = (&'a Batch, usize, &Entry)> {
+        let filed = self.filed.iter().flatten();
+        let batches = (filed.filter(|one| one.placed < one.entries.len()))
+            .filter_map(|one| Some((list.get(one.id)?, &one.entries)));
+        batches.flat_map(|(batch, entries)| {
+            let loose = entries
+                .iter()
+                .enumerate()
+                .filter(|one| one.1.place.is_none());
+            loose.map(move |(nth, entry)| (batch, nth, entry))
+        })
     }
 
     /// Takes what has changed or gone out of the large tree, and gives its places.
@@ -249,69 +133,73 @@ impl TraceScene {
         for (filed, resident) in self.filed.iter_mut().zip(&instances.residents) {
             let id = resident.as_ref().map(|one| one.id);
             if let Some(filed) = filed.take_if(|filed| Some(filed.id) != id) {
-                gone.extend(filed.placed.iter().flatten().map(|one| one.1));
+                gone.extend(filed.entries.iter().filter_map(|one| one.place));
             }
         }
-        for (_, batch) in traced(list, instances) {
-            if !self.meshes.contains_key(&mesh_key(batch)) {
-                continue;
-            }
+        for (_, batch) in traced(list, instances).filter(|one| self.meshes.get(one.1).is_some()) {
             let filed = self.filed[batch.id().index()].get_or_insert_with(|| Filed {
                 id: batch.id(),
                 revision: 0,
-                placed: Vec::new(),
-                count: 0,
-                frames: 0,
+                entries: Vec::new(),
+                placed: 0,
             });
-            filed.frames = filed.frames.saturating_add(1);
             let since = std::mem::replace(&mut filed.revision, batch.revision());
-            if since == filed.revision || filed.count == 0 {
+            if since == filed.revision {
                 continue;
             }
-            let before = gone.len();
-            let past_end = filed.placed.drain(batch.len().min(filed.placed.len())..);
-            gone.extend(past_end.flatten().map(|one| one.1));
+            // A new batch is taken to be a part of the level.
+            let rests_from = if since == 0 {
+                0
+            } else {
+                self.frame + RESTS_AFTER
+            };
+            let (before, entries) = (gone.len(), &mut filed.entries);
+            let past_end = entries.drain(batch.len().min(entries.len())..);
+            gone.extend(past_end.filter_map(|one| one.place));
             for nth in batch.changed_since(since).flatten() {
-                let differs = |one: &mut (Instance, u32)| one.0 != batch.instances()[nth];
-                let left = filed
-                    .placed
-                    .get_mut(nth)
-                    .and_then(|one| one.take_if(differs));
-                gone.extend(left.map(|one| one.1));
+                let instance = batch.instances()[nth];
+                let new = Entry {
+                    instance,
+                    rests_from,
+                    place: None,
+                };
+                match entries.get_mut(nth) {
+                    Some(old) if old.instance == instance => {}
+                    Some(old) => gone.extend(std::mem::replace(old, new).place),
+                    None => entries.push(new),
+                }
             }
-            filed.count -= gone.len() - before;
+            filed.placed -= gone.len() - before;
         }
         gone.retain(|&at| at != NO_NODE);
         gone
     }
 
-    fn rebuild(&mut self, gpu: &Gpu, list: &DrawList, instances: &Instances) -> Result<(), Error> {
-        let mut members = Vec::new();
-        for (resident, batch) in traced(list, instances) {
-            if let Some(filed) = &mut self.filed[batch.id().index()] {
-                let rests = resident.is_still() || filed.frames == 1;
-                let was_placed = |nth: &usize| filed.placed.get(*nth).is_some_and(Option::is_some);
-                let indices = (0..batch.len()).filter(|nth| rests || was_placed(nth));
-                members.extend(indices.map(|nth| (batch, nth)));
-                (filed.placed, filed.count) = (Vec::new(), 0);
-            }
+    fn rebuild(&mut self, gpu: &Gpu, list: &DrawList) -> Result<(), Error> {
+        for filed in self.filed.iter_mut().flatten() {
+            filed.entries.iter_mut().for_each(|one| one.place = None);
+            filed.placed = 0;
         }
-        members.truncate(MAX_RESTING);
+        let resting = self
+            .loose(list)
+            .filter(|one| one.2.rests_from <= self.frame);
+        let members: Vec<_> = resting
+            .map(|one| (one.0, one.1))
+            .take(MAX_RESTING)
+            .collect();
         let first = MAX_MOVING * WORDS_EACH;
         let (root, words, order) = self.tree(first, &members);
         self.buffer
             .fit(gpu, ((first + words.len()) * size_of::<Words>()) as u64)?;
         self.buffer.write(gpu, first, &words);
-        // Those that no ray can meet are filed with no place, or they would wait for ever.
         let mut places = vec![NO_NODE; members.len()];
         for (at, item) in (first as u32..).step_by(STRIDE).zip(order) {
             places[item.1 as usize] = at;
         }
         for ((batch, nth), at) in members.into_iter().zip(places) {
             if let Some(filed) = &mut self.filed[batch.id().index()] {
-                filed.placed.resize(batch.len(), None);
-                filed.placed[nth] = Some((batch.instances()[nth], at));
-                filed.count += 1;
+                filed.entries[nth].place = Some(at);
+                filed.placed += 1;
             }
         }
         (self.roots, self.moving) = ([root, NO_NODE], Vec::new());
@@ -324,19 +212,15 @@ impl TraceScene {
         let (mut all, mut items) = (Vec::with_capacity(members.len()), Vec::new());
         for run in members.chunk_by(|a, b| a.0.id() == b.0.id()) {
             let (batch, material) = (run[0].0, run[0].0.material());
-            let stored = &self.meshes[&mesh_key(batch)];
+            let stored = self.meshes.get(batch);
             for &(_, nth) in run {
                 let instance = &batch.instances()[nth];
-                let own = stored
-                    .first
-                    .and_then(|at| placement(instance, material, &stored.mesh, at));
-                if own.is_some() {
-                    let aabb = stored
-                        .mesh
-                        .bounds
-                        .transformed(instance.world_from_local.into());
+                let own = stored.and_then(|(mesh, at)| {
+                    let words = placement(instance, material, mesh, at)?;
+                    let aabb = mesh.bounds.transformed(instance.world_from_local.into());
                     items.push((aabb, all.len() as u32));
-                }
+                    Some(words)
+                });
                 all.push(own.unwrap_or_default());
             }
         }

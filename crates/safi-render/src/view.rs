@@ -27,14 +27,14 @@ use crate::shadows::{MAX_CASCADES, Shadows};
 use crate::targets::HDR_FORMAT;
 use crate::timer::Timer;
 use crate::{Error, Gpu, PassStage, Target};
-use crate::{ambient_occlusion, occlusion, probe_grid};
+use crate::{ambient_occlusion, occlusion};
 
 /// What the renderer keeps for one view from frame to frame.
 pub(crate) struct ViewState {
     pub(crate) lights: Lights,
     pub(crate) shadows: Shadows,
     pub(crate) probes: Probes,
-    finisher: Finisher,
+    pub(crate) finisher: Finisher,
     pub(crate) plan: Plan,
     pub(crate) cull: GpuCull,
     pub(crate) payoff: Payoff,
@@ -140,9 +140,7 @@ impl ViewState {
         let effects = &job.view.effects;
         self.finisher.update(gpu, effects, list.time);
         if list.lighting.ambient_occlusion {
-            // What is larger than this is for the probes to see.
-            let radius = probe_grid::finest_spacing(scene.instances.bounds);
-            attachments.openness().aim(gpu, camera, radius);
+            attachments.openness().aim(gpu, camera);
         }
 
         let picture = match route.direct {

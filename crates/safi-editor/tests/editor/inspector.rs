@@ -227,8 +227,9 @@ fn every_built_in_component_can_be_added_and_shown() {
         rig.host().editor.select([entity]);
         rig.settle();
         rig.click("Add component");
-        rig.write(&name);
-        rig.click(&name);
+        let title = name.trim_start_matches("safi.");
+        rig.write(title);
+        rig.click(title);
         assert!(rig.shows(&format!("{name} component")), "{name}");
     }
 }

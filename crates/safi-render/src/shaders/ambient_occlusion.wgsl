@@ -8,8 +8,6 @@ struct Lens {
     near: f32,
     // Beyond `near` only if the camera is orthographic.
     far: f32,
-    // How far away, in metres, something can block light.
-    radius: f32,
 }
 
 @group(0) @binding(0) var<uniform> lens: Lens;
@@ -17,6 +15,8 @@ struct Lens {
 @group(0) @binding(2) var noisy: texture_2d<f32>;
 
 const HALF_PI: f32 = 1.5707963;
+// How far away, in metres, something can block light.
+const RADIUS: f32 = 1.0;
 const SLICES: u32 = 2u;
 const STEPS: u32 = 5u;
 
@@ -70,7 +70,7 @@ fn find_horizons(@builtin(position) clip: vec4<f32>) -> @location(0) vec4<f32> {
     let normal = normal_at(clip.xy, point);
     let to_camera = select(-normalize(point), vec3(0.0, 0.0, -1.0), is_orthographic());
     let height = 2.0 * lens.half.y * select(point.z, 1.0, is_orthographic());
-    let radius = min(lens.radius, 0.15 * height);
+    let radius = min(RADIUS, 0.15 * height);
     let reach = radius / height * size.y;
 
     // Each of 4×4 pixels looks in other directions, and the blur joins them.

@@ -124,7 +124,8 @@ fn graded(light: vec3<f32>, uv: vec2<f32>) -> vec3<f32> {
 fn map_tones(in: Varyings) -> @location(0) vec4<f32> {
     let found = textureLoad(source, vec2<u32>(in.clip.xy), 0);
     let pixel = clamp(found, vec4(0.0), vec4(65000.0, 65000.0, 65000.0, 1.0));
-    var exact = saturate(pixel.rgb);
+    // A partly unlit pixel holds some light too, which must not escape the automatic exposure.
+    var exact = saturate(pixel.rgb * pow(gain(), saturate(4.0 * pixel.a)));
     var light = pixel.rgb * gain();
     // A plain background has an alpha just below 0, and takes the glow. Unlit surfaces do not.
     if effects.bloom > 0.0 && found.a != 0.0 {

@@ -120,6 +120,52 @@ fn a_mirror_shows_what_is_behind_the_camera() {
 }
 
 #[test]
+fn what_rays_see_follows_random_changes_to_a_batch() {
+    let mirror = changed!(MaterialData::default(), metallic = 1.0, roughness = 0.0);
+    let mut list = wall(square(), mirror);
+    list.camera.world_from_view.translation.z = 1.0;
+    list.environment.intensity = 0.0;
+    (list.lighting.bounce, list.lighting.reflections) = (true, true);
+    // Something far away leaves few probes here.
+    list.draw(
+        &Arc::new(square()),
+        &Arc::default(),
+        at(0.0, 0.0, -12.0, Vec4::ONE),
+    );
+    let id = list.batch_id(
+        &Arc::new(Mesh::cuboid(Vec3::splat(0.9))),
+        &Arc::new(unlit()),
+    );
+    let (mut rng, mut renderer) = (safi_core::Rng::new(3), renderer());
+    let cell = |nth: u32| [nth % 4, nth / 4].map(|at| at as f32 - 1.5);
+    // These start in the tree of what rests, which a frame without bounces has emptied.
+    next_frame(&mut renderer, &stage());
+    let mut cells = vec![1, 4, 6, 9, 11, 14];
+    for &nth in &cells {
+        (list.get_mut(id).unwrap()).push(at(cell(nth)[0], cell(nth)[1], 2.0, GREEN));
+    }
+    for frame in 0..12 {
+        let batch = list.get_mut(id).unwrap();
+        let (nth, to) = (rng.range(0.0..8.0) as usize, rng.range(0.0..16.0) as u32);
+        let instance = at(cell(to)[0], cell(to)[1], 2.0, GREEN);
+        if nth >= cells.len() {
+            batch.push(instance);
+            cells.push(to);
+        } else if to % 3 == 0 {
+            batch.swap_remove(nth);
+            cells.swap_remove(nth);
+        } else {
+            (*batch.instance_mut(nth), cells[nth]) = (instance, to);
+        }
+        let picture = next_frame(&mut renderer, &list);
+        for nth in 0..16 {
+            let is_seen = picture.at(cell(nth)[0], cell(nth)[1])[1] > 200;
+            assert_eq!(is_seen, cells.contains(&nth), "frame {frame}, cell {nth}");
+        }
+    }
+}
+
+#[test]
 fn occlusion_darkens_a_corner_and_leaves_a_plane_alone() {
     let (mut list, _) = room(matte(Vec3::splat(0.3)));
     list.lighting.bounce = false;

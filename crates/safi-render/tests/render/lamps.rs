@@ -95,6 +95,19 @@ fn the_budget_goes_to_the_lamp_that_shows_most() {
 }
 
 #[test]
+fn equal_lamps_over_the_budget_still_cast_shadows() {
+    let mut list = wall_and_tile(MaterialData::default(), Vec2::ZERO);
+    let ways = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y];
+    list.lights = ways
+        .map(|way| changed!(lamp(way.extend(2.0)), intensity = 2.0))
+        .into();
+    list.lighting.light_shadows = 3;
+    let picture = Picture::of(&list);
+    let [a, b, _, d] = ways.map(|way| picture.at(-way.x, -way.y)[0]);
+    assert!(a.max(b) + 5 < d, "{a} {b} {d}");
+}
+
+#[test]
 fn a_map_is_drawn_again_only_when_something_on_its_side_moves() {
     let mut list = wall_and_tile(MaterialData::default(), Vec2::ZERO);
     list.lights = vec![lamp(vec3(-1.0, 0.0, 2.0))];

@@ -76,7 +76,7 @@ impl Material {
         }
     }
 
-    /// A surface that gives off light. It does not light its neighbours.
+    /// A surface that gives off light. It lights its neighbours only where light bounces.
     pub fn glowing(emissive: Color, emissive_strength: f32) -> Self {
         Self {
             emissive,

@@ -86,7 +86,7 @@ bool safi_app_migrate(SafiApp *app, uint32_t version, SafiMigration migration, v
  * these two before the first tick, once the defaults are set. The player's values enter in the first
  * frame, after the startup systems. */
 
-/* Keeps the bindings, the volumes and the choice of full screen. */
+/* Keeps the bindings, the volumes, the graphics and the choice of full screen. */
 bool safi_app_keep_settings(SafiApp *app);
 
 /* Keeps a singleton of your own. It needs a description, and must have been set. */
