@@ -19,6 +19,7 @@ mod parts;
 mod primitive;
 mod textures;
 mod uri;
+mod variants;
 mod warnings;
 
 use std::path::Path;
@@ -170,7 +171,9 @@ fn read_scene(document: &Document, chosen: Option<usize>, for_drawing: bool) -> 
     )?;
     for mesh in mesh_of.iter().flatten().map(|mesh| &meshes[mesh]) {
         budget.charge(
-            size_of_val(&*mesh.parts) + size_of_val(&*mesh.morph_weights),
+            size_of_val(&*mesh.parts)
+                + size_of_val(&*mesh.variants)
+                + size_of_val(&*mesh.morph_weights),
             1,
         )?;
     }
@@ -204,6 +207,8 @@ fn read_scene(document: &Document, chosen: Option<usize>, for_drawing: bool) -> 
             .map(|(i, json)| json.name_or("Scene", i))
             .collect(),
         extensions: root.texts("extensionsUsed").map(str::to_owned).collect(),
+        variants: (warnings.tolerate(variants::names(root), "the variants are left out")?)
+            .unwrap_or_default(),
         scene,
         nodes,
         skins,
@@ -220,6 +225,8 @@ fn read_node(
     let (Document { root, warnings, .. }, json) = (document, &placed.json);
     let name = json.name_or("Node", placed.source);
     let mut node = ModelNode::new(name, placed.parent, nodes::pose(document, json)?);
+    let visibility = json.extension("KHR_node_visibility");
+    node.visible = visibility.is_none_or(|json| !json.has("visible") || json.flag("visible"));
     if placed.in_scene {
         node.camera = warnings
             .tolerate(nodes::camera(root, json), "the camera is left out")?
@@ -230,6 +237,7 @@ fn read_node(
     }
     let Some(mesh) = mesh else { return Ok(node) };
     node.parts = mesh.parts.clone();
+    node.variants = mesh.variants.clone();
     node.morph_weights = mesh.morph_weights.clone();
     for (weight, own) in node
         .morph_weights

@@ -35,7 +35,7 @@ pub use material::{AlphaMode, MaterialData};
 pub use mesh::{Bounds, Mesh, MeshError, MorphTarget, Topology};
 pub use model::{
     ClipSummary, Deformed, ImageFault, LightKind, ModelData, ModelLight, ModelNode, ModelPart,
-    ModelSummary, Projection, Skin,
+    ModelSummary, PartVariant, Projection, Skin,
 };
 pub use safi_store::{Disk, FileSource, LoadError, LoadErrorKind, LoadProgress, SourceFile};
 pub use shader::{CustomShader, Shader};

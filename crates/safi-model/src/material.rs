@@ -38,6 +38,10 @@ pub struct MaterialData {
     pub unlit: bool,
     /// WGSL that changes the surface, pixel by pixel, before it is lit.
     pub custom: Option<CustomShader>,
+    /// Textures for that shader, read as plain numbers. With any of them, the layers' maps are not drawn.
+    pub custom_maps: [Option<Texture>; 4],
+    /// The farthest that the shader moves a vertex, in the mesh's units. Culling allows for it.
+    pub custom_reach: f32,
     /// Glass, coats and cloth.
     pub layers: Layers,
     /// Whether it blocks light: in shadow maps, ambient occlusion, bounces and reflections.
@@ -65,6 +69,8 @@ impl Default for MaterialData {
             double_sided: false,
             unlit: false,
             custom: None,
+            custom_maps: Default::default(),
+            custom_reach: 0.0,
             layers: Layers::default(),
             casts_shadows: true,
             receives_shadows: true,

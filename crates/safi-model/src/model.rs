@@ -28,6 +28,8 @@ pub struct ModelData {
     pub scenes: Vec<String>,
     /// Which of them this is.
     pub scene: usize,
+    /// The names of the file's other sets of materials: see [`ModelNode::variants`].
+    pub variants: Vec<String>,
     /// The glTF extensions that the file says it uses.
     pub extensions: Vec<String>,
     /// What was wrong with the file and what was done about it, one line each.
@@ -77,6 +79,22 @@ pub struct ModelNode {
     pub camera: Option<Projection>,
     /// A light that shines from here.
     pub light: Option<ModelLight>,
+    /// Whether it and its descendants are drawn and shine. They have geometry either way.
+    pub visible: bool,
+    /// The materials that its parts have in the model's variants, where they differ.
+    pub variants: Vec<PartVariant>,
+}
+
+/// The material that one of a node's parts has in one of the model's variants.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PartVariant {
+    /// An index into [`ModelData::variants`].
+    pub variant: usize,
+    /// An index into [`ModelNode::parts`].
+    pub part: usize,
+    /// What takes the place of the part's own.
+    pub material: Arc<MaterialData>,
 }
 
 /// A mesh and its material. Nodes that draw the same thing share both.
@@ -202,6 +220,8 @@ impl ModelNode {
             instances: Vec::new(),
             camera: None,
             light: None,
+            visible: true,
+            variants: Vec::new(),
         }
     }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-/// WGSL that defines `fn surface(input: SurfaceInput, base: Surface) -> Surface`.
+/// WGSL that defines `fn surface(input: SurfaceInput, base: Surface) -> Surface`, and
+/// perhaps `fn move_vertex(input: VertexInput, base: Vertex) -> Vertex`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shader {
     /// Shown in errors, so usually the file's path. If `source` has an error, the last good

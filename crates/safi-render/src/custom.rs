@@ -10,7 +10,7 @@ use crate::Problem;
 use crate::cache::Cache;
 use crate::error::one_line;
 use crate::features::Features;
-use crate::names::making_way;
+use crate::names::{declared, making_way};
 
 /// The engine's shader that a user's is appended to.
 pub(crate) struct Host<'a> {
@@ -98,14 +98,19 @@ impl CustomShaders {
     }
 }
 
+pub(crate) fn moves_vertices(source: &str) -> bool {
+    declared(source).contains("move_vertex")
+}
+
 /// Compiles the shader after the variant that declares the most names.
 fn check_material(shader: &Shader) -> Result<(), Problem> {
-    let absent = Features::SHADOW_PASS
+    let mut absent = Features::SHADOW_PASS
         | Features::OUTLINE_PASS
         | Features::LINES
         | Features::POINTS
         | Features::SKINNED
         | Features::PROBE_PASS;
+    absent.set(Features::MOVED, !moves_vertices(&shader.source));
     let host = Host {
         wgsl: &making_way(&(Features::all() - absent).wgsl(), &shader.source),
         kind: "a material",

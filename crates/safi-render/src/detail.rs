@@ -95,7 +95,7 @@ fn has_levels(resident: &Resident) -> bool {
     is_worthwhile(resident)
         && !resident
             .features
-            .intersects(Features::MASK | Features::SORTED)
+            .intersects(Features::MASK | Features::SORTED | Features::MOVED)
 }
 
 pub(crate) fn lacks_levels(resident: &Resident) -> bool {

@@ -3,6 +3,7 @@
 use safi_draw::Batch;
 use safi_draw::model::{AlphaMode, Topology, UvTransform};
 
+use crate::custom::{Program, moves_vertices};
 use crate::layers;
 use crate::materials::maps;
 use crate::mipmaps::Opacity;
@@ -69,6 +70,8 @@ bitflags::bitflags! {
         const SHEEN = 1 << 44;
         const ANISOTROPY = 1 << 45;
         const IRIDESCENCE = 1 << 46;
+        /// A custom shader moves the vertices.
+        const MOVED = 1 << 47;
     }
 }
 
@@ -78,13 +81,18 @@ impl Features {
     pub(crate) const SORTED: Self = Self::BLEND.union(Self::TRANSMISSION);
 
     /// What the main pass needs for a batch, whatever the lights and the camera.
-    pub(crate) fn of(batch: &Batch, custom: bool) -> Self {
+    pub(crate) fn of(batch: &Batch, program: Option<&Program>) -> Self {
+        let custom = program.is_some();
         let (mesh, material) = (batch.mesh(), batch.material());
         let has_normals = !mesh.normals.is_empty();
         let lit = !material.unlit && (has_normals || mesh.topology == Topology::Triangles);
         let mut features = Self::SURFACE;
         features.set(Self::LIT, lit);
         features.set(Self::CUSTOM, custom);
+        features.set(
+            Self::MOVED,
+            program.is_some_and(|one| moves_vertices(&one.source)),
+        );
         features.set(Self::NORMALS, has_normals && (lit || custom));
         features.set(Self::COLORS, !mesh.colors.is_empty());
         let has_skin = !mesh.joints.is_empty() && !mesh.weights.is_empty();
@@ -138,7 +146,7 @@ impl Features {
         // Glass casts no shadow, but it is outlined when it is selected.
         let holes =
             self.contains(Self::MASK) || self.contains(Self::BLEND) && pass == Self::SHADOW_PASS;
-        if !holes {
+        if !holes && !self.contains(Self::MOVED) {
             return self & shape | pass;
         }
         let mut opacity = Self::SURFACE
@@ -148,10 +156,12 @@ impl Features {
             | Self::BASE_COLOR_MAP
             | Self::UV_TRANSFORM;
         if self.contains(Self::CUSTOM) {
-            opacity |= Self::CUSTOM | Self::NORMALS;
+            opacity |= Self::CUSTOM | Self::NORMALS | Self::MOVED;
         }
         opacity.set(Self::COVERAGE, pass == Self::SHADOW_PASS);
-        self & (shape | opacity) | Self::MASK | pass
+        let mut features = self & (shape | opacity) | pass;
+        features.set(Self::MASK, holes);
+        features
     }
 
     /// The variant that draws the depth of front faces alone.

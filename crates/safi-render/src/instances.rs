@@ -224,7 +224,7 @@ impl Instances {
         };
         let custom = batch.material().custom.as_ref();
         let program = custom.and_then(|custom| shaders.program(&custom.shader));
-        let (material, features) = (batch.material(), Features::of(batch, program.is_some()));
+        let (material, features) = (batch.material(), Features::of(batch, program.as_deref()));
         self.residents[index] = Some(Resident {
             id: batch.id(),
             mesh: mesh.clone(),
@@ -371,6 +371,7 @@ impl Resident {
     /// Works out the spheres and extents of `range`, which starts on a chunk.
     fn measure(&mut self, batch: &Batch, range: Range<usize>) {
         let (mesh, features) = (&*self.mesh, self.features);
+        let reach = crate::camera::sane(batch.material().custom_reach, 0.0, 1e9, 0.0);
         let measure_chunk = |(chunk, (spheres, extent)): (usize, (&mut [Vec4], &mut Extent))| {
             let mut found = Extent::EMPTY;
             for (index, sphere) in (range.start + chunk * Batch::CHUNK..).zip(spheres) {
@@ -380,6 +381,7 @@ impl Resident {
                 } else {
                     (mesh.bounds, false)
                 };
+                let local = local.grown(reach);
                 let (centre, radius) = local.sphere(world_from_local);
                 // False for a NaN too. Squares of anything larger would overflow.
                 if radius > 0.0 && (centre.abs() + radius).cmplt(Vec3A::splat(1e18)).all() {

@@ -6,6 +6,7 @@ use safi_draw::model::{LayerMap, Layers, MaterialData};
 
 use crate::camera::sane;
 use crate::features::Features;
+use crate::materials::has_custom_maps;
 
 /// Mirrors `LayerFactors` in the shader, which describes the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -31,10 +32,13 @@ pub(crate) struct LayerFactors {
 }
 
 impl LayerFactors {
-    pub(crate) fn of(layers: &Layers) -> Self {
+    pub(crate) fn of(material: &MaterialData) -> Self {
+        let layers = &material.layers;
         let share = |value| sane(value, 0.0, 1.0, 0.0);
         let mut slots = [Layers::MAX_TEXTURES as u32; 12];
-        for ((kind, _), number) in layers.maps.iter().zip(layers.texture_numbers()) {
+        for ((kind, _), number) in (layers.maps.iter().zip(layers.texture_numbers()))
+            .filter(|_| !has_custom_maps(material))
+        {
             slots[*kind as usize] = number.min(Layers::MAX_TEXTURES) as u32;
         }
         let distance = sane(layers.attenuation_distance, 1e-6, f32::MAX, f32::MAX);

@@ -91,7 +91,7 @@ impl Layouts {
         Self {
             frame: layout(gpu, both | ShaderStages::COMPUTE, &frame),
             unlit_frame: layout(gpu, both, &frame[..2]),
-            material: layout(gpu, ShaderStages::FRAGMENT, &material),
+            material: layout(gpu, both, &material),
             poses: layout(
                 gpu,
                 ShaderStages::VERTEX,

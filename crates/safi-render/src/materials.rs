@@ -34,15 +34,21 @@ struct Factors {
     layers: LayerFactors,
 }
 
-/// The five that any material has, and those of its layers.
+/// The five that any material has, and the spare ones for its layers or its shader.
 pub(crate) const MAPS: usize = 5 + Layers::MAX_TEXTURES;
+
+/// Whether the spare maps are the custom shader's.
+pub(crate) fn has_custom_maps(material: &MaterialData) -> bool {
+    material.custom_maps.iter().any(Option::is_some)
+}
 
 /// The maps in the shader's order.
 pub(crate) fn maps(material: &MaterialData) -> [(Option<&Texture>, Reading); MAPS] {
     let reading = |srgb, opacity| Reading { srgb, opacity };
     let numbers = reading(false, Opacity::Ignored);
     let numbered = material.layers.texture_numbers();
-    let spare = |number| match numbered.iter().position(|&own| own == number) {
+    let spare = |number: usize| match numbered.iter().position(|&own| own == number) {
+        _ if has_custom_maps(material) => (material.custom_maps[number].as_ref(), numbers),
         Some(nth) => {
             let (kind, map) = &material.layers.maps[nth];
             (Some(map), reading(kind.is_srgb(), Opacity::Ignored))
@@ -162,7 +168,7 @@ fn factors(material: &MaterialData) -> Factors {
         normal_scale: material.normal_scale,
         occlusion_strength: material.occlusion_strength,
         uv_rows,
-        layers: LayerFactors::of(&material.layers),
+        layers: LayerFactors::of(material),
         uniforms: material
             .custom
             .as_ref()

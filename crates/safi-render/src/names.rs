@@ -15,7 +15,7 @@ fn pieces(wgsl: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The names that a module declares at its top level.
-fn declared(wgsl: &str) -> HashSet<&str> {
+pub(crate) fn declared(wgsl: &str) -> HashSet<&str> {
     let code = wgsl.lines().filter_map(|line| line.split("//").next());
     let (mut names, mut depth, mut is_next, mut in_brackets) = (HashSet::new(), 0, false, false);
     for piece in code

@@ -57,7 +57,7 @@ impl Skinning {
     /// Asks for a batch to be skinned after culling, and returns whether it will be. Batches must
     /// come in the order of their indices.
     pub(crate) fn add(&mut self, gpu: &Gpu, resident: &Resident, first_key: u32) -> bool {
-        let kind = resident.features & (Features::POSED | Features::SORTED);
+        let kind = resident.features & (Features::POSED | Features::SORTED | Features::MOVED);
         let most_groups = gpu.device.limits().max_compute_workgroups_per_dimension;
         let groups =
             (resident.spheres.len() as u32).max(resident.mesh.vertex_count.div_ceil(GROUP));

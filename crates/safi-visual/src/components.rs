@@ -2,6 +2,7 @@
 
 mod camera;
 mod effects;
+mod layers;
 mod light;
 mod material;
 mod model;
@@ -19,11 +20,21 @@ use serde::{Deserialize, Serialize};
 pub use self::camera::Camera;
 pub(crate) use self::effects::effects_of;
 pub use self::effects::{AutoExposure, Bloom, ColorGrade, Fog};
+pub use self::layers::MaterialLayers;
 pub use self::light::{AreaLight, DirectionalLight, PointLight, Shadows, Sky, SpotLight};
 pub use self::material::{Alpha, Material};
 pub use self::model::{Attach, LoadedModel, Model, ModelPose, NodeOverride};
 pub use self::player::AnimationPlayer;
 use crate::Mesh;
+
+/// For a field that came after recordings were made of its component.
+fn added_field<T, S>(value: &T, serializer: S) -> Result<S::Ok, S::Error>
+where
+    T: Serialize + PartialEq + Default,
+    S: serde::Serializer,
+{
+    safi_core::ecs::serialize_added_field(value, &T::default(), serializer)
+}
 
 /// Keeps an entity and its descendants out of the picture, lights included. They still move and
 /// collide.

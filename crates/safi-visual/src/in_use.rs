@@ -16,7 +16,7 @@ pub(crate) struct PathsInUse {
 }
 
 impl PathsInUse {
-    pub(crate) fn update<T: Component>(&mut self, world: &World, field: fn(&T) -> &AssetPath) {
+    pub(crate) fn update<T: Component>(&mut self, world: &World, field: impl Fn(&T) -> &AssetPath) {
         self.changed.clear();
         self.changed.add::<T>(world, self.since);
         if self.changed.is_empty() {
@@ -26,7 +26,7 @@ impl PathsInUse {
         let holders = world.read::<&T>();
         for index in self.changed.indices() {
             let holder = world.entity_at(index).and_then(|one| holders.get(one));
-            let new = holder.map(field).filter(|path| !path.is_empty());
+            let new = holder.map(&field).filter(|path| !path.is_empty());
             if new == self.named.get(index).and_then(Option::as_ref) {
                 continue;
             }

@@ -37,8 +37,8 @@ pub use assets::Assets;
 pub use color::Color;
 pub use components::{
     Alpha, AnimationPlayer, AreaLight, Attach, AutoExposure, Bloom, Camera, ColorGrade, CustomMesh,
-    DirectionalLight, Fog, Hidden, LoadedModel, Material, Model, ModelPose, NodeOverride,
-    PointLight, Shadows, Sky, SpotLight,
+    DirectionalLight, Fog, Hidden, LoadedModel, Material, MaterialLayers, Model, ModelPose,
+    NodeOverride, PointLight, Shadows, Sky, SpotLight,
 };
 pub use draw::Draw;
 pub use extract::{CameraView, cameras, redraw};
@@ -56,7 +56,8 @@ pub use safi_model::{
     AlphaMode, AnimationClip, BlockFormat, Bounds, ClipSummary, CustomShader, Font, Image,
     ImageFault, Interpolation, Keys, Ktx2, LayerMap, Layers, LightKind, LoadError, LoadErrorKind,
     LoadOptions, LoadProgress, MaterialData, Mesh, MeshError, ModelData, ModelLight, ModelNode,
-    ModelPart, ModelSummary, MorphTarget, NodePose, Pixels, Pose, Projection, Sampler, Shader,
-    Skin, SourceFile, Texture, TextureFilter, Topology, Track, TrackError, UvTransform, Wrap,
+    ModelPart, ModelSummary, MorphTarget, NodePose, PartVariant, Pixels, Pose, Projection, Sampler,
+    Shader, Skin, SourceFile, Texture, TextureFilter, Topology, Track, TrackError, UvTransform,
+    Wrap,
 };
 pub use viewport::{ClipPreview, Viewport};

@@ -46,6 +46,7 @@ pub(crate) struct Resolved {
     model_paths: PathsInUse,
     /// Materials' textures, normal maps and shaders.
     material_paths: [PathsInUse; 3],
+    shader_textures: [PathsInUse; 4],
 }
 
 impl Resolved {
@@ -55,6 +56,9 @@ impl Resolved {
         textures.update(world, |material: &Material| &material.texture);
         normal_maps.update(world, |material: &Material| &material.normal_map);
         shaders.update(world, |material: &Material| &material.shader);
+        for (nth, paths) in self.shader_textures.iter_mut().enumerate() {
+            paths.update(world, |material: &Material| &material.shader_textures[nth]);
+        }
     }
 }
 
@@ -177,8 +181,11 @@ pub(crate) fn sweep(world: &mut World) {
     if let Some(assets) = world.singleton::<Assets>() {
         let [textures, normal_maps, shaders] = &resolved.material_paths;
         let skies = world.read::<&Sky>().into_iter().map(|sky| &sky.image);
-        assets.keep::<Image>(textures.iter().chain(normal_maps.iter()).chain(skies));
-        assets.keep::<crate::Ktx2>(textures.iter().chain(normal_maps.iter()));
+        let maps = [textures, normal_maps]
+            .into_iter()
+            .chain(&resolved.shader_textures);
+        assets.keep::<Image>(maps.clone().flat_map(PathsInUse::iter).chain(skies));
+        assets.keep::<crate::Ktx2>(maps.flat_map(PathsInUse::iter));
         assets.keep::<Shader>(shaders.iter());
         let fonts = world.singleton::<crate::Fonts>();
         assets.keep::<crate::Font>(fonts.into_iter().flat_map(|fonts| &fonts.files));

@@ -42,6 +42,8 @@ pub(crate) struct Posed {
     pub(crate) pose: Pose,
     /// From each node's space to the model's.
     pub(crate) nodes: Vec<Affine3A>,
+    /// Whether each node is drawn.
+    pub(crate) shown: Vec<bool>,
     incoming: Pose,
 }
 
@@ -58,10 +60,13 @@ impl Posed {
             sample_into(sample, &mut self.incoming);
             self.pose.blend(&self.incoming, sample.share);
         }
+        self.shown.clear();
+        (self.shown).extend(model.nodes.iter().map(|node| node.visible));
         for (name, change) in overrides.into_iter().flat_map(|overrides| &overrides.nodes) {
             let Some(index) = model.find_node(name) else {
                 continue;
             };
+            self.shown[index] = change.visible.unwrap_or(self.shown[index]);
             let node = &mut self.pose.nodes[index];
             let turn = Vec4::from(change.rotation).try_normalize();
             node.position += change.offset;
@@ -71,6 +76,13 @@ impl Posed {
             weights
                 .zip(&change.morph_weights)
                 .for_each(|(weight, new)| *weight = *new);
+        }
+        if self.shown.contains(&false) {
+            for (index, node) in model.nodes.iter().enumerate() {
+                self.shown[index] &= node
+                    .parent
+                    .is_none_or(|up| self.shown.get(up) != Some(&false));
+            }
         }
         model.model_from_nodes(&self.pose, &mut self.nodes);
     }

@@ -26,3 +26,4 @@ mod playing;
 mod samples;
 mod scenes;
 mod stage;
+mod variants;

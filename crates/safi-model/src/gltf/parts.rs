@@ -7,15 +7,16 @@ use rayon::prelude::*;
 
 use super::document::Document;
 use super::json::Json;
-use super::materials;
 use super::primitive::Primitive;
 use super::textures::Images;
+use super::{materials, variants};
 use crate::error::Result;
-use crate::{MaterialData, ModelPart};
+use crate::{MaterialData, ModelPart, PartVariant};
 
 /// What nodes need to know of one of the file's meshes.
 pub(super) struct MeshParts {
     pub(super) parts: Vec<ModelPart>,
+    pub(super) variants: Vec<PartVariant>,
     /// One for each morph target.
     pub(super) morph_weights: Vec<f32>,
     /// The fewest joints that a skin must have to move it.
@@ -27,8 +28,15 @@ pub(super) struct MeshParts {
 struct Plan<'a> {
     primitives: Vec<Primitive<'a>>,
     materials: BTreeMap<usize, Json<'a>>,
-    /// For each mesh, the primitive and material of each part.
-    meshes: BTreeMap<usize, Vec<(usize, Option<usize>)>>,
+    meshes: BTreeMap<usize, Vec<PlannedPart>>,
+}
+
+/// A part by its indices.
+struct PlannedPart {
+    primitive: usize,
+    material: Option<usize>,
+    /// Each variant with its material.
+    variants: Vec<(usize, usize)>,
 }
 
 impl<'a> Plan<'a> {
@@ -47,9 +55,13 @@ impl<'a> Plan<'a> {
                 let material = warnings
                     .tolerate(material, "the default material is used")?
                     .flatten();
-                let uv_set = material
-                    .as_ref()
-                    .and_then(|(_, m)| materials::tangent_uv_set(m));
+                let variants = variants::of_primitive(root, &json);
+                let variants = warnings.tolerate(variants, "its variants are left out")?;
+                let variants = variants.unwrap_or_default();
+                let others = (variants.iter())
+                    .filter_map(|&(_, index)| Some((index, root.item("materials", index).ok()?)));
+                let all: Vec<_> = material.iter().cloned().chain(others).collect();
+                let uv_set = all.iter().find_map(|(_, m)| materials::tangent_uv_set(m));
                 // The first to use a vertex array keeps all of it, so the bounds cover it all.
                 let shares = !seen_positions.insert(json.require("attributes")?.whole("POSITION")?);
                 let keys = ["attributes", "indices", "mode", "targets", "extensions"];
@@ -60,8 +72,12 @@ impl<'a> Plan<'a> {
                     plan.primitives
                         .push(Primitive::plan(document, json, uv_set, shares)?);
                 }
-                parts.push((primitive, material.as_ref().map(|(index, _)| *index)));
-                plan.materials.extend(material);
+                parts.push(PlannedPart {
+                    primitive,
+                    material: material.map(|(index, _)| index),
+                    variants,
+                });
+                plan.materials.extend(all);
             }
             plan.meshes.insert(mesh, parts);
         }
@@ -124,15 +140,28 @@ pub(super) fn read(
         let material = warnings.tolerate(material, "the default material is used")?;
         made.insert(index, material.map_or_else(|| fallback.clone(), Arc::new));
     }
-    let assemble = |(&mesh, uses): (&usize, &Vec<(usize, Option<usize>)>)| {
-        let part = |&(primitive, material): &(usize, Option<usize>)| {
-            let material = material.map_or(&fallback, |index| &made[&index]).clone();
-            Some(ModelPart {
-                mesh: geometry[primitive].0.clone()?,
-                material,
-            })
-        };
-        let parts: Vec<ModelPart> = uses.iter().filter_map(part).collect();
+    let assemble = |(&mesh, uses): (&usize, &Vec<PlannedPart>)| {
+        let (mut parts, mut variants) = (Vec::new(), Vec::new());
+        for planned in uses {
+            let Some(mesh) = geometry[planned.primitive].0.clone() else {
+                continue;
+            };
+            variants.extend(
+                planned
+                    .variants
+                    .iter()
+                    .map(|&(variant, material)| PartVariant {
+                        variant,
+                        part: parts.len(),
+                        material: made[&material].clone(),
+                    }),
+            );
+            let material = planned
+                .material
+                .map_or(&fallback, |index| &made[&index])
+                .clone();
+            parts.push(ModelPart { mesh, material });
+        }
         let targets = parts
             .iter()
             .map(|part| part.mesh.morph_targets.len())
@@ -143,11 +172,16 @@ pub(super) fn read(
             .numbers("weights")?
             .unwrap_or_default();
         morph_weights.resize(targets, 0.0);
-        let joints_needed = uses.iter().map(|&(p, _)| geometry[p].1).max().unwrap_or(0);
+        let joints_needed = uses
+            .iter()
+            .map(|one| geometry[one.primitive].1)
+            .max()
+            .unwrap_or(0);
         Ok((
             mesh,
             MeshParts {
                 parts,
+                variants,
                 morph_weights,
                 joints_needed,
             },

@@ -39,10 +39,10 @@ fn read_layers(in: MeshVaryings, front: bool, normal: vec3<f32>, face_normal: ve
     var bump = vec3(0.0, 0.0, 1.0);
 #if SPARE_MAPS
     var texels = array(
-        textureSample(spare_map_0, spare_sampler_0, map_uv(in, 5u)),
-        textureSample(spare_map_1, spare_sampler_1, map_uv(in, 6u)),
-        textureSample(spare_map_2, spare_sampler_2, map_uv(in, 7u)),
-        textureSample(spare_map_3, spare_sampler_3, map_uv(in, 8u)),
+        textureSample(texture_0, sampler_0, map_uv(in, 5u)),
+        textureSample(texture_1, sampler_1, map_uv(in, 6u)),
+        textureSample(texture_2, sampler_2, map_uv(in, 7u)),
+        textureSample(texture_3, sampler_3, map_uv(in, 8u)),
         vec4(1.0),
     );
     let slots = material.layers.slots;

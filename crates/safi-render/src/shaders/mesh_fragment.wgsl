@@ -45,15 +45,15 @@ struct MaterialFactors {
 @group(1) @binding(8) var occlusion_sampler: sampler;
 @group(1) @binding(9) var emissive_map: texture_2d<f32>;
 @group(1) @binding(10) var emissive_sampler: sampler;
-#if SPARE_MAPS
-@group(1) @binding(11) var spare_map_0: texture_2d<f32>;
-@group(1) @binding(12) var spare_sampler_0: sampler;
-@group(1) @binding(13) var spare_map_1: texture_2d<f32>;
-@group(1) @binding(14) var spare_sampler_1: sampler;
-@group(1) @binding(15) var spare_map_2: texture_2d<f32>;
-@group(1) @binding(16) var spare_sampler_2: sampler;
-@group(1) @binding(17) var spare_map_3: texture_2d<f32>;
-@group(1) @binding(18) var spare_sampler_3: sampler;
+#if SPARE_MAPS | CUSTOM
+@group(1) @binding(11) var texture_0: texture_2d<f32>;
+@group(1) @binding(12) var sampler_0: sampler;
+@group(1) @binding(13) var texture_1: texture_2d<f32>;
+@group(1) @binding(14) var sampler_1: sampler;
+@group(1) @binding(15) var texture_2: texture_2d<f32>;
+@group(1) @binding(16) var sampler_2: sampler;
+@group(1) @binding(17) var texture_3: texture_2d<f32>;
+@group(1) @binding(18) var sampler_3: sampler;
 #endif
 
 fn first_uv(in: MeshVaryings) -> vec2<f32> {

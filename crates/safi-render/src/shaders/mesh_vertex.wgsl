@@ -35,6 +35,20 @@ struct SkinnedLayout {
 @group(2) @binding(1) var<storage> skinned_vertices: array<vec4<f32>>;
 #endif
 
+#if CUSTOM
+struct Vertex {
+    position: vec3<f32>,
+    normal: vec3<f32>,
+}
+
+struct VertexInput {
+    world_position: vec3<f32>,
+    uv: vec2<f32>,
+    time: f32,
+    uniforms: array<vec4<f32>, 4>,
+}
+#endif
+
 struct MeshVertex {
     @location(0) instance: u32,
     @location(1) position: vec3<f32>,
@@ -144,6 +158,19 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
 
     // The columns of these matrices are the transform's rows, so vectors multiply from the left.
     var rows = mesh_instances[instance].world_from_local;
+#if MOVED
+    var input = VertexInput(vec4(position, 1.0) * rows, vec2(0.0), frame.eye.w, material.uniforms);
+#if UV0
+    input.uv = vertex.uv0;
+#endif
+#if NORMALS
+    let moved = move_vertex(input, Vertex(position, normal));
+    normal = moved.normal;
+#else
+    let moved = move_vertex(input, Vertex(position, vec3(0.0)));
+#endif
+    position = moved.position;
+#endif
     rows[0].w -= frame.eye.x;
     rows[1].w -= frame.eye.y;
     rows[2].w -= frame.eye.z;

@@ -196,3 +196,43 @@ fn a_shader_may_use_the_names_that_the_engine_does() {
     let mut list = wall(square(), changed!(MaterialData::default(), custom = custom));
     assert_near(light_picture(&mut list).at(0.0, 0.0), [srgb(0.25); 3], 1);
 }
+
+#[test]
+fn a_shader_moves_vertices_by_its_own_texture_and_the_shadow_follows() {
+    let source = "
+        fn move_vertex(input: VertexInput, base: Vertex) -> Vertex {
+            let way = textureSampleLevel(texture_1, sampler_1, input.uv, 0.0).x;
+            return Vertex(base.position + vec3f(way * input.time, 0.0, 0.0), base.normal);
+        }
+        fn surface(input: SurfaceInput, base: Surface) -> Surface {
+            var out = base;
+            out.base_color = textureSample(texture_1, sampler_1, input.uv);
+            return out;
+        }";
+    let mut material = changed!(
+        unlit(),
+        custom = Some(CustomShader::new("slide.wgsl", source)),
+        custom_reach = 9.0
+    );
+    let image = Image::from_fn(1, 1, |_, _| [255, 128, 0, 255]);
+    material.custom_maps[1] = Some(Texture::new(Arc::new(image)));
+    let mut list = wall(square(), matte(Vec3::ONE));
+    // At rest it is far out of view.
+    list.draw(
+        &Arc::new(square()),
+        &Arc::new(material),
+        at(-8.0, 1.0, 2.0, Vec4::ONE),
+    );
+    list.lights = vec![changed!(
+        DrawLight::sun(),
+        direction = vec3(0.0, -1.0, -1.0)
+    )];
+    list.environment.intensity = 0.0;
+    for x in [-1.0, 1.0] {
+        list.time = 8.0 + x;
+        let picture = Picture::of(&list);
+        assert_near(picture.at(x, 1.0), [255, srgb(128.0 / 255.0), 0], 1);
+        assert_eq!(picture.at(x, -1.0), BLACK);
+        assert_ne!(picture.at(-x, -1.0), BLACK);
+    }
+}

@@ -6,7 +6,8 @@ use safi_core::ecs::Component;
 use safi_core::range::{within, zero_or_more};
 use serde::{Deserialize, Serialize};
 
-use crate::Color;
+use super::added_field;
+use crate::{Color, MaterialLayers};
 
 /// How a shape or mesh takes the light. On a model, it replaces all the model's own materials.
 ///
@@ -43,6 +44,15 @@ pub struct Material {
     pub shader: AssetPath,
     /// The shader reads these as `input.uniforms`.
     pub uniforms: [Vec4; 4],
+    /// The paths of images that the shader reads as `texture_0` to `texture_3`.
+    #[serde(serialize_with = "added_field")]
+    pub shader_textures: [AssetPath; 4],
+    /// The farthest that the shader moves a vertex, in the mesh's units.
+    #[serde(serialize_with = "added_field")]
+    pub shader_reach: f32,
+    /// Glass, varnish and cloth.
+    #[serde(serialize_with = "added_field")]
+    pub layers: MaterialLayers,
 }
 
 /// What the opacity of a [`Material`]'s texture or shader does.
@@ -66,6 +76,13 @@ impl Material {
             roughness,
             ..Self::default()
         }
+    }
+
+    /// Solid glass, tinted by the entity's colour. Roughness frosts it.
+    pub fn glass(roughness: f32) -> Self {
+        let mut glass = Self::default().with_roughness(roughness);
+        (glass.layers.transmission, glass.layers.thickness) = (1.0, 1.0);
+        glass
     }
 
     /// A surface that shows its colour exactly.
@@ -147,6 +164,8 @@ impl Material {
         within("metallic", self.metallic, 0.0..=1.0)?;
         within("roughness", self.roughness, 0.0..=1.0)?;
         zero_or_more("emissive_strength", self.emissive_strength)?;
+        zero_or_more("shader_reach", self.shader_reach)?;
+        self.layers.check()?;
         self.emissive.check()
     }
 }
@@ -168,6 +187,9 @@ impl Default for Material {
             unlit: false,
             shader: AssetPath::default(),
             uniforms: [Vec4::ZERO; 4],
+            shader_textures: Default::default(),
+            shader_reach: 0.0,
+            layers: MaterialLayers::default(),
         }
     }
 }

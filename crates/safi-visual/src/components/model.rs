@@ -13,6 +13,7 @@ use safi_core::ecs::BoxError;
 use safi_core::save::{SaveAs, SaveReader, SaveWriter};
 use safi_core::store::saved_asset;
 
+use super::added_field;
 use crate::posing::{Moment, Posed};
 use crate::{AnimationPlayer, ModelData};
 
@@ -28,6 +29,9 @@ pub struct Model {
     pub path: AssetPath,
     /// Whether the lights in the file shine.
     pub lights: bool,
+    /// The name of one of the file's other sets of materials. Empty is its usual ones.
+    #[serde(serialize_with = "added_field")]
+    pub variant: String,
 }
 
 impl Model {
@@ -39,6 +43,16 @@ impl Model {
         Self {
             path: path.into(),
             lights: true,
+            variant: String::new(),
+        }
+    }
+
+    /// Sets [`variant`](Self::variant).
+    #[must_use]
+    pub fn with_variant(self, variant: impl Into<String>) -> Self {
+        Self {
+            variant: variant.into(),
+            ..self
         }
     }
 
@@ -206,6 +220,9 @@ pub struct NodeOverride {
     pub scale: Vec3,
     /// Replaces this many of its morph weights, from the first.
     pub morph_weights: Vec<f32>,
+    /// Shows or hides it and its descendants, whatever the file says of it.
+    #[serde(serialize_with = "added_field")]
+    pub visible: Option<bool>,
 }
 
 impl Default for NodeOverride {
@@ -215,6 +232,7 @@ impl Default for NodeOverride {
             rotation: Quat::IDENTITY,
             scale: Vec3::ONE,
             morph_weights: Vec::new(),
+            visible: None,
         }
     }
 }

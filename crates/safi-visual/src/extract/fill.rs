@@ -119,6 +119,9 @@ fn fill_run(
                 if let Some(&copy) = node.instances.get(copy as usize) {
                     pose *= copy;
                 }
+                if !posed.shown[index] {
+                    pose = Affine3A::ZERO;
+                }
                 let weights = &mut run.morph_weights[at * weights_each..][..weights_each];
                 for (weight, &wanted) in weights.iter_mut().zip(&posed.pose.morph_weights[index]) {
                     changed |= std::mem::replace(weight, wanted) != wanted;

@@ -9,7 +9,7 @@ use safi_core::ecs::{ChangeSet, Entity, World};
 use super::Extraction;
 use super::groups::{Place, Slot, Wanted};
 use super::rigs::Rigs;
-use super::surfaces::{Surfaces, Variant};
+use super::surfaces::{Changes, Surfaces};
 use crate::posing::Poseable;
 use crate::primitives::Primitive;
 use crate::{BatchId, Color, CustomMesh, DrawList, Material, Mesh, Model, ModelData, Shadows};
@@ -23,19 +23,19 @@ type Models<'a> = (Entity, &'a Model, Poseable<'a>, Dress<'a>);
 #[derive(Clone, Copy, PartialEq)]
 struct Look<'a> {
     material: Option<&'a Material>,
-    variant: Variant,
+    changes: Changes,
 }
 
 #[inline]
 fn look<'a>((material, color, shadows): Dress<'a>) -> (Look<'a>, Color) {
     let color = color.copied().unwrap_or_default();
     let shadows = shadows.copied().unwrap_or_default();
-    let variant = Variant {
+    let changes = Changes {
         faded: color.a < 1.0,
         casts_none: !shadows.cast,
         receives_none: !shadows.receive,
     };
-    (Look { material, variant }, color)
+    (Look { material, changes }, color)
 }
 
 /// The last question and its answer. Neighbours are mostly alike, so it saves most lookups.
@@ -70,7 +70,7 @@ struct Sorter<'a, 'w> {
     last_shape: Last<'w, Primitive, BatchId>,
     last_mesh: Last<'w, *const Mesh, BatchId>,
     /// The answer is whether it has lights.
-    last_model: Last<'w, *const ModelData, bool>,
+    last_model: Last<'w, (*const ModelData, &'w str), bool>,
 }
 
 impl<'a, 'w> Sorter<'a, 'w> {
@@ -97,7 +97,7 @@ impl<'a, 'w> Sorter<'a, 'w> {
         let batch = remembered(&mut self.last_shape, (primitive, look), || {
             list.batch_id(
                 &primitive.mesh(),
-                &self.surfaces.get(look.material, look.variant),
+                &self.surfaces.get(look.material, look.changes),
             )
         });
         let place = Place::Scaled(scale);
@@ -109,7 +109,7 @@ impl<'a, 'w> Sorter<'a, 'w> {
     fn mesh(&mut self, list: &mut DrawList, (entity, custom, dress): Meshes<'w>) -> Wanted {
         let (mesh, (look, color)) = (custom.mesh(), look(dress));
         let batch = remembered(&mut self.last_mesh, (Arc::as_ptr(mesh), look), || {
-            list.batch_id(mesh, &self.surfaces.get(look.material, look.variant))
+            list.batch_id(mesh, &self.surfaces.get(look.material, look.changes))
         });
         let place = Place::Scaled(Vec3::ONE);
         let slot = Slot { entity, place };
@@ -124,8 +124,10 @@ impl<'a, 'w> Sorter<'a, 'w> {
         mut each: impl FnMut(&mut DrawList, Wanted),
     ) {
         let (data, (look, color)) = (loaded.data(), look(dress));
-        let has_lights = remembered(&mut self.last_model, (Arc::as_ptr(data), look), || {
-            find_parts(self.parts, list, self.surfaces, data, look);
+        let key = (Arc::as_ptr(data), model.variant.as_str());
+        let has_lights = remembered(&mut self.last_model, (key, look), || {
+            let variant = self.surfaces.variant_of(model, data);
+            find_parts(self.parts, list, self.surfaces, data, variant, look);
             data.nodes.iter().any(|node| node.light.is_some())
         });
         let moves = player.is_some() || overrides.is_some() || self.previewed == Some(entity);
@@ -148,15 +150,19 @@ fn find_parts(
     list: &mut DrawList,
     surfaces: &mut Surfaces,
     model: &ModelData,
+    variant: Option<usize>,
     look: Look,
 ) {
     parts.clear();
     for (index, node) in (0..).zip(&model.nodes) {
         let skin = node.skin.and_then(|skin| model.skins.get(skin));
-        for part in &node.parts {
+        for (nth, part) in node.parts.iter().enumerate() {
+            let mut others = node.variants.iter();
+            let other = others.find(|one| (Some(one.variant), one.part) == (variant, nth));
+            let own = other.map_or(&part.material, |other| &other.material);
             let material = match look.material {
-                Some(_) => surfaces.get(look.material, look.variant),
-                None => surfaces.vary(&part.material, look.variant),
+                Some(_) => surfaces.get(look.material, look.changes),
+                None => surfaces.vary(own, look.changes),
             };
             let skin = skin.filter(|_| !part.mesh.joints.is_empty());
             let joints = skin.map_or(0, |skin| skin.joints.len());

@@ -139,8 +139,8 @@ impl Extraction {
 
         for &(entity, rig) in &self.rigs.lit {
             let (rig, pose) = (self.rigs.get(rig), poses.get(entity));
-            for (node, &local) in rig.model.nodes.iter().zip(&rig.posed.nodes) {
-                if let Some(light) = &node.light {
+            for (nth, (node, &local)) in rig.model.nodes.iter().zip(&rig.posed.nodes).enumerate() {
+                if let Some(light) = node.light.as_ref().filter(|_| rig.posed.shown[nth]) {
                     let shadows = casts(entity);
                     list.lights
                         .push(scaled(placed(light, pose * local, shadows), pose));

@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::loaders::is_ktx2;
 use crate::{
-    Alpha, AlphaMode, Assets, CustomShader, Image, Ktx2, Material, MaterialData, Shader, Texture,
-    TextureFilter,
+    Alpha, AlphaMode, Assets, CustomShader, Image, Ktx2, Material, MaterialData, Model, ModelData,
+    Shader, Texture, TextureFilter,
 };
 
 static PLAIN: LazyLock<Arc<MaterialData>> = LazyLock::new(Arc::default);
@@ -23,14 +23,14 @@ pub(super) struct Surfaces {
     /// By a hash of the component.
     made: HashMap<u64, Made<Material>>,
     /// Other versions, by the address of the original.
-    varied: HashMap<(usize, Variant), Made<Arc<MaterialData>>>,
+    varied: HashMap<(usize, Changes), Made<Arc<MaterialData>>>,
     assets: Option<Assets>,
     wait: bool,
 }
 
 /// What an entity's other components change in its materials.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Variant {
+pub(super) struct Changes {
     pub(super) faded: bool,
     pub(super) casts_none: bool,
     pub(super) receives_none: bool,
@@ -69,10 +69,10 @@ impl Surfaces {
     pub(super) fn get(
         &mut self,
         material: Option<&Material>,
-        variant: Variant,
+        changes: Changes,
     ) -> Arc<MaterialData> {
         let (Some(material), Some(assets)) = (material, &self.assets) else {
-            return self.vary(&PLAIN, variant);
+            return self.vary(&PLAIN, changes);
         };
         let make = || Made {
             from: material.clone(),
@@ -85,26 +85,39 @@ impl Surfaces {
         }
         made.used = true;
         let data = made.data.clone();
-        self.vary(&data, variant)
+        self.vary(&data, changes)
+    }
+
+    /// The index of the variant that a model asks for.
+    pub(super) fn variant_of(&self, model: &Model, data: &ModelData) -> Option<usize> {
+        let (wanted, names) = (
+            model.variant.as_str(),
+            data.variants.iter().map(String::as_str),
+        );
+        let found = names.clone().position(|name| name == wanted);
+        if let (None, false, Some(assets)) = (found, wanted.is_empty(), &self.assets) {
+            assets.report_unknown(&model.path, "variant", wanted, names);
+        }
+        found
     }
 
     pub(super) fn vary(
         &mut self,
         data: &Arc<MaterialData>,
-        mut variant: Variant,
+        mut changes: Changes,
     ) -> Arc<MaterialData> {
-        variant.faded &= data.alpha != AlphaMode::Blend;
-        if variant == Variant::default() {
+        changes.faded &= data.alpha != AlphaMode::Blend;
+        if changes == Changes::default() {
             return data.clone();
         }
-        let made = self.varied.entry((Arc::as_ptr(data).addr(), variant));
+        let made = self.varied.entry((Arc::as_ptr(data).addr(), changes));
         let made = made.or_insert_with(|| {
             let mut varied = MaterialData::clone(data);
-            if variant.faded {
+            if changes.faded {
                 varied.alpha = AlphaMode::Blend;
             }
-            varied.casts_shadows &= !variant.casts_none;
-            varied.receives_shadows &= !variant.receives_none;
+            varied.casts_shadows &= !changes.casts_none;
+            varied.receives_shadows &= !changes.receives_none;
             Made {
                 from: data.clone(),
                 data: Arc::new(varied),
@@ -140,6 +153,9 @@ fn hash(material: &Material) -> u64 {
         unlit,
         shader,
         uniforms,
+        shader_textures,
+        shader_reach,
+        layers,
     } = material;
     let mut hasher = Xxh3Default::new();
     let numbers = [
@@ -148,6 +164,8 @@ fn hash(material: &Material) -> u64 {
     ];
     hasher.update(bytemuck::bytes_of(&numbers));
     hasher.update(bytemuck::bytes_of(uniforms));
+    hasher.update(bytemuck::bytes_of(&layers.numbers()));
+    (shader_textures, shader_reach.to_bits()).hash(&mut hasher);
     (
         texture,
         normal_map,
@@ -193,7 +211,12 @@ fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
         Alpha::Blend => AlphaMode::Blend,
     };
     (data.double_sided, data.unlit) = (material.double_sided, material.unlit);
-    data.custom = custom;
+    if custom.is_some() {
+        let map = |path| image(assets, path, wait).map(|image| texture(image, path));
+        data.custom_maps = material.shader_textures.each_ref().map(map);
+    }
+    (data.custom, data.custom_reach) = (custom, material.shader_reach);
+    data.layers = material.layers.to_draw();
     data
 }
 
