@@ -8,7 +8,7 @@ use wgpu::{TextureFormat, TextureUsages, TextureView};
 use crate::Gpu;
 use crate::ambient_occlusion::Openness;
 use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, GAMMA_FORMAT, HDR_FORMAT, SILHOUETTE_FORMAT};
-use crate::textures::{descriptor, sampled};
+use crate::textures::{descriptor, level_view, sampled};
 
 const DRAWN: TextureUsages = TextureUsages::RENDER_ATTACHMENT;
 const READ: TextureUsages = DRAWN.union(TextureUsages::TEXTURE_BINDING);
@@ -39,16 +39,11 @@ impl Pyramid {
     fn new(gpu: &Gpu, size: UVec2) -> Self {
         let count = (size.min_element() / 4).max(1).ilog2() + 1;
         let texture = sampled(gpu, size, HDR_FORMAT, count);
-        let level = |base_mip_level| {
-            texture.create_view(&wgpu::TextureViewDescriptor {
-                base_mip_level,
-                mip_level_count: Some(1),
-                ..Default::default()
-            })
-        };
         Self {
             whole: texture.create_view(&Default::default()),
-            levels: (0..count).map(level).collect(),
+            levels: (0..count)
+                .map(|level| level_view(&texture, level))
+                .collect(),
         }
     }
 }

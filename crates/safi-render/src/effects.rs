@@ -17,6 +17,7 @@ use crate::scene::GpuScene;
 pub(crate) const WGSL: &str = concat!(
     include_str!("shaders/tone_curve.wgsl"),
     include_str!("shaders/dither.wgsl"),
+    include_str!("shaders/cover.wgsl"),
     include_str!("shaders/effects.wgsl"),
 );
 /// A longer step of game time, or one back, is a seek, after which the exposure is right at once.

@@ -327,12 +327,7 @@ pub(crate) fn draw(
     if own.jobs.is_empty() {
         return Ok(());
     }
-    for draw in &own.draws {
-        if let Some(resident) = &scene.instances.residents[draw.resident] {
-            let (key, program) = resident.pipeline(draw.features);
-            scene.pipelines.want(key, program);
-        }
-    }
+    scene.pipelines.want_draws(&scene.instances, &own.draws);
     scene.make_resources(list);
     let mut encoder = scene.gpu.device.create_command_encoder(&Default::default());
     timer.mark(&mut encoder, "");

@@ -127,13 +127,8 @@ impl Lights {
         self.lights.extend(self.all.iter().copied().filter(seen));
         if self.lights.len() > MAX_LIGHTS {
             let eye = Vec3::from(view.world_from_view.translation);
-            let gap = |light: &Lamp| {
-                light
-                    .range()
-                    .map_or(f32::MIN, |range| light.position.distance(eye) - range)
-            };
             self.lights
-                .select_nth_unstable_by(MAX_LIGHTS, |a, b| gap(a).total_cmp(&gap(b)));
+                .select_nth_unstable_by(MAX_LIGHTS, |a, b| a.gap(eye).total_cmp(&b.gap(eye)));
             self.lights.truncate(MAX_LIGHTS);
         }
 
@@ -157,6 +152,12 @@ impl Lamp {
     /// `None` for a directional light.
     pub(crate) fn range(&self) -> Option<f32> {
         (self.inverse_range_squared >= 0.0).then(|| self.inverse_range_squared.sqrt().recip())
+    }
+
+    /// How far `point` lies beyond its range. A directional light is nearer than any other.
+    pub(crate) fn gap(&self, point: Vec3) -> f32 {
+        self.range()
+            .map_or(f32::MIN, |range| self.position.distance(point) - range)
     }
 
     /// The axis and the half-angle of a cone that holds its light.

@@ -11,7 +11,9 @@ use crate::custom::Program;
 use crate::error::one_line;
 use crate::features::Features;
 use crate::gpu::caught;
+use crate::instances::Instances;
 use crate::layouts::Layouts;
+use crate::plan::Draw;
 use crate::recipes::recipe;
 use crate::targets::SAMPLES;
 
@@ -87,6 +89,20 @@ impl Pipelines {
                 program: program.map(Arc::downgrade),
             }
         });
+    }
+
+    /// Asks for the pipeline of each draw.
+    pub(crate) fn want_draws<'a>(
+        &mut self,
+        instances: &Instances,
+        draws: impl IntoIterator<Item = &'a Draw>,
+    ) {
+        for draw in draws {
+            if let Some(resident) = &instances.residents[draw.resident] {
+                let (key, program) = resident.pipeline(draw.features);
+                self.want(key, program);
+            }
+        }
     }
 
     pub(crate) fn has_work(&self) -> bool {

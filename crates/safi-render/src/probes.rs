@@ -174,11 +174,9 @@ impl Probes {
             .enumerate()
             .collect();
         if let Some(centre) = finest.map(Grid::centre).filter(|_| lamps.len() > MAX_LAMPS) {
-            let gap = |lamp: &Lamp| {
-                lamp.range()
-                    .map_or(f32::MIN, |range| lamp.position.distance(centre) - range)
-            };
-            lamps.select_nth_unstable_by(MAX_LAMPS, |a, b| gap(&a.1).total_cmp(&gap(&b.1)));
+            lamps.select_nth_unstable_by(MAX_LAMPS, |a, b| {
+                a.1.gap(centre).total_cmp(&b.1.gap(centre))
+            });
         }
         lamps.truncate(MAX_LAMPS);
         lamps.sort_by_key(|(index, _)| *index);

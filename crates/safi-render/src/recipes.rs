@@ -140,7 +140,11 @@ pub(crate) fn recipe<'a>(layouts: &'a Layouts, key: Key, samples: u32, custom: &
         color: Some(picture(true)),
     };
     let copy = |format: TextureFormat, fragment| Recipe {
-        wgsl: include_str!("shaders/copy.wgsl").into(),
+        wgsl: concat!(
+            include_str!("shaders/cover.wgsl"),
+            include_str!("shaders/copy.wgsl")
+        )
+        .into(),
         fragment: Some(fragment),
         groups: vec![Some(&layouts.texture)],
         buffers: Vec::new(),

@@ -10,6 +10,7 @@ use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureViewDimension};
 
 use crate::buffer::filled;
 use crate::layouts::{Layouts, bind};
+use crate::mipmaps::LINEAR;
 use crate::pipelines::{compute_pipeline, shader_module};
 use crate::textures::{checked_size, descriptor, half_bytes, sampled, shrink, write_level};
 use crate::{Gpu, Problem, daylight, sky_sun};
@@ -100,10 +101,7 @@ fn linear_pixels(image: &Image) -> Result<(UVec2, Vec<Vec4>), Problem> {
             shrink(size, fitted, read).collect()
         }
         Pixels::Rgba8(bytes) => {
-            let linear: [f32; 256] = std::array::from_fn(|byte| match byte as f32 / 255.0 {
-                dark @ ..=0.04045 => dark / 12.92,
-                bright => ((bright + 0.055) / 1.055).powf(2.4),
-            });
+            let linear = &*LINEAR;
             let read = |index: usize| {
                 Vec4::from_array([0, 1, 2, 3].map(|at| linear[usize::from(bytes[index * 4 + at])]))
             };

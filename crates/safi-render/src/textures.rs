@@ -94,21 +94,14 @@ impl Textures {
         }
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         for texture in self.without_mipmaps.drain(..) {
-            let level_view = |level| {
-                texture.create_view(&wgpu::TextureViewDescriptor {
-                    base_mip_level: level,
-                    mip_level_count: Some(1),
-                    ..Default::default()
-                })
-            };
             for level in 1..texture.mip_level_count() {
-                let source = layouts.bind_texture(gpu, &level_view(level - 1));
+                let source = layouts.bind_texture(gpu, &level_view(&texture, level - 1));
                 copy_pass(
                     &mut encoder,
                     pipelines,
                     Key::Copy(texture.format()),
                     &source,
-                    &level_view(level),
+                    &level_view(&texture, level),
                 );
             }
         }
@@ -301,4 +294,13 @@ pub(crate) fn write_level(gpu: &Gpu, texture: &wgpu::Texture, mip_level: u32, by
         },
         size,
     );
+}
+
+/// A view of one mipmap level.
+pub(crate) fn level_view(texture: &wgpu::Texture, level: u32) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        base_mip_level: level,
+        mip_level_count: Some(1),
+        ..Default::default()
+    })
 }

@@ -315,12 +315,9 @@ impl ViewState {
     }
 
     fn want_pipelines(&self, scene: &mut GpuScene, job: ViewJob, route: Route) {
-        for draw in self.plan.draws() {
-            if let Some(resident) = &scene.instances.residents[draw.resident] {
-                let (key, program) = resident.pipeline(draw.features);
-                scene.pipelines.want(key, program);
-            }
-        }
+        scene
+            .pipelines
+            .want_draws(&scene.instances, self.plan.draws());
         let has_openness = job.list.lighting.ambient_occlusion;
         for draw in self.plan.opaque.iter().filter(|_| has_openness) {
             if let Some(resident) = &scene.instances.residents[draw.resident]

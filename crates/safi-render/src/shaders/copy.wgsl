@@ -3,17 +3,6 @@
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var source_sampler: sampler;
 
-struct Varyings {
-    @builtin(position) clip: vec4<f32>,
-    @location(0) uv: vec2<f32>,
-}
-
-@vertex
-fn vertex_main(@builtin(vertex_index) index: u32) -> Varyings {
-    let uv = vec2(f32(index & 1u), f32(index >> 1u)) * 2.0;
-    return Varyings(vec4(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
-}
-
 @fragment
 fn fragment_main(in: Varyings) -> @location(0) vec4<f32> {
     return textureSampleLevel(source, source_sampler, in.uv, 0.0);

@@ -26,17 +26,6 @@ struct Effects {
 const LUMINANCE: vec3<f32> = vec3(0.2126, 0.7152, 0.0722);
 const MIDDLE_GREY: f32 = 0.18;
 
-struct Varyings {
-    @builtin(position) clip: vec4<f32>,
-    @location(0) uv: vec2<f32>,
-}
-
-@vertex
-fn vertex_main(@builtin(vertex_index) index: u32) -> Varyings {
-    let uv = vec2(f32(index & 1u), f32(index >> 1u)) * 2.0;
-    return Varyings(vec4(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
-}
-
 fn source_at(uv: vec2<f32>, texels: vec2<f32>) -> vec4<f32> {
     let found = textureSampleLevel(source, source_sampler, uv + texels / vec2<f32>(textureDimensions(source)), 0.0);
     return min(found, vec4(65000.0, 65000.0, 65000.0, 1.0));
