@@ -1,9 +1,11 @@
 //! What most games use: `use safi::prelude::*;`.
 
 pub use safi_assets::{
-    Alpha, AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Bloom, Camera,
-    Color, ColorGrade, CustomMesh, DirectionalLight, Draw, Fog, Graphics, Hidden, LoadedModel,
-    Material, Mesh, Model, ModelPose, PointLight, Quality, Shadows, Sky, SpotLight, ToneMapping,
+    Alpha, AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Billboard,
+    Bloom, Camera, CameraLayers, Color, ColorGrade, CustomMesh, Decal, DirectionalLight, Draw,
+    EmitterShape, Fog, Graphics, Hidden, LoadedModel, Material, Mesh, Model, ModelPose,
+    ParticleBlend, Particles, PointLight, Quality, RenderLayer, RenderTexture, ScreenArea,
+    ScreenEffect, Shadows, Sky, SpotLight, ToneMapping, WorldBar, WorldText,
 };
 pub use safi_audio::{Audio, Clip, Clips, Listener, Mixer, Sound};
 pub use safi_core::SystemDiagnostics as _;

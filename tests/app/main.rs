@@ -17,6 +17,7 @@ mod memory_files;
 mod new_game;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod particles;
 mod plugins;
 mod prefab_reloads;
 mod program;

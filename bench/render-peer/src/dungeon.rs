@@ -6,7 +6,7 @@ use bevy::camera::visibility::NoCpuCulling;
 use bevy::prelude::*;
 
 use crate::scenes::{self, Motion, StartsAt};
-use crate::spec::{self, dungeon};
+use crate::spec::{self, Scene, dungeon};
 
 #[derive(Component)]
 struct Knight(usize);
@@ -20,7 +20,8 @@ struct Bullet {
 #[derive(Resource)]
 struct BulletLook((Mesh3d, MeshMaterial3d<StandardMaterial>));
 
-pub fn populate(app: &mut App, side: i32, gpu_culling_only: bool) {
+pub fn populate(app: &mut App, scene: Scene, gpu_culling_only: bool) {
+    let side = scene.rooms().expect("it is a dungeon");
     app.add_systems(FixedUpdate, (run_in_circles, shoot).run_if(scenes::moving));
     let world = app.world_mut();
     let look = scenes::cuboid(world, [dungeon::BULLET_SIZE; 3], spec::CUBE_COLOR);
@@ -46,7 +47,14 @@ pub fn populate(app: &mut App, side: i32, gpu_culling_only: bool) {
         range: dungeon::LIGHT_RANGE,
         ..default()
     };
-    world.spawn_batch(dungeon::lights().map(|at| (light, placed((at, 0.0)))));
+    let nearest = dungeon::nearest_lights();
+    world.spawn_batch(dungeon::lights().map(move |at| {
+        let light = PointLight {
+            shadow_maps_enabled: scene == Scene::DungeonLit && nearest.contains(&at),
+            ..light
+        };
+        (light, placed((at, 0.0)))
+    }));
     let knight = scenes::animated(world, dungeon::KNIGHT, dungeon::RUN.1, gpu_culling_only);
     for nth in 0..dungeon::KNIGHTS {
         let (start, place) = (dungeon::knight_start(nth), dungeon::knight(nth, 0));

@@ -1,10 +1,15 @@
 //! The scenes in Bevy.
 
+use bevy::anti_alias::fxaa::Fxaa;
 use bevy::camera::visibility::NoCpuCulling;
 use bevy::camera::{Exposure, RenderTarget};
 use bevy::core_pipeline::prepass::DepthPrepass;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
-use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap, GlobalAmbientLight};
+use bevy::light::{
+    CascadeShadowConfigBuilder, DirectionalLightShadowMap, GlobalAmbientLight, PointLightShadowMap,
+};
+use bevy::pbr::{ScreenSpaceAmbientOcclusion, ScreenSpaceAmbientOcclusionQualityLevel};
+use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
 use bevy::render::occlusion_culling::OcclusionCulling;
 use bevy::world_serialization::WorldInstanceReady;
@@ -58,10 +63,7 @@ pub fn populate(app: &mut App, job: &Job, target: Handle<Image>) {
             let helmet = model(app.world(), spec::HELMET);
             app.world_mut().spawn(helmet);
         }
-        Scene::Dungeon | Scene::DungeonOver | Scene::DungeonBig | Scene::DungeonWalk => {
-            let rooms = scene.rooms().expect("it is a dungeon");
-            dungeon::populate(app, rooms, gpu_culling_only);
-        }
+        _ => dungeon::populate(app, scene, gpu_culling_only),
     }
 }
 
@@ -128,6 +130,15 @@ fn set_stage(world: &mut World, job: &Job, target: Handle<Image>) {
     ));
     if job.set_up >= 2 {
         camera.insert((DepthPrepass, OcclusionCulling));
+    }
+    if scene == Scene::DungeonLit {
+        // Its cheapest level takes about as many samples as Safi does. It rules MSAA out.
+        let occlusion = ScreenSpaceAmbientOcclusion {
+            quality_level: ScreenSpaceAmbientOcclusionQualityLevel::Low,
+            ..default()
+        };
+        camera.insert((occlusion, Msaa::Off, Fxaa::default(), Bloom::OLD_SCHOOL));
+        world.insert_resource(PointLightShadowMap { size: 512 });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use safi::prelude::*;
 
-use crate::spec::{self, dungeon};
+use crate::spec::{self, Scene, dungeon};
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 struct Knight(usize);
@@ -17,14 +17,17 @@ pub fn add_systems(app: App) -> App {
     app.add_system(Phase::FixedUpdate, (run_in_circles, shoot))
 }
 
-pub fn populate(world: &mut World, side: i32) {
+pub fn populate(world: &mut World, scene: Scene) {
+    let side = scene.rooms().expect("it is a dungeon");
     let models = dungeon::PIECES.map(Model::new);
     let piece = |(model, place): (usize, _)| (models[model].clone(), placed(place));
     world.spawn_batch(dungeon::pieces(side).map(piece));
     let [r, g, b] = dungeon::LIGHT_COLOR;
     let light = PointLight::new(Color::rgb(r, g, b), dungeon::LIGHT_CANDELA);
     let light = light.with_range(dungeon::LIGHT_RANGE);
-    world.spawn_batch(dungeon::lights().map(|at| (light, placed((at, 0.0)))));
+    let nearest = dungeon::nearest_lights();
+    let casts = |at| Shadows::new(scene != Scene::DungeonLit || nearest.contains(&at), true);
+    world.spawn_batch(dungeon::lights().map(|at| (light, casts(at), placed((at, 0.0)))));
     world.spawn_batch((0..dungeon::KNIGHTS).map(|nth| {
         (
             Knight(nth),

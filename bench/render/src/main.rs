@@ -2,6 +2,7 @@
 //! their figures and their pictures.
 
 mod dungeon;
+mod new_shaders;
 mod scenes;
 mod spec;
 
@@ -28,13 +29,14 @@ const MOST_DIFFERENCE: f64 = 3.0;
 const MOST_DIFFERENCE_IN_DUNGEON: f64 = 7.0;
 
 /// Each case's name, its scene, the figure that it reads, and the ratio to aim for.
-const CASES: [(&str, Scene, &str, f64); 13] = [
+const CASES: [(&str, Scene, &str, f64); 14] = [
     ("dungeon", Scene::Dungeon, "time", 0.4),
     ("dungeon_cpu", Scene::Dungeon, "cpu", 0.12),
     ("dungeon_over", Scene::DungeonOver, "time", 0.5),
     ("dungeon_big", Scene::DungeonBig, "time", 0.4),
     ("dungeon_big_cpu", Scene::DungeonBig, "cpu", 0.12),
     ("dungeon_walk", Scene::DungeonWalk, "time", 0.4),
+    ("dungeon_lit", Scene::DungeonLit, "time", 0.4),
     ("cubes_moving", Scene::CubesMoving, "time", 0.5),
     ("cubes_moving_cpu", Scene::CubesMoving, "cpu", 0.15),
     ("cubes_moving_memory", Scene::CubesMoving, "memory", 0.6),
@@ -47,6 +49,42 @@ const CASES: [(&str, Scene, &str, f64); 13] = [
     ("foxes", Scene::Foxes, "time", 0.5),
     ("foxes_cpu", Scene::Foxes, "cpu", 0.3),
     ("first_frame", Scene::FirstFrame, "time", 0.6),
+];
+
+/// Cases that compare with another scene, which is Bevy's if the last field is set and else Safi's.
+const OTHER_CASES: [(&str, Scene, &str, f64, Scene, bool); 4] = [
+    (
+        "dungeon_high",
+        Scene::DungeonHigh,
+        "time",
+        1.0,
+        Scene::Dungeon,
+        true,
+    ),
+    (
+        "dungeon_split",
+        Scene::DungeonSplit,
+        "time",
+        2.5,
+        Scene::Dungeon,
+        false,
+    ),
+    (
+        "particles_100k",
+        Scene::Particles,
+        "time",
+        0.1,
+        Scene::CubesMoving,
+        false,
+    ),
+    (
+        "new_shaders",
+        Scene::NewShaders { waits: false },
+        "worst",
+        0.25,
+        Scene::NewShaders { waits: true },
+        false,
+    ),
 ];
 
 fn main() -> ExitCode {
@@ -84,26 +122,39 @@ struct Comparison {
 impl Comparison {
     fn run(&self, filter: &str, json: bool) -> Result<()> {
         std::fs::create_dir_all(&self.pictures)?;
-        let mut rows = Vec::new();
+        let wanted = |name: &str| {
+            (filter.split(','))
+                .any(|part| name.contains(part) || part.strip_prefix('=') == Some(name))
+        };
+        let plain =
+            CASES.map(|(name, scene, figure, target)| (name, scene, figure, target, scene, true));
+        let cases = plain
+            .into_iter()
+            .chain(OTHER_CASES)
+            .filter(|case| wanted(case.0));
+        let (mut waiting, mut rows, mut measured) = (Vec::from_iter(cases), Vec::new(), Vec::new());
         for (scene_name, scene) in Scene::NAMED {
-            let wanted = |name: &str| {
-                filter
-                    .split(',')
-                    .any(|part| name.contains(part) || part.strip_prefix('=') == Some(name))
+            let users = || {
+                waiting
+                    .iter()
+                    .filter(|case| case.1 == scene || case.4 == scene)
             };
-            let cases = CASES
-                .iter()
-                .filter(|case| case.1 == scene && wanted(case.0));
-            let cases: Vec<_> = cases.collect();
-            if cases.is_empty() {
+            let figures: Vec<_> = users().map(|case| case.2).collect();
+            if figures.is_empty() {
                 continue;
             }
-            let figures: Vec<_> = cases.iter().map(|case| case.2).collect();
-            let runs = self.measure(scene_name, scene, &figures)?;
-            for &(name, _, figure, target) in cases {
-                let safi = median(&runs[0], figure)?;
+            let with_peer = users().any(|case| case.4 == scene && case.5);
+            measured.push((scene, self.measure(scene_name, scene, &figures, with_peer)?));
+            let runs_of = |scene| measured.iter().find(|own| own.0 == scene).map(|own| &own.1);
+            for case in std::mem::take(&mut waiting) {
+                let (name, scene, figure, target, other, is_bevy) = case;
+                let Some((own, others)) = runs_of(scene).zip(runs_of(other)) else {
+                    waiting.push(case);
+                    continue;
+                };
+                let safi = median(&own[0], figure)?;
                 let mut peer = f64::INFINITY;
-                for set_up in &runs[1..] {
+                for set_up in if is_bevy { &others[1..] } else { &others[..1] } {
                     peer = peer.min(median(set_up, figure)?);
                 }
                 let ratio = safi / peer;
@@ -128,14 +179,21 @@ impl Comparison {
     }
 
     /// The figures of each round: Safi's, and then those of each of Bevy's better set-ups.
-    fn measure(&self, name: &str, scene: Scene, wanted: &[&str]) -> Result<Vec<Vec<Figures>>> {
+    fn measure(
+        &self,
+        name: &str,
+        scene: Scene,
+        wanted: &[&str],
+        with_peer: bool,
+    ) -> Result<Vec<Vec<Figures>>> {
         // The rounds that are left out warm the driver's shader cache.
         let (unused, rounds, set_ups) = match scene {
             Scene::FirstFrame => (1, 2 * ROUNDS, 2),
             _ => (0, ROUNDS, PEER_SET_UPS),
         };
         let own = std::env::current_exe()?;
-        let peers = (0..set_ups).map(|set_up| (&self.peer, "bevy", set_up, Vec::new()));
+        let peers = (0..set_ups * u32::from(with_peer))
+            .map(|set_up| (&self.peer, "bevy", set_up, Vec::new()));
         let mut programs: Vec<_> = [(&own, "safi", 0, Vec::new())]
             .into_iter()
             .chain(peers)
@@ -176,6 +234,13 @@ impl Comparison {
         set_up: u32,
     ) -> Result<Figures> {
         let mut command = Command::new(program);
+        if scene.starts_with("new_shaders") {
+            // A player's first run has nothing in the driver's cache.
+            command.envs([
+                ("__GL_SHADER_DISK_CACHE", "0"),
+                ("MESA_SHADER_CACHE_DISABLE", "true"),
+            ]);
+        }
         command.arg(scene).arg(models).arg(picture);
         command.args([spec::now_micros().to_string(), set_up.to_string()]);
         let output = command.stderr(Stdio::inherit()).output();

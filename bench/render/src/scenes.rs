@@ -5,7 +5,7 @@ use safi::prelude::*;
 use safi::render::{Gpu, Renderer};
 
 use crate::spec::{self, Job, Scene};
-use crate::{Result, dungeon};
+use crate::{Result, dungeon, new_shaders};
 
 pub fn run(job: &Job) -> Result<()> {
     // As in a game's own start, the GPU opens while the first frame loads what it needs.
@@ -20,11 +20,15 @@ pub fn run(job: &Job) -> Result<()> {
 
     let mut renderer = Renderer::new(&gpu.join().expect("opening a GPU does not panic")?);
     draw(&mut renderer, &game)?;
-    if job.scene != Scene::FirstFrame {
-        spec::time_frames(|| {
-            game.tick().expect("the frame runs");
-            draw(&mut renderer, &game).expect("the frame is drawn");
-        });
+    renderer.set_background_compiling(job.scene == Scene::NewShaders { waits: false });
+    let frame = || {
+        game.tick().expect("the frame runs");
+        draw(&mut renderer, &game).expect("the frame is drawn");
+    };
+    match job.scene {
+        Scene::FirstFrame => {}
+        Scene::NewShaders { .. } => new_shaders::time_worst_frame(frame),
+        _ => spec::time_frames(frame),
     }
     let picture = renderer.read_offscreen()?;
     if job.scene == Scene::FirstFrame {
@@ -72,23 +76,28 @@ fn app(scene: Scene) -> App {
     });
     if scene.camera_moves() {
         let move_camera = move |clock: &Clock, mut cameras: Query<&mut Transform, With<Camera>>| {
-            for mut camera in &mut cameras {
-                *camera = camera_at(scene, clock.frame_count() as u32);
+            for (nth, mut camera) in (&mut cameras).into_iter().enumerate() {
+                *camera = camera_at(scene, clock.frame_count() as u32, nth);
             }
         };
         app = app.add_system(Phase::Game, move_camera);
     }
     match scene {
         Scene::CubesMoving => app.add_system(Phase::FixedUpdate, spin),
+        Scene::NewShaders { .. } => app.add_system(Phase::FixedUpdate, new_shaders::add_next),
         _ if scene.rooms().is_some() => dungeon::add_systems(app),
         _ => app,
     }
 }
 
 fn set_stage(world: &mut World, scene: Scene) {
-    // Bevy draws these scenes without either.
     let mut graphics = Graphics::default();
-    (graphics.light_shadows, graphics.ambient_occlusion) = (Some(0), Some(false));
+    match scene {
+        Scene::DungeonLit => graphics.light_shadows = Some(spec::dungeon::SHADOWED_LIGHTS as u32),
+        Scene::DungeonHigh => graphics.quality = Quality::High,
+        // Bevy draws these scenes without either.
+        _ => (graphics.light_shadows, graphics.ambient_occlusion) = (Some(0), Some(false)),
+    }
     world.set_singleton(graphics);
     let white = Assets::of(world).add_image("white", Image::from_fn(8, 4, |_, _| [255; 4]));
     world.spawn(
@@ -106,12 +115,24 @@ fn set_stage(world: &mut World, scene: Scene) {
         sun,
         Transform::IDENTITY.looking_at(spec::SUN_DIRECTION.into()),
     ));
-    world.spawn((Camera::perspective(45.0), camera_at(scene, 0)));
+    let camera = |nth| (Camera::perspective(45.0), camera_at(scene, 0, nth));
+    match scene {
+        // Bevy's ambient occlusion does not work with MSAA, so both engines use FXAA.
+        Scene::DungeonLit => _ = world.spawn((camera(0), Bloom::default(), AntiAliasing::Fxaa)),
+        Scene::DungeonHigh => _ = world.spawn((camera(0), Bloom::default())),
+        Scene::DungeonSplit => {
+            (0..4).for_each(|nth| _ = world.spawn((camera(nth), ScreenArea::split(nth, 4))))
+        }
+        _ => _ = world.spawn(camera(0)),
+    }
 }
 
-fn camera_at(scene: Scene, frame: u32) -> Transform {
+/// In a split screen, each player looks along another row of doorways, with as many knights in it.
+fn camera_at(scene: Scene, frame: u32, player: usize) -> Transform {
     let (eye, target) = scene.camera(frame);
-    Transform::from_position(eye.into()).looking_at(target.into())
+    let mut pose = Transform::from_position(eye.into()).looking_at(target.into());
+    pose.position.z += player as f32 * spec::dungeon::ROOM;
+    pose
 }
 
 fn populate(world: &mut World, scene: Scene) {
@@ -138,9 +159,19 @@ fn populate(world: &mut World, scene: Scene) {
             }));
         }
         Scene::FirstFrame => _ = world.spawn((Model::new(spec::HELMET), at([0.0; 3]))),
-        Scene::Dungeon | Scene::DungeonOver | Scene::DungeonBig | Scene::DungeonWalk => {
-            dungeon::populate(world, scene.rooms().expect("it is a dungeon"));
+        Scene::Particles => {
+            // As many as the cubes, as large, and in the same space.
+            let mut cloud = Particles::stream(25_000.0, 4.0).with_sizes([1.0]);
+            cloud.colors = vec![color(spec::CUBE_COLOR), Color::RED];
+            cloud.shape = EmitterShape::Cuboid {
+                size: vec3(250.0, 25.0, 250.0),
+            };
+            (cloud.variation, cloud.prewarm) = (0.0, true);
+            (cloud.gravity, cloud.drag, cloud.turbulence) = (Vec3::NEG_Y, 0.5, 1.0);
+            world.spawn((cloud, at([0.0; 3])));
         }
+        Scene::NewShaders { .. } => {}
+        _ => dungeon::populate(world, scene),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Drawing for one frame.
 
-use safi::assets::{Draw, Fonts};
+use safi::assets::{Draw, Fonts, Placement};
 use safi::engine::{DrawAt, DrawnPoses};
 
 use crate::components::SafiTransform;
@@ -54,6 +54,24 @@ extern "C" fn safi_draw_text(
         draw(world, |draw| {
             draw.text([x, y].into(), size, color.into(), text)
         })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_draw_in_view(world: WorldMut, camera: Id) -> bool {
+    worked(|| {
+        let world = world.unsynced()?;
+        let camera = (camera != 0).then(|| handle(world, camera)).transpose()?;
+        Draw::of(world).place(camera.map_or(Placement::Picture, Draw::view_of));
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_draw_at_point(world: WorldMut, point: In<[f32; 3]>) -> bool {
+    worked(|| {
+        let anchor = point.vector("point")?.into();
+        draw(world, |draw| draw.place(Placement::World(anchor)))
     })
 }
 

@@ -1,7 +1,7 @@
 /* Draws one thing in each quarter of the picture, in the last of two frames or in the first. */
 #include <safi/safi.h>
 
-static ecs_entity_t camera;
+static ecs_entity_t camera, unused;
 static SafiMesh *triangle;
 
 static void Aim(ecs_iter_t *it) {
@@ -15,7 +15,11 @@ static void Draw(ecs_iter_t *it) {
         safi_draw_rect(it->world, 32, 32, 32, 32, safi_rgb(1, 0, 0));
         return;
     }
-    safi_draw_rect(it->world, 0, 0, 32, 32, safi_rgb(1, 0, 0));
+    safi_draw_at_point(it->world, (float[]){0, 0, 0});
+    safi_draw_rect(it->world, -32, -32, 32, 32, safi_rgb(1, 0, 0));
+    safi_draw_in_view(it->world, unused);
+    safi_draw_rect(it->world, 32, 32, 32, 32, safi_rgb(1, 0, 0));
+    safi_draw_in_view(it->world, 0);
     safi_draw_shape(it->world, safi_sphere(1), &top_right, safi_rgb(0, 1, 0));
     safi_draw_mesh(it->world, triangle, &bottom_left, safi_rgb(0, 0, 1));
 }
@@ -32,6 +36,8 @@ int main(void) {
         &(SafiMeshDesc){.positions = corners, .vertex_count = 3, .indices = indices, .index_count = 3});
     camera = ecs_new(app.world);
     safi_set_camera(app.world, camera, 90);
+    unused = ecs_new(app.world);
+    safi_set_json(app.world, unused, "Camera", NULL, "{\"active\": false}");
     ECS_SYSTEM(app.world, Aim, SafiLate, 0);
     ECS_SYSTEM(app.world, Draw, EcsOnStore, 0);
     safi_app_run(&app);

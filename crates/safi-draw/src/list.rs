@@ -7,16 +7,17 @@ use glam::{Vec3, Vec4};
 use safi_model::{MaterialData, Mesh};
 
 use crate::{
-    Batch, BatchId, DrawCamera, DrawLight, Effects, Environment, FontList, Instance, Lighting,
-    Line, PassData, Screen, ShadowSettings,
+    Batch, BatchId, DrawCamera, DrawDecal, DrawLight, DrawParticles, Effects, EmitterPose,
+    Environment, FontList, ImageView, Instance, Lighting, Line, PassData, Screen, ShadowSettings,
+    View,
 };
 
 /// The renderer's only input. Keep one for the life of the app: it reuses its memory, and tells
 /// the renderer which instances changed.
 ///
 /// Batches from [`batch_id`](Self::batch_id) and the settings last until they are changed.
-/// Lights, lines, outlines, the screen, pass data and meshes from [`draw`](Self::draw) last until
-/// the next [`begin_frame`](Self::begin_frame).
+/// Lights, decals, particles, lines, outlines, the screen, labels, pass data and meshes from
+/// [`draw`](Self::draw) last until the next [`begin_frame`](Self::begin_frame).
 ///
 /// In an engine it is a singleton outside the simulation, complete when a tick returns.
 #[derive(Debug)]
@@ -32,6 +33,10 @@ pub struct DrawList {
     pub exposure: f32,
     /// The camera's fog, bloom and the like.
     pub effects: Effects,
+    /// Views that are drawn after the list's own, and so over it.
+    pub more_views: Vec<View>,
+    /// Views that are drawn into images, in this order and before all others.
+    pub image_views: Vec<ImageView>,
     /// Light from all around, and what shows behind everything.
     pub environment: Environment,
     /// The reach and detail of the sun's shadows.
@@ -48,14 +53,23 @@ pub struct DrawList {
     pub fonts: FontList,
     /// This frame's lights. There is no sun unless one is added: see [`DrawLight::sun`].
     pub lights: Vec<DrawLight>,
+    /// This frame's decals. Later ones cover earlier ones.
+    pub decals: Vec<DrawDecal>,
+    /// This frame's particles.
+    pub particles: Vec<DrawParticles>,
+    /// The poses that [`DrawParticles::path`] picks from.
+    pub emitter_poses: Vec<EmitterPose>,
     /// This frame's lines.
     pub lines: Vec<Line>,
     /// This frame's selected instances, each by its batch and its index there.
     pub outlines: Vec<(BatchId, u32)>,
     /// This frame's rectangles and text.
     pub screen: Screen,
+    /// More of them, under those. An engine fills this from its components.
+    pub labels: Screen,
     /// This frame's values for plugins' render passes.
     pub pass_data: PassData,
+    pub(crate) own_view: View,
     slots: Vec<Option<Batch>>,
     free_slots: Vec<u32>,
     ids: HashMap<BatchKey, BatchId>,
@@ -76,6 +90,8 @@ impl Default for DrawList {
             camera: DrawCamera::default(),
             exposure: 1.0,
             effects: Effects::default(),
+            more_views: Vec::new(),
+            image_views: Vec::new(),
             environment: Environment::default(),
             shadows: ShadowSettings::default(),
             lighting: Lighting::default(),
@@ -84,10 +100,15 @@ impl Default for DrawList {
             pixels_per_point: 1.0,
             fonts: FontList::default(),
             lights: Vec::new(),
+            decals: Vec::new(),
+            particles: Vec::new(),
+            emitter_poses: Vec::new(),
             lines: Vec::new(),
             outlines: Vec::new(),
             screen: Screen::default(),
             pass_data: PassData::default(),
+            labels: Screen::default(),
+            own_view: View::new(DrawCamera::default()),
             slots: Vec::new(),
             free_slots: Vec::new(),
             ids: HashMap::new(),
@@ -105,6 +126,10 @@ impl DrawList {
     /// lets go of their meshes and materials.
     pub fn begin_frame(&mut self) {
         self.lights.clear();
+        self.decals.clear();
+        self.particles.clear();
+        self.emitter_poses.clear();
+        self.labels.clear();
         self.lines.clear();
         self.outlines.clear();
         self.screen.clear();

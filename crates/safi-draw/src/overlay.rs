@@ -45,10 +45,52 @@ pub struct Screen {
     entries: Vec<Entry>,
     /// All text end to end, so that a steady frame allocates nothing.
     text: String,
+    placement: Placement,
+}
+
+/// What a [`Screen`]'s items are lined up with.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Placement {
+    /// The whole picture, however many views it has.
+    #[default]
+    Picture,
+    /// The view with this [`id`](crate::View::id). They are cut off at its edges.
+    View(u64),
+    /// A point in the world, in each view that sees it. An item's own spot is put `offset` away
+    /// from there, and it has the same size at any distance.
+    World(WorldAnchor),
+}
+
+/// A point in the world that text and rectangles follow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WorldAnchor {
+    /// Where it is.
+    pub point: Vec3,
+    /// Whether they show through what is in front of the point.
+    pub on_top: bool,
+    /// Metres from the camera at which they have faded out.
+    pub range: f32,
+    /// Their render layer.
+    pub layer: u8,
+}
+
+impl From<Vec3> for WorldAnchor {
+    /// On layer 0, at any distance, and hidden by what is in front.
+    fn from(point: Vec3) -> Self {
+        Self {
+            point,
+            on_top: false,
+            range: f32::INFINITY,
+            layer: 0,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
 struct Entry {
+    placement: Placement,
     anchor: Vec2,
     offset: Vec2,
     size: Vec2,
@@ -72,9 +114,15 @@ pub struct ScreenItem<'a> {
 }
 
 impl Screen {
+    /// Sets what the items that follow are lined up with, and gives what it was before.
+    pub fn place(&mut self, placement: Placement) -> Placement {
+        std::mem::replace(&mut self.placement, placement)
+    }
+
     /// Adds a filled rectangle.
     pub fn rect(&mut self, anchor: Vec2, offset: Vec2, size: Vec2, color: Vec4) {
         self.entries.push(Entry {
+            placement: self.placement,
             anchor,
             offset,
             size,
@@ -89,6 +137,7 @@ impl Screen {
         // A `Display` that fails still shows what it wrote.
         let _ = write!(self.text, "{text}");
         self.entries.push(Entry {
+            placement: self.placement,
             anchor,
             offset,
             size: Vec2::splat(size),
@@ -108,9 +157,15 @@ impl Screen {
         })
     }
 
+    /// The same, each with what it is lined up with.
+    pub fn placed_items(&self) -> impl Iterator<Item = (Placement, ScreenItem<'_>)> {
+        (self.entries.iter().map(|entry| entry.placement)).zip(self.items())
+    }
+
     /// Removes every item and keeps the memory.
     pub fn clear(&mut self) {
         self.entries.clear();
         self.text.clear();
+        self.placement = Placement::Picture;
     }
 }

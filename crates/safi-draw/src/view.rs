@@ -1,6 +1,9 @@
 //! One way of looking at a scene.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec2};
+use safi_model::{CustomShader, Image};
 
 use crate::{DrawCamera, DrawList, Effects};
 
@@ -14,7 +17,7 @@ use crate::{DrawCamera, DrawList, Effects};
 /// let (origin, size) = right_half.pixels(UVec2::new(1280, 720));
 /// assert_eq!((origin.to_array(), size.to_array()), ([640, 0], [640, 720]));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct View {
     /// The point of view.
@@ -29,6 +32,48 @@ pub struct View {
     pub size: Vec2,
     /// Whether it shows the list's grid, outlines, rectangles and text.
     pub overlays: bool,
+    /// A bit for each of the 32 render layers that it shows. The others still cast shadows.
+    pub layers: u32,
+    /// Names it in [`Placement::View`](crate::Placement::View).
+    pub id: u64,
+    /// WGSL that changes each of its pixels.
+    pub shader: Option<ViewShader>,
+}
+
+/// A full-screen effect: WGSL that defines `fn effect(input: EffectInput) -> vec4f`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ViewShader {
+    /// The source and its uniforms.
+    pub custom: CustomShader,
+    /// Whether it gets the light before bloom and tone mapping, and not the finished colours.
+    pub hdr: bool,
+}
+
+impl ViewShader {
+    /// An effect on the finished colours.
+    pub fn new(custom: CustomShader) -> Self {
+        Self { custom, hdr: false }
+    }
+}
+
+/// A view whose picture takes the place of an image in every material that has it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ImageView {
+    /// What is drawn.
+    pub view: View,
+    /// Only its address matters. It shows as itself while no view draws into it.
+    pub image: Arc<Image>,
+    /// The picture's size in pixels.
+    pub size: UVec2,
+}
+
+impl ImageView {
+    /// A picture of `size` pixels in the place of `image`.
+    pub fn new(view: View, image: Arc<Image>, size: UVec2) -> Self {
+        Self { view, image, size }
+    }
 }
 
 impl View {
@@ -41,6 +86,9 @@ impl View {
             origin: Vec2::ZERO,
             size: Vec2::ONE,
             overlays: true,
+            layers: u32::MAX,
+            id: 0,
+            shader: None,
         }
     }
 
@@ -72,6 +120,11 @@ impl View {
         Self { overlays, ..self }
     }
 
+    /// Whether it shows what is on a render layer.
+    pub fn shows(&self, layer: u8) -> bool {
+        self.layers.unbounded_shr(layer.into()) & 1 == 1
+    }
+
     /// The origin and the size in pixels, in a target of this size. The area is cut to the target,
     /// and one that is not finite is empty. Each edge is rounded, so neighbouring views meet.
     pub fn pixels(&self, target: UVec2) -> (UVec2, UVec2) {
@@ -86,10 +139,25 @@ impl View {
 }
 
 impl DrawList {
-    /// The list's own view: its camera, exposure and effects, over the whole target.
+    /// The list's own view, which has its camera, exposure and effects. It fills the target unless
+    /// [`set_view`](Self::set_view) has said otherwise.
     pub fn view(&self) -> View {
-        View::new(self.camera)
-            .with_exposure(self.exposure)
-            .with_effects(self.effects)
+        View {
+            camera: self.camera,
+            exposure: self.exposure,
+            effects: self.effects,
+            ..self.own_view.clone()
+        }
+    }
+
+    /// Replaces the list's own view, and with that its camera, exposure and effects.
+    pub fn set_view(&mut self, view: View) {
+        (self.camera, self.exposure, self.effects) = (view.camera, view.exposure, view.effects);
+        self.own_view = view;
+    }
+
+    /// The list's own view, and then [`more_views`](Self::more_views).
+    pub fn views(&self) -> impl Iterator<Item = View> {
+        std::iter::once(self.view()).chain(self.more_views.iter().cloned())
     }
 }

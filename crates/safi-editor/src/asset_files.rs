@@ -114,8 +114,8 @@ impl AssetFile {
             Some("Prefab") => Kind::Scene,
             Some("Sky") => Kind::Sky,
             Some("Sound") => Kind::Sound,
-            Some("Material") if field.contains("shader") => Kind::Shader,
-            Some("Material") => Kind::Image,
+            Some("Material" | "safi.ScreenEffect") if field.ends_with(" shader") => Kind::Shader,
+            Some("Material" | "safi.Particles" | "safi.Decal") => Kind::Image,
             _ => return true,
         };
         self.kind == wanted

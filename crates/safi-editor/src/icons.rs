@@ -6,6 +6,7 @@
 /// A plus sign.
 pub const ADD: &str = "\u{e3d4}";
 pub(crate) const ASSETS: &str = "\u{e25a}";
+pub(crate) const BAR: &str = "\u{e0c6}";
 pub(crate) const BODY: &str = "\u{e5e4}";
 /// A video camera.
 pub const CAMERA: &str = "\u{e4da}";
@@ -26,6 +27,7 @@ pub(crate) const CONE: &str = "\u{e4b0}";
 /// A cube.
 pub const CUBE: &str = "\u{e1da}";
 pub(crate) const CYLINDER: &str = "\u{e8fc}";
+pub(crate) const DECAL: &str = "\u{e5ac}";
 /// A pencil.
 pub const EDIT: &str = "\u{e3b4}";
 pub(crate) const ENTITY: &str = "\u{e602}";
@@ -57,6 +59,7 @@ pub(crate) const MODEL: &str = "\u{e390}";
 pub(crate) const MORE: &str = "\u{e1fe}";
 pub(crate) const MOVE: &str = "\u{e0a4}";
 pub(crate) const OPEN: &str = "\u{e136}";
+pub(crate) const PARTICLES: &str = "\u{e6a2}";
 pub(crate) const PAST: &str = "\u{e1a0}";
 pub(crate) const REDO: &str = "\u{e08c}";
 pub(crate) const ROTATE: &str = "\u{e094}";
@@ -75,6 +78,7 @@ pub(crate) const SPHERE: &str = "\u{ee66}";
 pub(crate) const SPOT: &str = "\u{e246}";
 /// The sun.
 pub const SUN: &str = "\u{e472}";
+pub(crate) const TEXT: &str = "\u{e48a}";
 /// A bin.
 pub const TRASH: &str = "\u{e4a6}";
 pub(crate) const UNDO: &str = "\u{e08a}";

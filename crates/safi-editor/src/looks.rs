@@ -20,6 +20,11 @@ const ICONS: &[(&str, &str, Color32)] = &[
     ("Model", icons::MODEL, theme::ICE),
     ("Shape", icons::CUBE, theme::ACCENT),
     ("CustomMesh", icons::CUBE, theme::ACCENT),
+    ("safi.Particles", icons::PARTICLES, theme::AMBER),
+    ("safi.Decal", icons::DECAL, theme::ACCENT),
+    ("safi.Billboard", icons::IMAGE, theme::ACCENT),
+    ("safi.WorldText", icons::TEXT, theme::ICE),
+    ("safi.WorldBar", icons::BAR, theme::ICE),
     ("Sound", icons::SOUND, theme::GREEN),
     ("Listener", icons::SOUND, theme::GREEN),
     ("Body", icons::BODY, theme::GREEN),
@@ -36,6 +41,11 @@ const ICONS: &[(&str, &str, Color32)] = &[
     ("safi.AutoExposure", icons::CAMERA, theme::VIOLET),
     ("safi.ColorGrade", icons::CAMERA, theme::VIOLET),
     ("safi.AntiAliasing", icons::CAMERA, theme::VIOLET),
+    ("safi.ScreenEffect", icons::CAMERA, theme::VIOLET),
+    ("safi.ScreenArea", icons::VIEWPORT, theme::VIOLET),
+    ("safi.RenderTexture", icons::IMAGE, theme::VIOLET),
+    ("safi.CameraLayers", icons::EYE, theme::VIOLET),
+    ("safi.RenderLayer", icons::EYE, theme::VIOLET),
     ("Color", icons::COLOR, theme::ACCENT),
 ];
 

@@ -7,6 +7,7 @@ use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
 use safi_core::{Name, Shape, Transform};
 use safi_document::SceneEdit;
+use safi_visual::Particles;
 use serde_json::{Value, json};
 
 use crate::asset_files::{AssetFile, Kind};
@@ -22,10 +23,11 @@ pub(crate) enum Recipe {
     Ground,
     /// One component with its defaults, and what to call the entity.
     With(&'static str, &'static str),
+    Particles(&'static str, Box<Particles>),
     File(Arc<AssetFile>),
 }
 
-pub(crate) fn groups() -> [Vec<Recipe>; 4] {
+pub(crate) fn groups() -> [Vec<Recipe>; 5] {
     [
         vec![Recipe::Empty],
         vec![
@@ -43,6 +45,13 @@ pub(crate) fn groups() -> [Vec<Recipe>; 4] {
             Recipe::With("SpotLight", "Spot light"),
             Recipe::With("safi.AreaLight", "Area light"),
             Recipe::With("Sky", "Sky"),
+        ],
+        vec![
+            Recipe::Particles("Fire", Particles::fire().into()),
+            Recipe::Particles("Smoke", Particles::smoke().into()),
+            Recipe::Particles("Sparks", Particles::sparks().into()),
+            Recipe::With("safi.Decal", "Decal"),
+            Recipe::With("safi.WorldText", "Text"),
         ],
     ]
 }
@@ -64,6 +73,7 @@ impl Recipe {
             Self::Crate => (icons::BODY, "Dynamic box"),
             Self::Ground => (icons::GRID, "Ground"),
             Self::With(component, name) => (looks::component_icon(component).0, name),
+            Self::Particles(name, _) => (icons::PARTICLES, name),
             Self::File(file) => {
                 let name = file.path.rsplit('/').next().unwrap_or_default();
                 (file.kind.icon(), name.split('.').next().unwrap_or(name))
@@ -87,6 +97,7 @@ impl Recipe {
                 body("Fixed"),
             ],
             Self::With(component, _) => vec![(component, json!({}))],
+            Self::Particles(_, particles) => vec![("safi.Particles", json!(particles))],
             Self::File(file) => match file.kind {
                 Kind::Scene => vec![("Prefab", json!({"path": file.path}))],
                 Kind::Model => vec![("Model", json!({"path": file.path}))],
@@ -114,6 +125,7 @@ impl Recipe {
                 above(4.0).looking_at(spot.foot - Vec3::new(2.0, 0.0, 2.0))
             }
             Self::With("SpotLight" | "safi.AreaLight", _) => above(3.0).looking_at(spot.foot),
+            Self::With("safi.Decal", _) => above(0.0).looking_at(spot.foot - Vec3::Y),
             Self::With("PointLight", _) => above(2.0),
             _ => above(0.0),
         }

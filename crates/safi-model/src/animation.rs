@@ -228,12 +228,22 @@ impl Track {
     }
 }
 
+/// One of a model's [`Properties`](crate::Properties) over time.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PropertyTrack {
+    pub(crate) property: usize,
+    pub(crate) interpolation: Interpolation,
+    pub(crate) times: Arc<[f32]>,
+    pub(crate) values: Vec<Vec4>,
+}
+
 /// A named animation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AnimationClip {
     name: String,
     duration: f32,
     tracks: Vec<Track>,
+    properties: Vec<PropertyTrack>,
 }
 
 impl AnimationClip {
@@ -247,7 +257,27 @@ impl AnimationClip {
             name: name.into(),
             duration,
             tracks,
+            properties: Vec::new(),
         }
+    }
+
+    pub(crate) fn with_properties(self, properties: Vec<PropertyTrack>) -> Self {
+        let ends = properties.iter().filter_map(|track| track.times.last());
+        Self {
+            duration: ends.fold(self.duration, |a, &b| b.max(a)),
+            properties,
+            ..self
+        }
+    }
+
+    /// The index and the value at `seconds` of each of the model's
+    /// [`Properties`](crate::Properties) that the clip changes.
+    pub fn sample_properties(&self, seconds: f32) -> impl Iterator<Item = (usize, Vec4)> {
+        self.properties.iter().map(move |track| {
+            let span = Span::find(&track.times, seconds);
+            let value = span.value(track.interpolation, |nth| track.values[nth]);
+            (track.property, value)
+        })
     }
 
     /// As in the file, or `Clip N`.

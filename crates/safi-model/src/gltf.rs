@@ -16,6 +16,7 @@ mod layers;
 mod materials;
 mod nodes;
 mod parts;
+mod pointers;
 mod primitive;
 mod textures;
 mod uri;
@@ -29,7 +30,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use self::document::{Document, Lazy};
 use self::hierarchy::{Hierarchy, Placed};
 use self::json::Json;
-use self::parts::MeshParts;
+use self::parts::{MeshParts, Parts};
+use self::pointers::Pointers;
 use self::uri::{Files, Folder};
 use self::warnings::Warnings;
 use crate::error::{LoadError, Problem, Result};
@@ -164,7 +166,7 @@ fn read_scene(document: &Document, chosen: Option<usize>, for_drawing: bool) -> 
         .iter()
         .map(mesh_of)
         .collect::<Result<Vec<_>>>()?;
-    let meshes = parts::read(
+    let Parts { meshes, materials } = parts::read(
         document,
         &mesh_of.iter().flatten().copied().collect(),
         for_drawing,
@@ -199,8 +201,10 @@ fn read_scene(document: &Document, chosen: Option<usize>, for_drawing: bool) -> 
     if nodes.iter().all(|node| node.parts.is_empty()) {
         warnings.add("the scene has nothing to draw".to_owned());
     }
+    let mut pointers = Pointers::new(root, &hierarchy, &nodes, &materials);
     Ok(ModelData {
-        clips: clips::read(document, &hierarchy, &nodes)?,
+        clips: clips::read(document, &hierarchy, &nodes, &mut pointers)?,
+        properties: pointers.properties,
         scenes: scenes
             .iter()
             .enumerate()

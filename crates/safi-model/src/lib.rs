@@ -23,6 +23,7 @@ mod load;
 mod material;
 mod mesh;
 mod model;
+mod properties;
 mod shader;
 
 pub use crate::image::{Image, Pixels, Sampler, Texture, TextureFilter, UvTransform, Wrap};
@@ -31,11 +32,12 @@ pub use basis::{BlockFormat, Ktx2};
 pub use font::Font;
 pub use layers::{LayerMap, Layers};
 pub use load::LoadOptions;
-pub use material::{AlphaMode, MaterialData};
+pub use material::{AlphaMode, Facing, MaterialData};
 pub use mesh::{Bounds, Mesh, MeshError, MorphTarget, Topology};
 pub use model::{
     ClipSummary, Deformed, ImageFault, LightKind, ModelData, ModelLight, ModelNode, ModelPart,
     ModelSummary, PartVariant, Projection, Skin,
 };
+pub use properties::Properties;
 pub use safi_store::{Disk, FileSource, LoadError, LoadErrorKind, LoadProgress, SourceFile};
 pub use shader::{CustomShader, Shader};

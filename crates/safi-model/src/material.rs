@@ -48,6 +48,23 @@ pub struct MaterialData {
     pub casts_shadows: bool,
     /// Whether shadows and ambient occlusion darken it.
     pub receives_shadows: bool,
+    /// From 0 to 31. A view can leave a layer out, and a decal lands on one layer only.
+    pub render_layer: u8,
+    /// Whether its meshes turn to the camera. Those that do cast no shadows.
+    pub facing: Facing,
+}
+
+/// How a mesh is turned in each view. It keeps its instance's position and scale.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Facing {
+    /// As its instance is.
+    #[default]
+    Fixed,
+    /// As the camera is, so that its +Z side is seen.
+    Camera,
+    /// The same, but only about the world's Y.
+    Upright,
 }
 
 impl Default for MaterialData {
@@ -74,6 +91,8 @@ impl Default for MaterialData {
             layers: Layers::default(),
             casts_shadows: true,
             receives_shadows: true,
+            render_layer: 0,
+            facing: Facing::Fixed,
         }
     }
 }

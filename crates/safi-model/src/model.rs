@@ -12,7 +12,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 pub use self::bounds::Deformed;
 pub use self::summary::{ClipSummary, ModelSummary};
-use crate::{AnimationClip, MaterialData, Mesh, NodePose, Pose, SourceFile};
+use crate::{AnimationClip, MaterialData, Mesh, NodePose, Pose, Properties, SourceFile};
 
 /// One scene of a model, as plain data.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,8 @@ pub struct ModelData {
     pub skins: Vec<Skin>,
     /// Every animation of the file, with its tracks for this scene's nodes.
     pub clips: Vec<AnimationClip>,
+    /// What those change besides the nodes' poses.
+    pub properties: Properties,
     /// The names of the file's scenes.
     pub scenes: Vec<String>,
     /// Which of them this is.

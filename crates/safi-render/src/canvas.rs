@@ -6,21 +6,17 @@ use safi_draw::model::Image;
 
 use crate::attachments::{gamma_view, picture};
 #[cfg(feature = "egui")]
-use crate::hud::HudPass;
+use crate::ui_layer::UiLayer;
+use crate::view::Access;
 use crate::{Error, Gpu, RenderPasses, Renderer, Target};
 
 /// A texture that holds the scene with the HUD over it, and the renderer that draws it.
 pub struct Canvas {
     renderer: Renderer,
     views: Views,
-    plugin_passes: RenderPasses,
-    /// The HUD's pass, once there is one.
-    own_passes: RenderPasses,
-    /// Both lists end to end, kept for its memory.
-    all_passes: RenderPasses,
     /// Made by the first HUD, since most frames of most programs have none.
     #[cfg(feature = "egui")]
-    hud: Option<HudPass>,
+    hud: Option<UiLayer>,
 }
 
 struct Views {
@@ -42,9 +38,6 @@ impl Canvas {
         Self {
             renderer: Renderer::new(gpu),
             views: Views::new(gpu, UVec2::ONE),
-            plugin_passes: RenderPasses::new(),
-            own_passes: RenderPasses::new(),
-            all_passes: RenderPasses::new(),
             #[cfg(feature = "egui")]
             hud: None,
         }
@@ -60,9 +53,9 @@ impl Canvas {
         &mut self.renderer
     }
 
-    /// Runs these passes from now on, before the HUD's. This can be called every frame.
+    /// Runs these passes from now on, before the HUD is painted. This can be called every frame.
     pub fn set_passes(&mut self, passes: &RenderPasses) {
-        self.plugin_passes.0.clone_from(&passes.0);
+        self.renderer.set_passes(passes);
     }
 
     /// Paints this over the scene from now on.
@@ -77,13 +70,8 @@ impl Canvas {
             return;
         }
         let gpu = self.renderer.gpu();
-        let hud = self.hud.get_or_insert_with(|| {
-            let hud = HudPass::new(gpu);
-            let pass = hud.clone();
-            (self.own_passes).add("HUD", crate::PassStage::Overlay, move |_| Ok(pass.clone()));
-            hud
-        });
-        hud.layer().set(gpu, primitives, textures, pixels_per_point);
+        let hud = (self.hud).get_or_insert_with(|| UiLayer::new(gpu, crate::targets::GAMMA_FORMAT));
+        hud.set(gpu, primitives, textures, pixels_per_point);
     }
 
     /// Draws `list` and the HUD at `size` pixels. A size of zero draws nothing.
@@ -100,25 +88,22 @@ impl Canvas {
             gpu.check()?;
             self.views = views;
         }
-        let passes = self.plugin_passes.0.iter().chain(&self.own_passes.0);
-        self.all_passes.0.clear();
-        self.all_passes.0.extend(passes.cloned());
-        self.renderer.set_passes(&self.all_passes);
-        // A plugin's pass may leave any alpha, which only the copy to the target sets back to 1.
-        let passes_on_target = self.plugin_passes.0.is_empty();
-        let views = [(list.view(), Target::new(&self.views.scene))];
-        self.renderer
-            .submit(list, &views, passes_on_target)
-            .map(drop)
+        (self.renderer).submit_list(list, Target::new(&self.views.scene), Access::DrawAndCopy)?;
+        #[cfg(feature = "egui")]
+        if let Some(hud) = self.hud.as_mut().filter(|hud| !hud.is_empty()) {
+            let gpu = self.renderer.gpu();
+            let mut encoder = gpu.device.create_command_encoder(&Default::default());
+            // egui blends in gamma space.
+            hud.paint(gpu, &mut encoder, &self.views.gamma, wgpu::LoadOp::Load);
+            gpu.queue.submit([encoder.finish()]);
+        }
+        self.renderer.gpu().check()
     }
 
     /// A picture of `list` without the HUD, such as a thumbnail. The last picture stays as it is.
     pub fn picture_without_hud(&mut self, list: &DrawList, size: UVec2) -> Result<Image, Error> {
         let views = Views::new(self.renderer.gpu(), size);
-        self.renderer.set_passes(&self.plugin_passes);
-        let targets = [(list.view(), Target::new(&views.scene))];
-        self.renderer
-            .submit(list, &targets, self.plugin_passes.0.is_empty())?;
+        (self.renderer).submit_list(list, Target::new(&views.scene), Access::DrawAndCopy)?;
         self.renderer.gpu().read_texture(views.scene.texture())
     }
 

@@ -10,6 +10,7 @@ use crate::Problem;
 use crate::cache::Cache;
 use crate::error::one_line;
 use crate::features::Features;
+use crate::full_screen;
 use crate::names::{declared, making_way};
 
 /// The engine's shader that a user's is appended to.
@@ -26,6 +27,14 @@ pub(crate) struct Program {
     /// Above 0, which stands for no program.
     pub(crate) id: u32,
     pub(crate) source: String,
+    pub(crate) moves_vertices: bool,
+}
+
+/// What a shader is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Material,
+    View,
 }
 
 struct Checked {
@@ -36,30 +45,40 @@ struct Checked {
 
 #[derive(Default)]
 pub(crate) struct CustomShaders {
-    checked: Cache<Shader, Checked>,
-    last_good: HashMap<String, Arc<Program>>,
+    /// Both by [`Purpose`].
+    checked: [Cache<Shader, Checked>; 2],
+    last_good: [HashMap<String, Arc<Program>>; 2],
     last_id: u32,
 }
 
 impl CustomShaders {
     /// The program to draw for `shader`: its own, the last good one of its name, or none.
-    pub(crate) fn program(&mut self, shader: &Arc<Shader>) -> Option<Arc<Program>> {
-        let checked = self.checked.get_or_make(shader, || {
-            let known = self.last_good.get(&shader.name);
+    pub(crate) fn program(
+        &mut self,
+        shader: &Arc<Shader>,
+        purpose: Purpose,
+    ) -> Option<Arc<Program>> {
+        let last_good = &mut self.last_good[purpose as usize];
+        let checked = self.checked[purpose as usize].get_or_make(shader, || {
+            let known = last_good.get(&shader.name);
             let mut problem = None;
             if known.is_none_or(|program| program.source != shader.source) {
-                problem = check_material(shader).err().map(Problem::logged);
+                let verdict = match purpose {
+                    Purpose::Material => check_material(shader),
+                    Purpose::View => check(shader, &full_screen::HOST),
+                };
+                problem = verdict.err().map(Problem::logged);
                 if problem.is_none() {
                     self.last_id += 1;
                     let program = Program {
                         id: self.last_id,
                         source: shader.source.clone(),
+                        moves_vertices: moves_vertices(&shader.source),
                     };
-                    self.last_good
-                        .insert(shader.name.clone(), Arc::new(program));
+                    last_good.insert(shader.name.clone(), Arc::new(program));
                 }
             }
-            let program = self.last_good.get(&shader.name).cloned();
+            let program = last_good.get(&shader.name).cloned();
             Checked {
                 name: shader.name.clone(),
                 program,
@@ -71,7 +90,7 @@ impl CustomShaders {
 
     /// Records that the driver refused a program that had passed the check.
     pub(crate) fn refuse(&mut self, id: u32, message: &str) {
-        for checked in self.checked.values_mut() {
+        for checked in self.checked.iter_mut().flat_map(Cache::values_mut) {
             if checked.problem.is_none() && checked.program.as_ref().is_some_and(|p| p.id == id) {
                 let (name, message) = (checked.name.clone(), message.to_owned());
                 checked.problem = Some(
@@ -88,17 +107,18 @@ impl CustomShaders {
     }
 
     pub(crate) fn sweep(&mut self) {
-        self.checked.sweep();
+        self.checked.iter_mut().for_each(Cache::sweep);
     }
 
     pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
         self.checked
-            .values()
+            .iter()
+            .flat_map(Cache::values)
             .filter_map(|checked| checked.problem.as_ref())
     }
 }
 
-pub(crate) fn moves_vertices(source: &str) -> bool {
+fn moves_vertices(source: &str) -> bool {
     declared(source).contains("move_vertex")
 }
 
@@ -109,7 +129,9 @@ fn check_material(shader: &Shader) -> Result<(), Problem> {
         | Features::LINES
         | Features::POINTS
         | Features::SKINNED
-        | Features::PROBE_PASS;
+        | Features::PROBE_PASS
+        | Features::PARTICLES
+        | Features::LIT_PARTICLES;
     absent.set(Features::MOVED, !moves_vertices(&shader.source));
     let host = Host {
         wgsl: &making_way(&(Features::all() - absent).wgsl(), &shader.source),

@@ -51,8 +51,10 @@ impl Display {
         }
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
 
+        let mut canvas = Canvas::new(&gpu);
+        canvas.renderer_mut().set_background_compiling(true);
         Ok(Self {
-            canvas: Canvas::new(&gpu),
+            canvas,
             gpu,
             window,
             surface: Some(surface),

@@ -10,8 +10,9 @@ use crate::attachments::Attachments;
 use crate::buffer::Buffer;
 use crate::camera::sane;
 use crate::commands::{begin, copy_pass, copy_texture, cover, loaded};
+use crate::kernels::Kernel;
 use crate::layouts::bind;
-use crate::pipelines::{Key, compute_pipeline, shader_module};
+use crate::pipelines::Key;
 use crate::scene::GpuScene;
 
 pub(crate) const WGSL: &str = concat!(
@@ -64,7 +65,6 @@ pub(crate) struct Finisher {
     uniform: Buffer,
     /// The automatic exposure's gain, which stays on the GPU.
     stops: Buffer,
-    meter: Option<wgpu::ComputePipeline>,
     /// The game time of the last frame, if it was metered.
     metered_at: Option<f32>,
 }
@@ -74,7 +74,6 @@ impl Finisher {
         Self {
             uniform: Buffer::new(gpu, "effects", BufferUsages::UNIFORM),
             stops: Buffer::new(gpu, "exposure", BufferUsages::STORAGE),
-            meter: None,
             metered_at: None,
         }
     }
@@ -87,10 +86,6 @@ impl Finisher {
             Some(step @ 0.0..LONGEST_STEP) => step,
             _ => f32::INFINITY,
         };
-        if is_metered(effects) && self.meter.is_none() {
-            let module = shader_module(gpu, "exposure", WGSL);
-            self.meter = Some(compute_pipeline(gpu, &module, "meter", None));
-        }
         let [least, most] = effects
             .exposure_stops
             .map(|stops| sane(stops, -20.0, 20.0, 0.0));
@@ -135,9 +130,10 @@ impl Finisher {
     }
 
     fn meter(&self, encoder: &mut CommandEncoder, scene: &GpuScene, light: &TextureView) {
-        let Some(pipeline) = self.meter.as_ref().filter(|_| self.metered_at.is_some()) else {
+        if self.metered_at.is_none() {
             return;
-        };
+        }
+        let pipeline = scene.pipelines.kernels.get(Kernel::Meter);
         let entries = [
             (0, self.uniform.binding()),
             (1, BindingResource::TextureView(light)),

@@ -1,9 +1,9 @@
 //! What one variant of the mesh shader does, so that it pays for nothing else.
 
 use safi_draw::Batch;
-use safi_draw::model::{AlphaMode, Topology, UvTransform};
+use safi_draw::model::{AlphaMode, Facing, Topology, UvTransform};
 
-use crate::custom::{Program, moves_vertices};
+use crate::custom::Program;
 use crate::layers;
 use crate::materials::maps;
 use crate::mipmaps::Opacity;
@@ -72,6 +72,13 @@ bitflags::bitflags! {
         const IRIDESCENCE = 1 << 46;
         /// A custom shader moves the vertices.
         const MOVED = 1 << 47;
+        /// The mesh turns to the camera, and with the next only about the vertical.
+        const BILLBOARD = 1 << 48;
+        const UPRIGHT = 1 << 49;
+        const DECALS = 1 << 50;
+        /// The shader that draws particles, and with the next one that lights them.
+        const PARTICLES = 1 << 51;
+        const LIT_PARTICLES = 1 << 52;
     }
 }
 
@@ -89,10 +96,9 @@ impl Features {
         let mut features = Self::SURFACE;
         features.set(Self::LIT, lit);
         features.set(Self::CUSTOM, custom);
-        features.set(
-            Self::MOVED,
-            program.is_some_and(|one| moves_vertices(&one.source)),
-        );
+        features.set(Self::MOVED, program.is_some_and(|one| one.moves_vertices));
+        features.set(Self::BILLBOARD, material.facing != Facing::Fixed);
+        features.set(Self::UPRIGHT, material.facing == Facing::Upright);
         features.set(Self::NORMALS, has_normals && (lit || custom));
         features.set(Self::COLORS, !mesh.colors.is_empty());
         let has_skin = !mesh.joints.is_empty() && !mesh.weights.is_empty();
@@ -142,7 +148,7 @@ impl Features {
 
     /// The variant that draws only the shape, with its holes, in a shadow or outline `pass`.
     pub(crate) fn silhouette(self, pass: Self) -> Self {
-        let shape = Self::POSED | Self::LINES | Self::POINTS;
+        let shape = Self::POSED | Self::LINES | Self::POINTS | Self::BILLBOARD | Self::UPRIGHT;
         // Glass casts no shadow, but it is outlined when it is selected.
         let holes =
             self.contains(Self::MASK) || self.contains(Self::BLEND) && pass == Self::SHADOW_PASS;
@@ -173,7 +179,42 @@ impl Features {
         features
     }
 
-    /// The mesh shader, or for `PROBE_PASS` the probes', with the lines that `#if`, `#else` and `#endif` leave in.
+    /// Whether it draws colour into a view.
+    pub(crate) fn is_main_pass(self) -> bool {
+        !self.intersects(Self::SHADOW_PASS | Self::OUTLINE_PASS | Self::DEPTH_PASS)
+    }
+
+    /// Whether this variant can draw what `wanted` would, if more plainly.
+    pub(crate) fn can_stand_in_for(self, wanted: Self) -> bool {
+        // These do no harm in a view that has nothing for them.
+        let idle = Self::LIGHTS
+            | Self::SHADOWS
+            | Self::LAMP_SHADOWS
+            | Self::AREA_LIGHTS
+            | Self::AMBIENT_OCCLUSION
+            | Self::BOUNCE
+            | Self::ORTHOGRAPHIC
+            | Self::DECALS;
+        let needed = Self::POSED
+            | Self::SORTED
+            | Self::LINES
+            | Self::POINTS
+            | Self::MIRRORED
+            | Self::MASK
+            | Self::LIT
+            | Self::HDR
+            | Self::SHADOW_PASS
+            | Self::OUTLINE_PASS
+            | Self::DEPTH_PASS
+            | Self::BACK_THEN_FRONT
+            | Self::ONE_SIDED
+            | Self::UNBIASED
+            | Self::BILLBOARD;
+        wanted.contains(self - idle) && self.contains(wanted & needed)
+    }
+
+    /// The shader of meshes, probes or particles, with the lines that `#if`, `#else` and `#endif`
+    /// leave in.
     pub(crate) fn wgsl(self) -> String {
         const LIGHT: &str = concat!(
             include_str!("shaders/frame.wgsl"),
@@ -189,10 +230,16 @@ impl Features {
             include_str!("shaders/mesh_vertex.wgsl"),
             include_str!("shaders/mesh_fragment.wgsl"),
             include_str!("shaders/layers.wgsl"),
+            include_str!("shaders/decals.wgsl"),
         );
-        let own = match self.contains(Self::PROBE_PASS) {
-            true => include_str!("shaders/probe_update.wgsl"),
-            false => MESH,
+        const PARTICLES: &str = concat!(
+            include_str!("shaders/tone_curve.wgsl"),
+            include_str!("shaders/particles.wgsl"),
+        );
+        let own = match self & (Self::PROBE_PASS | Self::PARTICLES) {
+            Self::PROBE_PASS => include_str!("shaders/probe_update.wgsl"),
+            Self::PARTICLES => PARTICLES,
+            _ => MESH,
         };
         let (mut wgsl, mut conditions) = (String::new(), Vec::new());
         for line in LIGHT.lines().chain(own.lines()) {

@@ -5,9 +5,9 @@ use glam::{DMat4, Mat4, Vec2, Vec3, Vec4};
 use safi_draw::{DrawList, View};
 
 use crate::camera::{Camera, sane};
-use crate::lights::Lights;
-use crate::shadows::{MAX_CASCADES, Shadows};
+use crate::shadows::MAX_CASCADES;
 use crate::sky::Sky;
+use crate::view::ViewState;
 
 /// Mirrors `Frame` in the shaders, which describes the fields.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -37,7 +37,8 @@ pub(crate) struct FrameUniform {
     shadow_from_offset: [[Vec4; 3]; MAX_CASCADES],
     fog: Vec4,
     fog_rise: f32,
-    fog_falloff: [f32; 3],
+    fog_falloff: f32,
+    decal_words: [u32; 2],
 }
 
 pub(crate) fn exposure(view: &View) -> f32 {
@@ -77,8 +78,12 @@ impl FrameUniform {
         list: &DrawList,
         view: &Camera,
         own: &View,
-        lights: &Lights,
-        shadows: &Shadows,
+        ViewState {
+            lights,
+            shadows,
+            decals,
+            ..
+        }: &ViewState,
         sky: &Sky,
     ) -> Self {
         let (pose, exposure, fog) = (view.world_from_view, exposure(own), own.effects);
@@ -115,14 +120,18 @@ impl FrameUniform {
             sky_intensity: sky_intensity(list) * exposure,
             sky_last_level: (sky.cube.texture().mip_level_count() - 1) as f32,
             pixels_per_point: pixels_per_point(list),
-            light_words: lights.words() as u32,
+            light_words: lights.cells.words(),
             cascade_ends: shadows.ends,
             cascade_texels: shadows
                 .cascades
                 .map(|cascade| cascade.map_or(0.0, |cascade| cascade.texel)),
             shadow_resolution: shadows.resolution() as f32,
             shadow_texel: (shadows.resolution() as f32).recip(),
-            shadow_distance: shadows.ends[last_cascade],
+            shadow_distance: if shadows.any() {
+                shadows.ends[last_cascade]
+            } else {
+                f32::MIN
+            },
             last_cascade: last_cascade as u32,
             shadow_from_offset,
             fog: (fog
@@ -130,7 +139,8 @@ impl FrameUniform {
                 .map(|nits| sane(nits * exposure, 0.0, 65e3, 0.0)))
             .extend(sane(fog.fog_density, 0.0, 1e3, 0.0)),
             fog_rise: pose.translation.y - sane(fog.fog_height, -1e9, 1e9, 0.0),
-            fog_falloff: [sane(fog.fog_falloff, 0.0, 1e3, 0.0), 0.0, 0.0],
+            fog_falloff: sane(fog.fog_falloff, 0.0, 1e3, 0.0),
+            decal_words: [decals.cells.words(), 0],
         }
     }
 }

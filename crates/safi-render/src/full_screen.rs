@@ -8,12 +8,13 @@ use safi_draw::model::Shader;
 use wgpu::{BindingResource, TextureFormat, TextureSampleType, TextureViewDimension};
 
 use crate::buffer::Buffer;
+use crate::camera::Camera;
 use crate::custom::{Host, check};
 use crate::layouts::{SAMPLER, UNIFORM, bind, layout, texture};
 use crate::pipelines::{pipeline_layout, shader_module};
 use crate::{Gpu, PassContext, PassError, Problem, RenderPass};
 
-const HOST: Host = Host {
+pub(crate) const HOST: Host = Host {
     wgsl: include_str!("shaders/full_screen.wgsl"),
     kind: "a full-screen shader",
     signature: "fn effect(input: EffectInput) -> vec4f",
@@ -52,11 +53,30 @@ pub struct FullScreenShader {
 /// Mirrors `SafiSettings` in the shader.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Settings {
+pub(crate) struct Settings {
     view_from_clip: Mat4,
     world_from_view: Mat4,
     size_and_time: Vec4,
     uniforms: [Vec4; 4],
+}
+
+impl Settings {
+    pub(crate) fn new(camera: &Camera, time: f32, uniforms: [Vec4; 4]) -> Self {
+        Self {
+            view_from_clip: camera.clip_from_view.inverse(),
+            world_from_view: camera.world_from_view.into(),
+            size_and_time: (camera.size.as_vec2(), time, 0.0).into(),
+            uniforms,
+        }
+    }
+}
+
+/// The settings, the picture with its sampler, and the depth.
+pub(crate) fn bind_group_layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+    let flat = |sample_type| texture(sample_type, TextureViewDimension::D2);
+    let color = flat(TextureSampleType::Float { filterable: true });
+    let bindings = [UNIFORM, color, SAMPLER, flat(TextureSampleType::Depth)];
+    layout(gpu, wgpu::ShaderStages::FRAGMENT, &bindings)
 }
 
 impl FullScreenShader {
@@ -68,13 +88,10 @@ impl FullScreenShader {
             source: wgsl.to_owned(),
         };
         check(&shader, &HOST)?;
-        let flat = |sample_type| texture(sample_type, TextureViewDimension::D2);
-        let color = flat(TextureSampleType::Float { filterable: true });
-        let bindings = [UNIFORM, color, SAMPLER, flat(TextureSampleType::Depth)];
         Ok(Self {
             uniforms: [Vec4::ZERO; 4],
             module: shader_module(gpu, name, &[HOST.wgsl, wgsl].concat()),
-            layout: layout(gpu, wgpu::ShaderStages::FRAGMENT, &bindings),
+            layout: bind_group_layout(gpu),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
@@ -113,13 +130,8 @@ impl FullScreenShader {
 
 impl RenderPass for FullScreenShader {
     fn draw(&mut self, context: &mut PassContext) -> Result<(), PassError> {
-        let (gpu, format, matrices) = (context.gpu(), context.format(), context.matrices());
-        let settings = Settings {
-            view_from_clip: matrices.view_from_clip,
-            world_from_view: matrices.world_from_view,
-            size_and_time: (context.size().as_vec2(), context.list().time, 0.0).into(),
-            uniforms: self.uniforms,
-        };
+        let (gpu, format) = (context.gpu(), context.format());
+        let settings = Settings::new(context.inputs.camera, context.list().time, self.uniforms);
         self.settings.write(gpu, 0, &[settings]);
         let resources = [
             self.settings.binding(),

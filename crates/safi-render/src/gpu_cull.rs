@@ -9,10 +9,11 @@ use crate::buffer::Buffer;
 use crate::cascade::Cascade;
 use crate::detail::{Detail, LEVELS};
 use crate::instances::Resident;
-use crate::layouts::{STORAGE, UNIFORM, WRITABLE, bind, layout};
+use crate::kernels::{Kernel, Kernels};
+use crate::layouts::bind;
 use crate::occlusion::{Occlusion, occluder_size};
-use crate::pipelines::{compute_pipeline, pipeline_layout, shader_module};
 use crate::plan::{MAX_CPU_CULLED, SceneInView};
+use crate::scene::GpuScene;
 use crate::shadows::{MAX_CASCADES, Stills};
 use crate::{Error, Gpu};
 
@@ -22,7 +23,14 @@ const BINS: u64 = 68;
 const MOST_LISTS: usize = 2 * LEVELS + MAX_CASCADES;
 const HIDDEN: usize = MOST_LISTS + 2;
 const DRAWS: usize = HIDDEN + 1;
-const ENTRY_POINTS: [&str; 5] = ["classify", "scan", "scatter", "pick_occluders", "find_seen"];
+/// The first two are for occlusion culling.
+const STEPS: [Kernel; 5] = [
+    Kernel::PickOccluders,
+    Kernel::FindSeen,
+    Kernel::Classify,
+    Kernel::Scan,
+    Kernel::Scatter,
+];
 
 /// Mirrors `Views` in the shader.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -147,9 +155,6 @@ pub(crate) struct GpuCull {
     jobs: Vec<Job>,
     job_of_group: Vec<u32>,
     draws: Vec<DrawArguments>,
-    layout: wgpu::BindGroupLayout,
-    /// Empty until a batch is large enough to need them.
-    pipelines: Vec<wgpu::ComputePipeline>,
     /// `None` in a frame with nothing to cull.
     group: Option<wgpu::BindGroup>,
 }
@@ -163,9 +168,6 @@ impl GpuCull {
                 BufferUsages::STORAGE | usage,
             )
         };
-        let bindings = [
-            UNIFORM, STORAGE, STORAGE, STORAGE, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE,
-        ];
         Self {
             visible: storage(BufferUsages::VERTEX),
             draw_buffer: storage(BufferUsages::INDIRECT | BufferUsages::COPY_SRC),
@@ -178,8 +180,6 @@ impl GpuCull {
             jobs: Vec::new(),
             job_of_group: Vec::new(),
             draws: Vec::new(),
-            layout: layout(gpu, wgpu::ShaderStages::COMPUTE, &bindings),
-            pipelines: Vec::new(),
             group: None,
         }
     }
@@ -270,7 +270,8 @@ impl GpuCull {
     }
 
     /// Uploads the jobs that have been added.
-    pub(crate) fn prepare(&mut self, gpu: &Gpu, scene: &SceneInView) -> Result<(), Error> {
+    pub(crate) fn prepare(&mut self, shared: &GpuScene, scene: &SceneInView) -> Result<(), Error> {
+        let (gpu, kernels) = (&shared.gpu, &shared.pipelines.kernels);
         self.group = None;
         let groups = self.job_of_group.len() as u64;
         self.visible.fit(gpu, u64::from(self.visible_len()) * 4)?;
@@ -285,20 +286,12 @@ impl GpuCull {
             groups,
             limit.into(),
         )?;
-        let wanted = &ENTRY_POINTS[..if scene.occludes { 5 } else { 3 }];
-        if let Some(missing @ [_, ..]) = wanted.get(self.pipelines.len()..) {
-            const WGSL: &str = concat!(
-                include_str!("shaders/cull.wgsl"),
-                include_str!("shaders/occlusion.wgsl")
-            );
-            let module = shader_module(gpu, "cull", WGSL);
-            let layout = pipeline_layout(gpu, &[Some(&self.layout)]);
-            let compile = |entry: &&str| compute_pipeline(gpu, &module, entry, Some(&layout));
-            self.pipelines.par_extend(missing.par_iter().map(compile));
+        let steps = &STEPS[if scene.occludes { 0 } else { 2 }..];
+        if !steps.iter().all(|&step| kernels.is_ready(step)) {
+            steps.par_iter().for_each(|&step| _ = kernels.get(step));
         }
         if scene.occludes {
-            self.occlusion
-                .prepare(gpu, scene.view.size, scene.samples)?;
+            self.occlusion.prepare(gpu, scene.view.size)?;
         }
         self.views.write(gpu, 0, &[Views::of(scene)]);
         self.job_buffer.set(gpu, &self.jobs)?;
@@ -316,36 +309,41 @@ impl GpuCull {
             &self.draw_buffer,
             &self.occlusion.buffer,
         ];
-        self.group = Some(bind(gpu, &self.layout, buffers.map(Buffer::binding)));
+        self.group = Some(bind(
+            gpu,
+            &shared.layouts.cull,
+            buffers.map(Buffer::binding),
+        ));
         Ok(())
     }
 
-    pub(crate) fn pick_occluders(&self, encoder: &mut wgpu::CommandEncoder) {
-        self.dispatch(encoder, &["pick_occluders"]);
+    pub(crate) fn pick_occluders(&self, kernels: &Kernels, encoder: &mut wgpu::CommandEncoder) {
+        self.dispatch(kernels, encoder, &STEPS[..1]);
     }
 
     /// Makes every list. With `occludes`, the depth pyramid must be ready.
-    pub(crate) fn make_lists(&self, encoder: &mut wgpu::CommandEncoder, occludes: bool) {
-        let steps = ["find_seen", "classify", "scan", "scatter"];
-        self.dispatch(encoder, &steps[usize::from(!occludes)..]);
+    pub(crate) fn make_lists(
+        &self,
+        kernels: &Kernels,
+        encoder: &mut wgpu::CommandEncoder,
+        occludes: bool,
+    ) {
+        self.dispatch(kernels, encoder, &STEPS[if occludes { 1 } else { 2 }..]);
     }
 
-    fn dispatch(&self, encoder: &mut wgpu::CommandEncoder, entry_points: &[&str]) {
+    fn dispatch(&self, kernels: &Kernels, encoder: &mut wgpu::CommandEncoder, steps: &[Kernel]) {
         let Some(group) = &self.group else {
             return;
         };
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_bind_group(0, group, &[]);
-        for wanted in entry_points {
-            let mut all = ENTRY_POINTS.iter().zip(&self.pipelines);
-            if let Some((_, pipeline)) = all.find(|(name, _)| *name == wanted) {
-                pass.set_pipeline(pipeline);
-                match *wanted {
-                    "scan" => {
-                        pass.dispatch_workgroups(self.jobs.len() as u32, MOST_LISTS as u32, 1)
-                    }
-                    _ => pass.dispatch_workgroups(self.job_of_group.len() as u32, 1, 1),
+        for &step in steps {
+            pass.set_pipeline(kernels.get(step));
+            match step {
+                Kernel::Scan => {
+                    pass.dispatch_workgroups(self.jobs.len() as u32, MOST_LISTS as u32, 1)
                 }
+                _ => pass.dispatch_workgroups(self.job_of_group.len() as u32, 1, 1),
             }
         }
     }

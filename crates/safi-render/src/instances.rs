@@ -12,7 +12,7 @@ use wgpu::BufferUsages;
 
 use crate::buffer::Buffer;
 use crate::cache::Cache;
-use crate::custom::{CustomShaders, Program};
+use crate::custom::{CustomShaders, Program, Purpose};
 use crate::features::Features;
 use crate::layouts::Layouts;
 use crate::meshes::GpuMesh;
@@ -73,6 +73,9 @@ pub(crate) struct Resident {
     /// Whether it blocks light.
     pub(crate) casts: bool,
     pub(crate) receives: bool,
+    pub(crate) layer: u8,
+    /// Whether any view has drawn it.
+    pub(crate) has_been_seen: AtomicBool,
     /// Whether any of it can be smooth enough to mirror the scene.
     pub(crate) may_mirror: bool,
     /// The batch's place in the shared buffers.
@@ -223,7 +226,7 @@ impl Instances {
             return;
         };
         let custom = batch.material().custom.as_ref();
-        let program = custom.and_then(|custom| shaders.program(&custom.shader));
+        let program = custom.and_then(|custom| shaders.program(&custom.shader, Purpose::Material));
         let (material, features) = (batch.material(), Features::of(batch, program.as_deref()));
         self.residents[index] = Some(Resident {
             id: batch.id(),
@@ -231,9 +234,11 @@ impl Instances {
             features,
             program,
             casts: material.casts_shadows
-                && !features.intersects(Features::LINES | Features::POINTS)
+                && !features.intersects(Features::LINES | Features::POINTS | Features::BILLBOARD)
                 && !layers::is_clear(material),
             receives: material.receives_shadows,
+            layer: material.render_layer,
+            has_been_seen: AtomicBool::new(false),
             may_mirror: material.roughness < ROUGHEST_MIRROR
                 || features.intersects(
                     Features::METALLIC_ROUGHNESS_MAP | Features::CLEARCOAT | Features::CUSTOM,
@@ -381,7 +386,10 @@ impl Resident {
                 } else {
                     (mesh.bounds, false)
                 };
-                let local = local.grown(reach);
+                let (local, world_from_local) = match features.contains(Features::BILLBOARD) {
+                    true => local.grown(reach).turned_any_way(world_from_local),
+                    false => (local.grown(reach), world_from_local),
+                };
                 let (centre, radius) = local.sphere(world_from_local);
                 // False for a NaN too. Squares of anything larger would overflow.
                 if radius > 0.0 && (centre.abs() + radius).cmplt(Vec3A::splat(1e18)).all() {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Mat4, Vec3, Vec4};
-use safi_draw::{DrawList, View};
+use safi_draw::DrawList;
 use wgpu::{BufferUsages, CommandEncoder, LoadOp, StoreOp};
 
 use crate::buffer::Buffer;
@@ -19,7 +19,8 @@ use crate::plan::{Draw, Source};
 use crate::scene::GpuScene;
 use crate::shadows::{Maps, copy_layer, maps};
 use crate::timer::Timer;
-use crate::{Error, Gpu, Target, detail, lights};
+use crate::view::ViewJob;
+use crate::{Error, Gpu, detail, lights};
 
 // As in the shader. A map is a little wider than its side, so that the filter stays inside it.
 const MAP_SIZE: u32 = 512;
@@ -105,12 +106,12 @@ impl LampShadows {
     }
 
     /// Ranks the lamps by how bright and how near they are, and how far they reach into a view.
-    fn rank(&mut self, list: &DrawList, views: &[(View, Target)]) {
+    fn rank(&mut self, list: &DrawList, views: &[ViewJob]) {
         self.ranked.clear();
         let budget = (list.lighting.light_shadows as usize).min(MAX_LAMPS);
         let asking =
             || (list.lights.iter().enumerate()).filter(|(_, light)| light.shadows && budget > 0);
-        for (view, target) in views {
+        for ViewJob { view, target, .. } in views {
             let camera = Camera::new(
                 &view.camera,
                 view.pixels(target.size()).1.max(glam::UVec2::ONE),
@@ -315,7 +316,7 @@ pub(crate) fn draw(
     scene: &mut GpuScene,
     timer: &mut Timer,
     list: &DrawList,
-    views: &[(View, Target)],
+    views: &[ViewJob],
 ) -> Result<(), Error> {
     let own = &mut scene.lamp_shadows;
     own.rank(list, views);
@@ -327,7 +328,15 @@ pub(crate) fn draw(
     if own.jobs.is_empty() {
         return Ok(());
     }
-    scene.pipelines.want_draws(&scene.instances, &own.draws);
+    for draw in &own.draws {
+        if let Some(resident) = &scene.instances.residents[draw.resident] {
+            scene.pipelines.want_mesh(resident, draw.features);
+        }
+    }
+    if scene.pipelines.lacks_shadows {
+        // A hash that no casters have, so that the maps are drawn again.
+        (own.slots.iter_mut()).for_each(|slot| (slot.shown, slot.kept) = ([1; SIDES], [1; SIDES]));
+    }
     scene.make_resources(list);
     let mut encoder = scene.gpu.device.create_command_encoder(&Default::default());
     timer.mark(&mut encoder, "");

@@ -5,6 +5,7 @@ use wgpu::{BindGroupLayout, BindingResource, BindingType, ShaderStages, TextureV
 use crate::Gpu;
 use crate::materials::MAPS;
 
+#[derive(Clone)]
 pub(crate) struct Layouts {
     /// Group 0 of the main pass.
     pub(crate) frame: BindGroupLayout,
@@ -20,7 +21,12 @@ pub(crate) struct Layouts {
     pub(crate) effects: BindGroupLayout,
     /// A lens and a depth buffer, and then the same with the occlusion that is to be blurred.
     pub(crate) horizons: [BindGroupLayout; 2],
-    /// Bilinear and clamped.
+    pub(crate) full_screen: BindGroupLayout,
+    /// Emitters, their poses, and the scene's depth.
+    pub(crate) particles: BindGroupLayout,
+    pub(crate) cull: BindGroupLayout,
+    pub(crate) probe_jobs: BindGroupLayout,
+    /// Trilinear and clamped.
     pub(crate) sampler: wgpu::Sampler,
 }
 
@@ -88,8 +94,22 @@ impl Layouts {
         ];
         let material = [&[UNIFORM][..], &[flat, SAMPLER].repeat(MAPS)].concat();
         let both = ShaderStages::VERTEX_FRAGMENT;
+        let (vertex, fragment) = (ShaderStages::VERTEX, ShaderStages::FRAGMENT);
+        // WebGPU allows a stage eight storage buffers, so only fragments see the decals'.
+        let everywhere = frame.map(|ty| (both | ShaderStages::COMPUTE, ty));
+        let depth = texture(wgpu::TextureSampleType::Depth, TextureViewDimension::D2);
+        let cull = [
+            UNIFORM, STORAGE, STORAGE, STORAGE, WRITABLE, WRITABLE, WRITABLE, WRITABLE, WRITABLE,
+        ];
         Self {
-            frame: layout(gpu, both | ShaderStages::COMPUTE, &frame),
+            frame: mixed_layout(gpu, everywhere.into_iter().chain([(fragment, STORAGE); 2])),
+            full_screen: crate::full_screen::bind_group_layout(gpu),
+            particles: mixed_layout(
+                gpu,
+                [(vertex, STORAGE), (vertex, STORAGE), (fragment, depth)],
+            ),
+            cull: layout(gpu, ShaderStages::COMPUTE, &cull),
+            probe_jobs: layout(gpu, ShaderStages::COMPUTE, &[STORAGE, WRITABLE]),
             unlit_frame: layout(gpu, both, &frame[..2]),
             material: layout(gpu, both, &material),
             poses: layout(
@@ -106,7 +126,6 @@ impl Layouts {
                 &[UNIFORM, flat, SAMPLER, flat, STORAGE],
             ),
             horizons: [2, 3].map(|count| {
-                let depth = texture(wgpu::TextureSampleType::Depth, TextureViewDimension::D2);
                 layout(
                     gpu,
                     ShaderStages::FRAGMENT,
@@ -116,6 +135,7 @@ impl Layouts {
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
                 ..Default::default()
             }),
         }
@@ -148,7 +168,15 @@ pub(crate) fn layout(
     visibility: ShaderStages,
     types: &[BindingType],
 ) -> BindGroupLayout {
-    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+    mixed_layout(gpu, types.iter().map(|&ty| (visibility, ty)))
+}
+
+/// The same, with each binding's own stages.
+fn mixed_layout(
+    gpu: &Gpu,
+    types: impl IntoIterator<Item = (ShaderStages, BindingType)>,
+) -> BindGroupLayout {
+    let entry = |(binding, (visibility, ty))| wgpu::BindGroupLayoutEntry {
         binding,
         visibility,
         ty,

@@ -9,16 +9,20 @@
 
 mod ambient_occlusion;
 mod attachments;
+mod backdrop;
+mod background;
 mod buffer;
 mod bvh;
 mod cache;
 mod camera;
 mod canvas;
 mod cascade;
+mod cells;
 mod commands;
 mod compressed;
 mod custom;
 mod daylight;
+mod decals;
 mod detail;
 mod display;
 mod effects;
@@ -28,9 +32,8 @@ mod frame;
 mod full_screen;
 mod gpu;
 mod gpu_cull;
-#[cfg(feature = "egui")]
-mod hud;
 mod instances;
+mod kernels;
 mod lamp_casters;
 mod lamp_shadows;
 mod layers;
@@ -45,6 +48,7 @@ mod occlusion;
 mod overlay;
 #[cfg(feature = "egui")]
 mod panels;
+mod particles;
 mod pass;
 mod pass_context;
 mod pass_runner;
@@ -74,6 +78,7 @@ mod trace_store;
 #[cfg(feature = "egui")]
 mod ui_layer;
 mod view;
+mod view_pipelines;
 mod volume;
 
 pub use canvas::Canvas;

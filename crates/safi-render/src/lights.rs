@@ -1,25 +1,21 @@
 //! Picks the sun, and sorts the other lights into the cells of the view that they reach.
-//!
-//! A cell's lights are those whose bit is set for its column, its row and its depth slice alike,
-//! so a light costs the CPU at most 96 writes, however many cells it reaches.
 
 use std::f32::consts::PI;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use safi_draw::model::LightKind;
 use safi_draw::{DrawLight, DrawList};
 use wgpu::BufferUsages;
 
 use crate::buffer::Buffer;
 use crate::camera::{Camera, sane};
+use crate::cells::Cells;
 use crate::features::Features;
 use crate::frame::sky_intensity;
 use crate::scene::GpuScene;
 use crate::{Error, Gpu};
 
-/// Cells along each axis of the view.
-const CELLS: usize = 32;
 /// Past this many in view, the farthest are left out.
 const MAX_LIGHTS: usize = 4096;
 /// The exposed illuminance at which a light without a range ends.
@@ -52,11 +48,10 @@ pub(crate) struct Sun {
 pub(crate) struct Lights {
     pub(crate) sun: Sun,
     pub(crate) buffer: Buffer,
-    pub(crate) mask_buffer: Buffer,
+    pub(crate) cells: Cells,
     /// All but the sun, in view or not.
     pub(crate) all: Vec<Lamp>,
     lights: Vec<Lamp>,
-    masks: Vec<u32>,
 }
 
 impl Lights {
@@ -64,16 +59,10 @@ impl Lights {
         Self {
             sun: Sun::default(),
             buffer: Buffer::new(gpu, "lights", BufferUsages::STORAGE),
-            mask_buffer: Buffer::new(gpu, "light masks", BufferUsages::STORAGE),
+            cells: Cells::new(gpu),
             all: Vec::new(),
             lights: Vec::new(),
-            masks: Vec::new(),
         }
-    }
-
-    /// The length of one cell's mask.
-    pub(crate) fn words(&self) -> usize {
-        self.lights.len().div_ceil(32)
     }
 
     /// What the lights in view need of a shader.
@@ -132,19 +121,9 @@ impl Lights {
             self.lights.truncate(MAX_LIGHTS);
         }
 
-        let words = self.words();
-        self.masks.clear();
-        self.masks.resize(3 * CELLS * words, 0);
-        for (index, light) in self.lights.iter().enumerate() {
-            let (low, high) = light.cells(view);
-            for axis in 0..3 {
-                for cell in low[axis] as usize..=(high[axis] as usize).min(CELLS - 1) {
-                    self.masks[(axis * CELLS + cell) * words + index / 32] |= 1 << (index % 32);
-                }
-            }
-        }
-        self.buffer.set(gpu, &self.lights)?;
-        self.mask_buffer.set(gpu, &self.masks)
+        let spheres = (self.lights.iter()).map(|light| Some(light.position.extend(light.range()?)));
+        self.cells.fill(gpu, view, spheres)?;
+        self.buffer.set(gpu, &self.lights)
     }
 }
 
@@ -173,21 +152,6 @@ impl Lamp {
             shadow_strength: 0.0,
             ..self
         }
-    }
-
-    /// The first and the last column, row and slice that the light reaches.
-    fn cells(&self, view: &Camera) -> (Vec3, Vec3) {
-        let last = (CELLS - 1) as f32;
-        let Some(range) = self.range() else {
-            return (Vec3::ZERO, Vec3::splat(last));
-        };
-        let slice = |depth: f32| (depth.max(0.25).log2() * 3.0 + 6.0).min(last);
-        let depth = view.depth_plane.dot(Vec4::from((self.position, 1.0)));
-        let (low, high) = view.covered_by(self.position, range);
-        (
-            (low * CELLS as f32).extend(slice(depth - range)),
-            (high * CELLS as f32).extend(slice(depth + range)),
-        )
     }
 }
 

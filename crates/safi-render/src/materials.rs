@@ -31,6 +31,7 @@ struct Factors {
     occlusion_strength: f32,
     uv_rows: [[Vec4; 2]; MAPS],
     uniforms: [Vec4; 4],
+    render_layer: [u32; 4],
     layers: LayerFactors,
 }
 
@@ -135,6 +136,11 @@ impl Materials {
         self.groups.get(material)?.as_ref()
     }
 
+    /// Has every group made again, for textures that are new.
+    pub(crate) fn forget(&mut self) {
+        self.groups = Cache::default();
+    }
+
     pub(crate) fn sweep(&mut self) {
         self.groups.sweep();
     }
@@ -168,6 +174,7 @@ fn factors(material: &MaterialData) -> Factors {
         normal_scale: material.normal_scale,
         occlusion_strength: material.occlusion_strength,
         uv_rows,
+        render_layer: [material.render_layer.into(); 4],
         layers: LayerFactors::of(material),
         uniforms: material
             .custom

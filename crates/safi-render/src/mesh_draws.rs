@@ -50,7 +50,7 @@ impl MeshDraws<'_> {
             let Some(features) = variant(resident, draw.features) else {
                 continue;
             };
-            let Some(pipeline) = pipelines.get(resident.pipeline(features).0) else {
+            let Some((features, pipeline)) = pipelines.mesh(resident.pipeline(features).0) else {
                 continue;
             };
             pass.set_pipeline(pipeline);

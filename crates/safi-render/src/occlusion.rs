@@ -11,8 +11,8 @@ use crate::buffer::Buffer;
 use crate::camera::Camera;
 use crate::features::Features;
 use crate::instances::{Instances, Resident};
+use crate::kernels::{Kernel, Kernels};
 use crate::layouts::bind;
-use crate::pipelines::{compute_pipeline, shader_module, with_samples};
 use crate::shadows::MAX_CASCADES;
 use crate::{Error, Gpu};
 
@@ -36,7 +36,10 @@ pub(crate) fn occluder_size(resident: &Resident, view: &Camera) -> Option<f32> {
     let has_holes =
         Features::MASK | Features::SORTED | Features::CUSTOM | Features::LINES | Features::POINTS;
     // A posed vertex would have to land on the very same depth in two different shaders.
-    if resident.features.intersects(has_holes | Features::POSED) {
+    if resident
+        .features
+        .intersects(has_holes | Features::POSED | Features::BILLBOARD)
+    {
         return None;
     }
     let triangles = (resident.mesh.index_count / 3) as f32;
@@ -62,15 +65,12 @@ pub(crate) fn is_worthwhile(instances: &Instances, view: &Camera) -> bool {
 pub(crate) struct Occlusion {
     /// For each cascade a grid of where shadows are seen, and then the depth pyramid.
     pub(crate) buffer: Buffer,
-    /// With the number of samples that it reads.
-    pipeline: Option<(wgpu::ComputePipeline, u32)>,
 }
 
 impl Occlusion {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         Self {
             buffer: Buffer::new(gpu, "the depth pyramid's bytes", BufferUsages::STORAGE),
-            pipeline: None,
         }
     }
 
@@ -78,23 +78,24 @@ impl Occlusion {
         size.map(|side| side.div_ceil(TILE))
     }
 
-    pub(crate) fn prepare(&mut self, gpu: &Gpu, size: UVec2, samples: u32) -> Result<(), Error> {
+    pub(crate) fn prepare(&mut self, gpu: &Gpu, size: UVec2) -> Result<(), Error> {
         let tiles = u64::from(Self::tiles(size).element_product());
         (self.buffer).fit(gpu, 4 * (RECEIVER_CELLS + tiles * CELLS_A_TILE))?;
-        self.pipeline.take_if(|made| made.1 != samples);
-        self.pipeline.get_or_insert_with(|| {
-            let wgsl = with_samples(include_str!("shaders/depth_pyramid.wgsl"), samples);
-            let module = shader_module(gpu, "pyramid", &wgsl);
-            (compute_pipeline(gpu, &module, "reduce", None), samples)
-        });
         Ok(())
     }
 
     /// Makes the pyramid from the occluders' depth, and empties the cascades' grids.
-    pub(crate) fn reduce(&self, gpu: &Gpu, encoder: &mut CommandEncoder, depth: &TextureView) {
-        let Some((pipeline, _)) = &self.pipeline else {
-            return;
-        };
+    pub(crate) fn reduce(
+        &self,
+        gpu: &Gpu,
+        kernels: &Kernels,
+        encoder: &mut CommandEncoder,
+        depth: &TextureView,
+    ) {
+        let pipeline = kernels.get(match depth.texture().sample_count() {
+            1 => Kernel::ReduceDepth,
+            _ => Kernel::ReduceDepthSamples,
+        });
         encoder.clear_buffer(&self.buffer.raw, 0, Some(4 * RECEIVER_CELLS));
         let resources = [BindingResource::TextureView(depth), self.buffer.binding()];
         let group = bind(gpu, &pipeline.get_bind_group_layout(0), resources);

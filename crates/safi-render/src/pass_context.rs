@@ -100,13 +100,7 @@ impl<'a> PassContext<'a> {
     /// The picture so far, to draw on. It can also be sampled and copied, and after tone mapping
     /// it can be viewed as `Rgba8Unorm`, to blend in gamma space.
     pub fn target(&self) -> &'a TextureView {
-        let PassInputs {
-            job, attachments, ..
-        } = self.inputs;
-        match job.passes_on_target && !self.hdr {
-            true => job.target.view,
-            false => attachments.picture(self.hdr),
-        }
+        self.inputs.attachments.picture(self.hdr)
     }
 
     /// A copy of the picture from just before this pass, to read while drawing on the target.

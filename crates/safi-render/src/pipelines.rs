@@ -1,19 +1,21 @@
-//! Render pipelines, compiled in parallel when they are first needed.
+//! Render pipelines, compiled when they are first needed: at once, or while frames go on.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Weak};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock, Weak};
 
 use rayon::prelude::*;
 use wgpu::TextureFormat;
 
 use crate::Gpu;
+use crate::background::Background;
 use crate::custom::Program;
 use crate::error::one_line;
 use crate::features::Features;
 use crate::gpu::caught;
-use crate::instances::Instances;
+use crate::instances::Resident;
+use crate::kernels::{Kernel, Kernels};
 use crate::layouts::Layouts;
-use crate::plan::Draw;
 use crate::recipes::recipe;
 use crate::targets::SAMPLES;
 
@@ -21,6 +23,12 @@ use crate::targets::SAMPLES;
 pub(crate) enum Key {
     /// With the id of a custom program, or 0.
     Mesh(Features, u32),
+    Particles(Features),
+    /// With the id of its program.
+    ViewShader {
+        program: u32,
+        hdr: bool,
+    },
     Background {
         hdr: bool,
     },
@@ -35,6 +43,8 @@ pub(crate) enum Key {
     Screen,
     /// Averages a texture down to its next mipmap level.
     Copy(TextureFormat),
+    /// Draws an image at any size, from the mipmap level that suits it.
+    Resize,
     /// Puts the picture in a target of this format.
     CopyOpaque(TextureFormat),
     /// The same, for a format that does not encode sRGB itself.
@@ -55,53 +65,178 @@ pub(crate) enum Key {
 /// A key, and whether its pipeline is for a view with a single sample in each pixel.
 type Variant = (Key, bool);
 
+/// An error is the driver's refusal of a custom program.
+type Slot = Arc<OnceLock<Result<wgpu::RenderPipeline, String>>>;
+
 struct Entry {
-    /// `None` until it is compiled, and for a custom program that the driver refused.
-    pipeline: Option<wgpu::RenderPipeline>,
+    slot: Slot,
     program: Option<Weak<Program>>,
 }
 
-#[derive(Default)]
+impl Entry {
+    fn pipeline(&self) -> Option<&wgpu::RenderPipeline> {
+        self.slot.get()?.as_ref().ok()
+    }
+}
+
+struct Job {
+    variant: Variant,
+    slot: Slot,
+    program: Option<Arc<Program>>,
+}
+
+impl Job {
+    /// If another thread is at it, this waits for that.
+    fn run(self, gpu: &Gpu, layouts: &Layouts) {
+        self.slot.get_or_init(|| {
+            let Some(program) = &self.program else {
+                return Ok(build(gpu, layouts, self.variant, ""));
+            };
+            let internal = gpu.device.push_error_scope(wgpu::ErrorFilter::Internal);
+            let validation = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+            let pipeline = build(gpu, layouts, self.variant, &program.source);
+            let error = caught(validation).or(caught(internal));
+            error.map_or(Ok(pipeline), |error| Err(one_line(error)))
+        });
+    }
+}
+
+/// How soon a pipeline is needed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Need {
+    /// The frame waits for it.
+    Now,
+    /// The frame would use it, but can do without.
+    Soon,
+    /// A later frame may use it.
+    Perhaps,
+}
+
 pub(crate) struct Pipelines {
+    gpu: Gpu,
+    layouts: Layouts,
+    pub(crate) kernels: Kernels,
     /// Whether the view that is being drawn has a single sample in each pixel.
     pub(crate) one_sample: bool,
+    /// Whether this frame may do without a pipeline that is not ready.
+    pub(crate) may_defer: bool,
+    /// How many times this frame has had to, and whether once for a shadow.
+    pub(crate) deferred: usize,
+    pub(crate) lacks_shadows: bool,
     entries: HashMap<Variant, Entry>,
-    wanted: Vec<(Variant, Option<Arc<Program>>)>,
+    /// For this frame's mesh pipelines that are not ready, the nearest that is.
+    stand_ins: HashMap<Variant, Option<Key>>,
+    wanted: Vec<Job>,
+    queued_kernels: [bool; Kernel::COUNT],
+    background: Background,
 }
 
 impl Pipelines {
+    pub(crate) fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            layouts: layouts.clone(),
+            kernels: Kernels::new(gpu, layouts),
+            one_sample: false,
+            may_defer: false,
+            deferred: 0,
+            lacks_shadows: false,
+            entries: HashMap::new(),
+            stand_ins: HashMap::new(),
+            wanted: Vec::new(),
+            queued_kernels: Default::default(),
+            background: Background::new(),
+        }
+    }
+
+    /// Drops the pipelines of custom programs that are gone.
+    pub(crate) fn begin_frame(&mut self, may_defer: bool) {
+        (self.may_defer, self.deferred, self.lacks_shadows) = (may_defer, 0, false);
+        self.stand_ins.clear();
+        self.entries
+            .retain(|_, entry| entry.program.as_ref().is_none_or(|p| p.strong_count() > 0));
+    }
+
     fn variant(&self, key: Key) -> Variant {
         // These are also used before any view has begun.
         let is_shared = match key {
             Key::Mesh(features, _) => features.contains(Features::SHADOW_PASS),
-            _ => matches!(key, Key::Copy(_)),
+            _ => matches!(key, Key::Copy(_) | Key::Resize),
         };
         (key, self.one_sample && !is_shared)
     }
 
-    /// Asks for a pipeline to exist after the next [`compile`](Self::compile).
-    pub(crate) fn want(&mut self, key: Key, program: Option<&Arc<Program>>) {
-        let key = self.variant(key);
-        self.entries.entry(key).or_insert_with(|| {
-            self.wanted.push((key, program.cloned()));
+    /// Asks for a pipeline, and says whether it will be there after the next
+    /// [`compile`](Self::compile).
+    pub(crate) fn want(&mut self, key: Key, program: Option<&Arc<Program>>, need: Need) -> bool {
+        if need == Need::Perhaps && !self.may_defer {
+            return false;
+        }
+        let (variant, mut is_new) = (self.variant(key), false);
+        let entry = self.entries.entry(variant).or_insert_with(|| {
+            is_new = true;
             Entry {
-                pipeline: None,
+                slot: Slot::default(),
                 program: program.map(Arc::downgrade),
             }
         });
+        if entry.slot.get().is_some() {
+            return true;
+        }
+        let job = Job {
+            variant,
+            slot: entry.slot.clone(),
+            program: program.cloned(),
+        };
+        if need == Need::Now || !self.may_defer {
+            if self.wanted.iter().all(|other| other.variant != variant) {
+                self.wanted.push(job);
+            }
+            return true;
+        }
+        if is_new {
+            let (gpu, layouts) = (self.gpu.clone(), self.layouts.clone());
+            (self.background).run(need == Need::Soon, move || job.run(&gpu, &layouts));
+        }
+        self.deferred += usize::from(need == Need::Soon);
+        false
     }
 
-    /// Asks for the pipeline of each draw.
-    pub(crate) fn want_draws<'a>(
-        &mut self,
-        instances: &Instances,
-        draws: impl IntoIterator<Item = &'a Draw>,
-    ) {
-        for draw in draws {
-            if let Some(resident) = &instances.residents[draw.resident] {
-                let (key, program) = resident.pipeline(draw.features);
-                self.want(key, program);
-            }
+    /// Has a kernel compiled in the background, if frames need not wait. Says whether to use it now.
+    pub(crate) fn want_kernel(&mut self, kernel: Kernel, need: Need) -> bool {
+        if !self.may_defer || self.kernels.is_ready(kernel) {
+            return true;
+        }
+        if !std::mem::replace(&mut self.queued_kernels[kernel as usize], true) {
+            let kernels = self.kernels.clone();
+            (self.background).run(need == Need::Soon, move || _ = kernels.get(kernel));
+        }
+        self.deferred += usize::from(need == Need::Soon);
+        false
+    }
+
+    /// Asks for what draws a batch with these features.
+    pub(crate) fn want_mesh(&mut self, resident: &Resident, features: Features) {
+        let (key, program) = resident.pipeline(features);
+        let is_seen = features.is_main_pass();
+        let mut is_drawn = self.want(key, program, Need::Soon);
+        if !is_drawn {
+            self.lacks_shadows |= features.contains(Features::SHADOW_PASS);
+            let variant = self.variant(key);
+            let find = || stand_in(&self.entries, variant);
+            is_drawn = self.stand_ins.entry(variant).or_insert_with(find).is_some();
+        }
+        // A short wait is better than to have something vanish.
+        if !is_drawn && is_seen && resident.has_been_seen.load(Relaxed) {
+            self.want(key, program, Need::Now);
+        }
+        (resident.has_been_seen).fetch_or(is_drawn && is_seen, Relaxed);
+        // A batch changes between these two ways as its shadows come and go.
+        let ways = Features::SKIN | Features::SKINNED;
+        if features & Features::POSED == Features::SKINNED
+            || features & Features::POSED == Features::SKIN && !features.intersects(Features::MOVED)
+        {
+            self.want(resident.pipeline(features ^ ways).0, program, Need::Perhaps);
         }
     }
 
@@ -109,41 +244,48 @@ impl Pipelines {
         !self.wanted.is_empty()
     }
 
-    /// Returns the id of each custom program that the driver refused, and why.
-    pub(crate) fn compile(&mut self, gpu: &Gpu, layouts: &Layouts) -> Vec<(u32, String)> {
-        let compile = |(key, program): (Variant, Option<Arc<Program>>)| {
-            let Some(program) = program else {
-                return (key, Ok(build(gpu, layouts, key, "")));
-            };
-            let internal = gpu.device.push_error_scope(wgpu::ErrorFilter::Internal);
-            let validation = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-            let pipeline = build(gpu, layouts, key, &program.source);
-            let error = caught(validation).or(caught(internal));
-            (
-                key,
-                error.map_or(Ok(pipeline), |error| Err((program.id, one_line(error)))),
-            )
-        };
-        let built: Vec<_> = self.wanted.par_drain(..).map(compile).collect();
-        let mut refused = Vec::new();
-        for (key, result) in built {
-            let pipeline = result.map_err(|refusal| refused.push(refusal)).ok();
-            self.entries
-                .entry(key)
-                .and_modify(|entry| entry.pipeline = pipeline);
-        }
-        refused
+    pub(crate) fn compile(&mut self) {
+        (self.wanted.par_drain(..)).for_each(|job| job.run(&self.gpu, &self.layouts));
+    }
+
+    /// The id of each custom program that the driver has refused, and why.
+    pub(crate) fn refusals(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.entries.values().filter_map(|entry| {
+            let why = entry.slot.get()?.as_ref().err()?;
+            Some((entry.program.as_ref()?.upgrade()?.id, why.as_str()))
+        })
     }
 
     pub(crate) fn get(&self, key: Key) -> Option<&wgpu::RenderPipeline> {
-        self.entries.get(&self.variant(key))?.pipeline.as_ref()
+        self.entries.get(&self.variant(key))?.pipeline()
     }
 
-    /// Drops the pipelines of custom programs that are gone.
-    pub(crate) fn sweep(&mut self) {
-        self.entries
-            .retain(|_, entry| entry.program.as_ref().is_none_or(|p| p.strong_count() > 0));
+    /// A mesh's pipeline or its stand-in, with the features that that has.
+    pub(crate) fn mesh(&self, key: Key) -> Option<(Features, &wgpu::RenderPipeline)> {
+        let stand_in = || *self.stand_ins.get(&self.variant(key))?;
+        let with = |key| match key {
+            Key::Mesh(features, _) => Some((features, self.get(key)?)),
+            _ => None,
+        };
+        with(key).or_else(|| with(stand_in()?))
     }
+}
+
+/// The ready pipeline that can draw the same meshes, and whose picture is most alike.
+fn stand_in(entries: &HashMap<Variant, Entry>, (key, one_sample): Variant) -> Option<Key> {
+    let Key::Mesh(wanted, program) = key else {
+        return None;
+    };
+    let ready =
+        (entries.iter()).filter(|(own, entry)| own.1 == one_sample && entry.pipeline().is_some());
+    let fitting = ready.filter_map(|(&(key, _), _)| match key {
+        Key::Mesh(own, id) if (id == 0 || id == program) && own.can_stand_in_for(wanted) => {
+            Some((own, id))
+        }
+        _ => None,
+    });
+    let unlikeness = |own: Features| ((own ^ wanted).bits().count_ones(), own);
+    (fitting.min_by_key(|one| unlikeness(one.0))).map(|(own, id)| Key::Mesh(own, id))
 }
 
 fn build(
@@ -163,7 +305,7 @@ fn build(
             layout: Some(&pipeline_layout(gpu, &recipe.groups)),
             vertex: wgpu::VertexState {
                 module: &module,
-                entry_point: Some("vertex_main"),
+                entry_point: Some(recipe.vertex),
                 compilation_options: Default::default(),
                 buffers: &recipe.buffers,
             },

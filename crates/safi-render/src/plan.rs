@@ -48,6 +48,10 @@ pub(crate) struct Plan {
     pub(crate) occluders: Vec<Draw>,
     pub(crate) opaque: Vec<Draw>,
     pub(crate) blended: Vec<Draw>,
+    /// For each emitter in view, how many of those come before it.
+    pub(crate) emitter_places: Vec<usize>,
+    /// The batches that are new, and how they are drawn once they are in view.
+    pub(crate) newcomers: Vec<(usize, Features)>,
     pub(crate) shadows: [Vec<Draw>; MAX_CASCADES],
     /// For the maps of still shadows that are renewed.
     pub(crate) still_shadows: [Vec<Draw>; MAX_CASCADES],
@@ -72,11 +76,21 @@ pub(crate) struct SceneInView<'a> {
     pub(crate) lighting: Features,
     /// Whether light is written as it is, to be tone-mapped later.
     pub(crate) hdr: bool,
-    pub(crate) samples: u32,
+    /// A bit for each render layer that is shown, and for each that has decals in view.
+    pub(crate) layers: u32,
+    pub(crate) decal_layers: u32,
+    /// Each emitter's depth, farthest first, beside its index.
+    pub(crate) emitters: &'a [(f32, usize)],
     /// Whether the grid, outlines and the screen's items are shown.
     pub(crate) overlays: bool,
     /// Whether what is hidden is left out.
     pub(crate) occludes: bool,
+}
+
+impl Resident {
+    fn is_on(&self, layers: u32) -> bool {
+        layers.unbounded_shr(self.layer.into()) & 1 == 1
+    }
 }
 
 impl Plan {
@@ -85,6 +99,8 @@ impl Plan {
             occluders: Vec::new(),
             opaque: Vec::new(),
             blended: Vec::new(),
+            emitter_places: Vec::new(),
+            newcomers: Vec::new(),
             shadows: Default::default(),
             still_shadows: Default::default(),
             outlined: Vec::new(),
@@ -108,15 +124,9 @@ impl Plan {
             .flatten()
     }
 
-    /// The blended draws behind the farthest glass, which shows them, and the rest.
-    pub(crate) fn around_glass(&self) -> (&[Draw], &[Draw]) {
-        let is_glass = |draw: &Draw| draw.features.contains(Features::TRANSMISSION);
-        (self.blended).split_at(
-            self.blended
-                .iter()
-                .position(is_glass)
-                .unwrap_or(self.blended.len()),
-        )
+    /// The index of the farthest glass among the blended draws. It shows those before it.
+    pub(crate) fn first_glass(&self) -> Option<usize> {
+        (self.blended.iter()).position(|draw| draw.features.contains(Features::TRANSMISSION))
     }
 
     pub(crate) fn make(
@@ -137,6 +147,8 @@ impl Plan {
             .chain(&mut self.still_shadows)
             .for_each(Vec::clear);
         self.listed.clear();
+        self.emitter_places.clear();
+        self.newcomers.clear();
         self.skinning.clear();
         cull.clear();
         for resident in scene.instances.residents.iter().flatten() {
@@ -155,7 +167,13 @@ impl Plan {
                 .total_cmp(&a.depth)
                 .then((a.resident, a.instance).cmp(&(b.resident, b.instance)))
         });
+        let mut emitters = scene.emitters.iter().peekable();
         for next in self.to_sort.drain(..) {
+            while emitters.next_if(|emitter| emitter.0 > next.depth).is_some() {
+                self.emitter_places.push(self.blended.len());
+                // The gap keeps the next instance from joining the last draw.
+                self.listed.push(0);
+            }
             let back = next
                 .features
                 .contains(Features::BACK_THEN_FRONT)
@@ -171,6 +189,7 @@ impl Plan {
                 );
             }
         }
+        (self.emitter_places).extend(emitters.map(|_| self.blended.len()));
         if scene.overlays {
             self.add_outlines(scene);
         }
@@ -192,8 +211,10 @@ impl Plan {
                 features -=
                     Features::SHADOWS | Features::LAMP_SHADOWS | Features::AMBIENT_OCCLUSION;
             }
-            if features.intersects(Features::SORTED) {
+            if features.intersects(Features::SORTED | Features::BILLBOARD) {
                 features -= Features::AMBIENT_OCCLUSION;
+            } else if !features.intersects(Features::LINES | Features::POINTS) {
+                features.set(Features::DECALS, resident.is_on(scene.decal_layers));
             }
             if !resident.may_mirror {
                 features -= Features::REFLECTIONS;
@@ -211,7 +232,13 @@ impl Plan {
             Features::BACK_THEN_FRONT,
             features.contains(Features::BLEND) && has_sides && has_depth,
         );
-        let in_view = view.frustum.sees_box(aabb);
+        // Glass waits for a picture in HDR.
+        let is_shown = resident.is_on(scene.layers)
+            && (scene.hdr || !features.contains(Features::TRANSMISSION));
+        let in_view = is_shown && view.frustum.sees_box(aabb);
+        if is_shown && resident.frames <= 2 {
+            self.newcomers.push((index, features));
+        }
         let casts = resident.casts;
         let stills = scene.stills.map(|stills| {
             if resident.is_still() {
@@ -334,7 +361,10 @@ impl Plan {
             let Some(&sphere) = resident.spheres.get(index as usize) else {
                 continue;
             };
-            if resident.id == id && scene.view.frustum.sees_sphere(sphere) {
+            if resident.id == id
+                && resident.is_on(scene.layers)
+                && scene.view.frustum.sees_sphere(sphere)
+            {
                 let features = resident.features.silhouette(Features::OUTLINE_PASS);
                 append(
                     &mut self.outlined,

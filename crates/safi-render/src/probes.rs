@@ -7,11 +7,10 @@ use wgpu::{BindingResource, BufferUsages, CommandEncoder, TextureUsages, Texture
 
 use crate::buffer::Buffer;
 use crate::camera::Camera;
-use crate::features::Features;
 use crate::frame::sky_intensity;
-use crate::layouts::{STORAGE, WRITABLE, bind, layout};
+use crate::kernels::Kernel;
+use crate::layouts::bind;
 use crate::lights::{Lamp, Lights, Sun};
-use crate::pipelines::{compute_pipeline, pipeline_layout, shader_module};
 use crate::probe_grid::{self, GRIDS, Grid, GridUniform, SIDE};
 use crate::scene::GpuScene;
 use crate::targets::HDR_FORMAT;
@@ -51,9 +50,6 @@ struct Inputs {
 struct Resources {
     /// Of light and of depth.
     atlases: [TextureView; 2],
-    update: wgpu::ComputePipeline,
-    store: wgpu::ComputePipeline,
-    layout: wgpu::BindGroupLayout,
     jobs: Buffer,
     results: Buffer,
 }
@@ -99,6 +95,13 @@ impl Probes {
         self.jobs.len()
     }
 
+    /// Frees the probes, for a view in which light does not bounce.
+    pub(crate) fn clear(&mut self, gpu: &Gpu) {
+        if self.resources.is_some() {
+            *self = Self::new(gpu);
+        }
+    }
+
     /// Moves the grids with the camera, and chooses this frame's probes.
     pub(crate) fn update(
         &mut self,
@@ -109,12 +112,6 @@ impl Probes {
         exposure: f32,
     ) -> Result<(), Error> {
         let gpu = &scene.gpu;
-        if !list.lighting.bounce {
-            if self.resources.is_some() {
-                *self = Self::new(gpu);
-            }
-            return Ok(());
-        }
         let earlier = self.grids;
         let wanted = probe_grid::place(camera, scene.instances.bounds, &mut self.spacing);
         let mut has_changed = self.move_to(wanted);
@@ -139,7 +136,7 @@ impl Probes {
         };
         uniform.lamps[..self.lamps.len()].copy_from_slice(&self.lamps);
         self.uniform.write(gpu, 0, &[uniform]);
-        let resources = self.resources.get_or_insert_with(|| Resources::new(scene));
+        let resources = self.resources.get_or_insert_with(|| Resources::new(gpu));
         resources.jobs.set(gpu, &self.jobs)
     }
 
@@ -206,24 +203,31 @@ impl Probes {
         }
     }
 
-    pub(crate) fn run(&self, gpu: &Gpu, encoder: &mut CommandEncoder, frame: &wgpu::BindGroup) {
+    pub(crate) fn run(
+        &self,
+        scene: &GpuScene,
+        encoder: &mut CommandEncoder,
+        frame: &wgpu::BindGroup,
+    ) {
+        let gpu = &scene.gpu;
+        let [update, store] = Kernel::PROBES.map(|kernel| scene.pipelines.kernels.get(kernel));
         let Some(own) = &self.resources else { return };
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&own.update);
+        pass.set_pipeline(update);
         pass.set_bind_group(0, frame, &[]);
         pass.set_bind_group(
             1,
             &bind(
                 gpu,
-                &own.layout,
+                &scene.layouts.probe_jobs,
                 [own.jobs.binding(), own.results.binding()],
             ),
             &[],
         );
         pass.dispatch_workgroups(self.jobs.len() as u32, 1, 1);
         let [light, depth] = own.atlases.each_ref().map(BindingResource::TextureView);
-        let layout = own.store.get_bind_group_layout(0);
-        pass.set_pipeline(&own.store);
+        let layout = store.get_bind_group_layout(0);
+        pass.set_pipeline(store);
         pass.set_bind_group(
             0,
             &bind(gpu, &layout, [own.results.binding(), light, depth]),
@@ -234,7 +238,7 @@ impl Probes {
 }
 
 impl Resources {
-    fn new(GpuScene { gpu, layouts, .. }: &GpuScene) -> Self {
+    fn new(gpu: &Gpu) -> Self {
         let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
         let atlas = |side| {
             let texture = gpu
@@ -242,19 +246,8 @@ impl Resources {
                 .create_texture(&descriptor(TILES * side, HDR_FORMAT, usage));
             texture.create_view(&Default::default())
         };
-        let layout = layout(gpu, wgpu::ShaderStages::COMPUTE, &[STORAGE, WRITABLE]);
-        let groups = pipeline_layout(gpu, &[Some(&layouts.frame), Some(&layout)]);
-        let update = shader_module(
-            gpu,
-            "probes",
-            &(Features::BOUNCE | Features::PROBE_PASS).wgsl(),
-        );
-        let store = shader_module(gpu, "probes", include_str!("shaders/probe_store.wgsl"));
         Self {
             atlases: [8_u32, 16].map(atlas),
-            update: compute_pipeline(gpu, &update, "update_probes", Some(&groups)),
-            store: compute_pipeline(gpu, &store, "store_probes", None),
-            layout,
             jobs: Buffer::new(gpu, "probes", BufferUsages::STORAGE),
             results: Buffer::with_size(
                 gpu,

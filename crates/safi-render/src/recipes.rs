@@ -3,6 +3,7 @@
 use wgpu::{CompareFunction, PrimitiveTopology, TextureFormat, VertexBufferLayout, VertexStepMode};
 
 use crate::ambient_occlusion::OPENNESS_FORMAT;
+use crate::attachments::color_format;
 use crate::features::Features;
 use crate::layouts::Layouts;
 use crate::meshes::STREAMS;
@@ -13,6 +14,7 @@ use crate::targets::{COLOR_FORMAT, DEPTH_FORMAT, HDR_FORMAT, SAMPLES, SILHOUETTE
 /// The ways in which pipelines differ.
 pub(crate) struct Recipe<'a> {
     pub(crate) wgsl: String,
+    pub(crate) vertex: &'static str,
     pub(crate) fragment: Option<&'static str>,
     pub(crate) groups: Vec<Option<&'a wgpu::BindGroupLayout>>,
     pub(crate) buffers: Vec<Option<VertexBufferLayout<'static>>>,
@@ -55,6 +57,20 @@ fn hdr_picture(blend: bool, lit: bool) -> wgpu::ColorTargetState {
     }
 }
 
+/// Particles count as lit wherever they are seen, so that they can bloom.
+fn particle_picture(features: Features) -> wgpu::ColorTargetState {
+    let mut blending = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
+    if !features.contains(Features::BLEND) {
+        blending.color.dst_factor = wgpu::BlendFactor::One;
+    }
+    let mut target = match features.contains(Features::HDR) {
+        true => hdr_picture(true, true),
+        false => picture(true),
+    };
+    target.blend = Some(blending);
+    target
+}
+
 fn mesh_recipe<'a>(layouts: &'a Layouts, features: Features, custom: &str) -> Recipe<'a> {
     const INSTANCE: VertexBufferLayout = VertexBufferLayout {
         array_stride: 4,
@@ -73,6 +89,7 @@ fn mesh_recipe<'a>(layouts: &'a Layouts, features: Features, custom: &str) -> Re
     let silhouette = has(Features::SHADOW_PASS | Features::OUTLINE_PASS);
     let mut recipe = Recipe {
         wgsl: making_way(&features.wgsl(), custom) + custom,
+        vertex: "vertex_main",
         fragment: has(Features::SURFACE | Features::OUTLINE_PASS).then_some("fragment_main"),
         groups: vec![
             Some(if silhouette || has(Features::DEPTH_PASS) {
@@ -122,12 +139,13 @@ pub(crate) fn recipe<'a>(layouts: &'a Layouts, key: Key, samples: u32, custom: &
         include_str!("shaders/dither.wgsl")
     );
     const QUADS: VertexBufferLayout = VertexBufferLayout {
-        array_stride: 48,
+        array_stride: 64,
         step_mode: VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32],
     };
     let effect = |wgsl: &str, compare, textured: bool| Recipe {
         wgsl: [include_str!("shaders/frame.wgsl"), TONES, wgsl].concat(),
+        vertex: "vertex_main",
         fragment: Some("fragment_main"),
         groups: vec![Some(&layouts.frame), textured.then_some(&layouts.texture)],
         buffers: Vec::new(),
@@ -145,6 +163,7 @@ pub(crate) fn recipe<'a>(layouts: &'a Layouts, key: Key, samples: u32, custom: &
             include_str!("shaders/copy.wgsl")
         )
         .into(),
+        vertex: "vertex_main",
         fragment: Some(fragment),
         groups: vec![Some(&layouts.texture)],
         buffers: Vec::new(),
@@ -182,6 +201,26 @@ pub(crate) fn recipe<'a>(layouts: &'a Layouts, key: Key, samples: u32, custom: &
     let (tested, always) = (CompareFunction::GreaterEqual, CompareFunction::Always);
     match key {
         Key::Mesh(features, _) => mesh_recipe(layouts, features, custom),
+        Key::Particles(features) => Recipe {
+            wgsl: features.wgsl(),
+            groups: [&layouts.frame, &layouts.texture, &layouts.particles]
+                .map(Some)
+                .into(),
+            color: Some(particle_picture(features)),
+            ..effect("", tested, true)
+        },
+        Key::ViewShader { hdr, .. } => Recipe {
+            wgsl: [crate::full_screen::HOST.wgsl, custom].concat(),
+            vertex: "safi_vertex",
+            groups: vec![Some(&layouts.full_screen)],
+            color: Some(if hdr {
+                HDR_FORMAT.into()
+            } else {
+                picture(false)
+            }),
+            ..copy(color_format(hdr), "safi_fragment")
+        },
+        Key::Resize => copy(COLOR_FORMAT, "resize"),
         Key::Background { hdr } => {
             let (fragment, color) = match hdr {
                 true => ("fragment_hdr", hdr_picture(false, true)),
@@ -205,7 +244,7 @@ pub(crate) fn recipe<'a>(layouts: &'a Layouts, key: Key, samples: u32, custom: &
         Key::Outline => effect(include_str!("shaders/outline.wgsl"), always, true),
         Key::Screen => Recipe {
             buffers: vec![Some(QUADS)],
-            ..effect(include_str!("shaders/screen.wgsl"), always, true)
+            ..effect(include_str!("shaders/screen.wgsl"), tested, true)
         },
         Key::Copy(format) => copy(format, "fragment_main"),
         Key::CopyOpaque(format) => copy(format, "copy_opaque"),

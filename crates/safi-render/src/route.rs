@@ -7,13 +7,37 @@ use crate::features::Features;
 use crate::instances::Instances;
 use crate::pass_runner::RecordedPass;
 use crate::targets::{COLOR_FORMAT, SAMPLES};
-use crate::view::ViewJob;
+use crate::view::{Access, ViewJob};
 use crate::{PassStage, effects};
+
+/// What the scene is drawn into. Every mesh needs another pipeline for each.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Format {
+    pub(crate) samples: u32,
+    /// The scene is drawn as light, and tone-mapped by a pass of its own.
+    pub(crate) hdr: bool,
+}
+
+impl Format {
+    pub(crate) fn of(view: &View, instances: &Instances) -> Self {
+        let mut residents = instances.residents.iter().flatten();
+        Self {
+            samples: match view.effects.anti_aliasing {
+                AntiAliasing::Msaa => SAMPLES,
+                _ => 1,
+            },
+            // Also while glass is out of view, so that the picture does not change as it comes.
+            hdr: residents.any(|one| one.features.contains(Features::TRANSMISSION))
+                || effects::needs_light(&view.effects)
+                || view.shader.as_ref().is_some_and(|own| own.hdr),
+        }
+    }
+}
 
 /// The way that the picture takes in this frame. Effects and the plugins' passes decide most of it.
 #[derive(Clone, Copy)]
 pub(crate) struct Route {
-    /// The scene is drawn as light, and tone-mapped by a pass of its own.
+    /// As in [`Format`], or because a plugin's pass needs it.
     pub(crate) hdr: bool,
     pub(crate) reads_depth: bool,
     /// What is hidden is left out, and the scene is drawn over its occluders' depth.
@@ -30,30 +54,26 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    pub(crate) fn new(
-        job: ViewJob,
-        size: UVec2,
-        passes: &[RecordedPass],
-        instances: &Instances,
-    ) -> Self {
-        let (effects, mut residents) = (&job.view.effects, instances.residents.iter().flatten());
-        // Also while glass is out of view, so that the picture does not change as it comes.
-        let hdr = residents.any(|one| one.features.contains(Features::TRANSMISSION))
-            || effects::needs_light(effects)
-            || passes.iter().any(|pass| pass.stage == PassStage::Hdr);
+    pub(crate) fn new(job: ViewJob, size: UVec2, format: Format, passes: &[RecordedPass]) -> Self {
+        let (effects, has_shader) = (&job.view.effects, job.view.shader.is_some());
+        let hdr = format.hdr || passes.iter().any(|pass| pass.stage == PassStage::Hdr);
         let smooths = effects.anti_aliasing == AntiAliasing::Fxaa;
+        let is_changed = hdr || smooths || has_shader;
         let fits = job.target.format == COLOR_FORMAT && size == job.target.size();
-        // Late overlays and FXAA copy the picture, which a caller's target may not allow.
-        let may_copy = hdr || smooths || !passes.is_empty();
+        let is_allowed = match job.access {
+            Access::Output => false,
+            // Late overlays and FXAA copy the picture.
+            Access::Draw => !is_changed,
+            Access::DrawAndCopy => true,
+        };
         Self {
             hdr,
-            reads_depth: passes.iter().any(|pass| pass.reads_depth),
+            reads_depth: has_shader || passes.iter().any(|pass| pass.reads_depth),
             occludes: false,
             grid: job.list.grid && job.view.overlays,
-            late_overlays: hdr
-                || smooths
-                || passes.iter().any(|pass| pass.stage != PassStage::Overlay),
-            direct: fits && (!may_copy || job.passes_on_target),
+            late_overlays: is_changed || passes.iter().any(|pass| pass.stage != PassStage::Overlay),
+            // A plugin's pass may leave any alpha, which only the copy to the target sets back to 1.
+            direct: fits && is_allowed && passes.is_empty(),
             smooths,
             background_alpha: if effects::has_bloom(effects) {
                 -1e-3
@@ -61,13 +81,5 @@ impl Route {
                 0.0
             },
         }
-    }
-}
-
-/// The samples in each of a view's pixels.
-pub(crate) fn samples(view: &View) -> u32 {
-    match view.effects.anti_aliasing {
-        AntiAliasing::Msaa => SAMPLES,
-        _ => 1,
     }
 }

@@ -3,15 +3,16 @@
 use safi_draw::DrawList;
 
 use crate::custom::CustomShaders;
+use crate::decals::{self, DecalAtlas};
 use crate::instances::Instances;
 use crate::lamp_shadows::LampShadows;
 use crate::layouts::Layouts;
 use crate::materials::Materials;
 use crate::pipelines::Pipelines;
 use crate::sky::Sky;
-use crate::textures::Textures;
+use crate::textures::{Reading, Textures};
 use crate::trace_scene::TraceScene;
-use crate::{Error, Gpu, Problem};
+use crate::{Error, Gpu, Problem, particles};
 
 pub(crate) struct GpuScene {
     pub(crate) gpu: Gpu,
@@ -24,15 +25,18 @@ pub(crate) struct GpuScene {
     /// There is one after [`make_resources`](Self::make_resources).
     pub(crate) sky: Option<Sky>,
     pub(crate) lamp_shadows: LampShadows,
+    pub(crate) decal_atlas: DecalAtlas,
     pub(crate) traced: TraceScene,
 }
 
 impl GpuScene {
     pub(crate) fn new(gpu: &Gpu, shaders: CustomShaders) -> Self {
+        let layouts = Layouts::new(gpu);
         Self {
             gpu: gpu.clone(),
-            layouts: Layouts::new(gpu),
-            pipelines: Pipelines::default(),
+            pipelines: Pipelines::new(gpu, &layouts),
+            layouts,
+            decal_atlas: DecalAtlas::default(),
             materials: Materials::default(),
             instances: Instances::new(gpu),
             textures: Textures::new(gpu),
@@ -48,7 +52,9 @@ impl GpuScene {
         self.materials.sweep();
         self.textures.sweep();
         self.shaders.sweep();
-        self.pipelines.sweep();
+        if self.textures.set_pictures(&self.gpu, &list.image_views)? {
+            self.materials.forget();
+        }
         self.instances
             .update(&self.gpu, &self.layouts, list, &mut self.shaders)?;
         // Also those out of view, so that turning the camera never waits for an upload.
@@ -56,11 +62,15 @@ impl GpuScene {
             self.materials
                 .want(batch.material(), &mut self.textures, &mut self.pipelines);
         }
+        for map in list.particles.iter().filter_map(particles::map_of) {
+            (self.textures).want(&map, Reading::SPRITE, &mut self.pipelines);
+        }
         self.sky.take_if(|sky| !sky.suits(list));
         if self.sky.is_none() && Sky::should_split(list) {
             // Shadows are planned before resources are made, and need to know of its sun.
             self.sky = Some(Sky::new(&self.gpu, &self.layouts, list));
         }
+        decals::update_atlas(self, list);
         self.traced.update(&self.gpu, list, &self.instances)
     }
 
@@ -76,8 +86,8 @@ impl GpuScene {
             ..
         } = self;
         if pipelines.has_work() || textures.has_work() || sky.is_none() {
-            let (refused, _) = rayon::join(
-                || pipelines.compile(gpu, layouts),
+            rayon::join(
+                || pipelines.compile(),
                 || {
                     rayon::join(
                         || textures.upload(gpu),
@@ -85,10 +95,10 @@ impl GpuScene {
                     )
                 },
             );
-            for (program, message) in refused {
-                self.shaders.refuse(program, &message);
-            }
             textures.make_mipmaps(gpu, layouts, pipelines);
+        }
+        for (program, message) in pipelines.refusals() {
+            self.shaders.refuse(program, message);
         }
         self.materials.bind(gpu, layouts, textures);
     }

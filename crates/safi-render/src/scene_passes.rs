@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec3, Vec4};
-use safi_draw::{Background, DrawList};
+use safi_draw::{Background, DrawList, Lighting};
 use wgpu::{BindingResource, CommandEncoder, RenderPass, StoreOp, TextureView};
 
 use crate::attachments::Attachments;
@@ -26,6 +26,7 @@ use crate::{Target, ambient_occlusion};
 /// A view whose resources are all ready.
 pub(crate) struct ScenePasses<'a> {
     pub(crate) list: &'a DrawList,
+    pub(crate) lighting: Lighting,
     pub(crate) scene: &'a GpuScene,
     pub(crate) sky: &'a Sky,
     pub(crate) state: &'a ViewState,
@@ -37,12 +38,16 @@ pub(crate) struct ScenePasses<'a> {
 
 impl ScenePasses<'_> {
     fn depth_samples(&self) -> &TextureView {
-        (self.attachments).depth_samples(self.route.reads_depth || self.route.occludes)
+        let is_read =
+            self.route.reads_depth || self.route.occludes || self.state.particles.are_soft;
+        self.attachments.depth_samples(is_read)
     }
 
     /// Draws the depth of the instances that are large in the picture.
     pub(crate) fn occluders(&self, encoder: &mut CommandEncoder) {
-        self.state.cull.pick_occluders(encoder);
+        self.state
+            .cull
+            .pick_occluders(&self.scene.pipelines.kernels, encoder);
         let depth = (self.depth_samples(), StoreOp::Store);
         let mut pass = begin(encoder, "occluders", None, Some(depth));
         pass.set_bind_group(0, &self.unlit_frame_group(&self.state.frame_buffer), &[]);
@@ -50,11 +55,11 @@ impl ScenePasses<'_> {
     }
 
     pub(crate) fn cull(&self, encoder: &mut CommandEncoder) {
-        let cull = &self.state.cull;
+        let (cull, kernels) = (&self.state.cull, &self.scene.pipelines.kernels);
         if self.route.occludes {
-            (cull.occlusion).reduce(&self.scene.gpu, encoder, self.depth_samples());
+            (cull.occlusion).reduce(&self.scene.gpu, kernels, encoder, self.depth_samples());
         }
-        cull.make_lists(encoder, self.route.occludes);
+        cull.make_lists(kernels, encoder, self.route.occludes);
     }
 
     pub(crate) fn shadows(
@@ -116,7 +121,7 @@ impl ScenePasses<'_> {
     }
 
     pub(crate) fn probes(&self, encoder: &mut CommandEncoder) {
-        (self.state.probes).run(&self.scene.gpu, encoder, &self.frame_group(false));
+        (self.state.probes).run(self.scene, encoder, &self.frame_group(false));
     }
 
     pub(crate) fn silhouette(&self, encoder: &mut CommandEncoder) {
@@ -134,7 +139,12 @@ impl ScenePasses<'_> {
 
     /// Draws the world, and the overlays too unless a pass comes between the two.
     pub(crate) fn scene(&self, encoder: &mut CommandEncoder) {
-        let ViewState { plan, overlay, .. } = self.state;
+        let ViewState {
+            plan,
+            overlay,
+            particles,
+            ..
+        } = self.state;
         let Route {
             hdr, reads_depth, ..
         } = self.route;
@@ -143,24 +153,34 @@ impl ScenePasses<'_> {
             Background::Color(color) if color.is_finite() => color.clamp(Vec3::ZERO, Vec3::ONE),
             _ => Vec3::ZERO,
         };
-        let samples = self.attachments.color_samples(hdr);
-        let color = match hdr {
-            true => attachment(samples, None, clear.extend(self.route.background_alpha)),
-            false => attachment(samples, Some(self.picture), clear.extend(1.0)),
-        };
-        let (behind, from_glass) = plan.around_glass();
-        let store = if reads_depth || !from_glass.is_empty() {
-            StoreOp::Store
+        let (samples, glass) = (self.attachments.color_samples(hdr), plan.first_glass());
+        let clear = clear.extend(if hdr {
+            self.route.background_alpha
         } else {
-            StoreOp::Discard
+            1.0
+        });
+        let keeps_depth = reads_depth || self.route.late_overlays && overlay.tests_depth;
+        // The pass is broken where the picture or the depth so far must be read.
+        let begin = |encoder: &mut CommandEncoder, is_first: bool, is_last: bool| {
+            let resolves = !hdr && (is_last || self.attachments.samples == 1);
+            let mut color = attachment(samples, resolves.then_some(self.picture), clear);
+            let mut load = wgpu::LoadOp::Load;
+            if !is_first {
+                color.ops.load = wgpu::LoadOp::Load;
+            } else if !self.route.occludes {
+                load = wgpu::LoadOp::Clear(0.0);
+            }
+            let store = if is_last && !keeps_depth {
+                StoreOp::Discard
+            } else {
+                StoreOp::Store
+            };
+            let depth = (self.depth_samples(), store);
+            begin_with(encoder, "picture", Some(color), Some(depth), load).forget_lifetime()
         };
-        let load = match self.route.occludes {
-            true => wgpu::LoadOp::Load,
-            false => wgpu::LoadOp::Clear(0.0),
-        };
-        let depth = (self.depth_samples(), store);
-        let mut pass = begin_with(encoder, "picture", Some(color), Some(depth), load);
-        pass.set_bind_group(0, &self.frame_group(false), &[]);
+        let mut pass = begin(encoder, true, glass.is_none() && !particles.are_soft);
+        let group = self.frame_group(false);
+        pass.set_bind_group(0, &group, &[]);
 
         self.meshes(&mut pass, &plan.opaque);
         if background == Background::Sky {
@@ -171,18 +191,59 @@ impl ScenePasses<'_> {
             self.effect(&mut pass, Key::Grid { hdr }, None, 4, 0..1);
         }
         self.quads(&mut pass, Key::Lines { hdr }, None, &overlay.lines[0]);
-        self.meshes(&mut pass, behind);
-        if !from_glass.is_empty() {
+        if particles.are_soft {
+            drop(pass);
+            self.resolve_depth(encoder);
+            pass = begin(encoder, false, glass.is_none());
+            pass.set_bind_group(0, &group, &[]);
+        }
+        let (places, split) = (&plan.emitter_places, glass.unwrap_or(plan.blended.len()));
+        let behind = places.partition_point(|&place| place <= split);
+        self.blended(&mut pass, 0..split, 0..behind);
+        if glass.is_some() {
             drop(pass);
             self.backdrop(encoder);
-            let (color, load) = (loaded(samples), wgpu::LoadOp::Load);
-            pass = begin_with(encoder, "glass", Some(color), Some(depth), load);
+            pass = begin(encoder, false, true);
             pass.set_bind_group(0, &self.frame_group(true), &[]);
-            self.meshes(&mut pass, from_glass);
+            self.blended(&mut pass, split..plan.blended.len(), behind..places.len());
         }
         if !self.route.late_overlays {
             self.draw_overlays(&mut pass);
         }
+    }
+
+    /// Draws some of the blended meshes, with these emitters' particles among them.
+    fn blended(&self, pass: &mut RenderPass, mut draws: Range<usize>, emitters: Range<usize>) {
+        let (
+            ViewState {
+                plan, particles, ..
+            },
+            scene,
+        ) = (self.state, self.scene);
+        let mut group = None;
+        for nth in emitters {
+            let place = plan.emitter_places[nth];
+            self.meshes(
+                pass,
+                &plan.blended[std::mem::replace(&mut draws.start, place)..place],
+            );
+            let group = group.get_or_insert_with(|| {
+                // Any depth texture will do where none is read.
+                let depth = match particles.are_soft {
+                    true => self.attachments.depth(),
+                    false => &self.state.shadows.layers[0],
+                };
+                let resources = [
+                    particles.emitter_buffer.binding(),
+                    particles.pose_buffer.binding(),
+                    BindingResource::TextureView(depth),
+                ];
+                bind(&scene.gpu, &scene.layouts.particles, resources)
+            });
+            pass.set_bind_group(2, &*group, &[]);
+            particles.draw(pass, scene, self.list, nth, self.route.hdr);
+        }
+        self.meshes(pass, &plan.blended[draws]);
     }
 
     /// Copies the light so far, ever more blurred, for glass to show.
@@ -215,11 +276,43 @@ impl ScenePasses<'_> {
             copy_pass(encoder, pipelines, Key::ResolveLight, &samples, light);
         }
         if self.route.reads_depth {
-            let samples = layouts.bind_samples(gpu, self.attachments.depth_samples(true));
-            let depth = (self.attachments.depth(), StoreOp::Store);
-            let mut pass = begin(encoder, "resolve depth", None, Some(depth));
-            cover(&mut pass, pipelines, Key::ResolveDepth, &samples);
+            self.resolve_depth(encoder);
         }
+    }
+
+    fn resolve_depth(&self, encoder: &mut CommandEncoder) {
+        let samples = (self.scene.layouts).bind_samples(&self.scene.gpu, self.depth_samples());
+        let depth = (self.attachments.depth(), StoreOp::Store);
+        let mut pass = begin(encoder, "resolve depth", None, Some(depth));
+        cover(
+            &mut pass,
+            &self.scene.pipelines,
+            Key::ResolveDepth,
+            &samples,
+        );
+    }
+
+    /// Runs the view's own full-screen effect, on the light or on the finished colours.
+    pub(crate) fn view_shader(&self, encoder: &mut CommandEncoder, hdr: bool) {
+        let (Some((key, _)), scene) = (&self.state.shader, self.scene) else {
+            return;
+        };
+        let picture = if hdr {
+            self.attachments.picture(true)
+        } else {
+            self.picture
+        };
+        let copy = self.attachments.picture_copy(hdr);
+        copy_texture(encoder, picture, copy);
+        let resources = [
+            self.state.shader_buffer.binding(),
+            BindingResource::TextureView(copy),
+            BindingResource::Sampler(&scene.layouts.sampler),
+            BindingResource::TextureView(self.attachments.depth()),
+        ];
+        let group = bind(&scene.gpu, &scene.layouts.full_screen, resources);
+        let mut pass = begin(encoder, "screen effect", Some(loaded(picture)), None);
+        cover(&mut pass, &scene.pipelines, *key, &group);
     }
 
     /// Draws the overlays on a picture that passes have changed since it was resolved.
@@ -228,13 +321,12 @@ impl ScenePasses<'_> {
         copy_texture(encoder, self.picture, copy);
         let samples = self.attachments.color_samples(false);
         let color = attachment(samples, Some(self.picture), Vec4::W);
-        let depth = self.depth_samples();
-        let mut pass = begin(
-            encoder,
-            "overlays",
-            Some(color),
-            Some((depth, StoreOp::Discard)),
-        );
+        let depth = (self.depth_samples(), StoreOp::Discard);
+        let load = match self.state.overlay.tests_depth {
+            true => wgpu::LoadOp::Load,
+            false => wgpu::LoadOp::Clear(0.0),
+        };
+        let mut pass = begin_with(encoder, "overlays", Some(color), Some(depth), load);
         let copy = self.texture_group(copy);
         cover(&mut pass, &self.scene.pipelines, Key::CopyToSamples, &copy);
         pass.set_bind_group(0, &self.frame_group(false), &[]);
@@ -274,29 +366,36 @@ impl ScenePasses<'_> {
             lights,
             shadows,
             probes,
+            decals,
             ..
         } = self.state;
         let or_unused = |view| {
             BindingResource::TextureView(Option::unwrap_or(view, &self.scene.textures.magenta))
         };
-        let has_openness = self.list.lighting.ambient_occlusion;
+        let has_openness = self.lighting.ambient_occlusion;
         let resources = [
             self.state.frame_buffer.binding(),
             self.scene.instances.buffer.binding(),
             lights.buffer.binding(),
-            lights.mask_buffer.binding(),
+            lights.cells.buffer.binding(),
             BindingResource::TextureView(&self.sky.cube),
             BindingResource::Sampler(&self.sky.sampler),
             BindingResource::TextureView(&shadows.array),
             BindingResource::Sampler(&shadows.sampler),
             BindingResource::TextureView(&self.scene.lamp_shadows.maps.array),
             or_unused(has_openness.then(|| &self.attachments.openness().smooth)),
-            or_unused(for_glass.then(|| &self.attachments.backdrop().whole)),
+            // A shader may have no more textures, and glass takes no decals.
+            or_unused(match for_glass {
+                true => Some(&self.attachments.backdrop().whole),
+                false => self.scene.decal_atlas.view.as_ref(),
+            }),
             or_unused(probes.atlases().map(|[light, _]| light)),
             or_unused(probes.atlases().map(|[_, depth]| depth)),
             probes.uniform.binding(),
             self.scene.traced.meshes.buffer.binding(),
             self.scene.traced.buffer.binding(),
+            decals.buffer.binding(),
+            decals.cells.buffer.binding(),
         ];
         bind(&self.scene.gpu, &self.scene.layouts.frame, resources)
     }

@@ -117,7 +117,7 @@ impl Shadows {
                 array: self.array,
                 layers: self.layers,
             } = maps(gpu, resolution, count as u32);
-            (self.drawn, self.held) = ([None; MAX_CASCADES], [None; MAX_CASCADES]);
+            self.forget();
             self.still_layers.clear();
         }
 
@@ -230,6 +230,11 @@ impl Shadows {
                 self.drawn[nth] != self.wanted[nth] || self.stills[nth] == Stills::Renewed;
             self.cascades[nth].filter(|_| differs || is_animated)
         })
+    }
+
+    /// Has every map drawn again.
+    pub(crate) fn forget(&mut self) {
+        (self.drawn, self.held) = ([None; MAX_CASCADES], [None; MAX_CASCADES]);
     }
 
     pub(crate) fn mark_drawn(&mut self) {

@@ -5,8 +5,8 @@ use wgpu::{BindGroup, BufferUsages, CommandEncoder};
 use crate::buffer::Buffer;
 use crate::features::Features;
 use crate::instances::Resident;
+use crate::kernels::{Kernel, Kernels};
 use crate::layouts::bind;
-use crate::pipelines::{compute_pipeline, shader_module};
 use crate::scene::GpuScene;
 use crate::{Error, Gpu};
 
@@ -35,7 +35,6 @@ pub(crate) struct Skinning {
     bytes: u64,
     /// One for each that is wanted.
     skinned: Vec<Skinned>,
-    pipeline: Option<wgpu::ComputePipeline>,
 }
 
 fn stride(resident: &Resident) -> u32 {
@@ -98,10 +97,7 @@ impl Skinning {
             else {
                 continue;
             };
-            let pipeline = self.pipeline.get_or_insert_with(|| {
-                let module = shader_module(gpu, "skin", include_str!("shaders/skin.wgsl"));
-                compute_pipeline(gpu, &module, "skin", None)
-            });
+            let pipeline = scene.pipelines.kernels.get(Kernel::Skin);
             own.vertices.fit(gpu, bytes(resident))?;
             for (layout, first) in own.layouts.iter().zip([wanted.first_key, resident.first]) {
                 layout.write(
@@ -146,12 +142,11 @@ impl Skinning {
         self.wanted.is_empty()
     }
 
-    pub(crate) fn run(&self, encoder: &mut CommandEncoder) {
+    pub(crate) fn run(&self, kernels: &Kernels, encoder: &mut CommandEncoder) {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for own in &self.skinned {
-            if let Some((pipeline, [writing, _])) = self.pipeline.as_ref().zip(own.groups.as_ref())
-            {
-                pass.set_pipeline(pipeline);
+            if let Some([writing, _]) = &own.groups {
+                pass.set_pipeline(kernels.get(Kernel::Skin));
                 pass.set_bind_group(0, writing, &[]);
                 pass.dispatch_workgroups(own.workgroups[0], own.workgroups[1], 1);
             }

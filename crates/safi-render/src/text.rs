@@ -140,6 +140,7 @@ impl Atlas {
                         pixels,
                         (glyph.texel, glyph.texel + glyph.size).into(),
                         color,
+                        Vec4::ZERO,
                     ]);
                 }
                 pen.x += font.h_advance(id);

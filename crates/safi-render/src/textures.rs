@@ -2,20 +2,23 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use glam::{UVec2, Vec4};
 use half::f16;
 use rayon::prelude::*;
+use safi_draw::ImageView;
 use safi_draw::model::{Image, Pixels, Texture};
 use wgpu::{TextureFormat, TextureUsages};
 
+use crate::attachments::gamma_view;
 use crate::cache::Cache;
 use crate::commands::copy_pass;
 use crate::layouts::Layouts;
 use crate::mipmaps::{self, Opacity};
-use crate::pipelines::{Key, Pipelines};
-use crate::{Gpu, Problem, compressed};
+use crate::pipelines::{Key, Need, Pipelines};
+use crate::targets::{COLOR_FORMAT, GAMMA_FORMAT};
+use crate::{Error, Gpu, Problem, compressed};
 
 /// How a material reads an image.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,13 +27,54 @@ pub(crate) struct Reading {
     pub(crate) opacity: Opacity,
 }
 
+impl Reading {
+    /// As the image of a decal or a particle.
+    pub(crate) const SPRITE: Self = Self {
+        srgb: true,
+        opacity: Opacity::Blended,
+    };
+}
+
+/// What a view draws in the place of an image.
+pub(crate) struct Picture {
+    image: Weak<Image>,
+    size: UVec2,
+    /// Its largest level.
+    pub(crate) target: wgpu::TextureView,
+    /// As plain numbers, and as sRGB.
+    views: [wgpu::TextureView; 2],
+}
+
+impl Picture {
+    fn new(gpu: &Gpu, own: &ImageView) -> Self {
+        let (size, usage) = (
+            own.size.max(UVec2::ONE),
+            TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT,
+        );
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            mip_level_count: size.max_element().ilog2() + 1,
+            view_formats: &[GAMMA_FORMAT],
+            ..descriptor(size, COLOR_FORMAT, usage)
+        });
+        let whole = texture.create_view(&Default::default());
+        Self {
+            image: Arc::downgrade(&own.image),
+            size: own.size,
+            target: level_view(&texture, 0),
+            views: [gamma_view(&whole), whole],
+        }
+    }
+}
+
 /// An image has a copy for each way of reading it, and from its file's blocks or not.
 type Shelf = (Reading, bool);
 
 pub(crate) struct Textures {
     uploaded: BTreeMap<Shelf, Cache<Image, Result<wgpu::TextureView, Problem>>>,
     wanted: Vec<(Texture, Reading)>,
-    without_mipmaps: Vec<wgpu::Texture>,
+    /// One for each of the list's image views.
+    pub(crate) pictures: Vec<Picture>,
+    pub(crate) without_mipmaps: Vec<wgpu::Texture>,
     /// Stands in for a broken image, and fills the slots that a shader does not read.
     pub(crate) magenta: wgpu::TextureView,
 }
@@ -42,6 +86,7 @@ impl Textures {
         Self {
             uploaded: Default::default(),
             wanted: Vec::new(),
+            pictures: Vec::new(),
             without_mipmaps: Vec::new(),
             magenta: magenta.create_view(&Default::default()),
         }
@@ -50,9 +95,34 @@ impl Textures {
     /// Asks for an image to be there after the next [`upload`](Self::upload).
     pub(crate) fn want(&mut self, map: &Texture, reading: Reading, pipelines: &mut Pipelines) {
         if self.find(map, reading).is_none() {
-            pipelines.want(Key::Copy(format_of(&map.image, reading.srgb)), None);
+            pipelines.want(
+                Key::Copy(format_of(&map.image, reading.srgb)),
+                None,
+                Need::Now,
+            );
             self.wanted.push((map.clone(), reading));
         }
+    }
+
+    /// Gives each of these views a picture. Returns whether any has come or gone.
+    pub(crate) fn set_pictures(&mut self, gpu: &Gpu, views: &[ImageView]) -> Result<bool, Error> {
+        let wanted = views.iter().map(|own| (Arc::as_ptr(&own.image), own.size));
+        if wanted.eq(self
+            .pictures
+            .iter()
+            .map(|own| (own.image.as_ptr(), own.size)))
+        {
+            return Ok(false);
+        }
+        let longest = views.iter().map(|own| own.size.max_element()).max();
+        let limit = gpu.device.limits().max_texture_dimension_2d;
+        Error::check_limit(
+            "an image view's longer side",
+            longest.unwrap_or(0).into(),
+            limit.into(),
+        )?;
+        self.pictures = views.iter().map(|own| Picture::new(gpu, own)).collect();
+        Ok(true)
     }
 
     fn find(&self, map: &Texture, reading: Reading) -> Option<&Result<wgpu::TextureView, Problem>> {
@@ -109,6 +179,10 @@ impl Textures {
     }
 
     pub(crate) fn view(&self, map: &Texture, reading: Reading) -> &wgpu::TextureView {
+        let is_its_own = |own: &&Picture| own.image.as_ptr() == Arc::as_ptr(&map.image);
+        if let Some(picture) = self.pictures.iter().rfind(is_its_own) {
+            return &picture.views[usize::from(reading.srgb)];
+        }
         match self.find(map, reading) {
             Some(Ok(view)) => view,
             _ => &self.magenta,

@@ -1,6 +1,8 @@
 //! Draws one view: culls for its camera, and then runs the list of passes.
 
-use safi_draw::{Background, DrawList, View};
+use std::sync::Arc;
+
+use safi_draw::{DrawList, Effects, Lighting, View};
 use wgpu::{CommandEncoder, SubmissionIndex};
 
 use crate::attachments::Attachments;
@@ -8,32 +10,40 @@ use crate::buffer::Buffer;
 use crate::camera::Camera;
 use crate::cascade::Cascade;
 use crate::commands::copy_texture;
-use crate::effects::{self, Finisher};
+use crate::custom::{Program, Purpose};
+use crate::decals::Decals;
+use crate::effects::Finisher;
 use crate::features::Features;
 use crate::frame::{FrameUniform, exposure};
+use crate::full_screen::Settings;
 use crate::gpu_cull::GpuCull;
+use crate::kernels::Kernel;
 use crate::lights::Lights;
 use crate::overlay::Overlay;
+use crate::particles::Particles;
 use crate::pass_context::PassInputs;
 use crate::pass_runner::PassRunner;
 use crate::payoff::Payoff;
-use crate::pipelines::Key;
+use crate::pipelines::{Key, Need};
 use crate::plan::{Draw, Plan, SceneInView, Source};
 use crate::probes::Probes;
-use crate::route::{Route, samples};
+use crate::route::{Format, Route};
 use crate::scene::GpuScene;
 use crate::scene_passes::ScenePasses;
 use crate::shadows::{MAX_CASCADES, Shadows};
-use crate::targets::HDR_FORMAT;
 use crate::timer::Timer;
-use crate::{Error, Gpu, PassStage, Target};
-use crate::{ambient_occlusion, occlusion};
+use crate::{Error, Gpu, PassStage, Target, occlusion};
 
 /// What the renderer keeps for one view from frame to frame.
 pub(crate) struct ViewState {
     pub(crate) lights: Lights,
     pub(crate) shadows: Shadows,
     pub(crate) probes: Probes,
+    pub(crate) decals: Decals,
+    pub(crate) particles: Particles,
+    /// The view's own full-screen effect, and its settings.
+    pub(crate) shader: Option<(Key, Arc<Program>)>,
+    pub(crate) shader_buffer: Buffer,
     pub(crate) finisher: Finisher,
     pub(crate) plan: Plan,
     pub(crate) cull: GpuCull,
@@ -44,6 +54,20 @@ pub(crate) struct ViewState {
     pub(crate) draw_calls: usize,
     pub(crate) shadow_maps_drawn: usize,
     attachments: Option<Attachments>,
+    /// How the last frame was drawn.
+    last: Option<(Format, Effects)>,
+    /// The format whose pipelines have been asked for ahead.
+    pub(crate) looked_ahead: Option<Format>,
+}
+
+/// What a view may do with its target.
+#[derive(Clone, Copy)]
+pub(crate) enum Access {
+    /// Only copy the finished picture there, since the scene may show the target.
+    Output,
+    Draw,
+    /// The target is one that `attachments::picture` made.
+    DrawAndCopy,
 }
 
 /// One view to draw in this frame.
@@ -53,8 +77,11 @@ pub(crate) struct ViewJob<'a> {
     pub(crate) view: &'a View,
     pub(crate) index: usize,
     pub(crate) target: Target<'a>,
-    /// Whether passes may draw on the target itself, which saves a copy.
-    pub(crate) passes_on_target: bool,
+    pub(crate) access: Access,
+    /// The list's, less what is not ready yet.
+    pub(crate) lighting: Lighting,
+    /// How many times the sun's shadow maps are halved, for a view that is small.
+    pub(crate) shadow_halvings: u32,
     /// Whether occlusion culling is allowed.
     pub(crate) may_occlude: bool,
 }
@@ -66,6 +93,12 @@ impl ViewState {
             lights: Lights::new(gpu),
             shadows: Shadows::new(gpu),
             probes: Probes::new(gpu),
+            decals: Decals::new(gpu),
+            particles: Particles::new(gpu),
+            shader: None,
+            shader_buffer: uniform(),
+            last: None,
+            looked_ahead: None,
             finisher: Finisher::new(gpu),
             plan: Plan::new(gpu),
             cull: GpuCull::new(gpu),
@@ -92,13 +125,34 @@ impl ViewState {
         if size.min_element() == 0 {
             return Ok(None);
         }
+        let mut held = None;
+        let (mut job, mut format) = (job, Format::of(job.view, &scene.instances));
+        // The view goes on as it was until the pipelines for another format are ready.
+        match self.last {
+            Some((last, effects))
+                if scene.pipelines.may_defer
+                    && last != format
+                    && !self.can_change_to(scene, format) =>
+            {
+                let view = held.insert(job.view.clone().with_effects(effects));
+                view.shader.take_if(|own| own.hdr && !last.hdr);
+                (job.view, format) = (view, last);
+            }
+            _ => self.last = Some((format, job.view.effects)),
+        }
+        for kernel in Kernel::PROBES
+            .into_iter()
+            .filter(|_| job.list.lighting.bounce)
+        {
+            job.lighting.bounce &= scene.pipelines.want_kernel(kernel, Need::Soon);
+        }
         // Those of another size are freed first, so that a resize never holds both.
-        let samples = samples(job.view);
+        let samples = format.samples;
         let kept =
             (self.attachments.take()).filter(|kept| (kept.size, kept.samples) == (size, samples));
         let attachments = kept.unwrap_or_else(|| Attachments::new(&scene.gpu, size, samples));
         scene.pipelines.one_sample = samples == 1;
-        let drawn = self.draw_through(&attachments, scene, passes, timer, job);
+        let drawn = self.draw_through(&attachments, scene, passes, timer, (job, format));
         self.attachments = Some(attachments);
         drawn
     }
@@ -109,7 +163,7 @@ impl ViewState {
         scene: &mut GpuScene,
         passes: &mut PassRunner,
         timer: &mut Timer,
-        job: ViewJob,
+        (job, format): (ViewJob, Format),
     ) -> Result<Option<SubmissionIndex>, Error> {
         let ViewJob { list, target, .. } = job;
         let gpu = &scene.gpu.clone();
@@ -121,25 +175,36 @@ impl ViewState {
             camera,
             attachments,
         });
-        let mut route = Route::new(job, attachments.size, &recorded, &scene.instances);
+        let mut route = Route::new(job, attachments.size, format, &recorded);
         route.occludes = job.may_occlude
             && occlusion::is_worthwhile(&scene.instances, camera)
             && self.payoff.should_cull();
         let cascades = self.plan(scene, job, camera, route)?;
         route.late_overlays &= self.overlay_pipelines().next().is_some();
+        self.shader = job.view.shader.as_ref().and_then(|own| {
+            let program = scene.shaders.program(&own.custom.shader, Purpose::View)?;
+            let settings = Settings::new(camera, list.time, own.custom.uniforms);
+            self.shader_buffer.write(gpu, 0, &[settings]);
+            let (id, hdr) = (program.id, own.hdr);
+            Some((Key::ViewShader { program: id, hdr }, program))
+        });
         self.want_pipelines(scene, job, route);
+        self.look_ahead(scene, format);
         scene.make_resources(list);
         gpu.check()?;
         let Some(sky) = &scene.sky else {
             return Ok(None);
         };
         let exposure = exposure(job.view);
-        let frame = FrameUniform::new(list, camera, job.view, &self.lights, &self.shadows, sky);
+        let frame = FrameUniform::new(list, camera, job.view, self, sky);
         self.frame_buffer.write(gpu, 0, &[frame]);
-        (self.probes).update(scene, list, camera, &self.lights, exposure)?;
+        match job.lighting.bounce {
+            true => (self.probes).update(scene, list, camera, &self.lights, exposure)?,
+            false => self.probes.clear(gpu),
+        }
         let effects = &job.view.effects;
         self.finisher.update(gpu, effects, list.time);
-        if list.lighting.ambient_occlusion {
+        if job.lighting.ambient_occlusion {
             attachments.openness().aim(gpu, camera);
         }
 
@@ -149,6 +214,7 @@ impl ViewState {
         };
         let own = ScenePasses {
             list,
+            lighting: job.lighting,
             scene,
             sky,
             state: self,
@@ -185,10 +251,12 @@ impl ViewState {
         }
         commands.record("culling", |encoder| own.cull(encoder));
         if !self.plan.skinning.is_empty() {
-            commands.record("skinning", |encoder| self.plan.skinning.run(encoder));
+            commands.record("skinning", |encoder| {
+                self.plan.skinning.run(&scene.pipelines.kernels, encoder)
+            });
         }
         commands.record("shadows", |encoder| own.shadows(encoder, frame, &cascades));
-        if list.lighting.ambient_occlusion {
+        if job.lighting.ambient_occlusion {
             commands.record("ambient occlusion", |encoder| {
                 own.ambient_occlusion(encoder)
             });
@@ -201,6 +269,12 @@ impl ViewState {
             own.scene(encoder);
             own.resolve(encoder);
         });
+        let run_shader = |commands: &mut Commands, hdr| {
+            if job.view.shader.as_ref().is_some_and(|own| own.hdr == hdr) {
+                commands.record("screen effect", |encoder| own.view_shader(encoder, hdr));
+            }
+        };
+        run_shader(&mut commands, true);
         run(PassStage::Hdr, &mut commands)?;
         if route.hdr {
             commands.record("tone mapping", |encoder| {
@@ -214,6 +288,7 @@ impl ViewState {
                     .smooth_edges(encoder, scene, attachments, picture)
             });
         }
+        run_shader(&mut commands, false);
         run(PassStage::Display, &mut commands)?;
         if route.late_overlays {
             commands.record("overlays", |encoder| own.late_overlays(encoder));
@@ -224,7 +299,10 @@ impl ViewState {
             commands.record("output", |encoder| own.output(encoder, target, origin));
         }
         commands.submit()?;
-        self.shadows.mark_drawn();
+        match scene.pipelines.lacks_shadows {
+            true => self.shadows.forget(),
+            false => self.shadows.mark_drawn(),
+        }
         if route.occludes {
             self.payoff.measure(gpu, &self.cull);
         }
@@ -235,21 +313,22 @@ impl ViewState {
     fn plan(
         &mut self,
         scene: &GpuScene,
-        ViewJob { list, view, .. }: ViewJob,
+        job: ViewJob,
         camera: &Camera,
         route: Route,
     ) -> Result<[Option<Cascade>; MAX_CASCADES], Error> {
-        let GpuScene { gpu, instances, .. } = scene;
+        let (GpuScene { gpu, instances, .. }, ViewJob { list, view, .. }) = (scene, job);
         self.lights.update(scene, list, exposure(view), camera)?;
-        let size = camera.size.as_vec2();
-        self.overlay
-            .update(gpu, &scene.layouts, list, size, view.overlays)?;
-        let to_sun = self.lights.sun.shadows.then_some(self.lights.sun.towards);
-        self.shadows
-            .fit(gpu, list.shadows, camera, to_sun, instances);
+        self.decals.update(scene, list, camera)?;
+        self.particles.update(gpu, list, view, camera)?;
+        self.overlay.update(gpu, &scene.layouts, job, camera)?;
+        let (sun, mut maps) = (self.lights.sun, list.shadows);
+        let to_sun = (sun.shadows && view.layers != 0).then_some(sun.towards);
+        maps.resolution >>= job.shadow_halvings;
+        self.shadows.fit(gpu, maps, camera, to_sun, instances);
         let cascades = self.shadows.stale(instances);
 
-        let (mut lighting, wanted) = (self.lights.features(), list.lighting);
+        let (mut lighting, wanted) = (self.lights.features(), job.lighting);
         let has_lamps = lighting.contains(Features::LIGHTS);
         lighting.set(Features::SHADOWS, self.shadows.any());
         lighting.set(
@@ -267,12 +346,14 @@ impl ViewState {
             stills: self.shadows.stills,
             lighting,
             hdr: route.hdr,
-            samples: samples(view),
+            layers: view.layers,
+            decal_layers: self.decals.layers,
+            emitters: &self.particles.seen,
             overlays: view.overlays,
             occludes: route.occludes,
         };
         self.plan.make(gpu, &seen, &mut self.cull)?;
-        self.cull.prepare(gpu, &seen)?;
+        self.cull.prepare(scene, &seen)?;
         self.plan.skinning.prepare(scene, &self.cull.keys)?;
         self.draw_calls = self.plan.draws().count();
         self.shadow_maps_drawn = cascades.iter().flatten().count();
@@ -303,51 +384,6 @@ impl ViewState {
             .chain(&self.plan.still_shadows)
             .flatten();
         Ok([seen.map(triangles).sum(), casting.map(triangles).sum()])
-    }
-
-    fn overlay_pipelines(&self) -> impl Iterator<Item = Key> {
-        let keys = [
-            (!self.plan.outlined.is_empty()).then_some(Key::Outline),
-            (!self.overlay.lines[1].is_empty()).then_some(Key::LinesOnTop),
-            (!self.overlay.screen.is_empty()).then_some(Key::Screen),
-        ];
-        keys.into_iter().flatten()
-    }
-
-    fn want_pipelines(&self, scene: &mut GpuScene, job: ViewJob, route: Route) {
-        scene
-            .pipelines
-            .want_draws(&scene.instances, self.plan.draws());
-        let has_openness = job.list.lighting.ambient_occlusion;
-        for draw in self.plan.opaque.iter().filter(|_| has_openness) {
-            if let Some(resident) = &scene.instances.residents[draw.resident]
-                && let Some(features) = ambient_occlusion::depth_variant(resident, draw.features)
-            {
-                let (key, program) = resident.pipeline(features);
-                scene.pipelines.want(key, program);
-            }
-        }
-        let (hdr, has_bloom) = (route.hdr, effects::has_bloom(&job.view.effects));
-        let keys = [
-            has_openness.then_some(Key::FindHorizons),
-            has_openness.then_some(Key::BlurOcclusion),
-            hdr.then_some(Key::Copy(HDR_FORMAT)),
-            has_bloom.then_some(Key::BloomStart),
-            has_bloom.then_some(Key::BloomDown),
-            has_bloom.then_some(Key::BloomUp),
-            route.smooths.then_some(Key::SmoothEdges),
-            (job.list.environment.background == Background::Sky).then_some(Key::Background { hdr }),
-            route.grid.then_some(Key::Grid { hdr }),
-            (!self.overlay.lines[0].is_empty()).then_some(Key::Lines { hdr }),
-            hdr.then_some(Key::ResolveLight),
-            hdr.then_some(Key::ToneMap),
-            route.reads_depth.then_some(Key::ResolveDepth),
-            route.late_overlays.then_some(Key::CopyToSamples),
-            (!route.direct).then(|| job.target.conversion()),
-        ];
-        for key in keys.into_iter().flatten().chain(self.overlay_pipelines()) {
-            scene.pipelines.want(key, None);
-        }
     }
 }
 

@@ -70,6 +70,15 @@ impl Aabb {
         )
     }
 
+    /// A box and a transform that hold this one, whatever rotation takes the place of `transform`'s.
+    pub(crate) fn turned_any_way(self, transform: Affine3A) -> (Self, Affine3A) {
+        let axes = transform.matrix3;
+        let scale = Vec3A::from([axes.x_axis, axes.y_axis, axes.z_axis].map(Vec3A::length));
+        let reach = (self.min.abs().max(self.max.abs()) * scale).length();
+        let place = Affine3A::from_translation(transform.translation.into());
+        (Self::around(Vec3A::ZERO, Vec3A::splat(reach)), place)
+    }
+
     /// How far along a ray the first of the box's three far sides is.
     pub(crate) fn ray_exit(self, origin: Vec3A, direction: Vec3A) -> f32 {
         let far_corner = Vec3A::select(direction.cmpgt(Vec3A::ZERO), self.max, self.min);

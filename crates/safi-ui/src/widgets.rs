@@ -1,7 +1,12 @@
 //! The layouts that nearly every game wants.
 
-use egui::{Align, Align2, Area, Color32, Id, Layout, Modal, Response, RichText, TextWrapMode, Ui};
+use egui::{
+    Align, Align2, Area, Color32, Id, Layout, Modal, Rect, Response, RichText, TextWrapMode, Ui,
+};
+use safi_core::ecs::Entity;
+use safi_core::glam::Vec2;
 use safi_core::{Bindings, Button, Key};
+use safi_visual::ScreenArea;
 
 use crate::{Hud, Message, theme};
 
@@ -13,19 +18,46 @@ impl<M: Message> Hud<'_, M> {
     /// through to the game, unless they hit a button or the like.
     #[track_caller]
     pub fn panel<R>(&self, anchor: Align2, contents: impl FnOnce(&mut Ui) -> R) -> R {
-        Area::new(Id::unique((
-            "panel",
-            anchor,
-            std::panic::Location::caller(),
-        )))
-        .anchor(anchor, anchor.to_sign() * -MARGIN)
-        .sense(egui::Sense::hover())
-        .fade_in(false)
-        .show(self.context(), |ui| {
-            ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
-            theme::plate().show(ui, contents).inner
-        })
-        .inner
+        self.panel_within(None, anchor, contents)
+    }
+
+    /// The same at a corner, an edge or the centre of one camera's view, as in a split screen.
+    #[track_caller]
+    pub fn panel_in<R>(
+        &self,
+        camera: Entity,
+        anchor: Align2,
+        contents: impl FnOnce(&mut Ui) -> R,
+    ) -> R {
+        self.panel_within(Some(camera), anchor, contents)
+    }
+
+    /// The part of the picture that a camera's `ScreenArea` gives it, or else all of it.
+    pub fn view_rect(&self, camera: Entity) -> Rect {
+        let whole = self.context().content_rect();
+        let area = (self.world().get(camera).copied()).unwrap_or(ScreenArea::FULL);
+        let corner = |share: Vec2| whole.lerp_inside(share.to_array());
+        Rect::from_min_max(corner(area.origin), corner(area.origin + area.size))
+    }
+
+    #[track_caller]
+    fn panel_within<R>(
+        &self,
+        camera: Option<Entity>,
+        anchor: Align2,
+        contents: impl FnOnce(&mut Ui) -> R,
+    ) -> R {
+        let place = std::panic::Location::caller();
+        Area::new(Id::unique(("panel", camera, anchor, place)))
+            .constrain_to(self.view_rect(camera.unwrap_or(Entity::NONE)))
+            .anchor(anchor, anchor.to_sign() * -MARGIN)
+            .sense(egui::Sense::hover())
+            .fade_in(false)
+            .show(self.context(), |ui| {
+                ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+                theme::plate().show(ui, contents).inner
+            })
+            .inner
     }
 
     /// Dims the picture and shows a titled column of widgets in the middle. While it is shown it

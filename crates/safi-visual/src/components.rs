@@ -1,12 +1,16 @@
 //! What an entity holds in order to be seen.
 
 mod camera;
+mod decal;
 mod effects;
 mod layers;
 mod light;
 mod material;
 mod model;
+mod particles;
 mod player;
+mod signs;
+mod views;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,13 +22,17 @@ use safi_core::save::{SaveAs, SaveReader, SaveWriter};
 use serde::{Deserialize, Serialize};
 
 pub use self::camera::Camera;
+pub use self::decal::Decal;
 pub(crate) use self::effects::effects_of;
-pub use self::effects::{AutoExposure, Bloom, ColorGrade, Fog};
+pub use self::effects::{AutoExposure, Bloom, ColorGrade, Fog, ScreenEffect};
 pub use self::layers::MaterialLayers;
 pub use self::light::{AreaLight, DirectionalLight, PointLight, Shadows, Sky, SpotLight};
 pub use self::material::{Alpha, Material};
 pub use self::model::{Attach, LoadedModel, Model, ModelPose, NodeOverride};
+pub use self::particles::Particles;
 pub use self::player::AnimationPlayer;
+pub use self::signs::{Billboard, WorldBar, WorldText};
+pub use self::views::{CameraLayers, RenderLayer, RenderTexture, ScreenArea};
 use crate::Mesh;
 
 /// For a field that came after recordings were made of its component.

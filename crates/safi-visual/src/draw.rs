@@ -5,11 +5,12 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Affine3A, Vec2, Vec3};
 use safi_core::ecs::source::{Read, Source, Write};
-use safi_core::ecs::{self, SystemParam, World};
+use safi_core::ecs::{self, Entity, SystemParam, World};
 use safi_core::{Presentation, Shape, Transform};
 
+use crate::extract::view_id;
 use crate::primitives::Primitive;
-use crate::{AlphaMode, Color, DrawList, Instance, MaterialData, Mesh};
+use crate::{AlphaMode, Color, DrawList, Instance, MaterialData, Mesh, Placement, WorldAnchor};
 
 /// A system parameter that adds to this frame's picture, and does nothing when there can be none.
 ///
@@ -94,6 +95,38 @@ impl<'w> Draw<'w> {
     pub fn rect_at(&mut self, anchor: Vec2, offset: Vec2, size: Vec2, color: Color) {
         if let Some(list) = &mut self.kept {
             list.screen.rect(anchor, offset, size, color.linear());
+        }
+    }
+
+    /// Lines the text and rectangles of `draw` up with one camera's view, and cuts them to it.
+    pub fn in_view(&mut self, camera: Entity, draw: impl FnOnce(&mut Self)) {
+        self.placed(Self::view_of(camera), draw);
+    }
+
+    /// Has the text and rectangles of `draw` count from a point in the world, in each view that
+    /// sees it. What is in front of the point hides them.
+    pub fn at_point(&mut self, point: impl Into<WorldAnchor>, draw: impl FnOnce(&mut Self)) {
+        self.placed(Placement::World(point.into()), draw);
+    }
+
+    /// For C, which has no closures: sets the placement for the rest of the frame.
+    #[doc(hidden)]
+    pub fn place(&mut self, placement: Placement) {
+        if let Some(list) = &mut self.kept {
+            list.screen.place(placement);
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn view_of(camera: Entity) -> Placement {
+        Placement::View(view_id(camera))
+    }
+
+    fn placed(&mut self, placement: Placement, draw: impl FnOnce(&mut Self)) {
+        let before = self.kept.as_mut().map(|list| list.screen.place(placement));
+        draw(self);
+        if let Some((list, before)) = self.kept.as_mut().zip(before) {
+            list.screen.place(before);
         }
     }
 

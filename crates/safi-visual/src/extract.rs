@@ -4,12 +4,16 @@
 //! before it writes. A restore is in those logs too, so a rewind, an undo or a stretch of unseen
 //! frames needs no special care.
 
+mod files;
 mod fill;
 mod groups;
+mod marks;
+mod particles;
 mod rigs;
 mod sort;
 mod stage;
 mod surfaces;
+mod views;
 
 use std::mem::take;
 
@@ -22,9 +26,10 @@ pub(crate) use self::groups::Groups;
 use self::rigs::Rigs;
 pub use self::stage::{CameraView, cameras};
 use self::surfaces::Surfaces;
+pub(crate) use self::views::view_id;
 use crate::{
-    AnimationPlayer, Assets, BatchId, ClipPreview, Color, CustomMesh, DrawList, Hidden,
-    LoadedModel, Material, Model, ModelPose, Shadows, Viewport,
+    AnimationPlayer, Assets, BatchId, Billboard, ClipPreview, Color, CustomMesh, DrawList, Hidden,
+    LoadedModel, Material, Model, ModelPose, RenderLayer, Shadows, Viewport,
 };
 
 /// Finding single entities takes about this many times as long as walking over them all.
@@ -46,6 +51,8 @@ pub(crate) struct Extraction {
     displaced: Option<Vec<Entity>>,
     changes: Changes,
     scratch: sort::Scratch,
+    /// Cameras or decals with their order, kept for its memory.
+    ordered: Vec<(i64, Entity)>,
 }
 
 /// Sets of entities, kept for their memory.
@@ -55,7 +62,7 @@ struct Changes {
     looks: ChangeSet,
     /// Their instances' poses may differ.
     poses: ChangeSet,
-    /// Those that have been hidden, shown or reparented, with their descendants.
+    /// Those that have been hidden, shown, reparented or given a layer, with their descendants.
     families: ChangeSet,
     scratch: ChangeSet,
 }
@@ -95,6 +102,14 @@ impl Family {
     fn contains(&self, entity: Entity) -> bool {
         self.0.get(entity.index()) == Some(&true)
     }
+}
+
+/// The layer of the entity, or of its nearest ancestor that has one.
+fn layer_of(world: &World, entity: Entity) -> u8 {
+    let mut line = [entity]
+        .into_iter()
+        .chain(world.hierarchy().ancestors(entity));
+    (line.find_map(|one| world.get::<RenderLayer>(one))).map_or(0, |layer| layer.0)
 }
 
 pub(crate) fn is_presenting(world: &World) -> bool {
@@ -168,10 +183,11 @@ impl Extraction {
         self.outline(world, list, &viewport.selected, resorted);
         list.grid = viewport.grid;
         crate::Fonts::load_into(world, &mut list.fonts);
-        self.set_stage(world, list, &poses, |path| {
-            surfaces::image(assets, path, wait)
-        });
-        list.camera = viewport.camera.unwrap_or(list.camera);
+        self.set_views(world, list, &poses, viewport.camera);
+        self.set_stage(world, list, &poses);
+        self.add_decals(world, list, &poses);
+        self.add_particles(world, list, &poses);
+        self.add_labels(world, list, &poses);
     }
 
     /// Fills `looks` and `families`. Returns whether any model may have another pose.
@@ -184,6 +200,7 @@ impl Extraction {
         let (since, looks, scratch) = (self.since, &mut changes.looks, &mut changes.scratch);
         looks.clear();
         looks.add::<Shape>(world, since);
+        looks.add::<Billboard>(world, since);
         looks.add::<Color>(world, since);
         looks.add::<Material>(world, since);
         looks.add::<Shadows>(world, since);
@@ -193,6 +210,7 @@ impl Extraction {
 
         scratch.clear();
         scratch.add::<Hidden>(world, since);
+        scratch.add::<RenderLayer>(world, since);
         scratch.add_reparented(world, since);
         changes.families.clear();
         changes.families.add_families(world, scratch);
@@ -206,13 +224,17 @@ impl Extraction {
         {
             looks.insert(previewed.entity.index());
         }
-        // Only a model that starts or stops moving needs another rig.
+        // Only a model that starts or stops moving needs another rig, and only one whose clips
+        // change its materials needs other batches.
         scratch.clear();
         scratch.add::<AnimationPlayer>(world, since);
         scratch.add::<ModelPose>(world, since);
         for entity in scratch.entities(world) {
             let moves = || world.has::<AnimationPlayer>(entity) || world.has::<ModelPose>(entity);
-            if (self.rigs.follows(entity.index())).is_some_and(|follows| follows != moves()) {
+            let rig = self.rigs.of(entity.index());
+            if rig
+                .is_some_and(|rig| rig.follows() != moves() || rig.model.properties.has_materials())
+            {
                 looks.insert(entity.index());
             }
         }
@@ -228,23 +250,21 @@ impl Extraction {
         wait: bool,
         changes: &mut Changes,
     ) -> bool {
-        let files = surfaces::revision(assets);
+        let files = self.surfaces.files.begin(world, assets, wait);
         let earlier = self.assets.replace(files);
-        let files_changed = earlier != Some(files);
-        if files_changed {
+        if earlier != Some(files) {
+            self.surfaces.forget_files();
             let materials = world.read::<(Entity, &Material)>().into_iter();
             let naming = materials.filter(|(_, material)| surfaces::names_files(material));
             naming.for_each(|(entity, _)| changes.looks.insert(entity.index()));
         }
-        self.surfaces.begin(assets, wait, files_changed);
         if earlier.is_some() && changes.looks.is_empty() {
             return false;
         }
-        let previewed = self.preview.map(|preview| preview.entity);
         let hiders = world.read::<(Entity, &Hidden)>();
         if earlier.is_none() || self.is_most(changes.looks.len()) || !self.groups.agree_with(list) {
             self.hidden.set(world, hiders.iter().map(|(one, _)| one));
-            self.sort_all(world, list, previewed);
+            self.sort_all(world, list);
             return true;
         }
         for index in changes.families.indices() {
@@ -256,7 +276,7 @@ impl Extraction {
             });
             self.hidden.put(index, line.any(|one| hiders.contains(one)));
         }
-        self.sort_some(world, list, &changes.looks, previewed);
+        self.sort_some(world, list, &changes.looks);
         false
     }
 
@@ -291,7 +311,12 @@ impl Extraction {
             return None;
         }
         // An entity with no transform is drawn where its parent is.
-        type Drawn = Or<(With<Shape>, With<CustomMesh>, With<LoadedModel>)>;
+        type Drawn = Or<(
+            With<Shape>,
+            With<CustomMesh>,
+            With<LoadedModel>,
+            With<Billboard>,
+        )>;
         if !(world.read_filtered::<(), (Drawn, Without<GlobalTransform>)>()).is_empty() {
             changes.scratch.clear();
             changes.scratch.add_families(world, poses);

@@ -5,7 +5,10 @@ use safi_core::gizmo::{Gizmo, GizmoColor, GizmoIcon, GizmoPainter};
 use safi_core::glam::Vec3;
 use safi_core::{DrawnPoses, Engine, Shape};
 
-use crate::{AreaLight, Camera, DirectionalLight, Hidden, PointLight, Projection, SpotLight};
+use crate::{
+    AreaLight, Camera, Decal, DirectionalLight, EmitterShape, Hidden, Particles, PointLight,
+    Projection, SpotLight,
+};
 
 /// How many lights show their reach, and how many cameras their view. More would hide the picture.
 const MAX_OUTLINED: usize = 100;
@@ -14,11 +17,13 @@ const SAME_PLACE: f32 = 0.2;
 const LIGHT: GizmoColor = GizmoColor::AMBER;
 /// Deeper than the marker's violet, to show against a pale floor.
 const FRUSTUM: GizmoColor = GizmoColor::hex(0x8a5cf5);
+const EFFECT: GizmoColor = GizmoColor::hex(0xf08a5c);
 const SIDES: [Vec3; 4] = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y];
 
 pub(crate) fn add(engine: &mut Engine) {
     engine.add_gizmo(Gizmo::new("safi/lights", "Lights", lights));
     engine.add_gizmo(Gizmo::new("safi/cameras", "Cameras", cameras));
+    engine.add_gizmo(Gizmo::new("safi/effects", "Particles and decals", effects));
 }
 
 fn lights(world: &World, painter: &mut GizmoPainter<'_>) {
@@ -69,6 +74,35 @@ fn lights(world: &World, painter: &mut GizmoPainter<'_>) {
                 for side in SIDES {
                     painter.line(side * 0.3, side * 0.3 + Vec3::NEG_Z * 1.5, LIGHT);
                 }
+            }
+        });
+    }
+}
+
+fn effects(world: &World, painter: &mut GizmoPainter<'_>) {
+    painter.each(|painter, entity, _: &Particles| {
+        painter.marker(entity, Vec3::ZERO, GizmoIcon::Particles, EFFECT);
+    });
+    painter.each(|painter, entity, _: &Decal| {
+        painter.marker(entity, Vec3::ZERO, GizmoIcon::Decal, EFFECT);
+    });
+    let poses = DrawnPoses::of(world);
+    for &entity in painter.view().selection.iter().take(MAX_OUTLINED) {
+        painter.in_space(poses.get(entity).unwrap_or_default(), |painter| {
+            let cuboid = |size: Vec3| Shape::cuboid(size.x, size.y, size.z);
+            match world.get::<Particles>(entity).map(|own| own.shape) {
+                Some(EmitterShape::Sphere { radius }) => {
+                    painter.shape(Shape::sphere(radius), EFFECT)
+                }
+                Some(EmitterShape::Cuboid { size }) => painter.shape(cuboid(size), EFFECT),
+                Some(EmitterShape::Disc { radius } | EmitterShape::Ring { radius }) => {
+                    painter.circle(Vec3::ZERO, Vec3::Y, radius, EFFECT);
+                }
+                _ => {}
+            }
+            if let Some(decal) = world.get::<Decal>(entity) {
+                painter.shape(cuboid(decal.size), EFFECT);
+                painter.arrow(Vec3::Z * decal.size.z / 2.0, Vec3::ZERO, EFFECT);
             }
         });
     }

@@ -103,8 +103,15 @@ pub(crate) fn apply(world: &World, list: &mut DrawList) {
     lighting.reflections = graphics.reflections.unwrap_or(lighting.reflections);
     if graphics.quality == Quality::Low {
         list.shadows.resolution /= 2;
-        if list.effects.anti_aliasing == AntiAliasing::Msaa {
-            list.effects.anti_aliasing = AntiAliasing::Fxaa;
+        let in_images = list.image_views.iter_mut().map(|one| &mut one.view);
+        let others = list.more_views.iter_mut().chain(in_images);
+        for effects in others
+            .map(|view| &mut view.effects)
+            .chain([&mut list.effects])
+        {
+            if effects.anti_aliasing == AntiAliasing::Msaa {
+                effects.anti_aliasing = AntiAliasing::Fxaa;
+            }
         }
     }
 }

@@ -8,9 +8,11 @@ use crate::loaders::{FontLoader, GltfLoader, ImageLoader, Ktx2Loader, ShaderLoad
 use crate::models::{self, ModelRoot, Resolved};
 use crate::posing::{self, AttachScratch};
 use crate::{
-    AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Bloom, Camera, Color,
-    ColorGrade, CustomMesh, DirectionalLight, DrawList, Fog, Graphics, Hidden, Material, Model,
-    ModelData, ModelPose, PointLight, Shadows, Sky, SpotLight, Viewport, extract,
+    AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Billboard, Bloom,
+    Camera, CameraLayers, Color, ColorGrade, CustomMesh, Decal, DirectionalLight, DrawList, Fog,
+    Graphics, Hidden, Material, Model, ModelData, ModelPose, Particles, PointLight, RenderLayer,
+    RenderTexture, ScreenArea, ScreenEffect, Shadows, Sky, SpotLight, Viewport, WorldBar,
+    WorldText, emission, extract,
 };
 
 /// Makes the engine load assets, play animations, and keep a [`DrawList`] singleton equal to the
@@ -19,6 +21,8 @@ use crate::{
 /// | system | phase | work |
 /// |---|---|---|
 /// | `assets` (a set) | first in `PreFrame`, `FixedUpdate` and `PreStore` | gives entities their models |
+/// | `despawn_particles` | last in `FixedUpdate` | despawns the [`Particles`] that are done, if they ask for that |
+/// | `follow_particles` | first in `Game` | notes when each emitter is on, and where it is |
 /// | `animate` | last in `Game` | moves each [`AnimationPlayer`] on |
 /// | `attach` | `PreStore` | moves each [`Attach`] to its node |
 /// | `extract` | last in `PostFrame` | updates the list |
@@ -58,6 +62,14 @@ impl Plugin for VisualPlugin {
                 .in_set(ESSENTIAL)
                 .first(),
         )?;
+        engine.add_system(
+            Phase::FixedUpdate,
+            emission::despawn_spent.named("despawn_particles").last(),
+        )?;
+        engine.add_system(
+            Phase::Game,
+            emission::follow.named("follow_particles").first(),
+        )?;
         engine.add_system(Phase::Game, posing::animate.named("animate").last())?;
         engine.add_system(Phase::PreStore, posing::attach.named("attach"))?;
         engine.add_system(Phase::PreStore, posing::check_overrides)?;
@@ -82,6 +94,8 @@ fn register(world: &mut World) {
     each!(register: AnimationPlayer, Camera, DirectionalLight, PointLight, SpotLight, Sky);
     each!(register: AreaLight, Shadows, Graphics);
     each!(register: AntiAliasing, AutoExposure, Bloom, ColorGrade, Fog);
+    each!(register: CameraLayers, RenderLayer, RenderTexture, ScreenArea, ScreenEffect);
+    each!(register: Billboard, Decal, Particles, WorldBar, WorldText);
     each!(init_singleton: DrawList, Viewport, ModelRoot, Resolved, AttachScratch, DrawnFrame);
     Assets::unite(world);
 }

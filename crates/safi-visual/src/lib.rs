@@ -20,6 +20,7 @@ mod assets;
 mod color;
 mod components;
 mod draw;
+mod emission;
 mod extract;
 mod fonts;
 mod gizmos;
@@ -36,9 +37,10 @@ mod viewport;
 pub use assets::Assets;
 pub use color::Color;
 pub use components::{
-    Alpha, AnimationPlayer, AreaLight, Attach, AutoExposure, Bloom, Camera, ColorGrade, CustomMesh,
-    DirectionalLight, Fog, Hidden, LoadedModel, Material, MaterialLayers, Model, ModelPose,
-    NodeOverride, PointLight, Shadows, Sky, SpotLight,
+    Alpha, AnimationPlayer, AreaLight, Attach, AutoExposure, Billboard, Bloom, Camera,
+    CameraLayers, ColorGrade, CustomMesh, Decal, DirectionalLight, Fog, Hidden, LoadedModel,
+    Material, MaterialLayers, Model, ModelPose, NodeOverride, Particles, PointLight, RenderLayer,
+    RenderTexture, ScreenArea, ScreenEffect, Shadows, Sky, SpotLight, WorldBar, WorldText,
 };
 pub use draw::Draw;
 pub use extract::{CameraView, cameras, redraw};
@@ -48,16 +50,17 @@ pub use install::{VisualPlugin, install};
 pub use pick::{PickHit, bounds, pick};
 pub use safi_core::store::poll_loads;
 pub use safi_draw::{
-    AntiAliasing, Background, Batch, BatchChunk, BatchId, DrawCamera, DrawLight, DrawList, Effects,
-    Environment, FontList, Instance, Lighting, Line, PackedAffine, PassData, Ray, Screen,
-    ScreenItem, ShadowSettings, ToneMapping, View,
+    AntiAliasing, Background, Batch, BatchChunk, BatchId, DrawCamera, DrawDecal, DrawLight,
+    DrawList, DrawParticles, Effects, EmitterPose, EmitterShape, Environment, FontList, ImageView,
+    Instance, LifeCurve, Lighting, Line, PackedAffine, ParticleBlend, PassData, Placement, Ray,
+    Screen, ScreenItem, ShadowSettings, ToneMapping, View, ViewShader, WorldAnchor,
 };
 pub use safi_model::{
-    AlphaMode, AnimationClip, BlockFormat, Bounds, ClipSummary, CustomShader, Font, Image,
+    AlphaMode, AnimationClip, BlockFormat, Bounds, ClipSummary, CustomShader, Facing, Font, Image,
     ImageFault, Interpolation, Keys, Ktx2, LayerMap, Layers, LightKind, LoadError, LoadErrorKind,
     LoadOptions, LoadProgress, MaterialData, Mesh, MeshError, ModelData, ModelLight, ModelNode,
-    ModelPart, ModelSummary, MorphTarget, NodePose, PartVariant, Pixels, Pose, Projection, Sampler,
-    Shader, Skin, SourceFile, Texture, TextureFilter, Topology, Track, TrackError, UvTransform,
-    Wrap,
+    ModelPart, ModelSummary, MorphTarget, NodePose, PartVariant, Pixels, Pose, Projection,
+    Properties, Sampler, Shader, Skin, SourceFile, Texture, TextureFilter, Topology, Track,
+    TrackError, UvTransform, Wrap,
 };
 pub use viewport::{ClipPreview, Viewport};

@@ -9,7 +9,10 @@ use safi_core::store::{AssetStore, Loaded};
 use safi_core::{AssetPath, AssetRoot, Geometry};
 
 use crate::in_use::PathsInUse;
-use crate::{Assets, CustomMesh, Image, LoadedModel, Material, Model, ModelData, Shader, Sky};
+use crate::{
+    Assets, CustomMesh, Decal, Image, LoadedModel, Material, Model, ModelData, Particles,
+    ScreenEffect, Shader, Sky,
+};
 
 /// The folder from which the paths of the entities' models counted when they were given out.
 #[derive(Component, Clone, Default)]
@@ -184,9 +187,19 @@ pub(crate) fn sweep(world: &mut World) {
         let maps = [textures, normal_maps]
             .into_iter()
             .chain(&resolved.shader_textures);
-        assets.keep::<Image>(maps.clone().flat_map(PathsInUse::iter).chain(skies));
+        let decals = world.read::<&Decal>().into_iter().map(|own| &own.texture);
+        let particles = world
+            .read::<&Particles>()
+            .into_iter()
+            .map(|own| &own.texture);
+        let others = skies.chain(decals).chain(particles);
+        assets.keep::<Image>(maps.clone().flat_map(PathsInUse::iter).chain(others));
         assets.keep::<crate::Ktx2>(maps.flat_map(PathsInUse::iter));
-        assets.keep::<Shader>(shaders.iter());
+        let effects = world
+            .read::<&ScreenEffect>()
+            .into_iter()
+            .map(|own| &own.shader);
+        assets.keep::<Shader>(shaders.iter().chain(effects));
         let fonts = world.singleton::<crate::Fonts>();
         assets.keep::<crate::Font>(fonts.into_iter().flat_map(|fonts| &fonts.files));
     }

@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, Vec3};
 use safi_core::ecs::{Entity, World};
-use safi_core::{GlobalTransform, Shape};
+use safi_core::{GlobalTransform, Shape, Transform};
 use safi_model::Deformed;
 
 use crate::extract::Extraction;
-use crate::{Batch, Bounds, CustomMesh, DrawList, LoadedModel, Ray, Topology};
+use crate::{Batch, Billboard, Bounds, CustomMesh, DrawList, Facing, LoadedModel, Ray, Topology};
 
 /// Where a [`Ray`] first meets something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +50,8 @@ pub fn pick(world: &World, ray: Ray) -> Option<PickHit> {
 
 fn meet_instance(batch: &Batch, index: usize, bounds: Bounds, ray: Ray) -> Option<f32> {
     let mesh = batch.mesh();
-    let pose = Affine3A::from(batch.instances()[index].world_from_local);
+    let pose = batch.instances()[index].world_from_local.into();
+    let pose = turned(pose, batch.material().facing, -ray.direction);
     let (joints, morphs) = (batch.joint_count(), batch.morph_count());
     if joints + morphs == 0 && !meets_box(ray, bounds.transformed(pose)) {
         return None;
@@ -87,6 +88,18 @@ fn meet_instance(batch: &Batch, index: usize, bounds: Bounds, ray: Ray) -> Optio
             meet_triangle(ray, [a?, b?, c?], facing)
         });
     distances.min_by(f32::total_cmp)
+}
+
+/// About how a billboard is drawn, for a viewer in the direction `back`.
+fn turned(pose: Affine3A, facing: Facing, back: Vec3) -> Affine3A {
+    let back = match facing {
+        Facing::Camera => back,
+        Facing::Upright => back.with_y(0.0),
+        _ => return pose,
+    };
+    let mut own = Transform::from_affine(pose);
+    own.look_at(own.position - back);
+    own.affine()
 }
 
 fn meets_box(ray: Ray, bounds: Bounds) -> bool {
@@ -127,7 +140,11 @@ pub fn bounds(world: &World, entity: Entity) -> Option<Bounds> {
             let posed = model.posed(world.get(entity), world.get(entity));
             model.data().posed_bounds(&posed.pose)
         });
-        let own = [shape, mesh, model]
+        let billboard = world.get::<Billboard>(entity).and_then(|own| {
+            let half = own.size.extend(own.size.x) / 2.0;
+            Bounds::around([-half, half])
+        });
+        let own = [shape, mesh, model, billboard]
             .into_iter()
             .flatten()
             .reduce(Bounds::union)?;

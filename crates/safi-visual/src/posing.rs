@@ -34,6 +34,43 @@ impl Moment {
         self.samples[self.len] = sample;
         self.len += 1;
     }
+
+    /// Leaves the values of the model's properties in the first list. The second is to work in.
+    pub(crate) fn properties<'a>(
+        &self,
+        model: &ModelData,
+        [values, incoming]: &'a mut [Vec<Vec4>; 2],
+    ) -> &'a [Vec4] {
+        let at_rest = model.properties.at_rest();
+        at_rest.clone_into(values);
+        for (nth, sample) in self.samples[..self.len].iter().enumerate() {
+            at_rest.clone_into(incoming);
+            let clip = sample.clip.and_then(|clip| model.clips.get(clip));
+            for (index, value) in clip
+                .into_iter()
+                .flat_map(|clip| clip.sample_properties(sample.seconds))
+            {
+                // The clip may have been taken from another model.
+                incoming
+                    .get_mut(index)
+                    .into_iter()
+                    .for_each(|own| *own = value);
+            }
+            let share = if nth == 0 { 1.0 } else { sample.share };
+            for (value, &new) in values
+                .iter_mut()
+                .zip(&*incoming)
+                .filter(|(a, b)| **a != **b)
+            {
+                *value = if share < 1.0 {
+                    value.lerp(new, share)
+                } else {
+                    new
+                };
+            }
+        }
+        values
+    }
 }
 
 /// A posed model. It keeps its memory from one pose to the next.
@@ -45,9 +82,15 @@ pub(crate) struct Posed {
     /// Whether each node is drawn.
     pub(crate) shown: Vec<bool>,
     incoming: Pose,
+    values: [Vec<Vec4>; 2],
 }
 
 impl Posed {
+    /// Of the model's properties.
+    pub(crate) fn values(&self) -> &[Vec4] {
+        &self.values[0]
+    }
+
     pub(crate) fn set(&mut self, model: &ModelData, moment: Moment, overrides: Option<&ModelPose>) {
         let sample_into = |sample: &Sample, pose: &mut Pose| {
             model.reset_pose(pose);
@@ -62,6 +105,15 @@ impl Posed {
         }
         self.shown.clear();
         (self.shown).extend(model.nodes.iter().map(|node| node.visible));
+        if !model.properties.at_rest().is_empty() {
+            let values = moment.properties(model, &mut self.values);
+            for (node, is_shown) in model.properties.visibility(values) {
+                self.shown
+                    .get_mut(node)
+                    .into_iter()
+                    .for_each(|own| *own = is_shown);
+            }
+        }
         for (name, change) in overrides.into_iter().flat_map(|overrides| &overrides.nodes) {
             let Some(index) = model.find_node(name) else {
                 continue;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use safi_core::Shape;
 
 use crate::Mesh;
@@ -12,6 +12,13 @@ static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| Mesh::cuboid(Vec3::ONE).into
 static SPHERE: LazyLock<Arc<Mesh>> = LazyLock::new(|| Mesh::sphere(0.5).into());
 static CYLINDER: LazyLock<Arc<Mesh>> = LazyLock::new(|| Mesh::cylinder(0.5, 1.0).into());
 static CONE: LazyLock<Arc<Mesh>> = LazyLock::new(|| Mesh::cone(0.5, 1.0).into());
+static SQUARE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+    let mut square = Mesh::plane(Vec2::ONE);
+    for vector in square.positions.iter_mut().chain(&mut square.normals) {
+        *vector = [vector[0], -vector[2], vector[1]];
+    }
+    square.into()
+});
 
 /// Capsules whose length in diameters rounds to the same one of these steps share a mesh.
 const CAPSULE_STEPS: f32 = 32.0;
@@ -23,7 +30,11 @@ pub(crate) enum Primitive {
     Sphere,
     Cylinder,
     Cone,
-    Capsule { steps: u16 },
+    Capsule {
+        steps: u16,
+    },
+    /// It faces +Z.
+    Square,
 }
 
 impl Primitive {
@@ -50,6 +61,7 @@ impl Primitive {
             Self::Sphere => SPHERE.clone(),
             Self::Cylinder => CYLINDER.clone(),
             Self::Cone => CONE.clone(),
+            Self::Square => SQUARE.clone(),
             Self::Capsule { steps } => capsule(steps),
         }
     }

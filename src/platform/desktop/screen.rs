@@ -66,8 +66,12 @@ impl Screen {
     }
 
     pub(super) fn screenshot(&mut self, game: &mut Game, window: &Window) -> Result<Image> {
-        if !self.seen {
-            self.draw(game)?;
+        let renderer = self.display.canvas().renderer_mut();
+        if !self.seen || renderer.stats().waiting_for_shaders > 0 {
+            renderer.set_background_compiling(false);
+            let drawn = self.draw(game);
+            (self.display.canvas().renderer_mut()).set_background_compiling(true);
+            drawn?;
         }
         Ok(self.display.screenshot(window.size())?)
     }

@@ -34,12 +34,13 @@ pub const KNIGHTS: usize = 300;
 pub const LIGHT_COLOR: [f32; 3] = [1.0, 0.7, 0.4];
 pub const LIGHT_CANDELA: f32 = 6.0;
 pub const LIGHT_RANGE: f32 = 10.0;
+pub const SHADOWED_LIGHTS: usize = 16;
 
 pub const BULLETS_A_STEP: u32 = 20;
 pub const BULLET_STEPS: u32 = 30;
 pub const BULLET_SIZE: f32 = 0.1;
 
-const ROOM: f32 = 12.0;
+pub const ROOM: f32 = 12.0;
 
 /// A position, and a turn about the vertical.
 pub type Place = ([f32; 3], f32);
@@ -87,6 +88,16 @@ pub fn pieces(side: i32) -> impl Iterator<Item = (usize, Place)> {
 /// One by each torch of the middle 1,024 rooms.
 pub fn lights() -> impl Iterator<Item = [f32; 3]> {
     rooms(32).map(|(x, z, _)| [x, 3.0, z - 4.5])
+}
+
+/// The [`SHADOWED_LIGHTS`] that are nearest to where the camera starts.
+pub fn nearest_lights() -> Vec<[f32; 3]> {
+    let eye = camera(false, 0).0;
+    let distance = |at: &[f32; 3]| (at[0] - eye[0]).hypot(at[2] - eye[2]);
+    let mut all: Vec<_> = lights().collect();
+    all.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    all.truncate(SHADOWED_LIGHTS);
+    all
 }
 
 /// Three knights run in a circle in each of the middle 100 rooms.

@@ -34,16 +34,30 @@ pub enum Scene {
     DungeonOver,
     DungeonBig,
     DungeonWalk,
+    DungeonLit,
+    DungeonHigh,
+    DungeonSplit,
+    Particles,
+    /// New kinds of material and effect keep coming, and frames go on while they compile, or wait.
+    NewShaders {
+        waits: bool,
+    },
 }
 
 impl Scene {
-    pub const NAMED: [(&str, Self); 8] = [
+    pub const NAMED: [(&str, Self); 14] = [
         ("dungeon", Self::Dungeon),
         ("dungeon_over", Self::DungeonOver),
         ("dungeon_big", Self::DungeonBig),
         ("dungeon_walk", Self::DungeonWalk),
+        ("dungeon_lit", Self::DungeonLit),
+        ("dungeon_high", Self::DungeonHigh),
+        ("dungeon_split", Self::DungeonSplit),
+        ("particles", Self::Particles),
         ("cubes_moving", Self::CubesMoving),
         ("cubes_static_shadows", Self::CubesStaticShadows),
+        ("new_shaders", Self::NewShaders { waits: false }),
+        ("new_shaders_waiting", Self::NewShaders { waits: true }),
         ("foxes", Self::Foxes),
         ("first_frame", Self::FirstFrame),
     ];
@@ -52,6 +66,7 @@ impl Scene {
     pub fn rooms(self) -> Option<i32> {
         match self {
             Self::Dungeon | Self::DungeonOver | Self::DungeonWalk => Some(32),
+            Self::DungeonLit | Self::DungeonHigh | Self::DungeonSplit => Some(32),
             Self::DungeonBig => Some(100),
             _ => None,
         }
@@ -65,24 +80,25 @@ impl Scene {
     pub fn camera(self, frame: u32) -> ([f32; 3], [f32; 3]) {
         let (sin, cos) = (frame as f32 * 0.0004).sin_cos();
         match self {
-            Self::CubesMoving => ([0.0, 220.0, 300.0], [0.0; 3]),
+            Self::CubesMoving | Self::Particles => ([0.0, 220.0, 300.0], [0.0; 3]),
             Self::CubesStaticShadows => ([300.0 * sin, 220.0, 300.0 * cos], [0.0; 3]),
             Self::Foxes => ([0.0, 34.0, 62.0], [0.0, 0.0, 4.0]),
+            Self::NewShaders { .. } => ([0.0, 3.0, 9.0], [0.0; 3]),
             Self::FirstFrame => ([0.5, 0.5, 1.0], [0.0, 0.35, 0.0]),
-            Self::Dungeon | Self::DungeonBig => dungeon::camera(false, frame),
             Self::DungeonOver => dungeon::camera(true, frame),
             Self::DungeonWalk => dungeon::walking_camera(frame),
+            _ => dungeon::camera(false, frame),
         }
     }
 
     /// Where the first and the last shadow map end, if there are shadows.
     pub fn shadow_distances(self) -> Option<(f32, f32)> {
         match self {
-            Self::CubesMoving | Self::FirstFrame => None,
+            Self::CubesMoving | Self::Particles | Self::FirstFrame => None,
             Self::CubesStaticShadows => Some((280.0, 520.0)),
             Self::Foxes => Some((55.0, 110.0)),
-            Self::Dungeon | Self::DungeonBig | Self::DungeonWalk => Some((10.0, 150.0)),
             Self::DungeonOver => Some((55.0, 150.0)),
+            _ => Some((10.0, 150.0)),
         }
     }
 }

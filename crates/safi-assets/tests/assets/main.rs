@@ -23,6 +23,7 @@ mod meshes;
 mod mutation;
 mod picking;
 mod playing;
+mod pointers;
 mod samples;
 mod scenes;
 mod stage;

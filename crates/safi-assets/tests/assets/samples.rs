@@ -126,3 +126,15 @@ fn webp_and_ktx2_textures_decode_to_pictures() {
         );
     }
 }
+
+#[test]
+fn all_but_two_pointers_of_the_animated_sample_are_understood() {
+    let Some(model) = load("../gltf-materials/24_animation_pointer/24_animation_pointer.gltf")
+    else {
+        return;
+    };
+    let left_out = ["/materials/5/normalTexture/offset", "/meshes/33/weights"];
+    assert_eq!(model.warnings.len(), left_out.len(), "{:?}", model.warnings);
+    assert!((model.warnings.iter().zip(left_out)).all(|(line, pointer)| line.contains(pointer)));
+    assert!(model.clips[0].sample_properties(0.0).count() > 20);
+}

@@ -62,6 +62,10 @@ pub enum GizmoIcon {
     Link,
     /// A letter, a digit, or any other character in the tool's fonts.
     Char(char),
+    /// Sparkles.
+    Particles,
+    /// A sticker.
+    Decal,
 }
 
 /// A segment in the world.

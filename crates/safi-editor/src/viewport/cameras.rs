@@ -1,6 +1,7 @@
 //! Chooses between the editor's camera and the game's.
 
-use safi_visual::Camera;
+use safi_core::ecs::Without;
+use safi_visual::{Camera, RenderTexture};
 
 use super::orbit::OrbitCamera;
 use crate::context::EditorContext;
@@ -22,7 +23,10 @@ impl Cameras {
     /// Unless the user says otherwise, a game that has a camera is played through it.
     pub(crate) fn uses_game_camera(&self, cx: &EditorContext) -> bool {
         let running = is_running(cx.status);
-        let has_one = || (cx.world().read::<&Camera>().into_iter()).any(|camera| camera.active);
+        let on_screen = cx
+            .world()
+            .read_filtered::<&Camera, Without<RenderTexture>>();
+        let has_one = || on_screen.iter().any(|camera| camera.active);
         self.wants_game_camera[usize::from(running)]
             .unwrap_or_else(|| running && !self.stays_on_own_camera && has_one())
     }

@@ -83,11 +83,17 @@ impl Panel for ViewportPanel {
             self.flying = navigation::steer(ui, cx, &mut self.cameras, &response, on_handle);
         }
         let list = cx.world().singleton::<DrawList>();
-        let game_lens = list
+        let game_view = list
             .filter(|_| self.cameras.uses_game_camera(cx))
-            .map(|list| list.camera);
+            .map(DrawList::view);
+        let game_lens = game_view.as_ref().map(|view| view.camera);
+        // In a split screen, the tools work in the first view.
+        let area = game_view.map_or(rect, |view| {
+            let corners = [view.origin, view.origin + view.size];
+            Rect::from_points(&corners.map(|share| rect.lerp_inside(share.to_array())))
+        });
         let lens = game_lens.unwrap_or_else(|| self.cameras.own.lens());
-        let view = View { rect, lens };
+        let view = View { rect: area, lens };
         self.view = Some(view);
         if !games {
             let marked = game_lens.is_none();

@@ -156,6 +156,8 @@ fn symbol(icon: GizmoIcon) -> &'static str {
         GizmoIcon::Sun => icons::SUN,
         GizmoIcon::Camera => icons::CAMERA,
         GizmoIcon::Sound => icons::SOUND,
+        GizmoIcon::Particles => icons::PARTICLES,
+        GizmoIcon::Decal => icons::DECAL,
         GizmoIcon::Link => icons::LINK,
         _ => icons::ENTITY,
     }

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
 
 use super::accessor::Accessor;
 use super::document::Document;
 use super::hierarchy::Hierarchy;
 use super::json::Json;
 use super::nodes::unit_rotation;
+use super::pointers::{Named, Pointers};
+use crate::animation::PropertyTrack;
 use crate::error::Result;
 use crate::{AnimationClip, Interpolation, Keys, ModelNode, Track};
 
@@ -20,6 +22,7 @@ pub(super) fn read(
     document: &Document,
     hierarchy: &Hierarchy,
     nodes: &[ModelNode],
+    pointers: &mut Pointers,
 ) -> Result<Vec<AnimationClip>> {
     let mut reader = Reader {
         document,
@@ -30,19 +33,32 @@ pub(super) fn read(
     let mut clips = Vec::new();
     for (index, json) in document.root.items("animations")?.iter().enumerate() {
         crate::load::check_cancelled(document.progress)?;
-        let mut tracks = Vec::new();
+        let (mut tracks, mut properties) = (Vec::new(), Vec::new());
         for channel in 0..json.count("channels") {
-            let track = json
-                .item("channels", channel)
-                .and_then(|c| reader.track(json, &c));
-            tracks.extend(
-                document
-                    .warnings
-                    .tolerate(track, "the track is left out")?
-                    .flatten(),
-            );
+            let read = json.item("channels", channel).and_then(|channel| {
+                let target = channel.require("target")?;
+                let named = match target.extension("KHR_animation_pointer") {
+                    Some(pointer) => pointers.follow(&pointer)?,
+                    None => (target.link("node", &document.root, "nodes")?)
+                        .map_or(Named::Nothing, |node| {
+                            Named::Pose(node, target.text("path").unwrap_or_default())
+                        }),
+                };
+                match named {
+                    Named::Pose(node, path) => {
+                        tracks.extend(reader.track(json, &channel, node, path)?);
+                    }
+                    Named::Property(property, width) => {
+                        properties.push(reader.property_track(json, &channel, property, width)?);
+                    }
+                    Named::Nothing => {}
+                }
+                Ok(())
+            });
+            document.warnings.tolerate(read, "the track is left out")?;
         }
-        clips.push(AnimationClip::new(json.name_or("Clip", index), tracks));
+        let clip = AnimationClip::new(json.name_or("Clip", index), tracks);
+        clips.push(clip.with_properties(properties));
     }
     Ok(clips)
 }
@@ -55,22 +71,32 @@ struct Reader<'a> {
     times: BTreeMap<usize, Arc<[f32]>>,
 }
 
+fn sampler_of<'a>(animation: &Json<'a>, channel: &Json) -> Result<(Json<'a>, Interpolation)> {
+    let sampler = channel.required_link("sampler", animation, "samplers")?;
+    let sampler = animation.item("samplers", sampler)?;
+    let interpolation = match sampler.text("interpolation") {
+        Some("STEP") => Interpolation::Step,
+        Some("CUBICSPLINE") => Interpolation::Cubic,
+        _ => Interpolation::Linear,
+    };
+    Ok((sampler, interpolation))
+}
+
 impl Reader<'_> {
-    /// `None` for a channel that moves nothing in this scene.
-    fn track(&mut self, animation: &Json, channel: &Json) -> Result<Option<Track>> {
+    /// A channel for one of the file's nodes. `None` if that is not in this scene.
+    fn track(
+        &mut self,
+        animation: &Json,
+        channel: &Json,
+        node: usize,
+        path: &str,
+    ) -> Result<Option<Track>> {
         let document = self.document;
         let target = channel.require("target")?;
-        let node = target.link("node", &document.root, "nodes")?;
-        let Some(node) = node.and_then(|node| self.hierarchy.position[node]) else {
+        let Some(node) = self.hierarchy.position[node] else {
             return Ok(None);
         };
-        let sampler = channel.required_link("sampler", animation, "samplers")?;
-        let sampler = animation.item("samplers", sampler)?;
-        let interpolation = match sampler.text("interpolation") {
-            Some("STEP") => Interpolation::Step,
-            Some("CUBICSPLINE") => Interpolation::Cubic,
-            _ => Interpolation::Linear,
-        };
+        let (sampler, interpolation) = sampler_of(animation, channel)?;
         let times = self.times(&sampler)?;
         let count = times.len() * interpolation.values_per_key();
         let output = |count: usize, size| {
@@ -88,10 +114,10 @@ impl Reader<'_> {
                 .map(Vec3::from)
                 .collect())
         };
-        let keys = match target.text("path") {
-            Some("translation") => Keys::Position(vectors()?),
-            Some("scale") => Keys::Scale(vectors()?),
-            Some("rotation") => {
+        let keys = match path {
+            "translation" => Keys::Position(vectors()?),
+            "scale" => Keys::Scale(vectors()?),
+            "rotation" => {
                 let values = output(count, 16)?.normalized().floats(document, None)?;
                 // A spline's tangents are not rotations, and keep their length.
                 let cubic = interpolation == Interpolation::Cubic;
@@ -102,7 +128,7 @@ impl Reader<'_> {
                 };
                 Keys::Rotation(values.into_iter().map(rotation).collect())
             }
-            Some("weights") => {
+            "weights" => {
                 if self.nodes[node].morph_weights.is_empty() {
                     return Err(target.problem("its node has no morph targets"));
                 }
@@ -129,6 +155,42 @@ impl Reader<'_> {
             }
         };
         Ok(Some(Track::from_checked(node, interpolation, times, keys)))
+    }
+
+    /// A channel for a property of `width` numbers.
+    fn property_track(
+        &mut self,
+        animation: &Json,
+        channel: &Json,
+        property: usize,
+        width: usize,
+    ) -> Result<PropertyTrack> {
+        fn padded<const N: usize>(document: &Document, output: &Accessor) -> Result<Vec<Vec4>> {
+            let pad = |own: [f32; N]| std::array::from_fn(|nth| own[nth.min(N - 1)]).into();
+            Ok(output
+                .floats(document, None)?
+                .into_iter()
+                .map(pad)
+                .collect())
+        }
+        let document = self.document;
+        let (sampler, interpolation) = sampler_of(animation, channel)?;
+        let times = self.times(&sampler)?;
+        let count = times.len() * interpolation.values_per_key();
+        let output = Accessor::linked(document, &sampler, "output", Some(count))?;
+        (document.budget.charge(count, size_of::<Vec4>())).map_err(|p| p.at(sampler.place()))?;
+        let values = match width {
+            1 => padded::<1>(document, &output),
+            2 => padded::<2>(document, &output),
+            3 => padded::<3>(document, &output),
+            _ => padded::<4>(document, &output),
+        }?;
+        Ok(PropertyTrack {
+            property,
+            interpolation,
+            times,
+            values,
+        })
     }
 
     fn times(&mut self, sampler: &Json) -> Result<Arc<[f32]>> {

@@ -13,6 +13,7 @@ const CONVERT: &str = "open a .gltf or .glb file, or export the model as glTF 2.
 const EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",

@@ -45,6 +45,12 @@ pub(super) fn slots<'a>(material: &Json<'a>) -> impl Iterator<Item = (LayerMap, 
     })
 }
 
+/// The map at a JSON pointer's path inside a material.
+pub(super) fn map_at(path: &str) -> Option<LayerMap> {
+    let is_there = |name, key| path == format!("extensions/KHR_materials_{name}/{key}Texture");
+    (MAPS.into_iter()).find_map(|(kind, name, key)| is_there(name, key).then_some(kind))
+}
+
 /// All but the maps.
 pub(super) fn factors(material: &Json) -> Result<Layers> {
     let number = |name, key, default| {

@@ -95,7 +95,7 @@ pub(super) fn read(
         owner.map_or(Ok(default), |owner: Json| owner.number(key, default))
     };
     let pbr = json.get("pbrMetallicRoughness");
-    let strength = json.extension("KHR_materials_emissive_strength");
+    let (glow, strength) = emission(json)?;
     let mut material = MaterialData {
         base_color: pbr
             .as_ref()
@@ -108,9 +108,7 @@ pub(super) fn read(
         normal_scale: number(slots.normal, "scale", 1.0)?,
         occlusion_map: maps.data(&slots.occlusion)?,
         occlusion_strength: number(slots.occlusion, "strength", 1.0)?.clamp(0.0, 1.0),
-        emissive: (color(json, "emissiveFactor", 0.0)?.truncate()
-            * number(strength, "emissiveStrength", 1.0)?)
-        .clamp(Vec3::ZERO, Vec3::MAX),
+        emissive: (glow * strength).clamp(Vec3::ZERO, Vec3::MAX),
         emissive_map: maps.color(slots.emissive)?,
         double_sided: json.flag("doubleSided"),
         unlit: json.extension("KHR_materials_unlit").is_some(),
@@ -148,6 +146,13 @@ pub(super) fn read(
         ));
     }
     Ok(material)
+}
+
+/// The colour of a material's own light, and its strength.
+pub(super) fn emission(json: &Json) -> Result<(Vec3, f32)> {
+    let strength = json.extension("KHR_materials_emissive_strength");
+    let strength = strength.map_or(Ok(1.0), |json| json.number("emissiveStrength", 1.0))?;
+    Ok((color(json, "emissiveFactor", 0.0)?.truncate(), strength))
 }
 
 fn approximate_specular_glossiness(json: &Json, material: &mut MaterialData) -> Result<()> {

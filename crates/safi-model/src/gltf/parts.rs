@@ -23,6 +23,12 @@ pub(super) struct MeshParts {
     pub(super) joints_needed: usize,
 }
 
+/// Meshes and the materials that they use, each by its index in the file.
+pub(super) struct Parts {
+    pub(super) meshes: BTreeMap<usize, MeshParts>,
+    pub(super) materials: BTreeMap<usize, Arc<MaterialData>>,
+}
+
 /// The distinct geometry and materials that some meshes use.
 #[derive(Default)]
 struct Plan<'a> {
@@ -90,7 +96,7 @@ pub(super) fn read(
     document: &Document,
     meshes: &BTreeSet<usize>,
     for_drawing: bool,
-) -> Result<BTreeMap<usize, MeshParts>> {
+) -> Result<Parts> {
     let Document {
         root,
         warnings,
@@ -187,5 +193,8 @@ pub(super) fn read(
             },
         ))
     };
-    plan.meshes.iter().map(assemble).collect()
+    Ok(Parts {
+        meshes: plan.meshes.iter().map(assemble).collect::<Result<_>>()?,
+        materials: made,
+    })
 }

@@ -8,6 +8,11 @@ fn fragment_main(in: Varyings) -> @location(0) vec4<f32> {
     return textureSampleLevel(source, source_sampler, in.uv, 0.0);
 }
 
+@fragment
+fn resize(in: Varyings) -> @location(0) vec4<f32> {
+    return textureSample(source, source_sampler, in.uv);
+}
+
 // The source's pixel under this one, wherever the viewport is in the target.
 fn source_pixel(in: Varyings) -> vec4<f32> {
     return textureLoad(source, vec2<u32>(in.uv * vec2<f32>(textureDimensions(source))), 0);

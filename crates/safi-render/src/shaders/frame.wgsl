@@ -35,6 +35,7 @@ struct Frame {
     // How far the camera is above the fog's height.
     fog_rise: f32,
     fog_falloff: f32,
+    decal_words: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -42,6 +43,12 @@ struct Frame {
 // A corner of one triangle that covers the picture.
 fn covering_corner(index: u32) -> vec2<f32> {
     return vec2(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
+}
+
+// Where a point's three masks start among those of `Cells`, in masks.
+fn view_cell(pixel: vec2<f32>, depth: f32) -> vec3<u32> {
+    let slice = log2(max(depth, 0.25)) * 3.0 + 6.0;
+    return min(vec3<u32>(vec3(pixel * frame.size.zw * 32.0, slice)), vec3(31u)) + vec3(0u, 32u, 64u);
 }
 
 // The light from a point as it reaches the camera. `ray` is the way from the camera's plane to it.

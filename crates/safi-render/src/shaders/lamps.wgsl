@@ -107,7 +107,9 @@ fn area_light(r: Reflectance, lamp: Lamp, apart: vec3<f32>) -> vec3<f32> {
 @group(0) @binding(2) var<storage> lamps: array<Lamp>;
 // One bit a light, for 32 columns, then 32 rows, then 32 depth slices of the view.
 @group(0) @binding(3) var<storage> lamp_masks: array<u32>;
+#endif
 
+#if LIGHTS & LIT
 fn lamp_light(r: Reflectance, lamp: Lamp, offset: vec3<f32>, face_normal: vec3<f32>) -> vec3<f32> {
     let apart = (lamp.position - frame.eye.xyz) - offset;
     let arriving = incoming(lamp, apart);
@@ -131,9 +133,7 @@ fn lamp_light(r: Reflectance, lamp: Lamp, offset: vec3<f32>, face_normal: vec3<f
 }
 
 fn all_lamps(r: Reflectance, offset: vec3<f32>, face_normal: vec3<f32>, pixel: vec2<f32>, depth: f32) -> vec3<f32> {
-    let slice = log2(max(depth, 0.25)) * 3.0 + 6.0;
-    let cell = min(vec3<u32>(vec3(pixel * frame.size.zw * 32.0, slice)), vec3(31u));
-    let masks = (cell + vec3(0u, 32u, 64u)) * frame.light_words;
+    let masks = view_cell(pixel, depth) * frame.light_words;
     var light = vec3(0.0);
     for (var word = 0u; word < frame.light_words; word++) {
         var bits = lamp_masks[masks.x + word] & lamp_masks[masks.y + word] & lamp_masks[masks.z + word];

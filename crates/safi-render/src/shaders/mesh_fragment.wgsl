@@ -31,6 +31,7 @@ struct MaterialFactors {
     // For each map, the two rows of its UV transform, with the UV set in the first one's w.
     uv_rows: array<mat2x4<f32>, 9>,
     uniforms: array<vec4<f32>, 4>,
+    render_layer: u32,
     layers: LayerFactors,
 }
 
@@ -176,6 +177,9 @@ fn fragment_main(in: MeshVaryings, @builtin(front_facing) front: bool)
     );
     point = surface(input, point);
     point.normal = normalize(point.normal);
+#endif
+#if DECALS & !TRANSMISSION
+    point = with_decals(point, in.offset, face_normal, in.clip.xy);
 #endif
 #if COVERAGE
     let place = map_uv(in, 0u) * vec2<f32>(textureDimensions(base_color_map));

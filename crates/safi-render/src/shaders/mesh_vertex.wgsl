@@ -158,6 +158,16 @@ fn vertex_main(vertex: MeshVertex) -> MeshVaryings {
 
     // The columns of these matrices are the transform's rows, so vectors multiply from the left.
     var rows = mesh_instances[instance].world_from_local;
+#if BILLBOARD
+#if UPRIGHT
+    let across = normalize(vec3(frame.right.x + 1e-6, 0.0, frame.right.z));
+    let turn = transpose(mat3x3(across, vec3(0.0, 1.0, 0.0), vec3(-across.z, 0.0, across.x)));
+#else
+    let turn = transpose(mat3x3(frame.right.xyz, frame.up.xyz, frame.back.xyz));
+#endif
+    let lengths = sqrt(rows[0] * rows[0] + rows[1] * rows[1] + rows[2] * rows[2]).xyz;
+    rows = mat3x4(vec4(turn[0] * lengths, rows[0].w), vec4(turn[1] * lengths, rows[1].w), vec4(turn[2] * lengths, rows[2].w));
+#endif
 #if MOVED
     var input = VertexInput(vec4(position, 1.0) * rows, vec2(0.0), frame.eye.w, material.uniforms);
 #if UV0

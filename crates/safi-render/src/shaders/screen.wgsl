@@ -15,11 +15,12 @@ fn vertex_main(
     @location(0) pixels: vec4<f32>,
     @location(1) texels: vec4<f32>,
     @location(2) color: vec4<f32>,
+    @location(3) depth: f32,
 ) -> Varyings {
     let corner = vec2((index & 1u) == 1u, index > 1u);
     let at = select(pixels.xy, pixels.zw, corner) * frame.size.zw * 2.0 - 1.0;
     let uv = select(texels.xy, texels.zw, corner) / vec2<f32>(textureDimensions(atlas));
-    return Varyings(vec4(at.x, -at.y, 1.0, 1.0), uv, color);
+    return Varyings(vec4(at.x, -at.y, depth, 1.0), uv, color);
 }
 
 @fragment

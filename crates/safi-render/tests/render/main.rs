@@ -11,7 +11,10 @@ macro_rules! changed {
 
 mod batches;
 mod bounce;
+mod cameras;
+mod compiling;
 mod compressed;
+mod decals;
 mod detail;
 mod distance;
 mod effects;
@@ -22,8 +25,10 @@ mod lighting;
 mod materials;
 mod occlusion;
 mod overlays;
+mod particles;
 mod passes;
 mod poses;
+mod signs;
 mod support;
 mod transparency;
 mod views;

@@ -43,7 +43,7 @@ fn draw(
     let texture = texture(renderer.gpu(), format);
     let views: Vec<_> = views
         .iter()
-        .map(|&view| (view, Target::new(&texture)))
+        .map(|view| (view.clone(), Target::new(&texture)))
         .collect();
     renderer.draw_views(list, &views).unwrap();
     read(renderer.gpu(), &texture)
@@ -62,8 +62,8 @@ fn each_view_shows_its_own_camera_in_its_own_part_of_the_target() {
     let (mesh, material) = (Arc::new(square()), Arc::new(unlit()));
     list.draw(&mesh, &material, at(-20.0, 0.0, 0.0, RED));
     list.draw(&mesh, &material, at(20.0, 0.0, 0.0, GREEN));
-    list.screen
-        .rect(Vec2::ZERO, Vec2::ZERO, Vec2::splat(4.0), Vec4::ONE);
+    // It lies across both views, and only the second shows its part.
+    (list.screen).rect(vec2(0.5, 0.0), Vec2::ZERO, vec2(8.0, 4.0), Vec4::ONE);
     let views = [
         moved(-20.0)
             .with_area(Vec2::ZERO, vec2(0.5, 1.0))
@@ -78,7 +78,7 @@ fn each_view_shows_its_own_camera_in_its_own_part_of_the_target() {
         assert_eq!(picture.pixel(16, 32), [255, 0, 0]);
         assert_eq!(picture.pixel(48, 32), [0, 255, 0]);
         assert_eq!(
-            [picture.pixel(1, 1), picture.pixel(33, 1)],
+            [picture.pixel(30, 1), picture.pixel(33, 1)],
             [BLACK, [255; 3]]
         );
         // Two squares of a metre, undistorted, and the rectangle.
@@ -107,8 +107,8 @@ fn views_share_the_upload_and_keep_their_own_shadows() {
     ];
 
     let gpu = renderer().gpu().clone();
-    let textures = views.map(|_| texture(&gpu, TextureFormat::Rgba8UnormSrgb));
-    let jobs = [0, 1].map(|index| (views[index], Target::new(&textures[index])));
+    let textures = [(); 2].map(|()| texture(&gpu, TextureFormat::Rgba8UnormSrgb));
+    let jobs = [0, 1].map(|index| (views[index].clone(), Target::new(&textures[index])));
     let mut both = Renderer::new(&gpu);
     both.draw_views(&list, &jobs).unwrap();
     assert_eq!(both.stats().uploaded_instances, 101);

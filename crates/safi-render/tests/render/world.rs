@@ -1,13 +1,14 @@
 //! From components to pixels.
 
 use glam::Vec3;
-use safi_assets::{Assets, Camera, Color, Image, Material};
+use safi_assets::{Assets, Camera, Color, Image, Material, Sky};
+use safi_core::ecs::{Bundle, Entity};
 use safi_core::{Engine, Frame, Shape, Transform};
 
 use crate::support::Picture;
 
 /// An engine whose camera sees what the stage's does.
-fn engine() -> Engine {
+pub(crate) fn engine() -> Engine {
     let mut engine = Engine::new();
     safi_assets::install(&mut engine).unwrap();
     let camera = (Camera::orthographic(4.0), Transform::at(0.0, 0.0, 10.0));
@@ -15,7 +16,32 @@ fn engine() -> Engine {
     engine
 }
 
-fn next_picture(engine: &mut Engine) -> Picture {
+/// The same against black, with no light.
+pub(crate) fn dark_engine() -> Engine {
+    let mut engine = engine();
+    let sky = Sky::default()
+        .with_intensity(0.0)
+        .with_background(Color::BLACK);
+    engine.world_mut().spawn(changed!(sky, sun = false));
+    engine
+}
+
+/// A cube of this exact colour.
+pub(crate) fn block(rgb: u32, side: f32, x: f32, y: f32, z: f32) -> impl Bundle {
+    (
+        Shape::cube(side),
+        Color::hex(rgb),
+        Material::unlit(),
+        Transform::at(x, y, z),
+    )
+}
+
+pub(crate) fn main_camera(engine: &Engine) -> Entity {
+    let mut cameras = engine.world().read::<(Entity, &Camera)>().into_iter();
+    cameras.next().unwrap().0
+}
+
+pub(crate) fn next_picture(engine: &mut Engine) -> Picture {
     engine.tick(&Frame::at_fps(60)).unwrap();
     Picture::of(engine.world().singleton().unwrap())
 }

@@ -324,3 +324,32 @@ fn failures_name_the_function_or_what_is_on_the_screen() {
     host.click("Shop");
     assert!(host.player().shopping);
 }
+
+#[test]
+fn each_camera_has_a_panel_in_its_own_view() {
+    use safi_visual::ScreenArea;
+
+    let mut host = Host::new();
+    for nth in 0..4 {
+        host.engine.world_mut().spawn(ScreenArea::split(nth, 4));
+    }
+    let panels = |hud: &Hud| {
+        for (camera, area) in hud.world().read::<(safi_core::ecs::Entity, &ScreenArea)>() {
+            hud.panel_in(camera, Align2::RIGHT_BOTTOM, |ui| {
+                drop(ui.button(area.origin.to_string()))
+            });
+        }
+    };
+    add_ui(&mut host.engine, panels).unwrap();
+    host.send([]);
+    for nth in 0..4 {
+        let area = ScreenArea::split(nth, 4);
+        let [InputEvent::Cursor(Some(place)), ..] =
+            host.ui.click(&area.origin.to_string()).unwrap()
+        else {
+            panic!("a click starts with a move");
+        };
+        let (place, size) = area.locate(place, SIZE).unwrap();
+        assert!((size - place).max_element() < 100.0, "{place} in {size}");
+    }
+}

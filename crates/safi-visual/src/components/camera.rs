@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::{DrawCamera, Projection, Ray};
 
 /// Looks down its entity's -Z. The picture comes from the first active camera, or from a default
-/// one that faces the origin.
+/// one that faces the origin. Those with a [`ScreenArea`](crate::ScreenArea) or a
+/// [`RenderTexture`](crate::RenderTexture) are all drawn besides.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[component(check = Self::check, path = "safi_assets::components::camera::Camera")]
 #[serde(default)]

@@ -1,5 +1,7 @@
 //! Effects that go on a camera's entity.
 
+use glam::Vec4;
+use safi_core::AssetPath;
 use safi_core::ecs::{Component, Entity, World};
 use safi_core::range::{within, zero_or_more};
 use serde::{Deserialize, Serialize};
@@ -157,6 +159,30 @@ impl Default for ColorGrade {
             contrast: 1.0,
             vignette: 0.0,
             tone_mapping: ToneMapping::default(),
+        }
+    }
+}
+
+/// On a camera: a WGSL function of your own gives each of its pixels. Text and the HUD come after.
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[component(name = "safi.ScreenEffect", path = "safi::ScreenEffect")]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ScreenEffect {
+    /// The path of WGSL that defines `fn effect(input: EffectInput) -> vec4f`.
+    pub shader: AssetPath,
+    /// The shader reads these as `input.uniforms`.
+    pub uniforms: [Vec4; 4],
+    /// Whether it gets the light before bloom and tone mapping, and not the finished colours.
+    pub hdr: bool,
+}
+
+impl ScreenEffect {
+    /// An effect on the finished colours, with every uniform zero.
+    pub fn new(shader: impl Into<AssetPath>) -> Self {
+        Self {
+            shader: shader.into(),
+            ..Self::default()
         }
     }
 }

@@ -110,6 +110,12 @@ impl Material {
         }
     }
 
+    /// An image in its exact colours, with its clear parts cut out, as for a
+    /// [`Billboard`](crate::Billboard).
+    pub fn sprite(path: impl Into<AssetPath>) -> Self {
+        Self::unlit().with_texture(path).with_alpha(Alpha::Cutout)
+    }
+
     /// A surface that a WGSL file changes.
     pub fn shader(path: impl Into<AssetPath>) -> Self {
         Self {

@@ -25,6 +25,13 @@ pub(super) struct Rig {
     users: usize,
 }
 
+impl Rig {
+    /// Whether it is one entity's own.
+    pub(super) fn follows(&self) -> bool {
+        self.entity.is_some()
+    }
+}
+
 const NO_RIG: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -128,10 +135,9 @@ impl Rigs {
         }
     }
 
-    /// Whether the entity with this index has a rig of its own. `None` if it has none at all.
-    pub(super) fn follows(&self, index: usize) -> Option<bool> {
-        let rig = self.all.get(*self.assigned.get(index)? as usize)?;
-        Some(rig.as_ref()?.entity.is_some())
+    /// The rig of the entity with this index.
+    pub(super) fn of(&self, index: usize) -> Option<&Rig> {
+        self.all.get(*self.assigned.get(index)? as usize)?.as_ref()
     }
 
     /// Poses the new rigs, and if `players_changed` the others too. Adds to `reposed` the entities
@@ -177,7 +183,7 @@ impl Rigs {
 }
 
 impl ClipPreview {
-    fn moment(self) -> Moment {
+    pub(super) fn moment(self) -> Moment {
         let mut moment = Moment::default();
         moment.push(Sample {
             clip: Some(self.clip),

@@ -2,20 +2,24 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use safi_core::Shape;
 use safi_core::ecs::{ChangeSet, Entity, World};
 
-use super::Extraction;
 use super::groups::{Place, Slot, Wanted};
 use super::rigs::Rigs;
 use super::surfaces::{Changes, Surfaces};
-use crate::posing::Poseable;
+use super::{Extraction, layer_of};
+use crate::posing::{Moment, Poseable};
 use crate::primitives::Primitive;
-use crate::{BatchId, Color, CustomMesh, DrawList, Material, Mesh, Model, ModelData, Shadows};
+use crate::{
+    BatchId, Billboard, ClipPreview, Color, CustomMesh, DrawList, Facing, Material, Mesh, Model,
+    ModelData, RenderLayer, Shadows,
+};
 
 type Dress<'a> = (Option<&'a Material>, Option<&'a Color>, Option<&'a Shadows>);
 type Shapes<'a> = (Entity, &'a Shape, Dress<'a>);
+type Billboards<'a> = (Entity, &'a Billboard, Dress<'a>);
 type Meshes<'a> = (Entity, &'a CustomMesh, Dress<'a>);
 type Models<'a> = (Entity, &'a Model, Poseable<'a>, Dress<'a>);
 
@@ -24,18 +28,6 @@ type Models<'a> = (Entity, &'a Model, Poseable<'a>, Dress<'a>);
 struct Look<'a> {
     material: Option<&'a Material>,
     changes: Changes,
-}
-
-#[inline]
-fn look<'a>((material, color, shadows): Dress<'a>) -> (Look<'a>, Color) {
-    let color = color.copied().unwrap_or_default();
-    let shadows = shadows.copied().unwrap_or_default();
-    let changes = Changes {
-        faded: color.a < 1.0,
-        casts_none: !shadows.cast,
-        receives_none: !shadows.receive,
-    };
-    (Look { material, changes }, color)
 }
 
 /// The last question and its answer. Neighbours are mostly alike, so it saves most lookups.
@@ -59,6 +51,8 @@ pub(super) struct Scratch {
     /// The batch and the node of each part of the model that was sorted last.
     parts: Vec<(BatchId, u32)>,
     wanted: Vec<Wanted>,
+    /// For that model's properties.
+    values: [Vec<Vec4>; 2],
 }
 
 /// Works out entities' instances from their components.
@@ -66,25 +60,31 @@ struct Sorter<'a, 'w> {
     surfaces: &'a mut Surfaces,
     rigs: &'a mut Rigs,
     parts: &'a mut Vec<(BatchId, u32)>,
-    previewed: Option<Entity>,
+    values: &'a mut [Vec<Vec4>; 2],
+    /// `None` while no entity has a layer.
+    layered: Option<&'w World>,
+    preview: Option<ClipPreview>,
     last_shape: Last<'w, Primitive, BatchId>,
     last_mesh: Last<'w, *const Mesh, BatchId>,
     /// The answer is whether it has lights.
-    last_model: Last<'w, (*const ModelData, &'w str), bool>,
+    last_model: Last<'w, (*const ModelData, &'w str, Option<Moment>), bool>,
 }
 
 impl<'a, 'w> Sorter<'a, 'w> {
     fn new(
         surfaces: &'a mut Surfaces,
         rigs: &'a mut Rigs,
-        parts: &'a mut Vec<(BatchId, u32)>,
-        previewed: Option<Entity>,
+        (parts, values): (&'a mut Vec<(BatchId, u32)>, &'a mut [Vec<Vec4>; 2]),
+        world: &'w World,
+        preview: Option<ClipPreview>,
     ) -> Self {
         Self {
             surfaces,
             rigs,
             parts,
-            previewed,
+            values,
+            layered: Some(world).filter(|_| !world.read::<&RenderLayer>().is_empty()),
+            preview,
             last_shape: None,
             last_mesh: None,
             last_model: None,
@@ -92,8 +92,43 @@ impl<'a, 'w> Sorter<'a, 'w> {
     }
 
     #[inline]
+    fn look(&self, entity: Entity, (material, color, shadows): Dress<'w>) -> (Look<'w>, Color) {
+        let color = color.copied().unwrap_or_default();
+        let shadows = shadows.copied().unwrap_or_default();
+        let changes = Changes {
+            faded: color.a < 1.0,
+            casts_none: !shadows.cast,
+            receives_none: !shadows.receive,
+            layer: self.layered.map_or(0, |world| layer_of(world, entity)),
+            facing: Facing::Fixed,
+        };
+        (Look { material, changes }, color)
+    }
+
+    fn billboard(&mut self, list: &mut DrawList, (entity, own, dress): Billboards<'w>) -> Wanted {
+        let mut look = self.look(entity, dress);
+        look.0.changes.facing = [Facing::Camera, Facing::Upright][usize::from(own.upright)];
+        self.primitive(
+            list,
+            entity,
+            (Primitive::Square, own.size.extend(1.0)),
+            look,
+        )
+    }
+
+    #[inline]
     fn shape(&mut self, list: &mut DrawList, (entity, shape, dress): Shapes<'w>) -> Wanted {
-        let ((primitive, scale), (look, color)) = (Primitive::of(shape), look(dress));
+        self.primitive(list, entity, Primitive::of(shape), self.look(entity, dress))
+    }
+
+    #[inline]
+    fn primitive(
+        &mut self,
+        list: &mut DrawList,
+        entity: Entity,
+        (primitive, scale): (Primitive, Vec3),
+        (look, color): (Look<'w>, Color),
+    ) -> Wanted {
         let batch = remembered(&mut self.last_shape, (primitive, look), || {
             list.batch_id(
                 &primitive.mesh(),
@@ -107,7 +142,7 @@ impl<'a, 'w> Sorter<'a, 'w> {
 
     #[inline]
     fn mesh(&mut self, list: &mut DrawList, (entity, custom, dress): Meshes<'w>) -> Wanted {
-        let (mesh, (look, color)) = (custom.mesh(), look(dress));
+        let (mesh, (look, color)) = (custom.mesh(), self.look(entity, dress));
         let batch = remembered(&mut self.last_mesh, (Arc::as_ptr(mesh), look), || {
             list.batch_id(mesh, &self.surfaces.get(look.material, look.changes))
         });
@@ -123,14 +158,25 @@ impl<'a, 'w> Sorter<'a, 'w> {
         (entity, model, (loaded, player, overrides), dress): Models<'w>,
         mut each: impl FnMut(&mut DrawList, Wanted),
     ) {
-        let (data, (look, color)) = (loaded.data(), look(dress));
-        let key = (Arc::as_ptr(data), model.variant.as_str());
+        let (data, (look, color)) = (loaded.data(), self.look(entity, dress));
+        let preview = self.preview.filter(|preview| preview.entity == entity);
+        let moment = (data.properties.has_materials())
+            .then(|| preview.map_or_else(|| Moment::of(data, player), ClipPreview::moment));
+        let key = (Arc::as_ptr(data), model.variant.as_str(), moment);
         let has_lights = remembered(&mut self.last_model, (key, look), || {
             let variant = self.surfaces.variant_of(model, data);
-            find_parts(self.parts, list, self.surfaces, data, variant, look);
+            let values = moment.map_or(&[][..], |moment| moment.properties(data, self.values));
+            find_parts(
+                self.parts,
+                list,
+                self.surfaces,
+                (data, values),
+                variant,
+                look,
+            );
             data.nodes.iter().any(|node| node.light.is_some())
         });
-        let moves = player.is_some() || overrides.is_some() || self.previewed == Some(entity);
+        let moves = player.is_some() || overrides.is_some() || preview.is_some();
         let rig = self.rigs.assign(entity, data, moves);
         if has_lights && model.lights {
             self.rigs.lit.push((entity, rig));
@@ -149,7 +195,7 @@ fn find_parts(
     parts: &mut Vec<(BatchId, u32)>,
     list: &mut DrawList,
     surfaces: &mut Surfaces,
-    model: &ModelData,
+    (model, values): (&ModelData, &[Vec4]),
     variant: Option<usize>,
     look: Look,
 ) {
@@ -162,7 +208,10 @@ fn find_parts(
             let own = other.map_or(&part.material, |other| &other.material);
             let material = match look.material {
                 Some(_) => surfaces.get(look.material, look.changes),
-                None => surfaces.vary(own, look.changes),
+                None => {
+                    let animated = surfaces.animate(model, own, values);
+                    surfaces.vary(&animated, look.changes)
+                }
             };
             let skin = skin.filter(|_| !part.mesh.joints.is_empty());
             let joints = skin.map_or(0, |skin| skin.joints.len());
@@ -173,20 +222,27 @@ fn find_parts(
 
 impl Extraction {
     /// Entities are taken in query order, so one that has not changed nearly always keeps its place.
-    pub(super) fn sort_all(
-        &mut self,
-        world: &World,
-        list: &mut DrawList,
-        previewed: Option<Entity>,
-    ) {
+    pub(super) fn sort_all(&mut self, world: &World, list: &mut DrawList) {
         let (groups, hidden) = (&mut self.groups, &self.hidden);
         groups.clear(list);
         self.rigs.begin_all();
-        let parts = &mut self.scratch.parts;
-        let mut sorter = Sorter::new(&mut self.surfaces, &mut self.rigs, parts, previewed);
+        let Scratch { parts, values, .. } = &mut self.scratch;
+        let mut sorter = Sorter::new(
+            &mut self.surfaces,
+            &mut self.rigs,
+            (parts, values),
+            world,
+            self.preview,
+        );
         for one in world.read::<Shapes>() {
             if !hidden.contains(one.0) {
                 let wanted = sorter.shape(list, one);
+                groups.push(list, wanted);
+            }
+        }
+        for one in world.read::<Billboards>() {
+            if !hidden.contains(one.0) {
+                let wanted = sorter.billboard(list, one);
                 groups.push(list, wanted);
             }
         }
@@ -209,25 +265,31 @@ impl Extraction {
 
     /// Sorts only the entities with these indices. The others keep their places, but for those that
     /// fill a gap.
-    pub(super) fn sort_some(
-        &mut self,
-        world: &World,
-        list: &mut DrawList,
-        changed: &ChangeSet,
-        previewed: Option<Entity>,
-    ) {
+    pub(super) fn sort_some(&mut self, world: &World, list: &mut DrawList, changed: &ChangeSet) {
         let (shapes, meshes) = (world.read::<Shapes>(), world.read::<Meshes>());
-        let models = world.read::<Models>();
-        let Scratch { parts, wanted } = &mut self.scratch;
+        let (models, billboards) = (world.read::<Models>(), world.read::<Billboards>());
+        let Scratch {
+            parts,
+            wanted,
+            values,
+        } = &mut self.scratch;
         (self.rigs.lit).retain(|(entity, _)| !changed.contains(entity.index()));
         let lit_before = self.rigs.lit.len();
         self.groups.link();
-        let mut sorter = Sorter::new(&mut self.surfaces, &mut self.rigs, parts, previewed);
+        let mut sorter = Sorter::new(
+            &mut self.surfaces,
+            &mut self.rigs,
+            (parts, values),
+            world,
+            self.preview,
+        );
         for index in changed.indices() {
             let shown = (world.entity_at(index)).filter(|&one| !self.hidden.contains(one));
             wanted.clear();
             let shape = shown.and_then(|entity| shapes.get(entity));
             wanted.extend(shape.map(|one| sorter.shape(list, one)));
+            let billboard = shown.and_then(|entity| billboards.get(entity));
+            wanted.extend(billboard.map(|one| sorter.billboard(list, one)));
             let mesh = shown.and_then(|entity| meshes.get(entity));
             wanted.extend(mesh.map(|one| sorter.mesh(list, one)));
             match shown.and_then(|entity| models.get(entity)) {

@@ -1,17 +1,14 @@
-//! The camera, the lights and the sky.
-
-use std::sync::Arc;
+//! The lights and the sky, and the cameras that a tool can look through.
 
 use glam::{Affine3A, Vec3};
 use safi_core::ecs::{Entity, World};
-use safi_core::{AssetPath, Clock, DrawnPoses};
+use safi_core::{Clock, DrawnPoses};
 
 use super::{Extraction, Poses};
-use crate::components::effects_of;
 use crate::{
     AreaLight, Background, Camera, Color, DirectionalLight, DrawCamera, DrawLight, DrawList,
-    Environment, Image, LightKind, LoadedModel, ModelLight, PointLight, ShadowSettings, Shadows,
-    Sky, SpotLight,
+    Environment, LightKind, LoadedModel, ModelLight, PointLight, ShadowSettings, Shadows, Sky,
+    SpotLight,
 };
 
 /// A point of view that the world offers.
@@ -48,6 +45,8 @@ pub fn cameras(world: &World) -> Vec<CameraView> {
                 let posed =
                     posed.get_or_insert_with(|| model.posed(world.get(entity), world.get(entity)));
                 let name = Some(node.name.clone());
+                let projection =
+                    (model.data().properties).camera(index, projection, posed.values());
                 views.push(view(entity, name, posed.nodes[index], projection));
             }
         }
@@ -56,28 +55,8 @@ pub fn cameras(world: &World) -> Vec<CameraView> {
 }
 
 impl Extraction {
-    pub(super) fn set_stage(
-        &self,
-        world: &World,
-        list: &mut DrawList,
-        poses: &Poses,
-        image: impl FnOnce(&AssetPath) -> Option<Arc<Image>>,
-    ) {
-        let mut cameras = world.read::<(Entity, &Camera)>().into_iter();
-        let active = cameras.find(|(_, camera)| camera.active);
-        list.effects = active
-            .map(|one| effects_of(world, one.0))
-            .unwrap_or_default();
-        (list.camera, list.exposure) = match active {
-            Some((entity, camera)) => (
-                DrawCamera {
-                    world_from_view: poses.get(entity),
-                    projection: camera.projection(),
-                },
-                camera.exposure,
-            ),
-            None => (DrawCamera::default(), 1.0),
-        };
+    /// Call it after the views are set.
+    pub(super) fn set_stage(&self, world: &World, list: &mut DrawList, poses: &Poses) {
         let clock = world.singleton::<Clock>();
         list.time = clock.map_or(0.0, |clock| clock.game_elapsed().as_secs_f32());
 
@@ -85,7 +64,7 @@ impl Extraction {
         let sky = skies.find_map(|(entity, sky)| (!self.hidden.contains(entity)).then_some(sky));
         list.environment = Environment::default();
         if let Some(sky) = sky {
-            list.environment.image = image(&sky.image);
+            list.environment.image = self.surfaces.files.good_image(&sky.image);
             list.environment.intensity = sky.intensity;
             if let Some(color) = sky.background {
                 list.environment.background = Background::Color(color.linear().truncate());
@@ -141,9 +120,9 @@ impl Extraction {
             let (rig, pose) = (self.rigs.get(rig), poses.get(entity));
             for (nth, (node, &local)) in rig.model.nodes.iter().zip(&rig.posed.nodes).enumerate() {
                 if let Some(light) = node.light.as_ref().filter(|_| rig.posed.shown[nth]) {
-                    let shadows = casts(entity);
-                    list.lights
-                        .push(scaled(placed(light, pose * local, shadows), pose));
+                    let light = (rig.model.properties).light(nth, *light, rig.posed.values());
+                    let light = placed(&light, pose * local, casts(entity));
+                    list.lights.push(scaled(light, pose));
                 }
             }
         }

@@ -3,20 +3,16 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
-use std::task::Poll;
 
-use safi_core::AssetPath;
-use safi_core::store::Asset;
+use glam::Vec4;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::loaders::is_ktx2;
+use super::files::Files;
 use crate::{
-    Alpha, AlphaMode, Assets, CustomShader, Image, Ktx2, Material, MaterialData, Model, ModelData,
-    Shader, Texture, TextureFilter,
+    Alpha, AlphaMode, CustomShader, Facing, Material, MaterialData, Model, ModelData, TextureFilter,
 };
 
 static PLAIN: LazyLock<Arc<MaterialData>> = LazyLock::new(Arc::default);
-static PLACEHOLDER: LazyLock<Arc<Image>> = LazyLock::new(|| Image::placeholder().into());
 
 #[derive(Default)]
 pub(super) struct Surfaces {
@@ -24,8 +20,9 @@ pub(super) struct Surfaces {
     made: HashMap<u64, Made<Material>>,
     /// Other versions, by the address of the original.
     varied: HashMap<(usize, Changes), Made<Arc<MaterialData>>>,
-    assets: Option<Assets>,
-    wait: bool,
+    /// A model's material at a moment of a clip, by its address and a hash of its animated values.
+    animated: HashMap<(usize, u64), Made<Arc<MaterialData>>>,
+    pub(super) files: Files,
 }
 
 /// What an entity's other components change in its materials.
@@ -34,6 +31,8 @@ pub(super) struct Changes {
     pub(super) faded: bool,
     pub(super) casts_none: bool,
     pub(super) receives_none: bool,
+    pub(super) layer: u8,
+    pub(super) facing: Facing,
 }
 
 struct Made<From> {
@@ -43,17 +42,16 @@ struct Made<From> {
 }
 
 impl Surfaces {
-    pub(super) fn begin(&mut self, assets: &Assets, wait: bool, files_changed: bool) {
-        (self.assets, self.wait) = (Some(assets.clone()), wait);
-        if files_changed {
-            self.made.retain(|_, made| !names_files(&made.from));
-        }
+    pub(super) fn forget_files(&mut self) {
+        self.made.retain(|_, made| !names_files(&made.from));
     }
 
     /// Forgets those that were not asked for since the last call.
     pub(super) fn forget_unasked(&mut self) {
         self.made.retain(|_, made| std::mem::take(&mut made.used));
         self.varied.retain(|_, made| std::mem::take(&mut made.used));
+        self.animated
+            .retain(|_, made| std::mem::take(&mut made.used));
     }
 
     pub(super) fn forget_all_but<'a>(
@@ -63,6 +61,7 @@ impl Surfaces {
         let mut kept: HashSet<_> = in_use.map(Arc::as_ptr).collect();
         (self.varied).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
         kept.extend(self.varied.values().map(|made| Arc::as_ptr(&made.from)));
+        (self.animated).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
         (self.made).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
     }
 
@@ -71,12 +70,12 @@ impl Surfaces {
         material: Option<&Material>,
         changes: Changes,
     ) -> Arc<MaterialData> {
-        let (Some(material), Some(assets)) = (material, &self.assets) else {
+        let Some(material) = material else {
             return self.vary(&PLAIN, changes);
         };
         let make = || Made {
             from: material.clone(),
-            data: Arc::new(convert(material, assets, self.wait)),
+            data: Arc::new(convert(material, &self.files)),
             used: true,
         };
         let made = self.made.entry(hash(material)).or_insert_with(make);
@@ -95,10 +94,34 @@ impl Surfaces {
             data.variants.iter().map(String::as_str),
         );
         let found = names.clone().position(|name| name == wanted);
-        if let (None, false, Some(assets)) = (found, wanted.is_empty(), &self.assets) {
+        if let (None, false, Some(assets)) = (found, wanted.is_empty(), &self.files.assets) {
             assets.report_unknown(&model.path, "variant", wanted, names);
         }
         found
+    }
+
+    /// One of a model's materials, with these values for the model's properties.
+    pub(super) fn animate(
+        &mut self,
+        model: &ModelData,
+        data: &Arc<MaterialData>,
+        values: &[Vec4],
+    ) -> Arc<MaterialData> {
+        let properties = &model.properties;
+        let own = || properties.values_of(data, values);
+        if values.is_empty() || own().eq(properties.values_of(data, properties.at_rest())) {
+            return data.clone();
+        }
+        let mut hasher = Xxh3Default::new();
+        own().for_each(|value| hasher.update(bytemuck::bytes_of(&value)));
+        let made = (self.animated).entry((Arc::as_ptr(data).addr(), hasher.finish()));
+        let made = made.or_insert_with(|| Made {
+            from: data.clone(),
+            data: Arc::new(properties.material(data, values)),
+            used: true,
+        });
+        made.used = true;
+        made.data.clone()
     }
 
     pub(super) fn vary(
@@ -118,6 +141,8 @@ impl Surfaces {
             }
             varied.casts_shadows &= !changes.casts_none;
             varied.receives_shadows &= !changes.receives_none;
+            varied.render_layer = changes.layer;
+            varied.facing = changes.facing;
             Made {
                 from: data.clone(),
                 data: Arc::new(varied),
@@ -131,11 +156,6 @@ impl Surfaces {
 
 pub(super) fn names_files(material: &Material) -> bool {
     !(material.texture.is_empty() && material.normal_map.is_empty() && material.shader.is_empty())
-}
-
-/// Grows whenever a file that a material can name has come or changed.
-pub(super) fn revision(assets: &Assets) -> u64 {
-    assets.revision::<Image>() + assets.revision::<Ktx2>() + assets.revision::<Shader>()
 }
 
 fn hash(material: &Material) -> u64 {
@@ -179,22 +199,19 @@ fn hash(material: &Material) -> u64 {
     hasher.finish()
 }
 
-fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
-    let texture = |image, path: &AssetPath| {
-        let mut texture = Texture::new(image);
-        if is_ktx2(path) && !Arc::ptr_eq(&texture.image, &PLACEHOLDER) {
-            let file = fetch::<Ktx2>(assets, path, wait).flatten();
-            file.inspect(|file| texture.set_ktx2(Ktx2::clone(file)));
-        }
+fn convert(material: &Material, files: &Files) -> MaterialData {
+    let texture = |image, path| {
+        let mut texture = files.texture(image, path);
         texture.transform.scale = material.tiling;
         if material.pixelated {
             texture.sampler.magnify = TextureFilter::Nearest;
         }
         texture
     };
-    let base_color = fetch(assets, &material.texture, wait);
-    let base_color = base_color.map(|image| image.unwrap_or_else(|| PLACEHOLDER.clone()));
-    let shader = fetch(assets, &material.shader, wait).flatten();
+    let (base_color, shader) = (
+        files.image(&material.texture),
+        files.shader(&material.shader),
+    );
     let custom = shader.map(|shader| CustomShader {
         shader,
         uniforms: material.uniforms,
@@ -202,8 +219,9 @@ fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
     let mut data = MaterialData::default();
     data.base_color_map = base_color.map(|image| texture(image, &material.texture));
     (data.metallic, data.roughness) = (material.metallic, material.roughness);
-    data.normal_map =
-        image(assets, &material.normal_map, wait).map(|image| texture(image, &material.normal_map));
+    data.normal_map = files
+        .good_image(&material.normal_map)
+        .map(|image| texture(image, &material.normal_map));
     data.emissive = material.emissive.linear().truncate() * material.emissive_strength;
     data.alpha = match material.alpha {
         Alpha::Opaque => AlphaMode::Opaque,
@@ -212,27 +230,10 @@ fn convert(material: &Material, assets: &Assets, wait: bool) -> MaterialData {
     };
     (data.double_sided, data.unlit) = (material.double_sided, material.unlit);
     if custom.is_some() {
-        let map = |path| image(assets, path, wait).map(|image| texture(image, path));
+        let map = |path| files.good_image(path).map(|image| texture(image, path));
         data.custom_maps = material.shader_textures.each_ref().map(map);
     }
     (data.custom, data.custom_reach) = (custom, material.shader_reach);
     data.layers = material.layers.to_draw();
     data
-}
-
-pub(super) fn image(assets: &Assets, path: &AssetPath, wait: bool) -> Option<Arc<Image>> {
-    fetch(assets, path, wait).flatten()
-}
-
-/// `None` if there is no path or no answer yet, and `Some(None)` if the load failed.
-fn fetch<T: Asset>(assets: &Assets, path: &AssetPath, wait: bool) -> Option<Option<Arc<T>>> {
-    let answer = match wait {
-        _ if path.is_empty() => Poll::Pending,
-        true => Poll::Ready(assets.load(path)),
-        false => assets.request(path),
-    };
-    match answer {
-        Poll::Ready(result) => Some(result.ok()),
-        Poll::Pending => None,
-    }
 }

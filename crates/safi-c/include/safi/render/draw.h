@@ -31,6 +31,13 @@ bool safi_add_font(ecs_world_t *world, const char *path);
 bool safi_draw_rect(ecs_world_t *world, float x, float y, float width, float height,
                     SafiColor color);
 
+/* The text and rectangles that follow count from the top left of one camera's view. A camera of 0
+ * goes back to the whole picture, where each frame begins; do that before your system returns. */
+bool safi_draw_in_view(ecs_world_t *world, ecs_entity_t camera);
+
+/* They count from a point in the world instead, and what is in front of it hides them. */
+bool safi_draw_at_point(ecs_world_t *world, const float point[3]);
+
 /* These two are for a system on SafiLate, such as a camera that follows a body. */
 
 /* Where in the world the entity will be drawn: between its last two steps, if steps move it. It

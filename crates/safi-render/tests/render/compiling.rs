@@ -1,0 +1,63 @@
+//! Frames that go on while shaders are compiled.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
+use safi_assets::{AntiAliasing, CustomShader, DrawLight, DrawList, Mesh};
+use safi_render::Renderer;
+
+use crate::support::*;
+
+fn frame(own: &mut Renderer, list: &DrawList) -> Picture {
+    own.draw_offscreen(list, SIZE, SIZE).unwrap();
+    own.read_offscreen().unwrap().into()
+}
+
+/// The first frame does without a shader, no frame loses the wall, and the last is the right one.
+#[track_caller]
+fn assert_catches_up(own: &mut Renderer, list: &DrawList) -> Picture {
+    let first = frame(own, list);
+    assert!(own.stats().waiting_for_shaders > 0);
+    assert_ne!(first.at(-1.8, 1.8), BLACK);
+    while own.stats().waiting_for_shaders > 0 {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        assert_ne!(frame(own, list).at(-1.8, 1.8), BLACK);
+    }
+    assert!(frame(own, list) == Picture::of(list));
+    first
+}
+
+#[test]
+fn a_frame_never_waits_for_a_new_material_light_or_effect() {
+    let mut own = Renderer::new(renderer().gpu());
+    own.set_background_compiling(true);
+    let mut list = wall(square(), Default::default());
+    list.lighting.light_shadows = 1;
+    assert!(frame(&mut own, &list) == Picture::of(&list));
+
+    // A plain material stands in for a new one.
+    let glow = "fn surface(input: SurfaceInput, base: Surface) -> Surface {
+        return Surface(vec4f(0, 0, 0, 1), 0, 1, base.normal, vec3f(0, 9, 0), 0);
+    }";
+    let custom = changed!(
+        matte(Vec3::X),
+        custom = Some(CustomShader::new("glow", glow))
+    );
+    let cube = Arc::new(Mesh::cuboid(Vec3::ONE));
+    list.draw(&cube, &Arc::new(custom), at(0.0, 0.0, 1.0, Vec4::ONE));
+    let [red, green, _] = assert_catches_up(&mut own, &list).at(0.0, 0.0);
+    assert!(red > green && Picture::of(&list).at(0.0, 0.0)[1] > 200);
+
+    // Shadow maps that were drawn without their casters are not kept.
+    let lamp = DrawLight::point(Vec3::new(1.0, 1.0, 3.0), Vec3::ONE, 20.0);
+    list.lights
+        .extend([DrawLight::sun(), changed!(lamp, shadows = true)]);
+    assert_catches_up(&mut own, &list);
+
+    for (bloom, edges) in [(1.0, AntiAliasing::Msaa), (1.0, AntiAliasing::Fxaa)] {
+        let before = frame(&mut own, &list);
+        (list.effects.bloom, list.effects.anti_aliasing) = (bloom, edges);
+        assert!(assert_catches_up(&mut own, &list) == before);
+    }
+    assert!(own.problems().is_empty());
+}
