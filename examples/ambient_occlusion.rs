@@ -3,7 +3,7 @@
 use safi::prelude::*;
 
 fn set_up(rng: &mut Rng, mut commands: Commands) {
-    let mut overcast = Sky::default().with_intensity(2.0);
+    let mut overcast = Sky::default().with_intensity(1.2);
     overcast.sun = false;
     commands.spawn(overcast);
     for nth in 0..400 {
@@ -14,6 +14,7 @@ fn set_up(rng: &mut Rng, mut commands: Commands) {
         );
         commands.spawn((
             Shape::cuboid(0.6, 2.0, 0.6),
+            Color::hex(0xd8c8b0),
             Transform::from_position(place * 0.6),
         ));
     }

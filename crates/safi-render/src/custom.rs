@@ -131,7 +131,7 @@ fn check_material(shader: &Shader) -> Result<(), Problem> {
         | Features::SKINNED
         | Features::PROBE_PASS
         | Features::PARTICLES
-        | Features::LIT_PARTICLES;
+        | Features::PARTICLE_PASS;
     absent.set(Features::MOVED, !moves_vertices(&shader.source));
     let host = Host {
         wgsl: &making_way(&(Features::all() - absent).wgsl(), &shader.source),

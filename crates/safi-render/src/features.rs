@@ -76,9 +76,11 @@ bitflags::bitflags! {
         const BILLBOARD = 1 << 48;
         const UPRIGHT = 1 << 49;
         const DECALS = 1 << 50;
-        /// The shader that draws particles, and with the next one that lights them.
+        /// The shader that draws particles, and with the next fades them near surfaces.
         const PARTICLES = 1 << 51;
-        const LIT_PARTICLES = 1 << 52;
+        const SOFT = 1 << 52;
+        /// The compute shader that works particles out.
+        const PARTICLE_PASS = 1 << 53;
     }
 }
 
@@ -234,11 +236,17 @@ impl Features {
         );
         const PARTICLES: &str = concat!(
             include_str!("shaders/tone_curve.wgsl"),
+            include_str!("shaders/particle_types.wgsl"),
             include_str!("shaders/particles.wgsl"),
         );
-        let own = match self & (Self::PROBE_PASS | Self::PARTICLES) {
+        const PARTICLE_UPDATE: &str = concat!(
+            include_str!("shaders/particle_types.wgsl"),
+            include_str!("shaders/particle_update.wgsl"),
+        );
+        let own = match self & (Self::PROBE_PASS | Self::PARTICLES | Self::PARTICLE_PASS) {
             Self::PROBE_PASS => include_str!("shaders/probe_update.wgsl"),
             Self::PARTICLES => PARTICLES,
+            Self::PARTICLE_PASS => PARTICLE_UPDATE,
             _ => MESH,
         };
         let (mut wgsl, mut conditions) = (String::new(), Vec::new());

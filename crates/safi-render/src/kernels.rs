@@ -19,13 +19,14 @@ pub(crate) enum Kernel {
     ReduceDepthSamples,
     Skin,
     Meter,
+    UpdateParticles,
     UpdateProbes,
     StoreProbes,
 }
 
 impl Kernel {
     /// Those that a frame may need without notice.
-    pub(crate) const COMMON: [Self; 9] = [
+    pub(crate) const COMMON: [Self; 10] = [
         Self::Classify,
         Self::Scan,
         Self::Scatter,
@@ -35,6 +36,7 @@ impl Kernel {
         Self::ReduceDepthSamples,
         Self::Skin,
         Self::Meter,
+        Self::UpdateParticles,
     ];
     pub(crate) const PROBES: [Self; 2] = [Self::UpdateProbes, Self::StoreProbes];
     pub(crate) const COUNT: usize = Self::COMMON.len() + Self::PROBES.len();
@@ -92,6 +94,13 @@ impl Kernels {
             Kernel::ReduceDepthSamples => reduce(SAMPLES),
             Kernel::Skin => build(include_str!("shaders/skin.wgsl"), "skin", &[]),
             Kernel::Meter => build(effects::WGSL, "meter", &[]),
+            Kernel::UpdateParticles => {
+                let lamps = Features::LIGHTS | Features::LAMP_SHADOWS;
+                let features =
+                    Features::PARTICLE_PASS | Features::SHADOWS | Features::BOUNCE | lamps;
+                let groups = [Some(&layouts.frame), Some(&layouts.particle_jobs)];
+                build(&features.wgsl(), "update_particles", &groups)
+            }
             Kernel::UpdateProbes => build(
                 &(Features::BOUNCE | Features::PROBE_PASS).wgsl(),
                 "update_probes",

@@ -22,8 +22,10 @@ pub(crate) struct Layouts {
     /// A lens and a depth buffer, and then the same with the occlusion that is to be blurred.
     pub(crate) horizons: [BindGroupLayout; 2],
     pub(crate) full_screen: BindGroupLayout,
-    /// Emitters, their poses, and the scene's depth.
+    /// Emitters, their rows, and the scene's depth.
     pub(crate) particles: BindGroupLayout,
+    /// Emitters, their poses, and the rows to write.
+    pub(crate) particle_jobs: BindGroupLayout,
     pub(crate) cull: BindGroupLayout,
     pub(crate) probe_jobs: BindGroupLayout,
     /// Trilinear and clamped.
@@ -108,6 +110,7 @@ impl Layouts {
                 gpu,
                 [(vertex, STORAGE), (vertex, STORAGE), (fragment, depth)],
             ),
+            particle_jobs: layout(gpu, ShaderStages::COMPUTE, &[STORAGE, STORAGE, WRITABLE]),
             cull: layout(gpu, ShaderStages::COMPUTE, &cull),
             probe_jobs: layout(gpu, ShaderStages::COMPUTE, &[STORAGE, WRITABLE]),
             unlit_frame: layout(gpu, both, &frame[..2]),

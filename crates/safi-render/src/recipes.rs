@@ -207,6 +207,7 @@ pub(crate) fn recipe<'a>(layouts: &'a Layouts, key: Key, samples: u32, custom: &
                 .map(Some)
                 .into(),
             color: Some(particle_picture(features)),
+            primitive: Default::default(),
             ..effect("", tested, true)
         },
         Key::ViewShader { hdr, .. } => Recipe {

@@ -287,6 +287,7 @@ impl Renderer {
             target,
             access,
             lighting: list.lighting,
+            has_particles: !list.particles.is_empty(),
             shadow_halvings: (-share.log2()).clamp(0.0, 2.0) as u32,
             may_occlude: self.may_occlude,
         };
@@ -331,6 +332,7 @@ impl Renderer {
                 target,
                 access,
                 lighting: own.lighting,
+                has_particles: false,
                 shadow_halvings: 0,
                 may_occlude: false,
             };

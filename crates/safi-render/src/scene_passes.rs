@@ -124,6 +124,10 @@ impl ScenePasses<'_> {
         (self.state.probes).run(self.scene, encoder, &self.frame_group(false));
     }
 
+    pub(crate) fn particles(&self, encoder: &mut CommandEncoder) {
+        (self.state.particles).run(self.scene, encoder, &self.frame_group(false));
+    }
+
     pub(crate) fn silhouette(&self, encoder: &mut CommandEncoder) {
         let ViewState {
             plan, frame_buffer, ..
@@ -233,12 +237,7 @@ impl ScenePasses<'_> {
                     true => self.attachments.depth(),
                     false => &self.state.shadows.layers[0],
                 };
-                let resources = [
-                    particles.emitter_buffer.binding(),
-                    particles.pose_buffer.binding(),
-                    BindingResource::TextureView(depth),
-                ];
-                bind(&scene.gpu, &scene.layouts.particles, resources)
+                particles.group(scene, depth)
             });
             pass.set_bind_group(2, &*group, &[]);
             particles.draw(pass, scene, self.list, nth, self.route.hdr);

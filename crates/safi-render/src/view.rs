@@ -80,6 +80,8 @@ pub(crate) struct ViewJob<'a> {
     pub(crate) access: Access,
     /// The list's, less what is not ready yet.
     pub(crate) lighting: Lighting,
+    /// Whether the list has any, and they can be worked out yet.
+    pub(crate) has_particles: bool,
     /// How many times the sun's shadow maps are halved, for a view that is small.
     pub(crate) shadow_halvings: u32,
     /// Whether occlusion culling is allowed.
@@ -146,6 +148,8 @@ impl ViewState {
         {
             job.lighting.bounce &= scene.pipelines.want_kernel(kernel, Need::Soon);
         }
+        job.has_particles =
+            job.has_particles && (scene.pipelines).want_kernel(Kernel::UpdateParticles, Need::Soon);
         // Those of another size are freed first, so that a resize never holds both.
         let samples = format.samples;
         let kept =
@@ -264,6 +268,9 @@ impl ViewState {
         if self.probes.traced() > 0 {
             commands.record("bounced light", |encoder| own.probes(encoder));
         }
+        if !self.particles.seen.is_empty() {
+            commands.record("particles", |encoder| own.particles(encoder));
+        }
         commands.record("scene", |encoder| {
             own.silhouette(encoder);
             own.scene(encoder);
@@ -320,7 +327,7 @@ impl ViewState {
         let (GpuScene { gpu, instances, .. }, ViewJob { list, view, .. }) = (scene, job);
         self.lights.update(scene, list, exposure(view), camera)?;
         self.decals.update(scene, list, camera)?;
-        self.particles.update(gpu, list, view, camera)?;
+        self.particles.update(gpu, job, camera)?;
         self.overlay.update(gpu, &scene.layouts, job, camera)?;
         let (sun, mut maps) = (self.lights.sun, list.shadows);
         let to_sun = (sun.shadows && view.layers != 0).then_some(sun.towards);

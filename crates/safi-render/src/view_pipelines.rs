@@ -1,6 +1,6 @@
 //! The pipelines that one view needs now, and those that it may need later.
 
-use safi_draw::{Background, ParticleBlend};
+use safi_draw::Background;
 
 use crate::features::Features;
 use crate::kernels::Kernel;
@@ -72,7 +72,7 @@ impl ViewState {
         let (hdr, has_bloom) = (route.hdr, effects::has_bloom(&job.view.effects));
         for &(_, nth) in &self.particles.seen {
             pipelines.want(
-                particles::key(job.list.particles[nth].blend, hdr),
+                particles::key(&job.list.particles[nth], hdr),
                 None,
                 Need::Soon,
             );
@@ -112,13 +112,7 @@ impl ViewState {
             }
         }
         if pipelines.may_defer && self.looked_ahead.replace(format) != Some(format) {
-            let blends = [
-                ParticleBlend::Additive,
-                ParticleBlend::Alpha,
-                ParticleBlend::Lit,
-            ];
-            let particles = blends.map(|blend| particles::key(blend, format.hdr));
-            for key in fixed_keys(format.hdr).chain(particles) {
+            for key in fixed_keys(format.hdr).chain(particles::all_keys(format.hdr)) {
                 pipelines.want(key, None, Need::Perhaps);
             }
             for kernel in Kernel::COMMON {
@@ -147,7 +141,9 @@ impl ViewState {
                 }
             }
         }
-        fixed_keys(format.hdr).fold(is_ready, |all, key| {
+        let is_in_use = |_: &Key| !self.particles.seen.is_empty();
+        let keys = fixed_keys(format.hdr).chain(particles::all_keys(format.hdr).filter(is_in_use));
+        keys.fold(is_ready, |all, key| {
             all & pipelines.want(key, None, Need::Soon)
         })
     }

@@ -127,9 +127,9 @@ impl Particles {
     /// A camp fire's flames, about a metre high.
     pub fn fire() -> Self {
         let colors = [
-            (0xffd070, 0.0),
-            (0xff9a30, 0.5),
-            (0xf05010, 0.3),
+            (0xffd040, 0.0),
+            (0xffa018, 0.35),
+            (0xe85808, 0.25),
             (0x801808, 0.0),
         ];
         Self {
@@ -141,7 +141,7 @@ impl Particles {
             turbulence: 0.07,
             sizes: vec![0.35, 0.42, 0.25, 0.06],
             colors: (colors.map(|(rgb, alpha)| Color::hex(rgb).with_alpha(alpha))).into(),
-            brightness: 2.0,
+            brightness: 1.2,
             softness: 0.15,
             prewarm: true,
             ..Self::stream(110.0, 0.9)
