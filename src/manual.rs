@@ -21,6 +21,9 @@ struct Assets;
 #[doc = include_str!("../docs/c.md")]
 struct C;
 
+#[doc = include_str!("../docs/cameras.md")]
+struct Cameras;
+
 #[doc = include_str!("../docs/command-line.md")]
 struct CommandLine;
 
@@ -56,6 +59,9 @@ struct Marble;
 
 #[doc = include_str!("../docs/models.md")]
 struct Models;
+
+#[doc = include_str!("../docs/particles.md")]
+struct Particles;
 
 #[doc = include_str!("../docs/performance.md")]
 struct Performance;

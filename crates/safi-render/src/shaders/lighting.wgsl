@@ -130,7 +130,7 @@ fn shade_surface(
 #if REFLECTIONS
     let sharpness = 1.0 - smoothstep(0.1, 0.35, outer.w);
     if sharpness > 0.0 {
-        mirrored = mix(mirrored, reflection(offset, face_normal, normalize(outer.xyz), outer.w), sharpness);
+        mirrored = mix(mirrored, reflection(offset, face_normal, normalize(outer.xyz), outer.w, mirrored), sharpness);
     }
 #endif
     light += outer_share * mirrored;

@@ -68,6 +68,8 @@ fn probe_light(
 #endif
     var found = mat2x4<f32>();
     var left = 1.0;
+    var sum = mat2x4<f32>();
+    var weights = 1e-20;
     for (var nth = finest; nth < finest + GRIDS && left > 0.0; nth++) {
         let grid = bounce.grids[nth];
         if grid.spacing == 0.0 {
@@ -82,8 +84,6 @@ fn probe_light(
             continue;
         }
         let place = clamp((offset - grid.first) / grid.spacing + lift, vec3(0.0), grid.span - 1e-3);
-        var sum = mat2x4<f32>();
-        var weights = 1e-20;
         for (var corner = 0u; corner < 8u; corner++) {
             let cell = vec3<u32>(place) + ((vec3(corner) >> vec3(0u, 1u, 2u)) & vec3(1u));
             let apart = place - vec3<f32>(cell);
@@ -105,8 +105,13 @@ fn probe_light(
 #endif
             weights += weight;
         }
-        found += sum * (share / weights);
-        left -= share;
+        // Where every probe is hidden, as under a ball, those of the next grid are asked too.
+        let has_next = nth + 1u < finest + GRIDS && bounce.grids[min(nth + 1u, 2u * GRIDS - 1u)].spacing > 0.0;
+        let trust = select(1.0, saturate(weights * 1e4), has_next);
+        found += sum * (share * trust / weights);
+        left -= share * trust;
+        sum *= 1.0 - trust;
+        weights = weights * (1.0 - trust) + 1e-20;
     }
 #if PROBE_PASS
     // Bounces start from darkness, so that no sky is left in a closed room.

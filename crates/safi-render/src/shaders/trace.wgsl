@@ -204,12 +204,15 @@ fn hit_light(hit: Hit, start: vec3<f32>, ray: vec3<f32>) -> vec3<f32> {
 #endif
 
 #if REFLECTIONS
-fn reflection(offset: vec3<f32>, face_normal: vec3<f32>, ray: vec3<f32>, roughness: f32) -> vec3<f32> {
+// `blurred` is for a ray that starts under its own mesh, as a smooth normal can make it.
+fn reflection(offset: vec3<f32>, face_normal: vec3<f32>, ray: vec3<f32>, roughness: f32, blurred: vec3<f32>) -> vec3<f32> {
     let point = frame.eye.xyz + offset;
     let start = point + face_normal * (2.0 * clearance(point, length(offset)));
     let hit = trace(start, ray, FAR, false);
-    if hit.placement == NO_NODE || is_inside(hit, ray) {
+    if hit.placement == NO_NODE {
         return sky_light(ray, roughness);
+    } else if is_inside(hit, ray) {
+        return blurred;
     }
     return hit_light(hit, start, ray);
 }
