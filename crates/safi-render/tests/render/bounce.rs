@@ -182,16 +182,18 @@ fn occlusion_darkens_a_corner_and_leaves_a_plane_alone() {
 fn the_ground_under_a_ball_is_not_black() {
     // The probes nearest to where they touch are all in the ball or under the ground.
     let mut list = DrawList::new();
-    list.camera = DrawCamera::looking_at(vec3(0.0, 0.6, 3.0), Vec3::ZERO);
-    (list.environment.image, list.lighting.bounce) = (Some(white_sky()), true);
+    list.camera = DrawCamera::looking_at(vec3(2.0, 1.8, 3.0), Vec3::ZERO);
+    let day = safi_assets::Image::from_fn(8, 8, |_, y| [u8::from(y < 4) * 255; 4]);
+    (list.environment.image, list.lighting.bounce) = (Some(day.into()), true);
     let white = Arc::new(matte(Vec3::splat(0.8)));
-    let ground = scaled(Vec3::NEG_Y * 0.1, vec3(20.0, 0.2, 20.0), Vec4::ONE);
+    let ground = scaled(Vec3::NEG_Y * 0.1, vec3(30.0, 0.2, 30.0), Vec4::ONE);
     list.draw(&Arc::new(Mesh::cuboid(Vec3::ONE)), &white, ground);
     list.draw(
         &Arc::new(Mesh::sphere(1.0)),
         &white,
         at(0.0, 1.0, 0.0, Vec4::ONE),
     );
-    let darkest = light_picture(&mut list).pixels().flatten().min().unwrap();
+    let picture = light_picture(&mut list);
+    let darkest = picture.pixels().skip(SIZE as usize * 24).flatten().min().unwrap();
     assert!(darkest > 60, "{darkest}");
 }
