@@ -97,3 +97,62 @@ fn a_save_does_not_grow_with_the_number_of_particles() {
     });
     assert!(bytes[0].abs_diff(bytes[1]) < 16, "{bytes:?}");
 }
+
+/// An emitter, and what the steps do to it.
+fn scripted(particles: Particles, script: fn(u64, &mut Particles)) -> (Runner, Entity) {
+    let play = move |clock: &Clock, mut all: Query<&mut Particles>| {
+        all.par_each(|own| script(clock.steps(), own))
+    };
+    let mut game = App::new()
+        .mode(Mode::Play)
+        .add_system(Phase::FixedUpdate, play)
+        .headless()
+        .unwrap();
+    let entity = game.world_mut().spawn((particles, Transform::IDENTITY));
+    (game, entity)
+}
+
+fn bursts(game: &mut Runner) -> usize {
+    shown(game);
+    game.world()
+        .singleton::<DrawList>()
+        .unwrap()
+        .particles
+        .len()
+}
+
+#[test]
+fn every_shot_has_its_burst_at_any_frame_rate() {
+    for fps in [15, 30, 60, 144] {
+        let (mut game, _) = scripted(Particles::burst(10, 2.0), |step, own| match step {
+            5 | 9 => own.emitting = false,
+            6 | 10 => own.emitting = true,
+            13 | 14 => own.restart(),
+            _ => {}
+        });
+        (0..fps).for_each(|_| _ = game.tick_dt(1.0 / f64::from(fps)).unwrap());
+        assert_eq!(bursts(&mut game), 5, "{fps}");
+    }
+}
+
+#[test]
+fn a_burst_outlasts_the_hitch_that_it_began_in() {
+    let (mut game, _) = scripted(Particles::burst(10, 0.15), |_, _| {});
+    game.tick_dt(0.25).unwrap();
+    assert_eq!(bursts(&mut game), 1);
+}
+
+#[test]
+fn a_burst_is_despawned_a_lifetime_after_it_last_fired() {
+    let mut mine = Particles::burst(10, 1.0).then_despawn();
+    mine.emitting = false;
+    let (mut game, mine) = scripted(mine, |step, own| {
+        if step == 100 || step == 150 {
+            own.restart();
+        }
+    });
+    game.step(209).unwrap();
+    assert!(game.world().has::<Particles>(mine));
+    game.step(3).unwrap();
+    assert!(!game.world().has::<Particles>(mine));
+}

@@ -47,6 +47,11 @@ impl Dt {
         }
     }
 
+    /// That of the running system, for one that takes the whole world.
+    pub fn of(world: &World) -> Self {
+        RunContext::of(world).dt
+    }
+
     /// In seconds.
     #[inline]
     pub fn seconds(self) -> f32 {

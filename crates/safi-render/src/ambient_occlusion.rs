@@ -7,16 +7,18 @@ use wgpu::{BindingResource, CommandEncoder, TextureFormat, TextureUsages, Textur
 use crate::Gpu;
 use crate::buffer::Buffer;
 use crate::camera::Camera;
-use crate::commands::copy_pass;
 use crate::features::Features;
 use crate::instances::Resident;
+use crate::kernels::Kernel;
 use crate::layouts::bind;
-use crate::pipelines::Key;
 use crate::scene::GpuScene;
 use crate::targets::DEPTH_FORMAT;
 use crate::textures::descriptor;
 
-pub(crate) const OPENNESS_FORMAT: TextureFormat = TextureFormat::Rg16Float;
+/// The smallest that every card can both write from a compute shader and filter.
+const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+/// The side of a workgroup, as in the shader.
+const GROUP: u32 = 8;
 
 /// Mirrors `Lens` in the shader.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,15 +44,15 @@ pub(crate) fn depth_variant(resident: &Resident, features: Features) -> Option<F
 
 impl Openness {
     pub(crate) fn new(gpu: &Gpu, view_size: UVec2) -> Self {
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        let make = |format| {
+        let make = |format, usage| {
+            let usage = usage | TextureUsages::TEXTURE_BINDING;
             let descriptor = descriptor((view_size + 1) / 2, format, usage);
             (gpu.device.create_texture(&descriptor)).create_view(&Default::default())
         };
         Self {
-            depth: make(DEPTH_FORMAT),
-            noisy: make(OPENNESS_FORMAT),
-            smooth: make(OPENNESS_FORMAT),
+            depth: make(DEPTH_FORMAT, TextureUsages::RENDER_ATTACHMENT),
+            noisy: make(FORMAT, TextureUsages::STORAGE_BINDING),
+            smooth: make(FORMAT, TextureUsages::STORAGE_BINDING),
             lens: Buffer::new(gpu, "lens", wgpu::BufferUsages::UNIFORM),
         }
     }
@@ -66,24 +68,29 @@ impl Openness {
 
     /// Fills `smooth`, once `depth` is drawn.
     pub(crate) fn find(&self, encoder: &mut CommandEncoder, scene: &GpuScene) {
-        let GpuScene {
-            gpu,
-            layouts,
-            pipelines,
-            ..
-        } = scene;
-        let [depth, noisy] = [&self.depth, &self.noisy].map(BindingResource::TextureView);
-        let group = bind(
-            gpu,
-            &layouts.horizons[0],
-            [self.lens.binding(), depth.clone()],
-        );
-        copy_pass(encoder, pipelines, Key::FindHorizons, &group, &self.noisy);
-        let group = bind(
-            gpu,
-            &layouts.horizons[1],
-            [self.lens.binding(), depth, noisy],
-        );
-        copy_pass(encoder, pipelines, Key::BlurOcclusion, &group, &self.smooth);
+        let [depth, noisy, smooth] =
+            [&self.depth, &self.noisy, &self.smooth].map(BindingResource::TextureView);
+        let (gpu, size) = (&scene.gpu, self.depth.texture().size());
+        let [find, blur] = [Kernel::FindHorizons, Kernel::BlurOcclusion]
+            .map(|kernel| scene.pipelines.kernels.get(kernel));
+        let lens = self.lens.binding();
+        let groups = [
+            bind(
+                gpu,
+                &find.get_bind_group_layout(0),
+                [lens.clone(), depth.clone(), noisy.clone()],
+            ),
+            bind(
+                gpu,
+                &blur.get_bind_group_layout(0),
+                [lens, depth, smooth, noisy],
+            ),
+        ];
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for (pipeline, group) in [find, blur].into_iter().zip(&groups) {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, group, &[]);
+            pass.dispatch_workgroups(size.width.div_ceil(GROUP), size.height.div_ceil(GROUP), 1);
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Threads that compile shaders while frames go on. A frame would wait for rayon's, were they busy.
 
+use std::any::Any;
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
@@ -16,6 +18,7 @@ struct Queue {
 pub(crate) struct Background {
     queue: Arc<Mutex<Queue>>,
     threads: Vec<JoinHandle<()>>,
+    panic: Arc<Mutex<Option<Box<dyn Any + Send>>>>,
     most_workers: usize,
 }
 
@@ -29,7 +32,20 @@ impl Background {
         Self {
             queue: Arc::default(),
             threads: Vec::new(),
+            panic: Arc::default(),
             most_workers: (cores / 2).clamp(1, 4),
+        }
+    }
+
+    /// Passes on a job's panic, as if the job had run on this thread.
+    pub(crate) fn resume_panic(&self) {
+        let payload = self
+            .panic
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+        if let Some(payload) = payload {
+            resume_unwind(payload);
         }
     }
 
@@ -50,7 +66,14 @@ impl Background {
             queue.workers -= usize::from(job.is_none());
             job
         };
-        let work = move || std::iter::from_fn(&next).for_each(|job| job());
+        let panic = self.panic.clone();
+        let work = move || {
+            for job in std::iter::from_fn(&next) {
+                if let Err(payload) = catch_unwind(AssertUnwindSafe(job)) {
+                    *panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(payload);
+                }
+            }
+        };
         self.threads.retain(|thread| !thread.is_finished());
         let thread = std::thread::Builder::new().name("safi shaders".into());
         match thread.spawn(work.clone()) {

@@ -103,7 +103,9 @@ impl Canvas {
     /// A picture of `list` without the HUD, such as a thumbnail. The last picture stays as it is.
     pub fn picture_without_hud(&mut self, list: &DrawList, size: UVec2) -> Result<Image, Error> {
         let views = Views::new(self.renderer.gpu(), size);
-        (self.renderer).submit_list(list, Target::new(&views.scene), Access::DrawAndCopy)?;
+        let target = Target::new(&views.scene);
+        (self.renderer)
+            .waiting_for_shaders(|own| own.submit_list(list, target, Access::DrawAndCopy))?;
         self.renderer.gpu().read_texture(views.scene.texture())
     }
 

@@ -195,7 +195,6 @@ impl Features {
             | Self::AREA_LIGHTS
             | Self::AMBIENT_OCCLUSION
             | Self::BOUNCE
-            | Self::ORTHOGRAPHIC
             | Self::DECALS;
         let needed = Self::POSED
             | Self::SORTED

@@ -74,8 +74,6 @@ pub(crate) struct Resident {
     pub(crate) casts: bool,
     pub(crate) receives: bool,
     pub(crate) layer: u8,
-    /// Whether any view has drawn it.
-    pub(crate) has_been_seen: AtomicBool,
     /// Whether any of it can be smooth enough to mirror the scene.
     pub(crate) may_mirror: bool,
     /// The batch's place in the shared buffers.
@@ -238,7 +236,6 @@ impl Instances {
                 && !layers::is_clear(material),
             receives: material.receives_shadows,
             layer: material.render_layer,
-            has_been_seen: AtomicBool::new(false),
             may_mirror: material.roughness < ROUGHEST_MIRROR
                 || features.intersects(
                     Features::METALLIC_ROUGHNESS_MAP | Features::CLEARCOAT | Features::CUSTOM,

@@ -19,6 +19,8 @@ pub(crate) enum Kernel {
     ReduceDepthSamples,
     Skin,
     Meter,
+    FindHorizons,
+    BlurOcclusion,
     UpdateParticles,
     UpdateProbes,
     StoreProbes,
@@ -26,7 +28,7 @@ pub(crate) enum Kernel {
 
 impl Kernel {
     /// Those that a frame may need without notice.
-    pub(crate) const COMMON: [Self; 10] = [
+    pub(crate) const COMMON: [Self; 12] = [
         Self::Classify,
         Self::Scan,
         Self::Scatter,
@@ -36,6 +38,8 @@ impl Kernel {
         Self::ReduceDepthSamples,
         Self::Skin,
         Self::Meter,
+        Self::FindHorizons,
+        Self::BlurOcclusion,
         Self::UpdateParticles,
     ];
     pub(crate) const PROBES: [Self; 2] = [Self::UpdateProbes, Self::StoreProbes];
@@ -73,6 +77,7 @@ impl Kernels {
             include_str!("shaders/cull.wgsl"),
             include_str!("shaders/occlusion.wgsl")
         );
+        const HORIZONS: &str = include_str!("shaders/ambient_occlusion.wgsl");
         let Self { gpu, layouts, .. } = self;
         let build = |wgsl: &str, entry_point, groups: &[_]| {
             let layout = (!groups.is_empty()).then(|| pipeline_layout(gpu, groups));
@@ -94,6 +99,8 @@ impl Kernels {
             Kernel::ReduceDepthSamples => reduce(SAMPLES),
             Kernel::Skin => build(include_str!("shaders/skin.wgsl"), "skin", &[]),
             Kernel::Meter => build(effects::WGSL, "meter", &[]),
+            Kernel::FindHorizons => build(HORIZONS, "find_horizons", &[]),
+            Kernel::BlurOcclusion => build(HORIZONS, "blur", &[]),
             Kernel::UpdateParticles => {
                 let lamps = Features::LIGHTS | Features::LAMP_SHADOWS;
                 let features =

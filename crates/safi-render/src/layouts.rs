@@ -19,8 +19,6 @@ pub(crate) struct Layouts {
     color_samples: [BindGroupLayout; 2],
     depth_samples: [BindGroupLayout; 2],
     pub(crate) effects: BindGroupLayout,
-    /// A lens and a depth buffer, and then the same with the occlusion that is to be blurred.
-    pub(crate) horizons: [BindGroupLayout; 2],
     pub(crate) full_screen: BindGroupLayout,
     /// Emitters, their rows, and the scene's depth.
     pub(crate) particles: BindGroupLayout,
@@ -128,13 +126,6 @@ impl Layouts {
                 ShaderStages::FRAGMENT,
                 &[UNIFORM, flat, SAMPLER, flat, STORAGE],
             ),
-            horizons: [2, 3].map(|count| {
-                layout(
-                    gpu,
-                    ShaderStages::FRAGMENT,
-                    &[UNIFORM, depth, flat][..count],
-                )
-            }),
             sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,

@@ -65,6 +65,8 @@ pub(crate) struct GpuMesh {
     pub(crate) joints: Vec<(usize, Aabb)>,
     /// For each morph target, the farthest that it moves a vertex.
     pub(crate) morph_reach: Vec<f32>,
+    /// Whether any view has drawn it, with any material.
+    pub(crate) has_been_seen: std::sync::atomic::AtomicBool,
 }
 
 impl GpuMesh {
@@ -128,6 +130,7 @@ impl GpuMesh {
             // A single point still needs a size to be seen.
             bounds: bounds.grown(1e-6),
             joints,
+            has_been_seen: false.into(),
             morph_reach: mesh
                 .morph_targets
                 .iter()

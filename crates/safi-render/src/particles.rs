@@ -287,15 +287,22 @@ fn pack(own: &DrawParticles, path: [u32; 2], first_row: u32) -> Emitter {
     };
     let (sizes, colors) = (own.sizes.values(), own.colors.values());
     let variation = sane(own.variation, 0.0, 1.0, 0.0);
+    // Past the limit, the oldest waves are left out.
+    let skipped = own
+        .waves
+        .saturating_sub((rows(own) / rows_each(own) / own.per_wave.max(1)).max(1));
+    let first_age = own.first_age - skipped as f32 * own.interval;
     let spread = sane(own.spread, 0.0, std::f32::consts::PI, 0.0).cos();
     Emitter {
         whole: [
             own.seed,
-            own.first_wave.wrapping_mul(own.per_wave),
+            own.first_wave
+                .wrapping_add(skipped)
+                .wrapping_mul(own.per_wave),
             own.per_wave,
             shape,
         ],
-        timing: Vec4::new(own.first_age, own.interval, own.lifetime, variation).map(unsigned),
+        timing: Vec4::new(first_age, own.interval, own.lifetime, variation).map(unsigned),
         half_size: own.shape.half_size().extend(own.scale).map(unsigned),
         gravity: own.gravity.extend(unsigned(own.drag)),
         launch: Vec4::new(own.speed, spread, own.outward_speed, own.turbulence),

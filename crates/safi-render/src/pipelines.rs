@@ -54,8 +54,6 @@ pub(crate) enum Key {
     ResolveLight,
     ResolveDepth,
     ToneMap,
-    FindHorizons,
-    BlurOcclusion,
     BloomStart,
     BloomDown,
     BloomUp,
@@ -71,6 +69,7 @@ type Slot = Arc<OnceLock<Result<wgpu::RenderPipeline, String>>>;
 struct Entry {
     slot: Slot,
     program: Option<Weak<Program>>,
+    queued: Option<Need>,
 }
 
 impl Entry {
@@ -102,7 +101,7 @@ impl Job {
 }
 
 /// How soon a pipeline is needed.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum Need {
     /// The frame waits for it.
     Now,
@@ -110,6 +109,18 @@ pub(crate) enum Need {
     Soon,
     /// A later frame may use it.
     Perhaps,
+}
+
+impl Need {
+    /// Whether a job must be queued for this need. One that has become urgent is queued again, at
+    /// the front; whichever copy runs second finds the work done.
+    fn is_news(self, queued: &mut Option<Self>) -> bool {
+        let is_news = queued.is_none_or(|before| self < before);
+        if is_news {
+            *queued = Some(self);
+        }
+        is_news
+    }
 }
 
 pub(crate) struct Pipelines {
@@ -127,7 +138,7 @@ pub(crate) struct Pipelines {
     /// For this frame's mesh pipelines that are not ready, the nearest that is.
     stand_ins: HashMap<Variant, Option<Key>>,
     wanted: Vec<Job>,
-    queued_kernels: [bool; Kernel::COUNT],
+    queued_kernels: [Option<Need>; Kernel::COUNT],
     background: Background,
 }
 
@@ -152,6 +163,7 @@ impl Pipelines {
     /// Drops the pipelines of custom programs that are gone.
     pub(crate) fn begin_frame(&mut self, may_defer: bool) {
         (self.may_defer, self.deferred, self.lacks_shadows) = (may_defer, 0, false);
+        self.background.resume_panic();
         self.stand_ins.clear();
         self.entries
             .retain(|_, entry| entry.program.as_ref().is_none_or(|p| p.strong_count() > 0));
@@ -172,13 +184,11 @@ impl Pipelines {
         if need == Need::Perhaps && !self.may_defer {
             return false;
         }
-        let (variant, mut is_new) = (self.variant(key), false);
-        let entry = self.entries.entry(variant).or_insert_with(|| {
-            is_new = true;
-            Entry {
-                slot: Slot::default(),
-                program: program.map(Arc::downgrade),
-            }
+        let variant = self.variant(key);
+        let entry = self.entries.entry(variant).or_insert_with(|| Entry {
+            slot: Slot::default(),
+            program: program.map(Arc::downgrade),
+            queued: None,
         });
         if entry.slot.get().is_some() {
             return true;
@@ -194,7 +204,7 @@ impl Pipelines {
             }
             return true;
         }
-        if is_new {
+        if need.is_news(&mut entry.queued) {
             let (gpu, layouts) = (self.gpu.clone(), self.layouts.clone());
             (self.background).run(need == Need::Soon, move || job.run(&gpu, &layouts));
         }
@@ -207,7 +217,7 @@ impl Pipelines {
         if !self.may_defer || self.kernels.is_ready(kernel) {
             return true;
         }
-        if !std::mem::replace(&mut self.queued_kernels[kernel as usize], true) {
+        if need.is_news(&mut self.queued_kernels[kernel as usize]) {
             let kernels = self.kernels.clone();
             (self.background).run(need == Need::Soon, move || _ = kernels.get(kernel));
         }
@@ -215,8 +225,8 @@ impl Pipelines {
         false
     }
 
-    /// Asks for what draws a batch with these features.
-    pub(crate) fn want_mesh(&mut self, resident: &Resident, features: Features) {
+    /// Asks for what draws a batch with these features, and says whether it will be drawn.
+    pub(crate) fn want_mesh(&mut self, resident: &Resident, features: Features) -> bool {
         let (key, program) = resident.pipeline(features);
         let is_seen = features.is_main_pass();
         let mut is_drawn = self.want(key, program, Need::Soon);
@@ -227,10 +237,10 @@ impl Pipelines {
             is_drawn = self.stand_ins.entry(variant).or_insert_with(find).is_some();
         }
         // A short wait is better than to have something vanish.
-        if !is_drawn && is_seen && resident.has_been_seen.load(Relaxed) {
-            self.want(key, program, Need::Now);
+        if !is_drawn && is_seen && resident.mesh.has_been_seen.load(Relaxed) {
+            is_drawn = self.want(key, program, Need::Now);
         }
-        (resident.has_been_seen).fetch_or(is_drawn && is_seen, Relaxed);
+        (resident.mesh.has_been_seen).fetch_or(is_drawn && is_seen, Relaxed);
         // A batch changes between these two ways as its shadows come and go.
         let ways = Features::SKIN | Features::SKINNED;
         if features & Features::POSED == Features::SKINNED
@@ -238,6 +248,7 @@ impl Pipelines {
         {
             self.want(resident.pipeline(features ^ ways).0, program, Need::Perhaps);
         }
+        is_drawn
     }
 
     pub(crate) fn has_work(&self) -> bool {

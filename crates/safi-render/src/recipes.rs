@@ -2,7 +2,6 @@
 
 use wgpu::{CompareFunction, PrimitiveTopology, TextureFormat, VertexBufferLayout, VertexStepMode};
 
-use crate::ambient_occlusion::OPENNESS_FORMAT;
 use crate::attachments::color_format;
 use crate::features::Features;
 use crate::layouts::Layouts;
@@ -182,11 +181,6 @@ pub(crate) fn recipe<'a>(layouts: &'a Layouts, key: Key, samples: u32, custom: &
         groups: vec![Some(layouts.of_samples(is_depth, samples))],
         ..copy(HDR_FORMAT, fragment)
     };
-    let horizons = |layout, fragment| Recipe {
-        wgsl: include_str!("shaders/ambient_occlusion.wgsl").into(),
-        groups: vec![Some(layout)],
-        ..copy(OPENNESS_FORMAT, fragment)
-    };
     let lines = |compare| Recipe {
         buffers: vec![Some(QUADS)],
         ..effect(include_str!("shaders/lines.wgsl"), compare, false)
@@ -269,7 +263,5 @@ pub(crate) fn recipe<'a>(layouts: &'a Layouts, key: Key, samples: u32, custom: &
             ..finish(HDR_FORMAT, "bloom_up")
         },
         Key::SmoothEdges => finish(COLOR_FORMAT, "smooth_edges"),
-        Key::FindHorizons => horizons(&layouts.horizons[0], "find_horizons"),
-        Key::BlurOcclusion => horizons(&layouts.horizons[1], "blur"),
     }
 }

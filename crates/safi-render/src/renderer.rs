@@ -137,8 +137,8 @@ impl Renderer {
     /// Uploads the list once, and draws it from each view in turn. Views may share a target, and
     /// a later one covers an earlier one.
     ///
-    /// Each place in `views` has shadow maps and depth and colour buffers of its own, which last
-    /// until a call has fewer views. So give all of a frame's views at once, in a steady order.
+    /// Each view has shadow maps and depth and colour buffers of its own, which last until a call has
+    /// fewer views. So give all of a frame's views at once, with ids or in a steady order.
     pub fn draw_views(&mut self, list: &DrawList, views: &[(View, Target)]) -> Result<(), Error> {
         self.submit(list, views, Access::Draw, None).map(drop)
     }
@@ -177,15 +177,25 @@ impl Renderer {
 
     /// Lets bounced light settle for the list's views, which otherwise takes up to 60 frames.
     pub fn settle(&mut self, list: &DrawList) -> Result<(), Error> {
+        self.waiting_for_shaders(|own| own.draw_until_settled(list))
+    }
+
+    /// Runs `draw` with background compiling off, for a picture that must be complete.
+    pub(crate) fn waiting_for_shaders<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let was_on = std::mem::take(&mut self.compiles_in_background);
+        let result = draw(self);
+        self.compiles_in_background = was_on;
+        result
+    }
+
+    fn draw_until_settled(&mut self, list: &DrawList) -> Result<(), Error> {
         let mut is_settling = list.lighting.bounce;
         while is_settling {
             // Probes do not depend on the picture's size.
             self.draw_offscreen(list, 32, 32)?;
             self.states_mut()
                 .for_each(|view| view.finisher.forget_exposure());
-            let stats = self.stats();
-            is_settling = stats.probes_traced + stats.waiting_for_shaders > 0
-                || self.scene.traced.meshes.has_deferred;
+            is_settling = self.stats().probes_traced > 0 || self.scene.traced.meshes.has_deferred;
         }
         Ok(())
     }
@@ -193,7 +203,7 @@ impl Renderer {
     /// Draws offscreen, with the light settled, and reads the picture back.
     pub fn screenshot(&mut self, list: &DrawList, width: u32, height: u32) -> Result<Image, Error> {
         self.settle(list)?;
-        self.draw_offscreen(list, width, height)?;
+        self.waiting_for_shaders(|own| own.draw_offscreen(list, width, height))?;
         self.read_offscreen()
     }
 
@@ -273,8 +283,12 @@ impl Renderer {
         scene
             .pipelines
             .begin_frame(self.compiles_in_background && !self.views.is_empty());
-        self.views.resize_with(views.len(), || ViewState::new(gpu));
-        (self.image_views).resize_with(list.image_views.len(), || ViewState::new(gpu));
+        ViewState::assign(gpu, &mut self.views, views.iter().map(|own| own.0.id));
+        ViewState::assign(
+            gpu,
+            &mut self.image_views,
+            list.image_views.iter().map(|own| own.view.id),
+        );
         scene.update(list)?;
 
         let pictures: Vec<_> = (scene.textures.pictures.iter())

@@ -121,8 +121,17 @@ impl Textures {
             longest.unwrap_or(0).into(),
             limit.into(),
         )?;
-        self.pictures = views.iter().map(|own| Picture::new(gpu, own)).collect();
-        Ok(true)
+        let (mut old, mut is_any_new) = (std::mem::take(&mut self.pictures), false);
+        for view in views {
+            let is_same = |own: &Picture| {
+                (own.image.as_ptr(), own.size) == (Arc::as_ptr(&view.image), view.size)
+            };
+            let kept = old.iter().position(is_same).map(|index| old.remove(index));
+            is_any_new |= kept.is_none();
+            self.pictures
+                .push(kept.unwrap_or_else(|| Picture::new(gpu, view)));
+        }
+        Ok(is_any_new || !old.is_empty())
     }
 
     fn find(&self, map: &Texture, reading: Reading) -> Option<&Result<wgpu::TextureView, Problem>> {

@@ -54,6 +54,10 @@ pub(crate) struct ViewState {
     pub(crate) draw_calls: usize,
     pub(crate) shadow_maps_drawn: usize,
     attachments: Option<Attachments>,
+    /// That of the view which it last drew.
+    id: u64,
+    /// Whether the last frame had a plugin's pass that needs the scene as light.
+    had_hdr_pass: bool,
     /// How the last frame was drawn.
     last: Option<(Format, Effects)>,
     /// The format whose pipelines have been asked for ahead.
@@ -111,6 +115,39 @@ impl ViewState {
             draw_calls: 0,
             shadow_maps_drawn: 0,
             attachments: None,
+            id: 0,
+            had_hdr_pass: false,
+        }
+    }
+
+    /// Leaves one state for each id: the one that it had, or else one that is spare or new.
+    pub(crate) fn assign(
+        gpu: &Gpu,
+        states: &mut Vec<Self>,
+        ids: impl Iterator<Item = u64> + Clone,
+    ) {
+        if ids.clone().eq(states.iter().map(|state| state.id)) {
+            return;
+        }
+        let mut spare = std::mem::take(states);
+        let own = |id| Some(spare.remove(spare.iter().position(|state| state.id == id)?));
+        let kept: Vec<_> = ids.clone().map(own).collect();
+        let mut spare = spare.into_iter();
+        states.extend(ids.zip(kept).map(|(id, state)| {
+            Self {
+                id,
+                ..state
+                    .or_else(|| spare.next())
+                    .unwrap_or_else(|| Self::new(gpu))
+            }
+        }));
+    }
+
+    /// The format that the scene's pipelines are for, if the plugins' passes stay as they were.
+    fn with_passes(&self, format: Format) -> Format {
+        Format {
+            hdr: format.hdr || self.had_hdr_pass,
+            ..format
         }
     }
 
@@ -134,7 +171,7 @@ impl ViewState {
             Some((last, effects))
                 if scene.pipelines.may_defer
                     && last != format
-                    && !self.can_change_to(scene, format) =>
+                    && !self.can_change_to(scene, self.with_passes(format)) =>
             {
                 let view = held.insert(job.view.clone().with_effects(effects));
                 view.shader.take_if(|own| own.hdr && !last.hdr);
@@ -193,7 +230,8 @@ impl ViewState {
             Some((Key::ViewShader { program: id, hdr }, program))
         });
         self.want_pipelines(scene, job, route);
-        self.look_ahead(scene, format);
+        self.had_hdr_pass = recorded.iter().any(|pass| pass.stage == PassStage::Hdr);
+        self.look_ahead(scene, self.with_passes(format));
         scene.make_resources(list);
         gpu.check()?;
         let Some(sky) = &scene.sky else {

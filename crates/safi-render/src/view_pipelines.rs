@@ -26,8 +26,6 @@ fn fixed_keys(hdr: bool) -> impl Iterator<Item = Key> {
         Key::CopyOpaque(COLOR_FORMAT),
         Key::CopyToSamples,
         Key::ResolveDepth,
-        Key::FindHorizons,
-        Key::BlurOcclusion,
         Key::SmoothEdges,
     ];
     let for_light = [
@@ -54,13 +52,21 @@ impl ViewState {
     }
 
     /// Asks for those that this frame draws with.
-    pub(crate) fn want_pipelines(&self, scene: &mut GpuScene, job: ViewJob, route: Route) {
+    pub(crate) fn want_pipelines(&mut self, scene: &mut GpuScene, job: ViewJob, route: Route) {
         let (pipelines, residents) = (&mut scene.pipelines, &scene.instances.residents);
+        let mut left_out = Vec::new();
         for draw in self.plan.draws() {
-            if let Some(resident) = &residents[draw.resident] {
-                pipelines.want_mesh(resident, draw.features);
+            if let Some(resident) = &residents[draw.resident]
+                && !pipelines.want_mesh(resident, draw.features)
+                && draw.features.is_main_pass()
+            {
+                left_out.push(draw.resident);
             }
         }
+        // Their depth would leave a hole in the picture.
+        self.plan
+            .occluders
+            .retain(|draw| !left_out.contains(&draw.resident));
         let has_openness = job.lighting.ambient_occlusion;
         for draw in self.plan.opaque.iter().filter(|_| has_openness) {
             if let Some(resident) = &residents[draw.resident]
@@ -81,8 +87,6 @@ impl ViewState {
             pipelines.want(*key, Some(program), Need::Soon);
         }
         let keys = [
-            has_openness.then_some(Key::FindHorizons),
-            has_openness.then_some(Key::BlurOcclusion),
             hdr.then_some(Key::Copy(HDR_FORMAT)),
             has_bloom.then_some(Key::BloomStart),
             has_bloom.then_some(Key::BloomDown),

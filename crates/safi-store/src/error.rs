@@ -67,7 +67,7 @@ impl LoadError {
         let error = Self::new(name, LoadErrorKind::Unreadable, "no asset has this name");
         Self {
             is_missing: true,
-            ..error.with_advice("add it to `Assets` first")
+            ..error.with_advice("add it to `Assets` first, or give it to a `RenderTexture`")
         }
     }
 

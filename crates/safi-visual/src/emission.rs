@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 use safi_core::ecs::{Component, Entity, World};
-use safi_core::{Clock, GlobalTransform, Transform};
+use safi_core::{Clock, Dt, GlobalTransform, Transform};
 use serde::{Deserialize, Serialize};
 
 use crate::Particles;
@@ -37,6 +37,7 @@ pub(crate) struct Emission {
     pub(crate) runs: Vec<Run>,
     /// Oldest first.
     pub(crate) path: Vec<Stop>,
+    restarts: u32,
 }
 
 /// A singleton, since adding a component to emitters in some frame would make the order of queries
@@ -47,11 +48,19 @@ pub(crate) struct Emissions {
     pub(crate) all: BTreeMap<Entity, Emission>,
 }
 
-/// The step in which each emitter that is to be despawned had sent its last particle.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Countdown {
+    /// The step in which the emitter sent its last particle.
+    since: u64,
+    /// Its `emitting` and `restarts`, as the last step left them.
+    state: (bool, u32),
+}
+
+/// The emitters that are to be despawned.
 #[derive(Component, Clone, Default)]
 #[component(internal, path = "safi::SpentEmitters")]
 pub(crate) struct Spent {
-    since: BTreeMap<Entity, u64>,
+    all: BTreeMap<Entity, Countdown>,
 }
 
 /// The game times that one frame notes.
@@ -73,6 +82,23 @@ impl Emission {
     fn has_moved(&self, pose: Transform) -> bool {
         let last = self.path.last();
         last.is_none_or(|last| (last.position, last.rotation) != (pose.position, pose.rotation))
+    }
+
+    fn is_in_step_with(&self, particles: &Particles) -> bool {
+        self.is_on() == particles.emitting && self.restarts == particles.restarts
+    }
+
+    fn note_switches(&mut self, particles: &Particles, now: f64, step: f64) {
+        let is_restarted =
+            std::mem::replace(&mut self.restarts, particles.restarts) != particles.restarts;
+        if self.is_on() && (is_restarted || !particles.emitting) {
+            // Steps that share a frame have one game time.
+            let start = self.runs.last().map_or(now, |run| run.start);
+            self.switch(particles, now.max(start + step));
+        }
+        if !self.is_on() && particles.emitting {
+            self.switch(particles, now);
+        }
     }
 
     fn switch(&mut self, particles: &Particles, now: f64) {
@@ -128,29 +154,62 @@ fn pose_of(world: &World, entity: Entity, particles: &Particles) -> Option<Trans
         .filter(|pose| pose.position.is_finite() && pose.rotation.is_finite())
 }
 
-/// Notes the emitters that have come, gone, been switched or moved.
-pub(crate) fn follow(world: &mut World) {
+/// Notes what a step has switched, since the frame's next step may switch it back.
+pub(crate) fn follow_step(world: &mut World) {
     let known = world.singleton::<Emissions>().map(|own| &own.all);
-    let emitters = world.read::<(Entity, &Particles)>();
-    let is_current = |(entity, particles): (Entity, &Particles)| {
-        known.and_then(|all| all.get(&entity)).is_some_and(|own| {
-            own.is_on() == particles.emitting
-                && pose_of(world, entity, particles).is_none_or(|pose| !own.has_moved(pose))
-        })
+    let is_switched = |&(entity, particles): &(Entity, &Particles)| {
+        (known.and_then(|all| all.get(&entity))).is_none_or(|own| !own.is_in_step_with(particles))
     };
-    // While it is not borrowed mutably, snapshots share it.
-    if known.map_or(0, BTreeMap::len) == emitters.iter().count() && emitters.iter().all(is_current)
+    let Some(clock) = world.singleton::<Clock>() else {
+        return;
+    };
+    if !world
+        .read::<(Entity, &Particles)>()
+        .iter()
+        .any(|one| is_switched(&one))
     {
         return;
     }
-    let Some(clock) = world.singleton::<Clock>() else {
+    let (now, step) = (
+        clock.game_elapsed().as_secs_f64(),
+        clock.step_length().as_secs_f64(),
+    );
+    let mut all = std::mem::take(&mut world.init_singleton::<Emissions>().all);
+    for (entity, particles) in world.read::<(Entity, &Particles)>() {
+        all.entry(entity)
+            .or_default()
+            .note_switches(particles, now, step);
+    }
+    world.init_singleton::<Emissions>().all = all;
+}
+
+/// Notes the emitters that have come, gone, been switched or moved.
+pub(crate) fn follow(world: &mut World) {
+    let Some(clock) = world.singleton::<Clock>().copied() else {
         return;
     };
     let (now, step) = (
         clock.game_elapsed().as_secs_f64(),
         clock.step_length().as_secs_f64(),
     );
-    let dt = clock.delta().as_secs_f64() * clock.scale();
+    let dt = Dt::of(world).span().as_secs_f64();
+    // The part of a long frame that ran no steps.
+    let hitch = dt - step * f64::from(clock.max_steps()) * clock.scale().max(1.0);
+    let known = world.singleton::<Emissions>().map(|own| &own.all);
+    let emitters = world.read::<(Entity, &Particles)>();
+    let is_current = |(entity, particles): (Entity, &Particles)| {
+        known.and_then(|all| all.get(&entity)).is_some_and(|own| {
+            own.is_in_step_with(particles)
+                && pose_of(world, entity, particles).is_none_or(|pose| !own.has_moved(pose))
+        })
+    };
+    // While it is not borrowed mutably, snapshots share it.
+    if hitch <= 0.0
+        && known.map_or(0, BTreeMap::len) == emitters.iter().count()
+        && emitters.iter().all(is_current)
+    {
+        return;
+    }
     let times = Times {
         start: (now - dt).max(0.0),
         arrival: now + step - clock.overshoot().as_secs_f64(),
@@ -160,8 +219,15 @@ pub(crate) fn follow(world: &mut World) {
     all.retain(|&entity, _| world.has::<Particles>(entity));
     for (entity, particles) in world.read::<(Entity, &Particles)>() {
         let own = all.entry(entity).or_default();
-        if own.is_on() != particles.emitting {
-            own.switch(particles, times.start);
+        own.note_switches(particles, times.start, step);
+        // A burst would be over before it was drawn.
+        for run in own
+            .runs
+            .iter_mut()
+            .filter(|run| hitch > 0.0 && run.start > times.start - 1e-6)
+        {
+            run.start += hitch;
+            run.end = run.end.map(|end| end + hitch);
         }
         if let Some(pose) = pose_of(world, entity, particles).filter(|&pose| own.has_moved(pose)) {
             own.arrive(pose, particles.life(), times);
@@ -173,7 +239,7 @@ pub(crate) fn follow(world: &mut World) {
 /// Despawns the emitters that are done. It counts steps, so it does so alike at any frame rate.
 pub(crate) fn despawn_spent(world: &mut World) {
     let is_spent = |own: &Particles| own.despawn_when_done && !(own.emitting && own.repeats());
-    let none_waits = (world.singleton::<Spent>()).is_none_or(|spent| spent.since.is_empty());
+    let none_waits = (world.singleton::<Spent>()).is_none_or(|spent| spent.all.is_empty());
     if none_waits && !world.read::<&Particles>().iter().any(is_spent) {
         return;
     }
@@ -181,18 +247,25 @@ pub(crate) fn despawn_spent(world: &mut World) {
         return;
     };
     let (now, step) = (clock.steps(), clock.step_length().as_secs_f64());
-    let mut since = std::mem::take(&mut world.init_singleton::<Spent>().since);
+    let mut all = std::mem::take(&mut world.init_singleton::<Spent>().all);
     for (entity, particles) in world.read::<(Entity, &Particles)>() {
-        if is_spent(particles) {
-            since.entry(entity).or_insert(now);
+        // A single burst that is off may be waiting for its moment.
+        if is_spent(particles)
+            && (particles.emitting || particles.repeats() || all.contains_key(&entity))
+        {
+            let state = (particles.emitting, particles.restarts);
+            let own = all.entry(entity).or_insert(Countdown { since: now, state });
+            if std::mem::replace(&mut own.state, state) != state && particles.emitting {
+                own.since = now;
+            }
         }
     }
-    since.retain(|&entity, first| {
+    all.retain(|&entity, own| {
         let Some(particles) = world.get::<Particles>(entity).filter(|own| is_spent(own)) else {
             return false;
         };
-        let is_over = now.saturating_sub(*first) as f64 * step > particles.life();
+        let is_over = now.saturating_sub(own.since) as f64 * step > particles.life();
         !(is_over && world.despawn(entity))
     });
-    world.init_singleton::<Spent>().since = since;
+    world.init_singleton::<Spent>().all = all;
 }

@@ -22,7 +22,7 @@ use crate::{
 /// |---|---|---|
 /// | `assets` (a set) | first in `PreFrame`, `FixedUpdate` and `PreStore` | gives entities their models |
 /// | `despawn_particles` | last in `FixedUpdate` | despawns the [`Particles`] that are done, if they ask for that |
-/// | `follow_particles` | first in `Game` | notes when each emitter is on, and where it is |
+/// | `switch_particles`, `follow_particles` | last in `FixedUpdate`, first in `Game` | note when each emitter is on, and where it is |
 /// | `animate` | last in `Game` | moves each [`AnimationPlayer`] on |
 /// | `attach` | `PreStore` | moves each [`Attach`] to its node |
 /// | `extract` | last in `PostFrame` | updates the list |
@@ -65,6 +65,10 @@ impl Plugin for VisualPlugin {
         engine.add_system(
             Phase::FixedUpdate,
             emission::despawn_spent.named("despawn_particles").last(),
+        )?;
+        engine.add_system(
+            Phase::FixedUpdate,
+            emission::follow_step.named("switch_particles").last(),
         )?;
         engine.add_system(
             Phase::Game,

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::task::Poll;
 
-use safi_assets::{Assets, Camera, LoadError, Model, ModelData};
+use safi_assets::{Assets, Camera, LoadError, Model, ModelData, RenderTexture, ScreenArea};
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::{Affine3A, Vec3};
 use safi_core::{AssetPath, AssetRoot, Engine, Name, Transform};
@@ -141,8 +141,11 @@ impl Opener {
 }
 
 fn active_camera(world: &World) -> Option<Entity> {
-    let mut cameras = world.read::<(Entity, &Camera)>().into_iter();
-    cameras.find_map(|(entity, camera)| camera.active.then_some(entity))
+    let cameras = world.read::<(Entity, &Camera)>().into_iter();
+    let shown =
+        cameras.filter(|&(entity, camera)| camera.active && !world.has::<RenderTexture>(entity));
+    let order = |&entity: &Entity| world.get::<ScreenArea>(entity).map(|area| area.order);
+    shown.map(|(entity, _)| entity).min_by_key(order)
 }
 
 /// How far along a line of sight it comes nearest to the vertical through the origin, or to the

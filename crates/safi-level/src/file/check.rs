@@ -100,6 +100,12 @@ impl Scene {
             with_entity_names(links, || with_asset_paths(paths, read_all))?;
         let mut unknown_names = self.unknown_names(&records);
         unknown_names.extend(unknown.iter().map(|(name, _)| name.clone()));
+        // Only some of the engine's components have the prefix, so it is easy to leave out.
+        let with_hint = |name: String| match world.component_type(&format!("safi.{name}")) {
+            Some(_) => format!("{name} (did you mean safi.{name}?)"),
+            None => name,
+        };
+        let unknown_names = unknown_names.into_iter().map(with_hint).collect();
 
         let warnings = [
             (

@@ -12,18 +12,14 @@ struct Lens {
 
 @group(0) @binding(0) var<uniform> lens: Lens;
 @group(0) @binding(1) var depths: texture_depth_2d;
-@group(0) @binding(2) var noisy: texture_2d<f32>;
+@group(0) @binding(2) var result: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(3) var noisy: texture_2d<f32>;
 
 const HALF_PI: f32 = 1.5707963;
 // How far away, in metres, something can block light.
 const RADIUS: f32 = 1.0;
 const SLICES: u32 = 2u;
 const STEPS: u32 = 5u;
-
-@vertex
-fn vertex_main(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
-    return vec4(vec2(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
-}
 
 fn is_orthographic() -> bool {
     return lens.far > lens.near;
@@ -60,21 +56,20 @@ fn arc(horizon: f32, tilt: f32) -> f32 {
     return cos(tilt) + 2.0 * horizon * sin(tilt) - cos(2.0 * horizon - tilt);
 }
 
-@fragment
-fn find_horizons(@builtin(position) clip: vec4<f32>) -> @location(0) vec4<f32> {
-    let point = point_at(clip.xy);
-    if textureLoad(depths, vec2<u32>(clip.xy), 0) == 0.0 {
+fn openness(centre: vec2<f32>) -> vec4<f32> {
+    let point = point_at(centre);
+    if textureLoad(depths, vec2<u32>(centre), 0) == 0.0 {
         return vec4(1.0);
     }
     let size = vec2<f32>(textureDimensions(depths));
-    let normal = normal_at(clip.xy, point);
+    let normal = normal_at(centre, point);
     let to_camera = select(-normalize(point), vec3(0.0, 0.0, -1.0), is_orthographic());
     let height = 2.0 * lens.half.y * select(point.z, 1.0, is_orthographic());
     let radius = min(RADIUS, 0.15 * height);
     let reach = radius / height * size.y;
 
     // Each of 4×4 pixels looks in other directions, and the blur joins them.
-    let cell = vec2<u32>(clip.xy) & vec2(3u);
+    let cell = vec2<u32>(centre) & vec2(3u);
     let turn = f32(((cell.x + cell.y) & 3u) * 4u + cell.x) / 16.0;
     let jitter = (f32((cell.y - cell.x) & 3u) + 0.5) / 4.0;
     var open = vec2(1e-6);
@@ -89,7 +84,7 @@ fn find_horizons(@builtin(position) clip: vec4<f32>) -> @location(0) vec4<f32> {
             var highest = cos(level);
             for (var step = 0u; step < STEPS; step++) {
                 let share = (f32(step) + jitter) / f32(STEPS);
-                let pixel = clip.xy + way.xy * (side * (1.0 + share * share * reach));
+                let pixel = centre + way.xy * (side * (1.0 + share * share * reach));
                 let apart = point_at(pixel) - point;
                 let distance = max(length(apart), 1e-9);
                 // What barely rises above the surface is more likely the surface itself.
@@ -103,15 +98,14 @@ fn find_horizons(@builtin(position) clip: vec4<f32>) -> @location(0) vec4<f32> {
     return vec4(saturate(open.x / open.y));
 }
 
-@fragment
-fn blur(@builtin(position) clip: vec4<f32>) -> @location(0) vec4<f32> {
-    let point = point_at(clip.xy);
-    let normal = normal_at(clip.xy, point);
+fn blurred(centre: vec2<f32>) -> vec4<f32> {
+    let point = point_at(centre);
+    let normal = normal_at(centre, point);
     let pixel_size = 2.0 * lens.half.y * select(point.z, 1.0, is_orthographic()) / f32(textureDimensions(depths).y);
     var sum = vec2(1e-6);
     for (var y = -2.0; y <= 2.0; y += 1.0) {
         for (var x = -2.0; x <= 2.0; x += 1.0) {
-            let pixel = clip.xy + vec2(x, y);
+            let pixel = centre + vec2(x, y);
             // The outer rows repeat each other's directions, so they count half.
             let tent = min(vec2(2.5) - abs(vec2(x, y)), vec2(1.0));
             let off_surface = abs(dot(point_at(pixel) - point, normal)) / pixel_size;
@@ -119,4 +113,18 @@ fn blur(@builtin(position) clip: vec4<f32>) -> @location(0) vec4<f32> {
         }
     }
     return vec4(sum.x / sum.y, point.z, 0.0, 0.0);
+}
+
+@compute @workgroup_size(8, 8)
+fn find_horizons(@builtin(global_invocation_id) id: vec3<u32>) {
+    if all(id.xy < textureDimensions(depths)) {
+        textureStore(result, id.xy, openness(vec2<f32>(id.xy) + 0.5));
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn blur(@builtin(global_invocation_id) id: vec3<u32>) {
+    if all(id.xy < textureDimensions(depths)) {
+        textureStore(result, id.xy, blurred(vec2<f32>(id.xy) + 0.5));
+    }
 }

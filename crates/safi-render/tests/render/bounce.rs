@@ -194,6 +194,11 @@ fn the_ground_under_a_ball_is_not_black() {
         at(0.0, 1.0, 0.0, Vec4::ONE),
     );
     let picture = light_picture(&mut list);
-    let darkest = picture.pixels().skip(SIZE as usize * 24).flatten().min().unwrap();
+    let darkest = picture
+        .pixels()
+        .skip(SIZE as usize * 24)
+        .flatten()
+        .min()
+        .unwrap();
     assert!(darkest > 60, "{darkest}");
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
-use safi_assets::{AntiAliasing, CustomShader, DrawLight, DrawList, Mesh};
+use safi_assets::{AlphaMode, AntiAliasing, CustomShader, DrawLight, DrawList, Mesh};
 use safi_render::Renderer;
 
 use crate::support::*;
@@ -60,4 +60,24 @@ fn a_frame_never_waits_for_a_new_material_light_or_effect() {
         assert!(assert_catches_up(&mut own, &list) == before);
     }
     assert!(own.problems().is_empty());
+}
+
+#[test]
+fn a_mesh_that_was_seen_stays_as_it_fades_and_a_screenshot_is_complete() {
+    let mut own = Renderer::new(renderer().gpu());
+    own.set_background_compiling(true);
+    let mesh = Arc::new(Mesh::cuboid(Vec3::ONE));
+    let list_of = |alpha_mode| {
+        let mut list = wall(square(), Default::default());
+        let material = changed!(matte(Vec3::X), alpha = alpha_mode);
+        list.draw(&mesh, &Arc::new(material), at(0.0, 0.0, 1.0, Vec4::ONE));
+        list
+    };
+    frame(&mut own, &list_of(AlphaMode::Opaque));
+    let mut fading = list_of(AlphaMode::Blend);
+    assert!(frame(&mut own, &fading) == Picture::of(&fading));
+
+    fading.effects.bloom = 1.0;
+    let shot: Picture = own.screenshot(&fading, SIZE, SIZE).unwrap().into();
+    assert!(shot == Picture::of(&fading));
 }

@@ -12,7 +12,7 @@ use crate::Color;
 /// footprint. It is lit as a part of them.
 ///
 /// It lands on the lit surfaces of its own [`RenderLayer`](crate::RenderLayer) that face it, but not
-/// on glass.
+/// on glass, blended surfaces or billboards.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(check = Self::check, name = "safi.Decal", path = "safi::Decal")]
 #[serde(default)]
@@ -68,6 +68,6 @@ impl Decal {
 
 impl Default for Decal {
     fn default() -> Self {
-        Self::spot(Color::BLACK, 1.0)
+        Self::spot(Color::WHITE, 1.0)
     }
 }

@@ -75,10 +75,13 @@ pub struct Particles {
     pub attached: bool,
     /// Whether it begins as if it had long been emitting, as a torch in a new level should.
     pub prewarm: bool,
-    /// Despawns the entity once no more will come and the last has died.
+    /// Despawns the entity once no more will come and the last has died. A stream waits until it is
+    /// turned off, and a single burst until it has been on.
     pub despawn_when_done: bool,
     /// Decides all that is random. At 0, each entity and each start has its own.
     pub seed: u32,
+    /// Any change of it starts the emitter anew, as [`restart`](Self::restart) does.
+    pub restarts: u32,
 }
 
 impl Particles {
@@ -112,6 +115,7 @@ impl Particles {
             prewarm: false,
             despawn_when_done: false,
             seed: 0,
+            restarts: 0,
         }
     }
 
@@ -166,6 +170,27 @@ impl Particles {
         }
     }
 
+    /// A glowing streak that a moving entity leaves behind, as a rocket does.
+    pub fn exhaust() -> Self {
+        let colors = [
+            (0xffe090, 0.9),
+            (0xff7018, 0.6),
+            (0x605850, 0.3),
+            (0x505050, 0.0),
+        ];
+        Self {
+            speed: 0.3,
+            spread_degrees: 180.0,
+            gravity: Vec3::Y * 0.4,
+            turbulence: 0.04,
+            sizes: vec![0.14, 0.25, 0.45],
+            colors: (colors.map(|(rgb, alpha)| Color::hex(rgb).with_alpha(alpha))).into(),
+            blend: ParticleBlend::Alpha,
+            brightness: 1.5,
+            ..Self::stream(200.0, 0.7)
+        }
+    }
+
     /// One burst of falling sparks.
     pub fn sparks() -> Self {
         Self {
@@ -206,6 +231,12 @@ impl Particles {
             despawn_when_done: true,
             ..self
         }
+    }
+
+    /// Turns it on and starts it anew, with its burst, as for each shot of a gun. Those in flight
+    /// live on.
+    pub fn restart(&mut self) {
+        (self.emitting, self.restarts) = (true, self.restarts.wrapping_add(1));
     }
 
     /// Whether it goes on for as long as it is `emitting`.
