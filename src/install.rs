@@ -15,6 +15,9 @@ pub(crate) fn install(engine: &mut Engine) -> Result<()> {
     engine.add_plugin(VisualPlugin)?;
     engine.add_plugin(AudioPlugin)?;
     engine.add_plugin(safi_scene::ScenePlugin)?;
+    #[cfg(feature = "navigation")]
+    engine.add_plugin(safi_nav::NavigationPlugin)?;
+    engine.add_plugin(safi_animation::AnimationPlugin)?;
     #[cfg(feature = "physics")]
     engine.add_plugin(safi_physics::PhysicsPlugin)?;
     #[cfg(feature = "ui")]

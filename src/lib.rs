@@ -33,6 +33,7 @@
 //! | `ui` | HUDs and menus |
 //! | `audio` | playing sounds; without it they are simulated in silence |
 //! | `physics` | bodies, colliders and characters |
+//! | `navigation` | paths and agents; implies `physics` |
 //! | `images` | reading PNG, JPEG, WebP, HDR and EXR files |
 //! | `gltf` | reading models; implies `images` |
 //! | `compression` | Draco, meshopt and KTX2 in models; implies `gltf` |
@@ -79,12 +80,15 @@ pub use key_script::KeyPress;
 pub use log::start as start_logging;
 pub use options::RunOptions;
 pub use runner::Runner;
+pub use safi_animation as animation;
 pub use safi_assets as assets;
 pub use safi_audio as audio;
 pub use safi_core as engine;
 pub use safi_core::{ecs, glam, math, store};
 #[cfg(feature = "editor")]
 pub use safi_editor as editor;
+#[cfg(feature = "navigation")]
+pub use safi_nav as navigation;
 #[cfg(feature = "physics")]
 pub use safi_physics as physics;
 pub use safi_scene as scene;

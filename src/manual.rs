@@ -12,6 +12,15 @@ struct Readme;
 #[doc = include_str!("../docs/actions.md")]
 struct Actions;
 
+#[doc = include_str!("../docs/animation.md")]
+struct Animation;
+
+#[doc = include_str!("../docs/navigation.md")]
+struct Navigation;
+
+#[doc = include_str!("../docs/players.md")]
+struct Players;
+
 #[doc = include_str!("../docs/app.md")]
 struct App;
 

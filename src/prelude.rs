@@ -1,5 +1,8 @@
 //! What most games use: `use safi::prelude::*;`.
 
+#[cfg(feature = "physics")]
+pub use safi_animation::Ragdoll;
+pub use safi_animation::{AnimationEvent, AnimationGraph, AnimationLayer, Animator, Motion};
 pub use safi_assets::{
     Alpha, AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Billboard,
     Bloom, Camera, CameraLayers, Color, ColorGrade, CustomMesh, Decal, DirectionalLight, Draw,
@@ -17,7 +20,7 @@ pub use safi_core::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, Ve
 pub use safi_core::math;
 pub use safi_core::save::{SaveEvent, Saves};
 pub use safi_core::store::Loaded;
-pub use safi_core::{Actions, Binding, Bindings, Plugin, WindowOptions};
+pub use safi_core::{Actions, Binding, Bindings, PlayerInput, Plugin, Rumble, WindowOptions};
 pub use safi_core::{AssetPath, DrawAt, Shape};
 pub use safi_core::{
     Button, Clock, CommandsExt, Control, DrawnPoses, Dt, Edit, EditorState, Engine, EventReader,
@@ -25,10 +28,12 @@ pub use safi_core::{
     Mode, MouseButton, Name, Phase, Rng, Span, Teleport, Time, Timer, Transform, WorldExt, in_mode,
     on_event,
 };
+#[cfg(feature = "navigation")]
+pub use safi_nav::{NavAgent, Navigation};
 #[cfg(feature = "physics")]
 pub use safi_physics::{
-    Body, BodyKind, Character, Collider, Contact, Filter, Joint, JointKind, Motor, Physics,
-    PhysicsSettings,
+    Body, BodyKind, Character, Collider, Contact, Filter, HeightField, Joint, JointKind, Motor,
+    Physics, PhysicsLayers, PhysicsSettings, Vehicle, Wheel,
 };
 pub use safi_scene::{CarryOver, LevelEvent, Levels, Overrides, Prefab, Seek};
 #[cfg(feature = "ui")]

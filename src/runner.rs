@@ -170,6 +170,11 @@ impl Runner {
         self.press(button).release(button)
     }
 
+    /// Adds what one player's gamepad does to the next frame.
+    pub fn send_as(&mut self, player: u8, input: safi_core::PlayerInput) -> &mut Self {
+        self.send(InputEvent::Player(player, input))
+    }
+
     /// Adds any input to the next frame.
     pub fn send(&mut self, event: InputEvent) -> &mut Self {
         self.game.next.input.push(event);

@@ -8,7 +8,9 @@ use safi_assets::Assets;
 use safi_core::ecs::Owner;
 use safi_core::save::SavedGame;
 use safi_core::store::AssetStore;
-use safi_core::{AssetRoot, Button, Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode};
+use safi_core::{
+    AssetRoot, Button, Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode, PlayerInput,
+};
 use safi_save::{DataFolder, PlayerSettings};
 use safi_scene::{Recorder, RecordingStart, Replay, Scene, Timeline};
 
@@ -97,6 +99,17 @@ impl Game {
         if options.load_game.is_some() && !options.headless {
             // Nobody is holding the keys that were down when it was saved.
             next.input.push(InputEvent::FocusLost);
+            // The window says which gamepads are there now.
+            let gone = engine
+                .held_input()
+                .into_iter()
+                .filter_map(|event| match event {
+                    InputEvent::Player(player, PlayerInput::Joined) => {
+                        Some(InputEvent::Player(player, PlayerInput::Left))
+                    }
+                    _ => None,
+                });
+            next.input.extend(gone);
         }
         if options.headless {
             let size = options.size.unwrap_or(HEADLESS_SIZE);

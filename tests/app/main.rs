@@ -2,6 +2,7 @@
 #![cfg(feature = "editor")]
 
 mod architecture;
+mod characters;
 mod compile_errors;
 mod component_names;
 #[cfg(target_os = "linux")]

@@ -83,8 +83,10 @@ fn every_built_in_component_keeps_a_field_that_it_does_not_know() {
     let saved = game
         .world()
         .component_types()
-        // Its keys are the names of parts.
-        .filter(|known| !known.is_internal() && known.name() != "safi.Overrides");
+        // Their keys are the names of parts, and of variants.
+        .filter(|known| {
+            !known.is_internal() && !["safi.Overrides", "safi.CameraLayers"].contains(&known.name())
+        });
     let mut entities = Vec::new();
     for known in saved {
         if let Some(Ok(Value::Object(mut fields))) = known.default_json().map(|json| json.parse()) {

@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 mod actions;
+mod animation;
 mod app;
 mod audio;
 mod components;
@@ -17,8 +18,10 @@ mod lent;
 mod levels;
 mod looks;
 mod mesh;
+mod navigation;
 mod physics;
 mod physics_queries;
+mod players;
 mod pointers;
 mod saves;
 mod setup;

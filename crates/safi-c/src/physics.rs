@@ -2,12 +2,14 @@
 
 use std::ffi::c_uint;
 
-use safi::physics::{Body, Character, Collider, Joint, PhysicsSettings};
+use safi::physics::{
+    Body, Character, Collider, HeightField, Joint, PhysicsLayers, PhysicsSettings, Vehicle, Wheel,
+};
 
 use crate::components::link;
 use crate::error::{Result, or_zero, worked};
 use crate::looks::SafiShape;
-use crate::pointers::{In, Out};
+use crate::pointers::{In, Out, Text};
 use crate::world::{Id, WorldMut, WorldRef};
 
 type SafiBodyKind = c_uint;
@@ -63,6 +65,78 @@ extern "C" fn safi_set_collider(
     worked(|| {
         let collider = Collider::from(shape.get()?);
         world.place(entity, if sensor { collider.sensor() } else { collider })
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_set_height_field(
+    world: WorldMut,
+    entity: Id,
+    width: f32,
+    depth: f32,
+    heights: In<f32>,
+    columns: u32,
+    rows: u32,
+) -> bool {
+    worked(|| {
+        heights.get("heights")?;
+        let count = columns
+            .checked_mul(rows)
+            .filter(|count| *count <= 1025 * 1025 && columns.min(rows) > 1);
+        let count = count.ok_or_else(|| format!("a height field cannot be {columns} by {rows}"))?;
+        let field = HeightField::new(
+            [width, depth].into(),
+            columns,
+            heights.array(count as usize),
+        );
+        world.place(entity, Collider::height_field(field))
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_physics_layer(world: WorldRef, name: Text) -> u32 {
+    or_zero(|| {
+        let layers = world
+            .get()?
+            .singleton::<PhysicsLayers>()
+            .cloned()
+            .unwrap_or_default();
+        Ok(layers
+            .bits([name.get("name")?])
+            .map_err(|error| error.to_string())?)
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_set_wheel(
+    world: WorldMut,
+    entity: Id,
+    mount: In<[f32; 3]>,
+    radius: f32,
+    steers: bool,
+) -> bool {
+    worked(|| {
+        world.place(
+            entity,
+            Wheel::new(mount.vector("mount")?, radius).with_steering(steers),
+        )
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_vehicle_drive(
+    world: WorldMut,
+    entity: Id,
+    throttle: f32,
+    steering: f32,
+    brake: f32,
+) -> bool {
+    worked(|| {
+        world.change_entity(entity, move |world, entity| {
+            let mut own = world.get::<Vehicle>(entity).copied().unwrap_or_default();
+            (own.throttle, own.steering, own.brake) = (throttle, steering, brake);
+            Ok(world.insert(entity, own)?)
+        })
     })
 }
 

@@ -42,6 +42,7 @@ pub(crate) fn new_app() -> Result<App> {
     export(&mut engine)?;
     Ok(App::from_engine(engine)
         .add_plugin(physics_queries::install)
+        .add_plugin(crate::animation::install)
         .add_plugin(crate::inbox::install)
         .add_plugin(crate::time::install))
 }

@@ -60,7 +60,8 @@ pub use frame::Frame;
 pub use geometry::{Geometry, GeometrySource, Triangles};
 pub use glam;
 pub use input::{
-    Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, KeyLabels, MouseButton,
+    Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, KeyLabels, MAX_PLAYERS,
+    MouseButton, PlayerInput, Rumble,
 };
 pub use loop_hook::{HookError, HostState, LoopContext, LoopHook, LoopOutput, LoopPoint};
 pub use mode::{Control, EditorState, Mode, PlayerPaused, Presentation, in_mode};

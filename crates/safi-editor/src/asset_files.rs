@@ -112,6 +112,7 @@ impl AssetFile {
         let wanted = match field.split(' ').next() {
             Some("Model") => Kind::Model,
             Some("Prefab") => Kind::Scene,
+            Some("safi.Animator") => Kind::Other("animation graph"),
             Some("Sky") => Kind::Sky,
             Some("Sound") => Kind::Sound,
             Some("Material" | "safi.ScreenEffect") if field.ends_with(" shader") => Kind::Shader,

@@ -24,6 +24,17 @@ impl NodePose {
         scale: Vec3::ONE,
     };
 
+    /// Moves it a share of the way to `other`. The rotation goes by a normalized straight line,
+    /// which is cheaper than the arc and nearly as even.
+    #[inline]
+    pub fn move_towards(&mut self, other: &Self, share: f32) {
+        self.position += (other.position - self.position) * share;
+        self.scale += (other.scale - self.scale) * share;
+        if self.rotation != other.rotation {
+            self.rotation = self.rotation.lerp(other.rotation, share);
+        }
+    }
+
     /// The same transform as a matrix.
     #[inline]
     pub fn to_affine(self) -> Affine3A {

@@ -191,6 +191,20 @@ impl ModelData {
         }
     }
 
+    /// One node's transform into the model's space. A node that `pose` does not reach is at rest.
+    pub fn model_from_node(&self, pose: &Pose, node: usize) -> Affine3A {
+        let up = |&node: &usize| self.nodes[node].parent.filter(|&parent| parent < node);
+        let line = std::iter::successors(Some(node).filter(|&node| node < self.nodes.len()), up);
+        line.fold(Affine3A::IDENTITY, |below, node| {
+            let local = pose
+                .nodes
+                .get(node)
+                .copied()
+                .unwrap_or_else(|| self.nodes[node].rest_pose());
+            local.to_affine() * below
+        })
+    }
+
     /// Replaces the contents of `out` with each node's transform into the model's space.
     /// A node that `pose` does not reach is at rest.
     pub fn model_from_nodes(&self, pose: &Pose, out: &mut Vec<Affine3A>) {

@@ -57,6 +57,8 @@ pub enum ColliderShape {
     Hull,
     /// The very triangles of the entity's model or mesh: a surface with no inside.
     Mesh,
+    /// Ground from a grid of heights: a surface with no inside.
+    HeightField(Arc<crate::HeightField>),
 }
 
 /// A solid or a sensor. It belongs to the nearest [`Body`](crate::Body) at or above its entity, and
@@ -157,6 +159,11 @@ impl Collider {
     /// The triangles of the entity's model or mesh.
     pub const fn mesh() -> Self {
         Self::new(ColliderShape::Mesh)
+    }
+
+    /// Ground from a grid of heights.
+    pub fn height_field(field: crate::HeightField) -> Self {
+        Self::new(ColliderShape::HeightField(Arc::new(field)))
     }
 
     /// Makes it a [`sensor`](Self::sensor).

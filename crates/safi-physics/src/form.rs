@@ -20,6 +20,7 @@ pub(crate) enum Source {
     Points(Arc<[Vec3]>),
     Hull(Geometry),
     Mesh(Geometry),
+    Heights(Arc<crate::HeightField>),
 }
 
 impl PartialEq for Source {
@@ -28,6 +29,7 @@ impl PartialEq for Source {
         match (self, other) {
             (Self::Solid(a), Self::Solid(b)) => a == b,
             (Self::Points(a), Self::Points(b)) => Arc::ptr_eq(a, b) || a == b,
+            (Self::Heights(a), Self::Heights(b)) => Arc::ptr_eq(a, b) || a == b,
             (Self::Hull(a), Self::Hull(b)) | (Self::Mesh(a), Self::Mesh(b)) => a.same_as(b),
             _ => false,
         }
@@ -59,11 +61,13 @@ struct Built {
 
 impl ModelForms {
     pub(crate) fn build(&self, form: &Form) -> Result<SharedShape, Problem> {
-        let (Source::Hull(geometry) | Source::Mesh(geometry)) = &form.source else {
-            return form.build_anew();
+        let address = match &form.source {
+            Source::Hull(geometry) | Source::Mesh(geometry) => geometry.source_id(),
+            Source::Heights(field) => Arc::as_ptr(field).addr(),
+            _ => return form.build_anew(),
         };
         let is_hull = matches!(form.source, Source::Hull(_));
-        let key = (geometry.source_id(), is_hull, form.stretch.to_bits());
+        let key = (address, is_hull, form.stretch.to_bits());
         let cache = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, built)) = cache.shapes.get(&key) {
             return built.clone();
@@ -91,6 +95,9 @@ impl Form {
             Source::Points(points) => hull(points, self.stretch),
             Source::Hull(geometry) => hull(&geometry.triangles().positions, self.stretch),
             Source::Mesh(geometry) => mesh(geometry.triangles(), self.stretch),
+            Source::Heights(field) => field
+                .check()
+                .and_then(|()| mesh(field.triangles(), self.stretch)),
         }
     }
 }

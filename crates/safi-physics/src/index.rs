@@ -4,6 +4,7 @@
 //! after every edit. The tree's layout depends on its history, so no result may depend on the
 //! order in which it is searched.
 
+use std::collections::VecDeque;
 use std::mem;
 
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -22,6 +23,8 @@ use crate::solid::Solid;
 /// Slack round each box in the tree: small moves leave the tree alone, and rounding in the tree
 /// cannot hide a hit.
 const SLACK: f32 = 0.1;
+/// How many changes to still colliders are remembered.
+const REMEMBERED: usize = 1024;
 
 pub(crate) struct Entry {
     pub(crate) body: Entity,
@@ -46,9 +49,32 @@ pub struct Index {
     stills: usize,
     /// Its leaves are entity indices.
     tree: Bvh,
+    /// How many boxes of still colliders have come or gone, and the latest of them.
+    pub(crate) still_changes: (u64, VecDeque<Aabb>),
 }
 
 impl Index {
+    /// Notes the box of the entry at an index, if that is still.
+    fn note_still(&mut self, index: usize) {
+        let entry = self
+            .entries
+            .at_index(index)
+            .filter(|entry| entry.value.is_still);
+        if let Some((_, bounds)) = entry.and_then(|entry| entry.value.solid.as_ref()) {
+            let (count, latest) = &mut self.still_changes;
+            if latest.len() == REMEMBERED {
+                latest.pop_front();
+            }
+            latest.push_back(*bounds);
+            *count += 1;
+        }
+    }
+
+    pub(crate) fn solid_of(&self, entity: Entity) -> Option<(&Entry, &Solid)> {
+        let entry = self.entries.get(entity)?;
+        Some((entry, &entry.solid.as_ref()?.0))
+    }
+
     /// Brings every collider up to date.
     pub(crate) fn refresh(world: &mut World) {
         Self::update(world, true);
@@ -108,6 +134,7 @@ impl Index {
     }
 
     fn remove(&mut self, index: usize) {
+        self.note_still(index);
         if let Some(old) = self.entries.remove(index) {
             self.stills -= usize::from(old.value.is_still);
             self.tree.remove(index as u32);
@@ -120,8 +147,10 @@ impl Index {
         if self.entries.get(found.entity).is_none() {
             self.remove(index);
         }
-        let known = self.entries.get_mut(found.entity);
-        let same_form = known.as_deref().filter(|known| known.form == found.form);
+        let same_form = self
+            .entries
+            .get(found.entity)
+            .filter(|known| known.form == found.form);
         if same_form.is_some_and(|known| {
             (known.placement, known.body, known.is_still) == (placement, body, is_still)
                 && known.collider == *found.collider
@@ -156,10 +185,12 @@ impl Index {
             is_still,
         };
         self.stills += usize::from(is_still);
-        match known {
+        self.note_still(index);
+        match self.entries.get_mut(found.entity) {
             Some(known) => self.stills -= usize::from(mem::replace(&mut **known, entry).is_still),
             None => self.entries.set(found.entity, Box::new(entry)),
         }
+        self.note_still(index);
     }
 
     pub(crate) fn still_count(&self) -> usize {

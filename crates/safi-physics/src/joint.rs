@@ -33,6 +33,11 @@ pub enum JointKind {
         /// In newtons for each metre a second.
         damping: f32,
     },
+    /// Turning about the anchor, but only so far, like a shoulder.
+    Socket {
+        /// The most radians about each axis, from where the joint was made.
+        angle: f32,
+    },
 }
 
 /// What drives a hinge or a slider. For a hinge, lengths are radians and forces are torques.
@@ -114,6 +119,11 @@ impl Joint {
     /// A ball and socket.
     pub fn ball() -> Self {
         Self::new(JointKind::Ball)
+    }
+
+    /// A ball and socket that turns up to `angle` radians each way.
+    pub fn socket(angle: f32) -> Self {
+        Self::new(JointKind::Socket { angle })
     }
 
     /// A hinge about `axis`.
@@ -211,6 +221,7 @@ impl Joint {
             )?;
         }
         match self.kind {
+            JointKind::Socket { angle } => require_zero_or_more("the socket's angle", angle)?,
             JointKind::Rope { length } => require_positive("the rope's length", length)?,
             JointKind::Spring {
                 length,

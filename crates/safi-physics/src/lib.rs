@@ -28,8 +28,11 @@ mod contact;
 mod error;
 mod form;
 mod gizmo;
+mod height_field;
 mod index;
 mod joint;
+mod layers;
+mod level;
 mod mirror;
 mod near_part;
 mod outline;
@@ -41,16 +44,21 @@ mod sign;
 mod simulation;
 mod solid;
 mod stretch;
+mod vehicle;
 
 pub use body::{Body, BodyKind};
 pub use character::Character;
 pub use collider::{Collider, ColliderShape};
 pub use contact::{Contact, Touch};
 pub use error::PhysicsError;
+pub use height_field::HeightField;
 pub use joint::{Joint, JointKind, Motor};
+pub use layers::{PhysicsLayers, UnknownLayer};
+pub use level::Level;
 pub use outline::{Outline, outlines, outlines_of};
 pub use query::{Filter, Hit, Physics};
 pub use settings::PhysicsSettings;
+pub use vehicle::{Vehicle, Wheel};
 
 use safi_core::ecs::{BoxError, World};
 use safi_core::{Clock, Engine, IntoSystems, Phase, Plugin, Result, WorldExt};
@@ -68,10 +76,14 @@ impl Plugin for PhysicsPlugin {
         world.register::<Collider>();
         world.register::<Joint>();
         world.register::<Character>();
+        world.register::<PhysicsLayers>();
+        world.register::<Vehicle>();
+        world.register::<Wheel>();
         world.init_singleton::<PhysicsSettings>();
         world.init_singleton::<simulation::Simulation>();
         world.init_singleton::<form::ModelForms>();
         Physics::of(world);
+        engine.add_system(Phase::FixedUpdate, vehicle::drive.named("vehicles").last())?;
         engine.add_system(Phase::FixedUpdate, step.named("physics").last())?;
         engine.add_gizmo(gizmo::colliders());
         Ok(())

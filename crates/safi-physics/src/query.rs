@@ -127,6 +127,11 @@ impl<'w> Physics<'w> {
     /// The same queries from outside a system.
     pub fn of(world: &'w mut World) -> Self {
         Index::refresh(world);
+        Self::as_last_seen(world)
+    }
+
+    /// Call [`of`](Self::of) first.
+    pub(crate) fn as_last_seen(world: &'w World) -> Self {
         Self {
             index: world.singleton().expect("the refresh made it"),
             simulation: world.singleton(),

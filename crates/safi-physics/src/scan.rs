@@ -138,6 +138,7 @@ fn find<'w>(world: &World, locator: &mut Locator, parts: Parts<'w>) -> Option<Fo
         ColliderShape::Hull => hull().or_else(solid)?,
         ColliderShape::Mesh => mesh().or_else(solid)?,
         ColliderShape::Convex { ref points } => Source::Points(points.clone()),
+        ColliderShape::HeightField(ref field) => Source::Heights(field.clone()),
         ColliderShape::Cuboid { size } => Source::Solid(Shape::Cuboid { size }),
         ColliderShape::Sphere { radius } => Source::Solid(Shape::sphere(radius)),
         ColliderShape::Capsule { radius, length } => Source::Solid(Shape::capsule(radius, length)),

@@ -66,6 +66,10 @@ impl Devices {
                 return false;
             }
             InputEvent::Axis(axis, value) => self.steer(axis, value, wants),
+            // The same press comes for everyone too, and that one works the menu.
+            InputEvent::Player(_, safi_core::PlayerInput::Down(button)) => {
+                return !(wants.next_press || wants.menu && key_of(button).is_some());
+            }
             InputEvent::FocusLost => {
                 self.modifiers = Modifiers::NONE;
                 self.events.push(Event::ModifiersChanged(self.modifiers));

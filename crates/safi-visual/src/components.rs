@@ -10,6 +10,7 @@ mod model;
 mod particles;
 mod player;
 mod signs;
+mod skeleton;
 mod views;
 
 use std::collections::HashMap;
@@ -32,6 +33,7 @@ pub use self::model::{Attach, LoadedModel, Model, ModelPose, NodeOverride};
 pub use self::particles::Particles;
 pub use self::player::AnimationPlayer;
 pub use self::signs::{Billboard, WorldBar, WorldText};
+pub use self::skeleton::{PosePreviews, Skeleton};
 pub use self::views::{CameraLayers, RenderLayer, RenderTexture, ScreenArea};
 use crate::Mesh;
 

@@ -229,8 +229,23 @@ impl Extraction {
         scratch.clear();
         scratch.add::<AnimationPlayer>(world, since);
         scratch.add::<ModelPose>(world, since);
+        scratch.add::<crate::Skeleton>(world, since);
+        let previews = world
+            .singleton::<crate::PosePreviews>()
+            .into_iter()
+            .flat_map(|own| own.0.keys());
+        if !previews.clone().eq(&self.rigs.previewed) {
+            let earlier = std::mem::replace(&mut self.rigs.previewed, previews.copied().collect());
+            (earlier.iter().chain(&self.rigs.previewed))
+                .for_each(|entity| scratch.insert(entity.index()));
+        }
         for entity in scratch.entities(world) {
-            let moves = || world.has::<AnimationPlayer>(entity) || world.has::<ModelPose>(entity);
+            let moves = || {
+                world.has::<AnimationPlayer>(entity)
+                    || world.has::<ModelPose>(entity)
+                    || world.has::<crate::Skeleton>(entity)
+                    || self.rigs.previewed.contains(&entity)
+            };
             let rig = self.rigs.of(entity.index());
             if rig
                 .is_some_and(|rig| rig.follows() != moves() || rig.model.properties.has_materials())

@@ -39,8 +39,9 @@ pub use color::Color;
 pub use components::{
     Alpha, AnimationPlayer, AreaLight, Attach, AutoExposure, Billboard, Bloom, Camera,
     CameraLayers, ColorGrade, CustomMesh, Decal, DirectionalLight, Fog, Hidden, LoadedModel,
-    Material, MaterialLayers, Model, ModelPose, NodeOverride, Particles, PointLight, RenderLayer,
-    RenderTexture, ScreenArea, ScreenEffect, Shadows, Sky, SpotLight, WorldBar, WorldText,
+    Material, MaterialLayers, Model, ModelPose, NodeOverride, Particles, PointLight, PosePreviews,
+    RenderLayer, RenderTexture, ScreenArea, ScreenEffect, Shadows, Skeleton, Sky, SpotLight,
+    WorldBar, WorldText,
 };
 pub use draw::Draw;
 pub use extract::{CameraView, cameras, redraw};
@@ -48,6 +49,7 @@ pub use fonts::Fonts;
 pub use graphics::{Graphics, Quality, QualityOverride};
 pub use install::{VisualPlugin, install};
 pub use pick::{PickHit, bounds, pick};
+pub use posing::attach_to_skeletons;
 pub use safi_core::store::poll_loads;
 pub use safi_draw::{
     AntiAliasing, Background, Batch, BatchChunk, BatchId, DrawCamera, DrawDecal, DrawLight,

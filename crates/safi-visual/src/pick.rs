@@ -137,7 +137,7 @@ pub fn bounds(world: &World, entity: Entity) -> Option<Bounds> {
         });
         let mesh = (world.get::<CustomMesh>(entity)).and_then(|custom| custom.mesh().bounds());
         let model = world.get::<LoadedModel>(entity).and_then(|model| {
-            let posed = model.posed(world.get(entity), world.get(entity));
+            let posed = model.posed(world.get(entity), world.get(entity), world.get(entity));
             model.data().posed_bounds(&posed.pose)
         });
         let billboard = world.get::<Billboard>(entity).and_then(|own| {

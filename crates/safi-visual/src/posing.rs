@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use safi_core::ecs::{Commands, Component, Entity, Hierarchy, Query};
 use safi_core::{GlobalTransform, Transform};
 
-use crate::{AnimationPlayer, Assets, Attach, LoadedModel, ModelData, ModelPose, Pose};
+use crate::{AnimationPlayer, Assets, Attach, LoadedModel, ModelData, ModelPose, Pose, Skeleton};
 
 /// One clip at one time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,6 +73,55 @@ impl Moment {
     }
 }
 
+/// A pose that takes the place of a player's clips: `alpha` of the way from one to another.
+#[derive(Clone, Copy)]
+pub(crate) struct Given<'a> {
+    from: &'a Pose,
+    to: &'a Pose,
+    alpha: f32,
+}
+
+impl<'a> Given<'a> {
+    pub(crate) fn still(pose: &'a Pose) -> Self {
+        Self {
+            from: pose,
+            to: pose,
+            alpha: 0.0,
+        }
+    }
+
+    pub(crate) fn now(skeleton: &'a Skeleton) -> Self {
+        Self::still(skeleton.pose())
+    }
+
+    pub(crate) fn drawn(skeleton: &'a Skeleton, alpha: f32) -> Self {
+        let (from, to) = (skeleton.before(), skeleton.pose());
+        match from.nodes.len() == to.nodes.len() {
+            true => Self { from, to, alpha },
+            false => Self::still(to),
+        }
+    }
+
+    /// It may be of a model that has since been replaced.
+    fn write(self, model: &ModelData, pose: &mut Pose) {
+        model.reset_pose(pose);
+        if self.from.nodes.len() != pose.nodes.len() {
+            return;
+        }
+        pose.nodes.copy_from_slice(&self.from.nodes);
+        if self.alpha > 0.0 {
+            (pose.nodes.iter_mut().zip(&self.to.nodes))
+                .for_each(|(own, to)| own.move_towards(to, self.alpha));
+        }
+        let ends = self.from.morph_weights.iter().zip(&self.to.morph_weights);
+        for (weights, (from, to)) in pose.morph_weights.iter_mut().zip(ends) {
+            for (weight, (from, to)) in weights.iter_mut().zip(from.iter().zip(to)) {
+                *weight = from + (to - from) * self.alpha;
+            }
+        }
+    }
+}
+
 /// A posed model. It keeps its memory from one pose to the next.
 #[derive(Default)]
 pub(crate) struct Posed {
@@ -91,17 +140,27 @@ impl Posed {
         &self.values[0]
     }
 
-    pub(crate) fn set(&mut self, model: &ModelData, moment: Moment, overrides: Option<&ModelPose>) {
+    pub(crate) fn set(
+        &mut self,
+        model: &ModelData,
+        moment: Moment,
+        given: Option<Given>,
+        overrides: Option<&ModelPose>,
+    ) {
         let sample_into = |sample: &Sample, pose: &mut Pose| {
             model.reset_pose(pose);
             if let Some(clip) = sample.clip.and_then(|clip| model.clips.get(clip)) {
                 clip.sample(sample.seconds, pose);
             }
         };
-        sample_into(&moment.samples[0], &mut self.pose);
-        for sample in moment.samples[..moment.len].iter().skip(1) {
-            sample_into(sample, &mut self.incoming);
-            self.pose.blend(&self.incoming, sample.share);
+        if let Some(given) = given {
+            given.write(model, &mut self.pose);
+        } else {
+            sample_into(&moment.samples[0], &mut self.pose);
+            for sample in moment.samples[..moment.len].iter().skip(1) {
+                sample_into(sample, &mut self.incoming);
+                self.pose.blend(&self.incoming, sample.share);
+            }
         }
         self.shown.clear();
         (self.shown).extend(model.nodes.iter().map(|node| node.visible));
@@ -157,27 +216,61 @@ pub(crate) fn animate(
 /// Memory that [`attach`] reuses. Nothing in it outlasts one call.
 #[derive(Component, Default)]
 #[component(transient, path = "safi::AttachScratch")]
-pub(crate) struct AttachScratch(Posed);
+pub struct AttachScratch(Posed);
 
 pub(crate) type Poseable<'a> = (
     &'a LoadedModel,
     Option<&'a AnimationPlayer>,
     Option<&'a ModelPose>,
+    Option<&'a Skeleton>,
 );
 
+type Attached<'a> = (Entity, &'a Attach, Option<&'a mut Transform>);
+
+/// The system that moves each [`Attach`] whose parent has a [`Skeleton`]. It belongs in a fixed
+/// step, after all that changes the pose.
+pub fn attach_to_skeletons(
+    assets: &Assets,
+    scratch: &mut AttachScratch,
+    hierarchy: Hierarchy,
+    (models, places): (Query<Poseable>, Query<&GlobalTransform>),
+    attached: Query<Attached>,
+    commands: Commands,
+) {
+    let find = |parent| models.get(parent).filter(|own| own.3.is_some());
+    move_attached(
+        assets, scratch, hierarchy, find, &places, attached, commands,
+    );
+}
+
+/// Moves the others, in each frame.
 pub(crate) fn attach(
     assets: &Assets,
     scratch: &mut AttachScratch,
     hierarchy: Hierarchy,
-    models: Query<Poseable>,
-    places: Query<&GlobalTransform>,
-    mut attached: Query<(Entity, &Attach, Option<&mut Transform>)>,
+    (models, places): (Query<Poseable>, Query<&GlobalTransform>),
+    attached: Query<Attached>,
+    commands: Commands,
+) {
+    let find = |parent| models.get(parent).filter(|own| own.3.is_none());
+    move_attached(
+        assets, scratch, hierarchy, find, &places, attached, commands,
+    );
+}
+
+fn move_attached<'a>(
+    assets: &Assets,
+    scratch: &mut AttachScratch,
+    hierarchy: Hierarchy,
+    find: impl Fn(Entity) -> Option<Poseable<'a>>,
+    places: &Query<&GlobalTransform>,
+    mut attached: Query<Attached>,
     mut commands: Commands,
 ) {
     let mut posed_for = None;
     for (entity, attach, transform) in &mut attached {
         let parent = hierarchy.parent(entity);
-        let Some((model, player, overrides)) = parent.and_then(|parent| models.get(parent)) else {
+        let Some((model, player, overrides, skeleton)) = parent.and_then(&find) else {
             continue;
         };
         let Some(node) = find_or_report(assets, model, &attach.node) else {
@@ -185,7 +278,9 @@ pub(crate) fn attach(
         };
         if std::mem::replace(&mut posed_for, parent) != parent {
             let moment = Moment::of(&model.data, player);
-            scratch.0.set(&model.data, moment, overrides);
+            scratch
+                .0
+                .set(&model.data, moment, skeleton.map(Given::now), overrides);
         }
         let from_node = scratch.0.nodes[node];
         let mut wanted = transform.as_deref().copied().unwrap_or_default();

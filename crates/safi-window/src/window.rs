@@ -165,6 +165,25 @@ impl Window {
         Ok(())
     }
 
+    /// Numbers gamepads from this player on, and shakes them as [`Rumble::take`](safi_core::Rumble::take) says.
+    #[cfg_attr(
+        not(feature = "gamepad"),
+        expect(unused_variables, reason = "there are no gamepads")
+    )]
+    pub fn steer_gamepads(
+        &mut self,
+        first_player: u8,
+        rumble: impl Iterator<Item = (u8, f32, f32)>,
+    ) {
+        #[cfg(feature = "gamepad")]
+        {
+            self.gamepads.first_player = first_player;
+            rumble.for_each(|(player, strength, seconds)| {
+                self.gamepads.rumble(player, strength, seconds)
+            });
+        }
+    }
+
     /// Call just before presenting a picture.
     pub fn before_present(&self) {
         self.window.pre_present_notify();

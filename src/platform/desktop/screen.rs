@@ -3,7 +3,7 @@
 use safi_assets::{DrawList, Image};
 use safi_core::glam::UVec2;
 use safi_core::save::Thumbnail;
-use safi_core::{Fault, KeyLabels, Mode, WindowOptions};
+use safi_core::{Bindings, Fault, KeyLabels, Mode, Rumble, WindowOptions};
 use safi_render::Display;
 use safi_window::{Events, Rest, Router, View, Window};
 
@@ -127,6 +127,12 @@ impl Frontend for ScreenFrame<'_> {
         let game_captures = options.capture_cursor && playing && !game.wants_cursor;
         window.set_cursor_captured(game_captures || screen.shell_captures_cursor);
         window.set_fullscreen(options.fullscreen);
+        let world = game.engine.world_mut();
+        let is_apart = world
+            .singleton()
+            .is_some_and(|own: &Bindings| own.keyboard_apart);
+        let rumble = world.init_singleton::<Rumble>().take();
+        window.steer_gamepads(is_apart.into(), rumble.filter(|_| playing));
         if !screen.seen {
             return Ok(());
         }

@@ -14,7 +14,9 @@
 #include <safi/ecs/levels.h>
 #include <safi/ecs/phases.h>
 #include <safi/editor/editor_state.h>
+#include <safi/physics/navigation.h>
 #include <safi/physics/physics.h>
+#include <safi/render/animation.h>
 #include <safi/render/draw.h>
 #include <safi/render/looks.h>
 

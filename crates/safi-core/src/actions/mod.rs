@@ -26,6 +26,7 @@ const HELD_FROM: f32 = 0.5;
 pub struct Actions<'w> {
     input: Input<'w>,
     bindings: &'w Bindings,
+    player: Option<u8>,
     seconds: f32,
     unknown: Option<&'w RefCell<BTreeSet<String>>>,
 }
@@ -46,6 +47,27 @@ impl<'w> Actions<'w> {
             bindings: world.singleton().unwrap_or_else(|| &*UNBOUND),
             seconds: RunContext::of(world).dt.seconds(),
             unknown: None,
+            player: None,
+        }
+    }
+
+    /// The actions of one player, by their own bindings where they have any. See [`Input::player`].
+    pub fn player(&self, player: u8) -> Self {
+        Self {
+            input: self.input.player(player),
+            player: Some(player),
+            ..*self
+        }
+    }
+
+    /// Keys that a player has bound for themselves are theirs, whoever has the keyboard.
+    fn input_for(&self, action: &str) -> Input<'w> {
+        match self
+            .player
+            .and_then(|player| self.bindings.own(player, action))
+        {
+            Some(_) => self.input.with_keyboard(),
+            None => self.input,
         }
     }
 
@@ -72,12 +94,12 @@ impl<'w> Actions<'w> {
     /// Which way it is pushed, with right and up positive; no longer than 1 unless a binding is
     /// scaled. Of several bindings the strongest counts. A tap too short to be held counts once.
     pub fn vector(&self, action: &str) -> Vec2 {
-        let mut strongest = Vec2::ZERO;
+        let (mut strongest, input) = (Vec2::ZERO, self.input_for(action));
         for binding in self.bindings_of(action) {
-            let (lean, scale) = binding.lean(self.bindings.dead_zone, |axis| self.input.axis(axis));
+            let (lean, scale) = binding.lean(self.bindings.dead_zone, |axis| input.axis(axis));
             let down = binding
                 .pushes()
-                .filter(|&(button, _)| self.input.held(button) || self.input.pressed(button));
+                .filter(|&(button, _)| input.held(button) || input.pressed(button));
             let push = lean * scale + down.map(|(_, way)| way).sum::<Vec2>().normalize_or_zero();
             if push.length_squared() > strongest.length_squared() {
                 strongest = push;
@@ -95,9 +117,9 @@ impl<'w> Actions<'w> {
             .iter()
             .map(|binding| match *binding {
                 Binding::Mouse { scale } => {
-                    self.input.mouse_motion() * Vec2::new(scale.x, -scale.y)
+                    self.input_for(action).mouse_motion() * Vec2::new(scale.x, -scale.y)
                 }
-                Binding::Wheel { scale } => self.input.wheel() * scale,
+                Binding::Wheel { scale } => self.input_for(action).wheel() * scale,
                 _ => Vec2::ZERO,
             });
         travel.sum::<Vec2>() + self.vector(action) * self.seconds
@@ -109,7 +131,7 @@ impl<'w> Actions<'w> {
     }
 
     fn activity(&self, action: &str) -> impl Iterator<Item = Activity> {
-        let (input, dead_zone) = (self.input, self.bindings.dead_zone);
+        let (input, dead_zone) = (self.input_for(action), self.bindings.dead_zone);
         self.bindings_of(action).iter().flat_map(move |binding| {
             let held = binding.lean(dead_zone, |axis| input.axis(axis)).0.length() >= HELD_FROM;
             let before = binding
@@ -131,7 +153,11 @@ impl<'w> Actions<'w> {
     }
 
     fn bindings_of(&self, action: &str) -> &'w [Binding] {
-        if let Some(bindings) = self.bindings.actions.get(action) {
+        let own = self
+            .player
+            .and_then(|player| self.bindings.own(player, action));
+        if let Some(bindings) = own.or_else(|| self.bindings.actions.get(action).map(Vec::as_slice))
+        {
             return bindings;
         }
         if self
@@ -167,6 +193,7 @@ impl SystemParam for Actions<'_> {
             bindings,
             seconds: dt.seconds(),
             unknown: Some(unknown),
+            player: None,
         }
     }
 }

@@ -65,6 +65,7 @@ impl Engine {
         world.init_singleton::<InputState>();
         world.init_singleton::<crate::Bindings>();
         world.init_singleton::<crate::WindowOptions>();
+        world.init_singleton::<crate::Rumble>();
         world.init_singleton::<Presentation>();
         world.init_singleton::<Rng>();
         world.init_singleton::<RunContext>();

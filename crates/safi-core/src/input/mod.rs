@@ -2,6 +2,7 @@
 
 mod button;
 mod labels;
+mod players;
 mod state;
 
 use std::sync::LazyLock;
@@ -9,6 +10,7 @@ use std::sync::LazyLock;
 pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
 use glam::Vec2;
 pub use labels::KeyLabels;
+pub use players::{MAX_PLAYERS, PlayerInput, Rumble};
 use safi_ecs::source::{Read, Source};
 use safi_ecs::{self as ecs, SystemParam, World};
 use serde::{Deserialize, Serialize};
@@ -38,6 +40,9 @@ pub enum InputEvent {
     ViewSize(Vec2),
     /// The game no longer has the devices, so everything held is released.
     FocusLost,
+    /// Something that the player with this number did. Only [`Input::player`] sees it, so a window
+    /// also sends what a gamepad does as an event for everyone.
+    Player(u8, PlayerInput),
 }
 
 /// A system parameter: the input since the system's pipeline last ran.
@@ -47,12 +52,17 @@ pub enum InputEvent {
 pub struct Input<'w> {
     view: &'w View,
     levels: &'w Levels,
+    all: &'w InputState,
+    pipeline: Option<crate::Pipeline>,
+    /// For one player, the keyboard and mouse of everyone, if those count as theirs too.
+    shared: Option<&'w View>,
 }
+
+static AT_REST: LazyLock<InputState> = LazyLock::new(InputState::default);
 
 impl<'w> Input<'w> {
     /// The running pipeline's input, for a system that takes the whole world.
     pub fn of(world: &'w World) -> Self {
-        static AT_REST: LazyLock<InputState> = LazyLock::new(InputState::default);
         let state = world.singleton().unwrap_or_else(|| &*AT_REST);
         Self::new(&RunContext::of(world), state)
     }
@@ -62,12 +72,75 @@ impl<'w> Input<'w> {
         Self {
             view: state.view(context.pipeline),
             levels: &state.levels,
+            all: state,
+            pipeline: context.pipeline,
+            shared: None,
         }
+    }
+
+    /// The input of one player: their own gamepad, and for player 0 the keyboard and mouse too.
+    pub fn player(&self, player: u8) -> Self {
+        let own = self
+            .all
+            .players
+            .get(usize::from(player))
+            .unwrap_or_else(|| &*AT_REST);
+        let own = Self {
+            view: own.view(self.pipeline),
+            levels: &own.levels,
+            shared: None,
+            ..*self
+        };
+        if player == 0 {
+            own.with_keyboard()
+        } else {
+            own
+        }
+    }
+
+    pub(crate) fn with_keyboard(self) -> Self {
+        Self {
+            shared: Some(self.all.view(self.pipeline)),
+            ..self
+        }
+    }
+
+    fn players_where(&self, wanted: fn(&View) -> bool) -> impl Iterator<Item = u8> + use<'w> {
+        let pipeline = self.pipeline;
+        (0..)
+            .zip(&self.all.players)
+            .filter_map(move |(nth, own)| wanted(own.view(pipeline)).then_some(nth))
+    }
+
+    /// The players whose gamepads are there, in order.
+    pub fn players(&self) -> impl Iterator<Item = u8> + use<'w> {
+        self.players_where(|view| view.presence[1])
+    }
+
+    /// Those whose gamepads have come, or come back. At the start of a run, that is all of them.
+    pub fn joined(&self) -> impl Iterator<Item = u8> + use<'w> {
+        self.players_where(|view| view.presence == [false, true])
+    }
+
+    /// Those whose gamepads have gone.
+    pub fn left(&self) -> impl Iterator<Item = u8> + use<'w> {
+        self.players_where(|view| view.presence == [true, false])
+    }
+
+    /// The sum of what its views have for a button.
+    #[inline]
+    fn count(&self, button: impl Into<Button>, of: impl Fn(&View, usize) -> u16) -> u32 {
+        let button = button.into();
+        let shared = self
+            .shared
+            .filter(|_| !matches!(button, Button::Gamepad(_)));
+        u32::from(of(self.view, button.index()))
+            + shared.map_or(0, |view| of(view, button.index()).into())
     }
 
     /// Whether it is down now. A tap shorter than a frame is pressed and released, but never held.
     pub fn held(&self, button: impl Into<Button>) -> bool {
-        self.view.held[button.into().index()]
+        self.count(button, |view, nth| view.held[nth].into()) > 0
     }
 
     /// Whether it went down.
@@ -82,32 +155,33 @@ impl<'w> Input<'w> {
 
     /// How often it went down.
     pub fn presses(&self, button: impl Into<Button>) -> u32 {
-        self.view.presses[button.into().index()].into()
+        self.count(button, |view, nth| view.presses[nth])
     }
 
     /// How often it came up.
     pub fn releases(&self, button: impl Into<Button>) -> u32 {
-        self.view.releases[button.into().index()].into()
+        self.count(button, |view, nth| view.releases[nth])
     }
 
     /// How far the mouse moved, with right and down positive.
     pub fn mouse_motion(&self) -> Vec2 {
-        self.view.motion
+        self.shared
+            .map_or(self.view.motion, |shared| self.view.motion + shared.motion)
     }
 
     /// How many lines the wheel turned, with away from the user as +Y.
     pub fn wheel(&self) -> Vec2 {
-        self.view.wheel
+        self.shared.unwrap_or(self.view).wheel
     }
 
     /// Where the cursor is, in points from the picture's top left, unless it is outside.
     pub fn cursor(&self) -> Option<Vec2> {
-        self.levels.cursor
+        self.all.levels.cursor
     }
 
     /// How large the picture is, in points.
     pub fn view_size(&self) -> Vec2 {
-        self.levels.view_size
+        self.all.levels.view_size
     }
 
     /// Where a stick or trigger is.

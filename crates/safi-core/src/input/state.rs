@@ -6,7 +6,7 @@ use glam::Vec2;
 use safi_ecs::Component;
 use serde::{Deserialize, Serialize};
 
-use super::{Button, GamepadAxis, InputEvent};
+use super::{Button, GamepadAxis, InputEvent, MAX_PLAYERS, PlayerInput};
 use crate::Pipeline;
 
 /// What one run of a pipeline sees.
@@ -18,6 +18,8 @@ pub(super) struct View {
     pub(super) motion: Vec2,
     pub(super) wheel: Vec2,
     pub(super) axes_before: [f32; GamepadAxis::ALL.len()],
+    /// Whether the player's device was there when the pipeline last ran, and is now.
+    pub(super) presence: [bool; 2],
     /// Whether it has anything but `held`.
     eventful: bool,
 }
@@ -31,6 +33,7 @@ impl Default for View {
             motion: Vec2::ZERO,
             wheel: Vec2::ZERO,
             axes_before: Default::default(),
+            presence: [false; 2],
             eventful: false,
         }
     }
@@ -64,6 +67,8 @@ pub(super) struct Levels {
     pub(super) cursor: Option<Vec2>,
     pub(super) view_size: Vec2,
     pub(super) axes: [f32; GamepadAxis::ALL.len()],
+    #[serde(default)]
+    is_present: bool,
 }
 
 /// The singleton behind [`Input`](super::Input).
@@ -73,6 +78,8 @@ pub struct InputState {
     /// For the ungated pipelines, the fixed one and the game one.
     channels: [Channel; 3],
     pub(super) levels: Levels,
+    /// The same for each player, up to the last that has been heard from. Theirs is empty.
+    pub(super) players: Vec<Self>,
 }
 
 fn channel_of(pipeline: Option<Pipeline>) -> usize {
@@ -95,7 +102,21 @@ impl InputState {
             .zip(self.levels.axes)
             .filter(|(_, value)| *value != 0.0);
         let axes = axes.map(|(&axis, value)| InputEvent::Axis(axis, value));
-        buttons.map(InputEvent::Down).chain(axes).collect()
+        let players = (0..).zip(&self.players).flat_map(|(player, own)| {
+            let held = own.held().into_iter().filter_map(PlayerInput::of);
+            let all = own
+                .levels
+                .is_present
+                .then_some(PlayerInput::Joined)
+                .into_iter()
+                .chain(held);
+            all.map(move |input| InputEvent::Player(player, input))
+        });
+        buttons
+            .map(InputEvent::Down)
+            .chain(axes)
+            .chain(players)
+            .collect()
     }
 
     /// Releases reach gameplay in any mode, so that nothing stays held across a pause.
@@ -120,7 +141,25 @@ impl InputState {
                 self.change(3, |_| {});
                 self.hide_push(axis as usize, reached);
             }
+            InputEvent::Player(MAX_PLAYERS.., _) => {}
+            InputEvent::Player(player, input) => {
+                let nth = usize::from(player);
+                self.players
+                    .resize_with(self.players.len().max(nth + 1), Self::default);
+                let own = &mut self.players[nth];
+                if matches!(input, PlayerInput::Joined | PlayerInput::Left) {
+                    own.levels.is_present = input == PlayerInput::Joined;
+                    own.change(3, |_| {});
+                }
+                input
+                    .event()
+                    .into_iter()
+                    .for_each(|event| own.receive(event, for_gameplay));
+            }
             InputEvent::FocusLost => {
+                self.players
+                    .iter_mut()
+                    .for_each(|own| own.receive(event, for_gameplay));
                 self.levels.axes = Default::default();
                 (0..GamepadAxis::ALL.len()).for_each(|axis| self.hide_push(axis, reached));
                 self.change(3, |view| {
@@ -149,6 +188,14 @@ impl InputState {
     /// Hands a pipeline what has been waiting for it.
     #[inline]
     pub(crate) fn deliver(&mut self, pipeline: Pipeline) {
+        self.deliver_own(pipeline);
+        self.players
+            .iter_mut()
+            .for_each(|own| own.deliver_own(pipeline));
+    }
+
+    #[inline]
+    fn deliver_own(&mut self, pipeline: Pipeline) {
         let Channel {
             waiting,
             current,
@@ -156,6 +203,7 @@ impl InputState {
         } = &mut self.channels[channel_of(Some(pipeline))];
         if waiting.eventful || current.eventful {
             *axes_seen = self.levels.axes;
+            waiting.presence = [current.presence[1], self.levels.is_present];
             *current = std::mem::replace(
                 waiting,
                 View {
@@ -172,6 +220,7 @@ impl InputState {
         quiet.waiting.axes_before = self.levels.axes;
         quiet.waiting.eventful = true;
         self.channels[1..].fill(quiet);
+        self.players.iter_mut().for_each(Self::forget_gameplay);
     }
 
     #[inline]

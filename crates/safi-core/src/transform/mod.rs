@@ -159,6 +159,20 @@ impl GlobalTransform {
         lineage.find_map(|above| world.get(above))
     }
 
+    /// The matrix from an entity's space to the world's, by the `Transform`s as they are now, even if
+    /// this pipeline has changed them.
+    pub fn compute(world: &World, entity: safi_ecs::Entity) -> Affine3A {
+        let lineage = [entity]
+            .into_iter()
+            .chain(world.hierarchy().ancestors(entity));
+        let locals = lineage
+            .filter_map(|above| world.get::<Transform>(above))
+            .map(Transform::affine);
+        locals
+            .reduce(|below, above| above * below)
+            .unwrap_or_default()
+    }
+
     /// The matrix from the entity's space to the world's.
     #[inline]
     pub fn affine(&self) -> Affine3A {

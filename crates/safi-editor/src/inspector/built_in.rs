@@ -9,7 +9,7 @@ use safi_visual::{LoadedModel, ModelData};
 
 use super::form::{Form, Part, Subject, Widget};
 use super::preview::Preview;
-use super::{color, numbers, references};
+use super::{animator, color, layers, numbers, references};
 use crate::status::Status;
 use crate::widgets;
 
@@ -56,6 +56,21 @@ pub(super) fn widgets(preview: Rc<RefCell<Preview>>) -> Vec<Rc<Widget>> {
             show: Box::new(clip_menu),
         },
         Widget {
+            whole: false,
+            fits: Box::new(|form, _| layers::is_a_set(form)),
+            show: Box::new(layers::show),
+        },
+        Widget {
+            whole: true,
+            fits: Box::new(|form, _| form.subject.component == "safi.Animator"),
+            show: Box::new(animator::show),
+        },
+        Widget {
+            whole: true,
+            fits: Box::new(|form, _| form.subject.component == "safi.NavAgent"),
+            show: Box::new(agent),
+        },
+        Widget {
             whole: true,
             fits: Box::new(|form, _| {
                 let still = matches!(form.subject.status, Status::Editing | Status::Frozen);
@@ -82,6 +97,28 @@ fn for_type(fits: fn(Part) -> bool, show: fn(&mut Form, &mut Ui, Part)) -> Widge
             true
         }),
     }
+}
+
+/// Shows an agent's status in place of all that it keeps of its way.
+fn agent(form: &mut Form, ui: &mut Ui, part: Part) -> bool {
+    let Field::Struct(fields) = part.field else {
+        return false;
+    };
+    for (key, field) in fields.iter().filter(|own| own.0 != "progress") {
+        form.struct_field(ui, key, field.as_ref(), part.value);
+    }
+    let status = &part.value["progress"]["status"];
+    let text = status.as_str().map_or_else(
+        || {
+            format!(
+                "Failed: {}",
+                status["Failed"].as_str().unwrap_or("BadSettings")
+            )
+        },
+        String::from,
+    );
+    form.row(ui, "status").label(text);
+    true
 }
 
 fn model(subject: Subject<'_>) -> Option<&ModelData> {

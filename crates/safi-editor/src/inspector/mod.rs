@@ -1,10 +1,12 @@
 //! The Inspector panel: the components of the selection, or the world's singletons.
 
+mod animator;
 mod apply;
 mod built_in;
 mod color;
 pub(crate) mod custom;
 mod form;
+mod layers;
 mod mixed;
 mod numbers;
 mod prefab;

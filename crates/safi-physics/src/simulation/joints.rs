@@ -268,6 +268,14 @@ fn describe(joint: &Joint, [on_target, on_own]: [rapier::Pose; 2]) -> GenericJoi
             GenericJoint::new(JointAxesMask::LOCKED_PRISMATIC_AXES),
             Some(JointAxis::LinX),
         ),
+        JointKind::Socket { angle } => {
+            let mut socket = GenericJoint::new(JointAxesMask::LOCKED_SPHERICAL_AXES);
+            let angle = angle.min(std::f32::consts::PI);
+            for axis in [JointAxis::AngX, JointAxis::AngY, JointAxis::AngZ] {
+                socket.set_limits(axis, [-angle, angle]);
+            }
+            (socket, None)
+        }
         JointKind::Rope { length } => (rapier::RopeJoint::new(length).into(), None),
         JointKind::Spring {
             length,

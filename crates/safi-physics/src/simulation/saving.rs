@@ -30,6 +30,7 @@ enum SavedSource {
     Points(Arc<[Vec3]>),
     Hull(SavedGeometry),
     Mesh(SavedGeometry),
+    Heights(Arc<crate::HeightField>),
 }
 
 /// All that any later build need understand is the version.
@@ -70,6 +71,7 @@ fn save_state(state: &State, writer: &mut SaveWriter) -> Result<SavedSolver, Box
         let source = match source {
             Source::Solid(shape) => SavedSource::Solid(*shape),
             Source::Points(points) => SavedSource::Points(points.clone()),
+            Source::Heights(field) => SavedSource::Heights(field.clone()),
             Source::Hull(geometry) => SavedSource::Hull(geometry.save(writer)?),
             Source::Mesh(geometry) => SavedSource::Mesh(geometry.save(writer)?),
         };
@@ -102,6 +104,7 @@ fn load_state(saved: &SavedSolver, reader: &mut SaveReader) -> Result<State, Box
         let source = match source {
             SavedSource::Solid(shape) => Source::Solid(shape),
             SavedSource::Points(points) => Source::Points(points),
+            SavedSource::Heights(field) => Source::Heights(field),
             SavedSource::Hull(saved) => Source::Hull(geometry(saved)?),
             SavedSource::Mesh(saved) => Source::Mesh(geometry(saved)?),
         };

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use safi_core::glam::Vec2;
-use safi_core::{Button, GamepadAxis, InputEvent, ModeKey};
+use safi_core::{Button, GamepadAxis, InputEvent, MAX_PLAYERS, ModeKey, PlayerInput};
 
 #[derive(Clone, Default)]
 pub(super) struct Devices {
@@ -12,6 +12,8 @@ pub(super) struct Devices {
     axes: BTreeMap<GamepadAxis, f32>,
     cursor: Option<Vec2>,
     view_size: Option<Vec2>,
+    /// Whether each one's device is there, and what it is doing.
+    players: BTreeMap<u8, (bool, Self)>,
 }
 
 impl Devices {
@@ -25,7 +27,16 @@ impl Devices {
                 }
                 InputEvent::Cursor(cursor) => self.cursor = cursor.filter(|at| at.is_finite()),
                 InputEvent::ViewSize(size) if size.is_finite() => self.view_size = Some(size),
+                InputEvent::Player(player @ ..MAX_PLAYERS, input) => {
+                    let (is_present, own) = self.players.entry(player).or_default();
+                    *is_present =
+                        input == PlayerInput::Joined || *is_present && input != PlayerInput::Left;
+                    own.follow(input.event().as_slice());
+                }
                 InputEvent::FocusLost => {
+                    self.players
+                        .values_mut()
+                        .for_each(|own| own.1.follow(&[event]));
                     self.held.clear();
                     self.axes.clear();
                 }
@@ -58,6 +69,29 @@ impl Devices {
                 .filter(|_| self.view_size != real.view_size)
                 .map(InputEvent::ViewSize),
         );
+        let absent = Default::default();
+        for player in
+            (0..MAX_PLAYERS).filter(|_| !(self.players.is_empty() && real.players.is_empty()))
+        {
+            let [old, new] =
+                [self, real].map(|devices| devices.players.get(&player).unwrap_or(&absent));
+            let presence = (old.0 != new.0).then_some(if new.0 {
+                PlayerInput::Joined
+            } else {
+                PlayerInput::Left
+            });
+            let changes = old
+                .1
+                .changes_to(&new.1)
+                .into_iter()
+                .filter_map(PlayerInput::of);
+            events.extend(
+                presence
+                    .into_iter()
+                    .chain(changes)
+                    .map(|input| InputEvent::Player(player, input)),
+            );
+        }
         events
     }
 }

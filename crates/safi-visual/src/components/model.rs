@@ -14,7 +14,7 @@ use safi_core::save::{SaveAs, SaveReader, SaveWriter};
 use safi_core::store::saved_asset;
 
 use super::added_field;
-use crate::posing::{Moment, Posed};
+use crate::posing::{Given, Moment, Posed};
 use crate::{AnimationPlayer, ModelData};
 
 /// A glTF model, by reference. The whole model is this one entity: reach its nodes with
@@ -82,6 +82,11 @@ impl LoadedModel {
         &self.data
     }
 
+    /// The file that it came from.
+    pub fn path(&self) -> &AssetPath {
+        &self.path
+    }
+
     /// Where the first node of this name is in the entity's space, given the entity's other two
     /// components. It poses the whole model; to follow a node all the time, use [`Attach`].
     pub fn node(
@@ -91,16 +96,22 @@ impl LoadedModel {
         overrides: Option<&ModelPose>,
     ) -> Option<Affine3A> {
         let node = self.data.find_node(name)?;
-        Some(self.posed(player, overrides).nodes[node])
+        Some(self.posed(player, None, overrides).nodes[node])
     }
 
     pub(crate) fn posed(
         &self,
         player: Option<&AnimationPlayer>,
+        skeleton: Option<&crate::Skeleton>,
         overrides: Option<&ModelPose>,
     ) -> Posed {
         let mut posed = Posed::default();
-        posed.set(&self.data, Moment::of(&self.data, player), overrides);
+        posed.set(
+            &self.data,
+            Moment::of(&self.data, player),
+            skeleton.map(Given::now),
+            overrides,
+        );
         posed
     }
 }

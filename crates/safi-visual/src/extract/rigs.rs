@@ -1,12 +1,12 @@
 //! The poses of the models in the picture.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use safi_core::ecs::{ChangeSet, Entity, World};
 
-use crate::posing::{Moment, Poseable, Posed, Sample};
-use crate::{ClipPreview, ModelData, PackedAffine};
+use crate::posing::{Given, Moment, Poseable, Posed, Sample};
+use crate::{ClipPreview, ModelData, PackedAffine, PosePreviews, Skeleton};
 
 /// Posing fewer nodes than this ends before another thread has woken.
 const NODES_PER_THREAD: usize = 6144;
@@ -48,6 +48,10 @@ pub(super) struct Rigs {
     /// By the model's address.
     at_rest: HashMap<usize, u32>,
     has_new: bool,
+    /// The entities that are in the [`PosePreviews`].
+    pub(super) previewed: BTreeSet<Entity>,
+    /// How far between two steps the skeletons were last drawn.
+    alpha: f32,
 }
 
 impl Rigs {
@@ -149,23 +153,40 @@ impl Rigs {
         players_changed: bool,
         reposed: &mut ChangeSet,
     ) {
-        if !std::mem::take(&mut self.has_new) && !players_changed {
+        let alpha = world.singleton().map_or(0.0, safi_core::Clock::alpha);
+        let has_advanced = std::mem::replace(&mut self.alpha, alpha) != alpha
+            && !world.read::<&Skeleton>().is_empty();
+        if !std::mem::take(&mut self.has_new)
+            && !players_changed
+            && !has_advanced
+            && self.previewed.is_empty()
+        {
             return;
         }
+        let previews = world.singleton::<PosePreviews>();
         let entities = world.read::<Poseable>();
         let tasks = Mutex::new(self.all.chunks_mut(RIGS_PER_TASK));
         let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
         world.threads().split(self.nodes, NODES_PER_THREAD, |_, _| {
             for rig in std::iter::from_fn(next).flatten().flatten() {
                 let found = rig.entity.and_then(|entity| entities.get(entity));
-                let (player, overrides) = found.map_or((None, None), |(_, a, b)| (a, b));
-                let moment = match preview.filter(|preview| Some(preview.entity) == rig.entity) {
-                    Some(preview) => preview.moment(),
-                    None => Moment::of(&rig.model, player),
-                };
-                rig.has_changed = overrides.is_some() || rig.shows != Some(moment);
+                let (player, overrides, skeleton) =
+                    found.map_or((None, None, None), |(_, a, b, c)| (a, b, c));
+                let previewed = || Some(Given::still(previews?.0.get(&rig.entity?)?));
+                let (moment, given) =
+                    match preview.filter(|preview| Some(preview.entity) == rig.entity) {
+                        Some(preview) => (preview.moment(), None),
+                        None => (
+                            Moment::of(&rig.model, player),
+                            skeleton
+                                .map(|own| Given::drawn(own, alpha))
+                                .or_else(previewed),
+                        ),
+                    };
+                let is_plain = overrides.is_none() && given.is_none();
+                rig.has_changed = !is_plain || rig.shows != Some(moment);
                 if rig.has_changed {
-                    rig.posed.set(&rig.model, moment, overrides);
+                    rig.posed.set(&rig.model, moment, given, overrides);
                     for (joints, skin) in rig.skins.iter_mut().zip(&rig.model.skins) {
                         joints.clear();
                         joints.extend(
@@ -173,7 +194,7 @@ impl Rigs {
                                 .map(PackedAffine::from),
                         );
                     }
-                    rig.shows = overrides.is_none().then_some(moment);
+                    rig.shows = is_plain.then_some(moment);
                 }
             }
         });

@@ -155,7 +155,7 @@ impl<'a, 'w> Sorter<'a, 'w> {
     fn model(
         &mut self,
         list: &mut DrawList,
-        (entity, model, (loaded, player, overrides), dress): Models<'w>,
+        (entity, model, (loaded, player, overrides, skeleton), dress): Models<'w>,
         mut each: impl FnMut(&mut DrawList, Wanted),
     ) {
         let (data, (look, color)) = (loaded.data(), self.look(entity, dress));
@@ -176,7 +176,8 @@ impl<'a, 'w> Sorter<'a, 'w> {
             );
             data.nodes.iter().any(|node| node.light.is_some())
         });
-        let moves = player.is_some() || overrides.is_some() || preview.is_some();
+        let is_given = skeleton.is_some() || self.rigs.previewed.contains(&entity);
+        let moves = player.is_some() || overrides.is_some() || preview.is_some() || is_given;
         let rig = self.rigs.assign(entity, data, moves);
         if has_lights && model.lights {
             self.rigs.lit.push((entity, rig));

@@ -42,8 +42,9 @@ pub fn cameras(world: &World) -> Vec<CameraView> {
         let mut posed = None;
         for (index, node) in model.data().nodes.iter().enumerate() {
             if let Some(projection) = node.camera {
-                let posed =
-                    posed.get_or_insert_with(|| model.posed(world.get(entity), world.get(entity)));
+                let posed = posed.get_or_insert_with(|| {
+                    model.posed(world.get(entity), world.get(entity), world.get(entity))
+                });
                 let name = Some(node.name.clone());
                 let projection =
                     (model.data().properties).camera(index, projection, posed.values());

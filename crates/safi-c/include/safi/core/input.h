@@ -99,6 +99,20 @@ float safi_action_value(const ecs_world_t *world, const char *action);
 /* Its direction, right and up, at most 1 long. */
 void safi_action_vector(const ecs_world_t *world, const char *action, float vector[2]);
 
+/* Up to 16 players, from 0. Each has a gamepad, and player 0 has the keyboard and mouse too.
+ * Gives a bit for each player whose gamepad is there, and for each that has come or gone. */
+uint32_t safi_players(const ecs_world_t *world, uint32_t *joined, uint32_t *left);
+/* An action, as one player works it. An axis or a trigger is the vector's X. */
+bool safi_player_held(const ecs_world_t *world, uint32_t player, const char *action);
+bool safi_player_pressed(const ecs_world_t *world, uint32_t player, const char *action);
+bool safi_player_released(const ecs_world_t *world, uint32_t player, const char *action);
+void safi_player_vector(const ecs_world_t *world, uint32_t player, const char *action,
+                        float vector[2]);
+/* As safi_action_rebind, for one player alone. */
+bool safi_player_rebind(ecs_world_t *world, uint32_t player, const char *action, SafiButton button);
+/* Shakes a player's gamepad, with a strength from 0 to 1, for up to 10 seconds. */
+bool safi_player_rumble(ecs_world_t *world, uint32_t player, float strength, float seconds);
+
 /* Hides the cursor and keeps it in the window while the game plays. */
 bool safi_window_capture_cursor(ecs_world_t *world, bool on);
 /* Fills the screen. */
@@ -109,6 +123,9 @@ bool safi_app_press(SafiApp *app, SafiButton button);
 bool safi_app_release(SafiApp *app, SafiButton button);
 bool safi_app_move_mouse(SafiApp *app, float right, float down);
 bool safi_app_move_axis(SafiApp *app, SafiAxis axis, float value);
+bool safi_app_player_connect(SafiApp *app, uint32_t player, bool connected);
+bool safi_app_player_button(SafiApp *app, uint32_t player, SafiButton button, bool down);
+bool safi_app_player_axis(SafiApp *app, uint32_t player, SafiAxis axis, float value);
 
 #ifdef __cplusplus
 }

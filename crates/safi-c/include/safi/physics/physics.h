@@ -45,6 +45,20 @@ bool safi_body_add_torque(ecs_world_t *world, ecs_entity_t entity, const float t
 bool safi_body_apply_impulse(ecs_world_t *world, ecs_entity_t entity, const float impulse[3],
                              const float point[3]);
 
+/* Ground that is centred on the entity, from `rows` rows of heights that start at the least X and Z. */
+bool safi_set_height_field(ecs_world_t *world, ecs_entity_t entity, float width, float depth,
+                           const float *heights, uint32_t columns, uint32_t rows);
+
+/* The bit of a layer that the singleton "safi.PhysicsLayers" names, or 0. */
+uint32_t safi_physics_layer(const ecs_world_t *world, const char *name);
+
+/* Makes a child of a vehicle a wheel, whose centre is at `mount` with its spring pressed flat. */
+bool safi_set_wheel(ecs_world_t *world, ecs_entity_t entity, const float mount[3], float radius,
+                    bool steers);
+/* Sets a vehicle's controls, and makes a dynamic body one. Throttle and steering go from -1 to 1. */
+bool safi_vehicle_drive(ecs_world_t *world, ecs_entity_t entity, float throttle, float steering,
+                        float brake);
+
 typedef enum SafiJointKind {
     SAFI_JOINT_FIXED,
     SAFI_JOINT_BALL,

@@ -17,6 +17,8 @@ struct SavedView {
     wheel: Vec2,
     axes_before: [f32; GamepadAxis::ALL.len()],
     eventful: bool,
+    #[serde(default)]
+    presence: [bool; 2],
 }
 
 impl From<&View> for SavedView {
@@ -32,6 +34,7 @@ impl From<&View> for SavedView {
             wheel: view.wheel,
             axes_before: view.axes_before,
             eventful: view.eventful,
+            presence: view.presence,
         }
     }
 }
@@ -43,6 +46,7 @@ impl From<SavedView> for View {
             wheel: saved.wheel,
             axes_before: saved.axes_before,
             eventful: saved.eventful,
+            presence: saved.presence,
             ..Self::default()
         };
         for (button, held, presses, releases) in saved.buttons {
@@ -58,26 +62,45 @@ impl From<SavedView> for View {
 pub struct SavedInput {
     channels: [(SavedView, SavedView, [f32; GamepadAxis::ALL.len()]); 3],
     levels: Levels,
+    #[serde(default)]
+    players: Vec<SavedInput>,
+}
+
+impl From<&InputState> for SavedInput {
+    fn from(state: &InputState) -> Self {
+        let save = |one: &Channel| ((&one.waiting).into(), (&one.current).into(), one.axes_seen);
+        Self {
+            channels: state.channels.each_ref().map(save),
+            levels: state.levels,
+            players: state.players.iter().map(Self::from).collect(),
+        }
+    }
+}
+
+impl From<SavedInput> for InputState {
+    fn from(saved: SavedInput) -> Self {
+        let channels = saved.channels.map(|(waiting, current, axes_seen)| Channel {
+            waiting: waiting.into(),
+            current: current.into(),
+            axes_seen,
+        });
+        let players = saved.players.into_iter().take(crate::MAX_PLAYERS.into());
+        Self {
+            channels,
+            levels: saved.levels,
+            players: players.map(Self::from).collect(),
+        }
+    }
 }
 
 impl SaveAs for InputState {
     type Data = SavedInput;
 
     fn save(&self, _: &mut SaveWriter) -> Result<SavedInput, BoxError> {
-        let save = |one: &Channel| ((&one.waiting).into(), (&one.current).into(), one.axes_seen);
-        Ok(SavedInput {
-            channels: self.channels.each_ref().map(save),
-            levels: self.levels,
-        })
+        Ok(self.into())
     }
 
     fn load(saved: SavedInput, _: &mut SaveReader) -> Result<Self, BoxError> {
-        let channels = saved.channels.map(|(waiting, current, axes_seen)| Channel {
-            waiting: waiting.into(),
-            current: current.into(),
-            axes_seen,
-        });
-        let levels = saved.levels;
-        Ok(Self { channels, levels })
+        Ok(saved.into())
     }
 }

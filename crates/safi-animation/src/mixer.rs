@@ -1,0 +1,215 @@
+//! One step of one animator: from its states to a pose.
+
+use std::cell::RefCell;
+
+use safi_core::glam::{Quat, Vec3};
+use safi_visual::{NodePose, Pose};
+
+use crate::animator::{Parameters, finite};
+use crate::playback::Crossing;
+use crate::rig::{Clip, Layer, Rig};
+use crate::{Animator, blend_space};
+
+/// A clip with less weight than this is not sampled.
+const FAINT: f32 = 1e-4;
+
+/// Memory to work in. Nothing in it outlasts one call.
+#[derive(Default)]
+struct Scratch {
+    mixed: Pose,
+    sampled: Pose,
+    clip_weights: Vec<f32>,
+    state_weights: Vec<f32>,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+/// Moves the animator on, and writes the whole pose.
+pub(crate) fn step(animator: &mut Animator, rig: &Rig, seconds: f32, pose: &mut Pose) {
+    SCRATCH.with_borrow_mut(|scratch| scratch.step(animator, rig, seconds, pose));
+}
+
+impl Scratch {
+    fn step(&mut self, animator: &mut Animator, rig: &Rig, seconds: f32, pose: &mut Pose) {
+        let graph = rig.graph();
+        let parameters = Parameters::new(&animator.parameters, graph);
+        for pose in [&mut *pose, &mut self.mixed, &mut self.sampled] {
+            rig.sources.models[0].reset_pose(pose);
+        }
+        animator
+            .layers
+            .resize_with(rig.layers.len(), Default::default);
+        let mut travel = Vec3::ZERO;
+        for ((layer, bound), playback) in graph
+            .layers
+            .iter()
+            .zip(&rig.layers)
+            .zip(&mut animator.layers)
+        {
+            playback.choose(
+                layer,
+                parameters,
+                &animator.triggers,
+                &animator.requests,
+                seconds,
+            );
+            let layer_weight = parameters.amount(&layer.weight).clamp(0.0, 1.0);
+            self.state_weights.clear();
+            self.state_weights
+                .extend(playback.weighted().map(|own| own.1));
+            let (mut total, mut own_travel) = (0.0, Vec3::ZERO);
+            for (age, playing) in playback.playing.iter_mut().rev().enumerate() {
+                let nth = layer.find_state(&playing.state).unwrap_or(0);
+                let (state, clips) = (&layer.states[nth], &bound.states[nth]);
+                blend_space::weigh(&state.motion, parameters, &mut self.clip_weights);
+                let weighted = || clips.iter().zip(self.clip_weights.iter().copied());
+                let duration: f32 = weighted()
+                    .map(|(clip, weight)| clip.duration * weight)
+                    .sum();
+                // A state with no length counts a cycle as a second, so that a transition can wait on it.
+                let duration = if duration > 0.0 { duration } else { 1.0 };
+                let speed = finite(animator.speed * parameters.amount(&state.speed));
+                let crossing = playing.advance(
+                    f64::from(seconds) * f64::from(speed) / f64::from(duration),
+                    state.looping,
+                );
+                if age == 0
+                    && layer_weight > 0.0
+                    && let Some((clip, _)) = weighted()
+                        .filter(|own| own.1 > 0.0)
+                        .max_by(|a, b| a.1.total_cmp(&b.1))
+                {
+                    crossing.pass(clip, &mut animator.passed);
+                }
+                for (clip, weight) in weighted() {
+                    let weight = weight * self.state_weights[age] * layer_weight;
+                    if weight < FAINT {
+                        continue;
+                    }
+                    if let Some(root) = &rig.root {
+                        own_travel +=
+                            weight * travelled(clip, root.node, crossing, &mut self.sampled);
+                    }
+                    let is_first = total == 0.0 && !layer.additive;
+                    let into = if is_first {
+                        &mut self.mixed
+                    } else {
+                        &mut self.sampled
+                    };
+                    bound.copy(&rig.rest, into);
+                    clip.tracks
+                        .sample(playing.cycle as f32 * clip.duration, into);
+                    total += weight;
+                    match &clip.reference {
+                        Some(reference) => bound.add(&self.sampled, reference, weight, pose),
+                        None if is_first => {}
+                        None => bound.blend(&self.sampled, weight / total, &mut self.mixed),
+                    }
+                }
+            }
+            if !layer.additive && total > 0.0 {
+                bound.blend(&self.mixed, total, pose);
+                if rig
+                    .root
+                    .as_ref()
+                    .is_some_and(|root| bound.nodes.contains(&root.node))
+                {
+                    travel *= (1.0 - total).max(0.0);
+                }
+            }
+            travel += own_travel;
+        }
+        animator.root_velocity = rig.root.as_ref().map(|root| {
+            let (space, position) = (root.model_from_parent, &mut pose.nodes[root.node].position);
+            let strayed = space.transform_vector3(*position - rig.rest.nodes[root.node].position);
+            *position -= space.inverse().transform_vector3(strayed.with_y(0.0));
+            let velocity = space.transform_vector3(travel).with_y(0.0) / seconds;
+            if velocity.is_finite() {
+                velocity
+            } else {
+                Vec3::ZERO
+            }
+        });
+        animator.triggers.clear();
+        animator.requests.clear();
+    }
+}
+
+/// How far the clip moves the root in its parent's space.
+fn travelled(clip: &Clip, root: usize, crossing: Crossing, scratch: &mut Pose) -> Vec3 {
+    let mut at = |cycle: f64| {
+        clip.travel.sample(cycle as f32 * clip.duration, scratch);
+        scratch.nodes[root].position
+    };
+    let laps = if crossing.loops {
+        crossing.to.floor()
+    } else {
+        0.0
+    };
+    (at(1.0) - at(0.0)) * laps as f32 + at(crossing.to - laps) - at(crossing.from)
+}
+
+impl Layer {
+    fn copy(&self, from: &Pose, into: &mut Pose) {
+        if self.nodes.len() == from.nodes.len() {
+            into.nodes.copy_from_slice(&from.nodes);
+        } else {
+            self.nodes
+                .iter()
+                .for_each(|&node| into.nodes[node] = from.nodes[node]);
+        }
+        for &node in &self.morphed {
+            into.morph_weights[node].copy_from_slice(&from.morph_weights[node]);
+        }
+    }
+
+    fn blend(&self, from: &Pose, share: f32, into: &mut Pose) {
+        if share > 1.0 - FAINT {
+            return self.copy(from, into);
+        }
+        for &node in &self.nodes {
+            into.nodes[node].move_towards(&from.nodes[node], share);
+        }
+        for &node in &self.morphed {
+            for (own, new) in into.morph_weights[node]
+                .iter_mut()
+                .zip(&from.morph_weights[node])
+            {
+                *own += (new - *own) * share;
+            }
+        }
+    }
+
+    fn add(&self, from: &Pose, reference: &Pose, share: f32, into: &mut Pose) {
+        for &node in self
+            .nodes
+            .iter()
+            .filter(|&&node| from.nodes[node] != reference.nodes[node])
+        {
+            let (
+                NodePose {
+                    position,
+                    rotation,
+                    scale,
+                },
+                base,
+            ) = (from.nodes[node], reference.nodes[node]);
+            let own = &mut into.nodes[node];
+            own.position += (position - base.position) * share;
+            own.rotation = (own.rotation
+                * Quat::IDENTITY.slerp(base.rotation.inverse() * rotation, share))
+            .normalize();
+            own.scale += (scale - base.scale) * share;
+        }
+        for &node in &self.morphed {
+            let changes = from.morph_weights[node]
+                .iter()
+                .zip(&reference.morph_weights[node]);
+            for (own, (new, base)) in into.morph_weights[node].iter_mut().zip(changes) {
+                *own += (new - base) * share;
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! A pose that is part of the simulation.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+use safi_core::ecs::{BoxError, Component, Entity};
+use safi_core::save::{SaveAs, SaveReader, SaveWriter};
+
+use crate::{LoadedModel, NodePose, Pose};
+
+/// The pose of an entity's model after the last fixed step. An `Animator` adds it and writes it
+/// anew in each step, and the picture shows it between the last two.
+#[derive(Component, Clone, Debug, Default)]
+#[component(internal, path = "safi::Skeleton")]
+pub struct Skeleton {
+    /// Snapshots share them.
+    now: Arc<Pose>,
+    before: Arc<Pose>,
+}
+
+impl Skeleton {
+    /// Each node in its parent's space, in the model's order.
+    pub fn pose(&self) -> &Pose {
+        &self.now
+    }
+
+    /// The same, for a stage of your own to change.
+    pub fn pose_mut(&mut self) -> &mut Pose {
+        Arc::make_mut(&mut self.now)
+    }
+
+    /// Where the first node of this name is in the entity's space.
+    pub fn node(&self, model: &LoadedModel, name: &str) -> Option<Affine3A> {
+        Some(
+            model
+                .data
+                .model_from_node(&self.now, model.data.find_node(name)?),
+        )
+    }
+
+    /// Keeps the pose as that of the step before, and gives a stale one to overwrite whole.
+    pub fn begin_step(&mut self) -> &mut Pose {
+        std::mem::swap(&mut self.now, &mut self.before);
+        self.pose_mut()
+    }
+
+    /// Goes back to the pose of the step before, if there was one.
+    pub fn hold(&mut self) {
+        if self.before.nodes.len() == self.now.nodes.len() {
+            Arc::make_mut(&mut self.now).clone_from(&self.before);
+        }
+    }
+
+    pub(crate) fn before(&self) -> &Pose {
+        &self.before
+    }
+}
+
+type SavedPose = (Vec<(Vec3, Quat, Vec3)>, Vec<Vec<f32>>);
+
+impl SaveAs for Skeleton {
+    type Data = [SavedPose; 2];
+
+    fn save(&self, _: &mut SaveWriter) -> Result<Self::Data, BoxError> {
+        Ok([&self.now, &self.before].map(|pose| {
+            let nodes = pose
+                .nodes
+                .iter()
+                .map(|node| (node.position, node.rotation, node.scale));
+            (nodes.collect(), pose.morph_weights.clone())
+        }))
+    }
+
+    fn load(saved: Self::Data, _: &mut SaveReader) -> Result<Self, BoxError> {
+        let [now, before] = saved.map(|(nodes, morph_weights)| {
+            let nodes = nodes
+                .into_iter()
+                .map(|(position, rotation, scale)| NodePose {
+                    position,
+                    rotation,
+                    scale,
+                });
+            Arc::new(Pose {
+                nodes: nodes.collect(),
+                morph_weights,
+            })
+        });
+        Ok(Self { now, before })
+    }
+}
+
+/// A singleton outside the simulation: the poses that a tool shows for models with no [`Skeleton`].
+#[derive(Component, Clone, Debug, Default)]
+#[component(transient, path = "safi::PosePreviews")]
+pub struct PosePreviews(pub BTreeMap<Entity, Pose>);
