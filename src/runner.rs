@@ -170,8 +170,12 @@ impl Runner {
         self.press(button).release(button)
     }
 
-    /// Adds what one player's gamepad does to the next frame.
+    /// Adds what one player's gamepad does to the next frame. As in a window, it also counts for everyone.
     pub fn send_as(&mut self, player: u8, input: safi_core::PlayerInput) -> &mut Self {
+        let shared = input
+            .event()
+            .filter(|_| input != safi_core::PlayerInput::Left);
+        self.game.next.input.extend(shared);
         self.send(InputEvent::Player(player, input))
     }
 

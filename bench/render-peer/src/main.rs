@@ -6,6 +6,7 @@
 //! From 2 on the camera has a depth prepass and occlusion culling, and from 4 on the sun has too.
 
 mod dungeon;
+mod knights;
 mod scenes;
 #[allow(dead_code, reason = "the driver uses the rest")]
 #[path = "../../render/src/spec/mod.rs"]
@@ -49,6 +50,9 @@ struct Seen {
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let job = Job::parse(&arguments).expect("run this through bench-render");
+    if job.scene == Scene::Knights {
+        return knights::run(&job);
+    }
     let mut app = headless_app(&job);
     let target = new_target(app.world_mut());
     scenes::populate(&mut app, &job, target.clone());

@@ -1,6 +1,7 @@
 //! Draws the same scenes with Safi and with Bevy, each run in a process of its own, and compares
 //! their figures and their pictures.
 
+mod characters;
 mod dungeon;
 mod new_shaders;
 mod scenes;
@@ -29,7 +30,7 @@ const MOST_DIFFERENCE: f64 = 3.0;
 const MOST_DIFFERENCE_IN_DUNGEON: f64 = 7.0;
 
 /// Each case's name, its scene, the figure that it reads, and the ratio to aim for.
-const CASES: [(&str, Scene, &str, f64); 14] = [
+const CASES: [(&str, Scene, &str, f64); 15] = [
     ("dungeon", Scene::Dungeon, "time", 0.4),
     ("dungeon_cpu", Scene::Dungeon, "cpu", 0.12),
     ("dungeon_over", Scene::DungeonOver, "time", 0.5),
@@ -48,11 +49,28 @@ const CASES: [(&str, Scene, &str, f64); 14] = [
     ),
     ("foxes", Scene::Foxes, "time", 0.5),
     ("foxes_cpu", Scene::Foxes, "cpu", 0.3),
+    ("knights_1000", Scene::Knights, "cpu", 0.2),
     ("first_frame", Scene::FirstFrame, "time", 0.6),
 ];
 
 /// Cases that compare with another scene, which is Bevy's if the last field is set and else Safi's.
-const OTHER_CASES: [(&str, Scene, &str, f64, Scene, bool); 4] = [
+const OTHER_CASES: [(&str, Scene, &str, f64, Scene, bool); 6] = [
+    (
+        "agents_scaling",
+        Scene::Agents(1000),
+        "time",
+        12.0,
+        Scene::Agents(100),
+        false,
+    ),
+    (
+        "agents_300",
+        Scene::Agents(300),
+        "time",
+        3.0,
+        Scene::Walkers(300),
+        false,
+    ),
     (
         "dungeon_high",
         Scene::DungeonHigh,
@@ -94,6 +112,7 @@ fn main() -> ExitCode {
     let kit = (flag.filter(|at| at + 1 < arguments.len()))
         .and_then(|at| arguments.drain(at..at + 2).next_back());
     let result = match (Job::parse(&arguments), arguments.as_slice()) {
+        (Some(job), _) if !job.scene.is_drawn() => characters::run(&job),
         (Some(job), _) => scenes::run(&job),
         (None, [peer, models, pictures, filter @ ..]) if filter.len() < 2 => {
             let comparison = Comparison {
@@ -189,6 +208,7 @@ impl Comparison {
         // The rounds that are left out warm the driver's shader cache.
         let (unused, rounds, set_ups) = match scene {
             Scene::FirstFrame => (1, 2 * ROUNDS, 2),
+            Scene::Knights => (0, ROUNDS, 2),
             _ => (0, ROUNDS, PEER_SET_UPS),
         };
         let own = std::env::current_exe()?;
@@ -199,11 +219,18 @@ impl Comparison {
             .chain(peers)
             .collect();
         let picture = |engine: &str| self.pictures.join(format!("{name}-{engine}.png"));
-        let models = scene.rooms().map_or(&self.models, |_| &self.kit);
+        let models = if scene.rooms().is_some() || !scene.is_drawn() {
+            &self.kit
+        } else {
+            &self.models
+        };
         for round in 0..rounds {
             for (program, engine, set_up, runs) in &mut programs {
                 let figures = Self::launch(program, name, models, &picture(engine), *set_up)?;
-                let difference = difference(&picture("safi"), &picture(engine))?;
+                let difference = match scene.is_drawn() {
+                    true => difference(&picture("safi"), &picture(engine))?,
+                    false => 0.0,
+                };
                 eprintln!(
                     "{name} {engine} {set_up}: {figures:.2?}, picture differs by {difference:.2}"
                 );

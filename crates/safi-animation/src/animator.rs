@@ -25,6 +25,8 @@ pub struct Animator {
     pub(crate) requests: Vec<Request>,
     pub(crate) layers: Vec<Playback>,
     pub(crate) root_velocity: Option<Vec3>,
+    /// Whether a ragdoll has the pose, so that it stands still.
+    pub(crate) is_limp: bool,
     /// What the running step has passed.
     #[serde(skip)]
     pub(crate) passed: Vec<String>,
@@ -54,6 +56,7 @@ impl Animator {
             requests: Vec::new(),
             layers: Vec::new(),
             root_velocity: None,
+            is_limp: false,
             passed: Vec::new(),
         }
     }

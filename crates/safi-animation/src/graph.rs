@@ -165,6 +165,7 @@ pub struct ClipEvent {
 /// A number, or the name of the parameter that gives it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a number, or the name of a parameter")]
+#[non_exhaustive]
 pub enum Amount {
     /// Always this.
     Fixed(f32),

@@ -236,10 +236,10 @@ pub(crate) fn rigid(matrix: Affine3A) -> Option<(Vec3, Quat)> {
 
 pub(crate) fn solve(world: &mut World) {
     type Wanted = (With<Skeleton>, Or<(With<LookAt>, With<TwoBoneIk>)>);
-    let all: Vec<_> = world
-        .read_filtered::<Entity, Wanted>()
-        .into_iter()
-        .collect();
+    let all = world
+        .read_filtered::<(Entity, &crate::Animator), Wanted>()
+        .into_iter();
+    let all: Vec<_> = all.filter(|own| !own.1.is_limp).map(|own| own.0).collect();
     for entity in all {
         let Some(mut skeleton) = world.get_mut::<Skeleton>(entity).map(std::mem::take) else {
             continue;

@@ -6,7 +6,7 @@ use safi_core::glam::{Quat, Vec3};
 use safi_visual::{NodePose, Pose};
 
 use crate::animator::{Parameters, finite};
-use crate::playback::Crossing;
+use crate::playback::{Crossing, Playback};
 use crate::rig::{Clip, Layer, Rig};
 use crate::{Animator, blend_space};
 
@@ -38,9 +38,24 @@ impl Scratch {
         for pose in [&mut *pose, &mut self.mixed, &mut self.sampled] {
             rig.sources.models[0].reset_pose(pose);
         }
-        animator
+        let names = graph
             .layers
-            .resize_with(rig.layers.len(), Default::default);
+            .iter()
+            .take(rig.layers.len())
+            .map(|layer| &layer.name);
+        if !names
+            .clone()
+            .eq(animator.layers.iter().map(|own| &own.layer))
+        {
+            let earlier = std::mem::take(&mut animator.layers);
+            let kept = |name: &String| earlier.iter().find(|own| own.layer == *name).cloned();
+            (animator.layers).extend(names.map(|name| {
+                kept(name).unwrap_or_else(|| Playback {
+                    layer: name.clone(),
+                    playing: Vec::new(),
+                })
+            }));
+        }
         let mut travel = Vec3::ZERO;
         for ((layer, bound), playback) in graph
             .layers
@@ -121,7 +136,7 @@ impl Scratch {
             }
             travel += own_travel;
         }
-        animator.root_velocity = rig.root.as_ref().map(|root| {
+        let velocity = rig.root.as_ref().map(|root| {
             let (space, position) = (root.model_from_parent, &mut pose.nodes[root.node].position);
             let strayed = space.transform_vector3(*position - rig.rest.nodes[root.node].position);
             *position -= space.inverse().transform_vector3(strayed.with_y(0.0));
@@ -132,7 +147,7 @@ impl Scratch {
                 Vec3::ZERO
             }
         });
-        animator.triggers.clear();
+        animator.root_velocity = velocity.or(animator.root_velocity);
         animator.requests.clear();
     }
 }

@@ -146,10 +146,6 @@ impl Playback {
         requests: &[Request],
         seconds: f32,
     ) {
-        if self.layer != layer.name {
-            self.layer.clone_from(&layer.name);
-            self.playing.clear();
-        }
         self.playing
             .retain(|own| layer.find_state(&own.state).is_some());
         let is_new = self.playing.is_empty();

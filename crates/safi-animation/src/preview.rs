@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::mem::take;
 use std::task::Poll;
 
-use safi_core::ecs::{Component, Entity, Without, World};
+use safi_core::ecs::{Component, Entity, With, Without, World};
 use safi_core::store::Asset;
 use safi_core::{AssetPath, Dt, Mode, Presentation, WorldExt};
 use safi_visual::{Assets, LoadedModel, PosePreviews, Skeleton};
@@ -39,6 +39,12 @@ fn loaded<T: Asset>(assets: &Assets, path: &AssetPath) -> Option<std::sync::Arc<
 }
 
 pub(crate) fn pose(world: &mut World) {
+    let mut waiting = take(&mut world.init_singleton::<PosePreviews>().waiting);
+    waiting.clear();
+    let unposed = world.read_filtered::<Entity, (With<Animator>, Without<Skeleton>)>();
+    waiting.extend(unposed.into_iter().filter(|_| world.mode() != Mode::Edit));
+    world.init_singleton::<PosePreviews>().waiting = waiting;
+
     let is_shown = world.mode() == Mode::Edit
         && world
             .singleton()
@@ -53,7 +59,7 @@ pub(crate) fn pose(world: &mut World) {
     }
     let mut earlier = take(world.init_singleton::<Previews>());
     let mut cache = take(world.init_singleton::<RigCache>());
-    let (mut previews, mut poses) = (Previews::default(), PosePreviews::default());
+    let (mut previews, mut poses) = (Previews::default(), BTreeMap::new());
     let (assets, seconds) = (Assets::of(world), Dt::of(world).seconds());
     let all = world.read_filtered::<(Entity, &Animator, &LoadedModel), Without<Skeleton>>();
     for (entity, animator, model) in all.into_iter().filter(|_| is_wanted) {
@@ -76,10 +82,10 @@ pub(crate) fn pose(world: &mut World) {
         if let Some(before) = earlier.0.remove(&entity) {
             (copy.layers, copy.triggers, copy.requests) = (before.layers, Vec::new(), Vec::new());
         }
-        mixer::step(&mut copy, &rig, seconds, poses.0.entry(entity).or_default());
+        mixer::step(&mut copy, &rig, seconds, poses.entry(entity).or_default());
         previews.0.insert(entity, copy);
     }
     world.set_singleton(cache);
     world.set_singleton(previews);
-    world.set_singleton(poses);
+    world.init_singleton::<PosePreviews>().poses = poses;
 }

@@ -1,6 +1,6 @@
 //! Hands a skeleton over to physics.
 
-use safi_core::ecs::{Component, Entity, World};
+use safi_core::ecs::{Component, Entity, Without, World};
 use safi_core::glam::{Affine3A, Vec3};
 use safi_core::{GlobalTransform, Name, Transform};
 use safi_physics::{Body, Character, Collider, Joint};
@@ -17,8 +17,8 @@ const SMALLEST: f32 = 0.06;
 /// Makes a skinned model go limp from the pose that it has. Each bone with some flesh on it becomes
 /// a body, on an entity with a [`RagdollPart`]. Removing it despawns those.
 ///
-/// The `Character` at or above the entity gives the bodies its speed and is removed, and that
-/// entity's collider is disabled.
+/// The `Character` at or above the entity gives the bodies its speed and is removed. Its collider,
+/// or else the entity's own, is disabled meanwhile.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(name = "safi.Ragdoll", path = "safi::Ragdoll")]
 #[serde(default)]
@@ -67,26 +67,49 @@ impl Ragdoll {
 pub struct RagdollPart {
     /// The entity with the model.
     pub owner: Entity,
-    /// The name of the node that it moves.
-    pub node: String,
+    /// The index of the node that it moves. The entity has that node's name.
+    pub node: u32,
+    /// The collider that gave way to the ragdoll, and comes back when that goes.
+    disabled: Entity,
 }
 
-pub(crate) fn update(world: &mut World) {
+/// Despawns the bodies that no ragdoll has, and lets the animators that have none play on.
+pub(crate) fn tidy(world: &mut World) {
     let is_orphan = |(entity, part): &(Entity, &RagdollPart)| {
         world
             .get::<Ragdoll>(part.owner)
             .is_none_or(|own| !own.parts.contains(entity))
     };
-    let orphans: Vec<_> = world
+    let orphans = world
         .read::<(Entity, &RagdollPart)>()
         .into_iter()
-        .filter(is_orphan)
-        .map(|own| own.0)
-        .collect();
-    orphans
+        .filter(is_orphan);
+    for (entity, disabled) in orphans
+        .map(|(entity, part)| (entity, part.disabled))
+        .collect::<Vec<_>>()
+    {
+        world.despawn(entity);
+        set_enabled(world, disabled, true);
+    }
+    let limp = world
+        .read_filtered::<(Entity, &Animator), Without<Ragdoll>>()
         .into_iter()
-        .for_each(|entity| _ = world.despawn(entity));
+        .filter(|own| own.1.is_limp);
+    for entity in limp.map(|own| own.0).collect::<Vec<_>>() {
+        world
+            .get_mut::<Animator>(entity)
+            .into_iter()
+            .for_each(|own| own.is_limp = false);
+    }
+}
 
+/// Says whether that changed anything.
+fn set_enabled(world: &mut World, collider: Entity, on: bool) -> bool {
+    (world.get_mut::<Collider>(collider))
+        .is_some_and(|own| std::mem::replace(&mut own.enabled, on) != on)
+}
+
+pub(crate) fn update(world: &mut World) {
     let all = world.read::<(Entity, &Ragdoll, &LoadedModel)>().into_iter();
     let all: Vec<_> = all
         .map(|(entity, ragdoll, model)| (entity, ragdoll.clone(), model.clone()))
@@ -106,22 +129,23 @@ pub(crate) fn update(world: &mut World) {
         else {
             continue;
         };
-        // Bones that have no body stay as they were, instead of playing on.
-        let is_made = ragdoll
+        world
+            .get_mut::<Animator>(entity)
+            .into_iter()
+            .for_each(|own| own.is_limp = true);
+        // A copy of the entity names the bodies of the original.
+        let is_copy = ragdoll
             .parts
-            .first()
-            .and_then(|&first| world.get::<RagdollPart>(first))
-            .is_some_and(|part| part.owner == entity);
-        if is_made {
-            skeleton.hold();
-        }
+            .iter()
+            .filter_map(|&part| world.get::<RagdollPart>(part))
+            .any(|part| part.owner != entity);
         let bones = Bones {
             model: model.data(),
             pose: skeleton.pose_mut(),
         };
-        match is_made {
-            true => follow(world, entity, &ragdoll, bones),
-            false => make(world, entity, ragdoll, &bones),
+        match ragdoll.parts.is_empty() || is_copy {
+            true => make(world, entity, ragdoll, &bones),
+            false => follow(world, entity, &ragdoll, bones),
         }
         // It was found just above.
         let _ = world.insert(entity, skeleton);
@@ -133,7 +157,8 @@ fn follow(world: &World, entity: Entity, ragdoll: &Ragdoll, bones: Bones) {
     for &part in &ragdoll.parts {
         if let Some(node) = world
             .get::<RagdollPart>(part)
-            .and_then(|own| bones.model.find_node(&own.node))
+            .map(|own| own.node as usize)
+            .filter(|&node| node < bones.pose.nodes.len())
             && let Some((position, rotation)) = rigid(
                 (world_from_model * bones.parent_place(node)).inverse()
                     * GlobalTransform::compute(world, part),
@@ -219,16 +244,16 @@ fn make(world: &mut World, owner: Entity, mut ragdoll: Ragdoll, bones: &Bones) {
         return;
     }
     let mut velocity = ragdoll.velocity;
-    if let Some(walker) = character_of(world, owner) {
-        velocity += world
-            .get::<Character>(walker)
-            .map_or(Vec3::ZERO, |own| own.velocity);
-        world.remove::<Character>(walker);
-        world
-            .get_mut::<Collider>(walker)
-            .into_iter()
-            .for_each(|own| own.enabled = false);
-    }
+    let walker = character_of(world, owner).unwrap_or(owner);
+    velocity += world
+        .get::<Character>(walker)
+        .map_or(Vec3::ZERO, |own| own.velocity);
+    world.remove::<Character>(walker);
+    let disabled = if set_enabled(world, walker, false) {
+        walker
+    } else {
+        Entity::NONE
+    };
     let mut bodies: Vec<Option<Entity>> = Vec::new();
     ragdoll.parts.clear();
     for (node, points) in flesh.iter().enumerate() {
@@ -253,7 +278,8 @@ fn make(world: &mut World, owner: Entity, mut ragdoll: Ragdoll, bones: &Bones) {
         let part = world.spawn((
             RagdollPart {
                 owner,
-                node: name.clone(),
+                node: node as u32,
+                disabled,
             },
             Name::new(name.as_str()),
             place,

@@ -4,6 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use safi_core::ecs::{Component, Entity, Query, With, Without, World};
+use safi_core::glam::Vec3;
 use safi_core::store::Loaded;
 use safi_core::{AssetPath, Dt, EventWriter};
 use safi_visual::{Assets, LoadedModel, ModelData, Skeleton};
@@ -40,6 +41,8 @@ impl RigCache {
 
 /// Asks for the graphs and the models that they borrow from, and gives out skeletons.
 pub(crate) fn find_rigs(world: &mut World) {
+    #[cfg(feature = "physics")]
+    crate::ragdoll::tidy(world);
     let orphans = world.read_filtered::<Entity, (With<Skeleton>, Without<Animator>)>();
     for entity in orphans.into_iter().collect::<Vec<_>>() {
         world.remove::<Skeleton>(entity);
@@ -87,24 +90,37 @@ pub(crate) fn find_rigs(world: &mut World) {
     world.set_singleton(cache);
 }
 
+type Animated<'a> = (
+    Entity,
+    &'a mut Animator,
+    Option<&'a LoadedModel>,
+    Option<&'a mut Skeleton>,
+);
+
 pub(crate) fn animate(
     dt: Dt,
     cache: &RigCache,
     assets: &Assets,
-    mut all: Query<(Entity, &mut Animator, &LoadedModel, &mut Skeleton)>,
+    mut all: Query<Animated>,
     mut events: EventWriter<AnimationEvent>,
 ) {
     all.in_batches_of(MODELS_PER_THREAD)
         .par_each(|(_, animator, model, skeleton)| {
-            let rig = cache.find(animator, Some(model)).flatten();
+            let rig = cache.find(animator, model).flatten();
             if let Some(problem) = rig.and_then(|rig| misspelt(animator, rig)) {
                 assets.report_problem(&format!("{}: {problem}", animator.graph));
             }
-            let pose = skeleton.begin_step();
-            match rig {
-                Some(rig) => mixer::step(animator, rig, dt.seconds(), pose),
-                None => model.data().reset_pose(pose),
+            // Root motion that has ended stops its character once, and then leaves it alone.
+            animator.root_velocity = (animator.root_velocity)
+                .filter(|&velocity| velocity != Vec3::ZERO)
+                .map(|_| Vec3::ZERO);
+            match (rig, skeleton) {
+                (Some(rig), Some(skeleton)) if !animator.is_limp => {
+                    mixer::step(animator, rig, dt.seconds(), skeleton.begin_step())
+                }
+                (_, skeleton) => skeleton.into_iter().for_each(Skeleton::hold),
             }
+            animator.triggers.clear();
         });
     for (entity, animator, ..) in &mut all {
         animator
@@ -151,7 +167,9 @@ fn misspelt(animator: &Animator, rig: &Rig) -> Option<String> {
 
 /// Keeps the assets that animators name, also while no step runs.
 pub(crate) fn sweep(world: &mut World) {
-    world.init_singleton::<RigCache>().rigs.sweep();
+    let cache = world.init_singleton::<RigCache>();
+    cache.ready.clear();
+    cache.rigs.sweep();
     let mut paths: Vec<_> = world
         .read::<&Animator>()
         .iter()

@@ -94,6 +94,7 @@ extern "C" fn safi_agent_status(world: WorldRef, entity: Id) -> SafiNavStatus {
                 remember(why);
                 3
             }
+            NavStatus::Blocked => 4,
             _ => 0,
         })
     })

@@ -18,7 +18,9 @@ pub enum NavStatus {
     Moving,
     /// It is within its `stop_distance`, and goes on if the goal moves away.
     Arrived,
-    /// It goes as near as it can, and keeps trying.
+    /// It has a path, but has come no nearer for two seconds, as when others stand there. It keeps trying.
+    Blocked,
+    /// There is no path. It goes as near as it can, if both ends are near ground, and keeps trying.
     Failed(NoPath),
 }
 
@@ -54,8 +56,11 @@ pub(crate) struct Progress {
     /// Where the goal was when the path was made, and the seconds until it is made again.
     pub(crate) planned_for: Option<Vec3>,
     pub(crate) replan_in: f32,
-    /// The seconds for which it has been on a link.
+    /// The seconds after which it gives up the link that it is on.
     pub(crate) on_link: Option<f32>,
+    /// Where it was when it last got anywhere, and the seconds since.
+    pub(crate) last_place: Vec3,
+    pub(crate) held_up: f32,
 }
 
 impl Default for NavAgent {
@@ -101,6 +106,9 @@ impl NavAgent {
     pub fn go_to(&mut self, destination: Vec3) {
         if (self.follows, self.destination) != (Entity::NONE, Some(destination)) {
             (self.follows, self.destination) = (Entity::NONE, Some(destination));
+            if matches!(self.progress.status, NavStatus::Failed(_)) {
+                self.progress.replan_in = self.progress.replan_in.min(0.25);
+            }
             if self.progress.status == NavStatus::Arrived {
                 self.progress.status = NavStatus::Moving;
             }

@@ -9,6 +9,10 @@ const SIGHT: f32 = 2.5;
 const HORIZON: f32 = 1.0;
 /// The room that walkers keep between them.
 const GAP: f32 = 0.15;
+/// One that going round would slow to this share of its speed pushes on, if it has the right of way.
+const SLOWEST: f32 = 0.2;
+/// The share of its speed at which one steps back from another that touches it and goes first.
+const RETREAT: f32 = 0.6;
 
 /// Any character.
 #[derive(Clone, Copy)]
@@ -77,7 +81,9 @@ impl Crowd {
         let Some(heading) = wanted.try_normalize().filter(|_| own.radius > 0.0) else {
             return wanted;
         };
-        let (mut swerve, mut blockers, mut count) = (Vec2::ZERO, [Vec2::ZERO; 6], 0);
+        let (mut swerve, mut touched, mut count) = (Vec2::ZERO, [(Vec2::ZERO, false); 6], 0);
+        // Stepping back is what opens a doorway that two have reached together.
+        let mut retreat = Vec2::ZERO;
         for other in self.near(own).filter(|other| other.entity != own.target) {
             let (apart, room) = (
                 (other.position - own.position).xz(),
@@ -96,30 +102,41 @@ impl Crowd {
                 };
                 swerve += side * (1.0 - miss.length() / room) * (1.0 - time / HORIZON) * 2.0;
             }
-            // Whoever has less far to go has the right of way, so two never wait for each other.
-            if apart.length() < room
-                && (other.left, other.entity) < (own.left, own.entity)
-                && count < blockers.len()
-            {
-                blockers[count] = apart.normalize_or_zero();
+            if apart.length() < room && count < touched.len() {
+                // Whoever has less far to go has the right of way, so two never wait for each other.
+                let goes_first = (other.left, other.entity) < (own.left, own.entity);
+                touched[count] = (apart.normalize_or_zero(), goes_first);
+                if goes_first {
+                    retreat -=
+                        touched[count].0 * ((room - apart.length()) / GAP).min(1.0) * RETREAT;
+                }
                 count += 1;
             }
         }
         if swerve == Vec2::ZERO && count == 0 {
             return wanted;
         }
-        let mut velocity =
+        let velocity =
             (heading + swerve.clamp_length_max(1.5)).normalize_or_zero() * wanted.length();
-        for &way in &blockers[..count] {
-            velocity -= way * velocity.dot(way).max(0.0);
-        }
-        // Sliding along one must not lead into another.
-        match blockers[..count]
-            .iter()
-            .any(|way| velocity.dot(*way) > 1e-3)
-        {
-            true => Vec2::ZERO,
-            false => velocity,
-        }
+        let round_all = slide(velocity, touched[..count].iter().map(|one| one.0));
+        let onwards = match round_all.length() > SLOWEST * wanted.length() {
+            true => round_all,
+            false => slide(
+                velocity,
+                touched[..count].iter().filter(|one| one.1).map(|one| one.0),
+            ),
+        };
+        (onwards + retreat * wanted.length()).clamp_length_max(wanted.length())
+    }
+}
+
+/// What is left of a velocity that may not go any of these ways.
+fn slide(velocity: Vec2, mut ways: impl Iterator<Item = Vec2> + Clone) -> Vec2 {
+    let left = (ways.clone()).fold(velocity, |left, way| left - way * left.dot(way).max(0.0));
+    // Sliding along one must not lead into another.
+    if ways.any(|way| left.dot(way) > 1e-3) {
+        Vec2::ZERO
+    } else {
+        left
     }
 }

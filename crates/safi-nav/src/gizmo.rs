@@ -56,7 +56,7 @@ fn paint_mesh(world: &World, painter: &mut GizmoPainter<'_>) {
         }
         let polygons = &tiles.get(at).polygons;
         built += usize::from(is_new && !polygons.is_empty());
-        for polygon in polygons {
+        for polygon in polygons.iter().filter(|own| !own.is_buried) {
             let color = if polygon.cost > 1.0 {
                 GizmoColor::AMBER
             } else {

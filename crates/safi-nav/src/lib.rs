@@ -19,8 +19,8 @@ pub use agent::{NavAgent, NavStatus};
 pub use components::{NavArea, NavLink, NavSettings};
 pub use navigation::{Navigation, NoPath, Path, Waypoint};
 
-use safi_core::ecs::{BoxError, Query};
-use safi_core::{Engine, IntoSystems, Phase, Plugin};
+use safi_core::ecs::{BoxError, Query, World};
+use safi_core::{Engine, IntoSystems, Phase, Plugin, WorldExt};
 
 /// Adds navigation. It needs physics, and goes before it. Agents steer in the system `"nav_agents"`
 /// at the end of `FixedUpdate`, and the gizmos `"safi/navmesh"` and `"safi/paths"` show the rest.
@@ -36,6 +36,12 @@ impl Plugin for NavigationPlugin {
         world.register::<NavSettings>();
         world.init_singleton::<mesh::NavMesh>();
         let has_agents = |agents: Query<&NavAgent>| !agents.is_empty();
+        // Agents and their targets may have been spawned or moved in this step.
+        let place = |world: &mut World| world.propagate_transforms();
+        engine.add_system(
+            Phase::FixedUpdate,
+            place.named("place_nav_agents").run_if(has_agents).last(),
+        )?;
         let steer = steering::steer.named("nav_agents").run_if(has_agents);
         engine.add_system(Phase::FixedUpdate, steer.last())?;
         engine.add_system(

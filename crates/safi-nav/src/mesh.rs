@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use safi_core::GlobalTransform;
 use safi_core::ecs::{Component, Entity, World};
 use safi_core::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use safi_physics::Level;
+use safi_physics::StillColliders;
 
 use crate::tile::{Area, Tile, overlap};
 use crate::{NavArea, NavLink, NavSettings};
@@ -65,14 +65,14 @@ fn area_of(world: &World, (entity, area): (Entity, &NavArea)) -> Option<Area> {
 impl NavMesh {
     /// Drops the tiles in which anything has changed.
     pub(crate) fn refresh(world: &mut World) {
-        Level::of(world);
+        StillColliders::of(world);
         let mut mesh = std::mem::take(world.init_singleton::<Self>());
         mesh.follow(world);
         world.set_singleton(mesh);
     }
 
     fn follow(&mut self, world: &World) {
-        let level = Level::as_last_seen(world);
+        let level = StillColliders::as_last_seen(world);
         let settings = world.singleton().copied().unwrap_or_default();
         let mut areas: Vec<_> = world
             .read::<(Entity, &NavArea)>()
@@ -132,7 +132,7 @@ impl NavMesh {
         self.links.sort_by_key(|own| (own.0, own.1.entity));
     }
 
-    pub(crate) fn open<'a>(&'a self, level: Level<'a>) -> Tiles<'a> {
+    pub(crate) fn open<'a>(&'a self, level: StillColliders<'a>) -> Tiles<'a> {
         let built = self.tiles.lock().unwrap_or_else(PoisonError::into_inner);
         Tiles {
             mesh: self,
@@ -149,7 +149,7 @@ pub(crate) struct PolygonId(pub(crate) IVec2, pub(crate) u16);
 /// The mesh, open for one question or several.
 pub(crate) struct Tiles<'a> {
     pub(crate) mesh: &'a NavMesh,
-    level: Level<'a>,
+    level: StillColliders<'a>,
     built: MutexGuard<'a, FxHashMap<IVec2, Arc<Tile>>>,
 }
 
@@ -183,7 +183,7 @@ impl Tiles<'_> {
                 continue;
             }
             for (nth, polygon) in (0..).zip(&self.get(at).polygons) {
-                if gap(polygon.bounds) >= least {
+                if gap(polygon.bounds) >= least || polygon.is_buried {
                     continue;
                 }
                 let found = polygon.nearest(point);

@@ -3,7 +3,7 @@
 use safi_core::ecs::source::{Read, Source};
 use safi_core::ecs::{Entity, Error, SystemParam, World};
 use safi_core::glam::{IVec2, Vec3, Vec3Swizzles};
-use safi_physics::Level;
+use safi_physics::StillColliders;
 use serde::{Deserialize, Serialize};
 
 use crate::NavSettings;
@@ -32,7 +32,7 @@ pub enum NoPath {
     /// No ground or link joins the two.
     #[error("nothing joins the start to the goal")]
     Unreachable,
-    /// The search has given up, after 8,192 polygons.
+    /// The search has given up, after 8,192 polygons or 256 tiles.
     #[error("the search gave up before it reached the goal")]
     TooFar,
     /// The entity that an agent follows no longer exists.
@@ -75,7 +75,7 @@ impl Path {
 /// starts, in every mode, and goes with any other parameter.
 #[derive(Clone, Copy)]
 pub struct Navigation<'w> {
-    level: Level<'w>,
+    level: StillColliders<'w>,
     mesh: &'w NavMesh,
 }
 
@@ -88,7 +88,7 @@ impl<'w> Navigation<'w> {
 
     pub(crate) fn as_last_seen(world: &'w World) -> Option<Self> {
         Some(Self {
-            level: Level::as_last_seen(world),
+            level: StillColliders::as_last_seen(world),
             mesh: world.singleton()?,
         })
     }
@@ -128,7 +128,10 @@ impl<'w> Navigation<'w> {
 }
 
 impl SystemParam for Navigation<'_> {
-    type Source = (<Level<'static> as SystemParam>::Source, Read<NavMesh>);
+    type Source = (
+        <StillColliders<'static> as SystemParam>::Source,
+        Read<NavMesh>,
+    );
     type Setup = ();
     type Item<'w> = Navigation<'w>;
 
@@ -145,7 +148,7 @@ impl SystemParam for Navigation<'_> {
         setup: &'w (),
     ) -> Navigation<'w> {
         Navigation {
-            level: Level::build(level, setup),
+            level: StillColliders::build(level, setup),
             mesh,
         }
     }

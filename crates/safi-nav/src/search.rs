@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use safi_core::ecs::Entity;
 use safi_core::glam::{IVec2, Vec3, Vec3Swizzles};
 
@@ -11,8 +11,11 @@ use crate::mesh::{PolygonId, Tiles};
 use crate::tile::{Beyond, SIDES, along};
 use crate::{NoPath, Path, funnel};
 
-/// The most polygons that one search looks at.
+/// The most polygons that one search looks at, and the most tiles, since it may have to build them.
 const MOST_VISITS: usize = 8192;
+const MOST_TILES: usize = 256;
+/// Ground of up to this many polygons is quick to recognise as an island.
+const ISLAND: usize = 64;
 
 /// How a path gets into a polygon.
 #[derive(Clone, Copy)]
@@ -107,6 +110,30 @@ impl Tiles<'_> {
         polygon.cost
     }
 
+    /// Whether a polygon is on a small piece of ground that holds neither the other one nor a link's end.
+    fn is_cut_off(&mut self, polygon: PolygonId, from: PolygonId) -> bool {
+        let (mut island, mut exits, mut next) = (vec![polygon], Vec::new(), 0);
+        while let Some(&here) = island.get(next) {
+            let [low, high] = self.get(here.0).polygons[usize::from(here.1)].bounds;
+            let reach = self.mesh.settings.reach();
+            let mut ends = self.mesh.links.iter().map(|own| own.1.ends[1].xz());
+            if here == from
+                || island.len() > ISLAND
+                || ends.any(|end| end.clamp(low, high).distance(end) < reach)
+            {
+                return false;
+            }
+            self.each_exit(here, &mut exits);
+            for (other, gate, _) in exits.drain(..) {
+                if matches!(gate, Gate::Edge(..)) && !island.contains(&other) {
+                    island.push(other);
+                }
+            }
+            next += 1;
+        }
+        true
+    }
+
     /// The way to `to`, or to the place nearest to it and the reason why that is all.
     pub(crate) fn search(
         &mut self,
@@ -135,7 +162,9 @@ impl Tiles<'_> {
             (f32::INFINITY, 0, start),
             Some(NoPath::Unreachable),
         );
-        let mut visited = 0;
+        let (mut visited, mut tiles) = (0, FxHashSet::default());
+        // A search that spreads over more tiles than this may be after a goal that it cannot reach.
+        let usual = 8 + (3.0 * start.distance(goal) / settings.tile_size()) as usize;
         while let Some(Reverse((_, nth))) = open.pop() {
             let here = visits[nth];
             if best[&here.polygon] != nth {
@@ -150,17 +179,20 @@ impl Tiles<'_> {
                 closest = (near.distance(goal), nth, near);
             }
             visited += 1;
-            if visited > MOST_VISITS {
+            if tiles.insert(here.polygon.0) && tiles.len() == usual && self.is_cut_off(last, first)
+            {
+                break;
+            }
+            if visited > MOST_VISITS || tiles.len() > MOST_TILES {
                 failure = Some(NoPath::TooFar);
                 break;
             }
             let rate = self.each_exit(here.polygon, &mut exits);
             for (polygon, gate, toll) in exits.drain(..) {
-                let (left, point) = match gate {
-                    Gate::Edge(a, b) => [crossing(a, b, here.point, goal); 2].into(),
-                    Gate::Link(_, ends) => ends.into(),
+                let [left, point] = match gate {
+                    Gate::Edge(a, b) => [crossing(a, b, here.point, goal); 2],
+                    Gate::Link(_, ends) => ends,
                 };
-                let (left, point): (Vec3, Vec3) = (left, point);
                 let cost =
                     here.cost + rate * here.point.distance(left) + left.distance(point) + toll;
                 let guess = |cost: f32, point: Vec3| cost + point.distance(goal);

@@ -13,7 +13,11 @@ use crate::{NavAgent, NavLink, NavStatus, Navigation, NoPath};
 /// Seconds between plans, which is how changes to the level are noticed. A failed search costs more.
 const REPLAN: f32 = 0.6;
 const RETRY: f32 = 2.0;
-/// An agent gives up a link that has taken this many seconds.
+/// An agent is blocked once it has stayed within this many metres for this many seconds.
+const HELD_UP: (f32, f32) = (0.3, 2.0);
+/// One that is this much farther on than it could have walked has been teleported.
+const TELEPORT: f32 = 2.0;
+/// An agent gives up a link that has taken this many seconds longer than a walk would.
 const LINK_PATIENCE: f32 = 5.0;
 /// How far a jump clears its higher end.
 const JUMP_CLEARANCE: f32 = 0.6;
@@ -36,6 +40,7 @@ pub(crate) fn steer(
     mut walkers: Query<Walkers>,
 ) -> Result<(), BoxError> {
     let (seconds, mut tiles, mut all) = (dt.seconds(), navigation.tiles(), Vec::new());
+    (tiles.mesh.settings.check()).map_err(|cause| format!("the `NavSettings`: {cause}"))?;
     for (entity, character, _, place, agent) in &mut walkers {
         let position = place.position();
         let mut walker = Walker {
@@ -65,6 +70,9 @@ pub(crate) fn steer(
                 Some(Ok(goal)) => {
                     agent
                         .progress
+                        .note_place(position, agent.speed * seconds, seconds);
+                    agent
+                        .progress
                         .plan(&mut tiles, entity, [position, goal], seconds);
                     (walker.wanted, walker.left) =
                         follow(agent, character, position, seconds, |link| {
@@ -74,7 +82,7 @@ pub(crate) fn steer(
                 _ => {
                     if matches!(
                         agent.progress.status,
-                        NavStatus::Moving | NavStatus::Failed(_)
+                        NavStatus::Moving | NavStatus::Blocked | NavStatus::Failed(_)
                     ) {
                         character.walk(Vec3::ZERO);
                     }
@@ -131,6 +139,17 @@ fn flat(vector: Vec2) -> Vec3 {
 }
 
 impl Progress {
+    fn note_place(&mut self, position: Vec3, stride: f32, seconds: f32) {
+        let moved = position.distance(self.last_place);
+        if moved > TELEPORT + stride {
+            (self.planned_for, self.on_link) = (None, None);
+        }
+        self.held_up += seconds;
+        if moved > HELD_UP.0 || !matches!(self.status, NavStatus::Moving | NavStatus::Blocked) {
+            (self.last_place, self.held_up) = (position, 0.0);
+        }
+    }
+
     fn plan(
         &mut self,
         tiles: &mut Tiles,
@@ -176,17 +195,17 @@ fn follow(
     let (progress, here) = (&mut agent.progress, position.xz());
     let stride = agent.speed * seconds;
     if let (Some(time), Some(end)) = (&mut progress.on_link, progress.path.first()) {
-        *time += seconds;
+        *time -= seconds;
         let (apart, is_jump) = (
             end.position.xz() - here,
             end.link.and_then(&jump_gravity).is_some(),
         );
         let is_over = if is_jump {
-            character.is_grounded() && *time > 2.5 * seconds
+            character.is_grounded() && character.velocity.y <= 0.0
         } else {
             apart.length() <= stride
         };
-        if !is_over && *time < LINK_PATIENCE {
+        if !is_over && *time > 0.0 {
             let speed = if is_jump {
                 character.velocity.xz().length()
             } else {
@@ -211,7 +230,7 @@ fn follow(
         }
         progress.path.remove(0);
         if let Some(link) = next.link {
-            progress.on_link = Some(0.0);
+            progress.on_link = Some(LINK_PATIENCE + onwards.length() / agent.speed.max(0.01));
             let Some(gravity) = jump_gravity(link) else {
                 return (Some(onwards.normalize_or_zero() * agent.speed), 0.0);
             };
@@ -235,6 +254,8 @@ fn follow(
     if !matches!(progress.status, NavStatus::Failed(_)) {
         progress.status = if to_go < 0.01 {
             NavStatus::Arrived
+        } else if progress.held_up > HELD_UP.1 && agent.speed * HELD_UP.1 > HELD_UP.0 {
+            NavStatus::Blocked
         } else {
             NavStatus::Moving
         };

@@ -7,7 +7,7 @@ use rerecast::{
 use safi_core::ecs::BoxError;
 use safi_core::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use safi_core::math;
-use safi_physics::Level;
+use safi_physics::StillColliders;
 
 use crate::NavSettings;
 
@@ -88,6 +88,8 @@ pub(crate) struct Polygon {
     pub(crate) edges: Vec<(Vec3, Vec3, Beyond)>,
     pub(crate) bounds: [Vec2; 2],
     pub(crate) cost: f32,
+    /// Only surfaces are measured, so the floor within a large solid looks like ground.
+    pub(crate) is_buried: bool,
 }
 
 /// Where along a segment, from 0 to 1, a point is nearest when seen from above.
@@ -127,9 +129,18 @@ pub(crate) struct Tile {
 
 impl Tile {
     /// One that cannot be built is empty, with a warning.
-    pub(crate) fn new(at: IVec2, level: &Level, settings: &NavSettings, areas: &[Area]) -> Self {
+    pub(crate) fn new(
+        at: IVec2,
+        level: &StillColliders,
+        settings: &NavSettings,
+        areas: &[Area],
+    ) -> Self {
         match build(at, level, settings, areas) {
-            Ok(mesh) => mesh.map_or_else(Self::default, |mesh| Self::from_polygons(at, &mesh)),
+            Ok(mesh) => mesh.map_or_else(Self::default, |mesh| {
+                Self::from_polygons(at, &mesh, |point| {
+                    level.contains(point + Vec3::Y * settings.height / 2.0, settings.layers)
+                })
+            }),
             Err(error) => {
                 let [least, most] = settings.reach_of(at);
                 tracing::warn!(
@@ -140,7 +151,7 @@ impl Tile {
         }
     }
 
-    fn from_polygons(at: IVec2, mesh: &PolygonNavmesh) -> Self {
+    fn from_polygons(at: IVec2, mesh: &PolygonNavmesh, is_buried: impl Fn(Vec3) -> bool) -> Self {
         // From whole cells, so that both tiles have the very same numbers along a side.
         let corner = |index: u16| {
             let cell = mesh.vertices[usize::from(index)].as_vec3();
@@ -168,6 +179,8 @@ impl Tile {
             let flat = corners.iter().map(|one| one.xz());
             let polygon = Polygon {
                 edges: edges.collect(),
+                // On rolling ground a polygon may cut through a solid, but not with all its corners.
+                is_buried: corners.iter().all(|&corner| is_buried(corner)),
                 bounds: [
                     flat.clone().fold(Vec2::INFINITY, Vec2::min),
                     flat.fold(Vec2::NEG_INFINITY, Vec2::max),
@@ -185,7 +198,7 @@ impl Tile {
 
 fn build(
     at: IVec2,
-    level: &Level,
+    level: &StillColliders,
     settings: &NavSettings,
     areas: &[Area],
 ) -> Result<Option<PolygonNavmesh>, BoxError> {

@@ -32,7 +32,6 @@ mod height_field;
 mod index;
 mod joint;
 mod layers;
-mod level;
 mod mirror;
 mod near_part;
 mod outline;
@@ -43,6 +42,7 @@ mod settings;
 mod sign;
 mod simulation;
 mod solid;
+mod still_colliders;
 mod stretch;
 mod vehicle;
 
@@ -54,10 +54,10 @@ pub use error::PhysicsError;
 pub use height_field::HeightField;
 pub use joint::{Joint, JointKind, Motor};
 pub use layers::{PhysicsLayers, UnknownLayer};
-pub use level::Level;
 pub use outline::{Outline, outlines, outlines_of};
 pub use query::{Filter, Hit, Physics};
 pub use settings::PhysicsSettings;
+pub use still_colliders::StillColliders;
 pub use vehicle::{Vehicle, Wheel};
 
 use safi_core::ecs::{BoxError, World};

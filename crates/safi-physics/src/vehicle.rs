@@ -314,7 +314,10 @@ pub(crate) fn drive(world: &mut World) -> Result<(), BoxError> {
     }
     for (vehicle, child, outcome) in outcomes {
         if let Some((force, point, ground)) = outcome.push {
-            for (entity, force) in [(vehicle, force), (ground, -force)] {
+            // The force suits the vehicle's mass, and would fling anything lighter.
+            let [own, other] = [vehicle, ground]
+                .map(|entity| world.get::<Body>(entity).map_or(1.0, |body| body.mass));
+            for (entity, force) in [(vehicle, force), (ground, -force * (other / own).min(1.0))] {
                 if world
                     .get::<Body>(entity)
                     .is_some_and(|body| body.kind == crate::BodyKind::Dynamic)

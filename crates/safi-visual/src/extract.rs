@@ -233,7 +233,7 @@ impl Extraction {
         let previews = world
             .singleton::<crate::PosePreviews>()
             .into_iter()
-            .flat_map(|own| own.0.keys());
+            .flat_map(|own| own.poses.keys());
         if !previews.clone().eq(&self.rigs.previewed) {
             let earlier = std::mem::replace(&mut self.rigs.previewed, previews.copied().collect());
             (earlier.iter().chain(&self.rigs.previewed))

@@ -101,5 +101,6 @@ fn register(world: &mut World) {
     each!(register: CameraLayers, RenderLayer, RenderTexture, ScreenArea, ScreenEffect);
     each!(register: Billboard, Decal, Particles, WorldBar, WorldText);
     each!(init_singleton: DrawList, Viewport, ModelRoot, Resolved, AttachScratch, DrawnFrame);
+    world.init_singleton::<crate::PosePreviews>();
     Assets::unite(world);
 }

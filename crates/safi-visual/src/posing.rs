@@ -96,7 +96,7 @@ impl<'a> Given<'a> {
 
     pub(crate) fn drawn(skeleton: &'a Skeleton, alpha: f32) -> Self {
         let (from, to) = (skeleton.before(), skeleton.pose());
-        match from.nodes.len() == to.nodes.len() {
+        match from.nodes.len() == to.nodes.len() && alpha < 1.0 {
             true => Self { from, to, alpha },
             false => Self::still(to),
         }
@@ -246,13 +246,17 @@ pub fn attach_to_skeletons(
 /// Moves the others, in each frame.
 pub(crate) fn attach(
     assets: &Assets,
-    scratch: &mut AttachScratch,
+    (scratch, previews): (&mut AttachScratch, &crate::PosePreviews),
     hierarchy: Hierarchy,
     (models, places): (Query<Poseable>, Query<&GlobalTransform>),
     attached: Query<Attached>,
     commands: Commands,
 ) {
-    let find = |parent| models.get(parent).filter(|own| own.3.is_none());
+    let find = |parent| {
+        models
+            .get(parent)
+            .filter(|own| own.3.is_none() && !previews.waiting.contains(&parent))
+    };
     move_attached(
         assets, scratch, hierarchy, find, &places, attached, commands,
     );

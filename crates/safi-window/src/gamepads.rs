@@ -52,8 +52,9 @@ pub(crate) struct Gamepads {
     /// `None` on a system that offers no gamepads, such as a container.
     gilrs: Option<Gilrs>,
     seats: Seats<GamepadId>,
-    /// The number of the first seat's player: as wanted, and as the game has been told.
-    pub(crate) first_player: u8,
+    /// The number of the first seat's player: as wanted, and as the game has been told. Events wait
+    /// until the game has said which it wants.
+    pub(crate) first_player: Option<u8>,
     announced: Option<u8>,
     /// An effect stops when it is dropped.
     effects: Vec<(u8, Effect)>,
@@ -78,7 +79,7 @@ impl Gamepads {
         Self {
             seats: Seats(seats.collect()),
             gilrs,
-            first_player: 0,
+            first_player: None,
             announced: None,
             effects: Vec::new(),
         }
@@ -86,7 +87,7 @@ impl Gamepads {
 
     /// Gamepads report to every program, so their presses count only while ours has the focus.
     pub(crate) fn poll(&mut self, focused: bool, input: &mut Vec<InputEvent>) {
-        let (Some(gilrs), first) = (&mut self.gilrs, self.first_player) else {
+        let (Some(gilrs), Some(first)) = (&mut self.gilrs, self.first_player) else {
             return;
         };
         let earlier = self.announced.replace(first);
@@ -127,7 +128,7 @@ impl Gamepads {
     pub(crate) fn rumble(&mut self, player: u8, strength: f32, seconds: f32) {
         self.effects.retain(|own| own.0 != player);
         let seat = player
-            .checked_sub(self.first_player)
+            .checked_sub(self.first_player.unwrap_or(0))
             .and_then(|nth| self.seats.0.get(usize::from(nth)));
         let (Some(gilrs), Some(&(pad, true))) = (&mut self.gilrs, seat) else {
             return;

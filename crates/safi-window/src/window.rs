@@ -165,7 +165,8 @@ impl Window {
         Ok(())
     }
 
-    /// Numbers gamepads from this player on, and shakes them as [`Rumble::take`](safi_core::Rumble::take) says.
+    /// Call it in each frame, or gamepads stay silent. It numbers them from this player on,
+    /// and shakes them as [`Rumble::take`](safi_core::Rumble::take) says.
     #[cfg_attr(
         not(feature = "gamepad"),
         expect(unused_variables, reason = "there are no gamepads")
@@ -177,7 +178,7 @@ impl Window {
     ) {
         #[cfg(feature = "gamepad")]
         {
-            self.gamepads.first_player = first_player;
+            self.gamepads.first_player = Some(first_player);
             rumble.for_each(|(player, strength, seconds)| {
                 self.gamepads.rumble(player, strength, seconds)
             });

@@ -457,3 +457,66 @@ fn a_file_holds_a_graph_and_mistakes_are_named() {
         assert!(problems.contains(wanted), "{problems}");
     }
 }
+
+#[test]
+fn root_motion_ends_with_its_graph() {
+    let (mut game, entity) =
+        started(AnimationGraph::new([layer("Stride")]).with_root_motion("hips"));
+    game.step(60).unwrap();
+    animator(&mut game, entity).graph = "missing.anim".into();
+    game.step(60).unwrap();
+    assert_near(position(&game, entity), Vec3::Z * 1.5, 1e-3);
+}
+
+#[test]
+fn a_layer_keeps_its_state_when_another_graph_moves_it() {
+    let base = || layer("Idle").state("hit", "Punch");
+    let (mut game, entity) = started(AnimationGraph::new([base()]));
+    animator(&mut game, entity).play("hit", 0.0);
+    game.step(5).unwrap();
+    let later = AnimationGraph::new([AnimationLayer::new("new").state("walk", "Walk"), base()]);
+    animator(&mut game, entity).graph = Assets::of(game.world()).add("later", later);
+    game.step(10).unwrap();
+    assert_angle(
+        posed(&game, entity, "arm.r"),
+        sampled("Punch", 0.25, "arm.r"),
+    );
+}
+
+#[test]
+fn a_ragdoll_is_silent_and_stays_down() {
+    let (mut game, entity) =
+        started(AnimationGraph::new([layer("Run")]).with_event("step", "Run", [0.3]));
+    block(game.world_mut(), [20.0, 1.0, 20.0], [0.0, -0.55, 0.0]);
+    game.world_mut()
+        .insert(
+            entity,
+            (Ragdoll::thrown(Vec3::X), Collider::capsule(0.4, 1.0)),
+        )
+        .unwrap();
+    game.step(200).unwrap();
+    let hips = game.world().get::<Ragdoll>(entity).unwrap().parts()[0];
+    game.world_mut().despawn(hips);
+    game.step(3).unwrap();
+    game.world_mut().insert(entity, Ragdoll::default()).unwrap();
+    game.step(3).unwrap();
+    assert!(diary(&game).is_empty() && node(&game, entity, "head").translation.y < 0.6);
+    game.world_mut().remove::<Ragdoll>(entity);
+    game.step(30).unwrap();
+    assert!(diary(&game) == ["step"] && game.world().get::<Collider>(entity).unwrap().enabled);
+}
+
+#[test]
+fn a_paused_picture_shows_the_last_step() {
+    let (mut game, entity) = started(AnimationGraph::new([layer("Stride")]));
+    game.engine_mut().set_presenting(true);
+    game.step(20).unwrap();
+    game.edit(Edit::SetMode(Mode::Paused)).step(2).unwrap();
+    let list = game.world().singleton::<DrawList>().unwrap();
+    let drawn = Affine3A::from(list.batches().next().unwrap().joints()[0]);
+    assert_near(
+        drawn.transform_point3(Vec3::Y * 0.95),
+        node(&game, entity, "hips").translation.into(),
+        1e-5,
+    );
+}

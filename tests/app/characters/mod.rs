@@ -18,7 +18,7 @@ fn diary(game: &Runner) -> Vec<String> {
 }
 
 fn playing() -> App {
-    App::new().mode(Mode::Play)
+    App::new().mode(Mode::Play).singleton(Diary::default())
 }
 
 /// What the app's steps write in the diary is the same at any frame rate, after seeks and after a load.

@@ -272,3 +272,53 @@ fn a_chase_is_the_same_at_any_frame_rate_and_through_time() {
     });
     assert!(lines[lines.len() - 1].contains("Arrived") && !lines[100].contains("Arrived"));
 }
+
+#[test]
+fn a_goal_on_an_island_fails_without_searching_the_world_and_solids_have_no_floor() {
+    let mut game = playing().headless().unwrap();
+    block(game.world_mut(), [2000.0, 1.0, 2000.0], [0.0, -0.5, 0.0]);
+    block(game.world_mut(), [8.0, 4.0, 8.0], [6.0, 2.0, 6.0]);
+    let navigation = Navigation::of(game.world_mut());
+    assert_eq!(
+        navigation.path(Vec3::NEG_X, vec3(6.0, 4.0, 6.0)),
+        Err(NoPath::Unreachable)
+    );
+    assert!(navigation.build_around(Vec3::ZERO, 38.0) > 10);
+    assert_eq!(
+        navigation
+            .nearest(vec3(6.0, 0.0, 6.0))
+            .map(|ground| ground.y > 3.0),
+        Some(true)
+    );
+}
+
+#[test]
+fn an_agent_says_when_it_is_blocked_and_plans_anew_when_teleported() {
+    let mut game = playing().headless().unwrap();
+    walled(game.world_mut());
+    block(game.world_mut(), [1.0, 3.0, 8.6], [0.0, 1.5, 15.7]);
+    game.world_mut().spawn((
+        Collider::cuboid(0.5, 3.0, 3.0),
+        Body::kinematic(),
+        Transform::at(0.0, 1.5, 10.7),
+    ));
+    let walker = agent(
+        game.world_mut(),
+        NavAgent::to(vec3(5.0, 0.0, 0.0)),
+        -3.0,
+        10.0,
+    );
+    game.step(240).unwrap();
+    assert_eq!(status(&game, walker), NavStatus::Blocked);
+    game.world_mut()
+        .insert(walker, Transform::at(9.0, 0.9, 0.0))
+        .unwrap();
+    game.step(2).unwrap();
+    assert_eq!(
+        (
+            status(&game, walker),
+            game.world().get::<NavAgent>(walker).unwrap().path().len()
+        ),
+        (NavStatus::Moving, 1)
+    );
+}

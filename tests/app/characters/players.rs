@@ -58,18 +58,19 @@ fn each_player_has_their_own_presses_once_at_any_frame_rate() {
 }
 
 #[test]
-fn sticks_are_apart_and_a_game_without_players_sees_none_of_them() {
+fn sticks_are_apart_and_a_game_that_names_no_player_hears_all() {
     let mut game = app().headless().unwrap();
     game.send_as(0, Axis(GamepadAxis::LeftStickX, 1.0))
         .send_as(1, Axis(GamepadAxis::LeftStickY, -1.0));
-    game.press(SOUTH).step(1).unwrap();
+    game.send_as(1, Down(SOUTH)).step(1).unwrap();
     let actions = Actions::of(game.world());
     assert_eq!(
         [0, 1, 2].map(|player| actions.player(player).vector("move")),
         [Vec2::X, Vec2::NEG_Y, Vec2::ZERO]
     );
     assert!(
-        actions.vector("move") == Vec2::ZERO
+        actions.vector("move").x > 0.5
+            && actions.vector("move").y < -0.5
             && actions.held("jump")
             && !actions.player(0).held("jump")
     );

@@ -133,3 +133,17 @@ fn layers_have_names() {
             .contains("\"enmy\"")
     );
 }
+
+#[test]
+fn a_wheel_does_not_fling_what_it_rolls_over() {
+    let mut game = playing().headless().unwrap();
+    block(game.world_mut(), [400.0, 1.0, 400.0], [0.0, -0.5, 0.0]);
+    let plank = game.world_mut().spawn((
+        Shape::cuboid(1.0, 0.05, 1.5),
+        Body::dynamic(),
+        Transform::at(0.9, 0.03, -5.0),
+    ));
+    let car = car(game.world_mut(), 1000.0);
+    assert!(drive(&mut game, car, [0.5, 0.0, 0.0], 180).z < -5.0);
+    assert_near(position(&game, plank), vec3(0.9, 0.03, -5.0), 0.5);
+}

@@ -85,6 +85,18 @@ pub fn pieces(side: i32) -> impl Iterator<Item = (usize, Place)> {
     })
 }
 
+/// The same with a doorway in both of a room's walls, so that every room can be reached.
+pub fn joined_pieces(side: i32) -> impl Iterator<Item = (usize, Place)> {
+    const PIECES_A_ROOM: usize = 20;
+    const MIDDLE_OF_THE_NORTH_WALL: usize = 10;
+    pieces(side)
+        .enumerate()
+        .map(|(nth, (model, place))| match nth % PIECES_A_ROOM {
+            MIDDLE_OF_THE_NORTH_WALL => (DOORWAY, place),
+            _ => (model, place),
+        })
+}
+
 /// One by each torch of the middle 1,024 rooms.
 pub fn lights() -> impl Iterator<Item = [f32; 3]> {
     rooms(32).map(|(x, z, _)| [x, 3.0, z - 4.5])

@@ -1,6 +1,7 @@
 //! The scenes and the measurements, shared by both engines' programs.
 
 pub mod dungeon;
+pub mod knights;
 
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
@@ -38,6 +39,10 @@ pub enum Scene {
     DungeonHigh,
     DungeonSplit,
     Particles,
+    Knights,
+    /// This many characters in a dungeon, which chase a target or only walk about.
+    Agents(usize),
+    Walkers(usize),
     /// New kinds of material and effect keep coming, and frames go on while they compile, or wait.
     NewShaders {
         waits: bool,
@@ -45,7 +50,7 @@ pub enum Scene {
 }
 
 impl Scene {
-    pub const NAMED: [(&str, Self); 14] = [
+    pub const NAMED: [(&str, Self); 19] = [
         ("dungeon", Self::Dungeon),
         ("dungeon_over", Self::DungeonOver),
         ("dungeon_big", Self::DungeonBig),
@@ -58,9 +63,19 @@ impl Scene {
         ("cubes_static_shadows", Self::CubesStaticShadows),
         ("new_shaders", Self::NewShaders { waits: false }),
         ("new_shaders_waiting", Self::NewShaders { waits: true }),
+        ("knights", Self::Knights),
+        ("agents_100", Self::Agents(100)),
+        ("agents_300", Self::Agents(300)),
+        ("agents_1000", Self::Agents(1000)),
+        ("walkers_300", Self::Walkers(300)),
         ("foxes", Self::Foxes),
         ("first_frame", Self::FirstFrame),
     ];
+
+    /// Those that are not drawn run on any machine.
+    pub fn is_drawn(self) -> bool {
+        !matches!(self, Self::Knights | Self::Agents(_) | Self::Walkers(_))
+    }
 
     /// The rooms along each side, if it is a dungeon.
     pub fn rooms(self) -> Option<i32> {

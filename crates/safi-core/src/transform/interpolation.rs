@@ -43,6 +43,8 @@ pub(super) struct Motion {
     /// In parts that threads can share out.
     moves: Vec<Vec<Move>>,
     move_count: usize,
+    /// Whether the last step is drawn as it goes by, or else as over.
+    is_under_way: bool,
     /// Whether the poses are this frame's.
     fresh: bool,
     /// How many placements they include.
@@ -60,7 +62,20 @@ pub(crate) fn begin_frame(world: &mut World) {
 pub(crate) fn forget_motion(world: &mut World) {
     let motion = world.init_singleton::<Motion>();
     motion.moves.iter_mut().for_each(Vec::clear);
-    (motion.move_count, motion.fresh) = (0, false);
+    (motion.move_count, motion.fresh, motion.is_under_way) = (0, false, false);
+}
+
+impl super::DrawnPoses<'_> {
+    /// How far through the last step the picture is, from 0 to 1. It is 1 in a pause and after a seek.
+    pub fn progress(world: &World) -> f32 {
+        match world
+            .singleton()
+            .is_some_and(|motion: &Motion| motion.is_under_way)
+        {
+            true => world.singleton().map_or(1.0, Clock::alpha),
+            false => 1.0,
+        }
+    }
 }
 
 /// How the last frame is drawn, which a restore forgets.
@@ -95,6 +110,7 @@ pub(crate) fn end_last_step(world: &mut World) {
         })
     });
     let motion = world.init_singleton::<Motion>();
+    motion.is_under_way = true;
     (motion.move_count, motion.moves) = (moves.iter().map(Vec::len).sum(), moves);
 }
 

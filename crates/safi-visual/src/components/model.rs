@@ -88,7 +88,8 @@ impl LoadedModel {
     }
 
     /// Where the first node of this name is in the entity's space, given the entity's other two
-    /// components. It poses the whole model; to follow a node all the time, use [`Attach`].
+    /// components. It poses the whole model; to follow a node all the time, use [`Attach`]. Under an
+    /// animator, use [`Skeleton::node`](crate::Skeleton::node).
     pub fn node(
         &self,
         name: &str,
@@ -151,8 +152,8 @@ impl std::fmt::Debug for LoadedModel {
 
 /// Makes a child of a [`Model`] follow one of its nodes, as a sword follows a hand.
 ///
-/// The engine writes the entity's `Transform` once a frame, just before drawing. For an offset,
-/// put the sword on a child of this entity.
+/// The engine writes the entity's `Transform` once a frame, just before drawing, or in each fixed step
+/// if the model has a [`Skeleton`](crate::Skeleton). For an offset, put the sword on a child of this entity.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[component(path = "safi_assets::components::model::Attach")]
 #[serde(default)]

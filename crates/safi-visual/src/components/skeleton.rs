@@ -1,6 +1,6 @@
 //! A pose that is part of the simulation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
@@ -12,7 +12,7 @@ use crate::{LoadedModel, NodePose, Pose};
 /// The pose of an entity's model after the last fixed step. An `Animator` adds it and writes it
 /// anew in each step, and the picture shows it between the last two.
 #[derive(Component, Clone, Debug, Default)]
-#[component(internal, path = "safi::Skeleton")]
+#[component(heap = Self::heap_bytes, internal, path = "safi::Skeleton")]
 pub struct Skeleton {
     /// Snapshots share them.
     now: Arc<Pose>,
@@ -30,7 +30,7 @@ impl Skeleton {
         Arc::make_mut(&mut self.now)
     }
 
-    /// Where the first node of this name is in the entity's space.
+    /// Where the first node of this name is in the entity's space, before any `ModelPose`.
     pub fn node(&self, model: &LoadedModel, name: &str) -> Option<Affine3A> {
         Some(
             model
@@ -45,11 +45,14 @@ impl Skeleton {
         self.pose_mut()
     }
 
-    /// Goes back to the pose of the step before, if there was one.
+    /// Begins a step in which the pose stays as it is.
     pub fn hold(&mut self) {
-        if self.before.nodes.len() == self.now.nodes.len() {
-            Arc::make_mut(&mut self.now).clone_from(&self.before);
-        }
+        self.before = self.now.clone();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        let of_node = size_of::<NodePose>() + size_of::<Vec<f32>>();
+        (self.now.nodes.len() + self.before.nodes.len()) * of_node
     }
 
     pub(crate) fn before(&self) -> &Pose {
@@ -90,7 +93,13 @@ impl SaveAs for Skeleton {
     }
 }
 
-/// A singleton outside the simulation: the poses that a tool shows for models with no [`Skeleton`].
+/// A singleton outside the simulation: the animated models that have no [`Skeleton`] yet.
 #[derive(Component, Clone, Debug, Default)]
 #[component(transient, path = "safi::PosePreviews")]
-pub struct PosePreviews(pub BTreeMap<Entity, Pose>);
+#[non_exhaustive]
+pub struct PosePreviews {
+    /// What a tool shows before a run.
+    pub poses: BTreeMap<Entity, Pose>,
+    /// Those that a step of this run is yet to pose. Until it has, nothing moves what is attached to them.
+    pub waiting: BTreeSet<Entity>,
+}

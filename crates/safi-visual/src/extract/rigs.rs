@@ -153,7 +153,7 @@ impl Rigs {
         players_changed: bool,
         reposed: &mut ChangeSet,
     ) {
-        let alpha = world.singleton().map_or(0.0, safi_core::Clock::alpha);
+        let alpha = safi_core::DrawnPoses::progress(world);
         let has_advanced = std::mem::replace(&mut self.alpha, alpha) != alpha
             && !world.read::<&Skeleton>().is_empty();
         if !std::mem::take(&mut self.has_new)
@@ -172,7 +172,7 @@ impl Rigs {
                 let found = rig.entity.and_then(|entity| entities.get(entity));
                 let (player, overrides, skeleton) =
                     found.map_or((None, None, None), |(_, a, b, c)| (a, b, c));
-                let previewed = || Some(Given::still(previews?.0.get(&rig.entity?)?));
+                let previewed = || Some(Given::still(previews?.poses.get(&rig.entity?)?));
                 let (moment, given) =
                     match preview.filter(|preview| Some(preview.entity) == rig.entity) {
                         Some(preview) => (preview.moment(), None),

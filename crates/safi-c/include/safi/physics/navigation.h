@@ -30,7 +30,8 @@ typedef enum SafiNavStatus {
     SAFI_NAV_IDLE,
     SAFI_NAV_MOVING,
     SAFI_NAV_ARRIVED,
-    SAFI_NAV_FAILED /* safi_last_error says why */
+    SAFI_NAV_FAILED, /* safi_last_error says why */
+    SAFI_NAV_BLOCKED /* it has a path, but something is in its way */
 } SafiNavStatus;
 
 /* What an agent did in the last step. */

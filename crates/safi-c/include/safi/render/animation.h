@@ -9,7 +9,8 @@
 extern "C" {
 #endif
 
-/* Keeps a graph that is not in a file, from the text of one. Its path is "safi:" and the name. */
+/* Keeps a graph that is not in a file, from the text of one. Its path is "safi:" and the name.
+ * Add each name once, before the first tick: a running game does not see a replacement. */
 bool safi_add_animation_graph(ecs_world_t *world, const char *name, const char *json);
 /* Plays the graph at this path on the entity's model. */
 bool safi_set_animator(ecs_world_t *world, ecs_entity_t entity, const char *graph);

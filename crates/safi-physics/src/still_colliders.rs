@@ -9,6 +9,7 @@ use safi_core::ecs::{Error, SystemParam, World};
 use safi_core::glam::Vec3;
 
 use crate::index::Index;
+use crate::solid::Solid;
 
 /// How many sides stand for a circle.
 const SIDES: u32 = 16;
@@ -16,12 +17,12 @@ const SIDES: u32 = 16;
 /// The system parameter for the solid colliders that have no body, or a fixed one: what a
 /// navigation mesh or a map is made from.
 #[derive(Clone, Copy)]
-pub struct Level<'w>(&'w Index);
+pub struct StillColliders<'w>(&'w Index);
 
-impl SystemParam for Level<'_> {
+impl SystemParam for StillColliders<'_> {
     type Source = Read<Index>;
     type Setup = ();
-    type Item<'w> = Level<'w>;
+    type Item<'w> = StillColliders<'w>;
 
     fn set_up(_: &mut World) -> Result<(), Error> {
         Ok(())
@@ -31,12 +32,12 @@ impl SystemParam for Level<'_> {
         Index::refresh_stills(world);
     }
 
-    fn build<'w>(index: <Self::Source as Source>::Item<'w>, (): &'w ()) -> Level<'w> {
-        Level(index)
+    fn build<'w>(index: <Self::Source as Source>::Item<'w>, (): &'w ()) -> StillColliders<'w> {
+        StillColliders(index)
     }
 }
 
-impl<'w> Level<'w> {
+impl<'w> StillColliders<'w> {
     /// The same from outside a system.
     pub fn of(world: &'w mut World) -> Self {
         Index::refresh_stills(world);
@@ -69,6 +70,20 @@ impl<'w> Level<'w> {
                 .range(first..)
                 .map(|bounds| [bounds.mins, bounds.maxs]),
         )
+    }
+
+    /// Whether a point is inside one on any of these layers. A mesh or a height field has no inside.
+    pub fn contains(&self, point: Vec3, layers: u32) -> bool {
+        let mut is_inside = false;
+        self.0.stills_in(&Aabb::new(point, point), |entity, _| {
+            if let Some((entry, Solid::Exact(shape))) = self.0.solid_of(entity) {
+                is_inside |= !entry.collider.sensor
+                    && entry.collider.layers & layers != 0
+                    && shape.is_convex()
+                    && shape.contains_point(&entry.pose, point);
+            }
+        });
+        is_inside
     }
 
     /// The triangles that come into a box, of the colliders on any of these layers. Their order is the
