@@ -1,4 +1,4 @@
-//! Agents chase you round the walls. Walk with WASD. The View menu can show the navigation mesh.
+//! Agents chase you round the walls. Walk with WASD. The Gizmos menu can show the navigation mesh.
 
 use safi::prelude::*;
 

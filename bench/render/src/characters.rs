@@ -21,7 +21,7 @@ pub fn run(job: &Job) -> Result<()> {
         _ => App::new().add_system(Phase::Startup, spawn_knights),
     };
     let mut game = app.mode(Mode::Play).assets(&job.models).headless()?;
-    // This adds all that the picture needs of a pose: interpolation, matrices and the draw list.
+    // This adds all that the picture needs of a pose: the nodes' and skins' matrices, and the draw list.
     game.engine_mut()
         .set_presenting(job.scene == Scene::Knights);
     game.step(if job.scene == Scene::Knights {

@@ -303,7 +303,8 @@ impl AnimationLayer {
             let mut ends = transition.from.iter().chain([&transition.to]);
             if let Some(name) = ends.find(|name| self.find_state(name).is_none()) {
                 return Err(format!(
-                    "a transition names {name:?}, which is none of its states"
+                    "a transition names {name:?}, but its states are {:?}",
+                    Vec::from_iter(self.states.iter().map(|state| &state.name))
                 ));
             }
             if !(0.0..f32::INFINITY).contains(&transition.fade) {

@@ -111,7 +111,7 @@ impl LookAt {
         }
     }
 
-    /// Looks at an entity's origin.
+    /// Looks at an entity's origin. If that is at its feet, raise [`target`](Self::target).
     pub fn following(node: &str, entity: Entity) -> Self {
         Self {
             follows: entity,

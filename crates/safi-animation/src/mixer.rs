@@ -36,7 +36,7 @@ impl Scratch {
         let graph = rig.graph();
         let parameters = Parameters::new(&animator.parameters, graph);
         for pose in [&mut *pose, &mut self.mixed, &mut self.sampled] {
-            rig.sources.models[0].reset_pose(pose);
+            rig.reset(pose);
         }
         let names = graph
             .layers

@@ -30,6 +30,8 @@ impl Sources {
 pub(crate) struct Rig {
     pub(crate) sources: Sources,
     pub(crate) rest: Pose,
+    /// The nodes that have morph targets.
+    morphed: Vec<usize>,
     /// None if the graph is unsound.
     pub(crate) layers: Vec<Layer>,
     pub(crate) root: Option<Root>,
@@ -85,6 +87,9 @@ impl Rig {
         let mut rig = Self {
             sources,
             rest: model.rest_pose(),
+            morphed: (0..model.nodes.len())
+                .filter(|&node| !model.nodes[node].morph_weights.is_empty())
+                .collect(),
             layers: Vec::new(),
             root: None,
             parameters: graph
@@ -97,6 +102,19 @@ impl Rig {
         if let Err(problem) = graph.check() {
             rig.problems.push(problem);
             return rig;
+        }
+        let mut bare = (*graph).clone();
+        bare.parameters.clear();
+        let read = bare.parameter_ranges();
+        if let Some(name) = graph
+            .parameters
+            .keys()
+            .find(|name| !read.contains_key(name.as_str()))
+        {
+            rig.problems.push(format!(
+                "nothing reads the parameter {name:?}; those that are read are {:?}",
+                read.keys()
+            ));
         }
         let mut at_rest = Vec::new();
         model.model_from_nodes(&rig.rest, &mut at_rest);
@@ -128,6 +146,15 @@ impl Rig {
             }
         }
         rig
+    }
+
+    /// Makes a pose the one at rest. It is several times as fast as going through the model's nodes.
+    pub(crate) fn reset(&self, pose: &mut Pose) {
+        pose.nodes.clone_from(&self.rest.nodes);
+        pose.morph_weights.resize_with(pose.nodes.len(), Vec::new);
+        for &node in &self.morphed {
+            pose.morph_weights[node].clone_from(&self.rest.morph_weights[node]);
+        }
     }
 
     pub(crate) fn graph(&self) -> &AnimationGraph {

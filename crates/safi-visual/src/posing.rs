@@ -104,8 +104,20 @@ impl<'a> Given<'a> {
 
     /// It may be of a model that has since been replaced.
     fn write(self, model: &ModelData, pose: &mut Pose) {
-        model.reset_pose(pose);
-        if self.from.nodes.len() != pose.nodes.len() {
+        let lengths = |pose: &Pose| (pose.nodes.len(), pose.morph_weights.len());
+        let count = model.nodes.len();
+        // Resetting is slow, and has no effect on a pose that is about to be overwritten whole.
+        let is_covered = lengths(pose) == (count, count)
+            && lengths(self.from) == (count, count)
+            && (pose.morph_weights.iter().map(Vec::len)).eq(self
+                .from
+                .morph_weights
+                .iter()
+                .map(Vec::len));
+        if !is_covered {
+            model.reset_pose(pose);
+        }
+        if self.from.nodes.len() != count {
             return;
         }
         pose.nodes.copy_from_slice(&self.from.nodes);

@@ -32,7 +32,17 @@ pub(super) fn show(form: &mut Form, ui: &mut Ui, part: Part) -> bool {
     else {
         return true;
     };
-    for (name, [least, most]) in graph.parameter_ranges() {
+    let (ranges, heading) = (graph.parameter_ranges(), |ui: &mut Ui, text| {
+        _ = ui.label(
+            egui::RichText::new(text)
+                .small()
+                .color(crate::theme::ACCENT),
+        )
+    });
+    if !ranges.is_empty() {
+        heading(ui, "Parameters");
+    }
+    for (name, [least, most]) in ranges {
         let mut value = animator
             .get(name)
             .or(graph.parameters.get(name).copied())
@@ -42,7 +52,11 @@ pub(super) fn show(form: &mut Form, ui: &mut Ui, part: Part) -> bool {
         let slider = Slider::new(&mut value, least..=most.max(least + 1.0))
             .clamping(egui::SliderClamping::Never)
             .max_decimals(2);
-        if row.add(slider).changed() {
+        if row
+            .add(slider)
+            .accessible_name(format!("Parameter {name}"))
+            .changed()
+        {
             let name = name.to_owned();
             form.set_each(move |old| {
                 let mut new = old.clone();
@@ -67,20 +81,26 @@ pub(super) fn show(form: &mut Form, ui: &mut Ui, part: Part) -> bool {
             });
         }
     }
-    let mut bar = |label: &str, name: &str, weight: f32| {
+    heading(ui, "Playing");
+    let mut bar = |label: &str, name: &str, weight: f32, color: egui::Color32| {
         let bar = ProgressBar::new(weight)
             .corner_radius(2)
-            .fill(crate::theme::ACCENT.gamma_multiply(0.45));
+            .fill(color.gamma_multiply(0.45));
         form.row(ui, label)
             .add(bar.text(format!("{name}  {:.0}%", weight * 100.0)));
     };
     let mut layer = "";
     for state in animator.weights() {
         let is_first = std::mem::replace(&mut layer, state.layer) != state.layer;
-        bar(if is_first { layer } else { "" }, state.state, state.weight);
+        bar(
+            if is_first { layer } else { "" },
+            state.state,
+            state.weight,
+            crate::theme::ACCENT,
+        );
         let clips = animator.clip_weights(&graph, layer, state.state);
         for &(clip, weight) in clips.iter().filter(|_| is_first && clips.len() > 1) {
-            bar("", clip, weight * state.weight);
+            bar("", clip, weight * state.weight, egui::Color32::GRAY);
         }
     }
     true

@@ -50,7 +50,8 @@ pub(super) fn show(form: &mut Form, ui: &mut Ui, part: Part) -> bool {
         .width(row.available_width())
         .truncate()
         .selected_text(summary);
-    menu.icon(|ui, rect, _, _| widgets::caret(ui, rect, true))
+    let shown = menu
+        .icon(|ui, rect, _, _| widgets::caret(ui, rect, true))
         .show_ui(&mut row, |ui| {
             for nth in (0..32).filter(|nth| *nth < names.len() || is_on(nth)) {
                 if widgets::checkbox(ui, &mut is_on(&nth), &name(nth)).changed() {
@@ -58,5 +59,6 @@ pub(super) fn show(form: &mut Form, ui: &mut Ui, part: Part) -> bool {
                 }
             }
         });
+    shown.response.accessible_name(form.name());
     true
 }

@@ -289,3 +289,43 @@ fn a_clip_is_previewed_without_touching_the_scene() {
     rig.click("Play or freeze");
     assert_eq!(preview(&rig), None);
 }
+
+#[test]
+fn an_animators_parameter_is_set_by_its_slider_and_previewed() {
+    use safi_animation::{AnimationGraph, AnimationLayer, Animator, Motion};
+
+    let mut host = Host::new();
+    let blend = Motion::blend("pace", [(0.0, "Wave"), (4.0, "Wave")]);
+    let graph = AnimationGraph::new([AnimationLayer::new("all").state("greet", blend)]);
+    let graph = safi_assets::Assets::of(host.engine.world()).add("graph", graph);
+    let robot = host.spawn(
+        "Robot",
+        (Model::demo(), Animator::new(graph), Transform::IDENTITY),
+    );
+    host.editor.select([robot]);
+    let mut rig = host.start();
+    rig.click("Parameter pace");
+    let pace = rig.get::<Animator>(robot).get("pace").unwrap();
+    assert!(pace > 1.0 && rig.get::<Animator>(robot).state("all").is_none());
+    let shown = Animator::shown(rig.world(), robot).unwrap();
+    assert_eq!(
+        (shown.state("all"), shown.get("pace")),
+        (Some("greet"), Some(pace))
+    );
+}
+
+#[test]
+fn a_collider_is_put_on_a_layer_by_its_name() {
+    let mut host = Host::new();
+    let layers = safi_physics::PhysicsLayers::new(["default", "player", "enemy"]);
+    host.engine.world_mut().set_singleton(layers);
+    let wall = host.spawn(
+        "Wall",
+        (safi_physics::Collider::sphere(1.0), Transform::IDENTITY),
+    );
+    host.editor.select([wall]);
+    let mut rig = host.start();
+    rig.click("Collider layers");
+    rig.click("enemy");
+    assert_eq!(rig.get::<safi_physics::Collider>(wall).layers, 0b101);
+}

@@ -27,6 +27,7 @@ impl Host {
     pub(crate) fn new() -> Self {
         let mut engine = Engine::new();
         safi_assets::install(&mut engine).unwrap();
+        engine.add_plugin(safi_animation::AnimationPlugin).unwrap();
         safi_physics::install(&mut engine).unwrap();
         safi_scene::install(&mut engine).unwrap();
         let mut timeline = Timeline::new();
