@@ -304,7 +304,9 @@ fn an_animators_parameter_is_set_by_its_slider_and_previewed() {
     );
     host.editor.select([robot]);
     let mut rig = host.start();
-    rig.click("Parameter pace");
+    // The label is that of the number, which is to the right of the rail.
+    let on_the_rail = rig.at("Parameter pace") - egui::vec2(60.0, 0.0);
+    rig.click_at(on_the_rail, Modifiers::NONE);
     let pace = rig.get::<Animator>(robot).get("pace").unwrap();
     assert!(pace > 1.0 && rig.get::<Animator>(robot).state("all").is_none());
     let shown = Animator::shown(rig.world(), robot).unwrap();
