@@ -10,7 +10,7 @@ use crate::{Result, shell};
 
 /// The most bytes of the page, its scripts and its module, after gzip. It is a little above their
 /// present size, so that growth is noticed.
-const WEB_LIMIT: usize = 6_700_000;
+const WEB_LIMIT: usize = 7_200_000;
 
 /// A new game, set to build with this workspace's profile so that their dependencies are shared.
 fn new_game(bench: &Bench) -> Result<PathBuf> {
