@@ -380,7 +380,7 @@ impl Tools {
         if std::mem::replace(&mut self.profiles, cx.profiles) != cx.profiles {
             cx.engine.set_profiling(cx.profiles);
         }
-        let picture = panels.viewport.view.map_or(whole, |view| view.rect);
+        let picture = panels.viewport.rect.unwrap_or(whole);
         panels.log.notices(ui, cx.log, picture);
         banners::show(ui, picture, cx, &mut self.fault, &mut self.dialogs);
         self.dialogs.show(ui.ctx(), cx);
@@ -412,7 +412,7 @@ impl Tools {
         output.requests = self.dialogs.take_requests();
         let viewport = &self.panels.viewport;
         let asking = self.dialogs.is_open(cx);
-        output.viewport = viewport.view.map(|view| view.rect);
+        output.viewport = viewport.rect;
         // The Enter or Escape that ends typing is not the game's either.
         let was_typing = std::mem::replace(&mut self.was_typing, ui.ctx().text_edit_focused());
         output.game_keyboard =

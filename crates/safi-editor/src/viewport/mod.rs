@@ -38,6 +38,8 @@ pub(crate) struct ViewportPanel {
     pub(crate) picture: Option<TextureId>,
     /// Set if the panel showed in this pass.
     pub(crate) view: Option<View>,
+    /// The whole picture, of which a split screen's `view` is only a part.
+    pub(crate) rect: Option<Rect>,
     pub(crate) hovered: bool,
     pub(crate) flying: bool,
     /// The game is playing through its own camera, so the editor leaves the picture alone.
@@ -94,7 +96,7 @@ impl Panel for ViewportPanel {
         });
         let lens = game_lens.unwrap_or_else(|| self.cameras.own.lens());
         let view = View { rect: area, lens };
-        self.view = Some(view);
+        (self.view, self.rect) = (Some(view), Some(rect));
         if !games {
             let marked = game_lens.is_none();
             let marker = marked.then(|| self.overlay.markers(ui, cx, view)).flatten();
@@ -117,6 +119,7 @@ impl Panel for ViewportPanel {
 impl ViewportPanel {
     pub(crate) fn begin_pass(&mut self) {
         (self.view, self.hovered, self.flying) = (None, false, false);
+        self.rect = None;
     }
 
     pub(crate) fn is_dragging(&self) -> bool {

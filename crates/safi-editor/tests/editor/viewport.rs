@@ -316,3 +316,20 @@ fn an_escape_that_deselects_is_kept_from_a_paused_game() {
     assert_eq!([game_gets_escape(), game_gets_escape()], [false, true]);
     assert_eq!(rig.selection(), []);
 }
+
+#[test]
+fn a_split_screen_is_drawn_at_the_size_of_the_whole_viewport() {
+    let mut host = Host::new();
+    for nth in 0..2 {
+        let camera = (
+            safi_assets::Camera::default(),
+            safi_assets::ScreenArea::split(nth, 2),
+        );
+        host.spawn("Camera", (camera, Transform::IDENTITY));
+    }
+    let mut rig = host.start();
+    let whole = rig.host().output.viewport;
+    rig.click("Play or freeze");
+    assert_eq!(rig.draw_list().views().count(), 2);
+    assert_eq!(rig.host().output.viewport, whole);
+}
