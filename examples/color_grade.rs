@@ -1,25 +1,12 @@
 //! One scene in four looks: as it is, with the filmic curve, as an old photograph, and as a cold night.
 
+#[path = "support/pillars.rs"]
+mod pillars;
+
 use safi::prelude::*;
 
 fn set_up(mut commands: Commands) {
-    commands.spawn((
-        Shape::cuboid(40.0, 0.2, 40.0),
-        Color::GRAY,
-        Transform::at(0.0, -0.1, 0.0),
-    ));
-    for nth in 0..36 {
-        let place = Transform::at(
-            (nth % 6) as f32 * 5.0 - 12.5,
-            1.0,
-            (nth / 6) as f32 * 5.0 - 12.5,
-        );
-        commands.spawn((
-            Shape::cylinder(0.4, 2.0),
-            Color::hsv(nth as f32 / 36.0, 0.4, 0.9),
-            place,
-        ));
-    }
+    pillars::spawn(&mut commands);
     let mut grades = [ColorGrade::default(); 4];
     let [_, filmic, old, cold] = &mut grades;
     filmic.tone_mapping = ToneMapping::Filmic;

@@ -1,5 +1,8 @@
 //! A map in a corner of the picture. The arrow on it is on a layer that the main camera leaves out.
 
+#[path = "support/pillars.rs"]
+mod pillars;
+
 use safi::prelude::*;
 
 const MAP_ONLY: u8 = 1;
@@ -8,23 +11,7 @@ const MAP_ONLY: u8 = 1;
 struct Walker;
 
 fn set_up(mut commands: Commands) {
-    commands.spawn((
-        Shape::cuboid(40.0, 0.2, 40.0),
-        Color::GRAY,
-        Transform::at(0.0, -0.1, 0.0),
-    ));
-    for nth in 0..36 {
-        let place = Transform::at(
-            (nth % 6) as f32 * 5.0 - 12.5,
-            1.0,
-            (nth / 6) as f32 * 5.0 - 12.5,
-        );
-        commands.spawn((
-            Shape::cylinder(0.4, 2.0),
-            Color::hsv(nth as f32 / 36.0, 0.4, 0.9),
-            place,
-        ));
-    }
+    pillars::spawn(&mut commands);
     let walker = (
         Walker,
         Shape::capsule(0.4, 0.8),

@@ -1,5 +1,8 @@
 //! A full-screen effect in WGSL: a ring that sweeps out over the ground, as a scanner's does.
 
+#[path = "support/pillars.rs"]
+mod pillars;
+
 use safi::prelude::*;
 
 const SCANNER: &str = "
@@ -10,23 +13,7 @@ fn effect(input: EffectInput) -> vec4f {
 }";
 
 fn set_up(assets: &Assets, mut commands: Commands) {
-    commands.spawn((
-        Shape::cuboid(40.0, 0.2, 40.0),
-        Color::GRAY,
-        Transform::at(0.0, -0.1, 0.0),
-    ));
-    for nth in 0..36 {
-        let place = Transform::at(
-            (nth % 6) as f32 * 5.0 - 12.5,
-            1.0,
-            (nth / 6) as f32 * 5.0 - 12.5,
-        );
-        commands.spawn((
-            Shape::cylinder(0.4, 2.0),
-            Color::hsv(nth as f32 / 36.0, 0.4, 0.9),
-            place,
-        ));
-    }
+    pillars::spawn(&mut commands);
     let mut effect = ScreenEffect::new(assets.add_shader("scanner", SCANNER));
     effect.uniforms[0] = Color::hex(0x20e0ff).linear();
     commands.spawn((

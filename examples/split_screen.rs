@@ -1,5 +1,8 @@
 //! Two players, each with half the window and a HUD of their own. One has WASD, and one the arrows.
 
+#[path = "support/pillars.rs"]
+mod pillars;
+
 use safi::prelude::*;
 
 #[derive(Component, Clone)]
@@ -10,23 +13,7 @@ struct Player {
 }
 
 fn set_up(mut commands: Commands) {
-    commands.spawn((
-        Shape::cuboid(40.0, 0.2, 40.0),
-        Color::GRAY,
-        Transform::at(0.0, -0.1, 0.0),
-    ));
-    for nth in 0..36 {
-        let place = Transform::at(
-            (nth % 6) as f32 * 5.0 - 12.5,
-            1.0,
-            (nth / 6) as f32 * 5.0 - 12.5,
-        );
-        commands.spawn((
-            Shape::cylinder(0.4, 2.0),
-            Color::hsv(nth as f32 / 36.0, 0.4, 0.9),
-            place,
-        ));
-    }
+    pillars::spawn(&mut commands);
     for (nth, (action, color)) in [("left", Color::RED), ("right", Color::BLUE)]
         .into_iter()
         .enumerate()

@@ -63,7 +63,7 @@ impl Animator {
 
     /// Sets a parameter. A value that is not finite counts as 0.
     pub fn set(&mut self, parameter: &str, value: f32) {
-        let value = if value.is_finite() { value } else { 0.0 };
+        let value = finite(value);
         match self.parameters.get_mut(parameter) {
             Some(own) => *own = value,
             None => _ = self.parameters.insert(parameter.into(), value),

@@ -8,8 +8,10 @@ mod animator;
 mod blend_space;
 mod graph;
 mod ik;
+mod layer;
 mod loader;
 mod mixer;
+mod motion;
 mod playback;
 mod preview;
 #[cfg(feature = "physics")]
@@ -19,11 +21,10 @@ mod root_motion;
 mod step;
 
 pub use animator::{AnimationEvent, Animator, StateWeight};
-pub use graph::{
-    Amount, AnimationGraph, AnimationLayer, AnimationState, ClipEvent, Condition, Motion,
-    Transition,
-};
+pub use graph::{Amount, AnimationGraph, ClipEvent};
 pub use ik::{Limb, LookAt, TwoBoneIk};
+pub use layer::{AnimationLayer, AnimationState, Condition, Transition};
+pub use motion::Motion;
 #[cfg(feature = "physics")]
 pub use ragdoll::{Ragdoll, RagdollPart};
 pub use safi_visual::Skeleton;

@@ -2,9 +2,9 @@
 
 use safi_core::ecs::{Component, Entity};
 use safi_core::glam::Vec3;
+use safi_core::range::within;
 use serde::{Deserialize, Serialize};
 
-use crate::components::within;
 use crate::{NoPath, Waypoint};
 
 /// What an agent is doing.

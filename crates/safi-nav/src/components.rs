@@ -1,16 +1,9 @@
 //! What shapes the mesh, beside the level's colliders.
 
-use std::ops::RangeInclusive;
-
 use safi_core::ecs::Component;
 use safi_core::glam::Vec3;
+use safi_core::range::within;
 use serde::{Deserialize, Serialize};
-
-pub(crate) fn within(name: &str, value: f32, range: RangeInclusive<f32>) -> Result<(), String> {
-    let (least, most) = (range.start(), range.end());
-    (range.contains(&value).then_some(()))
-        .ok_or_else(|| format!("`{name}` is {value}, but must be from {least} to {most}"))
-}
 
 /// The singleton that says who the mesh is for. Without it, that is a default `Character`.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

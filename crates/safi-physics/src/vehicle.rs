@@ -2,6 +2,7 @@
 
 use safi_core::ecs::{BoxError, Component, Entity, World};
 use safi_core::glam::{Quat, Vec3};
+use safi_core::range::within;
 use safi_core::{Dt, Transform};
 use serde::{Deserialize, Serialize};
 
@@ -10,17 +11,6 @@ use crate::{Body, Filter, Physics, PhysicsSettings};
 
 /// The share of a tyre's slip that one step takes away. With more, wheels overshoot together.
 const BITE: f32 = 0.5;
-
-fn within(fields: &[(&str, f32, f32, f32)]) -> Result<(), String> {
-    let bad = fields
-        .iter()
-        .find(|(_, value, least, most)| !(least..=most).contains(&value));
-    bad.map_or(Ok(()), |(name, value, least, most)| {
-        Err(format!(
-            "`{name}` is {value}, but must be from {least} to {most}"
-        ))
-    })
-}
 
 /// Drives its entity's dynamic [`Body`] on the [`Wheel`]s among its children. Its front is -Z. The
 /// figures are per kilogram, so they suit any mass.
@@ -67,17 +57,15 @@ impl Default for Vehicle {
 
 impl Vehicle {
     fn check(&self) -> Result<(), String> {
-        within(&[
-            ("throttle", self.throttle, -1e6, 1e6),
-            ("steering", self.steering, -1e6, 1e6),
-            ("brake", self.brake, -1e6, 1e6),
-            ("acceleration", self.acceleration, 0.0, 1000.0),
-            ("top_speed", self.top_speed, 0.01, 1000.0),
-            ("steering_degrees", self.steering_degrees, 0.0, 90.0),
-            ("spring_hertz", self.spring_hertz, 0.1, 5.0),
-            ("spring_damping", self.spring_damping, 0.0, 1.0),
-            ("roll", self.roll, 0.0, 1.0),
-        ])
+        within("throttle", self.throttle, -1e6..=1e6)?;
+        within("steering", self.steering, -1e6..=1e6)?;
+        within("brake", self.brake, -1e6..=1e6)?;
+        within("acceleration", self.acceleration, 0.0..=1000.0)?;
+        within("top_speed", self.top_speed, 0.01..=1000.0)?;
+        within("steering_degrees", self.steering_degrees, 0.0..=90.0)?;
+        within("spring_hertz", self.spring_hertz, 0.1..=5.0)?;
+        within("spring_damping", self.spring_damping, 0.0..=1.0)?;
+        within("roll", self.roll, 0.0..=1.0)
     }
 }
 
@@ -149,12 +137,10 @@ impl Wheel {
     }
 
     fn check(&self) -> Result<(), String> {
-        within(&[
-            ("mount", self.mount.length(), 0.0, 1000.0),
-            ("radius", self.radius, 0.001, 100.0),
-            ("travel", self.travel, 0.001, 100.0),
-            ("grip", self.grip, 0.0, 100.0),
-        ])
+        within("mount", self.mount.length(), 0.0..=1000.0)?;
+        within("radius", self.radius, 0.001..=100.0)?;
+        within("travel", self.travel, 0.001..=100.0)?;
+        within("grip", self.grip, 0.0..=100.0)
     }
 }
 
