@@ -32,6 +32,7 @@ mod height_field;
 mod index;
 mod joint;
 mod layers;
+mod mesh_sweep;
 mod mirror;
 mod near_part;
 mod outline;

@@ -15,6 +15,7 @@ pub(super) use self::overlaps::Pin;
 use super::nearby::{Firmness, Nearby, Neighbour};
 use super::upright::Upright;
 use crate::Character;
+use crate::mesh_sweep::sweep_capsule;
 use crate::near_part::least_in_near_part;
 use crate::sign::Sign;
 
@@ -145,16 +146,21 @@ impl<'a> Walker<'a> {
             }
             let other = other.collider;
             least_in_near_part(other.position(), other.shape(), &swept, |pose, shape| {
-                let hit = query::cast_shapes(
-                    pose,
-                    Vec3::ZERO,
-                    shape,
-                    own_pose,
-                    direction,
-                    own_shape,
-                    options,
-                );
-                let hit = hit.ok()??;
+                let hit = match shape.as_trimesh().zip(own_shape.as_capsule()) {
+                    Some((mesh, own)) => {
+                        sweep_capsule((pose, mesh), (own_pose, own), direction, options)?
+                    }
+                    None => query::cast_shapes(
+                        pose,
+                        Vec3::ZERO,
+                        shape,
+                        own_pose,
+                        direction,
+                        own_shape,
+                        options,
+                    )
+                    .ok()??,
+                };
                 let place = (pose * hit.witness1, pose.rotation * hit.normal1);
                 Some((hit.time_of_impact, place))
             })
