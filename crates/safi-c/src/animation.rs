@@ -4,11 +4,11 @@ use std::ffi::c_char;
 
 use safi::animation::{AnimationEvent, AnimationGraph, Animator, Skeleton};
 use safi::assets::{Assets, LoadedModel};
-use safi::ecs::Component;
-use safi::engine::{Engine, EventReader, GlobalTransform, IntoSystems, Phase, WorldExt};
+use safi::engine::{Engine, GlobalTransform};
 use safi::glam::Mat4;
 
 use crate::error::{or_zero, worked};
+use crate::inbox::Gameplay;
 use crate::lent::lending;
 use crate::pointers::{Out, Text};
 use crate::world::{Id, WorldMut, WorldRef, handle, id_of};
@@ -20,26 +20,8 @@ struct SafiAnimationEvent {
     name: *const c_char,
 }
 
-/// The running pipeline's events. Each gated pipeline refills it first, so it is no state.
-#[derive(Component, Default)]
-#[component(transient, path = "safi::AnimationInbox")]
-struct AnimationInbox(Vec<AnimationEvent>);
-
 pub(crate) fn install(engine: &mut Engine) -> safi::Result<()> {
-    fn collect(mut events: EventReader<AnimationEvent>, inbox: &mut AnimationInbox) {
-        inbox.0.clear();
-        inbox.0.extend(events.read().cloned());
-    }
-    engine.world_mut().init_singleton::<AnimationInbox>();
-    engine.add_system(
-        Phase::FixedUpdate,
-        collect.named("c_animation_events_of_step").first(),
-    )?;
-    engine.add_system(
-        Phase::Game,
-        collect.named("c_animation_events_of_frame").first(),
-    )?;
-    Ok(())
+    Gameplay::collect(engine, "c_animation_events", |inbox| &mut inbox.animation)
 }
 
 #[unsafe(no_mangle)]
@@ -50,12 +32,7 @@ extern "C" fn safi_animation_events(
 ) -> usize {
     or_zero(|| {
         let world = &*world.unsynced()?;
-        if !world.pipeline().is_some_and(|pipeline| pipeline.is_gated()) {
-            return Err("only fixed and game systems get animation events".into());
-        }
-        let inbox = world
-            .singleton::<AnimationInbox>()
-            .map_or(&[][..], |inbox| &inbox.0);
+        let inbox = &Gameplay::of(world, "animation events")?.animation;
         Ok(lending(|lent| {
             let convert = |event: &AnimationEvent| SafiAnimationEvent {
                 entity: id_of(world, event.entity),

@@ -1,7 +1,9 @@
 //! Events for C systems, which have no readers of their own.
 
+use safi::animation::AnimationEvent;
 use safi::ecs::{Component, World};
 use safi::engine::{Engine, EventReader, IntoSystems, Phase, Pipeline, WorldExt};
+use safi::physics::Contact;
 use safi::save::{SaveEvent, Saves};
 use safi::scene::{LevelEvent, Levels};
 
@@ -50,4 +52,38 @@ pub(crate) fn answers(world: &World) -> Option<&Answers> {
         _ => 0,
     };
     Some(&world.singleton::<Inboxes>()?.0[nth])
+}
+
+/// The running pipeline's events of gameplay. Each gated pipeline refills it first, so it is no state.
+#[derive(Component, Default)]
+#[component(transient, path = "safi::Inbox")]
+pub(crate) struct Gameplay {
+    pub(crate) contacts: Vec<Contact>,
+    pub(crate) animation: Vec<AnimationEvent>,
+}
+
+impl Gameplay {
+    /// Collects one kind of event, by systems whose names start with `name`.
+    pub(crate) fn collect<E: Clone + Send + Sync + 'static>(
+        engine: &mut Engine,
+        name: &str,
+        list: fn(&mut Self) -> &mut Vec<E>,
+    ) -> safi::Result<()> {
+        engine.world_mut().init_singleton::<Self>();
+        for (phase, span) in [(Phase::FixedUpdate, "step"), (Phase::Game, "frame")] {
+            let collect = move |mut events: EventReader<E>, inbox: &mut Self| {
+                list(inbox).clear();
+                list(inbox).extend(events.read().cloned());
+            };
+            engine.add_system(phase, collect.named(&format!("{name}_of_{span}")).first())?;
+        }
+        Ok(())
+    }
+
+    /// `what` names the events for an error.
+    pub(crate) fn of<'a>(world: &'a World, what: &str) -> Result<&'a Self, String> {
+        let is_gated = world.pipeline().is_some_and(|pipeline| pipeline.is_gated());
+        let inbox = world.singleton().filter(|_| is_gated);
+        inbox.ok_or_else(|| format!("only fixed and game systems get {what}"))
+    }
 }

@@ -1,11 +1,12 @@
 //! Contacts, casts and overlaps.
 
-use safi::ecs::{Component, Entity, World};
-use safi::engine::{Engine, EventReader, IntoSystems, Phase};
+use safi::ecs::{Entity, World};
+use safi::engine::Engine;
 use safi::physics::{Contact, Filter, Hit, Physics};
 
 use crate::components::SafiTransform;
 use crate::error::or_zero;
+use crate::inbox::Gameplay;
 use crate::looks::SafiShape;
 use crate::pointers::{In, Out};
 use crate::world::{Id, WorldMut, WorldRef, id_of};
@@ -40,33 +41,15 @@ struct SafiHit {
     normal: [f32; 3],
 }
 
-/// The running pipeline's contacts. Each gated pipeline refills it first, so it is no state.
-#[derive(Component, Default)]
-#[component(transient, path = "safi::Inbox")]
-struct Inbox(Vec<Contact>);
-
 pub(crate) fn install(engine: &mut Engine) -> safi::Result<()> {
-    fn collect(mut contacts: EventReader<Contact>, inbox: &mut Inbox) {
-        inbox.0.clear();
-        inbox.0.extend(contacts.read().cloned());
-    }
-    engine.world_mut().init_singleton::<Inbox>();
-    engine.add_system(
-        Phase::FixedUpdate,
-        collect.named("c_contacts_of_step").first(),
-    )?;
-    engine.add_system(Phase::Game, collect.named("c_contacts_of_frame").first())?;
-    Ok(())
+    Gameplay::collect(engine, "c_contacts", |inbox| &mut inbox.contacts)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn safi_contacts(world: WorldRef, contacts: Out<SafiContact>, capacity: usize) -> usize {
     or_zero(|| {
         let world = &*world.unsynced()?;
-        if !safi::engine::WorldExt::pipeline(world).is_some_and(|pipeline| pipeline.is_gated()) {
-            return Err("only fixed and game systems get contacts".into());
-        }
-        let inbox = world.singleton::<Inbox>().map_or(&[][..], |inbox| &inbox.0);
+        let inbox = &Gameplay::of(world, "contacts")?.contacts;
         let convert = |contact: &Contact| SafiContact {
             a: id_of(world, contact.a),
             b: id_of(world, contact.b),
