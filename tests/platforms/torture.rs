@@ -1,8 +1,12 @@
 //! A scene made of what tends to differ between platforms: compound bodies, joints at their limits,
-//! characters, animation and trigonometry. It takes the run options, and logs its last checksum.
+//! characters, animation, navigation, a car and trigonometry. It takes the run options, and logs its last checksum.
+
+#[path = "../../examples/support/puppet.rs"]
+mod puppet;
 
 use std::f32::consts::TAU;
 
+use safi::animation::{Limb, LookAt, TwoBoneIk};
 use safi::prelude::*;
 
 /// Every portable function's results, mixed together.
@@ -88,7 +92,62 @@ fn build(world: &mut World) {
     }
 }
 
-fn walk(time: &Time, mut walkers: Query<(&mut Character, &mut Transform)>) {
+/// Agents with a blended gait, a reaching arm and a turning head, and one that is limp.
+fn spawn_puppets(assets: &Assets, mut commands: Commands) {
+    let gait = Motion::blend("speed", [(0.0, "Idle"), (1.5, "Walk"), (5.0, "Run")]);
+    let arms = AnimationLayer::new("arms")
+        .masked("arm.r")
+        .state("punch", "Punch");
+    let graph = AnimationGraph::new([AnimationLayer::new("legs").state("move", gait), arms]);
+    let (graph, model) = (
+        assets.add("puppet.anim", graph),
+        assets.add_model("puppet", puppet::puppet()),
+    );
+    let puppet = |speed| {
+        (
+            Model::new(&model),
+            Animator::new(&graph).with("speed", speed),
+        )
+    };
+    let goal = commands.spawn(Transform::at(-15.0, 1.0, 16.0)).id();
+    for nth in 0..4 {
+        let place = Transform::at(12.0 + nth as f32, 1.0, 16.5);
+        let agent = (Character::default(), NavAgent::following(goal), place);
+        let aims = (
+            TwoBoneIk::new([Limb::following("hand.l", goal)]),
+            LookAt::following("head", goal),
+        );
+        let agent = commands.spawn((agent, puppet(1.2 * nth as f32), aims)).id();
+        commands
+            .spawn((Attach::to("hand.l"), Transform::IDENTITY))
+            .set_parent(agent);
+    }
+    commands.spawn((
+        puppet(2.0),
+        Ragdoll::thrown(Vec3::X),
+        Transform::at(-16.0, 0.5, -16.0),
+    ));
+}
+
+fn spawn_car(mut commands: Commands) {
+    let hills = HeightField::from_fn(Vec2::splat(40.0), 21, |at| 0.3 * math::sin(at.x / 3.0));
+    commands.spawn((Collider::height_field(hills), Transform::at(60.0, 0.0, 0.0)));
+    let mut car = Vehicle::default();
+    (car.steering, car.throttle) = (0.4, 1.0);
+    let body = (
+        Shape::cuboid(1.6, 0.6, 3.6),
+        Body::dynamic().with_mass(1000.0),
+    );
+    let car = commands
+        .spawn((car, body, Transform::at(60.0, 1.2, 0.0)))
+        .id();
+    for (x, z) in [(-0.9, -1.2), (0.9, -1.2), (-0.9, 1.2), (0.9, 1.2)] {
+        let wheel = Wheel::new(vec3(x, -0.15, z), 0.4).with_steering(z < 0.0);
+        commands.spawn((wheel, Transform::IDENTITY)).set_parent(car);
+    }
+}
+
+fn walk(time: &Time, mut walkers: Query<(&mut Character, &mut Transform), Without<NavAgent>>) {
     for (walker, mut place) in &mut walkers {
         place.rotate_y(0.01 * math::cos(time.fixed_elapsed));
         let ahead = place.forward() * 3.0;
@@ -145,7 +204,7 @@ fn game() -> App {
     let app = App::new().game_id("torture").editor(false);
     app.singleton(Rng::new(1))
         .singleton(Digest::default())
-        .add_system(Phase::Startup, build)
+        .add_system(Phase::Startup, (build, spawn_puppets, spawn_car))
         .add_system(Phase::FixedUpdate, (walk, calculate))
 }
 

@@ -20,6 +20,18 @@ struct Scratch {
     sampled: Pose,
     clip_weights: Vec<f32>,
     state_weights: Vec<f32>,
+    samples: Vec<Sample>,
+    /// For each node, the last layer that replaces it whole.
+    covered_by: Vec<usize>,
+}
+
+/// A clip's part in the pose.
+struct Sample {
+    layer: usize,
+    state: usize,
+    clip: usize,
+    seconds: f32,
+    weight: f32,
 }
 
 thread_local! {
@@ -35,9 +47,15 @@ impl Scratch {
     fn step(&mut self, animator: &mut Animator, rig: &Rig, seconds: f32, pose: &mut Pose) {
         let graph = rig.graph();
         let parameters = Parameters::new(&animator.parameters, graph);
-        for pose in [&mut *pose, &mut self.mixed, &mut self.sampled] {
-            rig.reset(pose);
+        rig.reset(pose);
+        // A layer sets the nodes that it reads, so these need only the right lengths.
+        if !rig.fits(&self.mixed) {
+            rig.reset(&mut self.mixed);
+            rig.reset(&mut self.sampled);
         }
+        self.samples.clear();
+        self.covered_by.clear();
+        self.covered_by.resize(pose.nodes.len(), 0);
         let names = graph
             .layers
             .iter()
@@ -57,11 +75,12 @@ impl Scratch {
             }));
         }
         let mut travel = Vec3::ZERO;
-        for ((layer, bound), playback) in graph
+        for (depth, ((layer, bound), playback)) in graph
             .layers
             .iter()
             .zip(&rig.layers)
             .zip(&mut animator.layers)
+            .enumerate()
         {
             playback.choose(
                 layer,
@@ -98,34 +117,30 @@ impl Scratch {
                 {
                     crossing.pass(clip, &mut animator.passed);
                 }
-                for (clip, weight) in weighted() {
+                for (place, (clip, weight)) in weighted().enumerate() {
                     let weight = weight * self.state_weights[age] * layer_weight;
                     if weight < FAINT {
                         continue;
                     }
                     if let Some(root) = &rig.root {
+                        self.sampled.nodes[root.node] = NodePose::IDENTITY;
                         own_travel +=
                             weight * travelled(clip, root.node, crossing, &mut self.sampled);
                     }
-                    let is_first = total == 0.0 && !layer.additive;
-                    let into = if is_first {
-                        &mut self.mixed
-                    } else {
-                        &mut self.sampled
-                    };
-                    bound.copy(&rig.rest, into);
-                    clip.tracks
-                        .sample(playing.cycle as f32 * clip.duration, into);
                     total += weight;
-                    match &clip.reference {
-                        Some(reference) => bound.add(&self.sampled, reference, weight, pose),
-                        None if is_first => {}
-                        None => bound.blend(&self.sampled, weight / total, &mut self.mixed),
-                    }
+                    self.samples.push(Sample {
+                        layer: depth,
+                        state: nth,
+                        clip: place,
+                        seconds: playing.cycle as f32 * clip.duration,
+                        weight,
+                    });
                 }
             }
             if !layer.additive && total > 0.0 {
-                bound.blend(&self.mixed, total, pose);
+                if total > 1.0 - FAINT {
+                    (bound.nodes.iter()).for_each(|&node| self.covered_by[node] = depth);
+                }
                 if rig
                     .root
                     .as_ref()
@@ -136,6 +151,7 @@ impl Scratch {
             }
             travel += own_travel;
         }
+        self.mix(rig, pose);
         let velocity = rig.root.as_ref().map(|root| {
             let (space, position) = (root.model_from_parent, &mut pose.nodes[root.node].position);
             let strayed = space.transform_vector3(*position - rig.rest.nodes[root.node].position);
@@ -149,6 +165,44 @@ impl Scratch {
         });
         animator.root_velocity = velocity.or(animator.root_velocity);
         animator.requests.clear();
+    }
+
+    /// Lays the samples over the pose, layer by layer.
+    fn mix(&mut self, rig: &Rig, pose: &mut Pose) {
+        for samples in self.samples.chunk_by(|a, b| a.layer == b.layer) {
+            let depth = samples[0].layer;
+            let (layer, is_additive) = (&rig.layers[depth], rig.graph().layers[depth].additive);
+            let shows = |node: usize| self.covered_by[node] <= depth;
+            let whole: f32 = samples.iter().map(|sample| sample.weight).sum();
+            // A layer that replaces its nodes whole is mixed in place.
+            let is_whole = !is_additive && whole > 1.0 - FAINT;
+            let mixed = if is_whole || is_additive {
+                &mut *pose
+            } else {
+                &mut self.mixed
+            };
+            let mut total = 0.0;
+            for sample in samples {
+                let clip = &layer.states[sample.state][sample.clip];
+                let is_first = total == 0.0 && !is_additive;
+                let into = if is_first {
+                    &mut *mixed
+                } else {
+                    &mut self.sampled
+                };
+                layer.copy(&rig.rest, into);
+                clip.tracks.sample_nodes(sample.seconds, into, shows);
+                total += sample.weight;
+                match &clip.reference {
+                    Some(reference) => layer.add(&self.sampled, reference, sample.weight, mixed),
+                    None if is_first => {}
+                    None => layer.blend(&self.sampled, sample.weight / total, mixed),
+                }
+            }
+            if !is_whole && !is_additive {
+                layer.blend(&self.mixed, total, pose);
+            }
+        }
     }
 }
 

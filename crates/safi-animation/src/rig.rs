@@ -157,6 +157,13 @@ impl Rig {
         }
     }
 
+    /// Whether a pose has a place for everything that a clip may write.
+    pub(crate) fn fits(&self, pose: &Pose) -> bool {
+        let weights = |pose: &Pose, node: usize| pose.morph_weights[node].len();
+        pose.nodes.len() == self.rest.nodes.len()
+            && (self.morphed.iter()).all(|&node| weights(pose, node) == weights(&self.rest, node))
+    }
+
     pub(crate) fn graph(&self) -> &AnimationGraph {
         &self.sources.graph
     }

@@ -2,10 +2,11 @@
 //! a single float does, on every platform. Recordings rely on the order of the sums.
 
 use bytemuck::cast;
-use glam::{Affine3A, Quat};
+use glam::{Affine3A, Quat, Vec3};
 use wide::f32x4;
 
-use super::Transform;
+/// A position, a rotation and a scale.
+type Parts = (Vec3, Quat, Vec3);
 
 /// The three axes and the translation. The fourth lane of each means nothing.
 type Columns = [f32x4; 4];
@@ -23,8 +24,8 @@ fn pick(all: f32x4, order: [usize; 4]) -> f32x4 {
 }
 
 #[inline(always)]
-fn columns(local: &Transform) -> Columns {
-    let (q, scale, position): (f32x4, _, _) = (cast(local.rotation), local.scale, local.position);
+fn columns((position, rotation, scale): Parts) -> Columns {
+    let q: f32x4 = cast(rotation);
     let twice = q + q;
     let (x, y, z) = (
         pick(twice, [0; 4]),
@@ -42,32 +43,48 @@ fn columns(local: &Transform) -> Columns {
     ]
 }
 
+/// The parts as a matrix.
 #[inline(always)]
-pub(super) fn affine(local: &Transform) -> Affine3A {
+pub fn affine(local: Parts) -> Affine3A {
     cast(columns(local))
 }
 
-/// The same as `parent * local.affine()`.
+/// The same as `parent * local`.
 #[inline(always)]
-pub(super) fn under(parent: &Affine3A, local: &Transform) -> Affine3A {
+pub fn under(parent: &Affine3A, local: Affine3A) -> Affine3A {
     let [x, y, z, origin]: Columns = cast(*parent);
     let turn = |column: f32x4| {
         let column = column.to_array();
         x * column[0] + y * column[1] + z * column[2]
     };
-    let [a, b, c, position] = columns(local);
+    let [a, b, c, position]: Columns = cast(local);
     cast([turn(a), turn(b), turn(c), turn(position) + origin])
+}
+
+#[inline(always)]
+fn dot(a: f32x4, b: f32x4) -> f32 {
+    let products = a * b;
+    let pairs = (products + pick(products, [2, 3, 0, 1])).to_array();
+    pairs[0] + pairs[1]
+}
+
+/// A share of the shorter way from one rotation to another, by a normalized straight line. Also
+/// returns the cosine of half the angle between them.
+#[inline(always)]
+pub fn towards(from: Quat, to: Quat, share: f32) -> (Quat, f32) {
+    let (from, to): (f32x4, f32x4) = (cast(from), cast(to));
+    let cosine = dot(from, to);
+    let mixed = from * (1.0 - share) + to * if cosine < 0.0 { -share } else { share };
+    (cast(mixed / dot(mixed, mixed).sqrt()), cosine.abs())
 }
 
 /// `by * rotation`, at unit length. Rounding in each product would add up to a change of size.
 #[inline(always)]
-pub(super) fn turned(rotation: Quat, by: Quat) -> Quat {
+pub fn turned(rotation: Quat, by: Quat) -> Quat {
     let q: f32x4 = cast(rotation);
     let x = pick(q, [3, 2, 1, 0]) * (lanes(1.0, -1.0, 1.0, -1.0) * by.x);
     let y = pick(q, [2, 3, 0, 1]) * (lanes(1.0, 1.0, -1.0, -1.0) * by.y);
     let z = pick(q, [1, 0, 3, 2]) * (lanes(-1.0, 1.0, 1.0, -1.0) * by.z);
     let product = (x + q * by.w) + (z + y);
-    let squares = product * product;
-    let pairs = (squares + pick(squares, [2, 3, 0, 1])).to_array();
-    cast(product / (pairs[0] + pairs[1]).sqrt())
+    cast(product / dot(product, product).sqrt())
 }

@@ -8,6 +8,8 @@
 //! assert_eq!(safi_math::tan(turn), 1.0);
 //! ```
 
+#[doc(hidden)]
+pub mod lanes;
 mod overrides;
 mod sine;
 

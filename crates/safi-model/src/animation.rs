@@ -4,6 +4,7 @@ use std::ops::{Add, Mul};
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
+use safi_math::lanes;
 
 /// A node's transform in its parent's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,14 +32,14 @@ impl NodePose {
         self.position += (other.position - self.position) * share;
         self.scale += (other.scale - self.scale) * share;
         if self.rotation != other.rotation {
-            self.rotation = self.rotation.lerp(other.rotation, share);
+            self.rotation = lanes::towards(self.rotation, other.rotation, share).0;
         }
     }
 
     /// The same transform as a matrix.
     #[inline]
     pub fn to_affine(self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+        lanes::affine((self.position, self.rotation, self.scale))
     }
 }
 
@@ -311,9 +312,15 @@ impl AnimationClip {
     /// A track holds its first and last values outside its keys; to loop, wrap the time. The
     /// result depends on nothing but the time, and nothing is allocated.
     pub fn sample(&self, seconds: f32, pose: &mut Pose) {
+        self.sample_nodes(seconds, pose, |_| true);
+    }
+
+    /// The same, for the nodes whose indices `wanted` accepts.
+    #[inline]
+    pub fn sample_nodes(&self, seconds: f32, pose: &mut Pose, wanted: impl Fn(usize) -> bool) {
         // Exporters alternate between two lists of times: every frame, and a constant's two ends.
         let mut searched: [(&[f32], _); 2] = [(&[], Span::hold(0)); 2];
-        for track in &self.tracks {
+        for track in self.tracks.iter().filter(|track| wanted(track.node)) {
             let (times, span) = &mut searched[usize::from(track.times.len() > 2)];
             if !std::ptr::eq(*times, &*track.times) {
                 (*times, *span) = (&track.times, Span::find(&track.times, seconds));
@@ -393,12 +400,13 @@ fn lerp<T: Blend>(a: T, b: T, t: f32) -> T {
 
 /// Neighbouring keys are nearly always close, and then a normalized straight line is within
 /// 0.0001 radians of the arc, with no trigonometry.
-#[inline]
+#[inline(always)]
 fn slerp(a: Quat, b: Quat, t: f32) -> Quat {
+    let (straight, cosine) = lanes::towards(a, b, t);
     match t {
         0.0 => a,
         1.0 => b,
-        _ if a.dot(b).abs() > 0.993 => a.lerp(b, t),
+        _ if cosine > 0.993 => straight,
         _ => a.slerp(b, t).normalize(),
     }
 }

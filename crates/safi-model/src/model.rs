@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
+use safi_math::lanes;
 
 pub use self::bounds::Deformed;
 pub use self::summary::{ClipSummary, ModelSummary};
@@ -216,7 +217,7 @@ impl ModelData {
                 .map_or_else(|| node.rest_pose(), |&p| p)
                 .to_affine();
             let parent = node.parent.and_then(|parent| out.get(parent));
-            out.push(parent.map_or(local, |parent| *parent * local));
+            out.push(parent.map_or(local, |parent| lanes::under(parent, local)));
         }
     }
 }
@@ -264,7 +265,7 @@ impl Skin {
             .map(|(&joint, &inverse_bind)| {
                 from_nodes
                     .get(joint)
-                    .map_or(Affine3A::IDENTITY, |&node| node * inverse_bind)
+                    .map_or(Affine3A::IDENTITY, |node| lanes::under(node, inverse_bind))
             })
     }
 }

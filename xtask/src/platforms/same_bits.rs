@@ -11,7 +11,7 @@ const PLATFORMS: [&str; 4] = ["linux", "windows", "arm", "web"];
 
 /// ARM is the release build, since it is emulated and slow. The others are debug builds.
 fn build(bench: &Bench, folder: &Path) -> Result {
-    let torture = ["--features=physics", "--example=torture"];
+    let torture = ["--features=navigation", "--example=torture"];
     shell::run(shell::cargo("build").args([
         "--bin=safi",
         "--example=torture",

@@ -2,7 +2,6 @@
 
 mod drawn;
 mod interpolation;
-mod lanes;
 
 pub use drawn::{DrawAt, DrawnPoses};
 use glam::{Affine3A, Mat3, Quat, Vec3};
@@ -10,6 +9,7 @@ pub(crate) use interpolation::{
     begin_frame, begin_last_step, end_last_step, forget_motion, take_motion, update_drawn_poses,
 };
 use safi_ecs::{Component, Tracked, World};
+use safi_math::lanes;
 use serde::{Deserialize, Serialize};
 
 /// An entity's place relative to its parent, or to the world if it has none. Lengths are in metres,
@@ -139,7 +139,7 @@ impl Transform {
     /// The matrix from its own space to its parent's.
     #[inline]
     pub fn affine(&self) -> Affine3A {
-        lanes::affine(self)
+        lanes::affine((self.position, self.rotation, self.scale))
     }
 }
 
@@ -209,8 +209,8 @@ impl Teleport for Tracked<'_, Transform> {
 pub(crate) fn propagate(world: &mut World) -> bool {
     world.propagate(|parent: Option<&GlobalTransform>, local: &Transform| {
         GlobalTransform(match parent {
-            Some(parent) => lanes::under(&parent.0, local),
-            None => lanes::affine(local),
+            Some(parent) => lanes::under(&parent.0, local.affine()),
+            None => local.affine(),
         })
     })
 }
