@@ -55,6 +55,9 @@ pub(crate) struct Settings {
     pub(crate) defines_late: bool,
     #[cfg(feature = "window")]
     pub(crate) gpu: crate::platform::EarlyGpu,
+    /// To the process that holds the window, under `--live`.
+    #[cfg(all(feature = "editor", not(target_family = "wasm")))]
+    pub(crate) link: Option<crate::live::Link>,
 }
 
 impl App {
@@ -84,6 +87,8 @@ impl App {
             defines_late: engine.world().has_foreign_code(),
             #[cfg(feature = "window")]
             gpu: Default::default(),
+            #[cfg(all(feature = "editor", not(target_family = "wasm")))]
+            link: None,
         };
         let app = Self {
             engine,
@@ -253,18 +258,44 @@ impl App {
             Ok(())
         }
         #[cfg(not(target_family = "wasm"))]
-        (self.start(options).and_then(Runner::run))
-            .inspect_err(|error| safi_host::console::alert(error))
+        {
+            let outcome = match self.launch(options) {
+                Ok(Some(runner)) => runner.run(),
+                ended => ended.map(drop),
+            };
+            outcome.inspect_err(|error| safi_host::console::alert(error))
+        }
     }
 
     /// Opens the window, if there is to be one, and hands you the loop. While the runner lives,
     /// SIGINT, SIGTERM and SIGHUP end its run and not the process. Afterwards they end the process, even
     /// one that ignored SIGINT or SIGTERM before.
+    ///
+    /// Under `--live` your loop runs in other processes. In the first one, this call holds the window
+    /// and then ends the process.
     pub fn start(self, options: RunOptions) -> Result<Runner> {
+        self.launch(options)?
+            .map_or_else(|| std::process::exit(0), Ok)
+    }
+
+    /// Gives no runner if this process has held the window for a live game, which is over.
+    fn launch(self, options: RunOptions) -> Result<Option<Runner>> {
         crate::log::start();
         let signals = crate::signals::Signals::watch()?;
-        let mut runner = self.into_runner(options).inspect_err(Error::show_on_page)?;
-        runner.game.signals = Some(signals);
+        let runner = match options.live && !options.schedule {
+            #[cfg(all(feature = "editor", not(target_family = "wasm")))]
+            true => crate::live::launch(self, options, &signals),
+            #[cfg(not(all(feature = "editor", not(target_family = "wasm"))))]
+            true => Err(Error::MissingFeature {
+                what: "--live",
+                feature: "editor",
+            }),
+            false => self.into_runner(options).map(Some),
+        };
+        let mut runner = runner.inspect_err(Error::show_on_page)?;
+        if let Some(runner) = &mut runner {
+            runner.game.signals = Some(signals);
+        }
         Ok(runner)
     }
 
@@ -287,6 +318,7 @@ impl App {
         if let Some(size) = self.settings.size {
             check_size(size).map_err(|why| Error::Usage(format!("the app's size: {why}")))?;
         }
+        options.headless |= !options.watch.is_empty();
         if options.headless {
             options.size = options.size.or(self.settings.size);
         }

@@ -7,8 +7,9 @@ use std::collections::HashMap;
 
 use safi_core::glam::UVec2;
 use safi_core::{
-    Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode, ModeKey, Span, WorldExt,
+    Edit, Engine, Frame, HostState, InputEvent, LoopPoint, Mode, ModeKey, Schedule, Span, WorldExt,
 };
+use safi_host::time::Instant;
 use safi_save::SaveService;
 use safi_scene::{RecordingError, Timeline, TimelineError};
 
@@ -52,6 +53,9 @@ pub(crate) struct Game {
     lost_recording: Option<RecordingError>,
     /// The last frame in which each error of a hook came, so that the editor logs a run of them once.
     hook_errors: HashMap<String, u64>,
+    pub(crate) watches: crate::watch_report::WatchReport,
+    /// When the last part of the frame ended, while profiling.
+    lap_start: Option<Instant>,
 }
 
 impl Game {
@@ -64,7 +68,9 @@ impl Game {
             self.engine.world_mut().sync_foreign();
             self.engine.world_mut().propagate_transforms();
         }
+        self.lap("waiting");
         self.gather(frontend);
+        self.lap("input, editor");
         if is_first {
             self.time.forget_loading();
         }
@@ -73,6 +79,7 @@ impl Game {
             None => self.time.measure(&mut self.next),
         }
         self.fill()?;
+        self.lap("frame sources");
         let wants_report = self.is_report_key_pressed();
         let ran = self.tick(frontend).and_then(|()| self.show(frontend));
         ran.inspect_err(|_| self.report_failure())?;
@@ -83,6 +90,14 @@ impl Game {
             self.time.forget_loading();
         }
         Ok(())
+    }
+
+    /// Tells the profiler that the part of the frame with this name has just ended.
+    pub(crate) fn lap(&mut self, name: &'static str) {
+        let now = (self.host.has_window && self.engine.is_profiling()).then(Instant::now);
+        if let Some(started) = std::mem::replace(&mut self.lap_start, now) {
+            self.engine.note_host_time(name, started);
+        }
     }
 
     /// Leaves the time for which the program was held up out of the next frame.
@@ -147,9 +162,11 @@ impl Game {
         // `--frames` needs the replay to go one frame a tick.
         frame.measured &= !replaying || self.options.frames.is_none();
         let ticked = self.timeline.tick(&mut self.engine, frame);
+        self.lap(Schedule::TICK);
 
         let now = self.engine.clock().frames_played();
         self.frames_run += u64::from(!replaying || now > before);
+        self.closed |= !self.watches.print(now)?;
         self.has_played |= self.engine.in_run();
         self.host.is_still = self.timeline.is_looking_back() && now == before;
         if replaying && self.timeline.is_live() && self.pauses_after_replay {
@@ -212,6 +229,7 @@ impl Game {
             safi_assets::redraw(self.engine.world_mut());
         }
         self.run_hooks(LoopPoint::AfterTick)?;
+        self.lap("HUD, sound");
         let shown = frontend.show(self);
         let wants_thumbnail = SaveService::wants_thumbnail(&self.engine);
         let thumbnail = wants_thumbnail.then(|| frontend.thumbnail(self)).flatten();

@@ -38,7 +38,7 @@
 //! | `gltf` | reading models; implies `images` |
 //! | `compression` | Draco, meshopt and KTX2 in models; implies `gltf` |
 //! | `game` | all of the above |
-//! | `editor` | the editor, hot reloading and the `safi` program; implies `window`, `ui`, `physics` and `gltf` |
+//! | `editor` | the editor, reloading of assets and code, and the `safi` program; implies `window`, `ui`, `physics` and `gltf` |
 //!
 //! The default is `game` and `editor`. With none, Safi is a headless simulation.
 
@@ -50,6 +50,8 @@ mod game;
 mod game_ui;
 mod install;
 mod key_script;
+#[cfg(all(feature = "editor", not(target_family = "wasm")))]
+mod live;
 mod log;
 #[cfg(all(doctest, feature = "game", feature = "editor"))]
 mod manual;
@@ -71,6 +73,7 @@ mod time_source;
 pub mod ui;
 #[cfg(feature = "editor")]
 mod viewer;
+mod watch_report;
 
 pub use app::App;
 pub use clap;
@@ -92,6 +95,7 @@ pub use safi_nav as navigation;
 #[cfg(feature = "physics")]
 pub use safi_physics as physics;
 pub use safi_scene as scene;
+pub use safi_timeline::inquiry;
 #[cfg(feature = "window")]
 pub use safi_window::Error as WindowError;
 pub use serde_json;

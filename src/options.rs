@@ -84,6 +84,18 @@ pub struct RunOptions {
     /// Let these components differ in the replay, as in Color,Material
     #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "replay")]
     pub ignore: Vec<String>,
+    /// Print each change of a field in the replay, as in Player/Transform.position.y; may be repeated
+    #[arg(long, value_name = "NAME/Component.field", requires = "replay", conflicts_with_all = ["check_determinism", "resume"])]
+    pub watch: Vec<String>,
+    /// Print those changes as JSON, one to a line
+    #[arg(long, requires = "watch")]
+    pub watch_json: bool,
+    /// Rebuild the game and swap it in whenever its source changes
+    #[arg(long, conflicts_with_all = ["headless", "record", "watch"])]
+    pub live: bool,
+    /// The shell command that rebuilds it, if that is not Cargo's
+    #[arg(long, value_name = "COMMAND", requires = "live")]
+    pub live_build: Option<String>,
     /// Run every frame twice, and name the first system that gives two results
     #[arg(long)]
     pub check_determinism: bool,
@@ -185,6 +197,12 @@ impl RunOptions {
             return Err(wrong(
                 "--inputs-only",
                 "it needs --record or --replay".into(),
+            ));
+        }
+        if self.live && (self.headless || self.record.is_some()) {
+            return Err(wrong(
+                "--live",
+                "it needs a window, and cannot be recorded".into(),
             ));
         }
         let ending = self.screenshot.as_deref().and_then(Path::extension);

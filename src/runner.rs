@@ -126,7 +126,10 @@ impl Runner {
         let picture = self.game.options.screenshot.take().map_or(Ok(()), |path| {
             outputs::write_file(&path, &self.screenshot()?.encode_png()?)
         });
-        outputs::first_error([kept, recorded, written, unsaved, game, saved, picture])
+        let watched = self.game.watches.finish();
+        outputs::first_error([
+            kept, watched, recorded, written, unsaved, game, saved, picture,
+        ])
     }
 
     /// Whether the game, the user, a signal, `--frames` or a replay's end has ended the run.

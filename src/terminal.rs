@@ -8,12 +8,17 @@ use tracing::Level;
 
 /// Writes to standard output. A reader that stops early, such as `head`, is not an error.
 pub(crate) fn print(text: impl Display) -> std::io::Result<()> {
+    print_if_read(text).map(drop)
+}
+
+/// The same, and says whether anyone is still reading.
+pub(crate) fn print_if_read(text: impl Display) -> std::io::Result<bool> {
     #[cfg(target_family = "wasm")]
     safi_host::page::log("info", &text.to_string());
     let mut out = std::io::stdout().lock();
     match write!(out, "{}", without_controls(&text.to_string())).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result,
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        result => result.map(|()| true),
     }
 }
 

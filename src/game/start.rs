@@ -20,6 +20,7 @@ use crate::app::Settings;
 use crate::key_script::KeyScript;
 use crate::platform::{self, Platform};
 use crate::time_source::TimeSource;
+use crate::watch_report::WatchReport;
 use crate::{Error, Result, RunOptions, outputs};
 
 /// The recorded setting that holds the scene's path, from the asset root.
@@ -43,6 +44,8 @@ pub(crate) struct TimelineSettings {
     pub(crate) ignored: Vec<String>,
     /// What else a recording needs for the same start.
     pub(crate) start: RecordingStart,
+    /// The starting scene as an earlier build of a live game had it.
+    pub(crate) earlier_scene: Option<String>,
 }
 
 impl Game {
@@ -115,7 +118,9 @@ impl Game {
             let size = options.size.unwrap_or(HEADLESS_SIZE);
             next.input.push(InputEvent::ViewSize(size.as_vec2()));
         }
+        settings.timeline.start.scene.clone_from(&start.scene);
         let platform = platform::open(&engine, &mut settings, &options)?;
+        let watches = WatchReport::new(&mut engine, &options);
         let time = match (options.fps, settings.time.take()) {
             (Some(rate), _) => TimeSource::at_fps(rate),
             (None, Some(time)) => time,
@@ -146,6 +151,8 @@ impl Game {
             time,
             lost_recording: None,
             hook_errors: HashMap::new(),
+            watches,
+            lap_start: None,
         };
         game.run_hooks(LoopPoint::Start)?;
         record(&mut game.timeline, &start, &game.options)?;
@@ -225,6 +232,7 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
         report_key,
         mut ignored,
         mut start,
+        earlier_scene,
     } = std::mem::take(&mut settings.timeline);
     let replay = match (replay, &options.replay) {
         (None, Some(path)) => Some(Replay::open(path)?),
@@ -238,17 +246,26 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
     let mut late_scene = None;
     if let Some(path) = setting(SCENE).map(PathBuf::from).or(settings.scene.take()) {
         let file = root.strip_prefix(".").unwrap_or(&root).join(&path);
-        let scene = match recorded.and_then(|start| start.scene.as_deref()) {
+        let scene = match recorded
+            .map_or(&earlier_scene, |start| &start.scene)
+            .as_deref()
+        {
             Some(text) => Scene::parse(text, file)?,
             None => Scene::read_from(&*files, file)?,
         };
-        start.scene =
-            (options.record.is_some() || report_key.is_some()).then(|| scene.text().to_owned());
+        start.scene = (options.record.is_some() || options.live || report_key.is_some())
+            .then(|| scene.text().to_owned());
         start
             .settings
             .insert(SCENE.into(), path.to_string_lossy().into());
         match settings.defines_late {
             true => late_scene = Some(scene),
+            // The running world is about to replace it, and its values may fit the new code no better.
+            false if earlier_scene.is_some() => {
+                _ = scene
+                    .open(engine.world_mut())
+                    .inspect_err(|error| tracing::warn!("{error}"))
+            }
             false => _ = scene.open(engine.world_mut())?,
         }
     }

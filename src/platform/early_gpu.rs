@@ -22,7 +22,7 @@ impl EarlyGpu {
         }
     }
 
-    pub(super) fn take(&mut self) -> Result<Gpu, Error> {
+    pub(crate) fn take(&mut self) -> Result<Gpu, Error> {
         let opened = self.opening.take().and_then(|thread| thread.join().ok());
         (opened.or(self.opened.take())).unwrap_or_else(|| match safi_host::IS_WEB {
             true => Err(Error::NoGpu(

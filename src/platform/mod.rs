@@ -16,6 +16,8 @@ use safi_assets::Image;
 use safi_core::save::Thumbnail;
 use safi_core::{Engine, Fault, Span};
 
+#[cfg(all(feature = "editor", not(target_family = "wasm")))]
+pub(crate) use self::desktop::game_window::{GameWindow, Steering, WindowState};
 #[cfg(feature = "window")]
 pub(crate) use self::early_gpu::EarlyGpu;
 use self::headless::Headless;
@@ -88,6 +90,10 @@ pub(crate) fn open(
 ) -> Result<Box<dyn Platform>> {
     if options.headless {
         return Ok(Box::new(Headless::new(settings)));
+    }
+    #[cfg(all(feature = "editor", not(target_family = "wasm")))]
+    if let Some(link) = settings.link.take() {
+        return Ok(Box::new(desktop::Guest::open(engine, settings, link)?));
     }
     #[cfg(feature = "window")]
     return Ok(Box::new(desktop::Desktop::open(engine, settings, options)?));

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use safi_scene::{Replay, Seek, Timeline};
+use safi_scene::{Replay, Seek, Timeline, TimelineError};
+
+use safi_timeline::inquiry::{Change, Condition, Direction, SearchState, Subject};
 
 use super::Runner;
 use crate::{App, Error, Result, RunOptions};
@@ -79,6 +81,67 @@ impl Runner {
     pub fn branch(&mut self) -> Result<&mut Self> {
         self.game.timeline.branch()?;
         Ok(self)
+    }
+
+    /// Every change of a field in the run so far, each with the system that wrote it. The path is
+    /// that of [`Subject::field`]. It needs [`App::history`], and leaves the run as it is.
+    ///
+    /// ```
+    /// use safi::prelude::*;
+    ///
+    /// fn rise(mut all: Query<&mut Transform>) {
+    ///     all.iter_mut().for_each(|mut place| place.position.y += 1.0);
+    /// }
+    ///
+    /// let mut game = App::new().history(Some(64 << 20)).add_system(Phase::FixedUpdate, rise).headless()?;
+    /// game.world_mut().spawn((Name::new("Lift"), Transform::IDENTITY));
+    /// game.step(10)?;
+    /// let last = game.changes("Lift/Transform.position.y")?.pop().unwrap();
+    /// assert_eq!((last.step, &*last.system, last.after.unwrap().json()), (10, "rise", "10.0"));
+    /// # Ok::<(), safi::Error>(())
+    /// ```
+    pub fn changes(&mut self, path: &str) -> Result<Vec<Change>> {
+        let (subject, timeline) = (
+            Subject::field(self.game.engine.world(), path)?,
+            &mut self.game.timeline,
+        );
+        timeline.frame_range().ok_or(TimelineError::NoHistory)?;
+        let is_new = timeline.watched(&subject).is_none();
+        timeline.watch(subject.clone());
+        timeline.finish_inquiries(&mut self.game.engine)?;
+        let changes = timeline
+            .watched(&subject)
+            .map(|watch| watch.changes().to_vec());
+        is_new.then(|| timeline.unwatch(&subject));
+        Ok(changes.unwrap_or_default())
+    }
+
+    /// [Seeks](Self::seek) the nearest change in the run so far that meets a condition, if there is one.
+    pub fn find(
+        &mut self,
+        subject: Subject,
+        condition: Condition,
+        direction: Direction,
+    ) -> Result<Option<Change>> {
+        let timeline = &mut self.game.timeline;
+        timeline.frame_range().ok_or(TimelineError::NoHistory)?;
+        timeline.find(subject, condition, direction);
+        timeline.finish_inquiries(&mut self.game.engine)?;
+        let Some(SearchState::Found(change)) = timeline.search().map(|search| search.state())
+        else {
+            timeline.cancel_search();
+            return Ok(None);
+        };
+        self.game.next.edits.clear();
+        Ok(Some(change))
+    }
+
+    /// Gives `ask` the timeline, and then does all the work that its [inquiries](crate::inquiry) have
+    /// left, so that their answers can be read.
+    pub fn inquire<R>(&mut self, ask: impl FnOnce(&mut Timeline) -> R) -> Result<R> {
+        let result = ask(&mut self.game.timeline);
+        self.game.timeline.finish_inquiries(&mut self.game.engine)?;
+        Ok(result)
     }
 
     /// The timeline: how far history reaches, and where a replay has got to.

@@ -10,6 +10,9 @@ pub(crate) fn run(arguments: &[OsString]) -> Result {
     {
         return crate::bench_build::run(filter.first().and_then(|filter| filter.to_str()));
     }
+    if arguments == ["--reload"] {
+        return crate::bench_reload::run();
+    }
     let mut arguments = arguments.to_vec();
     match arguments.iter().position(|word| word == "--models") {
         Some(at) if at + 1 == arguments.len() => Err("--models needs a folder".into()),

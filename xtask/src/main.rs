@@ -3,6 +3,7 @@
 
 mod bench;
 mod bench_build;
+mod bench_reload;
 mod install_c;
 mod package;
 mod packages;
@@ -27,6 +28,7 @@ Usage: cargo xtask COMMAND [--yes]
                          time Safi against its peers, in the cases whose names hold FILTER
   bench --models DIR ... the same for drawing, on a GPU; DIR holds Fox.glb and FlightHelmet/
   bench --build [FILTER] time cold builds of one small game in Safi and in Bevy, and weigh them
+  bench --reload         time --live on the starter game against a rebuild and a restart
   setup                  only install the system packages that `run` and `test` need
   package                make the crates, and unpack them where they can be installed
   install-c --prefix DIR install the C headers and libraries; --debug reuses the dev build,

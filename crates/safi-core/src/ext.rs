@@ -73,6 +73,7 @@ impl WorldExt for World {
     }
 
     fn send_event<T: Event>(&mut self, event: T) {
+        crate::tap::hear(self, &event);
         EventWriter::of(self).send(event);
     }
 

@@ -52,8 +52,12 @@ mod window_options;
 
 pub use actions::{Actions, Binding, Bindings};
 pub use edit::Edit;
+#[doc(hidden)]
+pub use engine::reload;
 pub use engine::{Engine, Snapshot};
 pub use error::{Error, Fault, Result};
+#[doc(hidden)]
+pub use events::tap;
 pub use events::{Event, EventReader, EventWriter, MAX_UNREAD_EVENTS, on_event};
 pub use ext::{CommandsExt, WorldExt};
 pub use frame::Frame;

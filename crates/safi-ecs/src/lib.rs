@@ -50,6 +50,7 @@ mod column;
 mod commands;
 #[cfg(doctest)]
 mod compile_fail;
+mod component_value;
 #[doc(hidden)]
 pub mod describe;
 mod diff;
@@ -97,6 +98,7 @@ pub use change::{Logged, Tracked};
 pub use change_set::{ChangeCursor, ChangeSet};
 pub use checksum::{Checksum, RunningChecksum};
 pub use commands::{Commands, EntityCommands, ParallelCommands};
+pub use component_value::ComponentValue;
 #[doc(inline)]
 pub use describe::{Component, Mut};
 pub use entity::{Entity, EntityNames, Owner, with_entity_names};
@@ -112,7 +114,6 @@ pub use query::{
     Added, Changed, Or, Query, QueryData, QueryFilter, QueryIter, ReadOnly, With, Without,
 };
 pub use reader::Removed;
-pub use reflect::ComponentValue;
 pub use registry::ComponentType;
 pub use safi_derive::Component;
 pub use snapshot::{Originals, Snapshot, SnapshotMeter};

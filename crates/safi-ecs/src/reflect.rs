@@ -1,25 +1,10 @@
 //! Components by name and as JSON, for tools that do not know their types.
 
-use std::sync::Arc;
-
 use serde_json::Value;
 
-use crate::column::Column;
 use crate::hasher::Hasher;
 use crate::json::{invalid_value, pointer_to};
-use crate::meta::Scalar;
-use crate::{CheckedJson, ComponentType, Entity, Error, Field, Owner, World};
-
-/// A copy of a component of any type, made by [`World::clone_component`]. Cloning one is cheap.
-#[derive(Clone)]
-pub struct ComponentValue(Copied);
-
-#[derive(Clone)]
-enum Copied {
-    Rust(Arc<dyn Column>),
-    /// With the component's name.
-    Foreign(Arc<(String, Vec<Scalar>)>),
-}
+use crate::{CheckedJson, ComponentType, Error, Field, Owner, World};
 
 impl ComponentType {
     /// Reads `json` as this type and writes it back, which checks it and fills in serde's defaults.
@@ -118,34 +103,6 @@ fn find_dropped_keys(given: &Value, read: &Value, within: &str, dropped: &mut Ve
 }
 
 impl World {
-    /// Copies an entity's component by name, whether or not it can be written as JSON.
-    pub fn clone_component(&self, entity: Entity, component: &str) -> Option<ComponentValue> {
-        let known = self.component_type(component)?;
-        let copy = match self.get_described(entity.into(), known) {
-            Some(value) => Copied::Foreign(Arc::new((component.to_owned(), value))),
-            None => {
-                // SAFETY: it is one value of that type.
-                Copied::Rust(unsafe { known.ops.capture(self.find(entity, known.type_id)?.0, 1) }?)
-            }
-        };
-        Some(ComponentValue(copy))
-    }
-
-    /// Gives an entity a copy made by [`clone_component`](Self::clone_component).
-    pub fn insert_value(&mut self, entity: Entity, value: &ComponentValue) -> Result<(), Error> {
-        if !self.contains(entity) {
-            return Err(Error::NoEntity(entity));
-        }
-        match &value.0 {
-            Copied::Rust(value) => value.duplicate().into_entity(self, entity),
-            Copied::Foreign(copy) => {
-                let index = self.registry.named(&copy.0)?.index;
-                self.set_described(entity.into(), index, &copy.1);
-            }
-        }
-        Ok(())
-    }
-
     /// Every registered component type.
     pub fn component_types(&self) -> impl Iterator<Item = &ComponentType> {
         self.registry.types.iter()

@@ -165,7 +165,7 @@ impl ComponentType {
 
     /// Whether saves hold it as they do a Rust type.
     pub(crate) fn is_in_columns(&self) -> bool {
-        !self.unsaved && !self.transient
+        !self.transient && (!self.unsaved || self.is_internal() && crate::loading::is_reloading())
     }
 
     /// Its default value as JSON, if it has one.

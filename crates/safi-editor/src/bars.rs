@@ -59,11 +59,9 @@ fn menu_bar(ui: &mut Ui, cx: &mut EditorContext) -> f32 {
     };
     use Command as C;
     menu("File", &|ui, cx| {
-        items(
-            ui,
-            cx,
-            &[&[C::New, C::Open], &[C::Save, C::SaveAs], &[C::Quit]],
-        );
+        let last = [C::Restart, C::Quit];
+        let last = &last[usize::from(cx.live.is_none())..];
+        items(ui, cx, &[&[C::New, C::Open], &[C::Save, C::SaveAs], last]);
     });
     menu("Edit", &|ui, cx| {
         let clipboard = [C::Cut, C::Copy, C::Paste(None), C::Duplicate];
@@ -185,6 +183,7 @@ pub(crate) fn status(ui: &mut Ui, cx: &mut EditorContext, frames_per_second: Opt
         ));
         problems(right, cx);
         loading(right, cx);
+        cx.live.inspect(|live| _ = right.label(live.summary()));
 
         let rest: Rect = whole.with_max_x(right.min_rect().left() - 8.0);
         let left = &mut widgets::strip(ui, rest);

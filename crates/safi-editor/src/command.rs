@@ -44,7 +44,11 @@ pub(crate) enum Command {
     Mode(ModeKey),
     /// The panel with this id.
     Show(Cow<'static, str>),
+    /// The same, with room for graphs.
+    ShowGraphs,
     ResetLayout,
+    Adopt,
+    Restart,
 }
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -93,11 +97,15 @@ pub(crate) const KEYS: &[(&str, &[Entry])] = &[
         (Command::SelectAll, "Select all", CTRL, Key::A),
         (Command::SelectNone, "Select none", PLAIN, Key::Escape),
     ]),
+    ("Time", &[
+        (Command::Adopt, "Adopt the new future", PLAIN, Key::F6),
+    ]),
     ("File", &[
         (Command::New, "New scene", CTRL, Key::N),
         (Command::Open, "Open…", CTRL, Key::O),
         (Command::Save, "Save", CTRL, Key::S),
         (Command::SaveAs, "Save as…", CTRL_SHIFT, Key::S),
+        (Command::Restart, "Restart the live game", CTRL, Key::R),
         (Command::Quit, "Quit", CTRL, Key::Q),
     ]),
 ];
@@ -125,7 +133,7 @@ impl Command {
             input.events.retain(|event| {
                 let found = Self::of_event(event).filter(|(command, modifiers)| match keyboard {
                     Keyboard::Free => true,
-                    Keyboard::Typing => command.is_about_files(),
+                    Keyboard::Typing => command.is_about_files() || *command == Self::Adopt,
                     Keyboard::Shared => modifiers.command,
                     Keyboard::Taken => false,
                 });
@@ -162,8 +170,11 @@ impl Command {
     }
 
     pub(crate) fn is_about_files(&self) -> bool {
-        use Command::{New, Open, OpenFile, Quit, Save, SaveAs};
-        matches!(self, New | Open | OpenFile(_) | Save | SaveAs | Quit)
+        use Command::{New, Open, OpenFile, Quit, Restart, Save, SaveAs};
+        matches!(
+            self,
+            New | Open | OpenFile(_) | Save | SaveAs | Restart | Quit
+        )
     }
 
     pub(crate) fn name_and_keys(&self, ctx: &Context) -> (&'static str, String) {

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::asset_files::AssetFile;
 use crate::command::Command;
+use crate::live::LiveStatus;
 use crate::log::{Level, Log};
 use crate::looks;
 use crate::panel_info::PanelInfo;
@@ -34,6 +35,8 @@ pub struct EditorContext<'a> {
     pub(crate) panels: &'a [PanelInfo],
     pub(crate) assets: &'a [AssetFile],
     pub(crate) status: Status,
+    /// Set under `--live`.
+    pub(crate) live: Option<&'a LiveStatus>,
     /// Edits that are no part of the scene, such as a change of mode.
     pub(crate) edits: Vec<Edit>,
     /// Executed after the panels have been shown.
@@ -183,6 +186,10 @@ impl<'a> EditorContext<'a> {
             Cut | Copy | Duplicate | Rename | Delete => self.selection.primary().is_some(),
             Command::Mode(ModeKey::Pause) => self.status.mode() != Mode::Edit,
             Command::Mode(ModeKey::Stop) => self.status.in_run(),
+            Command::Adopt => self
+                .timeline()
+                .is_some_and(|timeline| timeline.what_if().is_some()),
+            Command::Restart => self.live.is_some(),
             _ => true,
         }
     }

@@ -67,6 +67,17 @@ impl Dock {
         path.is_some_and(|path| self.state.set_active_tab(path).is_ok())
     }
 
+    /// Gives a panel that lies under another at least a third of their height.
+    pub(crate) fn make_room_below(&mut self, id: &str) {
+        let tree = self.state.main_surface_mut();
+        if let Some((node, _)) = tree.find_tab(&id.to_owned())
+            && let Some(parent) = node.parent().filter(|parent| parent.right() == node)
+            && let Node::Vertical(split) = &mut tree[parent]
+        {
+            split.fraction = split.fraction.min(0.66);
+        }
+    }
+
     fn open(&mut self, panel: &PanelInfo, panels: &[PanelInfo]) {
         let tree = self.state.main_surface_mut();
         if tree.find_tab(&panel.id).is_some() {

@@ -1,6 +1,7 @@
 //! The editor's state between frames, and one pass of it.
 
 mod actions;
+mod memory;
 
 use std::path::PathBuf;
 
@@ -11,6 +12,7 @@ use safi_core::glam::Vec3;
 use safi_host::time::Instant;
 use safi_visual::{DrawList, Line, Viewport};
 
+pub use self::memory::EditorMemory;
 use crate::asset_files::AssetIndex;
 use crate::command::{Command, Keyboard};
 use crate::context::EditorContext;
@@ -18,6 +20,7 @@ use crate::dialogs::{Dialogs, banners};
 use crate::dock::Dock;
 use crate::layout::Tab;
 use crate::layout_file::{LayoutFile, Saved};
+use crate::live::LiveStatus;
 use crate::log::{Level, Log};
 use crate::panel_info::PanelInfo;
 use crate::panels::BuiltInPanels;
@@ -27,7 +30,7 @@ use crate::settings::Settings;
 use crate::status::Status;
 use crate::viewport::OrbitCamera;
 use crate::workspace::{EditorOutput, Workspace};
-use crate::{bars, theme};
+use crate::{bars, inquiry, theme};
 
 /// The panels, the selection and the editor's camera. None of it is in the world.
 pub struct Editor {
@@ -48,6 +51,7 @@ pub struct Editor {
     /// The lines last added to the draw list.
     lines: Vec<Line>,
     seeking: bool,
+    live: Option<LiveStatus>,
 }
 
 /// What commands act on, beside the [`EditorContext`].
@@ -93,6 +97,7 @@ impl Editor {
             edited: false,
             lines: Vec::new(),
             seeking: false,
+            live: None,
         }
     }
 
@@ -186,9 +191,12 @@ impl Editor {
         let Workspace {
             engine,
             document,
-            timeline,
+            mut timeline,
             picture,
         } = workspace;
+        timeline
+            .iter_mut()
+            .for_each(|timeline| timeline.compare_edits(true));
         document.update(engine, Instant::now());
         let status = Status::of(engine, timeline.as_deref());
         self.seeking = (timeline.as_deref()).is_some_and(|timeline| timeline.seeking().is_some());
@@ -210,6 +218,7 @@ impl Editor {
             panels: &self.panels,
             assets: self.assets.files(),
             status,
+            live: self.live.as_ref(),
             edits: Vec::new(),
             commands: Vec::new(),
             edited: false,
@@ -377,11 +386,16 @@ impl Tools {
             dock.show(ui, &mut all, cx);
         });
         panels.schedule.observe(cx);
+        panels.timeline.observe(cx);
+        panels.step.observe(cx);
         if std::mem::replace(&mut self.profiles, cx.profiles) != cx.profiles {
             cx.engine.set_profiling(cx.profiles);
         }
         let picture = panels.viewport.rect.unwrap_or(whole);
-        panels.log.notices(ui, cx.log, picture);
+        let taken = inquiry::strips::show(ui, picture, cx);
+        panels
+            .log
+            .notices(ui, cx.log, picture.with_max_y(picture.bottom() - taken));
         banners::show(ui, picture, cx, &mut self.fault, &mut self.dialogs);
         self.dialogs.show(ui.ctx(), cx);
     }

@@ -37,9 +37,12 @@ mod editor;
 mod failure;
 mod hierarchy;
 pub mod icons;
+mod inquiry;
 mod inspector;
 mod layout;
 mod layout_file;
+#[doc(hidden)]
+pub mod live;
 mod log;
 mod looks;
 mod menus;
@@ -59,6 +62,8 @@ mod workspace;
 pub use asset_files::AssetFile;
 pub use context::EditorContext;
 pub use editor::Editor;
+#[doc(hidden)]
+pub use editor::EditorMemory;
 pub use egui;
 pub use inspector::custom::WidgetContext;
 pub use log::{Level, Log};

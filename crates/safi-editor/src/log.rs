@@ -10,7 +10,9 @@ use crate::{icons, theme};
 const MAX_MESSAGES: usize = 2000;
 
 /// How much a message matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 #[non_exhaustive]
 pub enum Level {
     /// Something happened.

@@ -5,6 +5,8 @@ use crate::icons;
 // The panels that commands open.
 pub(crate) const VIEWPORT: &str = "Viewport";
 pub(crate) const HIERARCHY: &str = "Hierarchy";
+pub(crate) const TIMELINE: &str = "Timeline";
+pub(crate) const STEP: &str = "Step";
 pub(crate) const LOG: &str = "Log";
 pub(crate) const SHORTCUTS: &str = "Shortcuts";
 

@@ -31,6 +31,9 @@ pub(crate) const AMBER: Color32 = hex(0xf2b84b);
 pub(crate) const RED: Color32 = hex(0xf26d6d);
 pub(crate) const ICE: Color32 = hex(0x7fd8f0);
 pub(crate) const VIOLET: Color32 = hex(0xb79cff);
+/// The two sides of a what-if, which the colour-blind can tell apart too.
+pub(crate) const OLD_FUTURE: Color32 = hex(0xff8a4c);
+pub(crate) const NEW_FUTURE: Color32 = hex(0x3fe0ff);
 /// X, Y, Z and W.
 pub(crate) const AXES: [Color32; 4] = [hex(0xf0616d), hex(0x8bcf4f), hex(0x559cf5), WEAK];
 

@@ -275,3 +275,20 @@ pub(crate) fn combo(
     shown.response.accessible_name(name);
     picked
 }
+
+/// A framed message with a title in its colour.
+pub(crate) fn banner<R>(
+    ui: &mut Ui,
+    color: Color32,
+    title: String,
+    body: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let frame = egui::Frame::popup(ui.style()).stroke((1.5, color));
+    let shown = frame.inner_margin(12).show(ui, |ui| {
+        ui.take_available_width();
+        ui.spacing_mut().item_spacing.y = 7.0;
+        ui.label(RichText::new(title).font(theme::bold()).color(color));
+        body(ui)
+    });
+    shown.inner
+}

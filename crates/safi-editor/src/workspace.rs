@@ -72,4 +72,6 @@ pub enum Request {
     Open(PathBuf),
     /// End the program.
     Quit,
+    /// Start the latest build afresh. It comes only under `--live`.
+    Restart,
 }

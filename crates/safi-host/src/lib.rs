@@ -20,10 +20,16 @@ pub fn command_line() -> Vec<std::ffi::OsString> {
     std::env::args_os().collect()
 }
 
+/// Names the executable of which this process runs a copy, as a game under `--live` does.
+pub const ORIGINAL_PROGRAM: &str = "SAFI_LIVE_PROGRAM";
+
 /// The running executable, or in a browser just the game's name. It is empty if it is not known.
 pub fn program() -> std::path::PathBuf {
     match IS_WEB {
         true => command_line().into_iter().take(1).collect(),
-        false => std::env::current_exe().unwrap_or_default(),
+        false => match std::env::var_os(ORIGINAL_PROGRAM) {
+            Some(original) => original.into(),
+            None => std::env::current_exe().unwrap_or_default(),
+        },
     }
 }

@@ -52,11 +52,16 @@ pub struct EntityRecord {
     pub components: Members,
     pub(crate) unknown: Option<Box<UnknownData>>,
     /// Components that cannot be written as data, which undo must not lose.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "unless_reloading")]
     pub(crate) opaque: Vec<ComponentValue>,
     /// The handle to use if it is free, so that links from singletons and systems hold again.
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "unless_reloading")]
     pub handle: Option<Entity>,
+}
+
+/// Recordings leave these fields out.
+fn unless_reloading<T>(_: &T) -> bool {
+    !safi_core::ecs::save::is_reloading()
 }
 
 /// Whether a component is written under `"components"` or as `"name"`.

@@ -27,6 +27,15 @@ pub struct Contact {
 }
 
 impl Contact {
+    /// For the timeline's marks.
+    pub(crate) fn describe(&self, world: &safi_core::ecs::World) -> Option<String> {
+        let name = |entity| {
+            safi_core::display_name(world, entity).unwrap_or_else(|| format!("entity {entity}"))
+        };
+        let verb = if self.began { "touches" } else { "leaves" };
+        Some(format!("{} {verb} {}", name(self.a), name(self.b)))
+    }
+
     /// If `entity` is one side's collider or body, the other side's collider.
     pub fn other(&self, entity: Entity) -> Option<Entity> {
         if entity == self.a || entity == self.bodies[0] {

@@ -73,6 +73,7 @@ impl Plugin for PhysicsPlugin {
     fn build(self, engine: &mut Engine) -> Result<(), BoxError> {
         let world = engine.world_mut();
         safi_core::save::saveable::<Contact>();
+        safi_core::tap::describe(world, Contact::describe);
         world.register::<Body>();
         world.register::<Collider>();
         world.register::<Joint>();

@@ -17,7 +17,7 @@ use crate::{Error, Gpu};
 /// A window's surface. It follows the window's size, and is made again if it is lost.
 pub struct Display {
     gpu: Gpu,
-    window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    window: Option<Arc<dyn wgpu::DisplayAndWindowHandle>>,
     /// `None` between a loss and the next frame.
     surface: Option<wgpu::Surface<'static>>,
     configuration: wgpu::SurfaceConfiguration,
@@ -51,19 +51,39 @@ impl Display {
         }
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
 
-        let mut canvas = Canvas::new(&gpu);
-        canvas.renderer_mut().set_background_compiling(true);
         Ok(Self {
-            canvas,
-            gpu,
-            window,
+            window: Some(window),
             surface: Some(surface),
             configuration,
+            ..Self::without_window(gpu)
+        })
+    }
+
+    /// One whose frames can only be had by [`screenshot`](Self::screenshot).
+    pub fn without_window(gpu: Gpu) -> Self {
+        let mut canvas = Canvas::new(&gpu);
+        canvas.renderer_mut().set_background_compiling(true);
+        Self {
+            canvas,
+            gpu,
+            window: None,
+            surface: None,
+            configuration: wgpu::SurfaceConfiguration {
+                usage: TextureUsages::RENDER_ATTACHMENT,
+                format: TextureFormat::Rgba8Unorm,
+                color_space: Default::default(),
+                width: 1,
+                height: 1,
+                present_mode: Default::default(),
+                desired_maximum_frame_latency: 2,
+                alpha_mode: Default::default(),
+                view_formats: Vec::new(),
+            },
             configured: false,
             copier: None,
             #[cfg(feature = "egui")]
             panels: None,
-        })
+        }
     }
 
     /// The GPU that this draws on.
@@ -145,7 +165,10 @@ impl Display {
             Some(surface) => surface,
             None => {
                 self.configured = false;
-                let surface = self.gpu.instance.create_surface(self.window.clone());
+                let Some(window) = self.window.clone() else {
+                    return Ok(None);
+                };
+                let surface = self.gpu.instance.create_surface(window);
                 surface.map_err(|error| Error::Refused(one_line(error)))?
             }
         };

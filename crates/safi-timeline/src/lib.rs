@@ -9,4 +9,7 @@ pub use recording::{
     Difference, Divergence, Recorder, RecordingError, RecordingErrorKind, RecordingStart, Replay,
     SIMULATION_VERSION,
 };
+pub use timeline::inquiry;
+#[doc(hidden)]
+pub use timeline::live;
 pub use timeline::{InexactSeek, Nondeterminism, Seek, Timeline, TimelineError};

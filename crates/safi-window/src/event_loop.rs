@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::{Error, Events, Pacer, Window};
 
 /// When a frame wants the next one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Rest {
     /// At once: the monitor sets the pace, or nothing does.
     None,

@@ -28,7 +28,7 @@ const REDRAW_PATIENCE: Duration = Duration::from_millis(40);
 const STALL: Duration = Duration::from_millis(100);
 
 /// What happened since the last [`Window::poll`].
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Events {
     /// Keys, the mouse and gamepads, in order. Positions are in points from the window's corner.
@@ -46,6 +46,19 @@ pub struct Events {
     /// The program was held up, as it is on Windows while the title bar is dragged, and in a hidden
     /// tab. That time is no part of a frame.
     pub stalled: bool,
+}
+
+impl Events {
+    /// Adds what happened later.
+    pub fn append(&mut self, later: Self) {
+        self.input.extend(later.input);
+        self.text += &later.text;
+        self.markings.extend(later.markings);
+        self.dropped = later.dropped.or(self.dropped.take());
+        self.close_requested |= later.close_requested;
+        self.destroyed |= later.destroyed;
+        self.stalled |= later.stalled;
+    }
 }
 
 /// A window on the desktop, with the devices that act on it.
@@ -237,6 +250,11 @@ impl Window {
             let mode = on.then_some(Fullscreen::Borderless(None));
             self.window.set_fullscreen(mode);
         }
+    }
+
+    /// Whether it fills its monitor.
+    pub fn is_fullscreen(&self) -> bool {
+        self.fullscreen
     }
 
     /// Hides the cursor and keeps it in the window while that has the focus. Call it every frame.

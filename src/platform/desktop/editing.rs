@@ -12,8 +12,9 @@ use safi_host::IS_WEB;
 use safi_host::time::Instant;
 use safi_render::Display;
 use safi_scene::Document;
-use safi_window::{Events, View, Window};
+use safi_window::{Events, View};
 
+use super::game_window::GameWindow;
 use super::opening::Opener;
 use super::shell::{Layout, Shell};
 use crate::app::Settings;
@@ -27,9 +28,9 @@ const HIDDEN_PASS: Duration = Duration::from_millis(250);
 
 pub(super) struct Editing {
     context: egui::Context,
-    editor: Editor,
-    document: Document,
-    opener: Opener,
+    pub(super) editor: Editor,
+    pub(super) document: Document,
+    pub(super) opener: Opener,
     app_title: String,
     last_pass: Option<Instant>,
     _listener: Arc<log::Listener>,
@@ -38,12 +39,15 @@ pub(super) struct Editing {
     pixels_per_point: f32,
     flying: bool,
     quit: bool,
+    /// The user wants a live game to start afresh.
+    pub(super) restarts: bool,
 }
 
 impl Editing {
     pub(super) fn new(engine: &Engine, settings: &Settings) -> Self {
         let mut editor = Editor::new();
-        let program = std::env::current_exe().unwrap_or_else(|_| "safi".into());
+        let program = Some(safi_host::program()).filter(|path| path.file_stem().is_some());
+        let program = program.unwrap_or_else(|| "safi".into());
         editor.remember_layout(&program.file_stem().unwrap_or_default().to_string_lossy());
         editor.models_are_added(settings.showroom.is_none());
         // The viewer has no game to give the mouse to, so its camera stays in the user's hands.
@@ -78,11 +82,12 @@ impl Editing {
             pixels_per_point: 1.0,
             flying: false,
             quit: false,
+            restarts: false,
         }
     }
 
-    fn pass(&mut self, game: &mut Game, window: &mut Window, display: &mut Display) {
-        let game_has_cursor = window.is_cursor_captured() && !self.flying;
+    fn pass(&mut self, game: &mut Game, window: &mut dyn GameWindow, display: &mut Display) {
+        let game_has_cursor = window.state().is_cursor_captured && !self.flying;
         let mut input = window.take_ui_input();
         if game_has_cursor {
             // Clicks would land on whatever the cursor was over when it vanished.
@@ -108,7 +113,7 @@ impl Editing {
         self.view.pointer |= game_has_cursor;
     }
 
-    fn obey(&mut self, output: EditorOutput, game: &mut Game, window: &mut Window) {
+    fn obey(&mut self, output: EditorOutput, game: &mut Game, window: &mut dyn GameWindow) {
         game.next.edits.extend(output.edits);
         let viewport = output.viewport.unwrap_or(egui::Rect::ZERO);
         self.view = View {
@@ -125,6 +130,7 @@ impl Editing {
                     log_failure(self.opener.open(&path, &game.engine, &mut self.document))
                 }
                 Request::Quit => self.quit = true,
+                Request::Restart => self.restarts = true,
                 _ => {}
             }
         }
@@ -132,17 +138,17 @@ impl Editing {
 }
 
 impl Shell for Editing {
-    fn attach(&mut self, window: &mut Window, display: &Display) {
+    fn attach(&mut self, window: &mut dyn GameWindow, display: &Display) {
         let largest_texture = display.gpu().device.limits().max_texture_dimension_2d;
         window.attach_ui(&self.context, largest_texture as usize);
-        self.pixels_per_point = window.scale();
+        self.pixels_per_point = window.state().scale;
     }
 
     fn lay_out(
         &mut self,
         game: &mut Game,
         events: &Events,
-        window: &mut Window,
+        window: &mut dyn GameWindow,
         display: &mut Display,
     ) -> Layout {
         if let Some(path) = &events.dropped {
@@ -158,7 +164,7 @@ impl Shell for Editing {
         let passes = match self.last_pass {
             _ if events.destroyed => 0,
             None => FIRST_PASSES,
-            Some(last) => u32::from(window.is_visible() || last.elapsed() >= HIDDEN_PASS),
+            Some(last) => u32::from(window.state().is_visible || last.elapsed() >= HIDDEN_PASS),
         };
         for _ in 0..passes {
             self.opener.aim(game.engine.world(), &mut self.editor);
@@ -181,6 +187,11 @@ impl Shell for Editing {
         self.editor.request_open(path);
     }
 
+    #[cfg(not(target_family = "wasm"))]
+    fn as_editor(&mut self) -> Option<&mut Self> {
+        Some(self)
+    }
+
     /// Adds the editor's camera, grid and outlines to the draw list.
     fn decorate(&mut self, engine: &mut Engine) {
         self.editor.decorate(engine.world_mut());
@@ -192,7 +203,7 @@ impl Shell for Editing {
             true => game.timeline.seeking().is_some(),
             false => game.engine.mode() == Mode::Play || !game.timeline.is_live(),
         };
-        !moving && !self.opener.is_busy()
+        !moving && !game.timeline.is_inquiring() && !self.opener.is_busy()
     }
 
     fn show_fault(&mut self, fault: &Fault) -> bool {

@@ -2,6 +2,9 @@
 
 #[cfg(feature = "editor")]
 mod editing;
+pub(super) mod game_window;
+#[cfg(all(feature = "editor", not(target_family = "wasm")))]
+mod guest;
 #[cfg(feature = "editor")]
 mod opening;
 mod pacing;
@@ -16,8 +19,9 @@ use safi_core::{Engine, Span};
 use safi_render::{Display, Gpu};
 use safi_window::{EventLoop, Events, LoopBody, Rest, Window};
 
-use self::screen::{Screen, ScreenFrame};
-use self::shell::{GameOnly, Shell};
+#[cfg(all(feature = "editor", not(target_family = "wasm")))]
+pub(super) use self::guest::Guest;
+use self::screen::Screen;
 use super::Platform;
 use crate::app::Settings;
 use crate::game::Game;
@@ -31,7 +35,7 @@ pub(super) struct Desktop {
 
 impl Desktop {
     pub(super) fn open(
-        _engine: &Engine,
+        engine: &Engine,
         settings: &mut Settings,
         options: &RunOptions,
     ) -> Result<Self> {
@@ -45,14 +49,8 @@ impl Desktop {
         display.set_vsync(settings.vsync);
         let gpu = display.gpu().name();
         tracing::debug!("drawing on {gpu}");
-        let mut shell: Box<dyn Shell> = match settings.editor {
-            #[cfg(feature = "editor")]
-            true => Box::new(editing::Editing::new(_engine, settings)),
-            _ => Box::new(GameOnly),
-        };
-        shell.attach(&mut window, &display);
         Ok(Self {
-            screen: Screen::new(shell, display, &window, settings.vsync),
+            screen: Screen::new(engine, settings, display, &mut window),
             event_loop: EventLoop::new(window),
         })
     }
@@ -69,17 +67,7 @@ impl LoopBody for Body<'_> {
     type Error = Error;
 
     fn frame(&mut self, window: &mut Window, events: Events) -> Result<Rest> {
-        if events.stalled {
-            self.game.forget_stall();
-        }
-        let gpu = self.screen.display.gpu().clone();
-        let mut frontend = ScreenFrame {
-            screen: self.screen,
-            window,
-            events,
-        };
-        gpu.catch_loss(|| self.game.frame(&mut frontend, self.dt))??;
-        Ok(self.screen.rest(self.game, window))
+        self.screen.frame(self.game, window, events, self.dt)
     }
 
     fn is_over(&self) -> bool {
@@ -111,13 +99,12 @@ impl Platform for Desktop {
     }
 
     fn screenshot(&mut self, game: &mut Game) -> Result<Image> {
-        let gpu = self.screen.display.gpu().clone();
-        gpu.catch_loss(|| self.screen.screenshot(game, self.event_loop.window()))?
+        self.screen
+            .screenshot(game, self.event_loop.window().size())
     }
 
     fn thumbnail(&mut self, game: &mut Game) -> Option<Thumbnail> {
-        let gpu = self.screen.display.gpu().clone();
-        gpu.catch_loss(|| self.screen.thumbnail(game)).ok()?
+        self.screen.thumbnail(game)
     }
 
     fn finish(&mut self, engine: &mut Engine) -> Result<()> {

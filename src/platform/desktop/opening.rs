@@ -45,6 +45,12 @@ impl Opener {
         }
     }
 
+    /// Leaves the editor's camera where it is.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn keep_camera(&mut self) {
+        self.awaited_camera.0 = 0;
+    }
+
     pub(super) fn is_busy(&self) -> bool {
         self.loading.is_some() || self.awaited_camera.0 > 0
     }

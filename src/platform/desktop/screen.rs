@@ -3,13 +3,15 @@
 use safi_assets::{DrawList, Image};
 use safi_core::glam::UVec2;
 use safi_core::save::Thumbnail;
-use safi_core::{Bindings, Fault, KeyLabels, Mode, Rumble, WindowOptions};
+use safi_core::{Bindings, Engine, Fault, KeyLabels, Mode, Rumble, Span, WindowOptions};
 use safi_render::Display;
-use safi_window::{Events, Rest, Router, View, Window};
+use safi_window::{Events, Rest, Router, View};
 
+use super::game_window::{GameWindow, Steering};
 use super::pacing::Conditions;
-use super::shell::Shell;
+use super::shell::{GameOnly, Shell};
 use crate::Result;
+use crate::app::Settings;
 use crate::game::Game;
 use crate::platform::{Frontend, picture};
 
@@ -27,19 +29,25 @@ pub(super) struct Screen {
 
 impl Screen {
     pub(super) fn new(
-        shell: Box<dyn Shell>,
+        _engine: &Engine,
+        settings: &Settings,
         display: Display,
-        window: &Window,
-        vsync: bool,
+        window: &mut dyn GameWindow,
     ) -> Self {
+        let mut shell: Box<dyn Shell> = match settings.editor {
+            #[cfg(feature = "editor")]
+            true => Box::new(super::editing::Editing::new(_engine, settings)),
+            _ => Box::new(GameOnly),
+        };
+        shell.attach(window, &display);
         Self {
             shell,
             display,
             router: Router::default(),
-            view_size: window.size(),
+            view_size: window.state().size,
             seen: false,
             shell_captures_cursor: false,
-            waits_for_monitor: vsync,
+            waits_for_monitor: settings.vsync,
         }
     }
 
@@ -48,24 +56,53 @@ impl Screen {
         picture::draw(self.display.canvas(), &mut game.engine, self.view_size)
     }
 
-    /// How long until the next frame is due.
-    pub(super) fn rest(&self, game: &Game, window: &Window) -> Rest {
+    /// Runs one frame, and says how long until the next is due.
+    pub(super) fn frame(
+        &mut self,
+        game: &mut Game,
+        window: &mut dyn GameWindow,
+        events: Events,
+        dt: Option<Span>,
+    ) -> Result<Rest> {
+        if events.stalled {
+            game.forget_stall();
+        }
+        let gpu = self.display.gpu().clone();
+        let mut frontend = ScreenFrame {
+            screen: self,
+            window,
+            events,
+        };
+        gpu.catch_loss(|| game.frame(&mut frontend, dt))??;
         let conditions = Conditions {
             seen: self.seen,
-            unattended: !game.is_scripted() && !window.is_focused() && self.shell.can_idle(game),
+            unattended: !game.is_scripted()
+                && !window.state().is_focused
+                && self.shell.can_idle(game),
             software_vsync: self.waits_for_monitor && self.display.gpu().is_software(),
             step: game.engine.clock().step_length().into(),
         };
-        conditions.rest(&game.options)
+        Ok(conditions.rest(&game.options))
     }
 
     pub(super) fn thumbnail(&mut self, game: &mut Game) -> Option<Thumbnail> {
         // A browser cannot wait for the pixels.
-        let canvas = (!safi_host::IS_WEB).then(|| self.display.canvas())?;
-        picture::thumbnail(canvas, &mut game.engine, self.view_size)
+        let gpu = (!safi_host::IS_WEB).then(|| self.display.gpu().clone())?;
+        let draw = || picture::thumbnail(self.display.canvas(), &mut game.engine, self.view_size);
+        gpu.catch_loss(draw).ok()?
     }
 
-    pub(super) fn screenshot(&mut self, game: &mut Game, window: &Window) -> Result<Image> {
+    /// Of a window of this size.
+    pub(super) fn screenshot(&mut self, game: &mut Game, size: UVec2) -> Result<Image> {
+        let gpu = self.display.gpu().clone();
+        gpu.catch_loss(|| {
+            self.finish_drawing(game)?;
+            Ok(self.display.screenshot(size)?)
+        })?
+    }
+
+    /// Draws the frame again if any of it was left out.
+    fn finish_drawing(&mut self, game: &mut Game) -> Result<()> {
         let renderer = self.display.canvas().renderer_mut();
         if !self.seen || renderer.stats().waiting_for_shaders > 0 {
             renderer.set_background_compiling(false);
@@ -73,21 +110,21 @@ impl Screen {
             (self.display.canvas().renderer_mut()).set_background_compiling(true);
             drawn?;
         }
-        Ok(self.display.screenshot(window.size())?)
+        Ok(())
     }
 }
 
 /// The screen during one frame.
-pub(super) struct ScreenFrame<'a> {
-    pub(super) screen: &'a mut Screen,
-    pub(super) window: &'a mut Window,
-    pub(super) events: Events,
+struct ScreenFrame<'a> {
+    screen: &'a mut Screen,
+    window: &'a mut dyn GameWindow,
+    events: Events,
 }
 
 impl Frontend for ScreenFrame<'_> {
     fn gather(&mut self, game: &mut Game) {
         let (screen, events) = (&mut *self.screen, &self.events);
-        screen.seen = self.window.is_visible();
+        screen.seen = self.window.state().is_visible;
         let layout = (screen.shell).lay_out(game, events, self.window, &mut screen.display);
         game.closed |= layout.quits || events.destroyed;
         screen.shell_captures_cursor = layout.captures_cursor;
@@ -96,7 +133,7 @@ impl Frontend for ScreenFrame<'_> {
             .as_uvec2();
 
         // The editor's zoom makes its points larger than the window's.
-        let window_scale = self.window.scale();
+        let window_scale = self.window.state().scale;
         let zoom = layout.pixels_per_point / window_scale;
         let view = View {
             origin: layout.view.origin * zoom,
@@ -125,22 +162,24 @@ impl Frontend for ScreenFrame<'_> {
         let options = options.copied().unwrap_or_default();
         let playing = game.timeline.is_live() && game.engine.mode() == Mode::Play;
         let game_captures = options.capture_cursor && playing && !game.wants_cursor;
-        window.set_cursor_captured(game_captures || screen.shell_captures_cursor);
-        window.set_fullscreen(options.fullscreen);
         let world = game.engine.world_mut();
         let is_apart = world
             .singleton()
             .is_some_and(|own: &Bindings| own.keyboard_apart);
         let rumble = world.init_singleton::<Rumble>().take();
-        window.steer_gamepads(is_apart.into(), rumble.filter(|_| playing));
+        window.steer(Steering {
+            captures_cursor: game_captures || screen.shell_captures_cursor,
+            fullscreen: options.fullscreen,
+            first_player: is_apart.into(),
+            rumble: rumble.filter(|_| playing).collect(),
+        });
         if !screen.seen {
             return Ok(());
         }
         screen.draw(game)?;
-        screen.seen = (screen.display).present(window.size(), || window.before_present())?;
-        if screen.seen {
-            window.after_present();
-        }
+        game.lap("drawing");
+        screen.seen = window.present(&mut screen.display)?;
+        game.lap("presenting");
         Ok(())
     }
 

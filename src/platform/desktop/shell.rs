@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use safi_core::{Engine, Fault};
 use safi_render::Display;
-use safi_window::{Events, View, Window};
+use safi_window::{Events, View};
 
+use super::game_window::GameWindow;
 use crate::Result;
 use crate::game::Game;
 
@@ -21,14 +22,14 @@ pub(super) struct Layout {
 
 pub(super) trait Shell {
     /// Runs once, when the window has opened.
-    fn attach(&mut self, _: &mut Window, _: &Display) {}
+    fn attach(&mut self, _: &mut dyn GameWindow, _: &Display) {}
 
     /// Takes what is its own of the events, and adds its edits to the next frame.
     fn lay_out(
         &mut self,
         game: &mut Game,
         events: &Events,
-        window: &mut Window,
+        window: &mut dyn GameWindow,
         display: &mut Display,
     ) -> Layout;
 
@@ -51,6 +52,11 @@ pub(super) trait Shell {
 
     fn request_open(&mut self, _: PathBuf) {}
 
+    #[cfg(all(feature = "editor", not(target_family = "wasm")))]
+    fn as_editor(&mut self) -> Option<&mut super::editing::Editing> {
+        None
+    }
+
     /// Keeps any work that the user could not be asked about.
     fn finish(&mut self, _: &mut Engine) -> Result<()> {
         Ok(())
@@ -65,12 +71,13 @@ impl Shell for GameOnly {
         &mut self,
         _: &mut Game,
         events: &Events,
-        window: &mut Window,
+        window: &mut dyn GameWindow,
         _: &mut Display,
     ) -> Layout {
+        let state = window.state();
         Layout {
-            view: View::whole(window.size().as_vec2() / window.scale()),
-            pixels_per_point: window.scale(),
+            view: View::whole(state.size.as_vec2() / state.scale),
+            pixels_per_point: state.scale,
             captures_cursor: false,
             quits: events.close_requested,
         }

@@ -1,6 +1,7 @@
 //! A world with its frame.
 
 mod admit;
+pub mod reload;
 mod saving;
 mod settings;
 mod snapshot;
@@ -276,6 +277,12 @@ impl Engine {
     /// A program with a window calls it.
     pub fn note_gpu_times(&mut self, submitted: Instant, passes: Vec<(String, Duration)>) {
         self.scheduler.note_gpu_times(submitted, passes);
+    }
+
+    /// Adds a part of the program's own frame to the schedule's report and to the trace, while
+    /// profiling. It began at `started`, and ends now.
+    pub fn note_host_time(&mut self, name: &'static str, started: Instant) {
+        self.scheduler.note_host_time(name, started);
     }
 
     /// Keeps the timing of every system and pipeline from now on.

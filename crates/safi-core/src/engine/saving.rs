@@ -47,20 +47,20 @@ impl SaveRules {
 }
 
 /// A save's second block.
-#[derive(Serialize, Deserialize)]
-struct EnginePart {
-    in_run: bool,
-    announced: Mode,
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct EnginePart {
+    pub(super) in_run: bool,
+    pub(super) announced: Mode,
     /// Whether each of these systems is switched off, and whether it has failed.
-    switches: BTreeMap<String, [bool; 2]>,
+    pub(super) switches: BTreeMap<String, [bool; 2]>,
 }
 
 /// A game at one moment, which any thread can turn into a [`SavedGame`].
 pub struct GameCapture {
     /// What the file is to say of itself. The time, the label and the thumbnail are yours to fill in.
     pub info: SaveInfo,
-    engine: EnginePart,
-    world: Capture,
+    pub(super) engine: EnginePart,
+    pub(super) world: Capture,
 }
 
 impl GameCapture {

@@ -26,6 +26,15 @@ impl Snapshot {
     pub fn world(&self) -> &ecs::Snapshot {
         &self.0.world
     }
+
+    pub(super) fn with_world(&self, world: ecs::Snapshot) -> Self {
+        Self(Arc::new(Saved {
+            world,
+            switches: self.0.switches.clone(),
+            announced: self.0.announced,
+            run_start: self.0.run_start.clone(),
+        }))
+    }
 }
 
 impl Engine {

@@ -30,6 +30,7 @@ impl Engine {
         self.run_hook(Phase::Startup, self.mode())?;
         self.update_plan()?;
         self.admit(frame)?;
+        self.scheduler.probe(&self.world, Probe::AfterEdits);
         let mut stepping = self.begin_single_step();
         // Stop must also undo what the variable pipeline does in the first frame of a run.
         let mut run_start = self.prepare_to_play(None)?;

@@ -1,12 +1,12 @@
 //! Messages between systems, which each reader gets exactly once whatever its pipeline's pace.
 
 mod saving;
+pub mod tap;
 
 use std::any::type_name;
 use std::collections::VecDeque;
-use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use safi_ecs::source::{Read, Source, Write};
 use safi_ecs::{self as ecs, Component, SystemParam, World, short_name};
@@ -110,18 +110,21 @@ impl<T: Event> Default for Events<T> {
     }
 }
 
-/// Who reads each queue. Systems are not rewound, so neither is this.
+/// Who reads each queue, and the copies for a [tap]. Systems are not rewound, so neither is this.
 #[derive(Component)]
 #[component(transient, path = "safi::Readers")]
-pub struct Readers<T: Event>([Vec<Weak<str>>; 2], PhantomData<T>);
+pub struct Readers<T: Event>([Vec<Weak<str>>; 2], Option<Mutex<Vec<T>>>);
 
 impl<T: Event> Default for Readers<T> {
     fn default() -> Self {
-        Self(Default::default(), PhantomData)
+        Self(Default::default(), None)
     }
 }
 
 fn prepare<T: Event>(world: &mut World) -> &mut Readers<T> {
+    if world.singleton::<Readers<T>>().is_none() {
+        tap::add::<T>(world);
+    }
     world.init_singleton::<Events<T>>();
     world.init_singleton()
 }
@@ -131,6 +134,7 @@ fn prepare<T: Event>(world: &mut World) -> &mut Readers<T> {
 pub struct EventWriter<'w, T: Event> {
     queues: &'w mut [Queue<T>; 2],
     playing: bool,
+    tap: Option<&'w Mutex<Vec<T>>>,
 }
 
 impl<'w, T: Event> EventWriter<'w, T> {
@@ -141,6 +145,7 @@ impl<'w, T: Event> EventWriter<'w, T> {
         Self {
             queues: &mut events.0,
             playing,
+            tap: None,
         }
     }
 
@@ -154,6 +159,9 @@ impl<'w, T: Event> EventWriter<'w, T> {
 
     /// Sends an event.
     pub fn send(&mut self, event: T) {
+        if let Some(tap) = self.tap {
+            tap::copy(tap, &event);
+        }
         let [ungated, gated] = self.queues;
         if self.playing && gated.has_readers {
             gated.push(event.clone());
@@ -178,7 +186,10 @@ impl<T: Event> SystemParam for EventWriter<'_, T> {
         (events, readers, context): <Self::Source as Source>::Item<'w>,
         (): &'w (),
     ) -> Self::Item<'w> {
-        EventWriter::new(events, &readers.0, context.playing)
+        EventWriter {
+            tap: readers.1.as_ref(),
+            ..EventWriter::new(events, &readers.0, context.playing)
+        }
     }
 }
 

@@ -63,7 +63,9 @@ impl<T: Event> SaveAs for Events<T> {
 
     fn save(&self, writer: &mut SaveWriter) -> Result<Self::Data, BoxError> {
         let saved = [self.0[0].save(writer)?, self.0[1].save(writer)?];
-        if let Err(advice) = is_saveable::<T>() {
+        if let Err(advice) = is_saveable::<T>()
+            && !safi_ecs::save::is_reloading()
+        {
             let name = short_name(type_name::<T>());
             tracing::warn!("a save will fail whenever a `{name}` event is unread: {advice}");
         }

@@ -97,9 +97,15 @@ pub struct Schedule {
     /// Each render pass with the GPU's time for it, in the newest frame that the GPU has finished.
     /// It is empty unless the profiler is on and the card can measure.
     pub gpu: Vec<(String, Duration)>,
+    /// Each part of the program's last frame with its time, if the profiler is on. The part called
+    /// [`TICK`](Self::TICK) includes the systems.
+    pub host: Vec<(&'static str, Duration)>,
 }
 
 impl Schedule {
+    /// The name in [`host`](Self::host) of the engine's tick, with history and searches.
+    pub const TICK: &str = "tick";
+
     /// The system with this name.
     pub fn system(&self, name: &str) -> Option<&ScheduledSystem> {
         self.systems.iter().find(|system| system.name == name)
@@ -271,6 +277,7 @@ impl Scheduler {
         Schedule {
             systems: placed.chain(strays).collect(),
             gpu: self.gpu_times(),
+            host: self.host_times(),
         }
     }
 

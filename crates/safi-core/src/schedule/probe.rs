@@ -15,6 +15,10 @@ pub enum Probe<'a> {
     AfterSystem(&'a str),
     /// A fixed step has ended.
     AfterStep,
+    /// The frame's edits and input have been applied.
+    AfterEdits,
+    /// A pipeline's first system is about to run. The clock and world transforms are up to date.
+    BeforePipeline,
 }
 
 /// A probe that has been added, for [`Engine::remove_probe`](crate::Engine::remove_probe).

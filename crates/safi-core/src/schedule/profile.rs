@@ -16,6 +16,7 @@ enum Subject {
     System(Rc<Entry>),
     Pipeline(Pipeline),
     GpuPass(Box<str>),
+    Host(&'static str),
 }
 
 struct Slice {
@@ -29,6 +30,8 @@ pub(super) struct Profile {
     trace: Option<Vec<Slice>>,
     /// The passes of the newest frame that the GPU has finished.
     gpu: Vec<(String, Duration)>,
+    /// The latest time of each part of the program's frame.
+    host: Vec<(&'static str, Duration)>,
 }
 
 impl Scheduler {
@@ -43,6 +46,7 @@ impl Scheduler {
                 origin: Instant::now(),
                 trace: None,
                 gpu: Vec::new(),
+                host: Vec::new(),
             })
         });
         world.time_foreign_systems(profile.is_some());
@@ -55,6 +59,7 @@ impl Scheduler {
             origin: Instant::now(),
             trace: Some(Vec::new()),
             gpu: Vec::new(),
+            host: Vec::new(),
         }));
         self.set_profiling(world, true);
     }
@@ -73,6 +78,22 @@ impl Scheduler {
         if let Some(profile) = &mut *self.profile.borrow_mut() {
             profile.gpu = passes;
         }
+    }
+
+    pub(crate) fn note_host_time(&self, name: &'static str, started: Instant) {
+        let length = started.elapsed();
+        self.trace(Subject::Host(name), started, length);
+        if let Some(Profile { host, .. }) = &mut *self.profile.borrow_mut() {
+            match host.iter_mut().find(|part| part.0 == name) {
+                Some(part) => part.1 = length,
+                None => host.push((name, length)),
+            }
+        }
+    }
+
+    pub(super) fn host_times(&self) -> Vec<(&'static str, Duration)> {
+        let profile = self.profile.borrow();
+        profile.as_ref().map_or_else(Vec::new, |on| on.host.clone())
     }
 
     pub(super) fn gpu_times(&self) -> Vec<(String, Duration)> {
@@ -150,6 +171,7 @@ impl Scheduler {
             let (category, name, track) = match &slice.subject {
                 Subject::System(entry) => ("system", entry.name.as_str(), 1),
                 Subject::Pipeline(pipeline) => ("pipeline", pipeline.name(), 1),
+                Subject::Host(name) => ("host", *name, 1),
                 Subject::GpuPass(name) => ("gpu", &**name, 2),
             };
             let [start, length] = [slice.start, slice.length].map(|time| time.as_secs_f64() * 1e6);

@@ -93,6 +93,7 @@ impl Scheduler {
         if world.has_foreign_code() {
             world.advance_foreign_timers(self.pipelines[pipeline as usize], dt.as_secs_f64());
         }
+        self.probe(world, Probe::BeforePipeline);
     }
 
     /// Runs a hook's systems, or the startup systems that have not run yet.

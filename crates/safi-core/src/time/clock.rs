@@ -263,7 +263,11 @@ impl Clock {
     }
 
     pub(crate) fn keep_counts_of(&mut self, other: &Self) {
-        (self.frames_played, self.steps_played) = (other.frames_played, other.steps_played);
+        self.set_counts(other.frames_played, other.steps_played);
+    }
+
+    pub(crate) fn set_counts(&mut self, frames: u64, steps: u64) {
+        (self.frames_played, self.steps_played) = (frames, steps);
     }
 }
 

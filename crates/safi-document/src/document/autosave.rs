@@ -40,10 +40,10 @@ pub struct Recovery {
 
 pub(super) struct Autosave {
     folder: PathBuf,
-    owner: String,
+    pub(super) owner: String,
     lock: Option<File>,
     /// The latest copy, and the state that it holds.
-    written: Option<(PathBuf, u64)>,
+    pub(super) written: Option<(PathBuf, u64)>,
     due: Option<Instant>,
     failing: bool,
     /// Whether the scene that the program started with is still open.
@@ -61,7 +61,7 @@ pub(super) struct Autosave {
 fn key(path: Option<&Path>) -> String {
     let (path, program) = match path {
         Some(path) => (path, None),
-        None => (Path::new("."), env::current_exe().ok()),
+        None => (Path::new("."), Some(safi_host::program())),
     };
     let mut whole = safi_host::fs::canonicalize(path)
         .or_else(|_| std::path::absolute(path))

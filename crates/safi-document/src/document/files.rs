@@ -11,6 +11,7 @@ use safi_level::{
     Scene, SceneError, Source, authored_text, check_scene, folder_of, read_file, warn_of_comments,
     write_atomically,
 };
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Document, random};
@@ -59,7 +60,7 @@ impl SaveOptions {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct FileState {
     /// The file as it was last read or written.
     pub(super) source: Option<Source>,
@@ -68,8 +69,10 @@ pub(super) struct FileState {
     /// For a scene that code opened: the hash of the file that the world is taken to have come from.
     opened: Option<u64>,
     changed: bool,
+    #[serde(skip)]
     last_look: Option<Instant>,
     /// Its length and time then, to save reading it each second.
+    #[serde(skip)]
     stamp: Option<(u64, SystemTime)>,
 }
 

@@ -5,6 +5,7 @@ mod changes;
 mod files;
 mod groups;
 mod levels;
+mod memory;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -16,6 +17,7 @@ pub use changes::RunChange;
 use changes::RunEdits;
 use files::FileState;
 pub use files::SaveOptions;
+pub use memory::DocumentMemory;
 use safi_core::ecs::Entity;
 use safi_core::{AssetPath, AssetRoot, Edit, Engine};
 use safi_host::time::Instant;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use safi_core::AssetPath;
 use safi_core::ecs::{Component, World};
 use safi_level::{EntityId, JustOpened, SceneError, Source, times_opened};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::op::Op;
@@ -14,7 +15,7 @@ use super::transaction::{Transaction, apply_leniently};
 use crate::Result;
 
 /// What one undo takes back.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Step {
     /// The same for all the frames of a drag.
     pub(crate) id: u64,

@@ -53,13 +53,10 @@ pub(crate) enum Op {
         left_out: bool,
     },
     /// Says whether the scene stores a singleton. Only undo does this.
-    #[serde(skip)]
     Stored(String, bool),
     /// Puts back an instance's overrides, whose parts other operations put back. Only undo does this.
-    #[serde(skip)]
     Overrides(EntityId, Option<Overrides>),
     /// Puts back a component that JSON cannot hold. Only undo does this.
-    #[serde(skip)]
     Value {
         id: EntityId,
         value: ComponentValue,

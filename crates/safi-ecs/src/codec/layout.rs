@@ -167,7 +167,9 @@ impl<T> Layout<T> {
         };
         match first_obstacle(of_fields.variants.as_deref().unwrap_or_default()) {
             None => Ok(of_fields),
-            Some((obstacle, skips)) => whole.filter(|_| !skips).ok_or(obstacle),
+            Some((obstacle, skips)) => whole
+                .filter(|_| !skips || crate::loading::is_reloading())
+                .ok_or(obstacle),
         }
     }
 

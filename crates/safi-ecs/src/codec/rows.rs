@@ -6,6 +6,7 @@ use super::context::SaveReader;
 use super::data::Schema;
 use super::layout::{Field, Variant, schema_of};
 use super::wire::{RowsIn, RowsOut, in_field, no_variant};
+use crate::loading::is_reloading;
 use crate::{BoxError, short_name};
 
 /// One value, taken apart.
@@ -138,17 +139,17 @@ pub(super) struct Present<'a> {
 }
 
 impl Present<'_> {
-    /// The rows in this layout.
+    /// The rows in this layout. The `unfit` fields get their defaults.
     #[inline(never)]
     pub(super) fn adapt<'a>(
         &self,
         saved: &Schema,
-        rows: &'a [u8],
-        count: usize,
+        (rows, count): (&'a [u8], usize),
+        unfit: &[String],
         reader: &mut SaveReader,
     ) -> Result<Cow<'a, [u8]>, BoxError> {
         let schema = schema_of(self.variants);
-        if *saved == schema {
+        if *saved == schema && unfit.is_empty() {
             return Ok(rows.into());
         }
         let mut default = RowsOut::default();
@@ -162,14 +163,23 @@ impl Present<'_> {
                 [] => Parts::default(),
                 row => Parts::read(&schema, &mut RowsIn::new(row))?,
             },
+            unfit,
             dropped: Vec::new(),
+            reset: Vec::new(),
         };
         let (mut from, mut out) = (RowsIn::new(rows), RowsOut::default());
         (0..count).try_for_each(|_| adapter.next_row(&mut from, &mut out))?;
         // For the caller to refuse.
         out.bytes.extend_from_slice(from.rest());
+        let name = short_name(self.name);
+        for field in adapter.reset.into_iter().filter(|_| is_reloading()) {
+            let why = match unfit.iter().any(|unfit| unfit == field) {
+                true => "whose type has changed",
+                false => "which is new",
+            };
+            reader.report_dropped(format!("the field `{field}` of `{name}`, {why}"));
+        }
         for field in adapter.dropped {
-            let name = short_name(self.name);
             reader.report_dropped(format!("the field `{field}` of `{name}`, which is gone"));
         }
         Ok(out.bytes.into())
@@ -183,6 +193,9 @@ struct Adapter<'a> {
     default: Parts<'a>,
     /// The saved fields that the type no longer has.
     dropped: Vec<&'a str>,
+    unfit: &'a [String],
+    /// The fields that have been given their defaults.
+    reset: Vec<&'a str>,
 }
 
 impl<'a> Adapter<'a> {
@@ -212,7 +225,14 @@ impl<'a> Adapter<'a> {
                 .fields
                 .get(nth)
                 .filter(|_| !field.has_own_default);
-            match parts.find(field).or(of_type.map(|default| default.1)) {
+            let name = field.names[0];
+            let saved = parts
+                .find(field)
+                .filter(|_| self.unfit.iter().all(|unfit| unfit != name));
+            if saved.is_none() && !self.reset.contains(&name) {
+                self.reset.push(name);
+            }
+            match saved.or(of_type.map(|default| default.1)) {
                 Some(value) => out.bytes.extend_from_slice(value),
                 None if (field.write_default)(out)? => {}
                 None => {

@@ -7,11 +7,11 @@ use super::data::{SavedValues, Schema};
 use super::layout::Layout;
 use super::rows::Present;
 use super::types::layout_of;
-use super::wire::{RowsIn, RowsOut};
+use super::wire::{FieldError, RowsIn, RowsOut};
 use crate::BoxError;
 use crate::error::contained;
 use crate::limits::ROWS;
-use crate::loading::while_loading;
+use crate::loading::{is_reloading, while_loading};
 
 /// A list with no more than this many values in it may take no bytes at all.
 const MAX_EMPTY_VALUES: usize = 1 << 20;
@@ -43,32 +43,64 @@ pub(crate) fn decode<T>(
     count: usize,
     reader: &mut SaveReader,
 ) -> Result<Vec<Vec<T>>, BoxError> {
-    let read = || {
-        let present = Present {
-            name: type_name::<T>(),
-            variants: layout.variants.as_deref(),
-            write_default: &|out| match (layout.default)() {
-                Some(value) => (layout.write)(&value, out, &mut SaveWriter::default()),
-                None => Ok(()),
-            },
-        };
-        let rows = present.adapt(saved, rows, count, reader)?;
-        let mut from = RowsIn::new(&rows);
-        let mut pages = Vec::new();
-        for first in (0..count).step_by(ROWS) {
-            let len = ROWS.min(count - first);
-            let mut page = Vec::with_capacity(len);
-            for _ in 0..len {
-                page.push((layout.read)(&mut from, reader)?);
-            }
-            pages.push(page);
-        }
-        match from.rest() {
-            [] => Ok(pages),
-            _ => Err("it has more bytes than values".into()),
-        }
+    let present = Present {
+        name: type_name::<T>(),
+        variants: layout.variants.as_deref(),
+        write_default: &|out| match (layout.default)() {
+            Some(value) => (layout.write)(&value, out, &mut SaveWriter::default()),
+            None => Ok(()),
+        },
     };
-    contained::<T, _>("Deserialize", || while_loading(read))?
+    let mut pages: Vec<Vec<T>> = Vec::new();
+    let mut read_page = |first: usize, from: &mut RowsIn, reader: &mut SaveReader| {
+        let len = ROWS.min(count - first);
+        let mut page = Vec::with_capacity(len);
+        for _ in 0..len {
+            page.push((layout.read)(from, reader)?);
+        }
+        pages.truncate(first / ROWS);
+        pages.push(page);
+        Ok(())
+    };
+    let read = || read_pages(&present, saved, (rows, count), reader, &mut read_page);
+    contained::<T, _>("Deserialize", read)??;
+    Ok(pages)
+}
+
+/// Reads the page that starts at a row.
+type ReadPage<'a> = dyn FnMut(usize, &mut RowsIn, &mut SaveReader) -> Result<(), BoxError> + 'a;
+
+/// In a reload, it starts again without each field that no longer fits.
+#[inline(never)]
+fn read_pages(
+    present: &Present,
+    saved: &Schema,
+    (rows, count): (&[u8], usize),
+    reader: &mut SaveReader,
+    read_page: &mut ReadPage,
+) -> Result<(), BoxError> {
+    let mut unfit = Vec::new();
+    loop {
+        let outcome = while_loading(|| {
+            let rows = present.adapt(saved, (rows, count), &unfit, reader)?;
+            let mut from = RowsIn::new(&rows);
+            for first in (0..count).step_by(ROWS) {
+                read_page(first, &mut from, reader)?;
+            }
+            match from.rest() {
+                [] => Ok(()),
+                _ => Err(BoxError::from("it has more bytes than values")),
+            }
+        });
+        let field = outcome
+            .as_ref()
+            .err()
+            .and_then(|cause| cause.downcast_ref::<FieldError>());
+        match field.filter(|field| is_reloading() && !unfit.contains(&field.name)) {
+            Some(field) => unfit.push(field.name.clone()),
+            None => return outcome,
+        }
+    }
 }
 
 impl SaveWriter {

@@ -121,10 +121,19 @@ pub fn from_message_pack<T: Deserialize<'static>>(bytes: &[u8]) -> Result<T, Box
     RowsIn::new(bytes).take()
 }
 
+/// An error in one field of a value.
+#[derive(Debug, thiserror::Error)]
+#[error("its field `{name}`: {cause}")]
+pub(super) struct FieldError {
+    pub(super) name: String,
+    cause: BoxError,
+}
+
 /// Names the field in an error.
 #[cold]
 pub fn in_field(name: &str, cause: BoxError) -> BoxError {
-    format!("its field `{name}`: {cause}").into()
+    let name = name.to_owned();
+    Box::new(FieldError { name, cause })
 }
 
 /// The error for a variant's number that the type lacks.

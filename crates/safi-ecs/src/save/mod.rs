@@ -17,4 +17,4 @@ pub use read::ReadSave;
 pub use write::Capture;
 
 pub use crate::codec::{SaveAs, SaveReader, SaveWriter, SavedValues, is_saveable, saveable};
-pub use crate::loading::is_loading;
+pub use crate::loading::{is_loading, is_reloading, while_reloading};

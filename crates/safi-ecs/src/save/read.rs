@@ -6,6 +6,7 @@ use super::data::{Kind, WorldData};
 use super::migrate::Then;
 use super::{OldSave, assemble};
 use crate::codec::{Derived, Names, SaveReader, from_message_pack};
+use crate::loading::is_reloading;
 use crate::local::LocalValue;
 use crate::reader::Memory;
 use crate::{BoxError, Error, Snapshot, World};
@@ -47,7 +48,7 @@ impl World {
         let indices = self.find_kinds(&data);
         let mut reader = SaveReader::new(self);
         let mut tables: Vec<Vec<_>> = data.tables.iter().map(|_| Vec::new()).collect();
-        let mut singletons = Vec::new();
+        let (mut singletons, mut unfit) = (Vec::new(), Vec::new());
         let mut held = vec![0; reader.world.registry.types.len()];
         for column in &data.columns {
             let Kind { name, schema, .. } = &data.kinds[column.kind];
@@ -67,8 +68,22 @@ impl World {
                     format!("more than {} entities have a `{name}`", known.most_holders).into(),
                 );
             }
-            let values = ops.load(schema, &column.rows, count, &mut reader);
-            let values = values.map_err(|cause| format!("`{name}` does not fit: {cause}"))?;
+            let values = match ops.load(schema, &column.rows, count, &mut reader) {
+                Ok(values) => values,
+                Err(cause) if is_reloading() => {
+                    let defaults = column.table.and_then(|_| ops.defaults(count));
+                    let fate = match column.table.is_some() && defaults.is_none() {
+                        true => ", which has no default and is taken off",
+                        false => "",
+                    };
+                    reader.report_dropped(format!("all of `{name}`{fate}: {cause}"));
+                    // A singleton then starts afresh, as a new one does.
+                    unfit.extend(column.table.is_none().then_some(index));
+                    let Some(defaults) = defaults else { continue };
+                    defaults
+                }
+                Err(cause) => return Err(format!("`{name}` does not fit: {cause}").into()),
+            };
             match column.table {
                 Some(table) => tables[table].push((index, values)),
                 None => singletons.push((index, values)),
@@ -89,7 +104,7 @@ impl World {
             .iter()
             .map(|key| memory(key).unwrap_or_default())
             .collect();
-        let is_new = |index: &usize| !indices.contains(&Some(*index));
+        let is_new = |index: &usize| !indices.contains(&Some(*index)) || unfit.contains(index);
         Ok(ReadSave {
             snapshot,
             new_types: (0..self.registry.types.len()).filter(is_new).collect(),

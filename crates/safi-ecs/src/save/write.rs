@@ -92,6 +92,15 @@ impl Capture {
 
     /// The slow half. Its error names everything that cannot be saved.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        match self.to_bytes_leniently()? {
+            (bytes, problems) if problems.is_empty() => Ok(bytes),
+            (_, problems) => Err(Error::Unsaveable(problems)),
+        }
+    }
+
+    /// For a reload: the bytes of what can be saved, and the names of what cannot.
+    #[doc(hidden)]
+    pub fn to_bytes_leniently(&self) -> Result<(Vec<u8>, Vec<String>), Error> {
         let saved = self.snapshot.saved();
         let links: Vec<Links> = saved.links.concat();
         let handles = |pages: &[Arc<crate::snapshot::RowPage>]| {
@@ -131,10 +140,13 @@ impl Capture {
         let readers = self.readers.iter().zip(&saved.readers);
         let readers = readers.filter_map(|(key, memory)| Some((key.clone(), memory.to_data()?)));
         data.readers = readers.collect();
-        if !problems.is_empty() {
+        if matches!(self.foreign, Some(Err(_))) {
             return Err(Error::Unsaveable(problems));
         }
-        rmp_serde::to_vec_named(&data).map_err(|cause| Error::Unsaveable(vec![cause.to_string()]))
+        match rmp_serde::to_vec_named(&data) {
+            Ok(bytes) => Ok((bytes, problems)),
+            Err(cause) => Err(Error::Unsaveable(vec![cause.to_string()])),
+        }
     }
 
     fn write_columns(
@@ -147,6 +159,7 @@ impl Capture {
         runs.sort_by_cached_key(|run| (self.types[run.kind].ops.save_order(), run.kind));
         for of_type in runs.chunk_by(|a, b| a.kind == b.kind) {
             let known = &self.types[of_type[0].kind];
+            let start = data.columns.len();
             let written = of_type.iter().try_for_each(|run| {
                 let rows = match known.is_derived {
                     true => Vec::new(),
@@ -165,11 +178,17 @@ impl Capture {
                 });
                 Ok::<(), BoxError>(())
             });
-            problems.extend(
-                written
-                    .err()
-                    .map(|cause| format!("`{}`: {cause}", known.kind.name)),
-            );
+            if let Err(cause) = written {
+                problems.push(format!("`{}`: {cause}", known.kind.name));
+                // Rows with no fields tell a reload who had one.
+                data.columns.truncate(start);
+                data.kinds[of_type[0].kind].schema = Schema::Struct(Vec::new());
+                data.columns.extend(of_type.iter().map(|run| ColumnData {
+                    kind: run.kind,
+                    table: run.table,
+                    rows: Default::default(),
+                }));
+            }
         }
     }
 

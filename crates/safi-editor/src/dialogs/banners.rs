@@ -1,11 +1,12 @@
 //! Messages that stay over the picture until they are answered, and leave the editor usable.
 
-use egui::{Align2, Area, Color32, Frame, Id, Label, Order, Rect, RichText, ScrollArea, Ui, vec2};
+use egui::{Align2, Area, Id, Label, Order, Rect, RichText, ScrollArea, Ui, vec2};
 use safi_core::{Fault, ModeKey};
 
 use super::{Dialogs, Then};
 use crate::command::Command;
 use crate::context::EditorContext;
+use crate::widgets::banner;
 use crate::{icons, theme};
 
 pub(crate) fn show(
@@ -15,7 +16,7 @@ pub(crate) fn show(
     fault: &mut Option<Fault>,
     dialogs: &mut Dialogs,
 ) {
-    if fault.is_none() && !cx.document.changed_on_disk() {
+    if !dialogs.live.has_any(cx.live) && fault.is_none() && !cx.document.changed_on_disk() {
         return;
     }
     Area::new(Id::unique("banners"))
@@ -23,7 +24,10 @@ pub(crate) fn show(
         .pivot(Align2::CENTER_TOP)
         .fixed_pos(over.center_top() + vec2(0.0, 12.0))
         .show(ui.ctx(), |ui| {
-            ui.set_width((over.width() - 24.0).clamp(160.0, 480.0));
+            ui.set_width(
+                (over.width() - 24.0).clamp(160.0, if cx.live.is_some() { 620.0 } else { 480.0 }),
+            );
+            dialogs.live.show(ui, cx);
             fault.take_if(|fault| failure(ui, cx, fault));
             if cx.document.changed_on_disk() {
                 let title = format!(
@@ -76,14 +80,4 @@ fn failure(ui: &mut Ui, cx: &mut EditorContext, fault: &Fault) -> bool {
         });
     });
     dismissed
-}
-
-fn banner(ui: &mut Ui, color: Color32, title: String, body: impl FnOnce(&mut Ui)) {
-    let frame = Frame::popup(ui.style()).stroke((1.5, color));
-    frame.inner_margin(12).show(ui, |ui| {
-        ui.take_available_width();
-        ui.spacing_mut().item_spacing.y = 7.0;
-        ui.label(RichText::new(title).font(theme::bold()).color(color));
-        body(ui);
-    });
 }

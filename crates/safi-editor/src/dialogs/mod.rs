@@ -2,6 +2,7 @@
 
 pub(crate) mod banners;
 mod browser;
+mod live;
 mod modal;
 
 use std::collections::HashSet;
@@ -30,6 +31,7 @@ pub(crate) enum Then {
     New,
     Open(PathBuf),
     Reload,
+    Restart,
     Quit,
 }
 
@@ -52,6 +54,7 @@ pub(crate) struct Dialogs {
     /// The changes on offer that the user has unticked.
     declined: HashSet<usize>,
     requests: Vec<Request>,
+    live: live::LiveBanners,
     /// Set when an empty scene is begun, for the camera to start afresh too.
     pub(crate) started_anew: bool,
     /// Whether an opened model joins the scene, and so loses no work.
@@ -74,6 +77,7 @@ impl Dialogs {
             Command::New => self.guard(Then::New, cx),
             Command::OpenFile(path) => self.guard(Then::Open(path), cx),
             Command::Quit => self.guard(Then::Quit, cx),
+            Command::Restart => self.guard(Then::Restart, cx),
             Command::Open => self.current = Some(Dialog::Open(Browser::to_open(start(cx)))),
             _ if cx.document.run_changes().is_empty() => {
                 self.save_or_choose(choose_file, false, cx)
@@ -106,6 +110,7 @@ impl Dialogs {
                     cx.log.push(Level::Error, error);
                 }
             }
+            Then::Restart => self.requests.push(Request::Restart),
             Then::Quit => {
                 cx.document.close();
                 self.requests.push(Request::Quit);

@@ -9,7 +9,7 @@ use crate::command::Command;
 use crate::context::EditorContext;
 use crate::dock::Dock;
 use crate::log::Level;
-use crate::panel_info::HIERARCHY;
+use crate::panel_info::{HIERARCHY, TIMELINE};
 
 /// With nothing selected, framing looks at this many entities at most.
 const MAX_FRAMED: usize = 20_000;
@@ -28,7 +28,9 @@ impl Tools {
         let viewport = &mut self.panels.viewport;
         match command {
             Command::New | Command::Open | Command::OpenFile(_) => self.due.push(command),
-            Command::Save | Command::SaveAs | Command::Quit => self.due.push(command),
+            Command::Save | Command::SaveAs | Command::Quit | Command::Restart => {
+                self.due.push(command)
+            }
             Command::Undo => {
                 cx.edited = true;
                 cx.document.undo();
@@ -92,6 +94,19 @@ impl Tools {
                 if !dock.reveal(&id, cx.panels) {
                     cx.log
                         .push(Level::Warning, format!("there is no panel `{id}`"));
+                }
+            }
+            Command::ShowGraphs => {
+                dock.reveal(TIMELINE, cx.panels);
+                dock.make_room_below(TIMELINE);
+            }
+            Command::Adopt => {
+                if let Some(Err(error)) = cx
+                    .timeline
+                    .as_mut()
+                    .map(|timeline| timeline.adopt_what_if())
+                {
+                    cx.log.push(Level::Error, error);
                 }
             }
             Command::ResetLayout => *dock = Dock::new(cx.panels),

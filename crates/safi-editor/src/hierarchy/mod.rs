@@ -253,6 +253,7 @@ fn entity_menu(ui: &mut Ui, cx: &mut EditorContext, entity: Entity) {
     ] {
         command.menu_item(ui, cx);
     }
+    crate::inquiry::menus::entity(ui, cx, entity);
     let world = cx.world();
     let siblings = (world.hierarchy().parent(entity))
         .into_iter()

@@ -2,6 +2,7 @@
 
 mod collections;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use egui::{Button, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
@@ -11,6 +12,7 @@ use serde_json::{Value, json};
 use super::mixed::Mixed;
 use crate::asset_files::AssetFile;
 use crate::icons;
+use crate::inquiry::menus::{self, Question};
 use crate::log::Log;
 use crate::status::Status;
 use crate::theme::{self, ROW};
@@ -61,6 +63,9 @@ pub(crate) struct Subject<'a> {
     /// `None` for a singleton.
     pub(crate) entity: Option<Entity>,
     pub(crate) component: &'a str,
+    pub(crate) value: &'a Value,
+    /// Where the rows' menus put what the user asks, if the host keeps history.
+    pub(crate) question: Option<&'a RefCell<Option<Question>>>,
     pub(crate) mixed: &'a Mixed,
     pub(crate) status: Status,
     pub(crate) assets: &'a [AssetFile],
@@ -244,6 +249,7 @@ impl<'a> Form<'a> {
         let id = ui.make_persistent_id((&self.pointer, self.depth, label));
         let sense = open.map_or(Sense::hover(), |_| Sense::CLICK);
         let response = ui.interact(left, id, sense);
+        self.offer_questions(ui, rect, &response);
         if let Some(open) = open {
             response.widget_info(|| WidgetInfo::selected(Role::Button, true, open, &self.name));
             widgets::caret(ui, Rect::from_min_size(left.min, vec2(9.0, ROW)), open);
@@ -270,6 +276,26 @@ impl<'a> Form<'a> {
         let mut row = ui.new_child(builder.max_rect(right).layout(layout));
         row.shrink_clip_rect(right.expand(1.0));
         (response, row)
+    }
+
+    /// A right click anywhere in a row opens its menu, whatever widget is there.
+    fn offer_questions(&self, ui: &Ui, row: Rect, label: &Response) {
+        let Some((asked, value)) = self
+            .subject
+            .question
+            .zip(self.subject.value.pointer(&self.pointer))
+        else {
+            return;
+        };
+        let opens =
+            ui.rect_contains_pointer(row) && ui.input(|input| input.pointer.secondary_clicked());
+        let menu = egui::Popup::context_menu(label).open_memory(opens.then_some(true.into()));
+        if let Some(question) = menu
+            .show(|ui| menus::field(ui, &self.pointer, value))
+            .and_then(|shown| shown.inner)
+        {
+            asked.replace(Some(question));
+        }
     }
 
     /// Starts a row that folds the rows under it. Says whether they show.

@@ -190,8 +190,11 @@ impl Inspector {
                 return;
             }
         }
+        let question = RefCell::default();
         let mut form = Form::new(Subject {
             world,
+            value: &reading.value,
+            question: cx.timeline.is_some().then_some(&question),
             entity: entities.last().copied(),
             component: name,
             mixed: &reading.mixed,
@@ -206,6 +209,9 @@ impl Inspector {
         }
         ui.add_space(3.0);
         let changes = form.changes;
+        if let Some(question) = question.take() {
+            question.ask(cx, owner, name);
+        }
         if !changes.is_empty() {
             reading.frames_to_wait = 0;
             if let Err(error) = apply(ui, cx, entities, name, &reading.value, changes) {

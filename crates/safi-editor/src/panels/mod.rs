@@ -4,6 +4,7 @@ mod assets;
 mod help;
 mod log;
 mod schedule;
+mod step;
 mod time;
 mod timeline;
 
@@ -22,7 +23,8 @@ pub(crate) struct BuiltInPanels {
     pub(crate) schedule: schedule::SchedulePanel,
     pub(crate) log: log::LogPanel,
     assets: assets::AssetsPanel,
-    timeline: timeline::TimelinePanel,
+    pub(crate) step: step::StepPanel,
+    pub(crate) timeline: timeline::TimelinePanel,
     time: time::TimePanel,
     shortcuts: help::ShortcutsPanel,
 }
@@ -38,6 +40,7 @@ impl BuiltInPanels {
             &mut self.timeline,
             &mut self.time,
             &mut self.schedule,
+            &mut self.step,
             &mut self.log,
             &mut self.shortcuts,
         ]

@@ -7,7 +7,7 @@ use super::orbit::OrbitCamera;
 use crate::context::EditorContext;
 use crate::status::Status;
 
-#[derive(Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Cameras {
     pub(crate) own: OrbitCamera,
     pub(crate) stays_on_own_camera: bool,

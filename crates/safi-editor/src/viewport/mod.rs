@@ -7,6 +7,8 @@ mod header;
 mod navigation;
 mod orbit;
 mod overlay;
+mod silhouette;
+mod trails;
 mod view;
 
 use egui::emath::GuiRounding;
@@ -18,7 +20,7 @@ use safi_core::glam::Vec3;
 use safi_core::{GlobalTransform, PlayerPaused, Transform};
 use safi_visual::DrawList;
 
-use self::cameras::Cameras;
+pub(crate) use self::cameras::Cameras;
 use self::handles::Handles;
 pub(crate) use self::orbit::OrbitCamera;
 use self::overlay::Overlay;
@@ -97,6 +99,7 @@ impl Panel for ViewportPanel {
         let lens = game_lens.unwrap_or_else(|| self.cameras.own.lens());
         let view = View { rect: area, lens };
         (self.view, self.rect) = (Some(view), Some(rect));
+        trails::show(ui, cx, view);
         if !games {
             let marked = game_lens.is_none();
             let marker = marked.then(|| self.overlay.markers(ui, cx, view)).flatten();

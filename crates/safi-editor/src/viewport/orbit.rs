@@ -11,7 +11,7 @@ const MIN_DISTANCE: f32 = 0.01;
 const MAX_DISTANCE: f32 = 100_000.0;
 
 /// Looks at `target` from `distance` away.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct OrbitCamera {
     pub(crate) target: Vec3,
     pub(crate) distance: f32,

@@ -43,7 +43,7 @@ pub(super) struct Parsed {
 }
 
 /// The file that a scene came from, as it was then.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Source {
     /// Where it is.
     pub path: PathBuf,

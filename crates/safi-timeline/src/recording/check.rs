@@ -12,7 +12,7 @@ use super::chunk::RUNNING_CHECKSUMS;
 const STEPS: &str = "(steps)";
 
 /// One component's values as JSON, by entity. A singleton is under [`Entity::NONE`].
-pub(super) type Values = BTreeMap<Entity, String>;
+pub(crate) type Values = BTreeMap<Entity, String>;
 
 /// One component's share of a [`Check`].
 #[derive(Clone, Default)]
@@ -138,7 +138,7 @@ fn parents(world: &World) -> Values {
     .collect()
 }
 
-fn component_values(world: &World, name: &str) -> Values {
+pub(crate) fn component_values(world: &World, name: &str) -> Values {
     let owners = world
         .entities()
         .map(|entity| (entity, Owner::Entity(entity)));

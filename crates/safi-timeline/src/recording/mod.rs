@@ -10,7 +10,7 @@ mod replay;
 mod simulation;
 mod start;
 
-pub(crate) use check::{Check, CheckKind, Checker};
+pub(crate) use check::{Check, CheckKind, Checker, Values, component_values};
 pub use divergence::{Difference, Divergence};
 pub use error::{RecordingError, RecordingErrorKind};
 pub use recorder::Recorder;

@@ -42,9 +42,9 @@ pub(super) type Marks = Vec<(u16, [u8; 2])>;
 #[derive(Default)]
 pub(super) struct Auditor {
     running: RunningChecksum,
-    names: Vec<String>,
+    pub(super) names: Vec<String>,
     /// The marks last taken, whose names the next are likely to have.
-    latest: Marks,
+    pub(super) latest: Marks,
     /// The frame of the last seek, and what that found.
     target: u64,
     pub(super) found: Option<InexactSeek>,
@@ -115,18 +115,23 @@ impl Auditor {
             return;
         }
         self.hash(world);
-        let in_one = |mark: &&(u16, [u8; 2])| first.contains(mark) != self.latest.contains(mark);
-        let differing = first.iter().chain(&self.latest).filter(in_one);
-        let mut components: Vec<_> = differing
-            .map(|mark| self.names[usize::from(mark.0)].clone())
-            .collect();
-        components.sort_unstable();
-        components.dedup();
+        let components = self.differing(first);
         self.found = (!components.is_empty()).then_some(InexactSeek {
             frame: at.frame,
             step: at.steps,
             components,
         });
+    }
+
+    /// The components in which the marks last taken differ from these.
+    pub(super) fn differing(&self, other: &Marks) -> Vec<String> {
+        let in_one = |mark: &&(u16, [u8; 2])| other.contains(mark) != self.latest.contains(mark);
+        let differing = other.iter().chain(&self.latest).filter(in_one);
+        let names = differing.filter_map(|mark| self.names.get(usize::from(mark.0)));
+        let mut components: Vec<_> = names.cloned().collect();
+        components.sort_unstable();
+        components.dedup();
+        components
     }
 
     pub(super) fn warn(&mut self) {

@@ -28,6 +28,14 @@ pub enum TimelineError {
     /// There is nothing to seek in.
     #[error("there is no history: it is switched off, or no run has begun")]
     NoHistory,
+    /// The text names no field of the world.
+    #[error("cannot watch `{path}`: {cause}")]
+    NoField {
+        /// As given.
+        path: String,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// The part of the log that is on disk is lost.
     #[error("cannot read history back from its temporary file: {0}")]
     Spill(#[from] std::io::Error),

@@ -54,6 +54,15 @@ impl Futures {
         {
             older.fork = fork;
         }
+        self.push(fork, log, journal);
+    }
+
+    /// Keeps one that another process had.
+    pub(super) fn add_at_own_fork(&mut self, fork: Moment, log: FrameLog) {
+        self.push(fork, log, Journal::default());
+    }
+
+    fn push(&mut self, fork: Moment, log: FrameLog, journal: Journal) {
         self.made += 1;
         let (id, length) = (self.made, log.last().work() - fork.work());
         self.all.push(Future {

@@ -3,6 +3,7 @@
 use safi_core::{Engine, Frame, Presentation, Snapshot};
 use safi_store::journal::Journal;
 
+use super::anchors::Anchors;
 use super::assets::AssetVersions;
 use super::audit::{Auditor, Marks};
 use super::devices::Devices;
@@ -29,15 +30,31 @@ pub(super) struct Cursor {
     pub(super) devices: Devices,
 }
 
+impl Cursor {
+    /// For an engine that was loaded, and not brought there by frames.
+    pub(super) fn of(engine: &Engine) -> Self {
+        let (at, mut devices) = (Self::moment_of(engine), Devices::default());
+        devices.follow(&engine.held_input());
+        Self { at, devices }
+    }
+
+    pub(super) fn moment_of(engine: &Engine) -> Moment {
+        let clock = engine.clock();
+        let (frame, steps) = (clock.frames_played(), clock.steps_played());
+        Moment { frame, steps }
+    }
+}
+
 pub(super) struct History {
-    log: FrameLog,
+    pub(super) log: FrameLog,
+    pub(super) anchors: Anchors,
     pub(super) journal: Journal,
     pub(super) futures: Futures,
     keyframes: Keyframes,
     budget: usize,
     /// The last moment, kept while the engine is elsewhere, so that coming back loses nothing even
     /// in a game that is not deterministic.
-    present: Option<Snapshot>,
+    pub(super) present: Option<Snapshot>,
     /// Where a keyframe last found no room, until one does.
     refused_at: Option<Moment>,
     has_warned: bool,
@@ -47,6 +64,7 @@ impl History {
     pub(super) fn new(engine: &Engine, cursor: &Cursor, budget: usize) -> safi_core::Result<Self> {
         let mut history = Self {
             log: FrameLog::new(cursor.at, budget / LOG_SHARE),
+            anchors: Anchors::default(),
             journal: Journal::default(),
             futures: Futures::default(),
             keyframes: Keyframes::new(keyframe(engine, cursor)?),
@@ -70,7 +88,11 @@ impl History {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.keyframes.bytes() + self.log.bytes() + self.journal.bytes() + self.futures.bytes()
+        self.keyframes.bytes() + self.log.bytes() + self.bytes_beside()
+    }
+
+    fn bytes_beside(&self) -> usize {
+        self.journal.bytes() + self.futures.bytes() + self.anchors.bytes()
     }
 
     fn set_present(&mut self, present: Option<Snapshot>) {
@@ -101,7 +123,7 @@ impl History {
     fn keep_if_due(&mut self, engine: &Engine, cursor: &Cursor) -> safi_core::Result<()> {
         // Room is left for the log to grow into.
         let log = self.log.bytes().max(self.budget / LOG_SHARE * 2);
-        let log = log + self.journal.bytes() + self.futures.bytes();
+        let log = log + self.bytes_beside();
         let (room, keyframes) = (self.budget.saturating_sub(log), &mut self.keyframes);
         let count = room.saturating_sub(keyframes.first_bytes) / keyframes.latest_bytes.max(1);
         let due = keyframes.up_to(cursor.at.frame).at.work() + spacing(count);
@@ -180,17 +202,40 @@ impl History {
         if cursor.at == self.last() && cursor.at != target && self.present.is_none() {
             self.set_present(Some(engine.try_snapshot()?));
         }
-        // The target's own frame is run again, to be drawn and heard.
-        let keyframe = self.keyframes.up_to(target.frame.saturating_sub(1));
-        if !(keyframe.at.frame..=target.frame).contains(&cursor.at.frame) {
-            engine.restore(&keyframe.snapshot)?;
-            *cursor = Cursor {
-                at: keyframe.at,
-                devices: keyframe.devices.clone(),
-            };
-            AssetVersions::past(engine, cursor.at.frame);
+        // The target's own frame is run again, to be drawn and heard, unless another build ran it.
+        let is_anchor =
+            (self.anchors.up_to(target.frame)).is_some_and(|anchor| anchor.at == target);
+        let latest = target.frame.saturating_sub(u64::from(!is_anchor));
+        if !(self.stored_up_to(latest).frame..=target.frame).contains(&cursor.at.frame) {
+            *cursor = self.restore_up_to(engine, latest)?;
         }
         Ok(())
+    }
+
+    /// The last keyframe or anchor at or before `frame`, or else the first.
+    pub(super) fn stored_up_to(&self, frame: u64) -> Moment {
+        let keyframe = self.keyframes.up_to(frame).at;
+        let anchor = self.anchors.up_to(frame).map(|anchor| anchor.at);
+        anchor
+            .filter(|at| at.frame > keyframe.frame)
+            .unwrap_or(keyframe)
+    }
+
+    /// Puts the engine at that moment.
+    pub(super) fn restore_up_to(
+        &self,
+        engine: &mut Engine,
+        frame: u64,
+    ) -> safi_core::Result<Cursor> {
+        let (keyframe, at) = (self.keyframes.up_to(frame), self.stored_up_to(frame));
+        AssetVersions::past(engine, at.frame);
+        if let Some(anchor) = self.anchors.up_to(frame).filter(|_| at != keyframe.at) {
+            anchor.load(engine)?;
+            return Ok(Cursor::of(engine));
+        }
+        engine.restore(&keyframe.snapshot)?;
+        let devices = keyframe.devices.clone();
+        Ok(Cursor { at, devices })
     }
 
     /// Runs the logged frame after `cursor` again. Only `target` is presented and audited.
@@ -207,7 +252,9 @@ impl History {
         (self.journal).during(next.frame, || tick_again(engine, frame, next == target));
         cursor.at = next;
         cursor.devices.follow(&frame.input);
-        auditor.audit(engine.world(), next, marks, target);
+        if !self.anchors.cover(next.frame) {
+            auditor.audit(engine.world(), next, marks, target);
+        }
         match &self.present {
             Some(present) if next == self.last() => engine.restore(present)?,
             _ if next.work() + APPROACH >= target.work() => self.keep_if_due(engine, cursor)?,
@@ -224,6 +271,7 @@ impl History {
         self.futures.add(last, log, journal);
         (self.futures).fit(self.budget / FUTURES_SHARE, &self.journal);
         self.keyframes.truncate(last.frame);
+        self.anchors.truncate(last);
         self.set_present(None);
         Ok(())
     }

@@ -27,7 +27,7 @@ struct Page {
 }
 
 /// A frame, and the count of steps and the marks when it had run.
-type Entry = (Frame, u64, Marks);
+pub(super) type Entry = (Frame, u64, Marks);
 
 #[derive(Clone)]
 pub(super) struct FrameLog {
@@ -129,6 +129,13 @@ impl FrameLog {
     pub(super) fn entry_after(&mut self, frame: u64) -> io::Result<&Entry> {
         let (after, entries) = self.last_page(|start| start.frame <= frame)?;
         Ok(&entries[(frame - after.frame) as usize])
+    }
+
+    /// The frames from the one that follows the moment `frame` up to `last`.
+    pub(super) fn entries(&mut self, frame: u64, last: u64) -> io::Result<Vec<Entry>> {
+        (frame..last)
+            .map(|after| self.entry_after(after).cloned())
+            .collect()
     }
 
     /// The last moment that is `early` enough, or else the first.

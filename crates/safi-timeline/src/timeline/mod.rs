@@ -1,17 +1,22 @@
 //! The timeline: what stands between a source of frames and the engine, so that time can be
 //! rewound, recorded, replayed and checked.
 
+mod anchors;
 mod assets;
 mod audit;
 mod devices;
 mod error;
 mod futures;
 mod history;
+pub mod inquiry;
 mod intent;
 mod keyframes;
+pub mod live;
 mod log;
+mod motion;
 mod observer;
 mod recent;
+mod replica;
 mod seek;
 mod tick;
 mod twin;
@@ -32,7 +37,7 @@ pub use twin::Nondeterminism;
 use twin::Twin;
 
 /// The end of a frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 struct Moment {
     frame: u64,
     steps: u64,
@@ -99,6 +104,8 @@ pub struct Timeline {
     twin: Option<Twin>,
     observer: Observer,
     asset_versions: AssetVersions,
+    inquiries: inquiry::Inquiries,
+    mirror: Option<live::Mirror>,
 }
 
 impl Timeline {
@@ -116,6 +123,7 @@ impl Timeline {
     pub fn keep_history(&mut self, budget: Option<usize>) -> Result<(), TimelineError> {
         self.branch()?;
         (self.budget, self.history) = (budget, None);
+        self.inquiries.forget_run();
         Ok(())
     }
 

@@ -45,6 +45,7 @@ impl Timeline {
     /// [`inexact_seek`](Self::inexact_seek). With the determinism check on it is an error.
     pub fn seek(&mut self, engine: &mut Engine, seek: Seek) -> Result<(), TimelineError> {
         self.notice_outside_ticks(engine);
+        self.inquiries.dissection.show(None);
         self.aim(seek)?;
         self.travel(engine, None)
     }
@@ -57,6 +58,7 @@ impl Timeline {
     /// Asks for a seek, which the next ticks carry out. With frames from a real clock each tick
     /// spends about 30 ms on it, so that a window stays alive. A later request replaces it.
     pub fn go_to(&mut self, seek: Seek) {
+        self.inquiries.dissection.show(None);
         if let Err(error @ TimelineError::Spill(_)) = self.aim(seek) {
             tracing::error!("{error}");
         }
@@ -92,6 +94,9 @@ impl Timeline {
         engine: &mut Engine,
         deadline: Option<Instant>,
     ) -> Result<(), TimelineError> {
+        if self.seeking.is_some() {
+            self.leave_mid_frame(engine)?;
+        }
         let (Some(mut pending), Some(history)) = (self.seeking.take(), &mut self.history) else {
             return Ok(());
         };
@@ -139,6 +144,7 @@ impl Timeline {
     pub fn branch(&mut self) -> Result<(), TimelineError> {
         if self.still {
             self.real_devices = self.cursor.devices.clone();
+            self.inquiries.what_if = None;
             self.go_live()?;
         }
         Ok(())
@@ -146,6 +152,7 @@ impl Timeline {
 
     pub(super) fn go_live(&mut self) -> Result<(), TimelineError> {
         (self.still, self.seeking, self.auditor.found) = (false, None, None);
+        self.inquiries.dissection.show(None);
         self.cut_here()
     }
 
@@ -155,6 +162,8 @@ impl Timeline {
         if let Some(history) = self.history.as_mut().filter(|history| history.last() != at) {
             history.truncate(at)?;
             self.branches += 1;
+            self.inquiries.cut(at);
+            self.mirror.iter_mut().for_each(|mirror| mirror.cut(at));
         }
         self.replay = None;
         self.recent
@@ -183,7 +192,7 @@ impl Timeline {
         })
     }
 
-    fn shown(&self) -> Moment {
+    pub(super) fn shown(&self) -> Moment {
         self.seeking.map_or(self.cursor.at, |pending| pending.to)
     }
 
@@ -223,6 +232,11 @@ impl Timeline {
     /// How many it may take. Zero without history.
     pub fn budget(&self) -> usize {
         self.budget.unwrap_or(0)
+    }
+
+    /// The last step of the run that an earlier build ran, if the code has been reloaded since.
+    pub fn reloaded_at(&self) -> Option<u64> {
+        Some(self.history.as_ref()?.anchors.until?.steps)
     }
 
     /// How often this run has gone on from a moment in its past.

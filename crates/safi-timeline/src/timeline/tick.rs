@@ -41,6 +41,14 @@ impl Timeline {
         self.real_devices.follow(&frame.input);
         let deadline = frame.measured.then(|| Instant::now() + SLICE);
         let intent = Intent::of(&frame, engine.has_mode_keys(), self.still);
+        if intent > Intent::Pause {
+            self.inquiries.dissection.show(None);
+        }
+        self.inquire(engine, &frame)?;
+        // Any other wish finishes it first.
+        if !self.go_on_adopting(engine, deadline.filter(|_| intent <= Intent::Pause))? {
+            return Ok(());
+        }
 
         if self.still && intent == Intent::Step && self.step_along(engine, &frame, deadline)? {
             return Ok(());
@@ -54,6 +62,7 @@ impl Timeline {
                 self.still = false;
                 return Ok(());
             }
+            self.begin_what_if(intent == Intent::Change)?;
             self.go_live()?;
             if engine.mode() == Mode::Play {
                 frame.edits.insert(0, Edit::SetMode(Mode::Paused));
@@ -66,7 +75,9 @@ impl Timeline {
             .input
             .splice(..0, self.cursor.devices.changes_to(&devices_before));
         self.ran_live = true;
-        self.run(engine, &frame)
+        let outcome = self.run(engine, &frame);
+        self.follow_live_frame(&frame);
+        outcome
     }
 
     /// Takes one step of the recorded future, if any is left. If not, it goes to the present.
@@ -118,6 +129,7 @@ impl Timeline {
         };
         (self.history, self.seeking, self.still) = (None, None, false);
         self.recent.iter_mut().for_each(Recent::forget);
+        self.inquiries.forget_run();
     }
 
     fn play_back(
@@ -190,7 +202,10 @@ impl Timeline {
         self.observer.for_recorder.kind = self.recorder.as_ref().and_then(Recorder::check_kind);
         self.observer.for_recent.kind = self.recent.as_ref().map(|_| CheckKind::PLAIN);
         self.observer.trace = rehearsal.as_ref().map(|_| Trace::default());
-        let ticked = journal.during(number, || self.observer.tick(engine, frame));
+        let tick = |engine: &mut Engine| self.observer.tick(engine, frame);
+        let ticked = journal.during(number, || {
+            self.inquiries.follow(engine, frame, self.cursor.at, tick)
+        });
 
         if let Some(recorder) = &mut self.recorder {
             recorder.add_checks(&self.observer.for_recorder.taken);
@@ -202,6 +217,13 @@ impl Timeline {
         let divergence = verified.map_or(Ok(None), |replay| {
             replay.verify(&self.observer.for_replay.taken, engine)
         });
+        if let Some(mirror) = &mut self.mirror {
+            let has_moved_on = !frame.edits.is_empty() || engine.mode() == Mode::Play;
+            let earlier = mirror
+                .before_fault
+                .filter(|_| !has_moved_on && engine.in_run());
+            mirror.before_fault = earlier.or(ticked.is_err().then_some(self.cursor.at));
+        }
         let remembered = self.remember(engine, frame);
 
         if let Some((rehearsal, real)) = rehearsal.zip(self.observer.trace.take()) {
@@ -225,7 +247,7 @@ impl Timeline {
         Ok(ticked.and(remembered).and(engine.take_checksum_fault())?)
     }
 
-    fn remember(&mut self, engine: &Engine, frame: &Frame) -> safi_core::Result<()> {
+    fn remember(&mut self, engine: &mut Engine, frame: &Frame) -> safi_core::Result<()> {
         let before = self.cursor.at;
         self.cursor.at = Moment {
             frame: before.frame + 1,
@@ -238,9 +260,13 @@ impl Timeline {
         if let Some(history) = self.history.as_mut().filter(|_| is_same_run) {
             let recorded = self.observer.for_recorder.taken.last();
             let marks = (self.auditor).marks(engine.world(), self.cursor.at.frame, recorded);
-            return history.extend(engine, frame, &self.cursor, marks);
+            let extended = history.extend(engine, frame, &self.cursor, marks);
+            self.mirror_frame(engine, frame);
+            return extended;
         }
+        let has_ended = self.history.is_some() || self.cursor.at.steps < before.steps;
         (self.history, self.branches) = (None, 0);
+        self.inquiries.forget_run();
         self.asset_versions.forget(engine);
         self.lacks_history &= is_same_run;
         if let Some(budget) = self
@@ -252,6 +278,14 @@ impl Timeline {
             self.history = Some(history?);
             self.asset_versions.live(engine, self.cursor.at.frame);
         }
+        if let Some(mirror) = self
+            .mirror
+            .as_mut()
+            .filter(|_| has_ended || self.history.is_some())
+        {
+            mirror.start_afresh();
+        }
+        self.mirror_frame(engine, frame);
         Ok(())
     }
 }

@@ -1,0 +1,47 @@
+//! What a document hands to its successor in a live reload. The undo history goes with the world.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use safi_core::{AssetPath, Engine};
+use serde::{Deserialize, Serialize};
+
+use super::Document;
+use super::files::FileState;
+use crate::edit::{Op, Step, UndoHistory};
+
+/// The part of a [`Document`] that is not in the world.
+#[derive(Serialize, Deserialize)]
+pub struct DocumentMemory {
+    files: HashMap<u64, FileState>,
+    run_steps: Vec<Arc<Step>>,
+    unwritten: Vec<(AssetPath, Vec<Op>)>,
+    /// The autosave's owner and its latest copy.
+    autosave: Option<(String, Option<(PathBuf, u64)>)>,
+}
+
+impl DocumentMemory {
+    /// Copies it.
+    pub fn of(document: &Document) -> Self {
+        Self {
+            files: document.files.clone(),
+            run_steps: document.run.steps.clone(),
+            unwritten: document.unwritten.clone(),
+            autosave: (document.autosave.as_ref())
+                .map(|own| (own.owner.clone(), own.written.clone())),
+        }
+    }
+
+    /// Gives it to a new document, whose engine has taken the old one's world.
+    pub fn give_to(self, document: &mut Document, engine: &mut Engine) {
+        (document.files, document.unwritten) = (self.files, self.unwritten);
+        if let Some((own, old)) = document.autosave.as_mut().zip(self.autosave) {
+            (own.owner, own.written) = old;
+        }
+        document.history = UndoHistory::of(engine.world_mut()).clone();
+        document.run.steps = self.run_steps;
+        document.run.follow(&document.history);
+        document.run.summarise(engine.world(), &document.history);
+    }
+}

@@ -1,0 +1,545 @@
+//! The game's processes: the one that is shown, and the one that is to take over from it.
+//!
+//! A successor starts while the old game plays on. When it is ready the old one freezes, the
+//! successor resumes from the archive, and with its first picture it replaces the old one. Until then
+//! any failure of the successor only lets the old game go on.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use safi_editor::live::{Activity, Diagnostic, LiveStatus, Problem};
+use safi_timeline::live::{Archive, Note};
+
+use super::News;
+use super::process::{Executable, Process, stamp};
+use super::screen::{Notice, Screen};
+use crate::live::protocol::{FromGame, Handover, Shown, ToGame, Welcome};
+use crate::{Error, Result};
+
+/// A game that takes this long over a frame counts as hanging.
+const HANG: Duration = Duration::from_secs(3);
+/// A successor that has not drawn by then is given up.
+const START_LIMIT: Duration = Duration::from_secs(60);
+/// A game that was brought back after a crash, and crashes again within this time, is no use.
+const RELAPSE: Duration = Duration::from_secs(3);
+/// How long a game that is over gets to write its files.
+const WIND_UP: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Turn {
+    Idle,
+    /// It was asked for a frame then.
+    Drawing(Instant),
+    Freezing,
+    Frozen,
+}
+
+struct Current {
+    process: Process,
+    turn: Turn,
+    /// When it took over, if that was after a crash.
+    recovered: Option<Instant>,
+    /// The status that it was last sent.
+    told: Option<LiveStatus>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Fresh,
+    /// With the time at which the source was saved.
+    Reload(Instant),
+    Recovery,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Starting,
+    Ready,
+    /// It has been asked for its first frame.
+    Resuming(Instant),
+}
+
+struct Successor {
+    process: Process,
+    purpose: Purpose,
+    stage: Stage,
+    /// They reach the archive only if it takes over.
+    notes: Vec<Note>,
+    reset: (Vec<String>, bool),
+}
+
+pub(super) struct Games {
+    program: PathBuf,
+    current: Option<Current>,
+    successor: Option<Successor>,
+    /// The build that ran before the current one.
+    earlier: Option<Rc<Executable>>,
+    /// The newest, whether or not it runs.
+    latest: Rc<Executable>,
+    archive: Archive,
+    memory: Option<String>,
+    scene: Option<String>,
+    status: LiveStatus,
+    is_building: bool,
+    has_drawn: bool,
+    /// A reload's start, until its picture has been presented.
+    reloading_since: Option<Instant>,
+    outcome: Option<Result<()>>,
+}
+
+fn plain(text: String) -> Vec<Diagnostic> {
+    vec![Diagnostic { place: None, text }]
+}
+
+impl Games {
+    pub(super) fn start(program: PathBuf, screen: &Screen) -> Result<Self> {
+        let mut games = Self {
+            latest: Executable::copy(&program)?,
+            program,
+            current: None,
+            successor: None,
+            earlier: None,
+            archive: Archive::default(),
+            memory: None,
+            scene: None,
+            status: LiveStatus::default(),
+            is_building: false,
+            has_drawn: false,
+            reloading_since: None,
+            outcome: None,
+        };
+        games.launch(games.latest.clone(), Purpose::Fresh, screen);
+        Ok(games)
+    }
+
+    fn launch(&mut self, executable: Rc<Executable>, purpose: Purpose, screen: &Screen) {
+        let purpose = if self.archive.is_empty() && self.current.is_none() {
+            Purpose::Fresh
+        } else {
+            purpose
+        };
+        let is_successor = purpose != Purpose::Fresh;
+        let welcome = Welcome {
+            window: screen.state(),
+            is_successor,
+            scene: self.scene.clone().filter(|_| is_successor),
+        };
+        self.successor = None;
+        match Process::start(executable, &self.program, welcome) {
+            Ok(process) => {
+                self.successor = Some(Successor {
+                    process,
+                    purpose,
+                    stage: Stage::Starting,
+                    notes: Vec::new(),
+                    reset: Default::default(),
+                })
+            }
+            Err(error) => self.give_up("The game cannot be started", error.to_string()),
+        }
+    }
+
+    pub(super) fn set_building(&mut self, on: bool) {
+        self.is_building = on;
+    }
+
+    /// Takes a build that has succeeded.
+    pub(super) fn offer(&mut self, saved: Option<Instant>, screen: &Screen) {
+        let is_running = |current: &Current| {
+            stamp(&self.program).is_ok_and(|now| now == current.process.executable.stamp)
+        };
+        if self.current.as_ref().is_some_and(is_running) && !self.is_hanging() {
+            self.status.problem = None;
+            return;
+        }
+        match Executable::copy(&self.program) {
+            Ok(executable) => {
+                self.latest = executable.clone();
+                self.launch(
+                    executable,
+                    Purpose::Reload(saved.unwrap_or_else(Instant::now)),
+                    screen,
+                );
+            }
+            Err(error) => self.refuse("The build left no program", plain(error.to_string())),
+        }
+    }
+
+    /// Says why the new code is not running.
+    pub(super) fn refuse(&mut self, title: &str, diagnostics: Vec<Diagnostic>) {
+        self.report(
+            title,
+            "The old code goes on. Save a fix to try again.",
+            diagnostics,
+        );
+    }
+
+    fn report(&mut self, title: &str, advice: &str, diagnostics: Vec<Diagnostic>) {
+        let cause = diagnostics
+            .first()
+            .map(|first| first.place.as_ref().unwrap_or(&first.text));
+        let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
+        tracing::error!("{}{}{cause}", title[..1].to_lowercase(), &title[1..]);
+        self.status.problem = Some(Problem {
+            title: title.to_owned(),
+            advice: advice.to_owned(),
+            diagnostics,
+        });
+    }
+
+    /// Drops the successor. If no build has ever drawn, that ends the program as it would without `--live`.
+    fn give_up(&mut self, title: &str, cause: String) {
+        self.successor = None;
+        match self.has_drawn {
+            true => self.refuse(title, plain(cause)),
+            false => {
+                self.outcome = Some(Err(Error::Other(
+                    format!("the game did not start: {cause}").into(),
+                )))
+            }
+        }
+    }
+
+    pub(super) fn hear(&mut self, id: u32, message: FromGame, screen: &mut Screen) {
+        if let Some(next) = self
+            .successor
+            .as_mut()
+            .filter(|next| next.process.id() == id)
+        {
+            match message {
+                FromGame::Ready { scene } => {
+                    next.stage = Stage::Ready;
+                    if next.purpose == Purpose::Fresh {
+                        self.scene = scene;
+                    }
+                }
+                FromGame::Resumed {
+                    reset,
+                    spawns_differ,
+                } => next.reset = (reset, spawns_differ),
+                FromGame::Note(note) => next.notes.push(note),
+                FromGame::Failed(cause) => next.process.failure = Some(cause),
+                FromGame::Shown(shown) => self.promote(*shown, screen),
+                _ => {}
+            }
+            return;
+        }
+        let Some(current) = self
+            .current
+            .as_mut()
+            .filter(|current| current.process.id() == id)
+        else {
+            return;
+        };
+        match message {
+            FromGame::Shown(shown) => {
+                (current.turn, current.process.failure) = (Turn::Idle, None);
+                screen.take(*shown);
+            }
+            FromGame::Note(note) => self.archive.add(note),
+            FromGame::Memory(memory) => self.memory = Some(memory),
+            FromGame::Frozen(outcome) => {
+                current.turn = Turn::Frozen;
+                if let Err(cause) = outcome {
+                    self.successor = None;
+                    self.report(
+                        "The running game cannot be carried over",
+                        "The old code goes on. Ctrl+R starts the new code afresh.",
+                        plain(cause),
+                    );
+                }
+            }
+            FromGame::Restart => {
+                self.current = None;
+                self.launch(self.latest.clone(), Purpose::Fresh, screen);
+            }
+            FromGame::Failed(cause) => current.process.failure = Some(cause),
+            FromGame::Over => self.outcome = Some(wind_up(&mut current.process)),
+            FromGame::Ready { .. } | FromGame::Resumed { .. } => {}
+        }
+    }
+
+    fn promote(&mut self, shown: Shown, screen: &mut Screen) {
+        let Some(Successor {
+            process,
+            purpose,
+            notes,
+            reset,
+            ..
+        }) = self.successor.take()
+        else {
+            return;
+        };
+        if purpose == Purpose::Fresh {
+            (self.archive, self.memory) = Default::default();
+        }
+        notes.into_iter().for_each(|note| self.archive.add(note));
+        reset
+            .0
+            .iter()
+            .for_each(|what| tracing::warn!("the reload reset or dropped {what}"));
+        (self.status.reset, self.status.spawns_differ) = reset;
+        if purpose != Purpose::Recovery {
+            (self.status.problem, self.status.activity) = (None, Activity::Watching);
+        }
+        if let Purpose::Reload(saved) = purpose {
+            self.reloading_since = Some(saved);
+        }
+        let recovered = (purpose == Purpose::Recovery).then(Instant::now);
+        let old = self.current.replace(Current {
+            process,
+            turn: Turn::Idle,
+            recovered,
+            told: None,
+        });
+        self.earlier = old
+            .map(|old| old.process.executable.clone())
+            .or(self.earlier.take());
+        self.has_drawn = true;
+        screen.take(shown);
+        screen.events.stalled = true;
+    }
+
+    /// A process has closed its connection, or ended without one.
+    pub(super) fn bury(&mut self, id: u32, screen: &Screen) {
+        let cause = |process: &mut Process| {
+            let status = process.end(Duration::from_secs(1));
+            let status = status.map_or_else(
+                |error| error.to_string(),
+                |status| format!("It ended with {status}."),
+            );
+            process
+                .failure
+                .take()
+                .map_or(status.clone(), |failure| format!("{failure}\n{status}"))
+        };
+        if let Some(mut next) = self.successor.take_if(|next| next.process.id() == id) {
+            let cause = cause(&mut next.process);
+            match next.purpose {
+                Purpose::Recovery => self.fall_back(cause, screen),
+                _ => self.give_up("The new code failed to start", cause),
+            }
+        } else if let Some(mut current) = self
+            .current
+            .take_if(|current| current.process.id() == id && self.outcome.is_none())
+        {
+            let cause = cause(&mut current.process);
+            if current
+                .process
+                .end(Duration::ZERO)
+                .is_ok_and(|status| status.success())
+            {
+                // The program's own loop has chosen to end.
+                self.outcome = Some(Ok(()));
+            } else if current
+                .recovered
+                .is_some_and(|since| since.elapsed() < RELAPSE)
+            {
+                self.fall_back(cause, screen);
+            } else {
+                self.recover(current, "The game crashed", cause, screen);
+            }
+        }
+    }
+
+    /// Starts the same build again, paused just before its last frame.
+    fn recover(&mut self, lost: Current, title: &str, cause: String, screen: &Screen) {
+        self.report(
+            title,
+            "It is paused just before that, and your work is kept. Save a fix to carry on.",
+            plain(cause),
+        );
+        let executable = lost.process.executable.clone();
+        drop(lost);
+        if self.successor.is_none() {
+            self.launch(executable, Purpose::Recovery, screen);
+        }
+    }
+
+    /// For a build that fails even while it is paused.
+    fn fall_back(&mut self, cause: String, screen: &Screen) {
+        let earlier = self.earlier.take().filter(|_| self.successor.is_none());
+        let advice = match earlier {
+            Some(_) => {
+                "The build before it is running, and your work is kept. Save a fix to carry on."
+            }
+            None => "Your work is kept. Save a fix to carry on.",
+        };
+        self.report("The game keeps failing", advice, plain(cause));
+        earlier
+            .into_iter()
+            .for_each(|earlier| self.launch(earlier, Purpose::Recovery, screen));
+    }
+
+    fn is_hanging(&self) -> bool {
+        matches!(self.current, Some(Current { turn: Turn::Drawing(since), .. }) if since.elapsed() > HANG)
+    }
+
+    /// Asks each process for what is due, and presents. Gives the outcome once the game is over.
+    pub(super) fn advance(
+        &mut self,
+        screen: &mut Screen,
+        news: &Sender<News>,
+    ) -> Result<Option<Result<()>>> {
+        if self.outcome.is_some() {
+            return Ok(self.outcome.take());
+        }
+        let is_abandoned =
+            self.current.is_none() && (self.successor.is_none() || screen.events.destroyed);
+        if is_abandoned && (screen.events.close_requested || screen.events.destroyed)
+            || screen.events.destroyed && self.is_hanging()
+        {
+            return Ok(Some(Ok(())));
+        }
+        if screen.events.destroyed {
+            self.successor = None;
+        }
+        self.advance_successor(screen, news)?;
+        self.advance_current(screen)?;
+        let notice = self.notice();
+        // Closing the window must still ask about unsaved work, and only a game that answers can.
+        if screen.show(notice.as_ref())? || screen.events.close_requested && self.is_hanging() {
+            self.interrupt(screen);
+        }
+        if let Some(saved) = self.reloading_since.take() {
+            let seconds = saved.elapsed().as_secs_f32();
+            tracing::info!("reloaded in {seconds:.2} s");
+            self.status.activity = Activity::Reloaded(seconds);
+        }
+        Ok(None)
+    }
+
+    /// The user will wait no longer.
+    fn interrupt(&mut self, screen: &Screen) {
+        let cause = "It stopped answering.".to_owned();
+        if self.is_hanging()
+            && let Some(current) = self.current.take()
+        {
+            match current.recovered.is_some_and(
+                |since| matches!(current.turn, Turn::Drawing(asked) if asked < since + RELAPSE),
+            ) {
+                true => self.fall_back(cause, screen),
+                false => self.recover(current, "The game hung", cause, screen),
+            }
+        } else if let Some(next) = self.successor.take() {
+            match next.purpose {
+                Purpose::Recovery => self.fall_back(cause, screen),
+                _ => self.give_up("The new code hangs as it starts", cause),
+            }
+        }
+    }
+
+    fn advance_successor(&mut self, screen: &mut Screen, news: &Sender<News>) -> Result<()> {
+        let is_hanging = self.is_hanging();
+        let Some(next) = &mut self.successor else {
+            return Ok(());
+        };
+        next.process.admit(news)?;
+        if next.process.started.elapsed() > START_LIMIT && self.has_drawn && !is_hanging {
+            self.interrupt(screen);
+            return Ok(());
+        }
+        if next.stage != Stage::Ready {
+            return Ok(());
+        }
+        self.current.take_if(|_| is_hanging);
+        match &mut self.current {
+            Some(current) if current.turn == Turn::Idle => {
+                current.turn = Turn::Freezing;
+                return Ok(current.process.send(&ToGame::Freeze)?);
+            }
+            Some(current) if current.turn != Turn::Frozen => return Ok(()),
+            _ => {}
+        }
+        let handover = Handover {
+            archive: &self.archive,
+            memory: self.memory.clone(),
+            after_crash: self.current.is_none(),
+        };
+        next.process.send(&ToGame::Begin(
+            (next.purpose != Purpose::Fresh).then(|| Box::new(handover)),
+        ))?;
+        next.process.send(&ToGame::Status(LiveStatus::default()))?;
+        next.stage = Stage::Resuming(Instant::now());
+        Ok(next.process.send(&screen.ask(false))?)
+    }
+
+    fn advance_current(&mut self, screen: &mut Screen) -> Result<()> {
+        let Some(current) = &mut self.current else {
+            return Ok(());
+        };
+        let stage = self.successor.as_ref().map(|next| next.stage);
+        if current.turn == Turn::Frozen && stage.is_none_or(|stage| stage == Stage::Starting) {
+            (current.turn, screen.events.stalled) = (Turn::Idle, true);
+        }
+        if current.turn != Turn::Idle || !screen.time_to_frame().is_zero() {
+            return Ok(());
+        }
+        let activity = if self.is_building || stage.is_some() {
+            Activity::Building
+        } else {
+            self.status.activity
+        };
+        let status = LiveStatus {
+            activity,
+            ..self.status.clone()
+        };
+        if current.told.as_ref() != Some(&status) {
+            current
+                .process
+                .send(&ToGame::Status(current.told.insert(status).clone()))?;
+        }
+        current.turn = Turn::Drawing(Instant::now());
+        Ok(current.process.send(&screen.ask(true))?)
+    }
+
+    fn notice(&self) -> Option<Notice> {
+        let notice = |title: &str, text: &str, button| {
+            Some(Notice {
+                title: title.into(),
+                text: text.into(),
+                button,
+            })
+        };
+        match (&self.current, &self.successor) {
+            _ if self.is_hanging() => notice(
+                "The game is not answering",
+                "Saving a fix carries on from just before this frame.",
+                Some("Stop it, and go back to that moment"),
+            ),
+            (
+                _,
+                Some(Successor {
+                    stage: Stage::Resuming(since),
+                    ..
+                }),
+            ) if since.elapsed() > HANG => notice(
+                "The game is slow to start",
+                "It has not drawn its first frame yet.",
+                self.has_drawn.then_some("Give it up"),
+            ),
+            (None, Some(_)) if self.has_drawn => notice("Starting the game again…", "", None),
+            (None, None) => {
+                let problem = self.status.problem.as_ref()?;
+                let cause = problem.diagnostics.first().map_or("", |first| &first.text);
+                let advice = if self.is_building {
+                    "Building…"
+                } else {
+                    "Your work is kept. Save a fix to carry on."
+                };
+                notice(&problem.title, &format!("{cause}\n\n{advice}"), None)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Waits for a game that is over, and gives its result.
+fn wind_up(process: &mut Process) -> Result<()> {
+    match process.end(WIND_UP)? {
+        status if status.success() => Ok(()),
+        status => Err(Error::Other(format!("the game ended with {status}").into())),
+    }
+}

@@ -1,0 +1,88 @@
+//! Noticing that a source file has been saved.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
+
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::News;
+
+const EXTENSIONS: [&str; 11] = [
+    "rs", "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "inl", "wgsl", "cmake",
+];
+const NAMES: [&str; 4] = ["Cargo.toml", "Makefile", "CMakeLists.txt", "meson.build"];
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_source(path: &Path) -> bool {
+    let has_extension = path
+        .extension()
+        .is_some_and(|own| EXTENSIONS.iter().any(|known| own == *known));
+    !is_hidden(path) && (has_extension || NAMES.iter().any(|name| path.ends_with(name)))
+}
+
+/// Watches folder by folder, since a build's own are many and busy.
+pub(super) struct Sources {
+    watcher: RecommendedWatcher,
+    /// The executable's folder, which holds what builds make.
+    output: PathBuf,
+}
+
+impl Sources {
+    pub(super) fn watch(roots: &[PathBuf], program: &Path, news: Sender<News>) -> io::Result<Self> {
+        let on_event = move |event: notify::Result<Event>| {
+            let Some(event) = event
+                .ok()
+                .filter(|event| !matches!(event.kind, EventKind::Access(_)))
+            else {
+                return;
+            };
+            let is_new = matches!(
+                event.kind,
+                EventKind::Create(_) | EventKind::Modify(notify::event::ModifyKind::Name(_))
+            );
+            for path in event.paths {
+                if is_source(&path) {
+                    let _ = news.send(News::Saved);
+                } else if is_new && path.is_dir() {
+                    let _ = news.send(News::Folder(path));
+                }
+            }
+        };
+        let watcher = notify::recommended_watcher(on_event).map_err(io::Error::other)?;
+        let mut sources = Self {
+            watcher,
+            output: program.parent().unwrap_or(program).to_owned(),
+        };
+        roots.iter().for_each(|root| _ = sources.add_tree(root));
+        Ok(sources)
+    }
+
+    /// Watches a folder too, unless it is hidden or a build's. Says whether it holds any source.
+    pub(super) fn add(&mut self, folder: &Path) -> bool {
+        let is_built = ["CACHEDIR.TAG", "CMakeCache.txt"]
+            .iter()
+            .any(|mark| folder.join(mark).exists());
+        !(is_hidden(folder) || is_built || folder == self.output) && self.add_tree(folder)
+    }
+
+    fn add_tree(&mut self, folder: &Path) -> bool {
+        if let Err(error) = self.watcher.watch(folder, RecursiveMode::NonRecursive) {
+            tracing::warn!(
+                "changes in {} will not be noticed: {error}",
+                folder.display()
+            );
+        }
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let holds_source =
+            |entry: std::fs::DirEntry| match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                true => self.add(&entry.path()),
+                false => is_source(&entry.path()),
+            };
+        entries.map(holds_source).filter(|&holds| holds).count() > 0
+    }
+}
