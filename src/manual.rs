@@ -15,6 +15,12 @@ struct Actions;
 #[doc = include_str!("../docs/animation.md")]
 struct Animation;
 
+#[doc = include_str!("../docs/live.md")]
+struct Live;
+
+#[doc = include_str!("../docs/timeline.md")]
+struct Timeline;
+
 #[doc = include_str!("../docs/navigation.md")]
 struct Navigation;
 

@@ -41,7 +41,11 @@ pub(crate) fn on_a_desktop(test: impl FnOnce()) {
 
     let sandbox = Sandbox::new();
     let mut again = sandbox.command(std::env::current_exe().unwrap());
-    again.args(["--exact", std::thread::current().name().unwrap()]);
+    again.args([
+        "--include-ignored",
+        "--exact",
+        std::thread::current().name().unwrap(),
+    ]);
     again
         .env(INSIDE, "1")
         .env("DISPLAY", format!(":{}", number.trim()));

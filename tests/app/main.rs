@@ -11,8 +11,11 @@ mod features;
 mod fonts;
 mod history_budget;
 mod incremental;
+mod inquiry;
 #[cfg(target_os = "linux")]
 mod level;
+#[cfg(target_os = "linux")]
+mod live;
 mod manual;
 mod memory_files;
 mod new_game;
@@ -23,6 +26,7 @@ mod plugins;
 mod prefab_reloads;
 mod program;
 mod release;
+mod reload;
 mod render_passes;
 mod replay;
 mod runner;

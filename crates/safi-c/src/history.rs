@@ -1,11 +1,16 @@
 //! Snapshots, checksums and seeking.
 
+use std::ffi::c_char;
+use std::ptr::null;
+
 use safi::engine::Snapshot;
+use safi::inquiry::{Condition, Direction, Reading, Subject};
 use safi::scene::Seek;
 
 use crate::app::{SafiApp, between_ticks};
 use crate::error::{or_zero, worked};
-use crate::pointers::Out;
+use crate::lent::lending;
+use crate::pointers::{Out, Text};
 
 struct SafiSnapshot(Snapshot);
 
@@ -68,5 +73,61 @@ extern "C" fn safi_app_return_to_future(app: Out<SafiApp>, index: usize) -> bool
             runner.seek(Seek::Future(index))?.branch()?;
             Ok(())
         })
+    })
+}
+
+type SafiCondition = u32;
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct SafiChange {
+    frame: u64,
+    step: u64,
+    system: *const c_char,
+    before: *const c_char,
+    after: *const c_char,
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn safi_app_find(
+    app: Out<SafiApp>,
+    field: Text,
+    condition: SafiCondition,
+    value: f64,
+    forward: bool,
+    change: Out<SafiChange>,
+) -> bool {
+    worked(|| {
+        let conditions = [
+            Condition::Changes,
+            Condition::Crosses(value),
+            Condition::BecomesNan,
+        ];
+        let condition = *conditions
+            .get(condition as usize)
+            .ok_or_else(|| format!("{condition} is no SafiCondition"))?;
+        let direction = if forward {
+            Direction::Forward
+        } else {
+            Direction::Backward
+        };
+        let found = between_ticks(&app, |runner| {
+            let subject = Subject::field(runner.world(), field.get("field")?)?;
+            Ok(runner.find(subject, condition, direction)?)
+        })?;
+        change.set(lending(|lent| {
+            let mut json = |reading: Option<&Reading>| {
+                reading.map_or(null(), |reading| lent.text(reading.json()))
+            };
+            let found = found.as_ref();
+            SafiChange {
+                frame: found.map_or(0, |found| found.frame),
+                step: found.map_or(0, |found| found.step),
+                before: json(found.and_then(|found| found.before.as_ref())),
+                after: json(found.and_then(|found| found.after.as_ref())),
+                system: found.map_or(null(), |found| lent.text(&found.system)),
+            }
+        }));
+        Ok(())
     })
 }

@@ -1,5 +1,6 @@
 //! `cargo xtask platforms`: Safi on Linux, Windows, ARM and the web, all from one Linux machine.
 
+mod live;
 mod same_bits;
 mod screen;
 mod starter;
@@ -42,10 +43,11 @@ impl Bench {
 
 type Check = fn(&Bench) -> Result;
 
-const CHECKS: [(&str, Check); 5] = [
+const CHECKS: [(&str, Check); 6] = [
     ("same-bits", same_bits::check),
     ("windows-game", starter::under_wine),
     ("windows-c", c_library),
+    ("windows-live", live::under_wine),
     ("web-game", starter::in_chromium),
     ("msvc-macos", |_| {
         CHECKED_ONLY.into_iter().try_for_each(targets::check)

@@ -162,6 +162,27 @@ TEST(history_rewinds_to_a_step_and_plays_on) {
     CHECK(safi_app_checksum(&app) == end);
 }
 
+static void rise(ecs_iter_t *it) {
+    for (int i = 0; i < it->count; i++) ecs_field(it, SafiTransform, 0)[i].position[1] += 1;
+}
+
+TEST(history_finds_the_write_that_crossed_a_value) {
+    restart((SafiAppDesc){.history_bytes = 64 << 20});
+    ecs_entity_t lift = ecs_entity(world, {.name = "Lift"});
+    ecs_add(world, lift, SafiTransform);
+    ecs_system(world, {.entity = ecs_entity(world, {.name = "rise", .add = ecs_ids(ecs_dependson(SafiFixedUpdate))}),
+                       .query.terms = {{ecs_id(SafiTransform)}},
+                       .callback = rise});
+    play();
+    ticks(90, STEP);
+    SafiChange change;
+    CHECK(safi_app_find(&app, "Lift/Transform.position.y", SAFI_CONDITION_CROSSES, 20.5, false, &change));
+    CHECK(change.step == 21 && safi_time_steps(world) == 21 && strcmp(change.system, "rise") == 0);
+    CHECK(strcmp(change.before, "20.0") == 0 && strcmp(change.after, "21.0") == 0);
+    CHECK(safi_app_find(&app, "Lift/Transform.position", SAFI_CONDITION_BECOMES_NAN, 0, true, &change) && !change.system);
+    REFUSED(safi_app_find(&app, "Nobody/Transform", SAFI_CONDITION_CHANGES, 0, true, &change), "no entity is named");
+}
+
 TEST(history_holds_sparse_components_toggles_and_instances) {
     define_components();
     ecs_add_id(world, ecs_id(Note), EcsSparse);

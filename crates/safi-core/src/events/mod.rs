@@ -122,10 +122,10 @@ impl<T: Event> Default for Readers<T> {
 }
 
 fn prepare<T: Event>(world: &mut World) -> &mut Readers<T> {
+    world.init_singleton::<Events<T>>();
     if world.singleton::<Readers<T>>().is_none() {
         tap::add::<T>(world);
     }
-    world.init_singleton::<Events<T>>();
     world.init_singleton()
 }
 

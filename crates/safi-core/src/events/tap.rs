@@ -22,14 +22,19 @@ struct Kind {
 #[component(transient, path = "safi::EventKinds")]
 struct Kinds {
     all: Vec<Kind>,
+    is_on: bool,
     describers: Vec<Box<dyn Any + Send + Sync>>,
 }
 
+/// Call it for each type once, in place of making its readers' list.
 pub(super) fn add<T: Event>(world: &mut World) {
-    world.init_singleton::<Kinds>().all.push(Kind {
-        switch: |world, on| world.init_singleton::<Readers<T>>().1 = on.then(Mutex::default),
-        drain: drain_one::<T>,
-    });
+    let switch = |world: &mut World, on: bool| {
+        world.init_singleton::<Readers<T>>().1 = on.then(Mutex::default)
+    };
+    let kinds = world.init_singleton::<Kinds>();
+    let (drain, is_on) = (drain_one::<T>, kinds.is_on);
+    kinds.all.push(Kind { switch, drain });
+    switch(world, is_on);
 }
 
 #[cold]
@@ -38,10 +43,10 @@ pub(super) fn copy<T: Event>(tap: &Mutex<Vec<T>>, event: &T) {
 }
 
 /// For an event that is sent without a system's writer.
-pub(crate) fn hear<T: Event>(world: &World, event: &T) {
-    let readers = world.singleton::<Readers<T>>();
-    readers
-        .and_then(|own| own.1.as_ref())
+pub(crate) fn hear<T: Event>(world: &mut World, event: &T) {
+    super::prepare::<T>(world)
+        .1
+        .as_ref()
         .inspect(|tap| copy(tap, event));
 }
 
@@ -76,7 +81,9 @@ pub fn describe<T: Event>(world: &mut World, describe: Describe<T>) {
 
 /// Starts or stops keeping copies of events.
 pub fn switch(world: &mut World, on: bool) {
-    for kind in world.init_singleton::<Kinds>().all.clone() {
+    let kinds = world.init_singleton::<Kinds>();
+    kinds.is_on = on;
+    for kind in kinds.all.clone() {
         (kind.switch)(world, on);
     }
 }

@@ -200,8 +200,8 @@ fn what_if(ui: &mut Ui, cx: &mut EditorContext) {
             },
         );
         let left = |ui: &mut Ui| {
-            ui.colored_label(theme::OLD_FUTURE, "⏺ Old");
-            ui.colored_label(theme::NEW_FUTURE, "⏺ New");
+            ui.colored_label(theme::OLD_FUTURE, "— Old");
+            ui.colored_label(theme::NEW_FUTURE, "— New");
             ui.add_space(8.0);
             ui.weak("From");
             ui.spacing_mut().slider_width = (ui.available_width() - 70.0).clamp(30.0, 200.0);

@@ -4,6 +4,7 @@ mod assets;
 mod files;
 mod gizmos;
 mod hierarchy;
+mod inquiry;
 mod inspector;
 mod monkey;
 mod numbers;

@@ -137,7 +137,9 @@ fn a_layout_from_the_first_release_opens_as_it_was_and_gains_new_panels() {
     let rig = start(Some(lift(DockPlace::Left)), &file);
     assert!(rig.shows("Filter messages") && !rig.draw_list().grid);
     assert!(!rig.shows("Hierarchy panel") && !rig.shows("layout.json"));
-    assert!(is_beside(&rig, "Lift panel", "Log panel"));
+    assert!(
+        is_beside(&rig, "Lift panel", "Step panel") && is_beside(&rig, "Step panel", "Log panel")
+    );
     assert_eq!(fs::read_to_string(&file).unwrap(), text);
 }
 

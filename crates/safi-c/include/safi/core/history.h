@@ -37,6 +37,29 @@ size_t safi_app_future_count(SafiApp *app);
  * that it replaces joins the list. */
 bool safi_app_return_to_future(SafiApp *app, size_t index);
 
+typedef enum SafiCondition {
+    SAFI_CONDITION_CHANGES,
+    /* A number, or any part of a vector, reaches or passes `value` from either side. */
+    SAFI_CONDITION_CROSSES,
+    SAFI_CONDITION_BECOMES_NAN
+} SafiCondition;
+
+/* One write to a field. Its texts last until the next call of safi_app_find. */
+typedef struct SafiChange {
+    uint64_t frame;
+    uint64_t step;
+    const char *system;
+    /* As JSON, or NULL if the field was not there. */
+    const char *before;
+    const char *after;
+} SafiChange;
+
+/* Finds the latest write in this run that meets a condition, or with `forward` the first after the
+ * moment that an earlier search went to. `field` is such as "Player/Transform.position.y". The game
+ * goes to the end of that frame and stands still, until safi_app_rewind or a change of mode. If there
+ * is no such write, `change->system` is NULL. It needs history. */
+bool safi_app_find(SafiApp *app, const char *field, SafiCondition condition, double value, bool forward, SafiChange *change);
+
 /* A fingerprint of the count of steps, Safi's components, and those of yours that are described. */
 uint64_t safi_app_checksum(SafiApp *app);
 

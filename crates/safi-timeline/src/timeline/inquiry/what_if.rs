@@ -379,6 +379,10 @@ impl Timeline {
                 return Ok(false);
             }
         }
+        tracing::info!(
+            "the new future is adopted, up to step {}",
+            self.cursor.at.steps
+        );
         self.still = engine.mode() == Mode::Play && self.history.is_some();
         Ok(true)
     }
