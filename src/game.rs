@@ -38,6 +38,8 @@ pub(crate) struct Game {
     pub(crate) save: Option<crate::outputs::Save>,
     pub(crate) frames_run: u64,
     pub(crate) has_played: bool,
+    /// The starting scene did not fit this build, which has taken over a live game.
+    pub(crate) lacks_scene: bool,
     /// The editor runs a recording that was made without it, in which the mode keys were the game's.
     lacks_mode_keys: bool,
     reports: Option<reports::Reports>,

@@ -13,6 +13,19 @@ const INPUTS: &[&str] = &[".gltf", ".glb", ".scene.json"];
 const MAX_SIDE: u32 = 16_384;
 const FPS_RANGE: std::ops::RangeInclusive<f64> = 0.001..=1_000_000.0;
 
+/// The ids of the options that are newer than release 0.1.0, whose names a game may have taken.
+const LATER_OPTIONS: [&str; 9] = [
+    "safi-quality",
+    "safi-save-game",
+    "safi-load-game",
+    "safi-inputs-only",
+    "safi-ignore",
+    "safi-watch",
+    "safi-watch-json",
+    "safi-live",
+    "safi-live-build",
+];
+
 const STYLES: Styles = Styles::styled()
     .header(AnsiColor::Green.on_default().bold())
     .usage(AnsiColor::Green.on_default().bold())
@@ -22,9 +35,10 @@ const STYLES: Styles = Styles::styled()
 /// How one run of an app goes. [`App::run`](crate::App::run) reads these from the command line.
 ///
 /// A program with options of its own puts this in its `clap` parser with `#[command(flatten)]`,
-/// and calls [`App::run_with`](crate::App::run_with).
+/// and calls [`App::run_with`](crate::App::run_with). If it has a name that Safi took after release
+/// 0.1.0, such as `--watch`, it keeps that, and Safi's becomes `--safi-watch`.
 #[derive(clap::Parser, Clone, Debug, Default, PartialEq)]
-#[command(about = None, long_about = None, styles = STYLES, next_help_heading = "Run options")]
+#[command(about = None, long_about = None, styles = STYLES, next_help_heading = "Run options", defer(give_way))]
 #[non_exhaustive]
 pub struct RunOptions {
     /// Run with no window and no sleeping
@@ -49,7 +63,7 @@ pub struct RunOptions {
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     pub size: Option<UVec2>,
     /// The picture's preset, whatever the game has chosen: low, medium or high
-    #[arg(long, value_name = "PRESET")]
+    #[arg(id = "safi-quality", long = "quality", value_name = "PRESET")]
     pub quality: Option<safi_assets::Quality>,
     /// Save the last frame as a PNG; headless, the viewport alone
     #[arg(long, value_name = "F.png")]
@@ -61,10 +75,15 @@ pub struct RunOptions {
     #[arg(long, value_name = "F")]
     pub save: Option<PathBuf>,
     /// On exit, save the game: in a file if this has a dot or a slash, or else in a slot
-    #[arg(long, value_name = "F|SLOT")]
+    #[arg(id = "safi-save-game", long = "save-game", value_name = "F|SLOT")]
     pub save_game: Option<PathBuf>,
     /// Start from a saved game
-    #[arg(long, value_name = "F|SLOT", conflicts_with = "replay")]
+    #[arg(
+        id = "safi-load-game",
+        long = "load-game",
+        value_name = "F|SLOT",
+        conflicts_with = "replay"
+    )]
     pub load_game: Option<PathBuf>,
     /// Write a recording of the run as it goes
     #[arg(long, value_name = "F")]
@@ -79,22 +98,37 @@ pub struct RunOptions {
     #[arg(long, requires = "replay")]
     pub resume: bool,
     /// Replay the input and verify nothing; with only --record, write no checksums
-    #[arg(long, conflicts_with = "record_state")]
+    #[arg(
+        id = "safi-inputs-only",
+        long = "inputs-only",
+        conflicts_with = "record_state"
+    )]
     pub inputs_only: bool,
     /// Let these components differ in the replay, as in Color,Material
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "replay")]
+    #[arg(
+        id = "safi-ignore",
+        long = "ignore",
+        value_name = "NAMES",
+        value_delimiter = ',',
+        requires = "replay"
+    )]
     pub ignore: Vec<String>,
     /// Print each change of a field in the replay, as in Player/Transform.position.y; may be repeated
-    #[arg(long, value_name = "NAME/Component.field", requires = "replay", conflicts_with_all = ["check_determinism", "resume"])]
+    #[arg(id = "safi-watch", long = "watch", value_name = "NAME/Component.field", requires = "replay", conflicts_with_all = ["check_determinism", "resume"])]
     pub watch: Vec<String>,
     /// Print those changes as JSON, one to a line
-    #[arg(long, requires = "watch")]
+    #[arg(id = "safi-watch-json", long = "watch-json", requires = "safi-watch")]
     pub watch_json: bool,
     /// Rebuild the game and swap it in whenever its source changes
-    #[arg(long, conflicts_with_all = ["headless", "record", "watch"])]
+    #[arg(id = "safi-live", long = "live", conflicts_with_all = ["headless", "record", "safi-watch"])]
     pub live: bool,
     /// The shell command that rebuilds it, if that is not Cargo's
-    #[arg(long, value_name = "COMMAND", requires = "live")]
+    #[arg(
+        id = "safi-live-build",
+        long = "live-build",
+        value_name = "COMMAND",
+        requires = "safi-live"
+    )]
     pub live_build: Option<String>,
     /// Run every frame twice, and name the first system that gives two results
     #[arg(long)]
@@ -217,6 +251,17 @@ impl RunOptions {
         }
         Ok(())
     }
+}
+
+/// Runs when a parser has all of its options.
+fn give_way(command: clap::Command) -> clap::Command {
+    LATER_OPTIONS.into_iter().fold(command, |command, id| {
+        let is_named = |option: &&clap::Arg| option.get_long() == id.strip_prefix("safi-");
+        match command.get_arguments().filter(is_named).count() > 1 {
+            true => command.mut_arg(id, |option| option.long(id)),
+            false => command,
+        }
+    })
 }
 
 fn parse_fps(text: &str) -> Result<f64, String> {

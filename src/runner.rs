@@ -98,7 +98,7 @@ impl Runner {
     }
 
     fn wind_up(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.finished, true) {
+        if std::mem::replace(&mut self.finished, true) || !self.platform.has_begun() {
             return Ok(());
         }
         if self.game.options.check_determinism && !self.game.has_played {

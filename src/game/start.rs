@@ -83,9 +83,9 @@ impl Game {
             pauses_after_replay,
             opening,
         } = begin(&mut engine, &mut settings, &options)?;
-        let opening = match settings.defines_late {
-            true => Some(opening),
-            false => opening.apply(&mut engine).map(|()| None)?,
+        let (opening, lacks_scene) = match settings.defines_late {
+            true => (Some(opening), false),
+            false => (None, opening.apply(&mut engine)?),
         };
         timeline.keep_recent(report_key.map(|_| reports::KEPT));
         engine.set_presenting(options.needs_gpu());
@@ -152,6 +152,7 @@ impl Game {
             lost_recording: None,
             hook_errors: HashMap::new(),
             watches,
+            lacks_scene,
             lap_start: None,
         };
         game.run_hooks(LoopPoint::Start)?;
@@ -167,7 +168,7 @@ impl Game {
         };
         self.engine.world_mut().sync_foreign();
         let (mode, loads) = (self.engine.mode(), opening.save.is_some());
-        (opening.apply(&mut self.engine)).inspect_err(|_| self.closed = true)?;
+        self.lacks_scene = (opening.apply(&mut self.engine)).inspect_err(|_| self.closed = true)?;
         if loads && self.timeline.is_live() {
             let edit = first_mode(&self.engine, mode, &self.options);
             self.next.edits.splice(..0, edit);
@@ -189,15 +190,18 @@ fn first_mode(engine: &Engine, wanted: Mode, options: &RunOptions) -> Option<Edi
 /// The part of the start that needs the game's components.
 pub(super) struct Opening {
     scene: Option<Scene>,
+    is_lenient: bool,
+    lacks_scene: bool,
     save: Option<SavedGame>,
     /// The names that a replay is to pass over.
     ignored: Vec<String>,
 }
 
 impl Opening {
-    fn apply(self, engine: &mut Engine) -> Result<()> {
+    /// Says whether the starting scene is missing.
+    fn apply(mut self, engine: &mut Engine) -> Result<bool> {
         if let Some(scene) = &self.scene {
-            scene.open(engine.world_mut())?;
+            self.lacks_scene = !open_scene(scene, engine, self.is_lenient)?;
         }
         if let Some(save) = &self.save {
             engine.load_game(save)?;
@@ -210,8 +214,20 @@ impl Opening {
             Some(unknown) => Err(Error::Usage(format!(
                 "there is no component called `{unknown}` to ignore"
             ))),
-            None => Ok(()),
+            None => Ok(self.lacks_scene),
         }
+    }
+}
+
+/// Says whether it has opened. In a live reload it need not, since the running world is about to
+/// replace it.
+fn open_scene(scene: &Scene, engine: &mut Engine, is_lenient: bool) -> Result<bool> {
+    match scene.open(engine.world_mut()) {
+        Err(error) if is_lenient => {
+            tracing::warn!("the scene that the game started from no longer fits its code: {error}");
+            Ok(false)
+        }
+        opened => Ok(opened.map(|_| true)?),
     }
 }
 
@@ -243,7 +259,7 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
     let root = AssetRoot::of(engine.world()).to_owned();
     let files = AssetStore::of(engine.world()).file_source();
 
-    let mut late_scene = None;
+    let (mut late_scene, mut lacks_scene) = (None, false);
     if let Some(path) = setting(SCENE).map(PathBuf::from).or(settings.scene.take()) {
         let file = root.strip_prefix(".").unwrap_or(&root).join(&path);
         let scene = match recorded
@@ -260,13 +276,7 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
             .insert(SCENE.into(), path.to_string_lossy().into());
         match settings.defines_late {
             true => late_scene = Some(scene),
-            // The running world is about to replace it, and its values may fit the new code no better.
-            false if earlier_scene.is_some() => {
-                _ = scene
-                    .open(engine.world_mut())
-                    .inspect_err(|error| tracing::warn!("{error}"))
-            }
-            false => _ = scene.open(engine.world_mut())?,
+            false => lacks_scene = !open_scene(&scene, engine, earlier_scene.is_some())?,
         }
     }
     let mode_keys = setting(MODE_KEYS).map_or(settings.editor, |on| on == "true");
@@ -282,6 +292,8 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
     };
     let mut opening = Opening {
         scene: late_scene,
+        is_lenient: earlier_scene.is_some(),
+        lacks_scene,
         save: start.save.clone(),
         ignored: Vec::new(),
     };

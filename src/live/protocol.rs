@@ -28,6 +28,8 @@ pub(crate) struct Handover<A = Archive> {
     /// The editor's and the document's, as JSON.
     pub(crate) memory: Option<String>,
     pub(crate) after_crash: bool,
+    /// Whether the game that it replaces was brought back from a crash.
+    pub(crate) was_recovered: bool,
 }
 
 /// The host lends its archive, and a game reads its own.

@@ -40,6 +40,11 @@ pub(crate) trait Platform {
         None
     }
 
+    /// Whether the run has begun. A build that fails to take over a live game must write no files.
+    fn has_begun(&self) -> bool {
+        true
+    }
+
     /// Keeps any work that the user could not be asked about.
     fn finish(&mut self, _: &mut Engine) -> Result<()> {
         Ok(())

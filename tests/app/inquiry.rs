@@ -435,3 +435,29 @@ fn the_terminal_gets_each_change_of_a_recording_as_a_table_or_as_json() {
         assert_refused(watch(path, "").env("SAFI_LOG", "error"), &[path, cause]);
     }
 }
+
+#[test]
+fn returning_to_another_future_closes_a_what_if() {
+    let (mut game, _) = game();
+    play(&mut game, &[], 50);
+    game.seek(Seek::Step(20)).unwrap().branch().unwrap();
+    play(&mut game, &[], 90);
+    game.inquire(|timeline| timeline.what_if_from(10))
+        .unwrap()
+        .unwrap();
+    game.seek(Seek::Future(0)).unwrap();
+    assert!(game.timeline().what_if().is_none());
+}
+
+#[test]
+fn an_edit_in_the_tick_in_which_a_search_ends_stays_in_the_present() {
+    let (mut game, hero) = game();
+    play(&mut game, &[(5, Key::H)], 20);
+    let (mut timeline, subject) = (Timeline::new(), health(&game));
+    game.inquire(|own| std::mem::swap(own, &mut timeline))
+        .unwrap();
+    timeline.find(subject, Condition::Changes, Direction::Backward);
+    let frame = safi::engine::Frame::at_fps(60).with_edit(set(hero, "jump", "9"));
+    timeline.tick(game.engine_mut(), frame).unwrap();
+    assert_eq!((timeline.step_range(), timeline.step()), (Some(1..=21), 5));
+}

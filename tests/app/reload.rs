@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use safi::engine::{Frame, InputEvent};
 use safi::prelude::*;
 use safi::scene::{Document, SceneEdit, Timeline};
-use safi_timeline::live::{self, Archive, Resumed};
+use safi_timeline::live::{self, Archive, Resumed, Resumption};
 
 mod old {
     use super::*;
@@ -41,7 +41,8 @@ mod new {
     pub(super) struct Hero {
         pub(super) dashes: u8,
         pub(super) aim: Vec2,
-        pub(super) coins: u32,
+        #[component(was = "coins")]
+        pub(super) gold: u32,
     }
 }
 
@@ -124,7 +125,17 @@ impl Build {
         let bytes = postcard::to_stdvec(&*old.archive.lock().unwrap()).unwrap();
         *self.archive.lock().unwrap() = postcard::from_bytes(&bytes).unwrap();
         let (archive, sink) = (postcard::from_bytes(&bytes).unwrap(), self.sink());
-        live::resume(&mut self.timeline, &mut self.engine, archive, true, sink).unwrap()
+        live::resume(
+            &mut self.timeline,
+            &mut self.engine,
+            archive,
+            Resumption {
+                compares: true,
+                is_start_whole: true,
+            },
+            sink,
+        )
+        .unwrap()
     }
 
     fn tick(&mut self, mut frame: Frame) {
@@ -275,7 +286,7 @@ fn data_migrates_by_name_and_what_was_reset_is_listed() {
         Some(&new::Hero {
             dashes: 2,
             aim: Vec2::ZERO,
-            coins: 7
+            gold: 7
         })
     );
     assert!(world.has::<old::Brain>(hero));

@@ -197,3 +197,30 @@ fn a_runner_that_is_dropped_still_writes_its_files() {
     game().start(options).unwrap().step(3).unwrap();
     assert_eq!(sandbox.json("state.json")["time"]["frame_count"], 3);
 }
+
+#[test]
+fn a_game_keeps_its_own_options_when_safi_gains_some_of_the_same_names() {
+    use safi::clap::{self, Parser};
+
+    #[derive(Parser)]
+    struct Options {
+        #[arg(long)]
+        live: Option<u8>,
+        #[command(flatten)]
+        run: RunOptions,
+        #[arg(long)]
+        watch: bool,
+    }
+
+    let own = Options::try_parse_from("game --live 3 --watch --quality low".split(' ')).unwrap();
+    assert_eq!(
+        (own.live, own.watch, own.run.live, own.run.quality),
+        (Some(3), true, false, Some(Quality::Low))
+    );
+    assert!(
+        Options::try_parse_from(["game", "--safi-live"])
+            .unwrap()
+            .run
+            .live
+    );
+}

@@ -101,6 +101,8 @@ pub struct Presentation {
     /// Whether a picture of the frame may be asked for afterwards, so that what systems draw is
     /// kept even if it is not presented.
     pub keeps_drawing: bool,
+    /// Whether the frame runs on a copy, beside the game. What the game itself is playing goes on.
+    pub is_rehearsal: bool,
 }
 
 impl Default for Presentation {
@@ -108,6 +110,7 @@ impl Default for Presentation {
         Self {
             on: true,
             keeps_drawing: false,
+            is_rehearsal: false,
         }
     }
 }

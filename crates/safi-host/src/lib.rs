@@ -22,14 +22,22 @@ pub fn command_line() -> Vec<std::ffi::OsString> {
 
 /// Names the executable of which this process runs a copy, as a game under `--live` does.
 pub const ORIGINAL_PROGRAM: &str = "SAFI_LIVE_PROGRAM";
+/// How the name of such a copy starts.
+pub const COPY_PREFIX: &str = ".safi-live-";
 
 /// The running executable, or in a browser just the game's name. It is empty if it is not known.
 pub fn program() -> std::path::PathBuf {
     match IS_WEB {
         true => command_line().into_iter().take(1).collect(),
-        false => match std::env::var_os(ORIGINAL_PROGRAM) {
-            Some(original) => original.into(),
-            None => std::env::current_exe().unwrap_or_default(),
-        },
+        false => {
+            let own = std::env::current_exe().unwrap_or_default();
+            // The programs that such a copy starts inherit the variable.
+            let is_copy = own
+                .file_name()
+                .is_some_and(|name| name.to_string_lossy().starts_with(COPY_PREFIX));
+            std::env::var_os(ORIGINAL_PROGRAM)
+                .filter(|_| is_copy)
+                .map_or(own, Into::into)
+        }
     }
 }

@@ -39,6 +39,15 @@ pub struct Router {
 }
 
 impl Router {
+    /// Notes the buttons that these events have pressed in the game by another way.
+    pub fn assume(&mut self, events: &[InputEvent]) {
+        self.held
+            .extend(events.iter().filter_map(|event| match event {
+                InputEvent::Down(button) => Some(*button),
+                _ => None,
+            }));
+    }
+
     /// Adds to `game` what it should see of `events`, with the cursor counted from the view's corner.
     pub fn route(&mut self, events: &[InputEvent], view: View, game: &mut Vec<InputEvent>) {
         if view.size.min_element() > 0.0 && self.size.replace(view.size) != Some(view.size) {

@@ -2,13 +2,13 @@
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::mpsc::Sender;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use safi_editor::live::Diagnostic;
 
-use super::News;
 use super::cargo::{self, Cargo};
 use crate::Result;
 
@@ -52,14 +52,15 @@ impl Recipe {
     }
 }
 
-/// A build under way. Dropping it kills all of its processes.
+/// A build under way. Dropping it ends all of its processes.
 pub(super) struct Build {
     child: Box<dyn ChildWrapper>,
+    /// They come when its output ends.
+    errors: Receiver<Vec<Diagnostic>>,
 }
 
 impl Build {
-    /// [`News::Built`] comes when its output ends.
-    pub(super) fn start(recipe: &Recipe, news: Sender<News>) -> io::Result<Self> {
+    pub(super) fn start(recipe: &Recipe) -> io::Result<Self> {
         let (output, writer) = io::pipe()?;
         let mut command = recipe.command();
         command
@@ -71,28 +72,46 @@ impl Build {
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
-        let child = command.spawn()?;
-        let (id, is_cargo) = (child.id(), matches!(recipe, Recipe::Cargo(_)));
-        std::thread::Builder::new()
-            .spawn(move || _ = news.send(News::Built(id, read_errors(output, is_cargo))))?;
-        Ok(Self { child })
+        let (child, is_cargo, (sender, errors)) = (
+            command.spawn()?,
+            matches!(recipe, Recipe::Cargo(_)),
+            mpsc::channel(),
+        );
+        std::thread::Builder::new().spawn(move || sender.send(read_errors(output, is_cargo)))?;
+        Ok(Self { child, errors })
     }
 
-    pub(super) fn id(&self) -> u32 {
-        self.child.id()
+    /// Only the command itself counts, since it may leave a compiler's server running.
+    fn status(&mut self) -> Option<io::Result<ExitStatus>> {
+        self.child.inner_mut().try_wait().transpose()
     }
 
-    /// Call it once its output has ended.
-    pub(super) fn has_succeeded(&mut self) -> io::Result<bool> {
-        Ok(self.child.wait()?.success())
+    /// `None` while it runs.
+    pub(super) fn outcome(&mut self) -> Option<Result<(), Vec<Diagnostic>>> {
+        Some(match self.status()? {
+            Ok(status) if status.success() => Ok(()),
+            _ => Err(self
+                .errors
+                .recv_timeout(Duration::from_millis(500))
+                .unwrap_or_default()),
+        })
     }
 }
 
 impl Drop for Build {
     fn drop(&mut self) {
-        if self.child.try_wait().is_ok_and(|ended| ended.is_none()) {
-            let _ = self.child.kill();
+        if self.status().is_some() {
+            return;
         }
+        // SIGTERM lets `make` remove a file that is half written.
+        #[cfg(unix)]
+        if self.child.signal(signal_hook::consts::SIGTERM).is_ok() {
+            for _ in (0..100).take_while(|_| self.status().is_none()) {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+        }
+        let _ = self.child.start_kill();
+        let _ = self.child.inner_mut().wait();
     }
 }
 

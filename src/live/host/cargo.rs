@@ -64,7 +64,12 @@ impl Cargo {
             name.to_owned(),
             "--target-dir".into(),
         ];
-        match above.parent().filter(is_cargos) {
+        // A triple's folder is a cache too, but only the target folder has this file.
+        match above
+            .parent()
+            .filter(|_| !above.join(".rustc_info.json").exists())
+            .filter(is_cargos)
+        {
             Some(target) => arguments.extend([
                 target.into(),
                 "--target".into(),
@@ -91,6 +96,10 @@ impl Cargo {
                 (!features.contains(&"default".into())).then(|| "--no-default-features".into()),
             );
             arguments.push(format!("--features={}", features.join(",")).into());
+        } else {
+            tracing::info!(
+                "--live builds with the default features; for others, give the command with --live-build"
+            );
         }
         Ok(Self {
             manifest,

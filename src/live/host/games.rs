@@ -20,6 +20,8 @@ use crate::{Error, Result};
 
 /// A game that takes this long over a frame counts as hanging.
 const HANG: Duration = Duration::from_secs(3);
+/// The same for handing its run over, which in a large world takes a while.
+const HANG_FREEZING: Duration = Duration::from_secs(20);
 /// A successor that has not drawn by then is given up.
 const START_LIMIT: Duration = Duration::from_secs(60);
 /// A game that was brought back after a crash, and crashes again within this time, is no use.
@@ -27,12 +29,14 @@ const RELAPSE: Duration = Duration::from_secs(3);
 /// How long a game that is over gets to write its files.
 const WIND_UP: Duration = Duration::from_secs(60);
 
+const TRY_AGAIN: &str = "The old code goes on. Save a fix to try again.";
+
 #[derive(Clone, Copy, PartialEq)]
 enum Turn {
     Idle,
     /// It was asked for a frame then.
     Drawing(Instant),
-    Freezing,
+    Freezing(Instant),
     Frozen,
 }
 
@@ -83,7 +87,10 @@ pub(super) struct Games {
     scene: Option<String>,
     status: LiveStatus,
     is_building: bool,
-    has_drawn: bool,
+    /// Whether the latest source has failed to build, whatever becomes of an earlier build.
+    is_broken: bool,
+    /// The build that last drew.
+    shown: Option<Rc<Executable>>,
     /// A reload's start, until its picture has been presented.
     reloading_since: Option<Instant>,
     outcome: Option<Result<()>>,
@@ -106,7 +113,8 @@ impl Games {
             scene: None,
             status: LiveStatus::default(),
             is_building: false,
-            has_drawn: false,
+            is_broken: false,
+            shown: None,
             reloading_since: None,
             outcome: None,
         };
@@ -115,10 +123,12 @@ impl Games {
     }
 
     fn launch(&mut self, executable: Rc<Executable>, purpose: Purpose, screen: &Screen) {
-        let purpose = if self.archive.is_empty() && self.current.is_none() {
-            Purpose::Fresh
-        } else {
-            purpose
+        let purpose = match purpose {
+            Purpose::Recovery if self.archive.is_empty() => return,
+            Purpose::Reload(_) if self.archive.is_empty() && self.current.is_none() => {
+                Purpose::Fresh
+            }
+            other => other,
         };
         let is_successor = purpose != Purpose::Fresh;
         let welcome = Welcome {
@@ -137,7 +147,8 @@ impl Games {
                     reset: Default::default(),
                 })
             }
-            Err(error) => self.give_up("The game cannot be started", error.to_string()),
+            Err(error) if purpose == Purpose::Recovery => self.fall_back(error.to_string(), screen),
+            Err(error) => self.give_up("The game cannot be started", error.to_string(), screen),
         }
     }
 
@@ -146,7 +157,8 @@ impl Games {
     }
 
     /// Takes a build that has succeeded.
-    pub(super) fn offer(&mut self, saved: Option<Instant>, screen: &Screen) {
+    pub(super) fn offer(&mut self, saved: Instant, screen: &Screen) {
+        self.is_broken = false;
         let is_running = |current: &Current| {
             stamp(&self.program).is_ok_and(|now| now == current.process.executable.stamp)
         };
@@ -157,23 +169,16 @@ impl Games {
         match Executable::copy(&self.program) {
             Ok(executable) => {
                 self.latest = executable.clone();
-                self.launch(
-                    executable,
-                    Purpose::Reload(saved.unwrap_or_else(Instant::now)),
-                    screen,
-                );
+                self.launch(executable, Purpose::Reload(saved), screen);
             }
             Err(error) => self.refuse("The build left no program", plain(error.to_string())),
         }
     }
 
-    /// Says why the new code is not running.
+    /// Takes a build that has failed.
     pub(super) fn refuse(&mut self, title: &str, diagnostics: Vec<Diagnostic>) {
-        self.report(
-            title,
-            "The old code goes on. Save a fix to try again.",
-            diagnostics,
-        );
+        self.is_broken = true;
+        self.report(title, TRY_AGAIN, diagnostics);
     }
 
     fn report(&mut self, title: &str, advice: &str, diagnostics: Vec<Diagnostic>) {
@@ -190,15 +195,17 @@ impl Games {
     }
 
     /// Drops the successor. If no build has ever drawn, that ends the program as it would without `--live`.
-    fn give_up(&mut self, title: &str, cause: String) {
+    fn give_up(&mut self, title: &str, cause: String, screen: &Screen) {
         self.successor = None;
-        match self.has_drawn {
-            true => self.refuse(title, plain(cause)),
-            false => {
-                self.outcome = Some(Err(Error::Other(
-                    format!("the game did not start: {cause}").into(),
-                )))
-            }
+        let Some(shown) = self.shown.clone() else {
+            self.outcome = Some(Err(Error::Other(
+                format!("the game did not start: {cause}").into(),
+            )));
+            return;
+        };
+        self.report(title, TRY_AGAIN, plain(cause));
+        if self.current.is_none() {
+            self.launch(shown, Purpose::Recovery, screen);
         }
     }
 
@@ -252,7 +259,7 @@ impl Games {
                 }
             }
             FromGame::Restart => {
-                self.current = None;
+                (self.current, self.archive, self.memory) = Default::default();
                 self.launch(self.latest.clone(), Purpose::Fresh, screen);
             }
             FromGame::Failed(cause) => current.process.failure = Some(cause),
@@ -272,16 +279,14 @@ impl Games {
         else {
             return;
         };
-        if purpose == Purpose::Fresh {
-            (self.archive, self.memory) = Default::default();
-        }
+        self.shown = Some(process.executable.clone());
         notes.into_iter().for_each(|note| self.archive.add(note));
         reset
             .0
             .iter()
             .for_each(|what| tracing::warn!("the reload reset or dropped {what}"));
         (self.status.reset, self.status.spawns_differ) = reset;
-        if purpose != Purpose::Recovery {
+        if purpose != Purpose::Recovery && !self.is_broken {
             (self.status.problem, self.status.activity) = (None, Activity::Watching);
         }
         if let Purpose::Reload(saved) = purpose {
@@ -297,7 +302,6 @@ impl Games {
         self.earlier = old
             .map(|old| old.process.executable.clone())
             .or(self.earlier.take());
-        self.has_drawn = true;
         screen.take(shown);
         screen.events.stalled = true;
     }
@@ -319,7 +323,7 @@ impl Games {
             let cause = cause(&mut next.process);
             match next.purpose {
                 Purpose::Recovery => self.fall_back(cause, screen),
-                _ => self.give_up("The new code failed to start", cause),
+                _ => self.give_up("The new code failed to start", cause, screen),
             }
         } else if let Some(mut current) = self
             .current
@@ -374,7 +378,11 @@ impl Games {
     }
 
     fn is_hanging(&self) -> bool {
-        matches!(self.current, Some(Current { turn: Turn::Drawing(since), .. }) if since.elapsed() > HANG)
+        match self.current.as_ref().map(|current| current.turn) {
+            Some(Turn::Drawing(since)) => since.elapsed() > HANG,
+            Some(Turn::Freezing(since)) => since.elapsed() > HANG_FREEZING,
+            _ => false,
+        }
     }
 
     /// Asks each process for what is due, and presents. Gives the outcome once the game is over.
@@ -386,8 +394,8 @@ impl Games {
         if self.outcome.is_some() {
             return Ok(self.outcome.take());
         }
-        let is_abandoned =
-            self.current.is_none() && (self.successor.is_none() || screen.events.destroyed);
+        let is_abandoned = self.current.is_none()
+            && (self.successor.is_none() || self.shown.is_none() || screen.events.destroyed);
         if is_abandoned && (screen.events.close_requested || screen.events.destroyed)
             || screen.events.destroyed && self.is_hanging()
         {
@@ -426,7 +434,7 @@ impl Games {
         } else if let Some(next) = self.successor.take() {
             match next.purpose {
                 Purpose::Recovery => self.fall_back(cause, screen),
-                _ => self.give_up("The new code hangs as it starts", cause),
+                _ => self.give_up("The new code hangs as it starts", cause, screen),
             }
         }
     }
@@ -437,7 +445,7 @@ impl Games {
             return Ok(());
         };
         next.process.admit(news)?;
-        if next.process.started.elapsed() > START_LIMIT && self.has_drawn && !is_hanging {
+        if next.process.started.elapsed() > START_LIMIT && self.shown.is_some() && !is_hanging {
             self.interrupt(screen);
             return Ok(());
         }
@@ -447,7 +455,7 @@ impl Games {
         self.current.take_if(|_| is_hanging);
         match &mut self.current {
             Some(current) if current.turn == Turn::Idle => {
-                current.turn = Turn::Freezing;
+                current.turn = Turn::Freezing(Instant::now());
                 return Ok(current.process.send(&ToGame::Freeze)?);
             }
             Some(current) if current.turn != Turn::Frozen => return Ok(()),
@@ -457,6 +465,10 @@ impl Games {
             archive: &self.archive,
             memory: self.memory.clone(),
             after_crash: self.current.is_none(),
+            was_recovered: self
+                .current
+                .as_ref()
+                .is_some_and(|current| current.recovered.is_some()),
         };
         next.process.send(&ToGame::Begin(
             (next.purpose != Purpose::Fresh).then(|| Box::new(handover)),
@@ -474,7 +486,12 @@ impl Games {
         if current.turn == Turn::Frozen && stage.is_none_or(|stage| stage == Stage::Starting) {
             (current.turn, screen.events.stalled) = (Turn::Idle, true);
         }
-        if current.turn != Turn::Idle || !screen.time_to_frame().is_zero() {
+        let spares = (self.is_building || stage.is_some())
+            && current
+                .told
+                .as_ref()
+                .is_some_and(|told| told.activity == Activity::Building);
+        if current.turn != Turn::Idle || !screen.time_to_frame(spares).is_zero() {
             return Ok(());
         }
         let activity = if self.is_building || stage.is_some() {
@@ -518,16 +535,16 @@ impl Games {
             ) if since.elapsed() > HANG => notice(
                 "The game is slow to start",
                 "It has not drawn its first frame yet.",
-                self.has_drawn.then_some("Give it up"),
+                self.shown.is_some().then_some("Give it up"),
             ),
-            (None, Some(_)) if self.has_drawn => notice("Starting the game again…", "", None),
+            (None, Some(_)) if self.shown.is_some() => notice("Starting the game again…", "", None),
             (None, None) => {
                 let problem = self.status.problem.as_ref()?;
                 let cause = problem.diagnostics.first().map_or("", |first| &first.text);
                 let advice = if self.is_building {
                     "Building…"
                 } else {
-                    "Your work is kept. Save a fix to carry on."
+                    "Save a fix to carry on with your work. Closing the window keeps only its last autosave."
                 };
                 notice(&problem.title, &format!("{cause}\n\n{advice}"), None)
             }

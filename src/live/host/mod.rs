@@ -30,10 +30,10 @@ const POLL: Duration = Duration::from_millis(4);
 
 /// What the host's threads tell it. Processes go by their ids.
 enum News {
-    Saved,
+    /// A source file.
+    Touched(PathBuf),
     /// It is new among the source.
     Folder(PathBuf),
-    Built(u32, Vec<Diagnostic>),
     Said(u32, FromGame),
     Gone(u32),
 }
@@ -43,9 +43,10 @@ struct Host {
     games: Games,
     recipe: Recipe,
     sources: Sources,
-    build: Option<Build>,
-    /// When a file was last saved, and whether a build has begun since.
-    saved: Option<(Instant, bool)>,
+    /// With the time of the save that it is for.
+    build: Option<(Build, Instant)>,
+    /// When a source file was last touched.
+    touched: Instant,
     news: (Sender<News>, Receiver<News>),
 }
 
@@ -66,27 +67,28 @@ pub(super) fn run(mut settings: Settings, options: &RunOptions, signals: &Signal
         recipe,
         sources,
         build: None,
-        saved: None,
+        touched: Instant::now(),
         news,
     };
     loop {
-        host.screen.poll()?;
-        host.screen.events.destroyed |= signals.received();
-        if let Some(outcome) = host.games.advance(&mut host.screen, &host.news.0)? {
-            return outcome;
-        }
-        host.build_if_due();
-        let due = host.screen.time_to_frame();
+        let due = host.screen.time_to_frame(false);
         let first = host
             .news
             .1
             .recv_timeout(if due.is_zero() { POLL } else { due.min(POLL) });
+        // This may hold the thread up, and a game's answer meanwhile must not go unseen.
+        host.screen.poll()?;
+        host.screen.events.destroyed |= signals.received();
         for news in first
             .into_iter()
             .chain(host.news.1.try_iter())
             .collect::<Vec<_>>()
         {
-            host.take(news)?;
+            host.take(news);
+        }
+        host.follow_build();
+        if let Some(outcome) = host.games.advance(&mut host.screen, &host.news.0)? {
+            return outcome;
         }
     }
 }
@@ -115,51 +117,40 @@ fn make_way(program: &Path, recipe: &Recipe) -> Vec<tempfile::TempPath> {
 }
 
 impl Host {
-    fn take(&mut self, news: News) -> Result<()> {
+    fn take(&mut self, news: News) {
         match news {
-            News::Folder(folder) if !self.sources.add(&folder) => {}
-            News::Saved | News::Folder(_) => {
-                (self.build, self.saved) = (None, Some((Instant::now(), false)));
-                self.games.set_building(true);
-            }
-            News::Built(id, errors) => {
-                if let Some(mut build) = self.build.take_if(|build| build.id() == id) {
-                    self.games.set_building(false);
-                    match build.has_succeeded()? {
-                        true => self
-                            .games
-                            .offer(self.saved.map(|saved| saved.0), &self.screen),
-                        false => self.games.refuse("The code does not compile", errors),
-                    }
-                }
-            }
-            News::Said(id, message) => self.games.hear(id, message, &mut self.screen),
-            News::Gone(id) => self.games.bury(id, &self.screen),
+            News::Touched(file) => _ = self.sources.touched.insert(file),
+            News::Folder(folder) => self.sources.add(&folder),
+            News::Said(id, message) => return self.games.hear(id, message, &mut self.screen),
+            News::Gone(id) => return self.games.bury(id, &self.screen),
         }
-        Ok(())
+        self.touched = Instant::now();
     }
 
-    fn build_if_due(&mut self) {
-        let Some((_, has_begun)) = self
-            .saved
-            .as_mut()
-            .filter(|saved| !saved.1 && saved.0.elapsed() >= QUIET)
-        else {
-            return;
-        };
-        *has_begun = true;
-        match Build::start(&self.recipe, self.news.0.clone()) {
-            Ok(build) => self.build = Some(build),
-            Err(error) => {
-                self.games.set_building(false);
-                self.games.refuse(
+    fn follow_build(&mut self) {
+        if self.touched.elapsed() >= QUIET && self.sources.have_changed() {
+            // The old one must be gone first, or the new would wait for its locks.
+            self.build = None;
+            match Build::start(&self.recipe) {
+                Ok(build) => self.build = Some((build, self.touched)),
+                Err(error) => self.games.refuse(
                     "The build cannot be started",
                     vec![Diagnostic {
                         place: None,
                         text: error.to_string(),
                     }],
-                );
+                ),
             }
         }
+        if let Some((build, saved)) = &mut self.build
+            && let Some(outcome) = build.outcome()
+        {
+            match outcome {
+                Ok(()) => self.games.offer(*saved, &self.screen),
+                Err(errors) => self.games.refuse("The code does not compile", errors),
+            }
+            self.build = None;
+        }
+        self.games.set_building(self.build.is_some());
     }
 }

@@ -10,6 +10,7 @@ use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, thread};
 
+use safi_host::COPY_PREFIX;
 use safi_timeline::live::Archive;
 use tempfile::TempPath;
 
@@ -35,13 +36,11 @@ pub(super) struct Executable {
     pub(super) stamp: Stamp,
 }
 
-const PREFIX: &str = ".safi-live-";
-
 pub(super) fn name_beside(file: &Path) -> io::Result<TempPath> {
     let mut names = tempfile::Builder::new();
     let folder = file.parent().unwrap_or(Path::new("."));
     Ok(names
-        .prefix(PREFIX)
+        .prefix(COPY_PREFIX)
         .suffix(std::env::consts::EXE_SUFFIX)
         .tempfile_in(folder)?
         .into_temp_path())
@@ -68,8 +67,12 @@ impl Executable {
             .flat_map(fs::read_dir)
             .flatten()
             .flatten();
-        for file in files.filter(|file| file.file_name().to_string_lossy().starts_with(PREFIX)) {
-            if stamp(&file.path()).is_ok_and(|stamp| stamp.1.elapsed().is_ok_and(|age| age > STALE))
+        for file in files.filter(|file| file.file_name().to_string_lossy().starts_with(COPY_PREFIX))
+        {
+            // Windows refuses to remove one that is running.
+            if cfg!(windows)
+                || stamp(&file.path())
+                    .is_ok_and(|stamp| stamp.1.elapsed().is_ok_and(|age| age > STALE))
             {
                 let _ = fs::remove_file(file.path());
             }

@@ -11,6 +11,7 @@ use crate::live::protocol::{Picture, Shown, ToGame};
 use crate::platform::{GameWindow, Steering, WindowState};
 use crate::{Result, RunOptions};
 
+const SPARING: Duration = Duration::from_secs(5);
 const NOTICE_PERIOD: Duration = Duration::from_millis(50);
 
 /// What the host itself has to say.
@@ -29,6 +30,7 @@ pub(super) struct Screen {
     is_new: bool,
     /// What the game has yet to be told.
     pub(super) events: Events,
+    ui_events: Vec<egui::Event>,
     /// When the game was last asked for a frame, and the rest that it then wanted.
     asked: Instant,
     rest: Rest,
@@ -54,6 +56,7 @@ impl Screen {
             picture: None,
             is_new: false,
             events: Events::default(),
+            ui_events: Vec::new(),
             asked: now,
             rest: Rest::None,
             noticed: now,
@@ -69,12 +72,13 @@ impl Screen {
         Ok(())
     }
 
-    /// How long until the game wants its next frame.
-    pub(super) fn time_to_frame(&self) -> Duration {
+    /// How long until the game wants its next frame. One that nobody is using `spares` a build the processor.
+    pub(super) fn time_to_frame(&self, spares: bool) -> Duration {
         let events = &self.events;
         let has_input = !events.input.is_empty() || events.close_requested || events.destroyed;
         match self.rest {
-            Rest::UntilInput(_) if has_input => Duration::ZERO,
+            Rest::UntilInput(_) if has_input || self.window.is_focused() => Duration::ZERO,
+            Rest::UntilInput(_) if spares => SPARING.saturating_sub(self.asked.elapsed()),
             Rest::Paced(period) | Rest::UntilInput(period) => {
                 period.saturating_sub(self.asked.elapsed())
             }
@@ -92,7 +96,10 @@ impl Screen {
             _ => Instant::now(),
         };
         let mut ui_input = Box::new(self.window.take_ui_input());
-        ui_input.events.retain(|_| with_input);
+        self.ui_events.append(&mut ui_input.events);
+        if with_input {
+            std::mem::swap(&mut self.ui_events, &mut ui_input.events);
+        }
         let events = if with_input {
             std::mem::take(&mut self.events)
         } else {

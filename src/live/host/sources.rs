@@ -1,5 +1,7 @@
 //! Noticing that a source file has been saved.
 
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
@@ -30,6 +32,10 @@ pub(super) struct Sources {
     watcher: RecommendedWatcher,
     /// The executable's folder, which holds what builds make.
     output: PathBuf,
+    /// Of each file's contents. A build may write a source file again as it was.
+    hashes: HashMap<PathBuf, Option<u64>>,
+    hasher: RandomState,
+    pub(super) touched: BTreeSet<PathBuf>,
 }
 
 impl Sources {
@@ -47,7 +53,7 @@ impl Sources {
             );
             for path in event.paths {
                 if is_source(&path) {
-                    let _ = news.send(News::Saved);
+                    let _ = news.send(News::Touched(path));
                 } else if is_new && path.is_dir() {
                     let _ = news.send(News::Folder(path));
                 }
@@ -57,32 +63,51 @@ impl Sources {
         let mut sources = Self {
             watcher,
             output: program.parent().unwrap_or(program).to_owned(),
+            hashes: HashMap::new(),
+            hasher: RandomState::new(),
+            touched: BTreeSet::new(),
         };
-        roots.iter().for_each(|root| _ = sources.add_tree(root));
+        roots.iter().for_each(|root| sources.add_tree(root));
+        sources.have_changed();
         Ok(sources)
     }
 
-    /// Watches a folder too, unless it is hidden or a build's. Says whether it holds any source.
-    pub(super) fn add(&mut self, folder: &Path) -> bool {
+    /// Whether any of the files that were touched since the last call has other contents.
+    pub(super) fn have_changed(&mut self) -> bool {
+        let mut has_changed = false;
+        for file in std::mem::take(&mut self.touched) {
+            let hash = std::fs::read(&file)
+                .ok()
+                .map(|bytes| self.hasher.hash_one(bytes));
+            has_changed |= self.hashes.insert(file, hash).flatten() != hash;
+        }
+        has_changed
+    }
+
+    /// Watches a folder too, unless it is hidden or a build's. Its files count as touched.
+    pub(super) fn add(&mut self, folder: &Path) {
         let is_built = ["CACHEDIR.TAG", "CMakeCache.txt"]
             .iter()
             .any(|mark| folder.join(mark).exists());
-        !(is_hidden(folder) || is_built || folder == self.output) && self.add_tree(folder)
+        if !(is_hidden(folder) || is_built || folder == self.output) {
+            self.add_tree(folder);
+        }
     }
 
-    fn add_tree(&mut self, folder: &Path) -> bool {
+    fn add_tree(&mut self, folder: &Path) {
         if let Err(error) = self.watcher.watch(folder, RecursiveMode::NonRecursive) {
             tracing::warn!(
                 "changes in {} will not be noticed: {error}",
                 folder.display()
             );
         }
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        let holds_source =
-            |entry: std::fs::DirEntry| match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+            match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 true => self.add(&entry.path()),
-                false => is_source(&entry.path()),
-            };
-        entries.map(holds_source).filter(|&holds| holds).count() > 0
+                false => self
+                    .touched
+                    .extend(Some(entry.path()).filter(|file| is_source(file))),
+            }
+        }
     }
 }

@@ -10,7 +10,8 @@ use safi_core::{Edit, Engine, InputEvent, Mode, Span};
 use safi_document::DocumentMemory;
 use safi_editor::EditorMemory;
 use safi_render::{Display, Gpu};
-use safi_timeline::live;
+use safi_save::SaveService;
+use safi_timeline::live::{self, Resumption};
 
 use super::game_window::{GameWindow, Steering, WindowState};
 use super::screen::Screen;
@@ -133,6 +134,7 @@ impl Guest {
                     }
                 }
                 Some(ToGame::Freeze) => {
+                    finish_saves(game);
                     let frozen = live::freeze(&mut game.timeline, &mut game.engine);
                     self.remember(game, true);
                     self.link
@@ -167,19 +169,29 @@ impl Guest {
             archive,
             memory,
             after_crash,
+            was_recovered,
         }) = handover.map(|own| *own)
         else {
             let is_loaded = game.options.load_game.is_some() || game.options.replay.is_some();
             return Ok(live::start(timeline, engine, is_loaded, sink)?);
         };
-        let resumed = live::resume(timeline, engine, archive, !after_crash, sink)?;
+        let how = Resumption {
+            compares: !after_crash && game.host.has_editor,
+            is_start_whole: !game.lacks_scene,
+        };
+        let resumed = live::resume(timeline, engine, archive, how, sink)?;
+        self.screen.router.assume(&resumed.held);
         game.next.edits.clear();
-        if after_crash {
-            game.next
-                .edits
-                .extend((engine.mode() == Mode::Play).then_some(Edit::SetMode(Mode::Paused)));
-            game.next.input.push(InputEvent::FocusLost);
-        }
+        let mode = match engine.mode() {
+            Mode::Play if after_crash => Some(Mode::Paused),
+            // With no editor, nothing else would end the pause that a crash began.
+            Mode::Paused if was_recovered && !game.host.has_editor => Some(Mode::Play),
+            _ => None,
+        };
+        game.next.edits.extend(mode.map(Edit::SetMode));
+        game.next
+            .input
+            .extend(after_crash.then_some(InputEvent::FocusLost));
         if let Some((own, memory)) = self.screen.shell.as_editor().zip(memory) {
             let (editor, document): (EditorMemory, DocumentMemory) =
                 serde_json::from_str(&memory).map_err(std::io::Error::from)?;
@@ -208,6 +220,7 @@ impl Guest {
         self.remember(game, false);
         if let Some(own) = self.screen.shell.as_editor().filter(|own| own.restarts) {
             own.document.close();
+            finish_saves(game);
             self.link.send(&FromGame::Restart);
         }
         self.link.send(&FromGame::Shown(Box::new(shown)));
@@ -222,6 +235,10 @@ impl Guest {
         };
         if is_last {
             own.document.update(&mut game.engine, Instant::now());
+            let _ = own
+                .document
+                .autosave_now(&mut game.engine)
+                .inspect_err(|error| tracing::warn!("{error}"));
         }
         let state = own.document.is_dirty();
         let is_due = |(at, then): (Instant, bool)| at.elapsed() > REMEMBER_EVERY || then != state;
@@ -252,6 +269,10 @@ impl Platform for Guest {
         Ok(())
     }
 
+    fn has_begun(&self) -> bool {
+        self.has_shown
+    }
+
     fn screenshot(&mut self, game: &mut Game) -> Result<Image> {
         self.screen.screenshot(game, self.remote.state.size)
     }
@@ -275,4 +296,9 @@ impl Platform for Guest {
     fn gpu(&self) -> Option<&Gpu> {
         Some(self.screen.display.gpu())
     }
+}
+
+/// The host is about to kill this process.
+fn finish_saves(game: &mut Game) {
+    (SaveService::finish(&mut game.engine).iter()).for_each(|error| tracing::error!("{error}"));
 }

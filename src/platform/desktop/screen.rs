@@ -18,7 +18,7 @@ use crate::platform::{Frontend, picture};
 pub(super) struct Screen {
     pub(super) shell: Box<dyn Shell>,
     pub(super) display: Display,
-    router: Router,
+    pub(super) router: Router,
     /// The game's part of the window, in pixels.
     view_size: UVec2,
     /// Whether this frame's picture can be, or was, seen.

@@ -104,11 +104,10 @@ pub(crate) fn present(world: &mut World, pace: Pace) {
     if world.singleton::<Speakers>().is_none() {
         return;
     }
-    if world
-        .singleton::<Presentation>()
-        .is_some_and(|presentation| !presentation.on)
-    {
-        return silence(world);
+    match world.singleton::<Presentation>() {
+        Some(presentation) if presentation.is_rehearsal => return,
+        Some(presentation) if !presentation.on => return silence(world),
+        _ => {}
     }
     let Some(mut clips) = world.singleton_mut::<Clips>().map(mem::take) else {
         return;

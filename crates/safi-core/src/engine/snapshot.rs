@@ -69,11 +69,17 @@ impl Engine {
         let before = self.try_snapshot()?;
         let originals = self.world.lend().map_err(self.during("snapshot"))?;
         let motion = transform::take_motion(&mut self.world);
+        let was = std::mem::replace(&mut self.presentation().is_rehearsal, true);
         let result = work(self);
+        self.presentation().is_rehearsal = was;
         self.restore(&before)?;
         self.world.take_back(originals)?;
         motion.put_back(&mut self.world);
         Ok(result)
+    }
+
+    fn presentation(&mut self) -> &mut crate::Presentation {
+        self.world.init_singleton()
     }
 
     /// Fails once, with a [`Fault`](crate::Fault), after a `Serialize` has panicked in a checksum.

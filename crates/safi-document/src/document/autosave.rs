@@ -42,6 +42,8 @@ pub(super) struct Autosave {
     folder: PathBuf,
     pub(super) owner: String,
     lock: Option<File>,
+    /// Whether another process had it at the last try.
+    lacks_lock: bool,
     /// The latest copy, and the state that it holds.
     pub(super) written: Option<(PathBuf, u64)>,
     due: Option<Instant>,
@@ -115,14 +117,27 @@ impl Autosave {
         self.search_again = held.then(|| now + SEARCH_EVERY);
     }
 
+    /// After a live reload, the process that had it may not have ended yet, so this can be called again.
+    fn take_lock(&mut self) -> Result<()> {
+        let lock = match self.lock.take() {
+            Some(lock) => lock,
+            None => {
+                let path = self.lock_of(&self.owner);
+                let lock = fs::create_dir_all(&self.folder).and_then(|()| File::create(&path));
+                lock.map_err(|cause: io::Error| SceneError::Write { path, cause })?
+            }
+        };
+        // Without locks, as on some network drives, a live copy may be offered: no harm done.
+        self.lacks_lock = matches!(
+            self.lock.insert(lock).try_lock(),
+            Err(TryLockError::WouldBlock)
+        );
+        Ok(())
+    }
+
     fn write(&mut self, path: Option<&Path>, text: &str, state: u64) -> Result<()> {
         if self.lock.is_none() {
-            let path = self.lock_of(&self.owner);
-            let lock = fs::create_dir_all(&self.folder).and_then(|()| File::create(&path));
-            let lock = lock.map_err(|cause: io::Error| SceneError::Write { path, cause })?;
-            // Without locks, as on some network drives, a live copy may be offered: no harm done.
-            let _ = lock.try_lock();
-            self.lock = Some(lock);
+            self.take_lock()?;
         }
         let copy = self
             .folder
@@ -189,6 +204,7 @@ impl Document {
             folder: folder.into(),
             owner: format!("{:016x}", random()),
             lock: None,
+            lacks_lock: false,
             written: None,
             due: None,
             failing: false,
@@ -286,6 +302,10 @@ impl Document {
         let Some(mut autosave) = self.autosave.take() else {
             return;
         };
+        if autosave.written.is_some() && (autosave.lock.is_none() || autosave.lacks_lock) {
+            // The next autosave reports a folder that cannot be written.
+            let _ = autosave.take_lock();
+        }
         // Once there is new work here, recovering would replace it.
         let is_due = autosave.search_again.is_some_and(|due| now >= due) && !self.is_dirty();
         if is_due || autosave.searched.as_ref().map(Option::as_deref) != Some(self.path()) {

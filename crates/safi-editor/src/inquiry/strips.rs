@@ -185,7 +185,7 @@ fn what_if(ui: &mut Ui, cx: &mut EditorContext) {
         *open.steps().start(),
         *run.start()..=open.latest_start(),
     );
-    let (mut from, mut closes) = (first, false);
+    let (mut from, mut closes, is_refused) = (first, false, open.refusal().is_some());
     strip(ui, theme::NEW_FUTURE, |ui| {
         line(
             ui,
@@ -199,6 +199,12 @@ fn what_if(ui: &mut Ui, cx: &mut EditorContext) {
                 share.inspect(|&share| progress(ui, share));
             },
         );
+        if is_refused {
+            ui.colored_label(
+                theme::AMBER,
+                "One of your edits cannot be made that early. Move the start later.",
+            );
+        }
         let left = |ui: &mut Ui| {
             ui.colored_label(theme::OLD_FUTURE, "— Old");
             ui.colored_label(theme::NEW_FUTURE, "— New");

@@ -126,6 +126,8 @@ impl Timeline {
         else {
             return Ok(true);
         };
+        // Its frames are no longer the run's.
+        self.inquiries.what_if = None;
         let outcome = (self.cut_here()).and_then(|()| self.follow(engine, &mut future, deadline));
         if let Some(history) = &mut self.history {
             history.journal.truncate(self.cursor.at.frame);

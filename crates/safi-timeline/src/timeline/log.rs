@@ -128,7 +128,9 @@ impl FrameLog {
     /// The frame that follows the moment `frame`.
     pub(super) fn entry_after(&mut self, frame: u64) -> io::Result<&Entry> {
         let (after, entries) = self.last_page(|start| start.frame <= frame)?;
-        Ok(&entries[(frame - after.frame) as usize])
+        let nth = frame.checked_sub(after.frame);
+        nth.and_then(|nth| entries.get(nth as usize))
+            .ok_or_else(|| io::Error::other(format!("it has no frame after {frame}")))
     }
 
     /// The frames from the one that follows the moment `frame` up to `last`.

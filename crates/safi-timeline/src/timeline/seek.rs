@@ -45,6 +45,7 @@ impl Timeline {
     /// [`inexact_seek`](Self::inexact_seek). With the determinism check on it is an error.
     pub fn seek(&mut self, engine: &mut Engine, seek: Seek) -> Result<(), TimelineError> {
         self.notice_outside_ticks(engine);
+        self.go_on_adopting(engine, None)?;
         self.inquiries.dissection.show(None);
         self.aim(seek)?;
         self.travel(engine, None)
@@ -57,7 +58,11 @@ impl Timeline {
 
     /// Asks for a seek, which the next ticks carry out. With frames from a real clock each tick
     /// spends about 30 ms on it, so that a window stays alive. A later request replaces it.
+    /// It is ignored while a what-if's future is being adopted.
     pub fn go_to(&mut self, seek: Seek) {
+        if !self.inquiries.adopting.is_empty() {
+            return;
+        }
         self.inquiries.dissection.show(None);
         if let Err(error @ TimelineError::Spill(_)) = self.aim(seek) {
             tracing::error!("{error}");

@@ -44,7 +44,7 @@ impl Timeline {
         if intent > Intent::Pause {
             self.inquiries.dissection.show(None);
         }
-        self.inquire(engine, &frame)?;
+        self.inquire(engine, &frame, intent <= Intent::Pause)?;
         // Any other wish finishes it first.
         if !self.go_on_adopting(engine, deadline.filter(|_| intent <= Intent::Pause))? {
             return Ok(());

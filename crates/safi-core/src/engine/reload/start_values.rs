@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use safi_ecs::{Entity, Owner, World};
+use safi_ecs::{ComponentType, Entity, Owner, World};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -120,8 +120,12 @@ impl Patches {
         for (owner, name, old, new) in &self.values {
             let held = world.get_json(*owner, name).ok();
             let held: Option<Value> = held.and_then(|json| serde_json::from_str(&json).ok());
+            let default = world
+                .component_type(name)
+                .and_then(ComponentType::default_json);
+            let default: Option<Value> = default.and_then(|json| serde_json::from_str(&json).ok());
             // If the entity is gone, or the mixture is no value of the type, the game keeps its own.
-            let _ = match merged(old.as_ref(), new.as_ref(), held.as_ref()) {
+            let _ = match merged([old, new, &held, &default].map(Option::as_ref)) {
                 same if same == held => continue,
                 Some(value) => world.set_checked_json(*owner, name, &value.to_string()),
                 None => world.remove_named(*owner, name).map(drop),
@@ -131,25 +135,33 @@ impl Patches {
 }
 
 /// A three-way merge in which what the game holds wins a conflict.
-fn merged(old: Option<&Value>, new: Option<&Value>, held: Option<&Value>) -> Option<Value> {
+fn merged([old, new, held, default]: [Option<&Value>; 4]) -> Option<Value> {
     match (old, new, held) {
-        (Some(Value::Object(old)), Some(Value::Object(new)), Some(Value::Object(held)))
-            if old != held =>
-        {
+        _ if old == held => new.cloned(),
+        (Some(Value::Object(old)), Some(Value::Object(new)), Some(Value::Object(held))) => {
+            let member = |key: &String| {
+                let [was, is, own] = [old, new, held].map(|all| all.get(key));
+                let default = default.and_then(|default| default.get(key));
+                // A new field has its default so far, whereas a renamed one has brought its value along.
+                let is_renamed = old
+                    .iter()
+                    .any(|(key, value)| !new.contains_key(key) && Some(value) == is);
+                let is_new = was.is_none()
+                    && is.is_some()
+                    && !is_renamed
+                    && default.is_none_or(|default| own == Some(default));
+                let value = if is_new {
+                    is.cloned()
+                } else {
+                    merged([was, is, own, default])
+                };
+                Some((key.clone(), value?))
+            };
             let keys = held
                 .keys()
                 .chain(new.keys().filter(|key| !held.contains_key(*key)));
-            let member = |key: &String| {
-                Some((
-                    key.clone(),
-                    merged(old.get(key), new.get(key), held.get(key))?,
-                ))
-            };
             Some(Value::Object(keys.filter_map(member).collect()))
         }
-        // What the old build lacked holds only a default so far.
-        (None, Some(new), _) => Some(new.clone()),
-        _ if old == held => new.cloned(),
         _ => held.cloned(),
     }
 }

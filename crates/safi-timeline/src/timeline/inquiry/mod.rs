@@ -42,7 +42,7 @@ pub(super) struct Inquiries {
     /// Whether an edit in the past starts a what-if.
     compares_edits: bool,
     /// The frames that an adopted future has yet to run.
-    adopting: VecDeque<Frame>,
+    pub(super) adopting: VecDeque<Frame>,
 }
 
 impl Inquiries {
@@ -108,6 +108,7 @@ impl Timeline {
         self.travel(engine, None)?;
         self.go_on_adopting(engine, None)?;
         self.work(engine, Budget::Frames(u64::MAX))?;
+        self.conclude_search();
         self.travel(engine, None)?;
         self.follow_shown_turn(engine)
     }
@@ -125,17 +126,21 @@ impl Timeline {
             || !all.adopting.is_empty()
     }
 
-    /// A tick's share of that work.
+    /// A tick's share of that work. A search must not seek in a tick with an edit, which would land there.
     pub(super) fn inquire(
         &mut self,
         engine: &mut Engine,
         live: &Frame,
+        may_seek: bool,
     ) -> Result<(), TimelineError> {
         self.mirror_watches();
         // Scrubbing comes first.
         if self.seeking.is_none() && self.inquiries.adopting.is_empty() {
             let is_playing = !self.still && engine.mode() == Mode::Play;
             self.work(engine, Budget::of(live, is_playing))?;
+            if may_seek {
+                self.conclude_search();
+            }
         }
         self.follow_shown_turn(engine)
     }
@@ -173,7 +178,6 @@ impl Timeline {
                 all.watches.clear();
             })?;
         }
-        self.conclude_search();
         Ok(())
     }
 

@@ -150,7 +150,12 @@ impl Timeline {
         let mut watch = Watch::new(subject);
         watch.only = Some(direction);
         if let Some(history) = &self.history {
-            watch.begin(self.shown(), (history.first(), history.last()));
+            // The end of another future may be shown before the run has got there.
+            let shown = Some(self.shown()).filter(|at| at.frame <= history.last().frame);
+            watch.begin(
+                shown.unwrap_or(self.cursor.at),
+                (history.first(), history.last()),
+            );
         }
         let is_hopeless = self.history.is_none() && direction == Direction::Backward;
         self.inquiries.search = Some(Search {

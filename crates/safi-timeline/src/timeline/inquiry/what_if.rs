@@ -70,7 +70,7 @@ struct Pass {
     tracker: Option<Tracker>,
     moves: Vec<Moves>,
     /// The components that differ from the first frame on: the change itself.
-    given: Vec<String>,
+    given: Option<Vec<String>>,
     parting: Option<Parting>,
 }
 
@@ -83,6 +83,7 @@ pub struct WhatIf {
     /// Whether the plan has changed since the last pass began.
     is_stale: bool,
     outcome: Option<(Vec<Ghost>, Option<Parting>)>,
+    refusal: Option<String>,
 }
 
 impl WhatIf {
@@ -94,6 +95,7 @@ impl WhatIf {
             pass: None,
             is_stale: true,
             outcome: None,
+            refusal: None,
         }
     }
 
@@ -134,6 +136,11 @@ impl WhatIf {
         self.outcome.as_ref()?.1.as_ref()
     }
 
+    /// Why one of the edits cannot be made at the start, such as one to an entity that came later.
+    pub fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
+    }
+
     pub(super) fn is_working(&self) -> bool {
         self.is_stale || self.pass.is_some()
     }
@@ -146,6 +153,7 @@ impl WhatIf {
             self.is_stale = true;
         }
         at.steps == self.plan.fork.steps
+            && !frame.edits.iter().any(|edit| matches!(edit, Edit::Load(_)))
     }
 
     /// Says whether there is time left.
@@ -217,7 +225,7 @@ impl WhatIf {
             replica,
             tracker: None,
             moves: Vec::new(),
-            given: Vec::new(),
+            given: None,
             parting: None,
         })
     }
@@ -250,11 +258,15 @@ impl WhatIf {
             }
             if !pass.is_old {
                 self.plan.add_edits_to(&mut frame);
+                engine.take_refused_edits();
             }
         }
         pass.replica
             .advance(history, engine, |engine| _ = engine.tick(&frame));
         pass.steps = steps;
+        if at == from && !pass.is_old {
+            self.refusal = engine.take_refused_edits().first().map(ToString::to_string);
+        }
         let Some(tracker) = &mut pass.tracker else {
             return Ok(true);
         };
@@ -268,10 +280,8 @@ impl WhatIf {
         if !pass.is_old && pass.parting.is_none() && !marks.is_empty() {
             auditor.marks(engine.world(), at + 1, None);
             let mut components = auditor.differing(&marks);
-            if pass.moves.len() == 1 {
-                pass.given.clone_from(&components);
-            }
-            components.retain(|name| !pass.given.contains(name));
+            let given = pass.given.get_or_insert_with(|| components.clone());
+            components.retain(|name| !given.contains(name));
             pass.parting = (!components.is_empty()).then_some(Parting {
                 frame: at + 1,
                 step: steps,
@@ -420,7 +430,13 @@ impl Timeline {
         };
         plan.tail
             .splice(..0, history.log.entries(at.frame, plan.fork.frame)?);
-        (plan.from, plan.fork, plan.edits) = (at, at, Vec::new());
+        plan.from = if plan.from.frame < at.frame {
+            plan.from
+        } else {
+            at
+        };
+        plan.fork = at;
+        plan.edits.iter_mut().for_each(|edit| edit.0 = at.frame);
         self.inquiries.what_if = Some(WhatIf::new(plan));
         Ok(())
     }

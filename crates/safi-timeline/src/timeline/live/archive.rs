@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use safi_core::InputEvent;
 use safi_core::reload::{Checkpoint, StartValues};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,8 @@ pub(super) struct Parting {
     /// Each future's fork, and its frames from there.
     pub(super) futures: Vec<(Moment, Vec<Entry>)>,
     pub(super) what_if: Option<Plan>,
+    /// The events that bring the real devices from rest to how they are.
+    pub(super) held: Vec<InputEvent>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -127,6 +130,11 @@ impl Archive {
                 (self.checkpoints, self.frames) = (vec![first], Vec::new());
                 (self.moves, self.parting) = Default::default();
             }
+            News::Checkpoint(stored)
+                if self
+                    .checkpoints
+                    .first()
+                    .is_none_or(|first| stored.at.frame < first.at.frame) => {}
             News::Checkpoint(stored) => {
                 self.checkpoints.retain(|known| known.at != stored.at);
                 let nth = self

@@ -10,6 +10,7 @@ use safi_core::{Engine, Frame};
 use safi_host::time::Instant;
 
 use super::archive::{MAX_FRAMES, News, Note, Parting, RecentMoves, Stored};
+use crate::timeline::devices::Devices;
 use crate::timeline::inquiry::Subject;
 use crate::timeline::motion::{Moves, Tracker};
 use crate::timeline::{Moment, Seek, Timeline, TimelineError};
@@ -269,6 +270,7 @@ pub fn freeze(timeline: &mut Timeline, engine: &mut Engine) -> Result<(), Timeli
     let mut parting = Parting {
         shown: timeline.still.then_some(at.frame),
         futures: Vec::new(),
+        held: Devices::default().changes_to(&timeline.real_devices),
         what_if: timeline
             .inquiries
             .what_if

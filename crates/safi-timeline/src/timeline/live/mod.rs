@@ -11,4 +11,4 @@ mod resume;
 pub use archive::{Archive, Note};
 pub(super) use mirror::Mirror;
 pub use mirror::{Sink, freeze};
-pub use resume::{Resumed, resume, start};
+pub use resume::{Resumed, Resumption, resume, start};

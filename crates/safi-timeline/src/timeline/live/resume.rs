@@ -4,11 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use safi_core::reload::{self, Patches, StartValues};
-use safi_core::{Engine, Mode};
+use safi_core::{Engine, InputEvent, Mode};
 
 use super::archive::{Archive, Parting, Stored};
 use super::mirror::{Mirror, Sink};
 use crate::timeline::anchors::Anchor;
+use crate::timeline::devices::Devices;
 use crate::timeline::history::{Cursor, History, tick_again};
 use crate::timeline::inquiry::WhatIf;
 use crate::timeline::motion::Tracker;
@@ -24,6 +25,17 @@ pub struct Resumed {
     pub reset: Vec<String>,
     /// Whether the startup systems now spawn other entities.
     pub spawns_differ: bool,
+    /// The input that is held, which the game must yet see released.
+    pub held: Vec<InputEvent>,
+}
+
+/// How to [`resume`].
+#[derive(Clone, Copy)]
+pub struct Resumption {
+    /// Whether a run that is not playing gets a what-if.
+    pub compares: bool,
+    /// Whether the starting scene has opened. If not, this build's start cannot be compared with others.
+    pub is_start_whole: bool,
 }
 
 /// Starts sending notes from an engine that has yet to run its first frame. One that `is_loaded`
@@ -40,22 +52,23 @@ pub fn start(
     Ok(())
 }
 
-/// Puts such an engine where the archive ends, and then starts sending notes. With `compares`, a run
-/// that is not playing gets a what-if.
+/// Puts such an engine where the archive ends, and then starts sending notes.
 pub fn resume(
     timeline: &mut Timeline,
     engine: &mut Engine,
     mut archive: Archive,
-    compares: bool,
+    Resumption {
+        compares,
+        is_start_whole,
+    }: Resumption,
     sink: Sink,
 ) -> Result<Resumed, TimelineError> {
     reload::start_up(engine)?;
-    let (start, fresh) = (Arc::new(StartValues::of(engine)), engine.try_snapshot()?);
+    let start = is_start_whole.then(|| Arc::new(StartValues::of(engine)));
+    let fresh = engine.try_snapshot()?;
     let to_here = |old: &Option<Arc<StartValues>>| {
-        Rc::new(
-            old.as_ref()
-                .map_or_else(Patches::default, |old| old.patches_to(&start)),
-        )
+        let both = old.as_ref().zip(start.as_ref());
+        Rc::new(both.map_or_else(Patches::default, |(old, new)| old.patches_to(new)))
     };
     let patches: Vec<_> = archive.builds.iter().map(to_here).collect();
     let anchor = |stored: &Stored| Anchor {
@@ -78,7 +91,9 @@ pub fn resume(
         (archive.frames.iter())
             .for_each(|(frame, steps, marks)| history.log.push(frame, *steps, marks));
     }
+    let held = archive.parting.as_ref().map(|parting| parting.held.clone());
     let resumed = Resumed {
+        held: held.clone().unwrap_or_default(),
         reset: last.load(engine)?,
         spawns_differ: last.patches.spawns_differ,
     };
@@ -91,7 +106,14 @@ pub fn resume(
         tick_again(engine, frame, false);
     }
     let (span, present) = ((first.at, last.at), Cursor::of(engine));
-    timeline.real_devices = present.devices.clone();
+    timeline.real_devices = held.map_or_else(
+        || present.devices.clone(),
+        |held| {
+            let mut real = Devices::default();
+            real.follow(&held);
+            real
+        },
+    );
     (timeline.engine_frames, timeline.cursor) = (present.at.frame, present);
     // Those frames may have gone another way in this build, and then the log no longer leads here.
     timeline.history =
@@ -102,7 +124,7 @@ pub fn resume(
         .drain(..)
         .for_each(|subject| timeline.watch(subject));
 
-    let mut mirror = Mirror::new(sink, archive.builds.len(), Some(start))?;
+    let mut mirror = Mirror::new(sink, archive.builds.len(), start)?;
     let parting = archive.parting.take().unwrap_or_default();
     if let Some(history) = &mut timeline.history {
         (history.anchors.all, history.anchors.until) = (anchors, Some(history.last()));
