@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::command::Command;
 use crate::context::EditorContext;
+use crate::theme;
 
 const AXES: [&str; 4] = ["x", "y", "z", "w"];
 
@@ -74,6 +75,9 @@ struct Draft {
 }
 
 fn break_form(ui: &mut Ui, pointer: &str, value: &Value) -> Option<Question> {
+    // A menu's style takes the frames off what is a form here.
+    ui.set_style(ui.ctx().global_style());
+    ui.visuals_mut().widgets.inactive.bg_stroke.color = theme::FAINT;
     let id = egui::Id::unique(("break", pointer));
     let mut draft: Draft = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let is_numeric = |value: &Value| value.is_number() || value.is_null();

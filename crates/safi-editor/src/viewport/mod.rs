@@ -99,6 +99,7 @@ impl Panel for ViewportPanel {
         let lens = game_lens.unwrap_or_else(|| self.cameras.own.lens());
         let view = View { rect: area, lens };
         (self.view, self.rect) = (Some(view), Some(rect));
+        self.cameras.show_what_if(cx, view);
         trails::show(ui, cx, view);
         if !games {
             let marked = game_lens.is_none();

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Painter, Pos2, Shape, Ui, vec2};
 use safi_core::ecs::World;
 use safi_core::glam::{Affine3A, Vec3};
 use safi_timeline::Timeline;
-use safi_timeline::inquiry::{Reading, Subject, Watch, Waypoint, WhatIf};
+use safi_timeline::inquiry::{Ghost, Reading, Subject, Watch, Waypoint, WhatIf};
 use safi_visual::Camera;
 
 use super::silhouette::Silhouette;
@@ -18,6 +18,49 @@ const TRAIL_STEPS: u64 = 600;
 const MAX_GHOSTS: usize = 6;
 /// The ghosts wait this long at the ends of their paths before they start again.
 const REST_SECONDS: f64 = 1.0;
+/// So many steps of both futures make the picture of where they part.
+const FORK_STEPS: usize = 55;
+
+/// Where the paths of a what-if's first ghost part.
+pub(super) struct Fork {
+    pub(super) place: Vec3,
+    /// The way that the new future goes from there.
+    pub(super) heading: Vec3,
+    /// Of a sphere round the start of both paths.
+    pub(super) centre: Vec3,
+    pub(super) radius: f32,
+}
+
+impl Fork {
+    pub(super) fn of(world: &World, open: &WhatIf) -> Option<Self> {
+        let ghost = shown_ghosts(world, open).next()?;
+        let last_shared = shared_waypoints(ghost).saturating_sub(1);
+        let [old, new] = [&ghost.old, &ghost.new].map(|path| {
+            let near = path.iter().skip(last_shared).take(FORK_STEPS);
+            near.map(|at| at.position)
+        });
+        let end = new.clone().next_back();
+        let mut all = old.chain(new);
+        let place = all.next()?;
+        let (min, max) = all.fold((place, place), |(min, max), at| (min.min(at), max.max(at)));
+        Some(Self {
+            place,
+            heading: end.unwrap_or(place) - place,
+            centre: (min + max) / 2.0,
+            radius: min.distance(max) / 2.0 + 1.0,
+        })
+    }
+}
+
+fn shown_ghosts<'a>(world: &World, open: &'a WhatIf) -> impl Iterator<Item = &'a Ghost> {
+    let ghosts = open.ghosts().iter();
+    (ghosts.filter(|ghost| !world.has::<Camera>(ghost.entity))).take(MAX_GHOSTS)
+}
+
+fn shared_waypoints(ghost: &Ghost) -> usize {
+    let pairs = ghost.old.iter().zip(&ghost.new);
+    pairs.take_while(|(old, new)| old == new).count()
+}
 
 pub(super) fn show(ui: &Ui, cx: &EditorContext, view: View) {
     let Some(timeline) = cx.timeline() else {
@@ -104,18 +147,9 @@ fn ghosts_step(open: &WhatIf, timeline: &Timeline, now: f64, step_seconds: f64) 
 }
 
 fn ghosts(painter: &Painter, view: View, world: &World, open: &WhatIf, step: u64) {
-    let shown = open
-        .ghosts()
-        .iter()
-        .filter(|ghost| !world.has::<Camera>(ghost.entity));
-    for (nth, ghost) in shown.take(MAX_GHOSTS).enumerate() {
+    for (nth, ghost) in shown_ghosts(world, open).enumerate() {
         let silhouette = Silhouette::of(world, ghost.entity);
-        let parting = ghost
-            .old
-            .iter()
-            .zip(&ghost.new)
-            .take_while(|(old, new)| old == new)
-            .count();
+        let parting = shared_waypoints(ghost);
         let positions = |path: &[Waypoint]| {
             path.iter()
                 .map(|at| Some(at.position))

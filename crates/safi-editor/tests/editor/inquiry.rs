@@ -2,6 +2,7 @@
 
 use egui::{Key, Modifiers, PointerButton, vec2};
 use safi_core::ecs::{Component, Entity, Query};
+use safi_core::glam::{Vec2, Vec3};
 use safi_core::{Clock, Phase, Transform};
 use safi_editor::live::{Diagnostic, LiveStatus, Problem};
 use safi_editor::{Level, Request};
@@ -144,6 +145,23 @@ fn a_drag_in_the_past_moves_the_new_path_as_it_goes_and_one_key_adopts_it() {
         (last, ends[1])
     );
     assert!(rig.host().document.run_changes()[0].label.contains("speed"));
+}
+
+#[test]
+fn the_camera_turns_to_a_what_if_that_is_out_of_sight_and_comes_back() {
+    let (mut rig, _) = paused();
+    let eye = |rig: &mut Rig| rig.draw_list().camera.world_from_view.translation;
+    rig.host().editor.look_at(Vec3::Z * 50.0, Vec3::Z * 60.0);
+    rig.host().timeline.go_to(Seek::Step(60));
+    rig.settle();
+    let before = eye(&mut rig);
+    rig.fill("Rover speed", "3");
+    rig.0.run_steps(10);
+    let lens = rig.draw_list().camera;
+    let fork = lens.project(Vec3::X, Vec2::ONE).unwrap();
+    assert_eq!(fork, fork.clamp(Vec2::ZERO, Vec2::ONE));
+    rig.click("Close what if");
+    assert_eq!(eye(&mut rig), before);
 }
 
 #[test]

@@ -67,7 +67,7 @@ impl Panel for SchedulePanel {
         egui::Sides::new().shrink_left().show(
             ui,
             |ui| widgets::search(ui, &mut self.search, "Search systems"),
-            |ui| ui.toggle_value(&mut self.is_sorted, "Slowest first"),
+            |ui| widgets::checkbox(ui, &mut self.is_sorted, "Slowest first"),
         );
         let times = self.frames.chosen().unwrap_or(&self.smoothed);
         let lines = self.lines(&schedule, times);
