@@ -34,6 +34,7 @@ fn be_the_game() {
     let (stride, fault) = words.trim().split_once(' ').unwrap();
     let (stride, fault): (u32, _) = (stride.parse().unwrap(), fault.to_owned());
     assert_ne!(fault, "refuses", "it will not start");
+    std::fs::remove_file("no-start").expect_err("it will not start this once");
     let count = move |input: Input, count: &mut Count| {
         count.0 += stride;
         match &*fault {
@@ -203,6 +204,16 @@ fn new_code_takes_over_in_the_same_window_and_bad_code_leaves_the_old_running() 
             .map(|seen| [&seen["count"], &seen["steps"]].map(|own| own.as_u64().unwrap()));
         assert_eq!(after[0] - before[0], 100 * (after[1] - before[1]));
         assert_eq!(xdotool("getwindowfocus"), window);
+
+        // A restart that fails goes back to the run, and one that works forgets it.
+        let held = live.pause();
+        live.sandbox.write("no-start", "");
+        xdotool("key ctrl+r");
+        live.says("the restart failed", 1);
+        let back = live.until(|seen| seen["process"] != held["process"]);
+        assert_eq!(back["count"], held["count"]);
+        xdotool("key ctrl+r");
+        live.until(|seen| seen["count"] == 0 && seen["history"] == false);
 
         // Saves in a row, and closing in the middle of a build.
         let sleepers =

@@ -292,12 +292,27 @@ fn data_migrates_by_name_and_what_was_reset_is_listed() {
     assert!(world.has::<old::Brain>(hero));
     for part in [
         "`aim` of `Hero`, whose type has changed",
-        "`dashes` of `Hero`, which is new",
         "`gone` of `Hero`, which is gone",
         "all of `Brain`",
     ] {
         assert!(reset.contains(part), "{reset}");
     }
+    assert!(!reset.contains("dashes"), "{reset}");
+}
+
+#[test]
+fn a_reload_in_the_past_draws_what_follows_the_hero_and_changes_nothing() {
+    fn lift(heroes: Query<Entity, With<Character>>, mut draw_at: DrawAt) {
+        draw_at.place(heroes.single().unwrap(), Transform::at(0.0, 50.0, 0.0));
+    }
+    let (mut old, mut new) = (plain(4.0).started(), plain(4.0));
+    new.engine.add_system(Phase::Late, lift).unwrap();
+    old.play(40);
+    old.timeline.seek(&mut old.engine, Seek::Step(20)).unwrap();
+    new.take_over(&mut old);
+    let drawn = DrawnPoses::of(new.engine.world()).transform(new.hero());
+    assert_eq!(drawn.unwrap().position.y, 50.0);
+    assert_eq!(new.engine.checksum(), old.engine.checksum());
 }
 
 #[test]

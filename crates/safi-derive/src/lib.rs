@@ -200,6 +200,14 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
         quote!(#save::inventory::submit!(#save::Derived::of::<#ident>());)
     });
 
+    let add_to = quote! {
+        #[cold]
+        #[inline(never)]
+        fn __add_to(world: &mut #ecs::World) -> usize {
+            #ecs::describe::add_type::<Self>(world)
+        }
+    };
+
     Ok(quote! {
         #listed
 
@@ -208,6 +216,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
             type Tracking = #ecs::describe::#tracking;
             const TRANSIENT: bool = #transient;
             #(const LEADING_PADDING: usize = #padding;)*
+            #add_to
 
             #[allow(unused_imports)]
             fn describe() -> #ecs::describe::Description<Self> {

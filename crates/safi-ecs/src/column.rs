@@ -74,9 +74,13 @@ impl<T: Component> Column for Cloned<T> {
     }
 
     fn duplicate_rows(&self, rows: RowMask) -> Box<dyn Values> {
-        let one = |row: usize| (self.clone)(slice::from_ref(&self.values[row]));
-        Box::new(cloning::<T, Vec<_>>(|| {
-            rows_in(rows).flat_map(one).collect()
+        // Iterator adapters would be compiled anew for each of a game's components.
+        Box::new(cloning::<T, _>(|| {
+            let mut copies = Vec::with_capacity(rows.count_ones() as usize);
+            for row in rows_in(rows) {
+                copies.append(&mut (self.clone)(slice::from_ref(&self.values[row])));
+            }
+            copies
         }))
     }
 
@@ -185,14 +189,24 @@ impl<T: Component> Decoded for Vec<Vec<T>> {
             (1..=rows).contains(&last.len()) && full.iter().all(|page| page.len() == rows)
         });
         if !is_cut {
-            let count = pages.iter().map(Vec::len).sum::<usize>().div_ceil(rows);
-            let mut rest = pages.into_iter().flatten();
-            pages = (0..count)
-                .map(|_| rest.by_ref().take(rows).collect())
-                .collect();
+            let mut all = Vec::new();
+            for page in &mut pages {
+                all.append(page);
+            }
+            pages.clear();
+            while !all.is_empty() {
+                pages.push(all.split_off((all.len() - 1) / rows * rows));
+            }
+            pages.reverse();
+            if let Some(first) = pages.first_mut() {
+                first.shrink_to_fit();
+            }
         }
-        let page = |values| -> Arc<dyn Column> { Arc::new(Cloned::new(values, clone)) };
-        pages.into_iter().map(page).collect()
+        let mut columns: Vec<Arc<dyn Column>> = Vec::with_capacity(pages.len());
+        for values in pages {
+            columns.push(Arc::new(Cloned::new(values, clone)));
+        }
+        columns
     }
 }
 
@@ -204,10 +218,11 @@ impl<T: Component> Decoded for Blank<T> {
     }
 
     fn into_pages(self: Box<Self>, rows: usize) -> Vec<Arc<dyn Column>> {
-        let page = |first: usize| -> Arc<dyn Column> {
+        let mut columns: Vec<Arc<dyn Column>> = Vec::new();
+        for first in (0..self.count).step_by(rows) {
             let count = rows.min(self.count - first);
-            Arc::new(Self { count, ..*self })
-        };
-        (0..self.count).step_by(rows).map(page).collect()
+            columns.push(Arc::new(Self { count, ..*self }));
+        }
+        columns
     }
 }

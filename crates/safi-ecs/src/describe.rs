@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::World;
 pub use crate::change::{Logged, Plain, Tracking};
 pub use crate::codec::Probe;
 use crate::codec::{Layout, MakeLayout};
@@ -27,6 +28,18 @@ pub trait Component: Send + Sync + Sized + 'static {
     const LEADING_PADDING: usize = 0;
     /// What the engine can do with the type.
     fn describe() -> Description<Self>;
+    /// The derive repeats this, so that the code for a type's snapshots, saves and JSON is compiled
+    /// with the type, and not again in each crate that uses it.
+    #[doc(hidden)]
+    fn __add_to(world: &mut World) -> usize {
+        add_type::<Self>(world)
+    }
+}
+
+/// For [`Component::__add_to`] alone.
+#[doc(hidden)]
+pub fn add_type<T: Component>(world: &mut World) -> usize {
+    world.index_or_new::<T>()
 }
 
 /// How `&mut T` reaches user code: as itself, or as [`Tracked`](crate::Tracked) for a `tracked` component.

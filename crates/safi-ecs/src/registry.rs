@@ -271,15 +271,21 @@ impl World {
         }
         match self.registry.of::<T>() {
             Some(known) => known.index,
-            None => self.add_type::<T>(),
+            None => T::__add_to(self),
         }
     }
 
     /// For a type that the program may never use as a component, and so must compile as it is.
     pub(crate) fn index_if_it_fits<T: Component>(&mut self) -> Option<usize> {
         let fits = align_of::<T>() <= MAX_ALIGNMENT && size_of::<T>() <= MAX_SIZE;
-        let known = self.registry.of::<T>().map(|known| known.index);
-        known.or_else(|| fits.then(|| self.add_type::<T>()))
+        fits.then(|| T::__add_to(self))
+    }
+
+    pub(crate) fn index_or_new<T: Component>(&mut self) -> usize {
+        match self.registry.of::<T>() {
+            Some(known) => known.index,
+            None => self.add_type::<T>(),
+        }
     }
 
     #[cold]

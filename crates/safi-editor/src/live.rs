@@ -55,7 +55,7 @@ impl LiveStatus {
     pub(crate) fn summary(&self) -> RichText {
         let (text, color) = match self.activity {
             Activity::Building => ("Live: building…".to_owned(), theme::AMBER),
-            _ if self.problem.is_some() => ("Live: running older code".to_owned(), theme::RED),
+            _ if self.problem.is_some() => ("Live: needs a fix".to_owned(), theme::RED),
             Activity::Watching => ("Live".to_owned(), theme::GREEN),
             Activity::Reloaded(seconds) => {
                 (format!("Live: reloaded in {seconds:.1} s"), theme::GREEN)

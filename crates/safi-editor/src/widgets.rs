@@ -287,8 +287,9 @@ pub(crate) fn banner<R>(
     let shown = frame.inner_margin(12).show(ui, |ui| {
         ui.take_available_width();
         ui.spacing_mut().item_spacing.y = 7.0;
-        ui.label(RichText::new(title).font(theme::bold()).color(color));
-        body(ui)
+        ui.label(RichText::new(&title).font(theme::bold()).color(color));
+        // Several may show at once.
+        ui.push_id(&title, body).inner
     });
     shown.inner
 }

@@ -259,7 +259,8 @@ impl Games {
                 }
             }
             FromGame::Restart => {
-                (self.current, self.archive, self.memory) = Default::default();
+                // The archive stays until the restart has drawn, in case that fails.
+                self.current = None;
                 self.launch(self.latest.clone(), Purpose::Fresh, screen);
             }
             FromGame::Failed(cause) => current.process.failure = Some(cause),
@@ -280,6 +281,9 @@ impl Games {
             return;
         };
         self.shown = Some(process.executable.clone());
+        if purpose == Purpose::Fresh {
+            (self.archive, self.memory) = Default::default();
+        }
         notes.into_iter().for_each(|note| self.archive.add(note));
         reset
             .0
@@ -323,7 +327,8 @@ impl Games {
             let cause = cause(&mut next.process);
             match next.purpose {
                 Purpose::Recovery => self.fall_back(cause, screen),
-                _ => self.give_up("The new code failed to start", cause, screen),
+                Purpose::Fresh => self.give_up("The restart failed", cause, screen),
+                Purpose::Reload(_) => self.give_up("The new code failed to start", cause, screen),
             }
         } else if let Some(mut current) = self
             .current
@@ -352,7 +357,7 @@ impl Games {
     fn recover(&mut self, lost: Current, title: &str, cause: String, screen: &Screen) {
         self.report(
             title,
-            "It is paused just before that, and your work is kept. Save a fix to carry on.",
+            "It was paused just before that, and your work is kept. Save a fix to carry on.",
             plain(cause),
         );
         let executable = lost.process.executable.clone();
@@ -534,7 +539,7 @@ impl Games {
                 }),
             ) if since.elapsed() > HANG => notice(
                 "The game is slow to start",
-                "It has not drawn its first frame yet.",
+                "It may be stuck in its startup, or in playing the last seconds again.",
                 self.shown.is_some().then_some("Give it up"),
             ),
             (None, Some(_)) if self.shown.is_some() => notice("Starting the game again…", "", None),

@@ -12,7 +12,7 @@ use serde_bytes::ByteBuf;
 pub use self::start_values::{Patches, StartValues};
 use super::saving::EnginePart;
 use super::{Engine, GameCapture, Snapshot};
-use crate::{Error, Mode, Phase, Result};
+use crate::{Error, Mode, Phase, Pipeline, Result, Span, transform};
 
 const NAME: &str = "the running game";
 
@@ -110,6 +110,22 @@ pub fn start_up(engine: &mut Engine) -> Result<()> {
     engine.world.sync_foreign();
     engine.run_hook(Phase::Startup, engine.mode())?;
     engine.scheduler.take_fault()
+}
+
+/// Makes the picture of a moment that was loaded and not run, such as where a follow camera is.
+/// The simulation stays as it is.
+pub fn draw(engine: &mut Engine) -> Result<()> {
+    let before = engine.try_snapshot()?;
+    let (world, scheduler) = (&mut engine.world, &mut engine.scheduler);
+    world.sync_foreign();
+    world.begin_foreign_frame(0.0);
+    let ran = scheduler.run_pipeline(world, Pipeline::Render, Span::ZERO, false);
+    world.end_foreign_frame();
+    transform::update_drawn_poses(world);
+    // The next live frame reports it.
+    _ = scheduler.take_fault();
+    world.restore(before.world())?;
+    ran
 }
 
 /// A snapshot with a world from the middle of its frame.

@@ -173,11 +173,11 @@ impl Present<'_> {
         out.bytes.extend_from_slice(from.rest());
         let name = short_name(self.name);
         for field in adapter.reset.into_iter().filter(|_| is_reloading()) {
-            let why = match unfit.iter().any(|unfit| unfit == field) {
-                true => "whose type has changed",
-                false => "which is new",
-            };
-            reader.report_dropped(format!("the field `{field}` of `{name}`, {why}"));
+            // A new field has lost nothing.
+            if unfit.iter().any(|unfit| unfit == field) {
+                let what = format!("the field `{field}` of `{name}`, whose type has changed");
+                reader.report_dropped(what);
+            }
         }
         for field in adapter.dropped {
             reader.report_dropped(format!("the field `{field}` of `{name}`, which is gone"));

@@ -89,11 +89,13 @@ impl Panel for StepPanel {
             );
         });
         let mut selects = None;
+        // A slow frame runs several steps.
+        let has_several = done.turns[done.turns.len() - 1].step > done.turns[0].step + 1;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for nth in listed {
                 let turn = &done.turns[nth];
-                if system_row(ui, turn, now == Some(nth), done.step) {
+                if system_row(ui, turn, now == Some(nth), has_several) {
                     wanted = Some(Some(nth).filter(|_| now != Some(nth)));
                 }
                 // Until a system is chosen, each shows its first few.
@@ -133,7 +135,7 @@ impl StepPanel {
 }
 
 /// Says whether it was clicked.
-fn system_row(ui: &mut Ui, turn: &SystemTurn, is_shown: bool, step: u64) -> bool {
+fn system_row(ui: &mut Ui, turn: &SystemTurn, is_shown: bool, names_step: bool) -> bool {
     let count = widgets::count(turn.changes.len() + turn.more, "change", "changes");
     let row = widgets::list_row(
         ui,
@@ -141,8 +143,7 @@ fn system_row(ui: &mut Ui, turn: &SystemTurn, is_shown: bool, step: u64) -> bool
         is_shown,
         Sense::CLICK,
     );
-    // A slow frame runs several steps.
-    let note = if turn.step + 1 < step || turn.step > step {
+    let note = if names_step {
         format!("step {}, {count}", turn.step)
     } else {
         count

@@ -43,6 +43,10 @@ impl Anchors {
         self.all[..self.count_up_to(frame)].last()
     }
 
+    pub(super) fn has(&self, at: Moment) -> bool {
+        self.up_to(at.frame).is_some_and(|anchor| anchor.at == at)
+    }
+
     pub(super) fn after(&self, frame: u64) -> Option<&Anchor> {
         self.all.get(self.count_up_to(frame))
     }

@@ -203,8 +203,7 @@ impl History {
             self.set_present(Some(engine.try_snapshot()?));
         }
         // The target's own frame is run again, to be drawn and heard, unless another build ran it.
-        let is_anchor =
-            (self.anchors.up_to(target.frame)).is_some_and(|anchor| anchor.at == target);
+        let is_anchor = self.anchors.has(target);
         let latest = target.frame.saturating_sub(u64::from(!is_anchor));
         if !(self.stored_up_to(latest).frame..=target.frame).contains(&cursor.at.frame) {
             *cursor = self.restore_up_to(engine, latest)?;

@@ -108,6 +108,9 @@ impl Timeline {
         let future = (history.futures.all.iter()).find(|future| Some(future.id) == pending.future);
         let to = future.map_or(pending.to, |future| future.fork);
         history.set_out(engine, &mut self.cursor, to)?;
+        if self.cursor.at == to && history.anchors.has(to) {
+            safi_core::reload::draw(engine)?;
+        }
         pending.from = pending.from.or(Some(self.cursor.at.frame));
         let (mut outcome, has_moved) = (Ok(()), self.cursor.at != to || pending.future.is_some());
         while self.cursor.at != to && outcome.is_ok() {

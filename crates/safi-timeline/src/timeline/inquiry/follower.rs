@@ -43,6 +43,12 @@ impl State {
         if self.lack.is_some() {
             let cause = match world.get_json(*owner, component) {
                 Ok(whole) => format!("`{component}` has no such field; it is {whole}"),
+                Err(error) if *owner == Owner::World => {
+                    format!(
+                        "{error}. For an entity's component, write NAME/{}",
+                        self.path
+                    )
+                }
                 Err(error) => error.to_string(),
             };
             let path = self.path.clone();
