@@ -219,7 +219,7 @@ fn new_code_takes_over_in_the_same_window_and_bad_code_leaves_the_old_running() 
         let sleepers =
             || std::fs::read_to_string(live.sandbox.path("sleepers")).unwrap_or_default();
         for count in 1..=3 {
-            live.sandbox.write("game.c", "slow");
+            live.sandbox.write("game.c", format!("slow {count}"));
             wait_for("build", || {
                 (sleepers().lines().count() >= count).then_some(())
             });

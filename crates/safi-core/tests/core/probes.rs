@@ -24,20 +24,23 @@ fn each_probe_sees_steps_and_systems_until_it_is_removed() {
         watch(&mut engine, &seen, "b"),
     );
     engine.tick(&frame()).unwrap();
-    let both = [
-        "a: BeforeStep, 0",
-        "b: BeforeStep, 0",
-        "a: AfterSystem(\"spawn\"), 1",
-        "b: AfterSystem(\"spawn\"), 1",
-        "a: AfterStep, 1",
-        "b: AfterStep, 1",
+    let points = [
+        "AfterEdits, 0",
+        "BeforePipeline, 0",
+        "BeforeStep, 0",
+        "BeforePipeline, 0",
+        "AfterSystem(\"spawn\"), 1",
+        "AfterStep, 1",
+        "BeforePipeline, 1",
+        "BeforePipeline, 1",
     ];
-    assert_eq!(seen.take(), both);
+    let both = points.map(|point| [format!("a: {point}"), format!("b: {point}")]);
+    assert_eq!(seen.take(), both.as_flattened());
 
     engine.remove_probe(a);
     engine.tick(&frame()).unwrap();
     let notes = seen.take();
-    assert!(notes.len() == 3 && notes.iter().all(|note| note.starts_with("b: ")));
+    assert!(notes.len() == points.len() && notes.iter().all(|note| note.starts_with("b: ")));
 
     engine.remove_probe(b);
     engine.tick(&frame()).unwrap();
