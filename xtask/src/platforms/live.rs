@@ -9,12 +9,7 @@ use crate::{Result, shell};
 
 /// The viewer stands for a game, and its build is a copy with the source at its end.
 pub(super) fn under_wine(bench: &Bench) -> Result {
-    shell::run(shell::cargo("build").args([
-        "--bin=safi",
-        "--example=torture",
-        "--target",
-        WINDOWS,
-    ]))?;
+    super::build_for_windows()?;
     let (folder, built) = (
         bench.fresh("windows-live")?,
         shell::target_folder().join(WINDOWS).join("debug/safi.exe"),
@@ -56,7 +51,8 @@ pub(super) fn under_wine(bench: &Bench) -> Result {
         })?;
     }
     screen.picture("after")?;
-    screen.xdotool("mousemove 640 12 click 1 sleep 2 key alt+F4")?;
+    // A click on an empty part of the menu bar gives the window the keyboard.
+    screen.xdotool("mousemove 380 44 click 1 sleep 2 key alt+F4")?;
     let status = wait_for("the game to end", || Ok(running.0.try_wait()?))?;
     let left = shell::output(&mut bench.wine.command("tasklist".as_ref()))?;
     bench.wine.shut_down();

@@ -103,6 +103,11 @@ pub(crate) fn run(arguments: &[std::ffi::OsString], ask: bool) -> Result {
     Ok(())
 }
 
+/// Builds the viewer and the torture scene in one go, so that the checks share one build.
+fn build_for_windows() -> Result {
+    shell::run(shell::cargo("build").args(["--bin=safi", "--example=torture", "--target", WINDOWS]))
+}
+
 /// Installs the DLL, and builds a C game by hand and a C++ one with CMake.
 fn c_library(bench: &Bench) -> Result {
     let folder = bench.fresh("c")?;

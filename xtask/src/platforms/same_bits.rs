@@ -12,12 +12,7 @@ const PLATFORMS: [&str; 4] = ["linux", "windows", "arm", "web"];
 /// ARM is the release build, since it is emulated and slow. The others are debug builds.
 fn build(bench: &Bench, folder: &Path) -> Result {
     let torture = ["--features=navigation", "--example=torture"];
-    shell::run(shell::cargo("build").args([
-        "--bin=safi",
-        "--example=torture",
-        "--target",
-        WINDOWS,
-    ]))?;
+    super::build_for_windows()?;
     let mut arm = shell::cargo("build");
     arm.env(
         "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER",
