@@ -4,17 +4,19 @@
 //! successor resumes from the archive, and with its first picture it replaces the old one. Until then
 //! any failure of the successor only lets the old game go on.
 
+mod notices;
+
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use safi_editor::live::{Activity, Diagnostic, LiveStatus, Problem};
+use safi_editor::live::{Activity, Diagnostic, LiveStatus};
 use safi_timeline::live::{Archive, Note};
 
 use super::News;
 use super::process::{Executable, Process, stamp};
-use super::screen::{Notice, Screen};
+use super::screen::Screen;
 use crate::live::protocol::{FromGame, Handover, Shown, ToGame, Welcome};
 use crate::{Error, Result};
 
@@ -173,25 +175,6 @@ impl Games {
             }
             Err(error) => self.refuse("The build left no program", plain(error.to_string())),
         }
-    }
-
-    /// Takes a build that has failed.
-    pub(super) fn refuse(&mut self, title: &str, diagnostics: Vec<Diagnostic>) {
-        self.is_broken = true;
-        self.report(title, TRY_AGAIN, diagnostics);
-    }
-
-    fn report(&mut self, title: &str, advice: &str, diagnostics: Vec<Diagnostic>) {
-        let cause = diagnostics
-            .first()
-            .map(|first| first.place.as_ref().unwrap_or(&first.text));
-        let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
-        tracing::error!("{}{}{cause}", title[..1].to_lowercase(), &title[1..]);
-        self.status.problem = Some(Problem {
-            title: title.to_owned(),
-            advice: advice.to_owned(),
-            diagnostics,
-        });
     }
 
     /// Drops the successor. If no build has ever drawn, that ends the program as it would without `--live`.
@@ -515,46 +498,6 @@ impl Games {
         }
         current.turn = Turn::Drawing(Instant::now());
         Ok(current.process.send(&screen.ask(true))?)
-    }
-
-    fn notice(&self) -> Option<Notice> {
-        let notice = |title: &str, text: &str, button| {
-            Some(Notice {
-                title: title.into(),
-                text: text.into(),
-                button,
-            })
-        };
-        match (&self.current, &self.successor) {
-            _ if self.is_hanging() => notice(
-                "The game is not answering",
-                "Saving a fix carries on from just before this frame.",
-                Some("Stop it, and go back to that moment"),
-            ),
-            (
-                _,
-                Some(Successor {
-                    stage: Stage::Resuming(since),
-                    ..
-                }),
-            ) if since.elapsed() > HANG => notice(
-                "The game is slow to start",
-                "It may be stuck in its startup, or in playing the last seconds again.",
-                self.shown.is_some().then_some("Give it up"),
-            ),
-            (None, Some(_)) if self.shown.is_some() => notice("Starting the game again…", "", None),
-            (None, None) => {
-                let problem = self.status.problem.as_ref()?;
-                let cause = problem.diagnostics.first().map_or("", |first| &first.text);
-                let advice = if self.is_building {
-                    "Building…"
-                } else {
-                    "Save a fix to carry on with your work. Closing the window keeps only its last autosave."
-                };
-                notice(&problem.title, &format!("{cause}\n\n{advice}"), None)
-            }
-            _ => None,
-        }
     }
 }
 

@@ -100,8 +100,7 @@ fn make_way(program: &Path, recipe: &Recipe) -> Vec<tempfile::TempPath> {
         Recipe::Shell(_) => None,
     };
     let move_aside = |file: &Path| -> std::io::Result<_> {
-        let aside = process::name_beside(file)?;
-        std::fs::rename(file, &aside)?;
+        let aside = process::make_beside(file, |aside| std::fs::rename(file, aside))?;
         std::fs::copy(&aside, file).map(|_| aside)
     };
     let moved = [program].into_iter().chain(twin).map(move_aside);

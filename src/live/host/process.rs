@@ -36,21 +36,27 @@ pub(super) struct Executable {
     pub(super) stamp: Stamp,
 }
 
-pub(super) fn name_beside(file: &Path) -> io::Result<TempPath> {
+/// Lets `make` create a file with a new name. An empty one that held the name could not be replaced
+/// on Windows while anything, such as the watcher of the source, looked at it.
+pub(super) fn make_beside(
+    file: &Path,
+    make: impl FnMut(&Path) -> io::Result<()>,
+) -> io::Result<TempPath> {
     let mut names = tempfile::Builder::new();
     let folder = file.parent().unwrap_or(Path::new("."));
     Ok(names
         .prefix(COPY_PREFIX)
         .suffix(std::env::consts::EXE_SUFFIX)
-        .tempfile_in(folder)?
+        .make_in(folder, make)?
         .into_temp_path())
 }
 
 impl Executable {
     pub(super) fn copy(program: &Path) -> io::Result<Rc<Self>> {
         let copied = || {
-            let (copy, stamp) = (name_beside(program)?, stamp(program)?);
-            fs::copy(program, &copy).map(|_| Rc::new(Self { copy, stamp }))
+            let stamp = stamp(program)?;
+            let copy = make_beside(program, |copy| fs::copy(program, copy).map(drop))?;
+            io::Result::Ok(Rc::new(Self { copy, stamp }))
         };
         copied().map_err(|cause| {
             io::Error::new(
