@@ -51,6 +51,8 @@ pub(crate) struct Settings {
     pub(crate) max_fps: Option<f64>,
     pub(crate) vsync: bool,
     pub(crate) timeline: TimelineSettings,
+    pub(crate) network: safi_net::Network,
+    pub(crate) version: String,
     /// The program defines its components after it has started, as one in C does.
     pub(crate) defines_late: bool,
     #[cfg(feature = "window")]
@@ -84,6 +86,8 @@ impl App {
             max_fps: None,
             vsync: true,
             timeline: TimelineSettings::default(),
+            network: Default::default(),
+            version: String::new(),
             defines_late: engine.world().has_foreign_code(),
             #[cfg(feature = "window")]
             gpu: Default::default(),

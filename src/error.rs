@@ -49,6 +49,9 @@ pub enum Error {
     #[cfg(feature = "ui")]
     #[error(transparent)]
     Ui(#[from] safi_ui::UiError),
+    /// A match cannot begin, or has ended badly.
+    #[error(transparent)]
+    Match(#[from] safi_net::MatchError),
     /// A file cannot be written.
     #[error("cannot write {}: {cause}", path.display())]
     Write {

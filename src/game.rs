@@ -1,5 +1,6 @@
 //! The body of the loop: one frame of a running game, on any platform.
 
+mod online;
 mod reports;
 mod start;
 
@@ -43,6 +44,7 @@ pub(crate) struct Game {
     /// The editor runs a recording that was made without it, in which the mode keys were the game's.
     lacks_mode_keys: bool,
     reports: Option<reports::Reports>,
+    pub(crate) matches: online::Matches,
     /// What waits for the first frame.
     opening: Option<start::Opening>,
     /// The replay is a bug report, which the editor is to show at its last moment.
@@ -71,6 +73,7 @@ impl Game {
             self.engine.world_mut().propagate_transforms();
         }
         self.lap("waiting");
+        self.take_match_requests()?;
         self.gather(frontend);
         self.lap("input, editor");
         if is_first {
@@ -123,13 +126,17 @@ impl Game {
         if self.timeline.is_live() {
             self.run_hooks(LoopPoint::FillFrame)?;
         }
-        let now = self.engine.clock().frames_played() + 1;
+        let now = 1 + match self.matches.is_running() {
+            true => self.frames_run,
+            false => self.engine.clock().frames_played(),
+        };
         while let Some(event) = self.keys.next(now) {
             if self.timeline.replay_progress().is_none() {
                 self.next.input.push(event);
             }
         }
-        if self.lacks_mode_keys {
+        // A match's input is all its players', so the engine finds no mode keys in it.
+        if self.lacks_mode_keys || self.host.has_editor && self.matches.is_running() {
             self.turn_mode_keys_into_edits();
         }
         self.run_hooks(LoopPoint::BeforeTick)
@@ -163,7 +170,10 @@ impl Game {
         let replaying = self.timeline.replay_progress().is_some();
         // `--frames` needs the replay to go one frame a tick.
         frame.measured &= !replaying || self.options.frames.is_none();
-        let ticked = self.timeline.tick(&mut self.engine, frame);
+        let ticked = match self.tick_match(&mut frame)? {
+            Some(ran) => ran.map_err(TimelineError::Engine),
+            None => self.timeline.tick(&mut self.engine, frame),
+        };
         self.lap(Schedule::TICK);
 
         let now = self.engine.clock().frames_played();
@@ -231,6 +241,7 @@ impl Game {
             safi_assets::redraw(self.engine.world_mut());
         }
         self.run_hooks(LoopPoint::AfterTick)?;
+        self.engine.end_picture();
         self.lap("HUD, sound");
         let shown = frontend.show(self);
         let wants_thumbnail = SaveService::wants_thumbnail(&self.engine);
@@ -241,7 +252,8 @@ impl Game {
 
     fn run_hooks(&mut self, point: LoopPoint) -> Result<()> {
         self.host.is_live = self.timeline.is_live();
-        self.host.ran_live = self.timeline.ran_live();
+        self.host.is_online = self.matches.is_running();
+        self.host.ran_live = self.timeline.ran_live() || self.host.is_online;
         self.host.is_replay = self.timeline.replay_progress().is_some();
         self.host.is_seeking = self.timeline.seeking().is_some();
         let output = (self.engine).run_loop_hooks(point, &mut self.next, &self.host);
@@ -271,7 +283,7 @@ impl Game {
 
     /// Whether the game, the user, a signal, `--frames` or a replay's end has ended the run.
     pub(crate) fn is_over(&self) -> bool {
-        (self.engine.quit_requested() && !self.timeline.is_looking_back())
+        self.has_quit()
             || self.timeline.replay_is_over()
             || (self.options.frames).is_some_and(|frames| self.frames_run >= frames)
             || self.signals.as_ref().is_some_and(Signals::received)
@@ -285,6 +297,7 @@ impl Game {
     }
 
     pub(crate) fn finish_recording(&mut self) -> Result<()> {
+        self.finish_match()?;
         self.timeline.finish_recording()?;
         (self.lost_recording.take()).map_or(Ok(()), |error| Err(error.into()))
     }

@@ -20,6 +20,7 @@ pub(crate) fn install(engine: &mut Engine) -> Result<()> {
     engine.add_plugin(safi_animation::AnimationPlugin)?;
     #[cfg(feature = "physics")]
     engine.add_plugin(safi_physics::PhysicsPlugin)?;
+    engine.add_plugin(safi_net::NetPlugin)?;
     #[cfg(feature = "ui")]
     engine.add_plugin(safi_ui::UiPlugin)?;
     engine.add_plugin(safi_save::SavePlugin)?;

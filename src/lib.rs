@@ -38,6 +38,7 @@
 //! | `gltf` | reading models; implies `images` |
 //! | `compression` | Draco, meshopt and KTX2 in models; implies `gltf` |
 //! | `game` | all of the above |
+//! | `net` | the real network for online play, and `safi relay` |
 //! | `editor` | the editor, reloading of assets and code, and the `safi` program; implies `window`, `ui`, `physics` and `gltf` |
 //!
 //! The default is `game` and `editor`. With none, Safi is a headless simulation.
@@ -92,6 +93,7 @@ pub use safi_core::{ecs, glam, math, store};
 pub use safi_editor as editor;
 #[cfg(feature = "navigation")]
 pub use safi_nav as navigation;
+pub use safi_net as online;
 #[cfg(feature = "physics")]
 pub use safi_physics as physics;
 pub use safi_scene as scene;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::styling::{AnsiColor, Styles};
 use safi_core::glam::UVec2;
+use safi_net::limits;
 
 use crate::{Error, KeyPress, Result};
 
@@ -14,7 +15,7 @@ const MAX_SIDE: u32 = 16_384;
 const FPS_RANGE: std::ops::RangeInclusive<f64> = 0.001..=1_000_000.0;
 
 /// The ids of the options that are newer than release 0.1.0, whose names a game may have taken.
-const LATER_OPTIONS: [&str; 9] = [
+const LATER_OPTIONS: [&str; 19] = [
     "safi-quality",
     "safi-save-game",
     "safi-load-game",
@@ -24,6 +25,16 @@ const LATER_OPTIONS: [&str; 9] = [
     "safi-watch-json",
     "safi-live",
     "safi-live-build",
+    "safi-host",
+    "safi-invite",
+    "safi-join",
+    "safi-spectate",
+    "safi-name",
+    "safi-seats",
+    "safi-input-delay",
+    "safi-lag",
+    "safi-loss",
+    "safi-sync-test",
 ];
 
 const STYLES: Styles = Styles::styled()
@@ -130,6 +141,41 @@ pub struct RunOptions {
         requires = "safi-live"
     )]
     pub live_build: Option<String>,
+    /// Host a match: at a port on loopback, at an address with a port, or on a relay
+    #[arg(
+        id = "safi-host",
+        long = "host",
+        value_name = "ADDRESS",
+        conflicts_with = "safi-join"
+    )]
+    pub host: Option<String>,
+    /// Write the text that others join with, and keep it out of the log
+    #[arg(id = "safi-invite", long = "invite", value_name = "F")]
+    pub invite: Option<PathBuf>,
+    /// Join a match, by its invite or a file that holds that
+    #[arg(id = "safi-join", long = "join", value_name = "INVITE")]
+    pub join: Option<String>,
+    /// Watch the match, and do not play
+    #[arg(id = "safi-spectate", long = "spectate", conflicts_with = "safi-seats")]
+    pub spectate: bool,
+    /// What the others in the match call you
+    #[arg(id = "safi-name", long = "name", value_name = "NAME")]
+    pub name: Option<String>,
+    /// How many play at this machine besides further gamepads (1; a headless host: 0)
+    #[arg(id = "safi-seats", long = "seats", value_name = "N", value_parser = clap::value_parser!(u8).range(..=i64::from(limits::PLAYERS)))]
+    pub seats: Option<u8>,
+    /// Hold your input back by N steps, for shorter rollbacks
+    #[arg(id = "safi-input-delay", long = "input-delay", value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::INPUT_DELAY)))]
+    pub input_delay: Option<u32>,
+    /// Simulate a bad network: add this round trip
+    #[arg(id = "safi-lag", long = "lag", value_name = "MS", value_parser = clap::value_parser!(u32).range(..=5000))]
+    pub lag: Option<u32>,
+    /// Simulate a bad network: lose this share of packets each way
+    #[arg(id = "safi-loss", long = "loss", value_name = "PERCENT", value_parser = parse_percent)]
+    pub loss: Option<f32>,
+    /// Run every frame on a saved and loaded copy too, and fail at the first difference
+    #[arg(id = "safi-sync-test", long = "sync-test")]
+    pub sync_test: bool,
     /// Run every frame twice, and name the first system that gives two results
     #[arg(long)]
     pub check_determinism: bool,
@@ -213,6 +259,7 @@ impl RunOptions {
             ("--trace", &self.trace, INPUTS),
             ("--record", &self.record, INPUTS),
             ("--save-game", &self.save_game, INPUTS),
+            ("--invite", &self.invite, INPUTS),
             ("--save", &self.save, MODELS),
         ];
         for (option, path, endings) in outputs {
@@ -239,6 +286,7 @@ impl RunOptions {
                 "it needs a window, and cannot be recorded".into(),
             ));
         }
+        self.check_match().map_err(Error::Usage)?;
         let ending = self.screenshot.as_deref().and_then(Path::extension);
         if ending.is_some_and(|ending| !ending.eq_ignore_ascii_case("png")) {
             return Err(wrong(
@@ -251,6 +299,47 @@ impl RunOptions {
         }
         Ok(())
     }
+}
+
+impl RunOptions {
+    /// Whether the run is a match from its start.
+    pub(crate) fn is_match(&self) -> bool {
+        self.host.is_some() || self.join.is_some()
+    }
+
+    fn check_match(&self) -> Result<(), String> {
+        let first_given =
+            |all: &[(&'static str, bool)]| all.iter().find(|one| one.1).map(|one| one.0);
+        let offline = [
+            ("--replay", self.replay.is_some()),
+            ("--live", self.live),
+            ("--check-determinism", self.check_determinism),
+            ("--sync-test", self.sync_test),
+            ("--record-state", self.record_state),
+            ("--inputs-only", self.inputs_only),
+        ];
+        let online = [
+            ("--spectate", self.spectate),
+            ("--name", self.name.is_some()),
+            ("--seats", self.seats.is_some()),
+            ("--input-delay", self.input_delay.is_some()),
+        ];
+        match (self.is_match(), first_given(&offline), first_given(&online)) {
+            (true, Some(option), _) => Err(format!("{option}: it does not work in a match")),
+            (false, _, Some(option)) => Err(format!("{option}: it needs --host or --join")),
+            _ if self.join.is_some() && self.invite.is_some() => {
+                Err("--invite: only a host writes one".into())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn parse_percent(text: &str) -> Result<f32, &'static str> {
+    let percent = text.trim_end_matches('%').parse().ok();
+    percent
+        .filter(|percent| (0.0..=100.0).contains(percent))
+        .ok_or("give a number from 0 to 100")
 }
 
 /// Runs when a parser has all of its options.

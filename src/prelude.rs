@@ -7,8 +7,8 @@ pub use safi_assets::{
     Alpha, AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Billboard,
     Bloom, Camera, CameraLayers, Color, ColorGrade, CustomMesh, Decal, DirectionalLight, Draw,
     EmitterShape, Fog, Graphics, Hidden, LoadedModel, Material, Mesh, Model, ModelPose,
-    ParticleBlend, Particles, PointLight, Quality, RenderLayer, RenderTexture, ScreenArea,
-    ScreenEffect, Shadows, Sky, SpotLight, ToneMapping, WorldBar, WorldText,
+    ParticleBlend, Particles, PlayerView, PointLight, Quality, RenderLayer, RenderTexture,
+    ScreenArea, ScreenEffect, Shadows, Sky, SpotLight, ToneMapping, WorldBar, WorldText,
 };
 pub use safi_audio::{Audio, Clip, Clips, Listener, Mixer, Sound};
 pub use safi_core::SystemDiagnostics as _;
@@ -20,7 +20,9 @@ pub use safi_core::glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, Ve
 pub use safi_core::math;
 pub use safi_core::save::{SaveEvent, Saves};
 pub use safi_core::store::Loaded;
-pub use safi_core::{Actions, Binding, Bindings, PlayerInput, Plugin, Rumble, WindowOptions};
+pub use safi_core::{
+    Actions, Binding, Bindings, LocalPlayers, PlayerInput, Plugin, Rumble, WindowOptions,
+};
 pub use safi_core::{AssetPath, DrawAt, Shape};
 pub use safi_core::{
     Button, Clock, CommandsExt, Control, DrawnPoses, Dt, Edit, EditorState, Engine, EventReader,
@@ -30,6 +32,7 @@ pub use safi_core::{
 };
 #[cfg(feature = "navigation")]
 pub use safi_nav::{NavAgent, Navigation};
+pub use safi_net::{MatchEvent, MatchOptions, Online, Roster};
 #[cfg(feature = "physics")]
 pub use safi_physics::{
     Body, BodyKind, Character, Collider, Contact, Filter, HeightField, Joint, JointKind, Motor,

@@ -1,5 +1,6 @@
 //! A running app, as its program or its test holds it.
 
+mod online;
 mod saving;
 mod timeline;
 
@@ -101,7 +102,9 @@ impl Runner {
         if std::mem::replace(&mut self.finished, true) || !self.platform.has_begun() {
             return Ok(());
         }
-        if self.game.options.check_determinism && !self.game.has_played {
+        if (self.game.options.check_determinism || self.game.options.sync_test)
+            && !self.game.has_played
+        {
             tracing::warn!("the game never played, so no gameplay was checked; add --play");
         }
         let recorded = self.game.finish_recording();

@@ -1,11 +1,13 @@
 // Loads the game, and gives it what it needs of the page as the global `safi`.
 
 import { Files } from "./files.js";
+import { Link } from "./link.js";
 
 /** @typedef {{ name: string, moduleBytes: number, files: { path: string, bytes: number }[] }} Game */
 
 /** The run options that the address may give, as in `?record=run.rec`. A link must not replace a save. */
-const OPTIONS = ["play", "quality", "record", "replay"];
+const OPTIONS = ["play", "quality", "record", "replay", "join", "spectate", "name", "input-delay", "lag", "loss"];
+const FLAGS = ["play", "spectate"];
 /** Browsers refuse many more requests at once. */
 const FETCHES = 8;
 
@@ -25,6 +27,8 @@ const speakers = [];
 let storage;
 /** @type {string | undefined} */
 let dropped;
+/** @type {string | undefined} */
+let pasted;
 let hasBegun = false;
 let isOver = false;
 let wantsLock = false;
@@ -178,11 +182,13 @@ async function takeDrop(all) {
 
 /** @param {string} name */
 function hostFor(name) {
-  const options = [...new Map(new URLSearchParams(location.search))].filter(([option]) => OPTIONS.includes(option));
+  // An invite goes after the `#`, which is not sent to the server.
+  const given = [location.search, location.hash.slice(1)].flatMap((part) => [...new URLSearchParams(part)]);
+  const options = [...new Map(given)].filter(([option]) => OPTIONS.includes(option));
   const words = options.map(([option, value]) => {
     // A recording is only ever a download.
     const file = option === "record" ? value.replace(/^.*[/\\]/s, "") || "run.rec" : value;
-    return option === "play" ? "--play" : `--${option}=${file}`;
+    return FLAGS.includes(option) ? `--${option}` : `--${option}=${file}`;
   });
   return Object.assign(files, {
     commandLine: () => [name, ...words],
@@ -214,6 +220,17 @@ function hostFor(name) {
     setTitle(title) {
       document.title = title;
     },
+    /** @param {Uint8Array<ArrayBuffer>} bytes */
+    fillWithRandom: (bytes) => void crypto.getRandomValues(bytes),
+    /** @param {string} text */
+    copyText: (text) => void navigator.clipboard.writeText(text).catch(() => warn("The browser did not let the game copy that.")),
+    /** @type {(url: string, fingerprint: Uint8Array) => Link} */
+    connect: (url, fingerprint) => new Link(url, fingerprint),
+    takePasted() {
+      const text = pasted;
+      pasted = undefined;
+      return text;
+    },
   });
 }
 
@@ -228,6 +245,9 @@ function listen() {
   };
   for (const gesture of ["pointerdown", "pointerup", "keydown"]) addEventListener(gesture, followWishes, true);
   document.addEventListener("visibilitychange", followWishes);
+  // The canvas would cancel this key, and with it the paste.
+  addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && event.code === "KeyV" && event.stopPropagation(), true);
+  addEventListener("paste", (event) => void (pasted = event.clipboardData?.getData("text")));
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();

@@ -37,6 +37,12 @@ impl Game {
     }
 
     pub(crate) fn write_report(&self) -> Result<PathBuf> {
+        if let Some(path) = safi_net::Online::of(self.engine.world())
+            .recording()
+            .filter(|_| self.matches.is_running())
+        {
+            return Ok(path.to_owned());
+        }
         let lacking =
             || Error::Other("there is nothing to report without `App::bug_reports`".into());
         let reports = self.reports.as_ref().ok_or_else(lacking)?;

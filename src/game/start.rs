@@ -14,6 +14,7 @@ use safi_core::{
 use safi_save::{DataFolder, PlayerSettings};
 use safi_scene::{Recorder, RecordingStart, Replay, Scene, Timeline};
 
+use super::online::Matches;
 use super::reports::{self, IS_REPORT, Reports};
 use super::{Game, HEADLESS_FPS, HEADLESS_SIZE};
 use crate::app::Settings;
@@ -91,7 +92,7 @@ impl Game {
         engine.set_presenting(options.needs_gpu());
 
         let mut next = Frame::default();
-        let mode = match (options.play, settings.mode) {
+        let mode = match (options.play || options.is_match(), settings.mode) {
             (false, Some(mode)) => mode,
             (false, None) if settings.editor => Mode::Edit,
             _ => Mode::Play,
@@ -134,6 +135,7 @@ impl Game {
             lacks_mode_keys: settings.editor && !engine.has_mode_keys(),
             engine,
             timeline,
+            matches: Matches::new(settings.network, settings.version, start.clone(), &options)?,
             reports: report_key.map(|key| Reports::new(key, start.clone())),
             opening,
             pauses_after_replay,
@@ -269,8 +271,8 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
             Some(text) => Scene::parse(text, file)?,
             None => Scene::read_from(&*files, file)?,
         };
-        start.scene = (options.record.is_some() || options.live || report_key.is_some())
-            .then(|| scene.text().to_owned());
+        let is_recorded = options.record.is_some() || options.is_match() || report_key.is_some();
+        start.scene = (is_recorded || options.live).then(|| scene.text().to_owned());
         start
             .settings
             .insert(SCENE.into(), path.to_string_lossy().into());
@@ -304,6 +306,7 @@ fn begin(engine: &mut Engine, settings: &mut Settings, options: &RunOptions) -> 
     let mut verifies = false;
     timeline.keep_history(history.unwrap_or(in_editor.then_some(Timeline::DEFAULT_BUDGET)))?;
     timeline.check_determinism(options.check_determinism);
+    timeline.sync_test(options.sync_test);
     if let (Some(mut replay), Some(path)) = (replay, &options.replay) {
         replay.check_assets_in(&*files, &root);
         for warning in replay
@@ -357,7 +360,8 @@ fn take_settings(
 
 /// Creates the file of `--record`. That replaces an older one, so it comes after all else that can fail.
 fn record(timeline: &mut Timeline, start: &RecordingStart, options: &RunOptions) -> Result<()> {
-    let Some(path) = &options.record else {
+    // A match makes its own.
+    let Some(path) = options.record.as_ref().filter(|_| !options.is_match()) else {
         return Ok(());
     };
     timeline.record(match options.record_state {

@@ -1,4 +1,4 @@
-//! A run with no window, whose frames follow one another at once.
+//! A run with no window, whose frames follow one another at once, or in a match at its pace.
 
 use safi_assets::Image;
 use safi_core::Span;
@@ -27,12 +27,20 @@ impl Frontend for Headless {}
 
 impl Platform for Headless {
     fn run_once(&mut self, game: &mut Game, dt: Option<Span>) -> Result<()> {
-        game.frame(self, dt)
+        game.frame(self, dt)?;
+        if let Some(rest) = game
+            .matches
+            .rest()
+            .filter(|_| dt.is_none() && !safi_host::IS_WEB)
+        {
+            std::thread::sleep(rest);
+        }
+        Ok(())
     }
 
     fn run(&mut self, game: &mut Game) -> Result<()> {
         while !game.is_over() {
-            game.frame(self, None)?;
+            self.run_once(game, None)?;
         }
         Ok(())
     }

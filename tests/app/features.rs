@@ -35,6 +35,18 @@ fn with_no_features_there_is_no_gpu_window_ui_or_sound() {
 }
 
 #[test]
+fn only_net_builds_the_transport_and_a_dedicated_host_needs_no_gpu() {
+    let (host, usual) = (
+        crates_with("net,ui,navigation,gltf"),
+        crates_with("game,editor"),
+    );
+    for name in ["quinn", "rustls", "tokio"].map(String::from) {
+        assert!(host.contains(&name) && !usual.contains(&name), "{name}");
+    }
+    assert!(!host.contains(&"wgpu".into()) && !host.contains(&"winit".into()));
+}
+
+#[test]
 fn a_shipped_game_has_no_editor() {
     let (game, editor) = (crates_with("game"), crates_with("editor"));
     for name in ["safi-editor", "egui_dock", "egui-winit", "notify"].map(String::from) {

@@ -19,6 +19,7 @@ mod live;
 mod manual;
 mod memory_files;
 mod new_game;
+mod online;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod particles;

@@ -19,7 +19,7 @@ pub(crate) struct Shot {
     pub(crate) number: u64,
     pub(crate) sound: Sound,
     pub(crate) place: Option<Vec3>,
-    age: f64,
+    pub(crate) age: f64,
 }
 
 /// The latest one-shots.

@@ -38,8 +38,13 @@ impl Pace {
         let passed = world
             .singleton_mut::<Passing>()
             .and_then(|passing| passing.0.take());
-        let scale = world.singleton::<Clock>().map_or(1.0, Clock::scale);
         let real = world.singleton::<Time>().map_or(0.0, |time| time.delta);
+        Self::new(world, passed, real)
+    }
+
+    /// `passed` is the game time, if the game has played.
+    pub(crate) fn new(world: &World, passed: Option<f32>, real: f32) -> Self {
+        let scale = world.singleton::<Clock>().map_or(1.0, Clock::scale);
         Self {
             game: passed.map(|seconds| Flow {
                 seconds: seconds.into(),

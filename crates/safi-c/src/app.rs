@@ -33,6 +33,7 @@ struct SafiAppDesc {
     data_folder: Text,
     bug_report_key: Text,
     scene: Text,
+    version: Text,
 }
 
 const DEFAULTS: SafiAppDesc = SafiAppDesc {
@@ -51,6 +52,7 @@ const DEFAULTS: SafiAppDesc = SafiAppDesc {
     data_folder: Text::NULL,
     bug_report_key: Text::NULL,
     scene: Text::NULL,
+    version: Text::NULL,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -235,6 +237,9 @@ fn start(desc: &SafiAppDesc) -> Result<SafiApp> {
     }
     if let Some(path) = desc.scene.optional("scene")? {
         app = app.scene(path);
+    }
+    if let Some(version) = desc.version.optional("version")? {
+        app = app.version(version);
     }
     if let Some(id) = desc.game_id.optional("game_id")? {
         app = app.game_id(id);

@@ -19,6 +19,7 @@ mod levels;
 mod looks;
 mod mesh;
 mod navigation;
+mod online;
 mod physics;
 mod physics_queries;
 mod players;

@@ -8,7 +8,7 @@ use crate::input::{SafiAxis, SafiButton, axis, button};
 use crate::pointers::{Out, Text};
 use crate::world::{WorldMut, WorldRef};
 
-fn number(player: u32) -> Result<u8> {
+pub(crate) fn number(player: u32) -> Result<u8> {
     let known = u8::try_from(player)
         .ok()
         .filter(|&player| player < MAX_PLAYERS);
@@ -21,7 +21,7 @@ fn actions<'a>(world: WorldRef, player: u32) -> Result<Actions<'a>> {
     Ok(Actions::of(world.unsynced()?).player(number(player)?))
 }
 
-fn bits(players: impl Iterator<Item = u8>) -> u32 {
+pub(crate) fn bits(players: impl Iterator<Item = u8>) -> u32 {
     players.fold(0, |bits, player| bits | 1 << player)
 }
 

@@ -74,4 +74,6 @@ pub enum Edit {
     /// Loads a save game as a player would: the game plays on from it, with the settings and the
     /// keys that are held now. It sends a [`SaveEvent`](crate::save::SaveEvent).
     Load(SavedGame),
+    /// Goes on exactly where a save left off, as [`Engine::load_game`](crate::Engine::load_game) does.
+    Restore(SavedGame),
 }

@@ -73,8 +73,7 @@ impl WorldExt for World {
     }
 
     fn send_event<T: Event>(&mut self, event: T) {
-        crate::tap::hear(self, &event);
-        EventWriter::of(self).send(event);
+        EventWriter::send_in(self, event);
     }
 
     fn add_system<M>(&mut self, phase: Phase, systems: impl IntoSystems<M>) -> Result<SystemId> {

@@ -52,9 +52,9 @@ mod window_options;
 
 pub use actions::{Actions, Binding, Bindings};
 pub use edit::Edit;
-#[doc(hidden)]
-pub use engine::reload;
 pub use engine::{Engine, Snapshot};
+#[doc(hidden)]
+pub use engine::{online, reload};
 pub use error::{Error, Fault, Result};
 #[doc(hidden)]
 pub use events::tap;
@@ -64,8 +64,8 @@ pub use frame::Frame;
 pub use geometry::{Geometry, GeometrySource, Triangles};
 pub use glam;
 pub use input::{
-    Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, KeyLabels, MAX_PLAYERS,
-    MouseButton, PlayerInput, Rumble,
+    Button, GamepadAxis, GamepadButton, Input, InputEvent, Key, KeyLabels, LocalPlayers,
+    MAX_PLAYERS, MouseButton, PlayerInput, Rumble,
 };
 pub use loop_hook::{HookError, HostState, LoopContext, LoopHook, LoopOutput, LoopPoint};
 pub use mode::{Control, EditorState, Mode, PlayerPaused, Presentation, in_mode};

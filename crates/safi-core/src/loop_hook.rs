@@ -112,6 +112,9 @@ pub struct HostState {
     pub is_still: bool,
     /// Whether the last tick ran the live frame that it was given.
     pub ran_live: bool,
+    /// Whether an online match is under way. A tick then runs any number of steps, and of a
+    /// client's frame only the input and the HUD's messages count.
+    pub is_online: bool,
     /// The text that was typed into the game since the last tick.
     pub typed: String,
     /// The window's scale.
@@ -128,6 +131,7 @@ impl Default for HostState {
             is_seeking: false,
             is_still: false,
             ran_live: true,
+            is_online: false,
             typed: String::new(),
             pixels_per_point: 1.0,
         }

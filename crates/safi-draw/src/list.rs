@@ -73,6 +73,16 @@ pub struct DrawList {
     slots: Vec<Option<Batch>>,
     free_slots: Vec<u32>,
     ids: HashMap<BatchKey, BatchId>,
+    /// How much of this frame was drawn before its first picture.
+    mark: Option<Mark>,
+}
+
+#[derive(Debug)]
+struct Mark {
+    lines: usize,
+    screen: (usize, usize),
+    /// The length of each slot's batch.
+    instances: Vec<usize>,
 }
 
 /// The addresses are stable and unique because the batch holds both `Arc`s.
@@ -112,6 +122,7 @@ impl Default for DrawList {
             slots: Vec::new(),
             free_slots: Vec::new(),
             ids: HashMap::new(),
+            mark: None,
         }
     }
 }
@@ -125,6 +136,7 @@ impl DrawList {
     /// Forgets what was for one frame only, and removes the batches that were left empty, which
     /// lets go of their meshes and materials.
     pub fn begin_frame(&mut self) {
+        self.mark = None;
         self.lights.clear();
         self.decals.clear();
         self.particles.clear();
@@ -142,6 +154,29 @@ impl DrawList {
                 *slot = None;
             } else if batch.key.one_frame {
                 batch.clear();
+            }
+        }
+    }
+
+    /// For a frame that is shown in several pictures: forgets the lines, shapes and text that were
+    /// added after the frame's first call of this.
+    #[doc(hidden)]
+    pub fn begin_picture(&mut self) {
+        let length = |slot: &Option<Batch>| slot.as_ref().map_or(0, Batch::len);
+        let mark = self.mark.get_or_insert_with(|| Mark {
+            lines: self.lines.len(),
+            screen: self.screen.lengths(),
+            instances: self.slots.iter().map(length).collect(),
+        });
+        self.lines.truncate(mark.lines);
+        self.screen.truncate(mark.screen);
+        for (index, slot) in self.slots.iter_mut().enumerate() {
+            if let Some(batch) = slot.as_mut().filter(|batch| batch.key.one_frame) {
+                batch.resize(
+                    batch
+                        .len()
+                        .min(mark.instances.get(index).copied().unwrap_or(0)),
+                );
             }
         }
     }

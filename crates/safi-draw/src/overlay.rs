@@ -164,8 +164,16 @@ impl Screen {
 
     /// Removes every item and keeps the memory.
     pub fn clear(&mut self) {
-        self.entries.clear();
-        self.text.clear();
+        self.truncate((0, 0));
+    }
+
+    pub(crate) fn lengths(&self) -> (usize, usize) {
+        (self.entries.len(), self.text.len())
+    }
+
+    pub(crate) fn truncate(&mut self, (entries, text): (usize, usize)) {
+        self.entries.truncate(entries);
+        self.text.truncate(self.text.floor_char_boundary(text));
         self.placement = Placement::Picture;
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::codec::{SaveReader, SaveWriter, SavedValues, StateKey};
 use crate::error::cloning;
-use crate::{BoxError, short_name};
+use crate::{BoxError, World, short_name};
 
 /// A system parameter: a value that the system keeps from one run to the next. It starts as the
 /// default, and rewinds with the world.
@@ -108,5 +108,25 @@ impl Locals {
         // SAFETY: as in `save`.
         let lend = |value: &UnsafeCell<dyn LocalValue>| unsafe { &mut *value.get() }.lend();
         self.values.iter().map(|value| lend(value)).collect()
+    }
+}
+
+#[doc(hidden)]
+impl World {
+    /// How many `Local`s its systems have. They are numbered in the order of adding.
+    pub fn local_count(&self) -> usize {
+        self.locals.values.len()
+    }
+
+    /// Copies these `Local`s, and gives what puts the copies back, as after a restore.
+    pub fn hold_locals(&self, numbers: impl Iterator<Item = usize>) -> Box<dyn FnOnce(&mut Self)> {
+        // SAFETY: as in `Locals::save`.
+        let copy = |nth: usize| (nth, unsafe { &*self.locals.values[nth].get() }.duplicate());
+        let held: Vec<_> = numbers.map(copy).collect();
+        Box::new(|world| {
+            for (nth, value) in held {
+                world.locals.values[nth].get_mut().replace(Some(value));
+            }
+        })
     }
 }

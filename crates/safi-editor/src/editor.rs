@@ -67,6 +67,7 @@ struct Tools {
     takes_escape: bool,
     /// Whether the panels have the engine's profiler on.
     profiles: bool,
+    was_in_match: bool,
     /// File commands wait one frame, so that what was being typed is in the scene by then.
     arriving: Vec<Command>,
     due: Vec<Command>,
@@ -331,6 +332,11 @@ impl Tools {
             cx.selection.set(created);
         }
         cx.selection.forget_dead(cx.engine.world());
+        let is_in_match = safi_net::Online::of(cx.world()).is_in_match();
+        if !std::mem::replace(&mut self.was_in_match, is_in_match) && is_in_match {
+            self.arriving
+                .push(Command::Show(crate::panel_info::NETWORK.into()));
+        }
         self.panels.hierarchy.is_stale |= edited || status_changed && !cx.status.in_run();
         if status_changed && matches!(cx.status, Status::Playing | Status::Editing) {
             self.fault = None;

@@ -51,6 +51,7 @@ const ICONS: &[(&str, &str, Color32)] = &[
     ("safi.ColorGrade", icons::CAMERA, theme::VIOLET),
     ("safi.AntiAliasing", icons::CAMERA, theme::VIOLET),
     ("safi.ScreenEffect", icons::CAMERA, theme::VIOLET),
+    ("safi.PlayerView", icons::VIEWPORT, theme::VIOLET),
     ("safi.ScreenArea", icons::VIEWPORT, theme::VIOLET),
     ("safi.RenderTexture", icons::IMAGE, theme::VIOLET),
     ("safi.CameraLayers", icons::EYE, theme::VIOLET),

@@ -8,6 +8,7 @@ pub(crate) const HIERARCHY: &str = "Hierarchy";
 pub(crate) const TIMELINE: &str = "Timeline";
 pub(crate) const STEP: &str = "Step";
 pub(crate) const LOG: &str = "Log";
+pub(crate) const NETWORK: &str = "Network";
 pub(crate) const SHORTCUTS: &str = "Shortcuts";
 
 /// A part of the default layout. A panel opens as a tab beside the others that have its place,

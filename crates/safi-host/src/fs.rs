@@ -39,3 +39,10 @@ pub fn create_readable(path: &Path) -> io::Result<File> {
         .truncate(true)
         .open(path)
 }
+
+/// Writes a file that only this user can read. It appears whole, for another program that waits for it.
+pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(Path::new(".").join(path).with_file_name(""))?;
+    io::Write::write_all(&mut file, bytes)?;
+    file.persist(path).map(drop).map_err(|failed| failed.error)
+}

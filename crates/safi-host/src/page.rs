@@ -41,6 +41,29 @@ extern "C" {
     /// Names the tab.
     #[wasm_bindgen(js_name = setTitle)]
     pub fn set_title(title: &str);
+    /// Fills the bytes with ones that cannot be guessed.
+    #[wasm_bindgen(js_name = fillWithRandom)]
+    pub fn fill_with_random(bytes: &mut [u8]);
+    /// Puts text on the clipboard, if the browser allows.
+    #[wasm_bindgen(js_name = copyText)]
+    pub fn copy_text(text: &str);
+    /// The text that has been pasted on the page since the last call.
+    #[wasm_bindgen(js_name = takePasted)]
+    pub fn take_pasted() -> Option<String>;
+    /// Starts to connect to the machine whose certificate has this SHA-256 hash.
+    pub fn connect(url: &str, fingerprint: &[u8]) -> Link;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// A connection to a match's host or to a relay.
+    pub type Link;
+    /// Sends a signal of a kind that `web/link.js` lists.
+    #[wasm_bindgen(method)]
+    pub fn send(this: &Link, kind: u8, bytes: &[u8]);
+    /// The next signal that has come, led by its kind.
+    #[wasm_bindgen(method)]
+    pub fn receive(this: &Link) -> Option<Vec<u8>>;
 }
 
 /// Waits until the browser wants a picture. It wants none while the tab is hidden.

@@ -145,3 +145,8 @@ pub fn canonicalize(path: impl AsRef<Path>) -> io::Result<PathBuf> {
 pub fn create_readable(path: &Path) -> io::Result<File> {
     File::create(path)
 }
+
+/// As [`write`], since a page's files are its own.
+pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    write(path, bytes)
+}

@@ -72,7 +72,7 @@ impl LoopHook for SaveHook {
         if context.host.is_live {
             take_from_menus(context);
         }
-        PlayerSettings::follow(context.engine, context.host.ran_live);
+        PlayerSettings::follow(context.engine, context.host);
         Ok(())
     }
 }

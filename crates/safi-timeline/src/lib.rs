@@ -10,6 +10,6 @@ pub use recording::{
     SIMULATION_VERSION,
 };
 pub use timeline::inquiry;
-#[doc(hidden)]
-pub use timeline::live;
 pub use timeline::{InexactSeek, Nondeterminism, Seek, Timeline, TimelineError};
+#[doc(hidden)]
+pub use timeline::{live, rollback};

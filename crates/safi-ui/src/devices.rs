@@ -148,6 +148,9 @@ impl Devices {
             Button::Key(Key::ControlLeft | Key::ControlRight) => {
                 (self.modifiers.ctrl, self.modifiers.command) = (held, held);
             }
+            Button::Key(Key::SuperLeft | Key::SuperRight) if cfg!(target_os = "macos") => {
+                (self.modifiers.mac_cmd, self.modifiers.command) = (held, held);
+            }
             _ => return,
         }
         self.events.push(Event::ModifiersChanged(self.modifiers));

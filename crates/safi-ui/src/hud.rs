@@ -135,8 +135,12 @@ impl<'a, M: Message> Hud<'a, M> {
         self.pass.edits.borrow_mut().push(edit);
     }
 
-    /// Pauses the game for the player, or resumes it from such a pause.
+    /// Pauses the game for the player, or resumes it from such a pause. A match goes on regardless,
+    /// and only this machine's [`player_paused`](Self::player_paused) changes.
     pub fn toggle_pause(&self) {
+        if self.online().is_in_match() {
+            return self.online().set_menu_open(!self.online().is_menu_open());
+        }
         if self.player_paused() {
             return self.edit(Edit::SetMode(Mode::Play));
         }
@@ -150,7 +154,10 @@ impl<'a, M: Message> Hud<'a, M> {
     /// Whether the game is paused by [`toggle_pause`](Self::toggle_pause). Show a pause menu on
     /// this, not on the mode, or it will cover the picture whenever you pause or step in the editor.
     pub fn player_paused(&self) -> bool {
-        self.mode() == Mode::Paused && self.get::<safi_core::PlayerPaused>().0
+        match self.online().is_in_match() {
+            true => self.online().is_menu_open(),
+            false => self.mode() == Mode::Paused && self.get::<safi_core::PlayerPaused>().0,
+        }
     }
 
     /// Ends the game, as `Control::quit` does.

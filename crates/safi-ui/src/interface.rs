@@ -9,9 +9,11 @@ use egui::{Context, Event, Pos2, RawInput, Rect, TexturesDelta, ViewportId};
 use safi_core::glam::Vec2;
 use safi_core::{Button, Edit, EditorState, Engine, InputEvent, Mode, MouseButton};
 
+use crate::clipboard::Clipboard;
 use crate::devices::{Devices, Wants};
 use crate::fonts::GameFonts;
 use crate::hud::Pass;
+use crate::online::Notices;
 use crate::registry::Registry;
 use crate::{UiError, labels, theme};
 
@@ -28,6 +30,8 @@ pub struct Interface {
     shapes: Vec<ClippedShape>,
     textures: TexturesDelta,
     seconds: f64,
+    clipboard: Clipboard,
+    notices: Notices,
 }
 
 /// The UI as triangles, to paint over the game's picture.
@@ -75,6 +79,8 @@ impl Interface {
             shapes: Vec::new(),
             textures: TexturesDelta::default(),
             seconds: 0.0,
+            clipboard: Clipboard::default(),
+            notices: Notices::default(),
         }
     }
 
@@ -115,7 +121,14 @@ impl Interface {
         seconds: f64,
     ) -> Result<Vec<Edit>, UiError> {
         let world = engine.world();
-        let events = mem::take(&mut self.devices.events);
+        let mut events = mem::take(&mut self.devices.events);
+        let is_shortcut = |wanted| {
+            let is_it = |event: &Event| matches!(event, Event::Key { key, pressed: true, modifiers, .. } if *key == wanted && modifiers.command);
+            events.iter().any(is_it)
+        };
+        let [copies, pastes] = [egui::Key::C, egui::Key::V].map(is_shortcut);
+        events.extend(copies.then_some(Event::Copy));
+        events.extend(self.clipboard.take_paste(pastes).map(Event::Paste));
         let mut pass = Pass {
             context: self.context.clone(),
             presses: mem::take(&mut self.devices.presses),
@@ -131,12 +144,13 @@ impl Interface {
         let active = world
             .singleton::<EditorState>()
             .is_some_and(|state| state.mode() != Mode::Edit);
-        let Some(registry) = engine
+        let functions = engine
             .extension::<Registry>()
-            .filter(|_| active && size.cmpge(Vec2::ONE).all())
-        else {
+            .map_or(&[][..], |registry| &registry.functions);
+        let notice = self.notices.current(safi_net::Online::of(world), seconds);
+        if functions.is_empty() && notice.is_none() || !active || !size.cmpge(Vec2::ONE).all() {
             return Ok(Vec::new());
-        };
+        }
 
         self.fonts.install(world, &self.context);
         self.seconds += seconds;
@@ -153,7 +167,7 @@ impl Interface {
             .native_pixels_per_point = Some(pixels_per_point);
         let mut failure = None;
         let mut output = self.context.run_ui(input, |_| {
-            for function in &registry.functions {
+            for function in functions {
                 let panic = catch_unwind(AssertUnwindSafe(|| (function.draw)(world, &pass))).err();
                 let message = panic
                     .map(|panic| panic_message(&*panic))
@@ -165,10 +179,18 @@ impl Interface {
                     });
                 }
             }
+            notice
+                .iter()
+                .for_each(|text| Notices::show(&pass.context, text));
             // egui may lay a frame out twice, and then gives the input to the first pass alone.
             pass.presses.clear();
             pass.heard = None;
         });
+        for command in &output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.clipboard.copy(text);
+            }
+        }
         self.textures.append(mem::take(&mut output.textures_delta));
         self.shapes = mem::take(&mut output.shapes);
         self.fonts.check(&self.context, &self.shapes);

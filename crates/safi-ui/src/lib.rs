@@ -23,12 +23,14 @@
 //! add_ui(&mut Engine::new(), pause_menu).unwrap();
 //! ```
 
+mod clipboard;
 mod devices;
 mod error;
 mod fonts;
 mod hud;
 mod interface;
 mod labels;
+mod online;
 mod plugin;
 mod registry;
 mod saves;

@@ -32,10 +32,10 @@ impl<M: Message> Hud<'_, M> {
         self.panel_within(Some(camera), anchor, contents)
     }
 
-    /// The part of the picture that a camera's `ScreenArea` gives it, or else all of it.
+    /// The part of the picture that a camera's `ScreenArea` or `PlayerView` gives it, or else all of it.
     pub fn view_rect(&self, camera: Entity) -> Rect {
         let whole = self.context().content_rect();
-        let area = (self.world().get(camera).copied()).unwrap_or(ScreenArea::FULL);
+        let area = ScreenArea::of(self.world(), camera).unwrap_or(ScreenArea::FULL);
         let corner = |share: Vec2| whole.lerp_inside(share.to_array());
         Rect::from_min_max(corner(area.origin), corner(area.origin + area.size))
     }

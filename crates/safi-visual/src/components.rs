@@ -34,7 +34,7 @@ pub use self::particles::Particles;
 pub use self::player::AnimationPlayer;
 pub use self::signs::{Billboard, WorldBar, WorldText};
 pub use self::skeleton::{PosePreviews, Skeleton};
-pub use self::views::{CameraLayers, RenderLayer, RenderTexture, ScreenArea};
+pub use self::views::{CameraLayers, PlayerView, RenderLayer, RenderTexture, ScreenArea};
 use crate::Mesh;
 
 /// For a field that came after recordings were made of its component.

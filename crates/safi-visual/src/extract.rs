@@ -4,6 +4,7 @@
 //! before it writes. A restore is in those logs too, so a rewind, an undo or a stretch of unseen
 //! frames needs no special care.
 
+mod cancelled;
 mod files;
 mod fill;
 mod groups;
@@ -51,6 +52,7 @@ pub(crate) struct Extraction {
     displaced: Option<Vec<Entity>>,
     changes: Changes,
     scratch: sort::Scratch,
+    cancelled: cancelled::Cancelled,
     /// Cameras or decals with their order, kept for its memory.
     ordered: Vec<(i64, Entity)>,
 }
@@ -187,6 +189,7 @@ impl Extraction {
         self.set_stage(world, list, &poses);
         self.add_decals(world, list, &poses);
         self.add_particles(world, list, &poses);
+        self.cancelled.fade(world, list);
         self.add_labels(world, list, &poses);
     }
 

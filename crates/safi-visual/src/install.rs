@@ -10,9 +10,9 @@ use crate::posing::{self, AttachScratch};
 use crate::{
     AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Billboard, Bloom,
     Camera, CameraLayers, Color, ColorGrade, CustomMesh, Decal, DirectionalLight, DrawList, Fog,
-    Graphics, Hidden, Material, Model, ModelData, ModelPose, Particles, PointLight, RenderLayer,
-    RenderTexture, ScreenArea, ScreenEffect, Shadows, Sky, SpotLight, Viewport, WorldBar,
-    WorldText, emission, extract,
+    Graphics, Hidden, Material, Model, ModelData, ModelPose, Particles, PlayerView, PointLight,
+    RenderLayer, RenderTexture, ScreenArea, ScreenEffect, Shadows, Sky, SpotLight, Viewport,
+    WorldBar, WorldText, emission, extract,
 };
 
 /// Makes the engine load assets, play animations, and keep a [`DrawList`] singleton equal to the
@@ -79,7 +79,11 @@ impl Plugin for VisualPlugin {
         engine.add_system(Phase::PreStore, posing::check_overrides)?;
         engine.add_system(
             Phase::PostFrame,
-            extract::extract.named("extract").in_set(ESSENTIAL).last(),
+            extract::extract
+                .named("extract")
+                .in_set(ESSENTIAL)
+                .last()
+                .for_picture(),
         )?;
         Ok(())
     }
@@ -98,7 +102,7 @@ fn register(world: &mut World) {
     each!(register: AnimationPlayer, Camera, DirectionalLight, PointLight, SpotLight, Sky);
     each!(register: AreaLight, Shadows, Graphics);
     each!(register: AntiAliasing, AutoExposure, Bloom, ColorGrade, Fog);
-    each!(register: CameraLayers, RenderLayer, RenderTexture, ScreenArea, ScreenEffect);
+    each!(register: CameraLayers, PlayerView, RenderLayer, RenderTexture, ScreenArea, ScreenEffect);
     each!(register: Billboard, Decal, Particles, WorldBar, WorldText);
     each!(init_singleton: DrawList, Viewport, ModelRoot, Resolved, AttachScratch, DrawnFrame);
     world.init_singleton::<crate::PosePreviews>();

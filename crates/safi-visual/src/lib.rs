@@ -39,9 +39,9 @@ pub use color::Color;
 pub use components::{
     Alpha, AnimationPlayer, AreaLight, Attach, AutoExposure, Billboard, Bloom, Camera,
     CameraLayers, ColorGrade, CustomMesh, Decal, DirectionalLight, Fog, Hidden, LoadedModel,
-    Material, MaterialLayers, Model, ModelPose, NodeOverride, Particles, PointLight, PosePreviews,
-    RenderLayer, RenderTexture, ScreenArea, ScreenEffect, Shadows, Skeleton, Sky, SpotLight,
-    WorldBar, WorldText,
+    Material, MaterialLayers, Model, ModelPose, NodeOverride, Particles, PlayerView, PointLight,
+    PosePreviews, RenderLayer, RenderTexture, ScreenArea, ScreenEffect, Shadows, Skeleton, Sky,
+    SpotLight, WorldBar, WorldText,
 };
 pub use draw::Draw;
 pub use extract::{CameraView, cameras, redraw};

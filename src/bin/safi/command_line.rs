@@ -48,6 +48,15 @@ pub(crate) enum Command {
     /// Make what a player gets, in `dist`: a zip with the assets, or a folder for a web host
     #[cfg(not(target_family = "wasm"))]
     Build(crate::build::Options),
+    /// Carry the matches of hosts that cannot be reached, for any game
+    #[cfg(not(target_family = "wasm"))]
+    Relay {
+        /// A port on loopback, or an address with a port
+        address: String,
+        /// Write the text that hosts give to --host, instead of printing it
+        #[arg(long, value_name = "F", value_hint = ValueHint::FilePath)]
+        invite: Option<PathBuf>,
+    },
     /// Merge two versions of a scene by entity and field; it can be a git merge driver
     Merge {
         /// The scene that both started from

@@ -6,6 +6,8 @@ mod command_line;
 mod info;
 mod merge;
 mod new;
+#[cfg(not(target_family = "wasm"))]
+mod relay;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -21,6 +23,8 @@ fn main() -> ExitCode {
         Command::New { folder } => new::create(&folder).and_then(print),
         #[cfg(not(target_family = "wasm"))]
         Command::Build(options) => build::run(options),
+        #[cfg(not(target_family = "wasm"))]
+        Command::Relay { address, invite } => relay::serve(&address, invite.as_deref()),
         Command::Merge { base, ours, theirs } => merge::merge(&base, &ours, &theirs),
         Command::Schema => print(safi::scene::SCENE_SCHEMA),
         Command::Completions { shell } => {

@@ -6,6 +6,7 @@ mod editor;
 mod engines;
 mod history;
 mod iteration;
+mod online;
 mod physics;
 mod saves;
 mod scenes;
@@ -28,6 +29,7 @@ const FILES: &[&[Case]] = &[
     saves::CASES,
     history::CASES,
     still_world::CASES,
+    online::CASES,
     costs::CASES,
     editor::CASES,
     c_systems::CASES,

@@ -7,6 +7,7 @@
 mod connection;
 mod decode;
 mod loader;
+mod online;
 mod output;
 mod voice;
 mod wav;
@@ -18,7 +19,8 @@ use std::task::Poll;
 
 use safi_core::ecs::{BoxError, Component, Entity, With, World};
 use safi_core::glam::{Affine3A, Vec3};
-use safi_core::{GlobalTransform, LoopContext, LoopHook, Presentation};
+use safi_core::online::Pass;
+use safi_core::{GlobalTransform, LoopContext, LoopHook, Mode, Presentation};
 
 pub use self::output::{Capture, open_speakers};
 
@@ -49,6 +51,8 @@ struct Player {
     shots: Vec<(Shot, Option<Voice>)>,
     /// What [`Shots`] will hold next if time goes straight on: its seconds, and at least this count.
     expected: Option<(f64, u64)>,
+    /// Online, the one-shots that have been started.
+    heard: online::Heard,
 }
 
 /// The voice of an entity's sound.
@@ -101,6 +105,13 @@ impl Mixdown<'_> {
 }
 
 pub(crate) fn present(world: &mut World, pace: Pace) {
+    // An online game's steps may run many times, so it is heard with each picture instead.
+    if !Pass::of(world).is_online {
+        play(world, pace);
+    }
+}
+
+fn play(world: &mut World, pace: Pace) {
     if world.singleton::<Speakers>().is_none() {
         return;
     }
@@ -133,6 +144,13 @@ impl LoopHook for SpeakerHook {
         if context.host.has_window && context.host.is_still {
             silence(context.engine.world());
         }
+        if context.host.is_online {
+            let (seconds, engine) = (context.frame.dt.as_secs_f32(), &mut *context.engine);
+            let passed =
+                (engine.mode() == Mode::Play).then_some(seconds * engine.clock().scale() as f32);
+            let pace = Pace::new(engine.world(), passed, seconds);
+            play(engine.world_mut(), pace);
+        }
         Ok(())
     }
 }
@@ -152,6 +170,7 @@ impl Player {
             components: BTreeMap::new(),
             shots: Vec::new(),
             expected: None,
+            heard: Default::default(),
         })));
     }
 
@@ -174,7 +193,16 @@ impl Player {
         if !has_sounds || !self.output.open() {
             return self.fall_silent();
         }
-        self.adopt(shots, pace);
+        let pass = Pass::of(world);
+        if pass.is_online {
+            self.expected = None;
+            self.heard.follow(shots, pass, &mut self.shots);
+        } else {
+            self.heard = Default::default();
+            self.adopt(shots, pace);
+        }
+        self.shots
+            .drain(..self.shots.len().saturating_sub(MAX_SHOTS));
 
         let mut mixdown = Mixdown {
             output: &mut self.output,
@@ -188,19 +216,34 @@ impl Player {
                 next_time: sound.time,
                 alive: true,
             });
-            if followed.next_time != sound.time {
+            let flow = pace.of_component(sound);
+            let has_jumped = match pass.is_online {
+                true => online::has_jumped(followed.next_time, sound, flow, pass),
+                false => followed.next_time != sound.time,
+            };
+            if has_jumped {
                 followed.voice = None;
             }
-            let flow = pace.of_component(sound);
             let place = pose
                 .or_else(|| GlobalTransform::nearest(world, entity))
                 .map(GlobalTransform::position);
-            mixdown.update(&mut followed.voice, sound, place, flow);
-            followed.next_time = sound.time_after(flow.map_or(0.0, |flow| flow.seconds));
+            let is_starting = pass.is_online && followed.voice.is_none();
+            let rewound = is_starting.then(|| online::from_its_start(sound)).flatten();
+            mixdown.update(
+                &mut followed.voice,
+                rewound.as_ref().unwrap_or(sound),
+                place,
+                flow,
+            );
+            let expected = flow.filter(|_| !pass.is_online);
+            followed.next_time = sound.time_after(expected.map_or(0.0, |flow| flow.seconds));
             followed.alive = true;
         }
-        self.components
-            .retain(|_, followed| mem::take(&mut followed.alive));
+        self.components.retain(|_, followed| {
+            let is_cancelled = !followed.alive && pass.corrected.is_some();
+            (followed.voice.take_if(|_| is_cancelled).into_iter()).for_each(Voice::fade_out);
+            mem::take(&mut followed.alive)
+        });
 
         self.shots.retain_mut(|(shot, voice)| {
             let flow = pace.of_shot(&shot.sound);
@@ -225,8 +268,6 @@ impl Player {
         };
         let new = shots.recent.iter().filter(|shot| shot.number >= first_new);
         self.shots.extend(new.map(|shot| (shot.clone(), None)));
-        self.shots
-            .drain(..self.shots.len().saturating_sub(MAX_SHOTS));
         self.expected = Some((shots.seconds + pace.game_seconds(), shots.started));
     }
 }

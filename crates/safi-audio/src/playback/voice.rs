@@ -63,6 +63,8 @@ pub(super) struct Voice {
     clip: Clip,
     looping: bool,
     levels: Levels,
+    /// How it stops.
+    ending: Tween,
 }
 
 impl Voice {
@@ -100,7 +102,13 @@ impl Voice {
             clip,
             looping: sound.looping,
             levels,
+            ending: smoothly(),
         })
+    }
+
+    /// Stops a sound that should never have been heard, too slowly to draw attention.
+    pub(super) fn fade_out(mut self) {
+        self.ending.duration = Duration::from_millis(150);
     }
 
     pub(super) fn plays(&self, clip: &Clip, looping: bool) -> bool {
@@ -123,6 +131,6 @@ impl Voice {
 
 impl Drop for Voice {
     fn drop(&mut self) {
-        self.handle.stop(smoothly());
+        self.handle.stop(self.ending);
     }
 }

@@ -7,6 +7,7 @@
 #include <safi/core/base.h>
 #include <safi/core/history.h>
 #include <safi/core/input.h>
+#include <safi/core/online.h>
 #include <safi/core/saves.h>
 #include <safi/core/time.h>
 #include <safi/ecs/components.h>

@@ -19,13 +19,14 @@ pub struct Bindings {
     /// Whether gamepads are numbered from player 1, which leaves player 0 the keyboard alone.
     #[serde(serialize_with = "added_field")]
     pub keyboard_apart: bool,
-    pub(super) actions: Table,
+    pub(super) actions: BindingTable,
     /// For each player, the actions whose bindings are their own.
     #[serde(serialize_with = "added_field")]
-    pub(super) players: Vec<Table>,
+    pub(super) players: Vec<BindingTable>,
 }
 
-type Table = BTreeMap<String, Vec<Binding>>;
+/// The bindings of each action.
+pub type BindingTable = BTreeMap<String, Vec<Binding>>;
 
 fn added_field<T: Serialize + PartialEq + Default, S: serde::Serializer>(
     value: &T,
@@ -39,7 +40,7 @@ impl Default for Bindings {
         Self {
             dead_zone: 0.15,
             keyboard_apart: false,
-            actions: Table::new(),
+            actions: BindingTable::new(),
             players: Vec::new(),
         }
     }
@@ -94,8 +95,10 @@ impl Bindings {
             .filter(is_theirs)
             .copied()
             .collect();
-        self.players
-            .resize_with(self.players.len().max(usize::from(player) + 1), Table::new);
+        self.players.resize_with(
+            self.players.len().max(usize::from(player) + 1),
+            BindingTable::new,
+        );
         self.players[usize::from(player)]
             .entry(action.to_owned())
             .or_insert(shared)
@@ -111,7 +114,23 @@ impl Bindings {
         self.players
             .get_mut(usize::from(player))
             .into_iter()
-            .for_each(Table::clear);
+            .for_each(BindingTable::clear);
+    }
+
+    /// All that a player's actions are read by, and the buttons that they have bound for themselves.
+    #[doc(hidden)]
+    pub fn of_seat(&self, player: u8) -> (BindingTable, Vec<Button>) {
+        let own = self
+            .players
+            .get(usize::from(player))
+            .cloned()
+            .unwrap_or_default();
+        let pushes = own.values().flatten().flat_map(|binding| binding.pushes());
+        let buttons = pushes.map(|(button, _)| button).collect();
+        (
+            self.actions.clone().into_iter().chain(own).collect(),
+            buttons,
+        )
     }
 
     pub(super) fn own(&self, player: u8, action: &str) -> Option<&[Binding]> {

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 pub use binding::Binding;
-pub use bindings::Bindings;
+pub use bindings::{BindingTable, Bindings};
 use glam::Vec2;
 use safi_ecs::source::Source;
 use safi_ecs::{self as ecs, SystemParam, World};
@@ -153,9 +153,10 @@ impl<'w> Actions<'w> {
     }
 
     fn bindings_of(&self, action: &str) -> &'w [Binding] {
-        let own = self
-            .player
-            .and_then(|player| self.bindings.own(player, action));
+        let own = match self.input.seat_bindings() {
+            Some(table) => table.get(action).map(Vec::as_slice),
+            None => (self.player).and_then(|player| self.bindings.own(player, action)),
+        };
         if let Some(bindings) = own.or_else(|| self.bindings.actions.get(action).map(Vec::as_slice))
         {
             return bindings;

@@ -63,7 +63,7 @@ impl Engine {
         Ok(true)
     }
 
-    fn apply(&mut self, edit: &Edit) -> Result<()> {
+    pub(super) fn apply(&mut self, edit: &Edit) -> Result<()> {
         match edit {
             Edit::SetMode(mode) => {
                 self.control().step = false;
@@ -99,6 +99,7 @@ impl Engine {
                 .call_handler(kind, data)
                 .map_err(|cause| refusal(kind, &cause))?,
             Edit::Load(save) => self.load_for_player(save)?,
+            Edit::Restore(save) => _ = self.load_game(save)?,
         }
         Ok(())
     }

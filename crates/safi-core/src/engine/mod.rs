@@ -1,6 +1,7 @@
 //! A world with its frame.
 
 mod admit;
+pub mod online;
 pub mod reload;
 mod saving;
 mod settings;
@@ -70,6 +71,7 @@ impl Engine {
         world.init_singleton::<Presentation>();
         world.init_singleton::<Rng>();
         world.init_singleton::<RunContext>();
+        world.init_singleton::<online::Pass>();
         world.init_singleton::<SetupContext>();
         world.init_singleton::<crate::store::AssetStore>();
         world.register::<Name>();
@@ -87,6 +89,7 @@ impl Engine {
             plugins: Plugins::default(),
         };
         engine.change_clock(|_| {});
+        engine.on_edit(online::SeatEdit::KIND, online::SeatEdit::apply);
         engine
             .add_built_in_systems()
             .expect("the engine's own systems are valid");
@@ -107,7 +110,10 @@ impl Engine {
         for (phase, name) in poses {
             self.add_system(
                 phase,
-                transform::update_drawn_poses.named(name).built_in(i8::MIN),
+                transform::update_drawn_poses
+                    .named(name)
+                    .built_in(i8::MIN)
+                    .for_picture(),
             )?;
         }
         Ok(())

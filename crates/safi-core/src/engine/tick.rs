@@ -3,7 +3,19 @@
 use super::{Engine, Snapshot};
 use crate::input::InputState;
 use crate::save::SaveRequests;
-use crate::{Clock, Control, Error, Frame, Mode, Phase, Pipeline, Probe, Result, Span, transform};
+use crate::{
+    Clock, Control, Error, Frame, Mode, Phase, Pipeline, Presentation, Probe, Result, Span,
+    transform,
+};
+
+/// Which movement is drawn interpolated.
+#[derive(Clone, Copy, PartialEq)]
+enum Glide {
+    LastStep,
+    /// Online, every pipeline runs at the pace of the steps.
+    Frame,
+    Nothing,
+}
 
 impl Engine {
     /// Runs one frame: startup systems, the frame's edits and input, then the variable, fixed, game
@@ -14,7 +26,10 @@ impl Engine {
     pub fn tick(&mut self, frame: &Frame) -> Result<()> {
         self.update_plan()?;
         self.scheduler.begin_tick();
-        if let Some(requests) = self.world.singleton_mut::<SaveRequests>() {
+        // Online, the program takes the requests of several steps at once.
+        if let Some(requests) = self.world.singleton_mut::<SaveRequests>()
+            && !self.scheduler.has_pictures_apart()
+        {
             *requests = SaveRequests::default();
         }
         self.world.sync_foreign();
@@ -37,6 +52,10 @@ impl Engine {
 
         self.change_clock(|clock| clock.begin_frame(frame.dt));
         transform::begin_frame(&mut self.world);
+        let glide = self.glide();
+        if glide == Glide::Frame {
+            transform::begin_last_step(&mut self.world);
+        }
         self.run(Pipeline::Variable, frame.dt, self.mode() == Mode::Play)?;
 
         if self.stop_if_asked()? {
@@ -48,22 +67,44 @@ impl Engine {
         self.announce(if stepping { Mode::Paused } else { self.mode() }, run_start)?;
 
         if playing && !self.scheduler.has_fault() {
-            self.play(frame.measured, stepping)?;
+            self.play(frame.measured, stepping, glide)?;
+        }
+        if glide == Glide::Frame {
+            transform::end_last_step(&mut self.world);
         }
         if !playing || stepping || self.scheduler.has_fault() {
             self.change_clock(Clock::empty_accumulator);
             transform::forget_motion(&mut self.world);
         }
         self.run(Pipeline::Render, frame.dt, playing)?;
-        transform::update_drawn_poses(&mut self.world);
+        if self.scheduler.has_pictures_apart() {
+            self.scheduler.skip_picture(&mut self.world);
+            transform::propagate(&mut self.world);
+        } else {
+            transform::update_drawn_poses(&mut self.world);
+        }
         if (stepping || self.scheduler.has_fault()) && self.mode() == Mode::Play {
             self.set_mode(Mode::Paused);
         }
         Ok(())
     }
 
+    fn glide(&self) -> Glide {
+        if !self.scheduler.has_pictures_apart() || self.clock().scale() != 1.0 {
+            return Glide::LastStep;
+        }
+        match self
+            .world
+            .singleton::<Presentation>()
+            .is_none_or(|shown| shown.on)
+        {
+            true => Glide::Frame,
+            false => Glide::Nothing,
+        }
+    }
+
     /// The gated half of the frame.
-    fn play(&mut self, measured: bool, stepping: bool) -> Result<()> {
+    fn play(&mut self, measured: bool, stepping: bool, glide: Glide) -> Result<()> {
         let steps = self.change_clock(|clock| match stepping {
             true => {
                 clock.empty_accumulator();
@@ -74,11 +115,12 @@ impl Engine {
         for step in 1..=steps {
             self.scheduler.probe(&self.world, Probe::BeforeStep);
             let dt = self.change_clock(Clock::begin_step);
-            if step == steps {
+            let glides = step == steps && glide == Glide::LastStep;
+            if glides {
                 transform::begin_last_step(&mut self.world);
             }
             self.run(Pipeline::Fixed, dt, true)?;
-            if step == steps {
+            if glides {
                 transform::end_last_step(&mut self.world);
             }
             self.scheduler.probe(&self.world, Probe::AfterStep);

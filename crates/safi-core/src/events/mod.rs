@@ -1,9 +1,11 @@
 //! Messages between systems, which each reader gets exactly once whatever its pipeline's pace.
 
 mod saving;
+mod shown;
 pub mod tap;
 
 use std::any::type_name;
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
@@ -11,6 +13,8 @@ use std::sync::{Arc, Mutex, Weak};
 use safi_ecs::source::{Read, Source, Write};
 use safi_ecs::{self as ecs, Component, SystemParam, World, short_name};
 
+use self::shown::Shown;
+use crate::online::Pass;
 use crate::run_context::{RunContext, SetupContext};
 
 /// How many events of one type may wait for a reader that runs but does not read. Past that the
@@ -121,7 +125,20 @@ impl<T: Event> Default for Readers<T> {
     }
 }
 
+/// The copies for an online game's picture.
+#[derive(Component)]
+#[component(transient, path = "safi::ShownEvents")]
+pub struct ShownEvents<T: Event>(Shown<T>);
+
+impl<T: Event> Default for ShownEvents<T> {
+    fn default() -> Self {
+        Self(Shown::default())
+    }
+}
+
 fn prepare<T: Event>(world: &mut World) -> &mut Readers<T> {
+    world.init_singleton::<ShownEvents<T>>();
+    world.init_singleton::<Pass>();
     world.init_singleton::<Events<T>>();
     if world.singleton::<Readers<T>>().is_none() {
         tap::add::<T>(world);
@@ -135,6 +152,7 @@ pub struct EventWriter<'w, T: Event> {
     queues: &'w mut [Queue<T>; 2],
     playing: bool,
     tap: Option<&'w Mutex<Vec<T>>>,
+    shown: Option<(&'w mut Shown<T>, &'w Pass)>,
 }
 
 impl<'w, T: Event> EventWriter<'w, T> {
@@ -146,21 +164,26 @@ impl<'w, T: Event> EventWriter<'w, T> {
             queues: &mut events.0,
             playing,
             tap: None,
+            shown: None,
         }
     }
 
-    pub(crate) fn of(world: &'w mut World) -> Self {
-        let playing = world
-            .singleton::<RunContext>()
-            .is_some_and(|context| context.playing);
+    /// For code that holds the world.
+    pub(crate) fn send_in(world: &'w mut World, event: T) {
+        tap::hear(world, &event);
+        let (playing, pass) = (RunContext::of(world).playing, Pass::of(world));
         let readers = prepare::<T>(world).0.clone();
-        Self::new(world.init_singleton(), &readers, playing)
+        (world.init_singleton::<ShownEvents<T>>().0).hear(&pass, &event);
+        Self::new(world.init_singleton(), &readers, playing).send(event);
     }
 
     /// Sends an event.
     pub fn send(&mut self, event: T) {
         if let Some(tap) = self.tap {
             tap::copy(tap, &event);
+        }
+        if let Some((shown, pass)) = &mut self.shown {
+            shown.hear(pass, &event);
         }
         let [ungated, gated] = self.queues;
         if self.playing && gated.has_readers {
@@ -173,7 +196,13 @@ impl<'w, T: Event> EventWriter<'w, T> {
 }
 
 impl<T: Event> SystemParam for EventWriter<'_, T> {
-    type Source = (Write<Events<T>>, Read<Readers<T>>, Read<RunContext>);
+    type Source = (
+        Write<Events<T>>,
+        Read<Readers<T>>,
+        Read<RunContext>,
+        Write<ShownEvents<T>>,
+        Read<Pass>,
+    );
     type Setup = ();
     type Item<'w> = EventWriter<'w, T>;
 
@@ -183,11 +212,12 @@ impl<T: Event> SystemParam for EventWriter<'_, T> {
     }
 
     fn build<'w>(
-        (events, readers, context): <Self::Source as Source>::Item<'w>,
+        (events, readers, context, shown, pass): <Self::Source as Source>::Item<'w>,
         (): &'w (),
     ) -> Self::Item<'w> {
         EventWriter {
             tap: readers.1.as_ref(),
+            shown: (pass.is_online && !readers.0[0].is_empty()).then_some((&mut shown.0, pass)),
             ..EventWriter::new(events, &readers.0, context.playing)
         }
     }
@@ -199,21 +229,32 @@ pub struct EventReader<'w, T: Event> {
     queue: &'w Queue<T>,
     /// Missing until the first event is sent.
     cursor: Option<&'w Cursor>,
+    /// In an online game's picture, these take the place of the queue.
+    shown: &'w [T],
+    /// How many of those it has had.
+    shown_read: &'w Cell<usize>,
 }
 
 impl<'w, T: Event> EventReader<'w, T> {
-    fn new(events: &'w Events<T>, slot: &ReaderSlot) -> Self {
+    fn new(events: &'w Events<T>, slot: &'w ReaderSlot) -> Self {
         let queue = &events.0[usize::from(slot.gated)];
         Self {
             queue,
             cursor: queue.cursors.get(slot.index),
+            shown: &[],
+            shown_read: &slot.shown_read,
         }
     }
 
     /// The events that this system has not had yet. Any that are not taken wait for its next run.
     pub fn read(&mut self) -> impl Iterator<Item = &'w T> + use<'w, T> {
         let (queue, cursor) = (self.queue, self.cursor);
+        let (shown, shown_read) = (self.shown, self.shown_read);
         std::iter::from_fn(move || {
+            if let Some(event) = shown.get(shown_read.get()) {
+                shown_read.set(shown_read.get() + 1);
+                return Some(event);
+            }
             let next = cursor?.next.load(Relaxed).max(queue.first);
             let event = queue.events.get((next - queue.first) as usize)?;
             cursor?.next.store(next + 1, Relaxed);
@@ -226,6 +267,7 @@ impl<'w, T: Event> EventReader<'w, T> {
         let end = self.queue.end();
         self.cursor
             .is_some_and(|cursor| cursor.next.swap(end, Relaxed) < end)
+            | (self.shown_read.replace(self.shown.len()) < self.shown.len())
     }
 }
 
@@ -233,12 +275,13 @@ impl<'w, T: Event> EventReader<'w, T> {
 pub struct ReaderSlot {
     gated: bool,
     index: usize,
+    shown_read: Cell<usize>,
     /// Once the system is dropped, events no longer wait for it.
     _name: Arc<str>,
 }
 
 impl<T: Event> SystemParam for EventReader<'_, T> {
-    type Source = Read<Events<T>>;
+    type Source = (Read<Events<T>>, Read<ShownEvents<T>>, Read<Pass>);
     type Setup = ReaderSlot;
     type Item<'w> = EventReader<'w, T>;
 
@@ -262,15 +305,21 @@ impl<T: Event> SystemParam for EventReader<'_, T> {
         Ok(ReaderSlot {
             gated,
             index: readers.len() - 1,
+            shown_read: Cell::new(0),
             _name: name,
         })
     }
 
     fn build<'w>(
-        events: <Self::Source as Source>::Item<'w>,
+        (events, shown, pass): <Self::Source as Source>::Item<'w>,
         slot: &'w ReaderSlot,
     ) -> Self::Item<'w> {
-        EventReader::new(events, slot)
+        let mut reader = EventReader::new(events, slot);
+        if pass.is_online && pass.step.is_none() {
+            slot.shown_read.set(0);
+            (reader.cursor, reader.shown) = (None, shown.0.of_picture(pass));
+        }
+        reader
     }
 
     fn skip(world: &mut World, slot: &ReaderSlot) {

@@ -43,7 +43,7 @@ pub(super) fn copy<T: Event>(tap: &Mutex<Vec<T>>, event: &T) {
 }
 
 /// For an event that is sent without a system's writer.
-pub(crate) fn hear<T: Event>(world: &mut World, event: &T) {
+pub(super) fn hear<T: Event>(world: &mut World, event: &T) {
     super::prepare::<T>(world)
         .1
         .as_ref()

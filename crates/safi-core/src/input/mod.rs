@@ -2,6 +2,7 @@
 
 mod button;
 mod labels;
+mod local_players;
 mod players;
 mod state;
 
@@ -10,6 +11,7 @@ use std::sync::LazyLock;
 pub use button::{Button, GamepadAxis, GamepadButton, Key, MouseButton};
 use glam::Vec2;
 pub use labels::KeyLabels;
+pub use local_players::LocalPlayers;
 pub use players::{MAX_PLAYERS, PlayerInput, Rumble};
 use safi_ecs::source::{Read, Source};
 use safi_ecs::{self as ecs, SystemParam, World};
@@ -17,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use state::InputState;
 use state::{Levels, View};
 
+use crate::actions::BindingTable;
 use crate::run_context::RunContext;
 
 /// Something that a device did.
@@ -51,7 +54,8 @@ pub enum InputEvent {
 #[derive(Clone, Copy)]
 pub struct Input<'w> {
     view: &'w View,
-    levels: &'w Levels,
+    /// One player's, or else the same as `all`.
+    own: &'w InputState,
     all: &'w InputState,
     pipeline: Option<crate::Pipeline>,
     /// For one player, the keyboard and mouse of everyone, if those count as theirs too.
@@ -71,7 +75,7 @@ impl<'w> Input<'w> {
     fn new(context: &RunContext, state: &'w InputState) -> Self {
         Self {
             view: state.view(context.pipeline),
-            levels: &state.levels,
+            own: state,
             all: state,
             pipeline: context.pipeline,
             shared: None,
@@ -79,6 +83,7 @@ impl<'w> Input<'w> {
     }
 
     /// The input of one player: their own gamepad, and for player 0 the keyboard and mouse too.
+    /// Online, it is whatever they use at their own machine.
     pub fn player(&self, player: u8) -> Self {
         let own = self
             .all
@@ -87,7 +92,7 @@ impl<'w> Input<'w> {
             .unwrap_or_else(|| &*AT_REST);
         let own = Self {
             view: own.view(self.pipeline),
-            levels: &own.levels,
+            own,
             shared: None,
             ..*self
         };
@@ -100,9 +105,23 @@ impl<'w> Input<'w> {
 
     pub(crate) fn with_keyboard(self) -> Self {
         Self {
-            shared: Some(self.all.view(self.pipeline)),
+            shared: (!self.all.is_online).then(|| self.all.view(self.pipeline)),
             ..self
         }
+    }
+
+    /// Online, the bindings that this player has at their own machine.
+    pub(crate) fn seat_bindings(&self) -> Option<&'w BindingTable> {
+        self.own.bindings.as_deref()
+    }
+
+    fn pointer(&self) -> &'w Levels {
+        &if self.all.is_online {
+            self.own
+        } else {
+            self.all
+        }
+        .levels
     }
 
     fn players_where(&self, wanted: fn(&View) -> bool) -> impl Iterator<Item = u8> + use<'w> {
@@ -176,17 +195,17 @@ impl<'w> Input<'w> {
 
     /// Where the cursor is, in points from the picture's top left, unless it is outside.
     pub fn cursor(&self) -> Option<Vec2> {
-        self.all.levels.cursor
+        self.pointer().cursor
     }
 
     /// How large the picture is, in points.
     pub fn view_size(&self) -> Vec2 {
-        self.all.levels.view_size
+        self.pointer().view_size
     }
 
     /// Where a stick or trigger is.
     pub fn axis(&self, axis: GamepadAxis) -> f32 {
-        self.levels.axes[axis as usize]
+        self.own.levels.axes[axis as usize]
     }
 
     /// Where it was when this pipeline last ran.

@@ -26,6 +26,12 @@ pub enum PlayerInput {
     Axis(GamepadAxis, f32),
     /// A mouse moved this far, with right and down positive.
     MouseMotion(Vec2),
+    /// Online, their own wheel turned this many lines.
+    Wheel(Vec2),
+    /// Online, their own cursor is here, or has left their picture.
+    Cursor(Option<Vec2>),
+    /// Online, their own picture is now this large.
+    ViewSize(Vec2),
 }
 
 impl PlayerInput {
@@ -36,6 +42,9 @@ impl PlayerInput {
             InputEvent::Up(button) => Some(Self::Up(button)),
             InputEvent::Axis(axis, value) => Some(Self::Axis(axis, value)),
             InputEvent::MouseMotion(by) => Some(Self::MouseMotion(by)),
+            InputEvent::Wheel(by) => Some(Self::Wheel(by)),
+            InputEvent::Cursor(at) => Some(Self::Cursor(at)),
+            InputEvent::ViewSize(size) => Some(Self::ViewSize(size)),
             _ => None,
         }
     }
@@ -49,6 +58,9 @@ impl PlayerInput {
             Self::Up(button) => Some(InputEvent::Up(button)),
             Self::Axis(axis, value) => Some(InputEvent::Axis(axis, value)),
             Self::MouseMotion(by) => Some(InputEvent::MouseMotion(by)),
+            Self::Wheel(by) => Some(InputEvent::Wheel(by)),
+            Self::Cursor(at) => Some(InputEvent::Cursor(at)),
+            Self::ViewSize(size) => Some(InputEvent::ViewSize(size)),
         }
     }
 }

@@ -1,6 +1,9 @@
 //! Input queued for each pipeline until that pipeline runs.
 
+mod online;
 mod saving;
+
+use std::sync::Arc;
 
 use glam::Vec2;
 use safi_ecs::Component;
@@ -8,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Button, GamepadAxis, InputEvent, MAX_PLAYERS, PlayerInput};
 use crate::Pipeline;
+use crate::actions::BindingTable;
 
 /// What one run of a pipeline sees.
 #[derive(Clone, Copy)]
@@ -80,6 +84,10 @@ pub struct InputState {
     pub(super) levels: Levels,
     /// The same for each player, up to the last that has been heard from. Theirs is empty.
     pub(super) players: Vec<Self>,
+    /// Whether each player has devices of their own, of which everyone's input is the sum.
+    pub(super) is_online: bool,
+    /// Online, a player's own.
+    pub(super) bindings: Option<Arc<BindingTable>>,
 }
 
 fn channel_of(pipeline: Option<Pipeline>) -> usize {
@@ -119,8 +127,22 @@ impl InputState {
             .collect()
     }
 
-    /// Releases reach gameplay in any mode, so that nothing stays held across a pause.
     pub(crate) fn receive(&mut self, event: InputEvent, for_gameplay: bool) {
+        // A match has no such events, so this machine has taken over from one or from its recording.
+        if self.is_online && !matches!(event, InputEvent::Player(..)) {
+            self.go_offline();
+        }
+        self.apply(event, for_gameplay);
+    }
+
+    fn player_mut(&mut self, player: u8) -> &mut Self {
+        let nth = usize::from(player);
+        (self.players).resize_with(self.players.len().max(nth + 1), Self::default);
+        &mut self.players[nth]
+    }
+
+    /// Releases reach gameplay in any mode, so that nothing stays held across a pause.
+    fn apply(&mut self, event: InputEvent, for_gameplay: bool) {
         let finite = |value: Vec2| if value.is_finite() { value } else { Vec2::ZERO };
         let reached = if for_gameplay { 3 } else { 1 };
         match event {
@@ -143,10 +165,7 @@ impl InputState {
             }
             InputEvent::Player(MAX_PLAYERS.., _) => {}
             InputEvent::Player(player, input) => {
-                let nth = usize::from(player);
-                self.players
-                    .resize_with(self.players.len().max(nth + 1), Self::default);
-                let own = &mut self.players[nth];
+                let own = self.player_mut(player);
                 if matches!(input, PlayerInput::Joined | PlayerInput::Left) {
                     own.levels.is_present = input == PlayerInput::Joined;
                     own.change(3, |_| {});
@@ -154,12 +173,15 @@ impl InputState {
                 input
                     .event()
                     .into_iter()
-                    .for_each(|event| own.receive(event, for_gameplay));
+                    .for_each(|event| own.apply(event, for_gameplay));
+                if self.is_online {
+                    self.share(player, input, for_gameplay);
+                }
             }
             InputEvent::FocusLost => {
                 self.players
                     .iter_mut()
-                    .for_each(|own| own.receive(event, for_gameplay));
+                    .for_each(|own| own.apply(event, for_gameplay));
                 self.levels.axes = Default::default();
                 (0..GamepadAxis::ALL.len()).for_each(|axis| self.hide_push(axis, reached));
                 self.change(3, |view| {

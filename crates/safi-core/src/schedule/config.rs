@@ -110,6 +110,8 @@ pub(super) struct Config {
     pub(super) priority: i8,
     /// The engine's own systems may take the whole world where others may not.
     pub(super) trusted: bool,
+    /// It takes the whole world, but changes only the picture.
+    pub(super) for_picture: bool,
 }
 
 /// One or more systems with their settings, as [`IntoSystems`]'s methods return them.
@@ -154,6 +156,12 @@ impl Systems {
             all.parts.push(start..all.configs.len());
         }
         all
+    }
+
+    /// Says that they change only the picture, although they take the whole world.
+    #[doc(hidden)]
+    pub fn for_picture(self) -> Self {
+        self.each(|config| config.for_picture = true)
     }
 
     /// One of the engine's own, at the very start or end of its phase.
@@ -280,6 +288,7 @@ impl<Marker, F: IntoSystem<(), Marker>> IntoSystems<(Marker,)> for F {
             conditions: Vec::new(),
             priority: 0,
             trusted: false,
+            for_picture: false,
         };
         Systems {
             configs: vec![config],

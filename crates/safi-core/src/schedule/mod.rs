@@ -5,6 +5,7 @@ mod explain;
 mod invalid;
 mod order;
 mod phase;
+mod picture;
 mod plan;
 mod probe;
 mod profile;
@@ -35,6 +36,16 @@ use crate::{Error, Fault, Result, Span};
 struct Body {
     system: System,
     conditions: Vec<Condition<System<bool>>>,
+    /// If it only makes the picture, the numbers of its `Local`s.
+    picture: Option<std::ops::Range<usize>>,
+}
+
+impl Body {
+    /// Lets the events pass that it would have read.
+    fn skip(&self, world: &mut World) {
+        self.system.skip(world);
+        (self.conditions.iter()).for_each(|condition| condition.test.skip(world));
+    }
 }
 
 /// A Rust system, or one that flecs runs.
@@ -101,6 +112,8 @@ pub(crate) struct Scheduler {
     constraints: RefCell<Vec<Constraint>>,
     plan: RefCell<Rc<Plan>>,
     outdated: Cell<bool>,
+    /// Whether the systems that only make the picture are left out of the pipelines.
+    pictures_apart: Cell<bool>,
     /// Counts ticks, and is never rewound.
     tick: Cell<u64>,
     /// The tick in which each pipeline last ran.
@@ -320,6 +333,7 @@ fn build(world: &mut World, root: Phase, config: Config) -> Result<Built> {
         conditions,
         priority,
         trusted,
+        for_picture,
     } = config;
     let refuse = |cause: String| Error::BadSystem {
         system: name.clone(),
@@ -329,10 +343,12 @@ fn build(world: &mut World, root: Phase, config: Config) -> Result<Built> {
         pipeline: root.pipeline(),
         picture_only: root == Phase::Late,
     });
+    let first_local = world.local_count();
     let system = build(world).map_err(|error| refuse(error.to_string()))?;
     let mut body = Body {
         system,
         conditions: Vec::new(),
+        picture: None,
     };
     for Condition {
         name,
@@ -357,6 +373,9 @@ fn build(world: &mut World, root: Phase, config: Config) -> Result<Built> {
     let written = conditions
         .chain([body.system.access()])
         .find_map(ecs::Access::simulation_write);
+    if for_picture || written.is_none() && root.pipeline() == Some(Pipeline::Render) {
+        body.picture = Some(first_local..world.local_count());
+    }
     if let Some(written) = written.filter(|_| picture_only) {
         return Err(refuse(format!(
             "it works on the picture, so it may not change the simulation through `{written}`: move entities with `DrawAt`"

@@ -47,6 +47,8 @@ pub(super) struct Plan {
     /// Systems whose phase reaches no pipeline, with that phase.
     pub(super) strays: Vec<(Rc<Entry>, Node)>,
     pub(super) pipelines: [Vec<Batch>; 4],
+    /// Those that an online game runs for each picture, and not in the pipelines.
+    pub(super) picture: Vec<Rc<Entry>>,
     /// The systems of startup and of each hook, by root.
     pub(super) sequences: [Vec<Rc<Entry>>; ROOTS.len()],
 }
@@ -258,6 +260,10 @@ impl Scheduler {
                 plan.sequences[place.root].push(entry.clone());
                 continue;
             };
+            if self.pictures_apart.get() && entry.is_for_picture(place) {
+                plan.picture.push(entry.clone());
+                continue;
+            }
             let batches = &mut plan.pipelines[pipeline as usize];
             if entry.body.is_some() && !batches[batches.len() - 1].foreign.is_empty() {
                 batches.push(Batch::default());

@@ -131,7 +131,7 @@ impl Scheduler {
     }
 
     #[inline]
-    fn take_turn(&self, world: &mut World, entry: &Rc<Entry>) {
+    pub(super) fn take_turn(&self, world: &mut World, entry: &Rc<Entry>) {
         let Some(body) = &entry.body else { return };
         let body = &mut *body.borrow_mut();
         let unusual = entry.disabled.get()
@@ -151,10 +151,7 @@ impl Scheduler {
     #[inline(never)]
     fn take_unusual_turn(&self, world: &mut World, entry: &Rc<Entry>, body: &mut Body) -> Turn {
         if entry.disabled.get() || entry.phase_disabled.get() || entry.faulted.get() {
-            body.system.skip(world);
-            body.conditions
-                .iter()
-                .for_each(|condition| condition.test.skip(world));
+            body.skip(world);
             return if entry.faulted.get() {
                 Turn::Failed
             } else {

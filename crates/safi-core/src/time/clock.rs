@@ -258,6 +258,18 @@ impl Clock {
         dt
     }
 
+    /// Makes it the clock of a picture that is `ahead` of the last frame, and `dt` after the last picture.
+    pub(crate) fn look_ahead(&mut self, dt: Span, ahead: Span, is_playing: bool) {
+        (self.wall.delta, self.wall.elapsed) = (dt, self.wall.elapsed + ahead);
+        if is_playing {
+            let scaled = ahead.scaled(self.exact_scale);
+            self.game_elapsed += scaled;
+            self.accumulator.0 = (self.accumulator + scaled.min(ahead))
+                .0
+                .min(self.step.0 - 1);
+        }
+    }
+
     pub(crate) fn keep_wall_clock_of(&mut self, other: &Self) {
         (self.wall, self.frames_played) = (other.wall, other.frames_played);
     }

@@ -75,7 +75,7 @@ impl Poses {
 #[component(transient, path = "safi::Placements")]
 pub struct Placements(pub(super) Vec<(Entity, Affine3A)>);
 
-fn for_the_picture(world: &mut World, parameter: &str) -> Result<(), ecs::Error> {
+pub(crate) fn for_the_picture(world: &mut World, parameter: &str) -> Result<(), ecs::Error> {
     let setup = world.init_singleton::<SetupContext>();
     setup.picture_only = true;
     match setup.pipeline {

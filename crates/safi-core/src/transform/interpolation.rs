@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use glam::Affine3A;
 use safi_ecs::{Component, Entity, World};
 
+use super::corrections::Corrections;
 use super::drawn::{Placements, Poses};
 use super::{GlobalTransform, Transform, propagate};
 use crate::Clock;
@@ -122,7 +123,8 @@ pub(crate) fn update_drawn_poses(world: &mut World) {
         .map_or(0, |placements| placements.0.len());
     let shown = world
         .singleton::<Poses>()
-        .map_or(0, |poses| poses.entities.len());
+        .map_or(0, |poses| poses.entities.len())
+        + Corrections::count(world);
     let motion = world.init_singleton::<Motion>();
     let stale = (moved || !motion.fresh) && motion.move_count + shown > 0;
     if !std::mem::replace(&mut motion.fresh, true) || stale {
@@ -158,6 +160,7 @@ impl Motion {
             world.singleton().map_or(0.0, Clock::alpha),
         );
         self.blend_all(world, alpha, poses);
+        Corrections::apply(world, poses);
         self.locals.entities.clear();
         self.locals.poses.clear();
         self.by_depth.clear();

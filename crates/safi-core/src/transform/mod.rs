@@ -1,8 +1,11 @@
 //! Where entities are, and where they are drawn.
 
+mod corrections;
 mod drawn;
 mod interpolation;
 
+pub(crate) use corrections::{fade_corrections, forget_corrections, note_poses};
+pub(crate) use drawn::for_the_picture;
 pub use drawn::{DrawAt, DrawnPoses};
 use glam::{Affine3A, Mat3, Quat, Vec3};
 pub(crate) use interpolation::{

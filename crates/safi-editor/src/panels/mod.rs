@@ -3,6 +3,7 @@
 mod assets;
 mod help;
 mod log;
+mod network;
 mod schedule;
 mod step;
 mod time;
@@ -26,6 +27,7 @@ pub(crate) struct BuiltInPanels {
     pub(crate) step: step::StepPanel,
     pub(crate) timeline: timeline::TimelinePanel,
     time: time::TimePanel,
+    network: network::NetworkPanel,
     shortcuts: help::ShortcutsPanel,
 }
 
@@ -42,6 +44,7 @@ impl BuiltInPanels {
             &mut self.schedule,
             &mut self.step,
             &mut self.log,
+            &mut self.network,
             &mut self.shortcuts,
         ]
     }

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use safi_core::ecs::{self as ecs, Component, Owner};
-use safi_core::{Edit, Engine};
+use safi_core::{Edit, Engine, HostState};
 use safi_host::time::Instant;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -140,7 +140,7 @@ impl PlayerSettings {
     }
 
     /// Takes the changes of a live frame as the player's.
-    pub(crate) fn follow(engine: &mut Engine, ran_live: bool) {
+    pub(crate) fn follow(engine: &mut Engine, host: &HostState) {
         if engine
             .extension::<Self>()
             .is_none_or(|this| this.all.is_empty())
@@ -151,7 +151,7 @@ impl PlayerSettings {
         let is_due = Self::with(engine, |this, engine| {
             this.in_step_at = this
                 .in_step_at
-                .filter(|at| ran_live && at + 1 == now)
+                .filter(|at| host.ran_live && (host.is_online || at + 1 == now))
                 .map(|_| now);
             for setting in this.all.values_mut().filter(|_| this.in_step_at.is_some()) {
                 this.is_changed |= setting.take_from(engine.world());

@@ -32,13 +32,17 @@ pub(crate) struct Check {
 }
 
 impl Check {
+    pub(crate) fn sum(&self) -> u64 {
+        self.sum
+    }
+
     /// The names and low bits of the parts of the world's own checksum.
     pub(crate) fn world_parts(&self) -> impl Iterator<Item = (&str, u16)> {
         let parts = self.parts.iter().filter(|part| part.name != STEPS);
         parts.map(|part| (part.name.as_str(), part.hash))
     }
 
-    pub(super) fn without(&self, is_left_out: impl Fn(&str) -> bool) -> Self {
+    pub(crate) fn without(&self, is_left_out: impl Fn(&str) -> bool) -> Self {
         let parts = self.parts.iter().filter(|part| !is_left_out(&part.name));
         Self {
             parts: parts.cloned().collect(),
@@ -69,6 +73,11 @@ impl CheckKind {
     /// That of a new recording without state.
     pub(crate) const PLAIN: Self = Self {
         has_state: false,
+        is_running: true,
+    };
+
+    pub(crate) const WITH_STATE: Self = Self {
+        has_state: true,
         is_running: true,
     };
 

@@ -50,7 +50,7 @@ pub struct Difference {
 }
 
 impl Divergence {
-    pub(super) fn between(recorded: &Check, replayed: &Check, has_state: bool) -> Self {
+    pub(crate) fn between(recorded: &Check, replayed: &Check, has_state: bool) -> Self {
         let mut found = Self {
             step: recorded.steps,
             has_state,
@@ -97,6 +97,15 @@ impl Divergence {
             }
         }
         found
+    }
+
+    /// A line for each difference, with these names for the two sides. With none, the components.
+    pub(crate) fn lines(&self, sides: [&str; 2]) -> Vec<String> {
+        let line = |one: &Difference| fmt::from_fn(|f| one.write(f, sides)).to_string();
+        match self.differences.is_empty() {
+            true => self.components.iter().map(|name| brief(name)).collect(),
+            false => self.differences.iter().map(line).collect(),
+        }
     }
 
     /// The file, the moment and the components, on one line.
@@ -183,6 +192,12 @@ impl fmt::Display for Divergence {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, ["recorded", "replayed"])
+    }
+}
+
+impl Difference {
+    fn write(&self, f: &mut fmt::Formatter<'_>, [first, second]: [&str; 2]) -> fmt::Result {
         match (self.owner, &self.name) {
             (Owner::Entity(entity), Some(name)) => {
                 write!(f, "entity {entity} \"{}\"", brief(name))?
@@ -195,7 +210,7 @@ impl fmt::Display for Difference {
         let (component, field) = (brief(&self.component), brief(&self.field));
         write!(
             f,
-            ", {component}{field}: recorded {recorded}, replayed {replayed}"
+            ", {component}{field}: {first} {recorded}, {second} {replayed}"
         )
     }
 }

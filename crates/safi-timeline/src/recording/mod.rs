@@ -16,4 +16,4 @@ pub use error::{RecordingError, RecordingErrorKind};
 pub use recorder::Recorder;
 pub use replay::Replay;
 pub use simulation::SIMULATION_VERSION;
-pub use start::RecordingStart;
+pub use start::{Asset, RecordingStart};

@@ -7,10 +7,9 @@ use std::collections::BTreeSet;
 use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use safi_core::Frame;
 use safi_core::ecs::World;
-use safi_core::{AssetRoot, Frame};
 use safi_host::fs::File;
-use safi_store::{AssetStore, driver};
 
 use super::chunk::{self, Place};
 use super::record::{Bytes, Decoder, Encoder, Record};
@@ -96,11 +95,10 @@ impl Recorder {
     /// Notes a file that the run has read, and the XXH3 hash of its contents, so that a replay can
     /// tell when it has changed. Noting it again does nothing.
     pub fn note_asset(&mut self, path: &Path, hash: u64) {
-        // A recording from Windows must find the file elsewhere too.
-        let path = path
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/");
-        let asset = Asset { path, hash };
+        self.note(Asset::new(path, hash));
+    }
+
+    fn note(&mut self, asset: Asset) {
         if !self.assets.contains(&asset) {
             self.encoder.asset(&asset);
             self.assets.insert(asset);
@@ -109,17 +107,8 @@ impl Recorder {
 
     /// Notes every file that the world's asset store has read.
     pub(crate) fn note_loaded_files(&mut self, world: &World) {
-        let Some(store) = world.singleton::<AssetStore>() else {
-            return;
-        };
-        let revision = driver::files_revision(store);
-        if std::mem::replace(&mut self.files_noted, revision) != revision {
-            let root = AssetRoot::of(world);
-            let root = root.strip_prefix(".").unwrap_or(root);
-            for file in store.files() {
-                let path = file.path.strip_prefix(root).unwrap_or(&file.path);
-                self.note_asset(path, file.hash);
-            }
+        for asset in Asset::loaded_since(world, &mut self.files_noted) {
+            self.note(asset);
         }
     }
 

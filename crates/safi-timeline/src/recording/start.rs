@@ -5,8 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use safi_core::ecs::World;
 use safi_host::fs::{self, File};
-use safi_store::FileSource;
+use safi_store::{AssetRoot, AssetStore, FileSource, driver};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
@@ -80,20 +81,54 @@ const LARGEST_ASSET: u64 = 4 << 30;
 
 /// A file that the run read, and the XXH3 hash that its contents had.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Asset {
-    pub(super) path: String,
-    pub(super) hash: u64,
+pub struct Asset {
+    /// From the asset root, if it is below that.
+    pub path: String,
+    /// Of its contents.
+    pub hash: u64,
 }
 
 impl Asset {
+    pub(super) fn new(path: &Path, hash: u64) -> Self {
+        // A path from Windows must find the file elsewhere too.
+        let path = (path.to_string_lossy()).replace(std::path::MAIN_SEPARATOR, "/");
+        Self { path, hash }
+    }
+
+    /// Every file that a world's store has read, unless its files are still at `revision`.
+    pub fn loaded_since(world: &World, revision: &mut u64) -> Vec<Self> {
+        let is_newer = |store: &&AssetStore| {
+            let now = driver::files_revision(store);
+            std::mem::replace(revision, now) != now
+        };
+        let Some(store) = world.singleton().filter(is_newer) else {
+            return Vec::new();
+        };
+        let root = AssetRoot::of(world);
+        let root = root.strip_prefix(".").unwrap_or(root);
+        let files = store.files().into_iter();
+        (files.map(|file| {
+            Self::new(
+                file.path.strip_prefix(root).unwrap_or(&file.path),
+                file.hash,
+            )
+        }))
+        .collect()
+    }
+
+    /// The hash that the file has now.
+    pub fn read_hash(&self, files: &dyn FileSource, root: &Path) -> io::Result<u64> {
+        let path = root.join(&self.path);
+        match files.size(&path)? {
+            ..=LARGEST_ASSET => Ok(xxh3_64(&files.read(&path)?)),
+            _ => Err(io::Error::other("it is larger than any asset can be")),
+        }
+    }
+
     /// How the file differs now, as a sentence.
     pub(super) fn mismatch(&self, files: &dyn FileSource, root: &Path) -> Option<String> {
         let path = root.join(&self.path);
-        let hash = files.size(&path).and_then(|size| match size {
-            ..=LARGEST_ASSET => Ok(xxh3_64(&files.read(&path)?)),
-            _ => Err(io::Error::other("it is larger than any asset can be")),
-        });
-        match hash {
+        match self.read_hash(files, root) {
             Ok(hash) if hash == self.hash => None,
             Ok(_) => Some(format!(
                 "the asset {path:?} has changed since it was recorded"

@@ -19,6 +19,20 @@ pub enum TimelineError {
     /// The determinism check has found a system at fault, and has ended.
     #[error("{0}")]
     Nondeterministic(Box<Nondeterminism>),
+    /// The [sync test](super::Timeline::sync_test) has found a difference, and has ended.
+    #[error(
+        "players would get out of sync: step {step} has another result after a save and a load\n  {}\n  \
+         note: look for a field that is `unsaved`, a static, the wall clock, or gameplay that reads a \
+         transient singleton",
+        differences.join("\n  ")
+    )]
+    #[non_exhaustive]
+    OutOfSync {
+        /// How many fixed steps had run.
+        step: u64,
+        /// A line for each of the first fields that differ.
+        differences: Vec<String>,
+    },
     /// With the determinism check on, a seek has arrived, but not at what the run first gave.
     #[error("{0}")]
     Inexact(Box<InexactSeek>),

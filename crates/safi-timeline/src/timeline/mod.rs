@@ -17,6 +17,7 @@ mod motion;
 mod observer;
 mod recent;
 mod replica;
+pub mod rollback;
 mod seek;
 mod tick;
 mod twin;
@@ -102,6 +103,7 @@ pub struct Timeline {
     recent: Option<recent::Recent>,
     ran_live: bool,
     twin: Option<Twin>,
+    sync_test: Option<rollback::SyncTest>,
     observer: Observer,
     asset_versions: AssetVersions,
     inquiries: inquiry::Inquiries,

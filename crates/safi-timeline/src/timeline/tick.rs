@@ -196,6 +196,12 @@ impl Timeline {
         // What the copy reads must not be what the game gets.
         let rehearse = |twin: &mut Twin| journal.clone().during(number, || twin.run(engine, frame));
         let rehearsal = self.twin.as_mut().map(rehearse);
+        // A save from before the first frame would lack what startup makes.
+        let through_bytes = (self.sync_test.as_mut().filter(|_| number > 1)).map(|test| {
+            journal
+                .clone()
+                .during(number, || test.rehearse(engine, frame))
+        });
 
         let verified = self.replay.as_mut().filter(|replay| replay.is_verifying());
         self.observer.for_replay.kind = verified.as_deref().map(Replay::check_kind);
@@ -234,6 +240,12 @@ impl Timeline {
                 self.twin = None;
                 return Err(TimelineError::Nondeterministic(Box::new(found)));
             }
+        }
+        if let Some((rehearsed, mut test)) =
+            through_bytes.and_then(|one| Some((one, self.sync_test.take()?)))
+        {
+            test.compare(engine, &rehearsed?)?;
+            self.sync_test = Some(test);
         }
         let mut divergence = divergence?;
         if let (Some(found), Err(fault)) = (&mut divergence, &ticked) {

@@ -1,10 +1,25 @@
 //! Where a camera's picture goes, and what it shows.
 
 use glam::{UVec2, Vec2};
-use safi_core::AssetPath;
-use safi_core::ecs::Component;
+use safi_core::ecs::{Component, Entity, World};
 use safi_core::range::within;
+use safi_core::{AssetPath, LocalPlayers};
 use serde::{Deserialize, Serialize};
+
+use crate::Camera;
+
+/// On a camera: it is the view of the player with this number, and is drawn only on that player's
+/// machine. The views on one machine split its screen, unless they have [`ScreenArea`]s.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[component(name = "safi.PlayerView", path = "safi::PlayerView")]
+pub struct PlayerView(pub u8);
+
+impl PlayerView {
+    /// Whether a camera is the view of a player on another machine.
+    pub(crate) fn is_remote(world: &World, camera: Entity) -> bool {
+        (world.get(camera)).is_some_and(|view: &Self| !LocalPlayers::of(world).contains(view.0))
+    }
+}
 
 /// On a camera: it is drawn in a part of the picture, beside or over other cameras.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +65,24 @@ impl ScreenArea {
             Vec2::new((player % columns) as f32, row as f32) / cells,
             cells.recip(),
         )
+    }
+
+    /// A camera's own area, or its share of the screen as a [`PlayerView`].
+    pub fn of(world: &World, camera: Entity) -> Option<Self> {
+        if let Some(&own) = world.get(camera) {
+            return Some(own);
+        }
+        let own = (world.get::<PlayerView>(camera)?.0, camera);
+        let views = world.read::<(Entity, &Camera, &PlayerView)>();
+        let sharing = views.iter().filter(|&(other, lens, _)| {
+            let is_placed = world.has::<Self>(other) || world.has::<RenderTexture>(other);
+            lens.active && !is_placed && !PlayerView::is_remote(world, other)
+        });
+        let before = |(earlier, all), (other, _, view): (Entity, _, &PlayerView)| {
+            (earlier + usize::from((view.0, other) < own), all + 1)
+        };
+        let (nth, count) = sharing.fold((0, 0), before);
+        Some(Self::split(nth, count).with_order(-1))
     }
 
     /// Sets [`order`](Self::order).

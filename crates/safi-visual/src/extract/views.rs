@@ -6,8 +6,8 @@ use safi_core::ecs::{Entity, World};
 use super::{Extraction, Poses};
 use crate::components::effects_of;
 use crate::{
-    Camera, CameraLayers, CustomShader, DrawCamera, DrawList, ImageView, RenderTexture, ScreenArea,
-    ScreenEffect, View, ViewShader,
+    Camera, CameraLayers, CustomShader, DrawCamera, DrawList, ImageView, PlayerView, RenderTexture,
+    ScreenArea, ScreenEffect, View, ViewShader,
 };
 
 /// The most cameras on the screen, and the most that draw into textures.
@@ -32,7 +32,10 @@ impl Extraction {
         self.ordered.clear();
         let mut has_main = false;
         let cameras = world.read::<(Entity, &Camera)>();
-        for (entity, camera) in cameras.iter().filter(|(_, camera)| camera.active) {
+        for (entity, camera) in cameras.iter() {
+            if !camera.active || PlayerView::is_remote(world, entity) {
+                continue;
+            }
             if let Some(texture) = world.get::<RenderTexture>(entity) {
                 let size = (texture.size).clamp(UVec2::ONE, UVec2::splat(RenderTexture::MAX_SIDE));
                 let view = self
@@ -41,7 +44,7 @@ impl Extraction {
                 let image = self.surfaces.files.picture(&texture.path);
                 let image = image.filter(|_| list.image_views.len() < MOST_VIEWS);
                 (list.image_views).extend(image.map(|image| ImageView::new(view, image, size)));
-            } else if let Some(area) = world.get::<ScreenArea>(entity) {
+            } else if let Some(area) = ScreenArea::of(world, entity) {
                 self.ordered.push((area.order.into(), entity));
             } else if !std::mem::replace(&mut has_main, true) {
                 self.ordered.push((i64::MIN, entity));
@@ -50,7 +53,7 @@ impl Extraction {
         self.ordered.sort_unstable();
         let shown = self.ordered.iter().filter_map(|one| cameras.get(one.1));
         let mut views = shown.take(MOST_VIEWS).map(|(entity, camera)| {
-            let area = world.get(entity).copied().unwrap_or(ScreenArea::FULL);
+            let area = ScreenArea::of(world, entity).unwrap_or(ScreenArea::FULL);
             (self.view_of(world, entity, camera, poses)).with_area(area.origin, area.size)
         });
         let mut first = (views.next()).unwrap_or_else(|| View::new(DrawCamera::default()));

@@ -21,7 +21,12 @@ macro_rules! file {
     };
 }
 
-const PAGE: [(&str, &str); 3] = [file!("index.html"), file!("page.js"), file!("files.js")];
+const PAGE: [(&str, &str); 4] = [
+    file!("index.html"),
+    file!("page.js"),
+    file!("files.js"),
+    file!("link.js"),
+];
 
 /// Players wait for every byte.
 const PROFILE: [&str; 6] = [

@@ -26,6 +26,7 @@ typedef struct SafiAppDesc {
     const char *bug_report_key; /* such as "F12": keeps the last minute, and writes it on this key */
     const char *scene; /* a file in the assets to start from. The first tick opens it, in place of the
                         * entities made so far; startup systems add to it. Recordings hold it. */
+    const char *version; /* the game's own; only builds with the same one can play a match together */
 } SafiAppDesc;
 
 /* Yours to keep anywhere, the stack included. */

@@ -1,11 +1,14 @@
 //! Waiting input in a save game.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 use safi_ecs::BoxError;
 use safi_ecs::save::{SaveAs, SaveReader, SaveWriter};
 use serde::{Deserialize, Serialize};
 
 use super::{Channel, InputState, Levels, View};
+use crate::actions::BindingTable;
 use crate::{Button, GamepadAxis};
 
 /// A [`View`] with its buttons by name, so that it outlasts new ones.
@@ -64,6 +67,10 @@ pub struct SavedInput {
     levels: Levels,
     #[serde(default)]
     players: Vec<SavedInput>,
+    #[serde(default)]
+    is_online: bool,
+    #[serde(default)]
+    bindings: Option<Arc<BindingTable>>,
 }
 
 impl From<&InputState> for SavedInput {
@@ -73,6 +80,8 @@ impl From<&InputState> for SavedInput {
             channels: state.channels.each_ref().map(save),
             levels: state.levels,
             players: state.players.iter().map(Self::from).collect(),
+            is_online: state.is_online,
+            bindings: state.bindings.clone(),
         }
     }
 }
@@ -89,6 +98,8 @@ impl From<SavedInput> for InputState {
             channels,
             levels: saved.levels,
             players: players.map(Self::from).collect(),
+            is_online: saved.is_online,
+            bindings: saved.bindings,
         }
     }
 }

@@ -169,7 +169,7 @@ fn describe_edit(edit: &Edit) -> Option<String> {
         Edit::EnableSystem { name, on } => {
             format!("Switch {name} {}", if *on { "on" } else { "off" })
         }
-        Edit::Load(save) => format!("Load {}", save.name()),
+        Edit::Load(save) | Edit::Restore(save) => format!("Load {}", save.name()),
         Edit::Custom { kind, .. } if kind == "safi/scene" => "A change to the scene".to_owned(),
         // The rest of Safi's own are loads and the like, which nobody did.
         Edit::Custom { kind, .. } if !kind.starts_with("safi/") => kind.clone(),

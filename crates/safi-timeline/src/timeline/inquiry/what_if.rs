@@ -153,7 +153,10 @@ impl WhatIf {
             self.is_stale = true;
         }
         at.steps == self.plan.fork.steps
-            && !frame.edits.iter().any(|edit| matches!(edit, Edit::Load(_)))
+            && !frame
+                .edits
+                .iter()
+                .any(|edit| matches!(edit, Edit::Load(_) | Edit::Restore(_)))
     }
 
     /// Says whether there is time left.
