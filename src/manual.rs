@@ -24,6 +24,9 @@ struct Timeline;
 #[doc = include_str!("../docs/navigation.md")]
 struct Navigation;
 
+#[doc = include_str!("../docs/online.md")]
+struct Online;
+
 #[doc = include_str!("../docs/players.md")]
 struct Players;
 
