@@ -197,8 +197,9 @@ impl Game {
             Ok(ran) if current.is_running() => ran,
             Ok(_) => return Ok(None),
             Err(ending) => {
+                let was_running = current.is_running();
                 self.end_match(Some(ending))?;
-                return Ok(Some(Ok(())));
+                return Ok((was_running || self.closed).then_some(Ok(())));
             }
         };
         if !std::mem::replace(&mut self.matches.has_run, true) {

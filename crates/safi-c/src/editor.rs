@@ -6,6 +6,7 @@ use safi::engine::{Control, Edit, EditorState, Mode, WorldExt};
 
 use crate::app::queue;
 use crate::error::{or_zero, worked};
+use crate::online::is_between_steps;
 use crate::world::{WorldMut, WorldRef};
 
 type SafiEditorMode = c_uint;
@@ -19,6 +20,9 @@ extern "C" fn safi_editor_set_mode(world: WorldMut, mode: SafiEditorMode) {
         let mode =
             known.ok_or_else(|| format!("{} is not a SafiEditorMode", mode.cast_signed()))?;
         queue(world, Edit::SetMode(mode));
+        if is_between_steps(world)? {
+            return Ok(());
+        }
         if let Some(state) = world.unsynced()?.singleton_mut::<EditorState>() {
             state.set_mode(mode);
             return Ok(());

@@ -14,11 +14,11 @@ pub(crate) struct Answers {
     pub(crate) levels: Vec<LevelEvent>,
 }
 
-/// Those of the variable, the fixed and the game pipeline. Each refills its own first, so they are no
+/// Those of the variable, the fixed and the game pipeline, and of an online game's picture. Each refills its own first, so they are no
 /// state.
 #[derive(Component, Default)]
 #[component(transient, path = "safi::Answers")]
-struct Inboxes([Answers; 3]);
+struct Inboxes([Answers; 4]);
 
 pub(crate) fn install(engine: &mut Engine) -> safi::Result<()> {
     engine.world_mut().init_singleton::<Inboxes>();
@@ -29,6 +29,7 @@ pub(crate) fn install(engine: &mut Engine) -> safi::Result<()> {
         (Phase::OnLoad, "c_events_of_tick"),
         (Phase::FixedUpdate, "c_events_of_step"),
         (Phase::Game, "c_events_of_frame"),
+        (Phase::Late, "c_events_of_picture"),
     ];
     for (nth, (phase, name)) in places.into_iter().enumerate() {
         let collect = move |mut saves: EventReader<SaveEvent>,
@@ -49,6 +50,7 @@ pub(crate) fn answers(world: &World) -> Option<&Answers> {
     let nth = match world.pipeline() {
         Some(Pipeline::Fixed) => 1,
         Some(Pipeline::Game) => 2,
+        _ if safi::engine::online::Pass::of(world).is_between_steps() => 3,
         _ => 0,
     };
     Some(&world.singleton::<Inboxes>()?.0[nth])

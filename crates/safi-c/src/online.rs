@@ -3,6 +3,7 @@
 use std::ffi::{c_char, c_uint};
 use std::ptr;
 
+use safi::engine::online::Pass;
 use safi::engine::{LocalPlayers, MAX_PLAYERS};
 use safi::online::{MatchOptions, MatchState, Online, Roster};
 
@@ -43,6 +44,11 @@ struct SafiMatchStatus {
 struct SafiChatLine {
     name: *const c_char,
     text: *const c_char,
+}
+
+/// A change to the world now would be this machine's alone, so it has to go as an edit.
+pub(crate) fn is_between_steps(world: WorldMut) -> Result<bool> {
+    Ok(Pass::of(world.unsynced()?).is_between_steps())
 }
 
 fn convert(options: &In<SafiMatchOptions>) -> Result<MatchOptions> {

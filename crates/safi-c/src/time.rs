@@ -6,12 +6,17 @@ use safi::engine::{Clock, ESSENTIAL, Edit, Engine, IntoSystems, LoopContext, Loo
 
 use crate::app::queue;
 use crate::error::{or_zero, worked};
+use crate::online::is_between_steps;
 use crate::world::{WorldMut, WorldRef};
 
 #[unsafe(no_mangle)]
 extern "C" fn safi_time_set_scale(world: WorldMut, scale: f64) -> bool {
     worked(|| {
-        world.singleton::<Clock>()?.set_scale(scale)?;
+        let mut checked = *world.singleton::<Clock>()?;
+        checked.set_scale(scale)?;
+        if !is_between_steps(world)? {
+            *world.singleton()? = checked;
+        }
         queue(world, Edit::SetScale(scale));
         Ok(())
     })

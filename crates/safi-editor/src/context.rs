@@ -181,6 +181,10 @@ impl<'a> EditorContext<'a> {
     pub(crate) fn allows(&self, command: &Command) -> bool {
         use Command::{Copy, Cut, Delete, Duplicate, Rename};
         match command {
+            // A machine that has joined since an edit could not take it back.
+            Command::Undo | Command::Redo if safi_net::Online::of(self.world()).is_in_match() => {
+                false
+            }
             Command::Undo => self.document.undo_label().is_some(),
             Command::Redo => self.document.redo_label().is_some(),
             Cut | Copy | Duplicate | Rename | Delete => self.selection.primary().is_some(),

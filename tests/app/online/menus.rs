@@ -128,6 +128,41 @@ fn a_huds_message_reaches_all_with_its_sender_and_settings_stay_at_home() {
 }
 
 #[test]
+fn what_is_only_partly_a_setting_or_is_unsaved_causes_no_desync() {
+    #[derive(Component, Clone, Serialize, Deserialize)]
+    #[component(unsaved)]
+    struct Best(u32);
+    let mut party = Party::host(with_menu().singleton(Best(1)), MatchOptions::default());
+    party.add(
+        with_menu().singleton(Best(2)),
+        MatchOptions::default(),
+        LAGGY(),
+    );
+    party.step(60);
+    for (game, fullscreen) in party.games.iter_mut().zip([false, true]) {
+        let (owner, component) = (safi::ecs::Owner::World, "WindowOptions".to_owned());
+        let json = format!(
+            r#"{{"capture_cursor": {}, "fullscreen": {fullscreen}}}"#,
+            !fullscreen
+        );
+        game.edit(Edit::SetComponent {
+            owner,
+            component,
+            json,
+        });
+    }
+    party.step(120);
+    for (game, fullscreen) in party.games.iter().zip([false, true]) {
+        let options: &WindowOptions = game.world().singleton().unwrap();
+        assert_eq!(
+            (options.capture_cursor, options.fullscreen),
+            (true, fullscreen)
+        );
+        assert!(game.online().is_in_match() && game.online().desyncs().is_empty());
+    }
+}
+
+#[test]
 fn each_player_plays_by_their_own_bindings() {
     let mut party = Party::pair(with_menu, LAGGY());
     click(&mut party, 1, "Jump: Space, GamepadSouth");

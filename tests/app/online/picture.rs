@@ -52,6 +52,11 @@ fn what_any_pipeline_moves_glides_between_steps() {
         || game().add_system(Phase::Game, rise),
         LAGGY(),
     ));
+    // This leaves half a step in the clock.
+    party.games[0].edit(Edit::SetScale(0.5));
+    party.step(1);
+    party.games[0].edit(Edit::SetScale(1.0));
+    party.step(60);
     let (entity, mut heights) = (hero(&party.games[1], 1).0, Vec::new());
     for frame in 0..120 {
         party.games[0].step(u64::from(frame % 4 == 0)).unwrap();
@@ -165,6 +170,66 @@ fn a_sound_and_a_rumble_start_once_and_hold_through_rollbacks() {
     );
     // Bo is player 1, in seat 0.
     assert_eq!(rumbles, [(0, 1.0, 0.1)]);
+}
+
+#[test]
+fn what_gets_another_handle_in_a_rollback_goes_on() {
+    let app = || {
+        let set_up = |clips: &mut Clips| {
+            clips.insert("ring", Clip::from_fn(1.0, |seconds| 0.5 - seconds / 4.0))
+        };
+        let fire = |actions: Actions, mut commands: Commands| {
+            actions
+                .player(0)
+                .pressed("jump")
+                .then(|| commands.spawn(Transform::IDENTITY));
+            if actions.player(1).pressed("jump") {
+                commands.spawn((
+                    Sound::new("ring"),
+                    Particles::default(),
+                    Transform::IDENTITY,
+                ));
+            }
+        };
+        game()
+            .add_system(Phase::Startup, set_up)
+            .add_system(Phase::FixedUpdate, fire)
+    };
+    let (mut party, mut seen) = (shown(Party::pair(app, LAGGY())), Vec::new());
+    party
+        .games
+        .iter_mut()
+        .for_each(|game| _ = game.tap(Key::Space));
+    let levels = listen(&mut party, 40, |party, _| {
+        let handle = party.games[1]
+            .world()
+            .read::<(Entity, &Sound)>()
+            .iter()
+            .map(|one| one.0)
+            .next();
+        seen.extend(
+            handle.zip(Some(
+                list(&party.games[1])
+                    .particles
+                    .iter()
+                    .map(|own| own.seed)
+                    .collect::<Vec<_>>(),
+            )),
+        );
+    });
+    assert_ne!(seen[0].0, seen[30].0);
+    assert!(
+        seen[1..]
+            .iter()
+            .all(|one| one.1.len() == 1 && one.1 == seen[1].1),
+        "{seen:?}"
+    );
+    assert!(
+        levels[2..]
+            .windows(2)
+            .all(|two| two[1] < two[0] && two[1] > 0.95 * two[0]),
+        "{levels:?}"
+    );
 }
 
 #[test]

@@ -20,7 +20,7 @@ use std::task::Poll;
 use safi_core::ecs::{BoxError, Component, Entity, With, World};
 use safi_core::glam::{Affine3A, Vec3};
 use safi_core::online::Pass;
-use safi_core::{GlobalTransform, LoopContext, LoopHook, Mode, Presentation};
+use safi_core::{AssetPath, GlobalTransform, LoopContext, LoopHook, Mode, Presentation};
 
 pub use self::output::{Capture, open_speakers};
 
@@ -57,6 +57,7 @@ struct Player {
 
 /// The voice of an entity's sound.
 struct Followed {
+    clip: AssetPath,
     voice: Option<Voice>,
     next_time: f64,
     alive: bool,
@@ -197,6 +198,9 @@ impl Player {
         if pass.is_online {
             self.expected = None;
             self.heard.follow(shots, pass, &mut self.shots);
+            if pass.corrected.is_some() {
+                online::rematch(world, &mut self.components);
+            }
         } else {
             self.heard = Default::default();
             self.adopt(shots, pace);
@@ -211,11 +215,15 @@ impl Player {
             listener: listener(world),
         };
         for (entity, sound, pose) in &sounds {
-            let followed = self.components.entry(entity.to_bits()).or_insert(Followed {
-                voice: None,
-                next_time: sound.time,
-                alive: true,
-            });
+            let followed = self
+                .components
+                .entry(entity.to_bits())
+                .or_insert_with(|| Followed {
+                    clip: sound.clip.clone(),
+                    voice: None,
+                    next_time: sound.time,
+                    alive: true,
+                });
             let flow = pace.of_component(sound);
             let has_jumped = match pass.is_online {
                 true => online::has_jumped(followed.next_time, sound, flow, pass),
@@ -237,13 +245,11 @@ impl Player {
             );
             let expected = flow.filter(|_| !pass.is_online);
             followed.next_time = sound.time_after(expected.map_or(0.0, |flow| flow.seconds));
+            followed.clip.clone_from(&sound.clip);
             followed.alive = true;
         }
-        self.components.retain(|_, followed| {
-            let is_cancelled = !followed.alive && pass.corrected.is_some();
-            (followed.voice.take_if(|_| is_cancelled).into_iter()).for_each(Voice::fade_out);
-            mem::take(&mut followed.alive)
-        });
+        self.components
+            .retain(|_, followed| mem::take(&mut followed.alive));
 
         self.shots.retain_mut(|(shot, voice)| {
             let flow = pace.of_shot(&shot.sound);

@@ -1,8 +1,13 @@
 //! Sounds in an online game, whose steps may be run again with another outcome.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
 use safi_core::AssetPath;
+use safi_core::ecs::{Entity, World};
 use safi_core::online::Pass;
 
+use super::Followed;
 use super::voice::Voice;
 use crate::Sound;
 use crate::shots::{Shot, Shots};
@@ -88,6 +93,35 @@ impl Heard {
             at: shots.seconds - shot.age,
         });
     }
+}
+
+/// After a rollback, a sound may be on an entity with another handle. Its voice goes with it, and
+/// those whose sounds are gone fade.
+pub(super) fn rematch(world: &World, voices: &mut BTreeMap<u64, Followed>) {
+    let (mut earlier, mut strangers) = (std::mem::take(voices), Vec::new());
+    for (entity, sound) in world.read::<(Entity, &Sound)>() {
+        match earlier.entry(entity.to_bits()) {
+            Entry::Occupied(own) if own.get().clip == sound.clip => {
+                _ = voices.insert(entity.to_bits(), own.remove())
+            }
+            _ => strangers.push((entity, sound)),
+        }
+    }
+    for (entity, sound) in strangers {
+        let is_it = |_: &u64, old: &mut Followed| {
+            old.clip == sound.clip && (sound.time - old.next_time).abs() <= SHIFT
+        };
+        voices.extend(
+            earlier
+                .extract_if(.., is_it)
+                .next()
+                .map(|(_, old)| (entity.to_bits(), old)),
+        );
+    }
+    earlier
+        .into_values()
+        .filter_map(|old| old.voice)
+        .for_each(Voice::fade_out);
 }
 
 /// Whether an entity's sound, which was at `last` in the last picture, has been restarted or moved.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use safi_ecs::{BoxError, Component, World};
+use safi_ecs::{BoxError, Component, Owner, World};
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
@@ -34,6 +34,11 @@ impl Pass {
     /// That of a world.
     pub fn of(world: &World) -> Self {
         world.singleton().copied().unwrap_or_default()
+    }
+
+    /// Whether a match is under way, and none of its steps is running.
+    pub fn is_between_steps(&self) -> bool {
+        self.is_online && self.step.is_none()
     }
 }
 
@@ -178,19 +183,34 @@ impl Engine {
         replaced
     }
 
-    /// Whether all that an edit changes is in [`hold_personal`](Self::hold_personal).
-    pub fn is_personal(&self, edit: &Edit) -> bool {
+    /// Applies as much of an edit as [`hold_personal`](Self::hold_personal) covers, and says whether
+    /// that is all of it. Only a part of a singleton may be a setting.
+    pub fn apply_personal(&mut self, edit: &Edit) -> Result<bool> {
         let (Edit::SetComponent {
-            owner, component, ..
+            owner: Owner::World,
+            component,
+            ..
         }
         | Edit::SetField {
-            owner, component, ..
+            owner: Owner::World,
+            component,
+            ..
         }) = edit
         else {
-            return false;
+            return Ok(false);
         };
         let mut names = (self.setting_names()).chain(self.world.component_name::<Bindings>());
-        *owner == safi_ecs::Owner::World && names.any(|name| name == component)
+        if !names.any(|name| name == component) {
+            return Ok(false);
+        }
+        drop(names);
+        let value = |engine: &Self| engine.world.get_json(Owner::World, component);
+        let before = value(self)?;
+        self.apply(edit)?;
+        let (wanted, personal) = (value(self)?, self.hold_personal());
+        self.world.set_json(Owner::World, component, &before)?;
+        (personal.0)(&mut self.world);
+        Ok(value(self)? == wanted)
     }
 
     /// Applies an edit between ticks.

@@ -79,10 +79,8 @@ impl Engine {
         self.run(Pipeline::Render, frame.dt, playing)?;
         if self.scheduler.has_pictures_apart() {
             self.scheduler.skip_picture(&mut self.world);
-            transform::propagate(&mut self.world);
-        } else {
-            transform::update_drawn_poses(&mut self.world);
         }
+        transform::update_drawn_poses(&mut self.world);
         if (stepping || self.scheduler.has_fault()) && self.mode() == Mode::Play {
             self.set_mode(Mode::Paused);
         }

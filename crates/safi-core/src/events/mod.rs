@@ -5,9 +5,8 @@ mod shown;
 pub mod tap;
 
 use std::any::type_name;
-use std::cell::Cell;
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 
 use safi_ecs::source::{Read, Source, Write};
@@ -232,7 +231,7 @@ pub struct EventReader<'w, T: Event> {
     /// In an online game's picture, these take the place of the queue.
     shown: &'w [T],
     /// How many of those it has had.
-    shown_read: &'w Cell<usize>,
+    shown_read: &'w AtomicUsize,
 }
 
 impl<'w, T: Event> EventReader<'w, T> {
@@ -251,8 +250,8 @@ impl<'w, T: Event> EventReader<'w, T> {
         let (queue, cursor) = (self.queue, self.cursor);
         let (shown, shown_read) = (self.shown, self.shown_read);
         std::iter::from_fn(move || {
-            if let Some(event) = shown.get(shown_read.get()) {
-                shown_read.set(shown_read.get() + 1);
+            if let Some(event) = shown.get(shown_read.load(Relaxed)) {
+                shown_read.fetch_add(1, Relaxed);
                 return Some(event);
             }
             let next = cursor?.next.load(Relaxed).max(queue.first);
@@ -267,7 +266,7 @@ impl<'w, T: Event> EventReader<'w, T> {
         let end = self.queue.end();
         self.cursor
             .is_some_and(|cursor| cursor.next.swap(end, Relaxed) < end)
-            | (self.shown_read.replace(self.shown.len()) < self.shown.len())
+            | (self.shown_read.swap(self.shown.len(), Relaxed) < self.shown.len())
     }
 }
 
@@ -275,7 +274,7 @@ impl<'w, T: Event> EventReader<'w, T> {
 pub struct ReaderSlot {
     gated: bool,
     index: usize,
-    shown_read: Cell<usize>,
+    shown_read: AtomicUsize,
     /// Once the system is dropped, events no longer wait for it.
     _name: Arc<str>,
 }
@@ -305,7 +304,7 @@ impl<T: Event> SystemParam for EventReader<'_, T> {
         Ok(ReaderSlot {
             gated,
             index: readers.len() - 1,
-            shown_read: Cell::new(0),
+            shown_read: AtomicUsize::new(0),
             _name: name,
         })
     }
@@ -315,8 +314,8 @@ impl<T: Event> SystemParam for EventReader<'_, T> {
         slot: &'w ReaderSlot,
     ) -> Self::Item<'w> {
         let mut reader = EventReader::new(events, slot);
-        if pass.is_online && pass.step.is_none() {
-            slot.shown_read.set(0);
+        if pass.is_between_steps() {
+            slot.shown_read.store(0, Relaxed);
             (reader.cursor, reader.shown) = (None, shown.0.of_picture(pass));
         }
         reader

@@ -38,6 +38,8 @@ struct Body {
     conditions: Vec<Condition<System<bool>>>,
     /// If it only makes the picture, the numbers of its `Local`s.
     picture: Option<std::ops::Range<usize>>,
+    /// It is one of the engine's own, which has work in an online game's steps too.
+    trusted: bool,
 }
 
 impl Body {
@@ -349,6 +351,7 @@ fn build(world: &mut World, root: Phase, config: Config) -> Result<Built> {
         system,
         conditions: Vec::new(),
         picture: None,
+        trusted,
     };
     for Condition {
         name,

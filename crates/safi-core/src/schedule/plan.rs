@@ -262,7 +262,13 @@ impl Scheduler {
             };
             if self.pictures_apart.get() && entry.is_for_picture(place) {
                 plan.picture.push(entry.clone());
-                continue;
+                if entry
+                    .body
+                    .as_ref()
+                    .is_none_or(|body| !body.borrow().trusted)
+                {
+                    continue;
+                }
             }
             let batches = &mut plan.pipelines[pipeline as usize];
             if entry.body.is_some() && !batches[batches.len() - 1].foreign.is_empty() {

@@ -264,6 +264,10 @@ impl Clock {
         if is_playing {
             let scaled = ahead.scaled(self.exact_scale);
             self.game_elapsed += scaled;
+            if self.scale == 1.0 {
+                // Each frame is one whole step, so what is left from before the match never drains.
+                self.accumulator = SLACK;
+            }
             self.accumulator.0 = (self.accumulator + scaled.min(ahead))
                 .0
                 .min(self.step.0 - 1);

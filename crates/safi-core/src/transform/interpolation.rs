@@ -117,7 +117,11 @@ pub(crate) fn end_last_step(world: &mut World) {
 
 /// Runs several times in the render pipeline, and works only if something has changed in between.
 pub(crate) fn update_drawn_poses(world: &mut World) {
-    let moved = propagate(world);
+    let (moved, pass) = (propagate(world), crate::online::Pass::of(world));
+    if pass.step.is_some() {
+        // An online game's poses are worked out for each picture.
+        return;
+    }
     let placements = world
         .singleton::<Placements>()
         .map_or(0, |placements| placements.0.len());

@@ -6,7 +6,7 @@ use std::time::Duration;
 use safi_core::{Bindings, Edit, Engine, Mode, PlayerPaused};
 use safi_timeline::rollback::{Asset, Checks};
 
-use super::stepper::low_bits;
+use super::stepper::{low_bits, named_parts};
 use super::{Ending, Machine};
 use crate::identity::is_shared;
 use crate::invite::{Invite, MATCH, RELAY};
@@ -153,7 +153,7 @@ impl Hosting {
         machine
             .recording
             .add(engine, step.to_frame(machine.stepper.length), &checks);
-        step.check = low_bits(&checks);
+        step.check = low_bits(&checks, engine);
         self.host.publish(step);
         self.checks.push_back(checks);
         self.checks
@@ -188,7 +188,9 @@ impl Hosting {
                 step_length,
                 save,
                 roster: engine.world().singleton().cloned().unwrap_or_default(),
-                parts: checks.map(Checks::parts).unwrap_or_default(),
+                parts: checks
+                    .map(|checks| named_parts(checks, engine))
+                    .unwrap_or_default(),
             });
             self.host.send_snapshot(peer, snapshot);
         }

@@ -321,7 +321,7 @@ fn connect(network: &Network, invite: &Invite) -> Result<Box<dyn Transport>, Mat
 }
 
 fn describe(desync: &Desync, snapshot: &Snapshot, own: &Values, hosts: &Values) -> String {
-    let (own_parts, parts) = (desync.checks.parts(), &snapshot.parts);
+    let (own_parts, parts) = (&desync.parts, &snapshot.parts);
     let differing = own_parts
         .iter()
         .chain(parts)

@@ -258,10 +258,10 @@ impl Match {
     }
 
     fn edit(&mut self, engine: &mut Engine, edit: &Edit) {
-        if engine.is_personal(edit) {
-            return engine
-                .apply_now(edit)
-                .unwrap_or_else(|error| tracing::warn!("{error}"));
+        match engine.apply_personal(edit) {
+            Ok(false) => {}
+            Ok(true) => return,
+            Err(error) => return tracing::warn!("{error}"),
         }
         match (&mut self.role, edit) {
             (Role::Host(host), _) => host.edit(edit.clone()),

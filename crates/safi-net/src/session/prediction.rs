@@ -6,7 +6,7 @@ use safi_core::{Engine, Result, Snapshot};
 use safi_timeline::rollback::{Checks, Values};
 
 use super::Machine;
-use super::stepper::low_bits;
+use super::stepper::{low_bits, named_parts};
 use crate::protocol::{Client, Step};
 
 /// A stick is guessed a little wrong in every step, so such errors wait this many for a rollback.
@@ -25,7 +25,7 @@ struct Guess {
 /// The first step in which the checksum was not the host's.
 pub(super) struct Desync {
     pub(super) step: u32,
-    pub(super) checks: Checks,
+    pub(super) parts: Vec<(String, u16)>,
     /// A world from before it, with its step, from which this machine's values can be had again.
     base: (u32, Snapshot),
 }
@@ -193,13 +193,17 @@ impl Prediction {
             .add(engine, step.to_frame(machine.stepper.length), &checks);
         // The host has had it too, and decides whether the match goes on.
         fault.unwrap_or_else(|error| tracing::error!("{error}"));
-        if self.desync.is_none() && low_bits(&checks) != step.check {
+        if self.desync.is_none() && low_bits(&checks, engine) != step.check {
             let base = match self.base.clone() {
                 Some(base) => base,
                 None => (self.settled, engine.try_snapshot()?),
             };
             let step = self.settled;
-            self.desync = Some(Desync { step, checks, base });
+            self.desync = Some(Desync {
+                step,
+                parts: named_parts(&checks, engine),
+                base,
+            });
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use safi_core::ecs::Checksum;
 use safi_core::{Engine, Presentation, Rumble, Span};
 use safi_timeline::rollback::{Checking, Checks};
 
@@ -73,6 +74,16 @@ impl Stepper {
 }
 
 /// What a step carries of its checksum.
-pub(super) fn low_bits(checks: &Checks) -> [u8; 2] {
-    (checks.sum() as u16).to_le_bytes()
+pub(super) fn low_bits(checks: &Checks, engine: &Engine) -> [u8; 2] {
+    let parts = checks
+        .parts(engine.world())
+        .map(|(name, bits)| (name, Checksum(bits.into())));
+    (Checksum::of_parts(parts).0 as u16).to_le_bytes()
+}
+
+pub(super) fn named_parts(checks: &Checks, engine: &Engine) -> Vec<(String, u16)> {
+    checks
+        .parts(engine.world())
+        .map(|(name, bits)| (name.to_owned(), bits))
+        .collect()
 }

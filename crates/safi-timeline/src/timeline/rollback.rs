@@ -28,15 +28,15 @@ impl Checking {
 }
 
 impl Checks {
-    /// The checksum at the frame's end.
-    pub fn sum(&self) -> u64 {
-        self.0.last().map_or(0, Check::sum)
-    }
-
-    /// The name and the low bits of each part of that.
-    pub fn parts(&self) -> Vec<(String, u16)> {
+    /// The name and the low bits of each part of the checksum at the frame's end. What saves leave
+    /// out is not among them, since each machine keeps its own.
+    pub fn parts(&self, world: &World) -> impl Iterator<Item = (&str, u16)> {
         let parts = self.0.last().into_iter().flat_map(Check::world_parts);
-        parts.map(|(name, bits)| (name.to_owned(), bits)).collect()
+        parts.filter(|(name, _)| {
+            world
+                .component_type(name)
+                .is_none_or(|known| known.is_saved())
+        })
     }
 
     /// Adds the frame that gave these to a recording.

@@ -1,5 +1,7 @@
 //! Particles that a rollback has taken back. They fade, instead of vanishing in mid-air.
 
+use std::collections::BTreeMap;
+
 use safi_core::Time;
 use safi_core::ecs::World;
 use safi_core::glam::Vec4;
@@ -8,6 +10,8 @@ use safi_core::online::Pass;
 use crate::{DrawList, DrawParticles, EmitterPose, LifeCurve};
 
 const FADE_SECONDS: f32 = 0.2;
+/// A rollback may move a burst by this many seconds, and it is still the same one.
+const SHIFT: f32 = 0.1;
 
 struct Fading {
     particles: DrawParticles,
@@ -21,6 +25,8 @@ pub(super) struct Cancelled {
     shown: Vec<DrawParticles>,
     shown_poses: Vec<EmitterPose>,
     fading: Vec<Fading>,
+    /// The seeds that are shown in place of others.
+    aliases: BTreeMap<u32, u32>,
 }
 
 impl Cancelled {
@@ -29,25 +35,20 @@ impl Cancelled {
         let pass = Pass::of(world);
         if !pass.is_online {
             self.shown.clear();
+            self.aliases.clear();
             return self.fading.clear();
         }
-        let is_gone = |old: &DrawParticles| {
-            pass.corrected.is_some() && list.particles.iter().all(|now| now.seed != old.seed)
-        };
-        (self.fading).extend(
-            self.shown
-                .drain(..)
-                .filter(is_gone)
-                .map(|particles| Fading {
-                    path: self.shown_poses[particles.path.clone()].to_vec(),
-                    particles,
-                    seconds_left: FADE_SECONDS,
-                }),
-        );
+        let dt = world.singleton().map_or(0.0, |time: &Time| time.delta);
+        if pass.corrected.is_some() {
+            self.rematch(list, dt);
+        }
+        (self.aliases).retain(|seed, _| list.particles.iter().any(|now| now.seed == *seed));
+        for now in &mut list.particles {
+            now.seed = self.aliases.get(&now.seed).copied().unwrap_or(now.seed);
+        }
         self.shown.clone_from(&list.particles);
         self.shown_poses.clone_from(&list.emitter_poses);
 
-        let dt = world.singleton().map_or(0.0, |time: &Time| time.delta);
         self.fading.retain_mut(|own| {
             own.seconds_left -= dt;
             own.particles.first_age += dt;
@@ -67,6 +68,45 @@ impl Cancelled {
                     .map(|color| color * opacity),
             );
             list.particles.push(particles);
+        }
+    }
+
+    /// A seed follows from the emitter's handle and its start, which a rollback may shift. Such
+    /// particles keep the seed that they were shown with, and those that are gone start to fade.
+    fn rematch(&mut self, list: &DrawList, dt: f32) {
+        let mut strangers = Vec::new();
+        for now in &list.particles {
+            let seed = self.aliases.get(&now.seed).copied().unwrap_or(now.seed);
+            match self.shown.iter().position(|old| old.seed == seed) {
+                Some(nth) => _ = self.shown.swap_remove(nth),
+                None => strangers.push(now),
+            }
+        }
+        let look = |own: &DrawParticles| {
+            (
+                own.per_wave,
+                own.lifetime,
+                own.speed,
+                own.colors.values()[0],
+            )
+        };
+        for particles in self.shown.drain(..) {
+            let is_it = |now: &&DrawParticles| {
+                look(now) == look(&particles)
+                    && (now.first_age - particles.first_age - dt).abs() <= SHIFT
+            };
+            match strangers.iter().position(is_it) {
+                Some(nth) => {
+                    _ = self
+                        .aliases
+                        .insert(strangers.swap_remove(nth).seed, particles.seed)
+                }
+                None => self.fading.push(Fading {
+                    path: self.shown_poses[particles.path.clone()].to_vec(),
+                    particles,
+                    seconds_left: FADE_SECONDS,
+                }),
+            }
         }
     }
 }
