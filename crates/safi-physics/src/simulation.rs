@@ -13,6 +13,7 @@ mod dispatcher;
 mod heaps;
 mod joints;
 mod nearby;
+mod packing;
 mod reach;
 mod results;
 mod saving;

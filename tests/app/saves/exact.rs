@@ -132,3 +132,30 @@ fn a_changed_or_missing_model_is_followed_and_reported() {
     game.step(2).unwrap();
     assert!(game.world().has::<Model>(rock) && !game.world().has::<LoadedModel>(rock));
 }
+
+#[test]
+fn colliders_that_share_a_model_do_not_each_store_it() {
+    let level = || {
+        App::new().add_system(Phase::Startup, |world: &mut World| {
+            let mesh = Assets::of(world).add_mesh("rock", Mesh::rounded_cuboid(Vec3::ONE, 0.2));
+            for x in 0..40 {
+                let place = Transform::at(x as f32, 0.0, 0.0);
+                world.spawn((Model::new(&mesh), Collider::auto(), place));
+            }
+            world.spawn((
+                Model::new(&mesh),
+                Body::dynamic(),
+                Transform::at(3.3, 1.2, 0.4),
+            ));
+        })
+    };
+    let mut first = level().headless().unwrap();
+    first.step(20).unwrap();
+    let save = save_of(&first);
+    assert!(save.bytes().len() < 20_000, "{}", save.bytes().len());
+    let (mut second, dropped) = loaded(level(), &save);
+    assert_eq!(dropped, [""; 0]);
+    first.step(60).unwrap();
+    second.step(60).unwrap();
+    assert_eq!(first.engine().checksum(), second.engine().checksum());
+}

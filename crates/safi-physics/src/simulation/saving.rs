@@ -11,12 +11,13 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::dispatcher::Dispatcher;
+use super::packing::Packed;
 use super::{Simulation, State};
 use crate::form::{Form, Source};
 use crate::stretch::Stretch;
 
-/// Raise it whenever a field of `State`, or of anything in it, changes.
-const LAYOUT: u32 = 1;
+/// Raise it whenever a field of `State`, or of anything in it, changes, or the geometry that a form gives.
+const LAYOUT: u32 = 2;
 
 fn solver_version() -> String {
     format!("rapier {}, layout {LAYOUT}", rapier3d::VERSION)
@@ -80,7 +81,7 @@ fn save_state(state: &State, writer: &mut SaveWriter) -> Result<SavedSolver, Box
     let forms = forms.collect::<Result<Vec<_>, BoxError>>()?;
     Ok(SavedSolver {
         version: solver_version(),
-        cache: postcard::to_stdvec(&(state, forms))?.into(),
+        cache: postcard::to_stdvec(&(Packed::new(state)?, forms))?.into(),
     })
 }
 
@@ -93,14 +94,12 @@ fn load_state(saved: &SavedSolver, reader: &mut SaveReader) -> Result<State, Box
         )
         .into());
     }
-    let (mut state, forms): (State, Vec<_>) = postcard::from_bytes(&saved.cache)?;
-    state.solver.narrow_phase.set_query_dispatcher(Dispatcher);
+    let (packed, forms): (Packed, Vec<_>) = postcard::from_bytes(&saved.cache)?;
     let mut geometry = |saved| match Geometry::load_and_compare(saved, reader) {
         (geometry, true) => Ok(geometry),
         _ => Err("a collider's model has changed"),
     };
-    let slots = state.colliders.iter_mut().chain(&mut state.gone_colliders);
-    for (entry, (source, stretch)) in slots.zip(forms) {
+    let forms = forms.into_iter().map(|(source, stretch)| {
         let source = match source {
             SavedSource::Solid(shape) => Source::Solid(shape),
             SavedSource::Points(points) => Source::Points(points),
@@ -108,8 +107,15 @@ fn load_state(saved: &SavedSolver, reader: &mut SaveReader) -> Result<State, Box
             SavedSource::Hull(saved) => Source::Hull(geometry(saved)?),
             SavedSource::Mesh(saved) => Source::Mesh(geometry(saved)?),
         };
-        entry.value.form = Form { source, stretch };
-    }
+        Ok(Form { source, stretch })
+    });
+    let forms = forms.collect::<Result<Vec<_>, BoxError>>()?;
+    let mut state = packed.unpack(&forms)?;
+    state.solver.narrow_phase.set_query_dispatcher(Dispatcher);
+    let slots = state.colliders.iter_mut().chain(&mut state.gone_colliders);
+    slots
+        .zip(forms)
+        .for_each(|(entry, form)| entry.value.form = form);
     Ok(state)
 }
 
