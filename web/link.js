@@ -6,8 +6,8 @@
 const [OPEN, DATAGRAM, MESSAGE, CLOSE, LOST] = [0, 1, 2, 3, 4];
 const CLOSING = 2 ** 31;
 const LONGEST_MESSAGE = 64 * 1024;
-/** A hidden tab takes nothing, so datagrams past this many are dropped. */
-const WAITING_DATAGRAMS = 4096;
+/** While the game takes nothing, datagrams past this many signals are dropped, and twice as many end the link. */
+const WAITING = 4096;
 /** How long the other side gets to read the last message. */
 const LINGER_MS = 1000;
 
@@ -21,12 +21,15 @@ export class Link {
   /** @type {WritableStreamDefaultWriter<Uint8Array> | undefined} */
   #stream;
   #isOver = false;
+  #onArrival;
 
   /**
    * @param {string} url
    * @param {Uint8Array} fingerprint
+   * @param {() => void} onArrival
    */
-  constructor(url, fingerprint) {
+  constructor(url, fingerprint, onArrival) {
+    this.#onArrival = onArrival;
     this.#run(url, fingerprint.slice()).catch((error) => this.#end(LOST, new TextEncoder().encode(error.message)));
   }
 
@@ -77,7 +80,7 @@ export class Link {
   /** @param {ReadableStreamDefaultReader<Uint8Array>} reader */
   async #readDatagrams(reader) {
     for (let read = await reader.read(); !read.done; read = await reader.read()) {
-      if (this.#arrived.length < WAITING_DATAGRAMS) this.#add(DATAGRAM, read.value);
+      if (this.#arrived.length < WAITING) this.#add(DATAGRAM, read.value);
     }
   }
 
@@ -93,6 +96,7 @@ export class Link {
         const head = new DataView(held.buffer, held.byteOffset).getUint32(0, true);
         const end = 4 + (head % CLOSING);
         if (end > 4 + LONGEST_MESSAGE) throw new Error("a message was too long");
+        if (this.#arrived.length > 2 * WAITING) throw new Error("too much is unread");
         if (held.length < end) break;
         if (head >= CLOSING) return this.#end(CLOSE, held.subarray(4, end));
         this.#add(MESSAGE, held.subarray(4, end));
@@ -110,6 +114,7 @@ export class Link {
     signal[0] = kind;
     signal.set(bytes, 1);
     if (!this.#isOver) this.#arrived.push(signal);
+    this.#onArrival();
   }
 
   /**

@@ -180,6 +180,11 @@ async function takeDrop(all) {
   if (chosen) dropped = `${folder}/${chosen.name}`;
 }
 
+// A hidden tab gets no frames and hardly any timers, so in a match its packets keep it going.
+const HIDDEN_FRAME_MS = 15;
+let wokenAt = 0;
+let wakeIfHidden = () => {};
+
 /** @param {string} name */
 function hostFor(name) {
   // An invite goes after the `#`, which is not sent to the server.
@@ -195,7 +200,13 @@ function hostFor(name) {
     nextFrame: () =>
       new Promise((resolve) => {
         cover.hidden = !isOver;
-        if (!isOver) requestAnimationFrame(resolve);
+        if (isOver) return;
+        const request = requestAnimationFrame(resolve);
+        wakeIfHidden = () => {
+          if (!document.hidden || performance.now() < wokenAt + HIDDEN_FRAME_MS) return;
+          cancelAnimationFrame(request);
+          resolve((wokenAt = performance.now()));
+        };
       }),
     /** @type {(level: string, text: string) => void} */
     log: (level, text) => console[level === "error" ? "error" : level === "warning" ? "warn" : "info"](text),
@@ -225,7 +236,7 @@ function hostFor(name) {
     /** @param {string} text */
     copyText: (text) => void navigator.clipboard.writeText(text).catch(() => warn("The browser did not let the game copy that.")),
     /** @type {(url: string, fingerprint: Uint8Array) => Link} */
-    connect: (url, fingerprint) => new Link(url, fingerprint),
+    connect: (url, fingerprint) => new Link(url, fingerprint, () => wakeIfHidden()),
     takePasted() {
       const text = pasted;
       pasted = undefined;

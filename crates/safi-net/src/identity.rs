@@ -69,25 +69,25 @@ pub(crate) fn is_shared(asset: &Asset) -> bool {
     !asset.path.contains(['\\', ':']) && Path::new(&asset.path).components().all(is_plain)
 }
 
-/// Why this machine cannot play with a host that has read these files.
-pub(crate) fn asset_mismatch(world: &World, hosts: &[Asset]) -> Option<String> {
-    let (files, root) = (AssetStore::of(world).file_source(), AssetRoot::of(world));
-    let root = root.strip_prefix(".").unwrap_or(root);
+/// Those of the host's files that this machine has not read with the same content.
+pub(crate) fn unknown_assets(world: &World, mut hosts: Vec<Asset>) -> Vec<Asset> {
     let loaded: std::collections::BTreeSet<_> =
         Asset::loaded_since(world, &mut 0).into_iter().collect();
-    let mut unknown = hosts
-        .iter()
-        .filter(|asset| is_shared(asset) && !loaded.contains(asset));
-    unknown.find_map(|asset| {
-        let name = plain(&asset.path, QUOTED_CHARS);
-        match asset.read_hash(&*files, root) {
-            Ok(hash) if hash == asset.hash => None,
-            Ok(_) => Some(format!(
-                "the host has another version of the asset \"{name}\""
-            )),
-            Err(cause) => Some(format!(
-                "the host has the asset \"{name}\", which cannot be read here: {cause}"
-            )),
-        }
-    })
+    hosts.retain(|asset| is_shared(asset) && !loaded.contains(asset));
+    hosts
+}
+
+/// Why this machine cannot play with a host that has read this file.
+pub(crate) fn asset_mismatch(world: &World, asset: &Asset) -> Option<String> {
+    let (files, root) = (AssetStore::of(world).file_source(), AssetRoot::of(world));
+    let name = plain(&asset.path, QUOTED_CHARS);
+    match asset.read_hash(&*files, root.strip_prefix(".").unwrap_or(root)) {
+        Ok(hash) if hash == asset.hash => None,
+        Ok(_) => Some(format!(
+            "the host has another version of the asset \"{name}\""
+        )),
+        Err(cause) => Some(format!(
+            "the host has the asset \"{name}\", which cannot be read here: {cause}"
+        )),
+    }
 }

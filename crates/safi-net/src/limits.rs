@@ -22,6 +22,8 @@ pub const HUD_MESSAGE_BYTES: usize = 4 << 10;
 pub const MESSAGE_BYTES: usize = 32 << 10;
 /// Bytes in a snapshot.
 pub const SNAPSHOT_BYTES: usize = 64 << 20;
+/// Bytes of messages that wait for a client to take them.
+pub const UNREAD_BYTES: usize = SNAPSHOT_BYTES + (16 << 20);
 /// Bytes a second from a client. Like the other rates, it may save up for [`SILENCE`].
 pub const BYTES_A_SECOND: u32 = 32 << 10;
 /// Packets a second from a client.

@@ -81,7 +81,9 @@ fn edit_kind<M: Message>(engine: &mut Engine) -> String {
     }
     kinds.push((TypeId::of::<M>(), kind.clone()));
     engine.on_edit(&kind, |world: &mut World, json: &str| {
-        world.send_event(serde_json::from_str::<M>(json)?);
+        // The cause may quote what another machine has sent, and goes to the log.
+        let one_line = |cause: serde_json::Error| cause.to_string().replace(char::is_control, " ");
+        world.send_event(serde_json::from_str::<M>(json).map_err(one_line)?);
         Ok(())
     });
     kind

@@ -116,6 +116,19 @@ fn a_ninth_player_is_refused_but_may_watch() {
 }
 
 #[test]
+fn a_player_who_has_to_wait_gets_the_next_free_place() {
+    let mut party = Party::host(game(), MatchOptions::default().with_seats(6));
+    party.add(game(), MatchOptions::named("Bo"), LAGGY());
+    party.step(60);
+    party.add(game(), MatchOptions::named("Cy").with_seats(2), LAGGY());
+    party.step(90);
+    assert_eq!(names(&party.games[0])[6..], ["6 Bo", "7 Cy"]);
+    party.games[1].online().leave();
+    party.assert_never_out_of_sync();
+    assert_eq!(names(&party.games[0])[6..], ["6 Cy 2", "7 Cy"]);
+}
+
+#[test]
 fn names_and_chat_stay_one_line_of_text() {
     let mut party = Party::host(game(), MatchOptions::default().with_seats(0));
     party.add(

@@ -2,6 +2,7 @@
 
 mod desyncs;
 mod entry;
+mod links;
 mod menus;
 mod picture;
 mod play;

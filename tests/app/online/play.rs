@@ -1,7 +1,6 @@
 //! Input, joins and leaves, on good and bad networks.
 
 use safi::engine::Frame;
-use safi::online::Relay;
 use safi::store::{AssetStore, MemoryFiles};
 
 use super::*;
@@ -209,38 +208,6 @@ fn clocks_keep_in_step_at_other_frame_rates_and_with_drift() {
 }
 
 #[test]
-fn a_player_who_freezes_stalls_nobody_and_gets_their_hero_back() {
-    let mut party = Party::pair(game, LAGGY());
-    party.add(game(), MatchOptions::named("Cy"), LAGGY());
-    party.games[1].press(Key::D);
-    party.step(120);
-    let (mut frozen, start) = (party.games.remove(1), party.games[1].online().stats().step);
-    party.step(900);
-    assert!(party.games[1].online().stats().step.abs_diff(start + 900) < 5);
-    assert_eq!(names(&party.games[0]), ["0 Ada", "2 Cy"]);
-    let stopped = hero(&party.games[0], 1).1;
-    party.step(10);
-    assert_eq!(hero(&party.games[0], 1).1, stopped);
-
-    frozen.tick_dt(15.0).unwrap();
-    party.games.push(frozen);
-    party.step(240);
-    assert_eq!(names(&party.games[2]), ["0 Ada", "1 Bo", "2 Cy"]);
-    assert_eq!(
-        (
-            tally(&party.games[0]).joins[1],
-            tally(&party.games[0]).leaves[1]
-        ),
-        (2, 1)
-    );
-    assert!(
-        hero(&party.games[0], 1).1.x > stopped.x + 5.0,
-        "the key is still held"
-    );
-    party.assert_never_out_of_sync();
-}
-
-#[test]
 fn several_players_share_a_machine_by_gamepad_or_by_keyboard() {
     let sharing = || {
         game().add_system(Phase::Startup, |bindings: &mut Bindings| {
@@ -441,26 +408,6 @@ fn when_the_match_ends_each_game_goes_on_by_itself() {
 }
 
 #[test]
-fn a_client_gives_up_on_a_host_that_has_vanished() {
-    let mut party = Party::pair(game, LAGGY());
-    party.links[1].set_conditions(Conditions::CUT);
-    party.step(120);
-    assert!(
-        party.games[1]
-            .labels()
-            .contains(&"Waiting for the host…".to_owned())
-    );
-    party.step(60 * 29);
-    assert_eq!(
-        party.games[1].online().ended(),
-        Some("the connection to the host is lost")
-    );
-    game()
-        .replay(party.games[1].online().recording().unwrap())
-        .unwrap();
-}
-
-#[test]
 fn a_matchs_recording_has_history_and_can_be_played_on_from() {
     let mut party = Party::pair(game, LAGGY());
     party.games[1].press(Key::D).tap(Key::Space);
@@ -484,66 +431,4 @@ fn a_matchs_recording_has_history_and_can_be_played_on_from() {
     let tap = Frame::at_fps(60).with_tap(Key::Space);
     replay.engine_mut().tick(&tap).unwrap();
     assert_eq!(tally(&replay).jumps[..2], [1, 0]);
-}
-
-#[test]
-fn a_relay_carries_two_matches_apart() {
-    let network = Network::in_memory();
-    let mut relay = Relay::open(&network, "0").unwrap();
-    let mut parties = [(); 2].map(|()| {
-        let own = network.another_machine();
-        own.set_conditions(Conditions::new(0.05, 0.05));
-        let mut host = game().network(&own).headless().unwrap();
-        host.host(relay.address(), MatchOptions::default()).unwrap();
-        Party {
-            games: vec![host],
-            links: vec![own],
-            checksums: BTreeMap::new(),
-        }
-    });
-    let mut step = |parties: &mut [Party], frames| {
-        for _ in 0..frames {
-            parties.iter_mut().for_each(|party| party.step(1));
-            relay.tick(Span::per_second(60).into());
-        }
-        relay.matches()
-    };
-    assert_eq!(step(&mut parties, 30), 2);
-    parties
-        .iter_mut()
-        .for_each(|party| _ = party.add(game(), MatchOptions::default(), LAGGY()));
-    step(&mut parties, 120);
-    parties[0].games[1].tap(Key::Space);
-    step(&mut parties, 60);
-    assert_eq!(
-        parties
-            .each_ref()
-            .map(|party| tally(&party.games[0]).jumps[1]),
-        [1, 0]
-    );
-
-    let invite = parties[0].games[0].online().invite().unwrap().to_owned();
-    parties[0].games[0].online().leave();
-    assert_eq!(step(&mut parties, 30), 1);
-    assert_eq!(
-        parties[0].games[1].online().ended(),
-        Some("the host has ended the match")
-    );
-    parties[0].games[1]
-        .online()
-        .join(&invite, MatchOptions::default());
-    step(&mut parties, 30);
-    assert!(
-        parties[0].games[1]
-            .online()
-            .ended()
-            .unwrap()
-            .contains("no match has that room code")
-    );
-    assert!(
-        parties[1]
-            .games
-            .iter()
-            .all(|game| game.online().is_in_match() && game.online().desyncs().is_empty())
-    );
 }

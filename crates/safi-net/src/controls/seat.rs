@@ -79,6 +79,11 @@ impl Seat {
         };
     }
 
+    /// Whether a button or the device itself has changed since the last sample.
+    pub(super) fn has_sudden_change(&self) -> bool {
+        !self.edges.is_empty() || self.now.is_present != self.told.is_present
+    }
+
     /// Tells `add` what has changed since the last call.
     pub(super) fn sample(&mut self, mut add: impl FnMut(Change)) {
         let (now, told) = (&self.now, &self.told);

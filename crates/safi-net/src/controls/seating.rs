@@ -16,6 +16,8 @@ struct Place {
     has_gamepad: bool,
     /// The bindings that the host has been asked for, and with them for a player.
     asked: Option<BindingTable>,
+    /// The match was full.
+    is_refused: bool,
     /// The keys that it has bound for itself, on the first seat's keyboard.
     keys: Vec<Button>,
 }
@@ -104,8 +106,20 @@ impl Seating {
         }
     }
 
-    /// The seats that are newly taken or have other bindings, for the host.
-    pub(crate) fn requests(&mut self, bindings: &Bindings) -> Vec<(u8, BindingTable)> {
+    /// The seats that are newly taken or have other bindings, for the host. Those that it has
+    /// refused ask again once the match `has_room`.
+    pub(crate) fn requests(
+        &mut self,
+        bindings: &Bindings,
+        has_room: bool,
+    ) -> Vec<(u8, BindingTable)> {
+        for place in self
+            .places
+            .iter_mut()
+            .filter(|place| place.is_refused && has_room)
+        {
+            (place.is_refused, place.asked, self.bindings) = (false, None, None);
+        }
         if self.fixed == 0 || self.bindings.as_ref() == Some(bindings) {
             return Vec::new();
         }
@@ -122,9 +136,15 @@ impl Seating {
     }
 
     /// Takes the host's answer.
-    pub(crate) fn assign(&mut self, seat: u8, player: u8) {
-        let place = self.places.get_mut(usize::from(seat));
-        if let Some(place) = place.filter(|place| place.player != Some(player)) {
+    pub(crate) fn assign(&mut self, seat: u8, player: Option<u8>) {
+        let Some(place) = self.places.get_mut(usize::from(seat)) else {
+            return;
+        };
+        place.is_refused = player.is_none();
+        if place.is_refused {
+            tracing::warn!("the match is full, so one more player here has to wait");
+        }
+        if let Some(player) = player.filter(|&new| place.player != Some(new)) {
             place.player = Some(player);
             place.seat.start_afresh();
             (self.picture).receive(InputEvent::Player(
@@ -149,11 +169,15 @@ impl Seating {
             .filter_map(|(seat, place)| Some((seat, place.player?)))
     }
 
-    /// What the players have done since the last call.
-    pub(crate) fn sample(&mut self) -> Vec<PlayerChange> {
+    /// What the players have done since the last call. Unless `all` is wanted, a seat waits until
+    /// it has a press.
+    pub(crate) fn sample(&mut self, all: bool) -> Vec<PlayerChange> {
         let mut changes = Vec::new();
         for place in &mut self.places {
-            if let Some(player) = place.player {
+            if let Some(player) = place
+                .player
+                .filter(|_| all || place.seat.has_sudden_change())
+            {
                 place.seat.sample(|change| changes.push((player, change)));
             }
         }

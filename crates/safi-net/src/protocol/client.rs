@@ -17,8 +17,8 @@ use crate::{Connection, limits};
 const BETWEEN_DATAGRAMS: Duration = Duration::from_millis(30);
 /// So many of the largest changes fit a datagram.
 const CHANGES_A_DATAGRAM: usize = 96;
-/// A client that has this many steps waiting would be quicker to join again.
-const WAITING_STEPS: usize = 7200;
+/// Steps wait while a snapshot is on its way. These are 18 minutes' worth.
+const WAITING_STEPS: usize = 1 << 16;
 /// Half of what the host allows, which leaves room for bursts.
 const BETWEEN_MESSAGES: Duration = Duration::from_millis(2000 / limits::MESSAGES_A_SECOND as u64);
 const MESSAGES_AT_ONCE: u32 = 20;
@@ -37,10 +37,11 @@ pub(crate) enum News {
 
 pub(crate) struct Client {
     hello: Hello,
-    is_open: bool,
+    pub(crate) is_open: bool,
     pub(crate) heard_at: Duration,
     /// The pieces so far of a message.
     partial: Vec<u8>,
+    read: u32,
     steps: BTreeMap<u32, Step>,
     /// It has every step from its snapshot's to this one. `None` until it has that snapshot.
     confirmed: Option<u32>,
@@ -54,7 +55,10 @@ pub(crate) struct Client {
     is_urgent: bool,
     sent_at: Duration,
     datagrams: u16,
-    messages: VecDeque<Vec<u8>>,
+    /// For seats and snapshots. They go first.
+    requests: VecDeque<ToHost>,
+    /// Chat, and the HUD's.
+    messages: VecDeque<ToHost>,
     /// The time up to which it has used its rate of messages.
     messages_until: Duration,
     clock: StepClock,
@@ -70,6 +74,7 @@ impl Client {
             is_open: false,
             heard_at: now,
             partial: Vec::new(),
+            read: 0,
             steps: BTreeMap::new(),
             confirmed: None,
             players: BTreeMap::new(),
@@ -79,12 +84,22 @@ impl Client {
             is_urgent: false,
             sent_at: now,
             datagrams: 0,
+            requests: VecDeque::new(),
             messages: VecDeque::new(),
             messages_until: now,
             clock: StepClock::default(),
             loss: LossMeter::default(),
             outbox: Vec::new(),
         }
+    }
+
+    /// Starts afresh for another connection, with the messages that this one has not sent.
+    pub(crate) fn reconnect(&mut self, now: Duration) {
+        let messages = std::mem::take(&mut self.messages);
+        *self = Self {
+            messages,
+            ..Self::new(self.hello.clone(), now)
+        };
     }
 
     pub(crate) fn receive(&mut self, now: Duration, signal: Signal) -> Option<News> {
@@ -123,6 +138,7 @@ impl Client {
     }
 
     fn take_piece(&mut self, piece: &[u8]) -> Result<Option<News>, &'static str> {
+        self.read = self.read.wrapping_add(piece.len() as u32);
         let (&has_more, piece) = piece.split_first().ok_or(UNREADABLE)?;
         self.partial.extend(piece);
         if self.partial.len() > limits::SNAPSHOT_BYTES + (1 << 20) {
@@ -251,6 +267,18 @@ impl Client {
         self.clock.position
     }
 
+    /// Whether there is room for the sticks and the mouse in this step. A datagram holds all that the
+    /// host has not acknowledged, so many players on a slow link are sampled less often.
+    pub(crate) fn has_room_in(&self, step: u32) -> bool {
+        let unknown = self.pending.len().saturating_sub(self.known());
+        step.is_multiple_of(1 + (2 * unknown / CHANGES_A_DATAGRAM).pow(2) as u32)
+    }
+
+    /// How many of the pending changes the host has.
+    fn known(&self) -> usize {
+        (self.acknowledged.wrapping_sub(self.ordered) as i32).max(0) as usize
+    }
+
     pub(crate) fn add_input(&mut self, step: u32, changes: Vec<PlayerChange>) {
         self.is_urgent |= changes.iter().any(|(_, change)| change.is_sudden());
         let step = self.pending.back().map_or(step, |last| last.0.max(step));
@@ -259,25 +287,36 @@ impl Client {
     }
 
     /// Queues a message. Says whether it is within the limits, since the host drops a machine that is not.
-    pub(crate) fn tell(&mut self, message: &ToHost) -> bool {
-        let bytes = encode(message);
+    pub(crate) fn tell(&mut self, message: ToHost) -> bool {
         let is_too_long =
-            matches!(message, ToHost::Send { data, .. } if data.len() > limits::HUD_MESSAGE_BYTES);
+            matches!(&message, ToHost::Send { data, .. } if data.len() > limits::HUD_MESSAGE_BYTES);
+        let queue = match message {
+            ToHost::Say(_) | ToHost::Send { .. } => &mut self.messages,
+            ToHost::Desync(_) => &mut self.requests,
+            ToHost::Sit(seat, _) => {
+                self.requests
+                    .retain(|old| !matches!(old, ToHost::Sit(same, _) if *same == seat));
+                &mut self.requests
+            }
+        };
         let fits = !is_too_long
-            && bytes.len() <= limits::MESSAGE_BYTES
-            && self.messages.len() < WAITING_MESSAGES;
-        self.messages.extend(fits.then_some(bytes));
+            && encode(&message).len() <= limits::MESSAGE_BYTES
+            && queue.len() < WAITING_MESSAGES;
+        queue.extend(fits.then_some(message));
         fits
     }
 
-    /// Sends what is due.
-    pub(crate) fn flush(&mut self, now: Duration) {
+    /// Sends what is due. Messages wait until the machine `is_in` and has asked for its seats, since
+    /// the host would take them for a spectator's.
+    pub(crate) fn flush(&mut self, now: Duration, is_in: bool) {
         if !self.is_open {
             return;
         }
-        while let Some(message) = (self.messages)
-            .pop_front_if(|_| self.messages_until < now + BETWEEN_MESSAGES * MESSAGES_AT_ONCE)
+        while self.messages_until < now + BETWEEN_MESSAGES * MESSAGES_AT_ONCE
+            && let Some(message) =
+                (self.requests.pop_front()).or_else(|| self.messages.pop_front_if(|_| is_in))
         {
+            let message = encode(&message);
             let for_bytes = Duration::from_secs(2 * message.len() as u64) / limits::BYTES_A_SECOND;
             self.messages_until = self.messages_until.max(now) + BETWEEN_MESSAGES.max(for_bytes);
             self.outbox.push(Signal::Message(message));
@@ -286,7 +325,7 @@ impl Client {
             return;
         }
         (self.sent_at, self.datagrams) = (now, self.datagrams.wrapping_add(1));
-        let known = (self.acknowledged.wrapping_sub(self.ordered) as i32).max(0) as usize;
+        let known = self.known();
         let unknown = self.pending.iter().skip(known).take(CHANGES_A_DATAGRAM);
         let first = unknown.clone().next().map_or(0, |change| change.0);
         let gaps = unknown.scan(first, |last, &(step, change)| {
@@ -302,6 +341,7 @@ impl Client {
             round_trip: self.clock.round_trip().as_millis() as u16,
             confirmed: self.confirmed(),
             has_gap: self.confirmed.is_some() && newest > self.confirmed,
+            read: self.read,
             before: self.ordered.wrapping_add(known as u32),
             step: first,
             changes: gaps.collect(),

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use safi_core::Edit;
 
+use super::backlog::Backlog;
 use super::wire::{Inputs, Step, Steps};
 use super::{Allowance, LossMeter};
 use crate::controls::{Change, PlayerChange};
@@ -55,6 +56,7 @@ impl Member {
 pub(super) struct Guest {
     pub(super) member: Member,
     pub(super) allowance: Allowance,
+    pub(super) backlog: Backlog,
     pub(super) heard_at: Duration,
     /// It has these steps, or they are on their way in a message.
     pub(super) has_until: u32,
@@ -75,6 +77,7 @@ impl Guest {
         Self {
             member,
             allowance: Allowance::new(now),
+            backlog: Backlog::default(),
             heard_at: now,
             has_until: 0,
             has_gap: false,
@@ -103,6 +106,7 @@ impl Guest {
             return Err("it sent input for another machine's player".into());
         }
         if self.loss.count(inputs.number) {
+            self.backlog.acknowledged = inputs.read;
             self.echo = Some((inputs.sent_at, now));
             self.round_trip = Duration::from_millis(inputs.round_trip.into());
             self.has_gap = inputs.has_gap && inputs.confirmed >= self.has_until;

@@ -10,24 +10,22 @@ use safi_core::online::{BindingTable, SeatEdit};
 use safi_timeline::rollback::Asset;
 
 use super::guest::{Guest, Member};
+use super::history::{self, History};
 use super::seats::{Seats, fair};
 use super::wire::{self, Hello, Snapshot, Step, ToClient, ToHost, decode, encode};
 use super::{Peer, Signal};
 use crate::controls::{Change, PlayerChange};
+use crate::invite::Secret;
 use crate::roster::RosterEdit;
 use crate::text::plain;
 use crate::{Connection, limits};
 
-/// The steps that are kept for clients that have missed them.
-const HISTORY: usize = 3600;
-/// Each step is in this many datagrams.
-const COPIES: usize = 3;
-/// Between datagrams, unless something sudden happens.
-const STEPS_A_DATAGRAM: u32 = 2;
 /// A snapshot holds the host up, so one is made no more often than this.
 const BETWEEN_SNAPSHOTS: Duration = Duration::from_millis(250);
-/// The same for one client that is out of sync again and again.
+/// The same for one client that is out of sync again and again, and on average for the match.
 const BETWEEN_RECOVERIES: Duration = Duration::from_secs(2);
+/// A table of bindings is long, and goes to everyone.
+const STEPS_BETWEEN_REBINDS: u32 = 15;
 const UNREADABLE: &str = "it sent something that cannot be read";
 
 pub(crate) struct Host {
@@ -41,12 +39,14 @@ pub(crate) struct Host {
     seats: Seats,
     /// What the next step holds so far.
     next: Step,
-    /// With their lengths as bytes. The last is number `newest`.
-    history: VecDeque<(Step, usize)>,
-    newest: u32,
-    /// The newest step of each of the last datagrams, oldest first.
-    sent: [u32; COPIES],
+    /// The last messages of machines that have gone, each with its players.
+    farewells: VecDeque<(Vec<u8>, Vec<Edit>)>,
+    /// New bindings of players who are in the match already.
+    rebinds: VecDeque<(u8, BindingTable)>,
+    history: History,
     snapshot_at: Option<Duration>,
+    /// The time up to which the match has used its rate of snapshots.
+    snapshots_until: Duration,
     assets: BTreeSet<Asset>,
     /// To be sent.
     pub(crate) outbox: Vec<(Peer, Signal)>,
@@ -72,10 +72,11 @@ impl Host {
             strangers: VecDeque::new(),
             seats: Seats::default(),
             next,
-            history: VecDeque::new(),
-            newest: 0,
-            sent: [0; COPIES],
+            farewells: VecDeque::new(),
+            rebinds: VecDeque::new(),
+            history: History::default(),
             snapshot_at: None,
+            snapshots_until: Duration::ZERO,
             assets: BTreeSet::new(),
             outbox: Vec::new(),
             desyncs: Vec::new(),
@@ -83,7 +84,7 @@ impl Host {
     }
 
     pub(crate) fn newest(&self) -> u32 {
-        self.newest
+        self.history.newest
     }
 
     pub(crate) fn receive(&mut self, now: Duration, peer: Peer, signal: Signal) {
@@ -127,15 +128,19 @@ impl Host {
 
     fn admit(&mut self, now: Duration, peer: Peer, bytes: &[u8]) -> Result<(), String> {
         let (version, bytes) = postcard::take_from_bytes::<u32>(bytes).map_err(|_| UNREADABLE)?;
-        if version != wire::VERSION {
+        if postcard::take_from_bytes(bytes)
+            .ok()
+            .is_none_or(|(secret, _): (Secret, _)| secret != self.hello.secret)
+        {
+            return Err("the invite is not this match's".into());
+        } else if version != wire::VERSION {
             return Err(format!(
                 "the host has another version of Safi: its protocol is {}, and this is {version}",
                 wire::VERSION
             ));
         }
-        let hello = decode::<Hello>(bytes)
-            .filter(|hello| hello.secret == self.hello.secret && hello.token != self.own.token);
-        let hello = hello.ok_or("the invite is not this match's")?;
+        let hello = decode::<Hello>(bytes).filter(|hello| hello.token != self.own.token);
+        let hello = hello.ok_or(UNREADABLE)?;
         if let Some(reason) = self.hello.identity.refusal(&hello.identity) {
             tracing::warn!("a machine was refused, and told that {reason}");
             return Err(reason);
@@ -177,7 +182,7 @@ impl Host {
                     now,
                     decode(&bytes).ok_or(UNREADABLE)?,
                     &players,
-                    self.newest,
+                    self.history.newest,
                 );
             }
             Signal::Message(bytes) => decode(&bytes).ok_or(UNREADABLE)?,
@@ -192,7 +197,7 @@ impl Host {
                     &ToClient::Seated {
                         seat,
                         player,
-                        after: self.newest,
+                        after: self.history.newest,
                     },
                 );
             }
@@ -248,13 +253,14 @@ impl Host {
         if is_new {
             let name = self.seats.name(player);
             tracing::info!("{name} has joined");
-            self.next
-                .edits
-                .push(RosterEdit::Joined(player, name).to_edit());
+            self.next.edits.extend([
+                RosterEdit::Joined(player, name).to_edit(),
+                SeatEdit::Bindings(player, table).to_edit(),
+            ]);
+        } else {
+            self.rebinds.retain(|waiting| waiting.0 != player);
+            self.rebinds.push_back((player, table));
         }
-        self.next
-            .edits
-            .push(SeatEdit::Bindings(player, table).to_edit());
         Some(player)
     }
 
@@ -273,6 +279,9 @@ impl Host {
             peer,
             Signal::Close(format!("the host has dropped this machine: {offence}")),
         ));
+        self.guests
+            .entry(peer)
+            .and_modify(|guest| guest.member.messages.clear());
         self.remove(peer, false);
     }
 
@@ -280,7 +289,13 @@ impl Host {
         let Some(guest) = self.guests.remove(&peer) else {
             return;
         };
-        for player in self.seats.players_of(guest.member.token) {
+        let (players, messages) = (
+            self.seats.players_of(guest.member.token),
+            guest.member.messages,
+        );
+        self.farewells
+            .extend((!messages.is_empty()).then(|| (players.clone(), messages)));
+        for player in players {
             let what = if may_return {
                 "lost the connection"
             } else {
@@ -288,18 +303,15 @@ impl Host {
             };
             tracing::info!("{} has {what}", self.seats.name(player));
             self.seats.vacate(player, may_return);
+            self.rebinds.retain(|waiting| waiting.0 != player);
             self.next.changes.push((player, Change::Dropped));
             self.next.edits.push(RosterEdit::Left(player).to_edit());
         }
     }
 
     fn tell(&mut self, peer: Peer, message: &ToClient) {
-        let bytes = encode(message);
-        let mut pieces = bytes.chunks(wire::PIECE_BYTES).peekable();
-        while let Some(piece) = pieces.next() {
-            let has_more = [u8::from(pieces.peek().is_some())];
-            self.outbox
-                .push((peer, Signal::Message([&has_more, piece].concat())));
+        if let Some(guest) = self.guests.get_mut(&peer) {
+            guest.backlog.push(message);
         }
     }
 
@@ -316,7 +328,13 @@ impl Host {
 
     /// Decides the next step. The host's own `changes` are for the step `delay` after it.
     pub(crate) fn order(&mut self, changes: Vec<PlayerChange>, delay: u32) -> Step {
-        let (mut step, number) = (std::mem::take(&mut self.next), self.newest + 1);
+        let (mut step, number) = (std::mem::take(&mut self.next), self.history.newest + 1);
+        if let Some((player, table)) = self
+            .rebinds
+            .pop_front_if(|_| number.is_multiple_of(STEPS_BETWEEN_REBINDS))
+        {
+            step.edits.push(SeatEdit::Bindings(player, table).to_edit());
+        }
         self.own
             .changes
             .extend(changes.into_iter().map(|change| (number + delay, change)));
@@ -328,32 +346,25 @@ impl Host {
         // One machine's messages a step, so that gameplay can tell whose they are. They take turns.
         let first = number as usize % members.len();
         members.rotate_left(first);
-        if let Some(sender) = members
-            .into_iter()
-            .find(|member| !member.messages.is_empty())
-        {
-            step.edits
-                .push(RosterEdit::Senders(self.seats.players_of(sender.token)).to_edit());
-            step.edits.append(&mut sender.messages);
+        let waiting = || {
+            let sender = members
+                .into_iter()
+                .find(|member| !member.messages.is_empty())?;
+            Some((
+                self.seats.players_of(sender.token),
+                std::mem::take(&mut sender.messages),
+            ))
+        };
+        if let Some((players, messages)) = self.farewells.pop_front().or_else(waiting) {
+            step.edits.push(RosterEdit::Senders(players).to_edit());
+            step.edits.extend(messages);
         }
         step
     }
 
     /// Takes the step back that [`order`](Self::order) gave, once it has run.
     pub(crate) fn publish(&mut self, step: Step) {
-        let length = encode(&step).len();
-        self.history.push_back((step, length));
-        self.history
-            .drain(..self.history.len().saturating_sub(HISTORY));
-        self.newest += 1;
-    }
-
-    fn steps_after(&self, number: u32) -> Option<impl DoubleEndedIterator<Item = &(Step, usize)>> {
-        let first = self
-            .history
-            .len()
-            .checked_sub((self.newest - number) as usize)?;
-        Some(self.history.range(first..))
+        self.history.push(step);
     }
 
     /// Tells the clients of files that the host has read.
@@ -386,7 +397,10 @@ impl Host {
     pub(crate) fn awaiting_snapshot(&mut self, now: Duration) -> Vec<(Peer, Option<u32>)> {
         let has_waited =
             |since: Option<Duration>, least| since.is_none_or(|since| now >= since + least);
-        if self.newest == 0 || !has_waited(self.snapshot_at, BETWEEN_SNAPSHOTS) {
+        // Every machine may join at once, but none by joining again and again.
+        let is_spent = self.snapshots_until > now + BETWEEN_RECOVERIES * limits::MACHINES as u32;
+        if self.history.newest == 0 || is_spent || !has_waited(self.snapshot_at, BETWEEN_SNAPSHOTS)
+        {
             return Vec::new();
         }
         let mut due = Vec::new();
@@ -396,13 +410,16 @@ impl Host {
                 .take_if(|_| has_waited(guest.snapshot_at, BETWEEN_RECOVERIES))
             {
                 guest.has_until = if desync.is_none() {
-                    self.newest
+                    self.history.newest
                 } else {
                     guest.has_until
                 };
                 (guest.snapshot_at, self.snapshot_at) = (Some(now), Some(now));
                 due.push((peer, desync));
             }
+        }
+        if !due.is_empty() {
+            self.snapshots_until = self.snapshots_until.max(now) + BETWEEN_RECOVERIES;
         }
         due
     }
@@ -420,35 +437,33 @@ impl Host {
         for peer in self.peers(|guest| now > guest.heard_at + limits::SILENCE) {
             self.lose(peer, "it has been silent for too long");
         }
-        let last_sent = self.sent[COPIES - 1];
-        let is_sudden = self
-            .steps_after(last_sent)
-            .is_none_or(|mut new| new.any(|(step, _)| step.is_sudden()));
-        if !is_sudden && self.newest < last_sent + STEPS_A_DATAGRAM {
-            return;
+        for peer in self.peers(|guest| guest.backlog.waiting_bytes > limits::UNREAD_BYTES) {
+            self.lose(peer, "it has left too much unread");
         }
-        let mut room = wire::DATAGRAM_BYTES;
-        let fitting = (self.steps_after(self.sent[0]).into_iter().flatten().rev()).map_while(
-            |(step, length)| {
-                room = room.checked_sub(*length)?;
-                Some(step.clone())
-            },
-        );
-        let mut steps: Vec<_> = fitting.collect();
-        steps.reverse();
-        let misses_some = steps.len() < (self.newest - last_sent) as usize;
-        for peer in
-            self.peers(|guest| guest.snapshot_at.is_some() && (guest.has_gap || misses_some))
-        {
-            self.catch_up(peer);
+        if let Some((steps, misses_some)) = self.history.take_due() {
+            // One that still waits for its snapshot cannot tell which steps it lacks.
+            let newest = self.history.newest;
+            let may_lack = |guest: &Guest| {
+                guest.has_gap || misses_some || newest > guest.has_until + history::KEPT / 2
+            };
+            for peer in self.peers(|guest| guest.snapshot_at.is_some() && may_lack(guest)) {
+                self.catch_up(peer);
+            }
+            for (&peer, guest) in &mut self.guests {
+                let datagram = guest.datagram(now, newest, steps.clone());
+                self.outbox
+                    .push((peer, Signal::Datagram(encode(&datagram))));
+            }
         }
+        self.send_backlogs();
+    }
+
+    fn send_backlogs(&mut self) {
         for (&peer, guest) in &mut self.guests {
-            let datagram = guest.datagram(now, self.newest, steps.clone());
+            let pieces = std::iter::from_fn(|| guest.backlog.pop());
             self.outbox
-                .push((peer, Signal::Datagram(encode(&datagram))));
+                .extend(pieces.map(|piece| (peer, Signal::Message(piece))));
         }
-        self.sent.rotate_left(1);
-        self.sent[COPIES - 1] = self.newest;
     }
 
     /// Sends a client every step that it may lack, in a message.
@@ -457,11 +472,8 @@ impl Host {
             return;
         };
         guest.has_gap = false;
-        let after = std::mem::replace(&mut guest.has_until, self.newest);
-        let steps = self
-            .steps_after(after)
-            .map(|steps| steps.map(|(step, _)| step.clone()).collect());
-        match steps {
+        let after = std::mem::replace(&mut guest.has_until, self.history.newest);
+        match self.history.after(after) {
             Some(steps) => self.tell(peer, &ToClient::Steps(after, steps)),
             None => self.lose(peer, "it has fallen too far behind"),
         }
@@ -477,6 +489,7 @@ impl Host {
         self.peers(|guest| guest.snapshot_at.is_some())
             .into_iter()
             .for_each(|peer| self.catch_up(peer));
+        self.send_backlogs();
         let peers = self
             .guests
             .keys()

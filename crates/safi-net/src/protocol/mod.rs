@@ -2,9 +2,11 @@
 //! given signals and the time, and leave signals to send.
 
 mod allowance;
+mod backlog;
 mod client;
 mod clock;
 mod guest;
+mod history;
 mod host;
 mod seats;
 #[cfg(test)]

@@ -76,24 +76,28 @@ impl Seats {
 /// larger scale would be a faster hero.
 pub(super) fn fair(mut table: BindingTable, hosts: &BindingTable) -> BindingTable {
     let stick_scale = |binding: &Binding| match *binding {
-        Binding::Axis { scale, .. } => scale.abs(),
-        Binding::Stick { scale, .. } => scale.abs().max_element(),
-        _ => 1.0,
+        Binding::Axis { scale, .. } => Vec2::splat(scale.abs()),
+        Binding::Stick { scale, .. } => scale.abs(),
+        _ => Vec2::ONE,
     };
-    let within = |scale: Vec2, most: f32| match scale.is_finite() {
-        true => scale.clamp(Vec2::splat(-most), Vec2::splat(most)),
+    let within = |scale: Vec2, most: Vec2| match scale.is_finite() {
+        true => scale.min(most).max(-most),
         false => Vec2::ZERO,
     };
     table.retain(|action, _| hosts.contains_key(action));
     for (action, bindings) in &mut table {
-        let most = hosts[action].iter().map(stick_scale).fold(1.0, f32::max);
+        let most = hosts[action]
+            .iter()
+            .map(stick_scale)
+            .reduce(Vec2::max)
+            .unwrap_or(Vec2::ONE);
         bindings.truncate(BINDINGS_AN_ACTION);
         for binding in bindings {
             match binding {
                 Binding::Axis { scale, .. } => *scale = within(Vec2::splat(*scale), most).x,
                 Binding::Stick { scale, .. } => *scale = within(*scale, most),
                 Binding::Mouse { scale } | Binding::Wheel { scale } => {
-                    *scale = within(*scale, MOUSE_SCALE)
+                    *scale = within(*scale, Vec2::splat(MOUSE_SCALE))
                 }
                 _ => {}
             }

@@ -45,6 +45,12 @@ fn host() -> Host {
     host
 }
 
+fn step(host: &mut Host) -> Step {
+    let step = host.order(Vec::new(), 0);
+    host.publish(step.clone());
+    step
+}
+
 fn inputs(number: u16, changes: &[(u8, Change)]) -> Signal {
     Signal::Datagram(encode(&Inputs {
         number,
@@ -52,6 +58,7 @@ fn inputs(number: u16, changes: &[(u8, Change)]) -> Signal {
         round_trip: 0,
         confirmed: 0,
         has_gap: false,
+        read: 0,
         before: u32::from(number) * changes.len() as u32,
         step: 0,
         changes: changes.iter().map(|&change| (0, change)).collect(),
@@ -150,7 +157,7 @@ fn strangers_learn_nothing_and_cannot_keep_others_out() {
     (3..30).for_each(|peer| greet(&mut host, peer));
     assert_eq!(host.connections().len(), limits::MACHINES);
     host.receive(NOW, 50, Signal::Open);
-    host.receive(NOW, 50, message(&(VERSION + 1)));
+    host.receive(NOW, 50, message(&(VERSION + 1, hello(0).secret)));
     assert!(
         endings(&mut host)
             .pop()
@@ -171,12 +178,67 @@ fn bindings_cannot_make_a_hero_faster() {
         1,
         message(&ToHost::Sit(0, bindings.bind("fly", Key::F).of_seat(0).0)),
     );
-    let [Edit::Custom { data, .. }] = &host.order(Vec::new(), 0).edits[..] else {
+    let edits: Vec<_> = (0..30).flat_map(|_| step(&mut host).edits).collect();
+    let [Edit::Custom { data, .. }] = &edits[..] else {
         panic!("one edit is expected");
     };
     assert!(
         data.contains("[-1.0,-1.0]") && data.contains("[0.0,0.0]") && !data.contains("fly"),
         "{data}"
+    );
+}
+
+#[test]
+fn a_client_that_reads_slowly_gets_a_long_message_and_every_step_after_it() {
+    let mut host = Host::new(hello(2), Default::default());
+    let (mut client, mut on_the_way) = (
+        Client::new(hello(3), NOW),
+        std::collections::VecDeque::new(),
+    );
+    host.receive(NOW, 0, Signal::Open);
+    client.receive(NOW, Signal::Open);
+    let engine = safi_core::Engine::new();
+    let mut longest = 0;
+    for frame in 1..9000 {
+        let now = Duration::from_secs(frame) / 60;
+        client.flush(now, true);
+        client
+            .outbox
+            .drain(..)
+            .for_each(|signal| host.receive(now, 0, signal));
+        step(&mut host);
+        for (peer, _) in host.awaiting_snapshot(now) {
+            let snapshot = Snapshot {
+                step: host.newest(),
+                step_length: safi_core::Span::per_second(60),
+                save: engine.save_game("a test").unwrap(),
+                roster: Default::default(),
+                parts: vec![("x".repeat(4 << 20), 0)],
+            };
+            host.send_snapshot(peer, Ok(snapshot));
+        }
+        host.flush(now);
+        for (_, signal) in host.outbox.drain(..) {
+            match signal {
+                Signal::Datagram(_) if frame % 100 < 20 => {}
+                Signal::Datagram(_) => assert!(client.receive(now, signal).is_none()),
+                signal => on_the_way.push_back(signal),
+            }
+        }
+        longest = longest.max(on_the_way.iter().map(Signal::len).sum());
+        // The snapshot takes two minutes at this rate.
+        if let Some(signal) = on_the_way.pop_front_if(|next| frame % 28 == 0 || next.len() < 1000) {
+            assert!(!matches!(
+                client.receive(now, signal),
+                Some(News::Lost(_) | News::Closed(_))
+            ));
+        }
+    }
+    assert!(longest < 1 << 20, "{longest}");
+    assert!(
+        client.confirmed() + 5 > host.newest(),
+        "{}",
+        client.confirmed()
     );
 }
 

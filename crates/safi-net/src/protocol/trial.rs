@@ -52,7 +52,7 @@ pub fn read_packets(packets: &[(u8, &[u8])]) {
             .cloned()
             .unwrap_or_else(|| client.predict(position)))
         .to_frame(length);
-        client.flush(now);
+        client.flush(now, true);
         for signal in std::mem::take(&mut client.outbox) {
             host.receive(now, 0, signal);
         }

@@ -12,7 +12,7 @@ use crate::controls::PlayerChange;
 use crate::identity::Identity;
 use crate::invite::Secret;
 
-/// It leads a client's first message, in every version.
+/// It leads a client's first message, and the secret follows, in every version.
 pub(super) const VERSION: u32 = 1;
 /// What fits in a datagram on any path, with room for a relay's header.
 pub(super) const DATAGRAM_BYTES: usize = 1000;
@@ -92,6 +92,8 @@ pub(super) struct Inputs {
     pub(super) confirmed: u32,
     /// It has a later step too, so the one between is lost.
     pub(super) has_gap: bool,
+    /// How many bytes of messages it has had.
+    pub(super) read: u32,
     /// How many of its changes come before these, which are all that the host has not acknowledged.
     pub(super) before: u32,
     /// The step that the first is meant for.

@@ -8,6 +8,8 @@ use crate::invite::{ROOM_CHARS, Secret};
 use crate::limits;
 use crate::protocol::{Allowance, Peer, Signal, decode};
 
+/// Connections that have yet to greet. The oldest makes room.
+const STRANGERS: usize = 256;
 /// No two of them look alike.
 const LETTERS: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
 
@@ -66,6 +68,12 @@ impl Rooms {
         let outcome = match (self.roles.get_mut(&peer), signal) {
             (None, Signal::Open) => {
                 self.strangers.insert(peer, now);
+                if self.strangers.len() > STRANGERS
+                    && let Some((oldest, _)) = self.strangers.pop_first()
+                {
+                    self.outbox
+                        .push((oldest, Signal::Lost("it did not greet".into())));
+                }
                 return;
             }
             (None, Signal::Datagram(_)) | (_, Signal::Open) => return,

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use safi_core::online::BindingTable;
 use safi_core::{Bindings, Edit, Engine, Mode, PlayerPaused};
 use safi_timeline::rollback::{Asset, Checks};
 
@@ -54,12 +55,15 @@ impl Hosting {
         };
         machine.go_online(engine)?;
         machine.recording.start_from(save, None);
-        let bindings = engine
-            .world()
-            .singleton::<Bindings>()
-            .map(|own| own.of_seat(0).0);
+        let (own, mut bindings) = (engine.world().singleton::<Bindings>(), BindingTable::new());
+        for (action, more) in (0..limits::PLAYERS)
+            .filter_map(|seat| Some(own?.of_seat(seat).0))
+            .flatten()
+        {
+            bindings.entry(action).or_default().extend(more);
+        }
         let (secret, room) = (hello.secret, None);
-        let mut host = Host::new(hello, bindings.unwrap_or_default());
+        let mut host = Host::new(hello, bindings);
         host.edit(Edit::SetMode(Mode::Play));
         // If a pause menu has begun the match, that stays open as its lobby.
         let is_paused = engine
@@ -96,10 +100,9 @@ impl Hosting {
         dt: Duration,
     ) -> Result<safi_core::Result<()>, Ending> {
         for (seat, table) in machine.seat_requests(engine) {
-            match self.host.sit(None, seat, table) {
-                Some(player) => machine.seating.assign(seat, player),
-                None => tracing::warn!("the match is full, so one more player here has to wait"),
-            }
+            machine
+                .seating
+                .assign(seat, self.host.sit(None, seat, table));
         }
         while let Some((peer, signal)) = machine.receive(&mut *self.transport) {
             self.host.receive(machine.now, peer, signal);
@@ -145,7 +148,7 @@ impl Hosting {
     ) -> safi_core::Result<()> {
         let mut step = self
             .host
-            .order(machine.seating.sample(), machine.options.input_delay);
+            .order(machine.seating.sample(true), machine.options.input_delay);
         let (checks, ran) =
             machine
                 .stepper

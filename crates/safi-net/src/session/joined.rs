@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use safi_core::Engine;
 use safi_core::save::Saves;
-use safi_timeline::rollback::Values;
+use safi_timeline::rollback::{Asset, Values};
 
 use super::hosting::FAREWELL;
 use super::prediction::{Desync, Prediction};
 use super::{Ending, Machine};
-use crate::identity::asset_mismatch;
+use crate::identity::{asset_mismatch, unknown_assets};
 use crate::invite::{Invite, MATCH};
 use crate::protocol::{Client, Hello, News, Signal, Snapshot, ToHost};
 use crate::relay::RelayedClient;
@@ -22,6 +22,8 @@ use crate::{MatchError, MatchState, Network, Online, limits};
 const FURTHEST_GUESS: f64 = 0.75;
 /// A machine that is behind catches up by at most this many steps in a frame.
 const STEPS_A_FRAME: u32 = 120;
+/// Reading every file in one frame could be a silence that the host does not wait out.
+const FILES_A_FRAME: usize = 8;
 /// After this much silence the player is told, and after the next the connection is made anew.
 const QUIET: Duration = Duration::from_secs(1);
 const SILENT: Duration = Duration::from_secs(5);
@@ -32,11 +34,12 @@ const BETWEEN_TRIES: Duration = Duration::from_secs(1);
 pub(super) struct Joined {
     network: Network,
     invite: Invite,
-    hello: Hello,
     /// `None` between tries.
     transport: Option<Box<dyn Transport>>,
     tried_at: Duration,
     client: Client,
+    /// The host's files that have yet to be compared with this machine's.
+    unchecked: Vec<Asset>,
     /// `None` until this connection has brought its snapshot.
     prediction: Option<Prediction>,
     /// One that waits for the steps up to its own.
@@ -59,10 +62,10 @@ impl Joined {
         Ok(Self {
             transport: Some(connect(&network, &invite)?),
             tried_at: Duration::ZERO,
-            client: Client::new(hello.clone(), Duration::ZERO),
+            client: Client::new(hello, Duration::ZERO),
             network,
             invite,
-            hello,
+            unchecked: Vec::new(),
             prediction: None,
             snapshot: None,
             has_reported_desync: false,
@@ -72,15 +75,15 @@ impl Joined {
     }
 
     pub(super) fn say(&mut self, text: &str) {
-        self.tell(&ToHost::Say(plain(text, limits::CHAT_CHARS)));
+        self.tell(ToHost::Say(plain(text, limits::CHAT_CHARS)));
     }
 
     pub(super) fn send(&mut self, kind: &str, data: &str) {
         let (kind, data) = (kind.to_owned(), data.to_owned());
-        self.tell(&ToHost::Send { kind, data });
+        self.tell(ToHost::Send { kind, data });
     }
 
-    fn tell(&mut self, message: &ToHost) {
+    fn tell(&mut self, message: ToHost) {
         if !self.client.tell(message) {
             tracing::warn!(
                 "a message to the host is dropped: it is too long, or too many are waiting"
@@ -96,27 +99,36 @@ impl Joined {
     ) -> Result<(), Ending> {
         self.listen(machine, engine)?;
         self.keep_connected(machine, engine)?;
-        if let Some(snapshot) = self
-            .snapshot
-            .take_if(|snapshot| snapshot.step <= self.client.confirmed())
+        for asset in self
+            .unchecked
+            .drain(..self.unchecked.len().min(FILES_A_FRAME))
         {
+            asset_mismatch(engine.world(), &asset)
+                .map_or(Ok(()), |reason| Err(Ending::failure(reason)))?;
+        }
+        if let Some(snapshot) = self.snapshot.take_if(|snapshot| {
+            self.unchecked.is_empty() && snapshot.step <= self.client.confirmed()
+        }) {
             self.load(machine, engine, *snapshot)
                 .map_err(Ending::failure)?;
         }
         if self.prediction.is_some() {
             for (seat, table) in machine.seat_requests(engine) {
-                self.tell(&ToHost::Sit(seat, table));
+                self.tell(ToHost::Sit(seat, table));
             }
         }
         self.play(machine, engine, dt).map_err(Ending::failure)?;
-        self.client.flush(machine.now);
+        self.flush(machine);
+        machine.stats.connections = vec![self.client.connection()];
+        Ok(())
+    }
+
+    fn flush(&mut self, machine: &mut Machine) {
         if let Some(transport) = &mut self.transport {
+            self.client.flush(machine.now, self.prediction.is_some());
             (self.client.outbox.drain(..))
                 .for_each(|signal| machine.send(&mut **transport, 0, signal));
         }
-        self.client.outbox.clear();
-        machine.stats.connections = vec![self.client.connection()];
-        Ok(())
     }
 
     fn listen(&mut self, machine: &mut Machine, engine: &mut Engine) -> Result<(), Ending> {
@@ -127,19 +139,17 @@ impl Joined {
         {
             match self.client.receive(machine.now, signal) {
                 None => {}
-                Some(News::Assets(assets)) => asset_mismatch(engine.world(), &assets)
-                    .map_or(Ok(()), |reason| Err(Ending::failure(reason)))?,
+                Some(News::Assets(assets)) => self
+                    .unchecked
+                    .extend(unknown_assets(engine.world(), assets)),
                 Some(News::Snapshot(snapshot)) => self.snapshot = Some(snapshot),
-                Some(News::Seated(seat, Some(player))) => machine.seating.assign(seat, player),
-                Some(News::Seated(..)) if machine.seating.players().next().is_none() => {
+                Some(News::Seated(_, None)) if machine.seating.players().next().is_none() => {
                     return Err(Ending::failure(format!(
                         "the match is full: it has {} players",
                         limits::PLAYERS
                     )));
                 }
-                Some(News::Seated(..)) => {
-                    tracing::warn!("the match is full, so one more player here has to wait")
-                }
+                Some(News::Seated(seat, player)) => machine.seating.assign(seat, player),
                 Some(News::Closed(reason)) => {
                     let is_failure = reason != FAREWELL || self.before.is_none();
                     return Err(Ending { reason, is_failure });
@@ -156,7 +166,8 @@ impl Joined {
         engine: &mut Engine,
         cause: &str,
     ) -> Result<(), Ending> {
-        if self.before.is_none() {
+        // If the host has answered, this machine may only have been too slow to start.
+        if self.before.is_none() && !self.client.is_open {
             return Err(Ending::failure(format!(
                 "cannot join at {}: {cause}",
                 self.invite.endpoint.address
@@ -208,7 +219,8 @@ impl Joined {
             return Err(Ending::failure("the connection to the host is lost"));
         }
         self.transport = Some(connect(&self.network, &self.invite).map_err(Ending::failure)?);
-        (self.client, self.tried_at) = (Client::new(self.hello.clone(), now), now);
+        self.client.reconnect(now);
+        self.tried_at = now;
         Ok(())
     }
 
@@ -281,7 +293,7 @@ impl Joined {
             .as_ref()
             .filter(|_| !self.has_reported_desync)
         {
-            self.has_reported_desync = self.client.tell(&ToHost::Desync(desync.step));
+            self.has_reported_desync = self.client.tell(ToHost::Desync(desync.step));
         }
         Ok(())
     }
@@ -301,6 +313,7 @@ impl Joined {
         engine: &mut Engine,
         goes_on: bool,
     ) -> safi_core::Result<()> {
+        self.flush(machine);
         if let Some(transport) = &mut self.transport {
             machine.send(&mut **transport, 0, Signal::Close(String::new()));
         }

@@ -101,8 +101,12 @@ impl Machine {
     }
 
     fn seat_requests(&mut self, engine: &Engine) -> Vec<(u8, safi_core::online::BindingTable)> {
-        (engine.world().singleton::<Bindings>())
-            .map_or_else(Vec::new, |own| self.seating.requests(own))
+        let world = engine.world();
+        let has_room = world.singleton().is_some_and(|all: &crate::Roster| {
+            all.players().count() < crate::limits::PLAYERS.into()
+        });
+        (world.singleton::<Bindings>())
+            .map_or_else(Vec::new, |own| self.seating.requests(own, has_room))
     }
 
     fn send(&mut self, transport: &mut dyn Transport, peer: Peer, signal: Signal) {

@@ -9,7 +9,8 @@ use super::Machine;
 use super::stepper::{low_bits, named_parts};
 use crate::protocol::{Client, Step};
 
-/// A stick is guessed a little wrong in every step, so such errors wait this many for a rollback.
+/// A stick is guessed a little wrong in every step, so such errors wait this many for a rollback,
+/// or half as many as it is deep. They are a round trip old already, and deep rollbacks cost more.
 const BETWEEN_ROLLBACKS: u32 = 4;
 /// While guesses are right, a snapshot every so many steps keeps the next rollback short.
 const BETWEEN_SNAPSHOTS: u32 = 8;
@@ -76,7 +77,7 @@ impl Prediction {
         for number in head + 1..=target {
             client.add_input(
                 number + machine.options.input_delay,
-                machine.seating.sample(),
+                machine.seating.sample(client.has_room_in(number)),
             );
             self.run(machine, engine, client, number == target)?;
             if number >= self.corrected_at + BETWEEN_SNAPSHOTS
@@ -123,8 +124,8 @@ impl Prediction {
                 [real, guess].map(|step| step.changes.iter().filter(|one| one.1.is_sudden()));
             !real.edits.is_empty() || !real_presses.eq(guessed)
         };
-        known.peek().is_some()
-            && (target >= self.corrected_at + BETWEEN_ROLLBACKS || known.any(is_far_off))
+        let patience = BETWEEN_ROLLBACKS.max(self.guesses.len() as u32 / 2);
+        known.peek().is_some() && (target >= self.corrected_at + patience || known.any(is_far_off))
     }
 
     /// Goes back to the base, and runs up to `until` with what is known now.

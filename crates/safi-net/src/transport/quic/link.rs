@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use safi_core::ecs::BoxError;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 use web_transport_quinn::{RecvStream, SendStream, Session};
 
 use crate::limits;
@@ -16,18 +16,21 @@ use crate::protocol::{Peer, Signal};
 
 const CLOSING: u32 = 1 << 31;
 const LONGEST_MESSAGE: u32 = 64 << 10;
-/// A machine that leaves this much unread is dropped.
-const WAITING_BYTES: usize = limits::SNAPSHOT_BYTES + (16 << 20);
+/// What may wait for the game from one connection. Then its datagrams are dropped, and its messages not read.
+const ARRIVED_BYTES: usize = 1 << 20;
+/// What a signal counts for beside its bytes.
+const OVERHEAD: u32 = 256;
 /// How long the other side gets to read the last messages.
 pub(super) const LINGER: Duration = Duration::from_secs(1);
 
 pub(super) type Connection = (Session, (SendStream, RecvStream));
-pub(super) type Arrivals = mpsc::Sender<(Peer, Arrival)>;
+pub(super) type Arrivals = mpsc::UnboundedSender<(Peer, Arrival)>;
 
 pub(super) enum Arrival {
     Opened(Box<Link>),
     Failed(String),
-    Signal(Signal),
+    /// With its share of [`ARRIVED_BYTES`].
+    Signal(Signal, Option<OwnedSemaphorePermit>),
 }
 
 /// The game's end of a connection. Dropping it closes that, at the latest after [`LINGER`].
@@ -48,7 +51,7 @@ impl Link {
             Signal::Open | Signal::Lost(_) => return self.session.close(0, b""),
         };
         let message = [&(bytes.len() as u32 | mark).to_le_bytes()[..], &bytes].concat();
-        match self.waiting_bytes.fetch_add(message.len(), Relaxed) < WAITING_BYTES {
+        match self.waiting_bytes.fetch_add(message.len(), Relaxed) < limits::UNREAD_BYTES {
             true => _ = self.messages.send(message),
             false => self.session.close(0, b"too much is unread"),
         }
@@ -70,10 +73,19 @@ pub(super) async fn run(
         waiting_bytes: waiting_bytes.clone(),
         _held,
     };
-    _ = arrivals.send((peer, Arrival::Opened(Box::new(link)))).await;
+    _ = arrivals.send((peer, Arrival::Opened(Box::new(link))));
+    let room = Arc::new(Semaphore::new(ARRIVED_BYTES));
     let datagrams = async {
         while let Ok(bytes) = session.read_datagram().await {
-            _ = arrivals.try_send((peer, Arrival::Signal(Signal::Datagram(bytes.into()))));
+            if let Ok(share) = room
+                .clone()
+                .try_acquire_many_owned(bytes.len() as u32 + OVERHEAD)
+            {
+                _ = arrivals.send((
+                    peer,
+                    Arrival::Signal(Signal::Datagram(bytes.into()), Some(share)),
+                ));
+            }
         }
     };
     let writing = async {
@@ -85,17 +97,18 @@ pub(super) async fn run(
     };
     let lingering = async {
         _ = dropped.await;
+        room.close();
         tokio::time::sleep(LINGER).await;
     };
     // Whatever stops the first two also stops the reading, which then says why.
     let end = tokio::select! {
         () = async { tokio::join!(datagrams, writing, std::future::pending::<()>()).2 } => None,
-        read = read_messages(peer, reader, &arrivals) => Some(read.map_or_else(|cause| Signal::Lost(cause.to_string()), Signal::Close)),
+        read = read_messages(peer, reader, &arrivals, &room) => Some(read.map_or_else(|cause| Signal::Lost(cause.to_string()), Signal::Close)),
         () = lingering => None,
     };
     session.close(0, b"");
     if let Some(end) = end {
-        _ = arrivals.send((peer, Arrival::Signal(end))).await;
+        _ = arrivals.send((peer, Arrival::Signal(end, None)));
     }
 }
 
@@ -104,6 +117,7 @@ async fn read_messages(
     peer: Peer,
     mut reader: RecvStream,
     arrivals: &Arrivals,
+    room: &Arc<Semaphore>,
 ) -> Result<String, BoxError> {
     loop {
         let mut head = [0; 4];
@@ -117,8 +131,8 @@ async fn read_messages(
         if head & CLOSING != 0 {
             return Ok(String::from_utf8_lossy(&bytes).into());
         }
-        _ = arrivals
-            .send((peer, Arrival::Signal(Signal::Message(bytes))))
-            .await;
+        if let Ok(share) = room.clone().acquire_many_owned(head + OVERHEAD).await {
+            _ = arrivals.send((peer, Arrival::Signal(Signal::Message(bytes), Some(share))));
+        }
     }
 }

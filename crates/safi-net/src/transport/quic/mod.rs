@@ -3,7 +3,7 @@
 mod link;
 mod tls;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -12,7 +12,7 @@ use std::time::Duration;
 use safi_core::ecs::BoxError;
 use tokio::runtime::Runtime;
 use tokio::sync::{mpsc, oneshot};
-use tokio::task::JoinSet;
+use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::timeout;
 use web_transport_quinn::{Client, Request, quinn};
 
@@ -22,8 +22,7 @@ use crate::invite::{Endpoint, Secret};
 use crate::protocol::{Peer, Signal};
 use crate::{MatchError, limits};
 
-/// While the game takes no signals, this many wait. Then datagrams are dropped.
-const WAITING_SIGNALS: usize = 16 << 10;
+const HANDSHAKES: usize = 256;
 
 pub(super) fn secret() -> Result<Secret, MatchError> {
     let mut bytes = [0; _];
@@ -87,7 +86,7 @@ pub(super) fn connect(endpoint: &Endpoint) -> Result<Box<dyn Transport>, MatchEr
         };
         match opened.unwrap_or_else(|_| Err("nothing answers".into())) {
             Ok(connection) => link::run(0, connection, arrivals).await,
-            Err(cause) => _ = arrivals.send((0, Arrival::Failed(cause.to_string()))).await,
+            Err(cause) => _ = arrivals.send((0, Arrival::Failed(cause.to_string()))),
         }
     };
     let quic = runtime().and_then(|runtime| Quic::start(runtime, visit));
@@ -122,10 +121,17 @@ async fn serve(
     arrivals: Arrivals,
     mut stop: oneshot::Receiver<()>,
 ) {
-    let mut connections = JoinSet::new();
+    let (mut connections, mut handshakes) = (JoinSet::new(), JoinSet::new());
+    let mut unfinished = VecDeque::<AbortHandle>::new();
     for peer in 0.. {
         let incoming = tokio::select! {
             Some(incoming) = server.accept() => incoming,
+            Some(shaken) = handshakes.join_next() => {
+                if let Ok(Ok(Ok(connection))) = shaken && connections.len() < most {
+                    connections.spawn(link::run(peer, connection, arrivals.clone()));
+                }
+                continue;
+            }
             Some(_) = connections.join_next() => continue,
             _ = &mut stop => break,
         };
@@ -135,12 +141,12 @@ async fn serve(
             // A forged sender never answers this, and so takes no place.
             _ = incoming.retry();
         } else {
-            let arrivals = arrivals.clone();
-            connections.spawn(async move {
-                if let Ok(Ok(connection)) = timeout(limits::GREETING, accept(incoming)).await {
-                    link::run(peer, connection, arrivals).await;
-                }
-            });
+            // The oldest makes room, so that handshakes which are left idle keep nobody out.
+            unfinished.retain(|task| !task.is_finished());
+            unfinished.push_back(handshakes.spawn(timeout(limits::GREETING, accept(incoming))));
+            unfinished
+                .drain(..unfinished.len().saturating_sub(HANDSHAKES))
+                .for_each(|task| task.abort());
         }
     }
     _ = timeout(link::LINGER, connections.join_all()).await;
@@ -164,7 +170,7 @@ fn settings() -> Arc<quinn::TransportConfig> {
     config
         .max_concurrent_bidi_streams(4u8.into())
         .max_concurrent_uni_streams(8u8.into())
-        .receive_window((2u32 << 20).into())
+        .receive_window((1u32 << 20).into())
         .datagram_receive_buffer_size(Some(64 << 10))
         .datagram_send_buffer_size(32 << 10)
         .keep_alive_interval(Some(Duration::from_secs(2)))
@@ -173,7 +179,7 @@ fn settings() -> Arc<quinn::TransportConfig> {
 }
 
 struct Quic {
-    arrivals: mpsc::Receiver<(Peer, Arrival)>,
+    arrivals: mpsc::UnboundedReceiver<(Peer, Arrival)>,
     links: HashMap<Peer, Link>,
     /// Dropping the sender stops the thread.
     thread: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
@@ -184,8 +190,7 @@ impl Quic {
         runtime: Runtime,
         work: impl FnOnce(Arrivals, oneshot::Receiver<()>) -> F,
     ) -> std::io::Result<Self> {
-        let ((sender, arrivals), (stop, stopped)) =
-            (mpsc::channel(WAITING_SIGNALS), oneshot::channel());
+        let ((sender, arrivals), (stop, stopped)) = (mpsc::unbounded_channel(), oneshot::channel());
         let work = work(sender, stopped);
         let thread = std::thread::Builder::new()
             .name("safi-net".into())
@@ -227,8 +232,8 @@ impl Transport for Quic {
                     self.links.insert(peer, *link);
                     Signal::Open
                 }
-                Arrival::Signal(_) if !self.links.contains_key(&peer) => continue,
-                Arrival::Signal(signal) => signal,
+                Arrival::Signal(..) if !self.links.contains_key(&peer) => continue,
+                Arrival::Signal(signal, _share) => signal,
             };
             if signal.is_end() {
                 self.links.remove(&peer);
