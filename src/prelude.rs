@@ -6,9 +6,10 @@ pub use safi_animation::{AnimationEvent, AnimationGraph, AnimationLayer, Animato
 pub use safi_assets::{
     Alpha, AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Billboard,
     Bloom, Camera, CameraLayers, Color, ColorGrade, CustomMesh, Decal, DirectionalLight, Draw,
-    EmitterShape, Fog, Graphics, Hidden, LoadedModel, Material, Mesh, Model, ModelPose,
-    ParticleBlend, Particles, PlayerView, PointLight, Quality, RenderLayer, RenderTexture,
-    ScreenArea, ScreenEffect, Shadows, Sky, SpotLight, ToneMapping, WorldBar, WorldText,
+    EmitterShape, Fog, Graphics, Hidden, LoadedModel, Material, MaterialFile, Mesh, Model,
+    ModelMaterials, ModelPose, ParticleBlend, Particles, PlayerView, PointLight, Quality,
+    RenderLayer, RenderTexture, ScreenArea, ScreenEffect, Shadows, Sky, SpotLight, ToneMapping,
+    WorldBar, WorldText,
 };
 pub use safi_audio::{Audio, Clip, Clips, Listener, Mixer, Sound};
 pub use safi_core::SystemDiagnostics as _;

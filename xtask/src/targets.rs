@@ -12,6 +12,9 @@ pub(crate) const ARM: &str = "aarch64-unknown-linux-gnu";
 /// These cannot be linked on Linux.
 pub(crate) const CHECKED_ONLY: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 
+/// What the `ring` crate links, which is C.
+const RING: &str = "ring_core_0_17_14_";
+
 /// Type-checks Windows and the web, and the page's scripts.
 pub(crate) fn check_targets(ask: bool) -> Result {
     packages::ensure(&[packages::MINGW, packages::node()], ask)?;
@@ -39,8 +42,15 @@ pub(crate) fn check(target: &str) -> Result {
         "--package=safi-ecs",
     ]);
     clippy.args((target != WEB).then_some("--package=safi-c"));
+    if CHECKED_ONLY.contains(&target) {
+        // A setting under the name that a library links keeps its build script from running.
+        clippy.args([
+            "--config",
+            &format!("target.{target}.{RING}.rustc-link-lib=[]"),
+        ]);
+    }
     shell::run(clippy.args([
-        "--features=flecs_ecs_sys/disable_build_c",
+        "--features=flecs_ecs_sys/disable_build_c,safi/net",
         "--",
         "-Dwarnings",
     ]))

@@ -6,7 +6,7 @@ mod document;
 mod edit;
 mod merge;
 
-pub use document::{Document, DocumentMemory, Recovery, RunChange, SaveOptions};
+pub use document::{Document, DocumentMemory, Recovery, RunChange, SaveOptions, SceneTab};
 pub use edit::{SceneEdit, ScenePlugin, install};
 pub use merge::{Merged, merge_scenes};
 

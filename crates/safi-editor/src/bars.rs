@@ -61,7 +61,16 @@ fn menu_bar(ui: &mut Ui, cx: &mut EditorContext) -> f32 {
     menu("File", &|ui, cx| {
         let last = [C::Restart, C::Quit];
         let last = &last[usize::from(cx.live.is_none())..];
-        items(ui, cx, &[&[C::New, C::Open], &[C::Save, C::SaveAs], last]);
+        items(
+            ui,
+            cx,
+            &[
+                &[C::New, C::Open],
+                &[C::OpenTab, C::NextTab, C::CloseTab],
+                &[C::Save, C::SaveAs],
+                last,
+            ],
+        );
     });
     menu("Edit", &|ui, cx| {
         let clipboard = [C::Cut, C::Copy, C::Paste(None), C::Duplicate];
@@ -78,6 +87,11 @@ fn menu_bar(ui: &mut Ui, cx: &mut EditorContext) -> f32 {
         );
     });
     menu("Create", &|ui, cx| menus::create(ui, cx, false));
+    menu("Arrange", &|ui, cx| {
+        menus::arrange_items(ui, cx);
+        ui.separator();
+        menus::prefab_items(ui, cx);
+    });
     menu("View", &|ui, cx| {
         menus::view_items(ui, cx);
         ui.separator();
@@ -89,12 +103,10 @@ fn menu_bar(ui: &mut Ui, cx: &mut EditorContext) -> f32 {
             }
         }
         ui.separator();
-        if ui.button("Reset layout").clicked() {
-            cx.commands.push(C::ResetLayout);
-        }
+        C::ResetLayout.menu_item(ui, cx);
     });
     menu("Help", &|ui, cx| {
-        C::Show(SHORTCUTS.into()).menu_item(ui, cx)
+        items(ui, cx, &[&[C::Palette, C::Show(SHORTCUTS.into())]])
     });
     ui.cursor().left()
 }

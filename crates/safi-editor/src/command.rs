@@ -1,14 +1,17 @@
 //! Everything that a menu, a button or a key can ask for.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 use safi_core::ModeKey;
+use safi_core::ecs::Entity;
 use safi_core::glam::Vec3;
 
+use crate::asset_files::AssetFile;
 use crate::panel_info::SHORTCUTS;
 use crate::recipe::Recipe;
-use crate::settings::Tool;
+use crate::settings::{Cling, Tool};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
@@ -49,6 +52,49 @@ pub(crate) enum Command {
     ResetLayout,
     Adopt,
     Restart,
+    Palette,
+    /// Asks which file, and opens it in a tab of its own.
+    OpenTab,
+    OpenFileInTab(std::path::PathBuf),
+    SwitchTab(u64),
+    NextTab,
+    CloseTab,
+    /// Saves a prefab, and goes back to the scene that it was opened from.
+    FinishPrefab,
+    Merge,
+    Group,
+    Ungroup,
+    Lock,
+    Hide,
+    ShowAll,
+    Isolate,
+    DropToFloor,
+    MoveToView,
+    MakePrefab,
+    EditPrefab,
+    ApplyOverrides,
+    Unpack,
+    Cling(Cling),
+    /// Starts placing a file, or else the selected entity's, or stops.
+    Place(Brush, Option<Arc<AssetFile>>),
+    /// Asks for a path, and suggests this one.
+    Name(Naming, String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Brush {
+    Stamp,
+    Scatter,
+}
+
+/// What a path is asked for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Naming {
+    Prefab,
+    Material(Entity),
+    Folder,
+    /// The file or the folder with this path.
+    Move(String),
 }
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -75,6 +121,23 @@ pub(crate) const KEYS: &[(&str, &[Entry])] = &[
         (Command::Use(Tool::Scale), "Scale", PLAIN, Key::R),
         (Command::LocalAxes, "Local axes", PLAIN, Key::T),
         (Command::Snap, "Snap", PLAIN, Key::Y),
+        (Command::Cling(Cling::Surfaces), "Snap to surfaces", PLAIN, Key::U),
+        (Command::Cling(Cling::Vertices), "Snap to vertices", PLAIN, Key::V),
+        (Command::Place(Brush::Stamp, None), "Place more of it", PLAIN, Key::P),
+        (Command::Place(Brush::Scatter, None), "Scatter it", PLAIN, Key::B),
+        (Command::Palette, "Find a command…", CTRL, Key::P),
+    ]),
+    ("Arrange", &[
+        (Command::Group, "Group", CTRL, Key::G),
+        (Command::Ungroup, "Ungroup", CTRL_SHIFT, Key::G),
+        (Command::DropToFloor, "Drop to floor", PLAIN, Key::End),
+        (Command::MoveToView, "Move it to my view", CTRL_SHIFT, Key::F),
+        (Command::Lock, "Lock or unlock", PLAIN, Key::L),
+        (Command::Hide, "Hide in the editor", PLAIN, Key::H),
+        (Command::ShowAll, "Show all", Modifiers::SHIFT, Key::H),
+        (Command::Isolate, "Isolate", PLAIN, Key::I),
+        (Command::MakePrefab, "Make a prefab…", CTRL_SHIFT, Key::P),
+        (Command::EditPrefab, "Edit the prefab", CTRL, Key::E),
     ]),
     ("View", &[
         (Command::FrameSelection, "Frame selection", PLAIN, Key::F),
@@ -103,11 +166,21 @@ pub(crate) const KEYS: &[(&str, &[Entry])] = &[
     ("File", &[
         (Command::New, "New scene", CTRL, Key::N),
         (Command::Open, "Open…", CTRL, Key::O),
+        (Command::OpenTab, "Open in a new tab…", CTRL, Key::T),
+        (Command::NextTab, "Next tab", CTRL, Key::PageDown),
+        (Command::CloseTab, "Close the tab", CTRL, Key::W),
         (Command::Save, "Save", CTRL, Key::S),
         (Command::SaveAs, "Save as…", CTRL_SHIFT, Key::S),
         (Command::Restart, "Restart the live game", CTRL, Key::R),
         (Command::Quit, "Quit", CTRL, Key::Q),
     ]),
+];
+
+/// The commands that have a name and no key.
+pub(crate) const KEYLESS: &[(Command, &str)] = &[
+    (Command::ApplyOverrides, "Apply to the prefab"),
+    (Command::Unpack, "Unpack the prefab"),
+    (Command::ResetLayout, "Reset layout"),
 ];
 
 fn entries() -> impl Iterator<Item = &'static Entry> {
@@ -170,10 +243,13 @@ impl Command {
     }
 
     pub(crate) fn is_about_files(&self) -> bool {
-        use Command::{New, Open, OpenFile, Quit, Restart, Save, SaveAs};
+        use Command::*;
         matches!(
             self,
             New | Open | OpenFile(_) | Save | SaveAs | Restart | Quit
+        ) || matches!(
+            self,
+            OpenTab | OpenFileInTab(_) | SwitchTab(_) | NextTab | CloseTab | FinishPrefab | Merge
         )
     }
 
@@ -182,9 +258,11 @@ impl Command {
             return (name, key.key().to_string());
         }
         let entry = entries().find(|(command, ..)| command == self);
-        entry.map_or(("", String::new()), |&(_, name, modifiers, key)| {
-            (name, keys(ctx, modifiers, key))
-        })
+        let keyless = KEYLESS.iter().find(|(command, _)| command == self);
+        entry.map_or(
+            (keyless.map_or("", |own| own.1), String::new()),
+            |&(_, name, modifiers, key)| (name, keys(ctx, modifiers, key)),
+        )
     }
 }
 

@@ -10,12 +10,13 @@ use safi_document::{Document, SceneEdit};
 use safi_timeline::{Seek, Timeline};
 use serde::Serialize;
 
-use crate::asset_files::AssetFile;
-use crate::command::Command;
+use crate::asset_files::{AssetFile, Listing};
+use crate::command::{Brush, Command};
 use crate::live::LiveStatus;
 use crate::log::{Level, Log};
 use crate::looks;
 use crate::panel_info::PanelInfo;
+use crate::previews::Previews;
 use crate::recipe::{Recipe, Spot};
 use crate::selection::Selection;
 use crate::settings::Settings;
@@ -33,8 +34,13 @@ pub struct EditorContext<'a> {
     pub(crate) settings: &'a mut Settings,
     pub(crate) log: &'a Log,
     pub(crate) panels: &'a [PanelInfo],
-    pub(crate) assets: &'a [AssetFile],
+    pub(crate) assets: &'a Listing,
+    pub(crate) previews: &'a mut Previews,
     pub(crate) status: Status,
+    /// What files are being placed with.
+    pub(crate) brush: Option<Brush>,
+    /// Whether the last picture showed what is being placed.
+    pub(crate) shows_ghost: bool,
     /// Set under `--live`.
     pub(crate) live: Option<&'a LiveStatus>,
     /// Edits that are no part of the scene, such as a change of mode.
@@ -72,7 +78,7 @@ impl<'a> EditorContext<'a> {
 
     /// The files under the asset folder that the engine can load, as of a few seconds ago.
     pub fn asset_files(&self) -> &'a [AssetFile] {
-        self.assets
+        &self.assets.files
     }
 
     /// Makes an entity of a [placeable](AssetFile::is_placeable) file, in front of the camera.
@@ -174,8 +180,28 @@ impl<'a> EditorContext<'a> {
     }
 
     pub(crate) fn create(&mut self, recipe: &Recipe, spot: &Spot) {
-        let (label, edit) = recipe.edit(self.world(), spot);
-        self.edit(&label, [edit]);
+        let name = recipe.unused_names(self.world()).next().unwrap_or_default();
+        self.edit(
+            &format!("Create {name}"),
+            [recipe.edit(name.clone(), spot.parent, recipe.pose(spot))],
+        );
+    }
+
+    /// Logs a failure. Call it for what the document does at once, with files.
+    pub(crate) fn attempt<T>(&mut self, result: Result<T, safi_level::SceneError>) -> Option<T> {
+        self.edited = true;
+        result
+            .inspect_err(|error| self.log.push(Level::Error, error))
+            .ok()
+    }
+
+    /// The prefab's instance that the selected entity is, or is a part of.
+    pub(crate) fn selected_instance(&self) -> Option<Entity> {
+        let (world, entity) = (self.world(), self.selection.primary()?);
+        let instance = safi_level::locate_part(world, entity).map_or(entity, |part| part.0);
+        world
+            .has::<safi_level::Prefab>(instance)
+            .then_some(instance)
     }
 
     pub(crate) fn allows(&self, command: &Command) -> bool {
@@ -188,6 +214,17 @@ impl<'a> EditorContext<'a> {
             Command::Undo => self.document.undo_label().is_some(),
             Command::Redo => self.document.redo_label().is_some(),
             Cut | Copy | Duplicate | Rename | Delete => self.selection.primary().is_some(),
+            Command::Group
+            | Command::Ungroup
+            | Command::Lock
+            | Command::Hide
+            | Command::DropToFloor
+            | Command::MoveToView
+            | Command::MakePrefab => self.selection.primary().is_some(),
+            Command::EditPrefab | Command::ApplyOverrides | Command::Unpack => {
+                self.selected_instance().is_some()
+            }
+            Command::CloseTab | Command::NextTab => self.document.tabs().len() > 1,
             Command::Mode(ModeKey::Pause) => self.status.mode() != Mode::Edit,
             Command::Mode(ModeKey::Stop) => self.status.in_run(),
             Command::Adopt => self

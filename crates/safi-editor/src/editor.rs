@@ -2,35 +2,38 @@
 
 mod actions;
 mod memory;
+mod pass;
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, Frame, Popup, Ui};
+use egui::Ui;
 use safi_core::Fault;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
 use safi_host::time::Instant;
-use safi_visual::{DrawList, Line, Viewport};
+use safi_visual::{DrawList, Line};
 
 pub use self::memory::EditorMemory;
 use crate::asset_files::AssetIndex;
 use crate::command::{Command, Keyboard};
 use crate::context::EditorContext;
-use crate::dialogs::{Dialogs, banners};
+use crate::dialogs::Dialogs;
 use crate::dock::Dock;
 use crate::layout::Tab;
 use crate::layout_file::{LayoutFile, Saved};
 use crate::live::LiveStatus;
 use crate::log::{Level, Log};
+use crate::palette::Palette;
 use crate::panel_info::PanelInfo;
 use crate::panels::BuiltInPanels;
 use crate::plugins::PluginPanels;
+use crate::previews::Previews;
 use crate::selection::Selection;
 use crate::settings::Settings;
 use crate::status::Status;
+use crate::theme;
 use crate::viewport::OrbitCamera;
 use crate::workspace::{EditorOutput, Workspace};
-use crate::{bars, inquiry, theme};
 
 /// The panels, the selection and the editor's camera. None of it is in the world.
 pub struct Editor {
@@ -38,6 +41,7 @@ pub struct Editor {
     /// The built-in panels, and then the engine's.
     panels: Vec<PanelInfo>,
     assets: AssetIndex,
+    previews: Previews,
     settings: Settings,
     selection: Selection,
     log: Log,
@@ -59,6 +63,7 @@ pub struct Editor {
 struct Tools {
     panels: BuiltInPanels,
     dialogs: Dialogs,
+    palette: Option<Palette>,
     fault: Option<Fault>,
     copied: Option<String>,
     /// egui drops a field's focus on Escape before the pass, but that key must still go to the field.
@@ -88,6 +93,7 @@ impl Editor {
             dock: Dock::new(&panels),
             panels,
             assets: AssetIndex::default(),
+            previews: Previews::default(),
             settings: Settings::default(),
             selection: Selection::default(),
             log: Log::default(),
@@ -209,6 +215,7 @@ impl Editor {
         let gizmos = &mut self.tools.panels.viewport.overlay.gizmos;
         engine.gizmos().clone_into(gizmos);
         (self.assets).refresh(engine.world(), ui.input(|input| input.time));
+        let placing = &self.tools.panels.viewport.placing;
         let mut cx = EditorContext {
             engine,
             document,
@@ -217,7 +224,10 @@ impl Editor {
             settings: &mut self.settings,
             log: &self.log,
             panels: &self.panels,
-            assets: self.assets.files(),
+            assets: &self.assets.listing,
+            previews: &mut self.previews,
+            brush: placing.active.as_ref().map(|own| own.0),
+            shows_ghost: placing.ghost.is_some(),
             status,
             live: self.live.as_ref(),
             edits: Vec::new(),
@@ -230,7 +240,8 @@ impl Editor {
         tools.catch_up(&mut cx, changed, self.edited);
         tools.panels.viewport.picture = picture;
         for command in std::mem::take(&mut tools.due) {
-            tools.dialogs.begin(command, &mut cx);
+            let next_tab = tools.panels.viewport.tabs.next_after_closing(&cx);
+            tools.dialogs.begin(command, &mut cx, next_tab);
         }
         let keyboard = tools.keyboard(ui, &cx);
         tools.takes_escape = ui.input(|input| input.key_pressed(egui::Key::Escape))
@@ -239,7 +250,11 @@ impl Editor {
             // Tab and the arrows are the game's, and must not lead into the panels.
             ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
-        cx.commands = Command::pressed(ui.ctx(), keyboard);
+        if !tools.was_typing && !tools.dialogs.is_open(&cx) && !tools.panels.viewport.game_has_view
+        {
+            tools.panels.viewport.placing.take_keys(ui, &cx);
+        }
+        cx.commands.extend(Command::pressed(ui.ctx(), keyboard));
         cx.commands.append(&mut tools.arriving);
         if cx.commands.iter().any(Command::is_about_files) {
             ui.memory_mut(|memory| memory.stop_text_input());
@@ -252,7 +267,13 @@ impl Editor {
         }
         tools.update_viewport(&mut cx);
         tools.fill_output(ui, &mut cx, &mut output);
-        self.edited = cx.edited;
+        let edited = cx.edited;
+        self.previews
+            .end_pass(ui.ctx(), safi_core::AssetRoot::of(engine.world()));
+        // An edit, or its undo in the next frame, may have changed files.
+        if std::mem::replace(&mut self.edited, edited) {
+            self.assets.expire();
+        }
         if !ui.input(|input| input.pointer.any_down()) {
             self.write_layout();
         }
@@ -317,128 +338,19 @@ impl Editor {
         }
         if let Some(list) = world.singleton_mut::<DrawList>() {
             list.lines.extend(&self.lines);
+            // With no tick to clear them, these would pile up.
+            if self.status != Status::Past {
+                viewport
+                    .placing
+                    .ghost
+                    .iter()
+                    .for_each(|(sketch, pose)| sketch.draw(list, *pose));
+                viewport
+                    .tabs
+                    .surroundings()
+                    .inspect(|sketch| sketch.draw(list, Default::default()));
+            }
         }
-    }
-}
-
-impl Tools {
-    /// Takes in what the last frame did.
-    fn catch_up(&mut self, cx: &mut EditorContext, status_changed: bool, edited: bool) {
-        for refusal in cx.engine.take_refused_edits() {
-            cx.log.push(Level::Warning, refusal);
-        }
-        let created = cx.document.take_created();
-        if !created.is_empty() {
-            cx.selection.set(created);
-        }
-        cx.selection.forget_dead(cx.engine.world());
-        let is_in_match = safi_net::Online::of(cx.world()).is_in_match();
-        if !std::mem::replace(&mut self.was_in_match, is_in_match) && is_in_match {
-            self.arriving
-                .push(Command::Show(crate::panel_info::NETWORK.into()));
-        }
-        self.panels.hierarchy.is_stale |= edited || status_changed && !cx.status.in_run();
-        if status_changed && matches!(cx.status, Status::Playing | Status::Editing) {
-            self.fault = None;
-        }
-        if !cx.status.in_run() {
-            self.panels.viewport.cameras.end_run();
-        }
-        if std::mem::take(&mut self.dialogs.started_anew) {
-            self.panels.viewport.cameras.own = OrbitCamera::default();
-        }
-    }
-
-    fn keyboard(&self, ui: &Ui, cx: &EditorContext) -> Keyboard {
-        let viewport = &self.panels.viewport;
-        let busy = viewport.flying || viewport.is_dragging() || ui.ctx().dragged_id().is_some();
-        if busy || self.dialogs.is_open(cx) || Popup::is_any_open(ui.ctx()) {
-            Keyboard::Taken
-        } else if self.was_typing || ui.ctx().text_edit_focused() {
-            Keyboard::Typing
-        } else if cx.status != Status::Playing {
-            Keyboard::Free
-        } else if viewport.hovered {
-            Keyboard::Taken
-        } else {
-            Keyboard::Shared
-        }
-    }
-
-    fn has_use_for_escape(&self, ui: &Ui, cx: &EditorContext) -> bool {
-        let deselects = cx.status != Status::Playing && cx.selection.primary().is_some();
-        let closes = self.dialogs.is_open(cx) || Popup::is_any_open(ui.ctx());
-        deselects || closes || self.panels.viewport.is_dragging()
-    }
-
-    fn lay_out(
-        &mut self,
-        ui: &mut Ui,
-        cx: &mut EditorContext,
-        dock: &mut Dock,
-        plugins: &PluginPanels,
-        title: &str,
-    ) {
-        let panels = &mut self.panels;
-        panels.viewport.begin_pass();
-        bars::toolbar(ui, cx, title);
-        bars::status(ui, cx, panels.schedule.frames_per_second());
-        let whole = ui.available_rect_before_wrap();
-        let backdrop = CentralPanel::no_frame().frame(Frame::NONE.fill(theme::BACKDROP));
-        backdrop.show(ui, |ui| {
-            let mut added = plugins.borrow_all();
-            let mut all = panels.all();
-            all.extend(added.iter_mut().map(|panel| &mut **panel));
-            dock.show(ui, &mut all, cx);
-        });
-        panels.schedule.observe(cx);
-        panels.timeline.observe(cx);
-        panels.step.observe(cx);
-        if std::mem::replace(&mut self.profiles, cx.profiles) != cx.profiles {
-            cx.engine.set_profiling(cx.profiles);
-        }
-        let picture = panels.viewport.rect.unwrap_or(whole);
-        let taken = inquiry::strips::show(ui, picture, cx);
-        panels
-            .log
-            .notices(ui, cx.log, picture.with_max_y(picture.bottom() - taken));
-        banners::show(ui, picture, cx, &mut self.fault, &mut self.dialogs);
-        self.dialogs.show(ui.ctx(), cx);
-    }
-
-    /// Tells the drawing systems how the editor wants to see the next frame.
-    fn update_viewport(&mut self, cx: &mut EditorContext) {
-        let panel = &self.panels.viewport;
-        let own_camera = !panel.cameras.uses_game_camera(cx);
-        let preview = self.panels.inspector.take_preview();
-        let Some(viewport) = cx.engine.world_mut().singleton_mut::<Viewport>() else {
-            return;
-        };
-        viewport.camera = own_camera.then(|| panel.cameras.own.lens());
-        viewport.grid = own_camera && cx.settings.grid;
-        viewport.preview = preview;
-        viewport.selected.clear();
-        if !panel.game_has_view {
-            viewport.selected.extend(cx.selection.all());
-        }
-    }
-
-    fn fill_output(&mut self, ui: &Ui, cx: &mut EditorContext, output: &mut EditorOutput) {
-        if !ui.input(|input| input.pointer.any_down()) {
-            cx.document.end_drag();
-        }
-        output.edits = cx.document.take_edits();
-        output.edits.append(&mut cx.edits);
-        output.requests = self.dialogs.take_requests();
-        let viewport = &self.panels.viewport;
-        let asking = self.dialogs.is_open(cx);
-        output.viewport = viewport.rect;
-        // The Enter or Escape that ends typing is not the game's either.
-        let was_typing = std::mem::replace(&mut self.was_typing, ui.ctx().text_edit_focused());
-        output.game_keyboard =
-            !(asking || viewport.flying || was_typing || self.was_typing || self.takes_escape);
-        output.game_pointer = !asking && viewport.game_has_view && viewport.hovered;
-        output.capture_cursor = viewport.flying;
     }
 }
 

@@ -86,6 +86,16 @@ pub(crate) const UP: &str = "\u{e08e}";
 pub(crate) const VIEWPORT: &str = "\u{e32e}";
 /// A warning triangle.
 pub const WARNING: &str = "\u{e4e0}";
+pub(crate) const APPLY: &str = "\u{e182}";
+pub(crate) const FILTER: &str = "\u{e266}";
+pub(crate) const FLOOR: &str = "\u{e05c}";
+pub(crate) const LIST: &str = "\u{e2f0}";
+pub(crate) const LOCKED: &str = "\u{e308}";
+pub(crate) const SCATTER: &str = "\u{e7e4}";
+pub(crate) const STAMP: &str = "\u{ea48}";
+pub(crate) const TILES: &str = "\u{e464}";
+pub(crate) const UNLOCKED: &str = "\u{e30a}";
+pub(crate) const VERTEX: &str = "\u{e6d0}";
 
 // Filled.
 /// The pause symbol.

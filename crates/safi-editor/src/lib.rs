@@ -27,6 +27,7 @@
 //! # Ok::<(), safi_core::Error>(())
 //! ```
 
+mod arrange;
 mod asset_files;
 mod bars;
 mod command;
@@ -46,10 +47,12 @@ pub mod live;
 mod log;
 mod looks;
 mod menus;
+mod palette;
 mod panel;
 mod panel_info;
 mod panels;
 mod plugins;
+mod previews;
 mod recipe;
 mod selection;
 mod settings;

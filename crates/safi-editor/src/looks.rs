@@ -44,6 +44,8 @@ const ICONS: &[(&str, &str, Color32)] = &[
     ("ModelPose", icons::MODEL, theme::ICE),
     ("Attach", icons::LINK, theme::ICE),
     ("Material", icons::SPHERE, theme::ACCENT),
+    ("safi.MaterialFile", icons::SPHERE, theme::ACCENT),
+    ("safi.ModelMaterials", icons::SPHERE, theme::ACCENT),
     ("safi.Shadows", icons::SUN, theme::AMBER),
     ("safi.Bloom", icons::CAMERA, theme::VIOLET),
     ("safi.Fog", icons::CAMERA, theme::VIOLET),

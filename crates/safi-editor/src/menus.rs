@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 use safi_core::glam::Vec3;
 
-use crate::command::Command;
+use crate::command::{Brush, Command};
 use crate::context::EditorContext;
 use crate::recipe;
 use crate::widgets::IconButton;
@@ -20,6 +20,22 @@ impl Command {
         let button = Button::new(&text).shortcut_text(keys);
         let response = ui.add_enabled(cx.allows(&self), button);
         if response.accessible_name(text).clicked() {
+            cx.commands.push(self);
+        }
+    }
+
+    pub(crate) fn text_button(self, ui: &mut Ui, cx: &mut EditorContext) {
+        let (name, keys) = self.name_and_keys(ui.ctx());
+        let button = ui.add_enabled(
+            cx.allows(&self),
+            Button::new(name).sense(egui::Sense::CLICK),
+        );
+        let button = if keys.is_empty() {
+            button
+        } else {
+            button.on_hover_text(keys)
+        };
+        if button.clicked() {
             cx.commands.push(self);
         }
     }
@@ -54,6 +70,30 @@ pub(crate) fn view_items(ui: &mut Ui, cx: &mut EditorContext) {
     let sides = [Vec3::Z, Vec3::X, Vec3::Y].map(Command::ViewFrom);
     let lenses = [Command::Orthographic, Command::GameCamera];
     items(ui, cx, &[&[Command::FrameSelection], &sides, &lenses]);
+}
+
+pub(crate) fn arrange_items(ui: &mut Ui, cx: &mut EditorContext) {
+    use Command as C;
+    let brushes = [Brush::Stamp, Brush::Scatter].map(|brush| C::Place(brush, None));
+    items(
+        ui,
+        cx,
+        &[
+            &[C::Group, C::Ungroup],
+            &[C::DropToFloor, C::MoveToView],
+            &brushes,
+            &[C::Lock, C::Hide, C::ShowAll, C::Isolate],
+        ],
+    );
+}
+
+pub(crate) fn prefab_items(ui: &mut Ui, cx: &mut EditorContext) {
+    use Command as C;
+    items(
+        ui,
+        cx,
+        &[&[C::MakePrefab, C::EditPrefab, C::ApplyOverrides, C::Unpack]],
+    );
 }
 
 pub(crate) fn create(ui: &mut Ui, cx: &mut EditorContext, as_child: bool) {

@@ -74,10 +74,7 @@ impl Recipe {
             Self::Ground => (icons::GRID, "Ground"),
             Self::With(component, name) => (looks::component_icon(component).0, name),
             Self::Particles(name, _) => (icons::PARTICLES, name),
-            Self::File(file) => {
-                let name = file.path.rsplit('/').next().unwrap_or_default();
-                (file.kind.icon(), name.split('.').next().unwrap_or(name))
-            }
+            Self::File(file) => (file.kind.icon(), file.stem()),
         }
     }
 
@@ -103,7 +100,7 @@ impl Recipe {
                 Kind::Model => vec![("Model", json!({"path": file.path}))],
                 Kind::Sky => vec![("Sky", json!({"image": file.path}))],
                 Kind::Sound => vec![("Sound", json!({"clip": file.path}))],
-                Kind::Image | Kind::Shader | Kind::Other(_) => vec![],
+                Kind::Material | Kind::Image | Kind::Shader | Kind::Other(_) => vec![],
             },
         }
     }
@@ -113,7 +110,7 @@ impl Recipe {
         (self.components().iter()).all(|(name, _)| world.component_type(name).is_some())
     }
 
-    fn pose(&self, spot: &Spot) -> Transform {
+    pub(crate) fn pose(&self, spot: &Spot) -> Transform {
         let above = |metres: f32| Transform::from_position(spot.foot + Vec3::Y * metres);
         match self {
             _ if spot.parent.is_some() => Transform::IDENTITY,
@@ -131,35 +128,34 @@ impl Recipe {
         }
     }
 
-    /// The edit that makes it, and its label.
-    pub(crate) fn edit(&self, world: &World, spot: &Spot) -> (String, SceneEdit) {
-        let name = unused_name(world, self.look().1);
-        let mut components = self.components();
-        components.push(("Transform", json!(self.pose(spot))));
-        let components = components
+    /// The edit that makes it.
+    pub(crate) fn edit(&self, name: String, parent: Option<Entity>, pose: Transform) -> SceneEdit {
+        let components = self
+            .components()
             .into_iter()
-            .map(|(name, value)| (name.to_owned(), value));
-        let label = format!("Create {name}");
-        let edit = SceneEdit::Create {
+            .chain([("Transform", json!(pose))]);
+        let components = components
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect();
+        SceneEdit::Create {
             name,
-            parent: spot.parent,
-            components: components.collect(),
-        };
-        (label, edit)
+            parent,
+            components,
+        }
+    }
+
+    /// `Cube`, `Cube 2` and so on, without those that are taken.
+    pub(crate) fn unused_names(&self, world: &World) -> impl Iterator<Item = String> {
+        let (stem, names) = (
+            self.look().1,
+            world.read::<&Name>().into_iter().map(Name::as_str),
+        );
+        let used: HashSet<_> = names.filter(|name| name.starts_with(stem)).collect();
+        let all = [stem.to_owned()]
+            .into_iter()
+            .chain((2..).map(move |number| format!("{stem} {number}")));
+        all.filter(move |name| !used.contains(name.as_str()))
     }
 }
 
 const SHAPE_COLOR: safi_visual::Color = safi_visual::Color::rgb(0.8, 0.8, 0.8);
-
-fn unused_name(world: &World, stem: &str) -> String {
-    let names = world.read::<&Name>().into_iter().map(Name::as_str);
-    let used: HashSet<_> = names.filter(|name| name.starts_with(stem)).collect();
-    let mut name = stem.to_owned();
-    for number in 2.. {
-        if !used.contains(name.as_str()) {
-            break;
-        }
-        name = format!("{stem} {number}");
-    }
-    name
-}

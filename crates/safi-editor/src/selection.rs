@@ -16,6 +16,15 @@ pub(crate) struct Selection {
     revision: u64,
 }
 
+/// Whether the entity, or one above it, is locked.
+pub(crate) fn is_locked(world: &World, entity: Entity) -> bool {
+    world
+        .hierarchy()
+        .ancestors(entity)
+        .chain([entity])
+        .any(|one| world.has::<safi_level::Locked>(one))
+}
+
 impl Selection {
     pub(crate) fn all(&self) -> &[Entity] {
         &self.order
@@ -55,6 +64,15 @@ impl Selection {
             let order = std::mem::take(&mut self.order);
             self.set(order.into_iter().filter(|&entity| world.contains(entity)));
         }
+    }
+
+    /// Whether the entity, or one above it, is selected.
+    pub(crate) fn covers(&self, world: &World, entity: Entity) -> bool {
+        world
+            .hierarchy()
+            .ancestors(entity)
+            .chain([entity])
+            .any(|one| self.contains(one))
     }
 
     /// The selected entities that have no selected ancestor.

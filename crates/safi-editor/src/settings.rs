@@ -18,6 +18,13 @@ pub(crate) enum Tool {
     Scale,
 }
 
+/// What a thing that is dragged by its body holds on to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Cling {
+    Surfaces,
+    Vertices,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
@@ -27,6 +34,12 @@ pub(crate) struct Settings {
     pub(crate) snap_metres: f32,
     pub(crate) snap_degrees: f32,
     pub(crate) snap_scale: f32,
+    pub(crate) cling: Option<Cling>,
+    pub(crate) brush_radius: f32,
+    pub(crate) brush_spacing: f32,
+    /// In percent each way.
+    pub(crate) brush_variation: f32,
+    pub(crate) thumbnails: bool,
     pub(crate) grid: bool,
     /// The scopes that the user has chosen, by the gizmos' ids.
     pub(crate) gizmos: BTreeMap<String, GizmoScope>,
@@ -41,6 +54,11 @@ impl Default for Settings {
             snap_metres: 0.5,
             snap_degrees: 15.0,
             snap_scale: 0.1,
+            cling: None,
+            brush_radius: 2.0,
+            brush_spacing: 1.0,
+            brush_variation: 20.0,
+            thumbnails: true,
             grid: true,
             gizmos: BTreeMap::new(),
         }
@@ -48,6 +66,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The grid's step if things snap to it now. Ctrl does the opposite of the setting.
+    pub(crate) fn grid_step(&self, ctx: &egui::Context) -> Option<f32> {
+        (self.snap ^ ctx.input(|input| input.modifiers.command))
+            .then_some(self.snap_metres.max(1e-3))
+    }
+
     pub(crate) fn scope_of(&self, gizmo: &Gizmo) -> GizmoScope {
         let chosen = self.gizmos.get(gizmo.id());
         chosen.copied().unwrap_or(gizmo.scope())

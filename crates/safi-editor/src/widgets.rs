@@ -150,10 +150,24 @@ pub(crate) fn search(ui: &mut Ui, text: &mut String, name: &str) -> Response {
 
 /// A text field that gives its text once, on Enter or on losing the keyboard. Escape gives nothing.
 pub(crate) fn committed_text(ui: &mut Ui, name: &str, value: &str) -> (Response, Option<String>) {
+    abridged_text(ui, name, value, value)
+}
+
+/// The same, showing `short` until it is typed in.
+pub(crate) fn abridged_text(
+    ui: &mut Ui,
+    name: &str,
+    value: &str,
+    short: &str,
+) -> (Response, Option<String>) {
     let id = ui.make_persistent_id(name);
     let draft = ui.data_mut(|data| data.remove_temp::<String>(id));
-    let mut text = draft.unwrap_or_else(|| value.to_owned());
+    let is_short = draft.is_none() && short != value;
+    let mut text = draft.unwrap_or_else(|| short.to_owned());
     let response = ui.add(line_edit(&mut text).id(id)).accessible_name(name);
+    if is_short {
+        value.clone_into(&mut text);
+    }
     // Unlike `Response::has_focus`, this holds while the window is in the background.
     if ui.memory(|memory| memory.has_focus(id)) {
         ui.data_mut(|data| data.insert_temp(id, text));
@@ -292,4 +306,35 @@ pub(crate) fn banner<R>(
         ui.push_id(&title, body).inner
     });
     shown.inner
+}
+
+/// A row of widgets on a plate, in a corner of `over`.
+pub(crate) fn floating(ui: &Ui, name: &str, corner: Align2, over: Rect, add: impl FnOnce(&mut Ui)) {
+    let area = egui::Area::new(egui::Id::unique(name))
+        .order(egui::Order::Middle)
+        .pivot(corner);
+    area.fixed_pos(corner.pos_in_rect(&over.shrink(10.0)))
+        .show(ui.ctx(), |ui| {
+            let plate = egui::Frame::popup(ui.style()).inner_margin(Margin::symmetric(8, 4));
+            plate.show(ui, |ui| ui.horizontal(add));
+        });
+}
+
+/// Paints an icon and a name, and after those a faint note such as its folder, if there is room.
+pub(crate) fn name_in_row(
+    ui: &Ui,
+    row: Rect,
+    (symbol, color): (&str, Color32),
+    (note, name): (&str, &str),
+) {
+    let (left, right) = row.split_left_right_at_x(row.left() + ROW + 2.0);
+    icon(ui, left, symbol, color);
+    text(ui, right, name, theme::body(), theme::TEXT);
+    let named = ui
+        .painter()
+        .layout_no_wrap(name.into(), theme::body(), theme::TEXT);
+    let rest = right.with_min_x(right.left() + named.size().x + 8.0);
+    if rest.width() > 30.0 {
+        text(ui, rest, note, theme::small(), theme::FAINT);
+    }
 }

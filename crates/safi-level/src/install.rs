@@ -49,6 +49,9 @@ pub(crate) fn prepare(world: &mut World) {
     world.register::<prefab::Overrides>();
     world.register::<prefab::AddedTo>();
     world.register::<levels::CarryOver>();
+    world.register::<crate::Locked>();
+    world.register::<crate::HiddenInEditor>();
+    world.register::<crate::ListOrder>();
     id::install(world);
     // This fails only if another type has taken the name, which opening a scene then reports.
     let _ = world.init_singleton::<AssetStore>().add_loader(SceneLoader);

@@ -9,6 +9,7 @@ mod id;
 mod install;
 mod levels;
 mod links;
+mod marks;
 mod prefab;
 mod record;
 mod singletons;
@@ -16,7 +17,7 @@ mod tree;
 
 pub use error::{SceneError, cause_of};
 pub use file::{
-    JustOpened, SCENE_SCHEMA, Scene, Source, authored_text, check_scene, close_scene,
+    JustOpened, SCENE_SCHEMA, Scene, Shelved, Source, authored_text, check_scene, close_scene,
     copy_entities, folder_of, format_json, open_scene_in, read_file, reads_back,
     records_with_new_ids, save_scene, scene_text, state_json, warn_of_comments, write_atomically,
 };
@@ -26,10 +27,11 @@ pub use levels::{
     CarryOver, LevelEvent, Levels, home_of, id_prefix, open_level, open_level_hash, times_opened,
 };
 pub use links::{Linker, Relabel, referrers};
+pub use marks::{HiddenInEditor, ListOrder, Locked};
 pub use prefab::{
-    AddedTo, OVERRIDES, Overrides, Prefab, locate as locate_part, note_parent, refuse_cycles,
-    update_instances,
+    AddedTo, OVERRIDES, Overrides, Prefab, locate as locate_part, note_parent, own_parts,
+    part_name, refuse_cycles, update_instances,
 };
 pub use record::{EntityRecord, NAME, is_saved, spawn_authored};
 pub use singletons::{store_singleton, stores_singleton};
-pub use tree::{authored_id, living_id, pose_below, saved_trees, topmost};
+pub use tree::{authored_id, living_id, pose_below, roots, saved_trees, space_of, topmost};

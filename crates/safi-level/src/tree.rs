@@ -42,7 +42,8 @@ pub fn saved_trees(world: &World, roots: impl IntoIterator<Item = Entity>) -> Ve
     found
 }
 
-pub(crate) fn roots(world: &World) -> impl Iterator<Item = Entity> {
+/// The entities that have no parent.
+pub fn roots(world: &World) -> impl Iterator<Item = Entity> {
     world
         .entities()
         .filter(|&entity| world.hierarchy().parent(entity).is_none())
@@ -105,7 +106,7 @@ pub fn pose_below(world: &World, entity: Entity, parent: Option<Entity>) -> Opti
 
 /// From the space of a parent's children to the world's. `GlobalTransform` will not do, because an
 /// earlier edit of this frame may have made it stale.
-fn space_of(world: &World, parent: Option<Entity>) -> Affine3A {
+pub fn space_of(world: &World, parent: Option<Entity>) -> Affine3A {
     let line = std::iter::successors(parent, |&below| world.hierarchy().parent(below));
     let line = line.filter_map(|above| world.get::<Transform>(above));
     line.fold(Affine3A::IDENTITY, |below, above| above.affine() * below)

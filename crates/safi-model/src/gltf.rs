@@ -202,7 +202,14 @@ fn read_scene(document: &Document, chosen: Option<usize>, for_drawing: bool) -> 
         warnings.add("the scene has nothing to draw".to_owned());
     }
     let mut pointers = Pointers::new(root, &hierarchy, &nodes, &materials);
+    let named = |(&index, data): (&usize, &std::sync::Arc<crate::MaterialData>)| {
+        Ok((
+            root.item("materials", index)?.name_or("Material", index),
+            data.clone(),
+        ))
+    };
     Ok(ModelData {
+        materials: materials.iter().map(named).collect::<Result<_>>()?,
         clips: clips::read(document, &hierarchy, &nodes, &mut pointers)?,
         properties: pointers.properties,
         scenes: scenes

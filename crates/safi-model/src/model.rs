@@ -31,6 +31,8 @@ pub struct ModelData {
     pub scenes: Vec<String>,
     /// Which of them this is.
     pub scene: usize,
+    /// The materials that its parts use, each with its name in the file, or else `Material N`.
+    pub materials: Vec<(String, Arc<MaterialData>)>,
     /// The names of the file's other sets of materials: see [`ModelNode::variants`].
     pub variants: Vec<String>,
     /// The glTF extensions that the file says it uses.

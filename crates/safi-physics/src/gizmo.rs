@@ -27,7 +27,11 @@ fn paint(world: &World, painter: &mut GizmoPainter<'_>) {
         let lag = lag.map_or(Vec3::ZERO, |(drawn, now)| {
             Vec3::from(drawn.translation) - now.position()
         });
-        painter.line(edge.from + lag, edge.to + lag, color);
+        painter.line(
+            edge.from + lag,
+            edge.to + lag,
+            color.with_alpha(edge.opacity),
+        );
     };
     match subset {
         Some(entities) => outlines_of(world, entities, add),

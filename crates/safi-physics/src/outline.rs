@@ -1,6 +1,6 @@
 //! Colliders as line segments, for an editor or a debug view.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 
 use rapier3d::prelude::{Shape, TypedShape};
@@ -26,6 +26,8 @@ pub struct Outline {
     pub from: Vec3,
     /// The other.
     pub to: Vec3,
+    /// How strongly to draw it, so that the many edges of a model's own mesh do not hide the model.
+    pub(crate) opacity: f32,
 }
 
 /// Calls `each` with the edges of every collider whose entity, or whose body's, is `wanted`.
@@ -68,6 +70,7 @@ fn outline(world: &World, found: &Found<'_>, each: &mut impl FnMut(Outline)) {
             .attachment
             .map_or(BodyKind::Fixed, |attachment| attachment.kind);
         let (points, edges) = edges(&*shape);
+        let opacity = opacities(&*shape, edges.len());
         for ends in edges {
             let [from, to] = ends.map(|end| pose * points[end as usize]);
             each(Outline {
@@ -76,6 +79,7 @@ fn outline(world: &World, found: &Found<'_>, each: &mut impl FnMut(Outline)) {
                 sensor: found.collider.sensor,
                 from,
                 to,
+                opacity: opacity(ends),
             });
         }
     }
@@ -100,6 +104,33 @@ fn edges(shape: &dyn Shape) -> (Vec<Vec3>, Vec<[u32; 2]>) {
             sides_of(mesh.indices().iter().map(|triangle| &triangle[..])),
         ),
         _ => Default::default(),
+    }
+}
+
+/// Fades the edges of a shape that has many, and more so those where a mesh hardly bends.
+fn opacities(shape: &dyn Shape, count: usize) -> impl Fn([u32; 2]) -> f32 + use<> {
+    let mut bends = BTreeMap::<_, (Vec3, bool)>::new();
+    for (corners, triangle) in shape
+        .as_trimesh()
+        .into_iter()
+        .flat_map(|mesh| mesh.indices().iter().zip(mesh.triangles()))
+    {
+        let normal = triangle.normal().unwrap_or_default();
+        for side in sides_of([&corners[..]].into_iter()) {
+            let join = |(other, is_smooth): &mut (Vec3, bool)| *is_smooth = other.dot(normal) > 0.6;
+            bends
+                .entry(side)
+                .and_modify(join)
+                .or_insert((normal, false));
+        }
+    }
+    let most = (200.0 / count as f32).sqrt().clamp(0.4, 1.0);
+    move |side| {
+        if bends.get(&side).is_some_and(|bend| bend.1) {
+            0.15 * most
+        } else {
+            most
+        }
     }
 }
 

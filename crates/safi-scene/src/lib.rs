@@ -16,7 +16,7 @@
 //! ```
 
 pub use safi_document::{
-    Document, Merged, Recovery, RunChange, SaveOptions, SceneEdit, ScenePlugin, install,
+    Document, Merged, Recovery, RunChange, SaveOptions, SceneEdit, ScenePlugin, SceneTab, install,
     merge_scenes,
 };
 pub use safi_level::{

@@ -11,6 +11,8 @@ use safi_net::{MatchOptions, MatchState, Online, Roster};
 use crate::{Hud, Message, theme};
 
 /// How long the end of a match is announced.
+/// Set while a menu says why the match has ended, so that no notice does too.
+const IN_MENU: &str = "online ending shown";
 const NOTICE_SECONDS: f64 = 8.0;
 const CHAT_LINES: usize = 5;
 const WEAK: Color32 = Color32::from_gray(160);
@@ -58,6 +60,7 @@ impl<'a, M: Message> Hud<'a, M> {
             }
         });
         if let Some(reason) = online.ended() {
+            ui.data_mut(|data| data.insert_temp(Id::unique(IN_MENU), ()));
             ui.add(Label::new(RichText::new(sentence(reason)).small().color(TROUBLE)).wrap());
         }
     }
@@ -217,6 +220,12 @@ impl Notices {
     }
 
     pub(crate) fn show(context: &Context, text: &str) {
+        if context
+            .data_mut(|data| data.remove_temp::<()>(Id::unique(IN_MENU)))
+            .is_some()
+        {
+            return;
+        }
         let area = Area::new(Id::unique("online notice"))
             .order(Order::Tooltip)
             .interactable(false);

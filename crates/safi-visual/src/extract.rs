@@ -30,7 +30,8 @@ use self::surfaces::Surfaces;
 pub(crate) use self::views::view_id;
 use crate::{
     AnimationPlayer, Assets, BatchId, Billboard, ClipPreview, Color, CustomMesh, DrawList, Hidden,
-    LoadedModel, Material, Model, ModelPose, RenderLayer, Shadows, Viewport,
+    LoadedModel, Material, MaterialFile, Model, ModelMaterials, ModelPose, RenderLayer, Shadows,
+    Viewport,
 };
 
 /// Finding single entities takes about this many times as long as walking over them all.
@@ -43,6 +44,8 @@ pub(crate) struct Extraction {
     rigs: Rigs,
     surfaces: Surfaces,
     hidden: Family,
+    /// What a tool leaves out besides.
+    mask: crate::tool::Mask,
     selection: Selection,
     since: ChangeCursor,
     /// The store's revision of images and shaders when the list was last sorted.
@@ -193,6 +196,10 @@ impl Extraction {
         self.add_labels(world, list, &poses);
     }
 
+    fn hides(&self, world: &World, entity: Entity) -> bool {
+        self.hidden.contains(entity) || self.mask.hides(world, entity)
+    }
+
     /// Fills `looks` and `families`. Returns whether any model may have another pose.
     fn collect_looks(
         &mut self,
@@ -206,6 +213,8 @@ impl Extraction {
         looks.add::<Billboard>(world, since);
         looks.add::<Color>(world, since);
         looks.add::<Material>(world, since);
+        looks.add::<MaterialFile>(world, since);
+        looks.add::<ModelMaterials>(world, since);
         looks.add::<Shadows>(world, since);
         looks.add::<Model>(world, since);
         looks.add::<LoadedModel>(world, since);
@@ -275,7 +284,20 @@ impl Extraction {
             let materials = world.read::<(Entity, &Material)>().into_iter();
             let naming = materials.filter(|(_, material)| surfaces::names_files(material));
             naming.for_each(|(entity, _)| changes.looks.insert(entity.index()));
+            let restyled =
+                world.read_filtered::<Entity, Or<(With<MaterialFile>, With<ModelMaterials>)>>();
+            restyled
+                .iter()
+                .for_each(|entity| changes.looks.insert(entity.index()));
         }
+        let mask = world
+            .singleton::<crate::tool::ToolView>()
+            .map(|view| &view.mask);
+        let is_masked_anew = mask
+            .filter(|mask| **mask != self.mask)
+            .map(|mask| self.mask.clone_from(mask))
+            .is_some();
+        let earlier = earlier.filter(|_| !is_masked_anew);
         if earlier.is_some() && changes.looks.is_empty() {
             return false;
         }

@@ -36,6 +36,7 @@ impl Plugin for VisualPlugin {
         engine.add_asset_loader(ShaderLoader)?;
         engine.add_asset_loader(Ktx2Loader)?;
         engine.add_asset_loader(FontLoader)?;
+        engine.add_asset_loader(crate::components::MaterialLoader)?;
         engine.on_asset_loaded::<ModelData>(models::on_loaded);
         engine.on_asset_sweep(models::sweep);
         register(engine.world_mut());
@@ -104,6 +105,7 @@ fn register(world: &mut World) {
     each!(register: AntiAliasing, AutoExposure, Bloom, ColorGrade, Fog);
     each!(register: CameraLayers, PlayerView, RenderLayer, RenderTexture, ScreenArea, ScreenEffect);
     each!(register: Billboard, Decal, Particles, WorldBar, WorldText);
+    each!(register: crate::MaterialFile, crate::ModelMaterials);
     each!(init_singleton: DrawList, Viewport, ModelRoot, Resolved, AttachScratch, DrawnFrame);
     world.init_singleton::<crate::PosePreviews>();
     Assets::unite(world);

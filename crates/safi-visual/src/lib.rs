@@ -32,6 +32,8 @@ mod models;
 mod pick;
 mod posing;
 mod primitives;
+#[doc(hidden)]
+pub mod tool;
 mod viewport;
 
 pub use assets::Assets;
@@ -39,9 +41,9 @@ pub use color::Color;
 pub use components::{
     Alpha, AnimationPlayer, AreaLight, Attach, AutoExposure, Billboard, Bloom, Camera,
     CameraLayers, ColorGrade, CustomMesh, Decal, DirectionalLight, Fog, Hidden, LoadedModel,
-    Material, MaterialLayers, Model, ModelPose, NodeOverride, Particles, PlayerView, PointLight,
-    PosePreviews, RenderLayer, RenderTexture, ScreenArea, ScreenEffect, Shadows, Skeleton, Sky,
-    SpotLight, WorldBar, WorldText,
+    Material, MaterialChange, MaterialFile, MaterialLayers, Model, ModelMaterials, ModelPose,
+    NodeOverride, Particles, PlayerView, PointLight, PosePreviews, RenderLayer, RenderTexture,
+    ScreenArea, ScreenEffect, Shadows, Skeleton, Sky, SpotLight, WorldBar, WorldText,
 };
 pub use draw::Draw;
 pub use extract::{CameraView, cameras, redraw};

@@ -50,12 +50,14 @@ pub(crate) struct Resolved {
     /// Materials' textures, normal maps and shaders.
     material_paths: [PathsInUse; 3],
     shader_textures: [PathsInUse; 4],
+    material_files: PathsInUse,
 }
 
 impl Resolved {
     fn update_paths(&mut self, world: &World) {
         let [textures, normal_maps, shaders] = &mut self.material_paths;
         (self.model_paths).update(world, |model: &Model| &model.path);
+        (self.material_files).update(world, |file: &crate::MaterialFile| &file.path);
         textures.update(world, |material: &Material| &material.texture);
         normal_maps.update(world, |material: &Material| &material.normal_map);
         shaders.update(world, |material: &Material| &material.shader);
@@ -192,14 +194,45 @@ pub(crate) fn sweep(world: &mut World) {
             .read::<&Particles>()
             .into_iter()
             .map(|own| &own.texture);
-        let others = skies.chain(decals).chain(particles);
-        assets.keep::<Image>(maps.clone().flat_map(PathsInUse::iter).chain(others));
-        assets.keep::<crate::Ktx2>(maps.flat_map(PathsInUse::iter));
+        let changes = || {
+            world
+                .read::<&crate::ModelMaterials>()
+                .into_iter()
+                .flat_map(|all| all.0.values())
+        };
+        let files = resolved
+            .material_files
+            .iter()
+            .chain(changes().map(|change| &change.file));
+        // Asking for a file keeps it.
+        let shared: Vec<_> = (files.filter(|path| !path.is_empty()))
+            .filter_map(|path| match assets.request::<Material>(path) {
+                std::task::Poll::Ready(loaded) => loaded.ok(),
+                std::task::Poll::Pending => None,
+            })
+            .collect();
+        let maps = || {
+            let of_files = shared.iter().flat_map(|own| {
+                [&own.texture, &own.normal_map]
+                    .into_iter()
+                    .chain(&own.shader_textures)
+            });
+            (maps.clone().flat_map(PathsInUse::iter))
+                .chain(of_files)
+                .chain(changes().map(|change| &change.texture))
+        };
+        assets.keep::<Image>(maps().chain(skies).chain(decals).chain(particles));
+        assets.keep::<crate::Ktx2>(maps());
         let effects = world
             .read::<&ScreenEffect>()
             .into_iter()
             .map(|own| &own.shader);
-        assets.keep::<Shader>(shaders.iter().chain(effects));
+        assets.keep::<Shader>(
+            shaders
+                .iter()
+                .chain(effects)
+                .chain(shared.iter().map(|own| &own.shader)),
+        );
         let fonts = world.singleton::<crate::Fonts>();
         assets.keep::<crate::Font>(fonts.into_iter().flat_map(|fonts| &fonts.files));
     }

@@ -5,8 +5,7 @@ use safi_core::ecs::{Entity, World};
 use safi_core::{GlobalTransform, Shape, Transform};
 use safi_model::Deformed;
 
-use crate::extract::Extraction;
-use crate::{Batch, Billboard, Bounds, CustomMesh, DrawList, Facing, LoadedModel, Ray, Topology};
+use crate::{Batch, BatchId, Billboard, Bounds, CustomMesh, Facing, LoadedModel, Ray, Topology};
 
 /// Where a [`Ray`] first meets something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,32 +22,58 @@ pub struct PickHit {
 /// The nearest entity whose triangles the ray meets, as they were last drawn. It is for tools: a
 /// picture is not always made, so gameplay should cast rays with physics.
 pub fn pick(world: &World, ray: Ray) -> Option<PickHit> {
-    let (list, extraction) = (
-        world.singleton::<DrawList>()?,
-        world.singleton::<Extraction>()?,
-    );
-    let mut nearest: Option<PickHit> = None;
-    for (id, slots) in extraction.groups.iter() {
-        let Some((batch, bounds)) = list.get(id).and_then(|b| Some((b, b.mesh().bounds()?))) else {
-            continue;
-        };
-        for (index, slot) in slots.iter().enumerate().take(batch.len()) {
-            if let Some(distance) = meet_instance(batch, index, bounds, ray)
-                && nearest.is_none_or(|hit| distance < hit.distance)
-                && world.contains(slot.entity)
-            {
-                nearest = Some(PickHit {
-                    entity: slot.entity,
-                    distance,
-                    point: ray.at(distance),
-                });
-            }
-        }
-    }
-    nearest
+    surface(world, ray, |_| true).map(|surface| surface.hit)
 }
 
-fn meet_instance(batch: &Batch, index: usize, bounds: Bounds, ray: Ray) -> Option<f32> {
+/// The triangle that a ray meets.
+#[derive(Clone, Copy)]
+pub struct Surface<'w> {
+    /// Where.
+    pub hit: PickHit,
+    /// In the world.
+    pub corners: [Vec3; 3],
+    /// It is on the side that the ray comes from.
+    pub normal: Vec3,
+    /// What it is drawn with.
+    pub batch: &'w Batch,
+}
+
+/// As [`pick`], among the surfaces that are `wanted`. Of each instance only the nearest is offered.
+pub fn surface(world: &World, ray: Ray, wanted: impl Fn(&Surface) -> bool) -> Option<Surface<'_>> {
+    let mut last: Option<(BatchId, Option<Bounds>)> = None;
+    let met = crate::tool::instances(world).filter_map(|(entity, batch, index)| {
+        last.take_if(|(id, _)| *id != batch.id());
+        let bounds = last
+            .get_or_insert_with(|| (batch.id(), batch.mesh().bounds()))
+            .1?;
+        let (distance, corners @ [a, b, c]) = meet_instance(batch, index, bounds, ray)?;
+        let normal = (b - a).cross(c - a).normalize_or(-ray.direction);
+        let (normal, point) = (
+            normal * -normal.dot(ray.direction).signum(),
+            ray.at(distance),
+        );
+        let hit = PickHit {
+            entity,
+            distance,
+            point,
+        };
+        Some(Surface {
+            hit,
+            corners,
+            normal,
+            batch,
+        })
+    });
+    met.filter(|one| world.contains(one.hit.entity) && wanted(one))
+        .min_by(|a, b| a.hit.distance.total_cmp(&b.hit.distance))
+}
+
+fn meet_instance(
+    batch: &Batch,
+    index: usize,
+    bounds: Bounds,
+    ray: Ray,
+) -> Option<(f32, [Vec3; 3])> {
     let mesh = batch.mesh();
     let pose = batch.instances()[index].world_from_local.into();
     let pose = turned(pose, batch.material().facing, -ray.direction);
@@ -70,7 +95,7 @@ fn meet_instance(batch: &Batch, index: usize, bounds: Bounds, ray: Ray) -> Optio
     // Points and lines are too thin to aim at, so their box stands in for them.
     if mesh.topology != Topology::Triangles {
         let around = Bounds::around(positions).filter(|&around| meets_box(ray, around))?;
-        return Some(around.center().distance(ray.origin));
+        return Some((around.center().distance(ray.origin), [around.center(); 3]));
     }
     let mirrored = pose.matrix3.determinant() < 0.0;
     let facing = match batch.material().double_sided || !joints.is_empty() {
@@ -85,9 +110,10 @@ fn meet_instance(batch: &Batch, index: usize, bounds: Bounds, ray: Ray) -> Optio
         .iter()
         .filter_map(|corners| {
             let [a, b, c] = corners.map(|corner| positions.get(corner as usize).copied());
-            meet_triangle(ray, [a?, b?, c?], facing)
+            let corners = [a?, b?, c?];
+            Some((meet_triangle(ray, corners, facing)?, corners))
         });
-    distances.min_by(f32::total_cmp)
+    distances.min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 /// About how a billboard is drawn, for a viewer in the direction `back`.
@@ -127,10 +153,15 @@ fn meet_triangle(ray: Ray, [a, b, c]: [Vec3; 3], facing: f32) -> Option<f32> {
 /// The box in the world around the shapes, meshes and posed models of an entity and its
 /// descendants, hidden or not. `None` if there are none. It visits every vertex of a model.
 pub fn bounds(world: &World, entity: Entity) -> Option<Bounds> {
+    bounds_in(world, entity, Affine3A::IDENTITY)
+}
+
+/// As [`bounds`], in another space.
+pub fn bounds_in(world: &World, entity: Entity, from_world: Affine3A) -> Option<Bounds> {
     let hierarchy = world.hierarchy();
     let of_one = |entity: Entity| {
         let pose = GlobalTransform::nearest(world, entity);
-        let pose = pose.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
+        let pose = from_world * pose.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
         let shape = world.get::<Shape>(entity).and_then(|shape| {
             let half = shape.size() / 2.0;
             Bounds::around([-half, half])

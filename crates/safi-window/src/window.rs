@@ -72,8 +72,7 @@ pub struct Window {
     cursor: Cursor,
     finger: Finger,
     stalled: bool,
-    /// Whether the Command key is down.
-    has_command: bool,
+    modifiers: winit::keyboard::ModifiersState,
     pending: Vec<Event>,
     title: String,
     size: UVec2,
@@ -120,7 +119,7 @@ impl Window {
             cursor: Cursor::default(),
             finger: Finger::default(),
             stalled: false,
-            has_command: false,
+            modifiers: Default::default(),
             pending: Vec::new(),
             title: title.into(),
             size: UVec2::new(size.width, size.height),
@@ -332,9 +331,14 @@ impl Window {
         let marking = translate::marking(&event);
         events.markings.extend(marking);
         // It stands in for the menu's Quit.
-        events.close_requested |=
-            cfg!(target_os = "macos") && self.has_command && matches!(marking, Some((_, 'q')));
-        events.text.extend(translate::text(&event));
+        events.close_requested |= cfg!(target_os = "macos")
+            && self.modifiers.super_key()
+            && matches!(marking, Some((_, 'q')));
+        // A shortcut such as Ctrl+V types nothing. Ctrl with Alt is AltGr, which does.
+        let keys = self.modifiers;
+        if !(keys.super_key() || keys.control_key() && !keys.alt_key()) {
+            events.text.extend(translate::text(&event));
+        }
         match event {
             WindowEvent::Resized(size) => self.size = UVec2::new(size.width, size.height),
             WindowEvent::Focused(focused) => self.focused = focused,
@@ -342,7 +346,7 @@ impl Window {
                 self.occluded = occluded;
                 events.stalled |= IS_WEB;
             }
-            WindowEvent::ModifiersChanged(keys) => self.has_command = keys.state().super_key(),
+            WindowEvent::ModifiersChanged(keys) => self.modifiers = keys.state(),
             WindowEvent::Touch(touch) => {
                 let at = Vec2::new(touch.location.x as f32, touch.location.y as f32) / self.scale();
                 (self.finger).follow(touch.id, touch.phase, at, &mut events.input);

@@ -215,7 +215,7 @@ impl Shell for Editing {
     /// Unless the user was asked, keeps unsaved work to be offered at the next start.
     fn finish(&mut self, engine: &mut Engine) -> Result<()> {
         self.document.update(engine, Instant::now());
-        if self.quit || !self.document.is_dirty() {
+        if self.quit || !self.document.tabs().iter().any(|tab| tab.is_dirty) {
             self.document.close();
             return Ok(());
         }

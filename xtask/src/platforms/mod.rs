@@ -1,6 +1,7 @@
 //! `cargo xtask platforms`: Safi on Linux, Windows, ARM and the web, all from one Linux machine.
 
 mod live;
+mod online;
 mod same_bits;
 mod screen;
 mod starter;
@@ -41,14 +42,22 @@ impl Bench {
     }
 }
 
+const PROGRAMS: [&str; 4] = [
+    "--bin=safi",
+    "--example=torture",
+    "--example=online",
+    "--features=safi/net",
+];
+
 type Check = fn(&Bench) -> Result;
 
-const CHECKS: [(&str, Check); 6] = [
+const CHECKS: [(&str, Check); 7] = [
     ("same-bits", same_bits::check),
     ("windows-game", starter::under_wine),
     ("windows-c", c_library),
     ("windows-live", live::under_wine),
     ("web-game", starter::in_chromium),
+    ("online", online::check),
     ("msvc-macos", |_| {
         CHECKED_ONLY.into_iter().try_for_each(targets::check)
     }),
@@ -78,7 +87,7 @@ pub(crate) fn run(arguments: &[std::ffi::OsString], ask: bool) -> Result {
         &[[WINDOWS, WEB, ARM].as_slice(), &CHECKED_ONLY].concat(),
         ask,
     )?;
-    shell::run(shell::cargo("build").args(["--workspace", "--bin=safi", "--example=torture"]))?;
+    shell::run(shell::cargo("build").args(PROGRAMS).arg("--workspace"))?;
 
     let folder = shell::target_folder().join("platforms");
     let bench = Bench {
@@ -103,9 +112,13 @@ pub(crate) fn run(arguments: &[std::ffi::OsString], ask: bool) -> Result {
     Ok(())
 }
 
-/// Builds the viewer and the torture scene in one go, so that the checks share one build.
+/// Builds all programs in one go, so that the checks share one build.
 fn build_for_windows() -> Result {
-    shell::run(shell::cargo("build").args(["--bin=safi", "--example=torture", "--target", WINDOWS]))
+    shell::run(
+        shell::cargo("build")
+            .args(PROGRAMS)
+            .args(["--target", WINDOWS]),
+    )
 }
 
 /// Installs the DLL, and builds a C game by hand and a C++ one with CMake.

@@ -111,11 +111,7 @@ pub(super) fn in_chromium(bench: &Bench) -> Result {
         .args(["build", "--for=web", "--serve", "0"])
         .current_dir(&game);
     let mut server = Running(build.stdout(Stdio::piped()).spawn()?);
-    let line = server.first_line("Serving")?;
-    let address = line
-        .split(' ')
-        .find(|word| word.starts_with("http"))
-        .ok_or("it gave no address")?;
+    let address = served_address(&mut server)?;
 
     let sizes = "for file in *.html *.js *.wasm; do gzip -9c $file; done | wc -c";
     let bytes = shell::output(
@@ -149,8 +145,15 @@ pub(super) fn in_chromium(bench: &Bench) -> Result {
     }
 }
 
+/// Waits until `safi build --serve` has built its game.
+pub(super) fn served_address(server: &mut Running) -> Result<String> {
+    let line = server.first_line("Serving")?;
+    let address = line.split(' ').find(|word| word.starts_with("http"));
+    Ok(address.ok_or("it gave no address")?.to_owned())
+}
+
 /// With WebGPU on the processor, and with `home` for all its files.
-fn chromium(home: &Path) -> Command {
+pub(super) fn chromium(home: &Path) -> Command {
     let flags = "--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader \
         --no-first-run --test-type --disable-background-networking --disable-component-update --disable-sync \
         --window-position=0,0";

@@ -32,7 +32,10 @@ fn frame() -> Figures {
     party.assert_in_sync();
     assert!(party.games[1].online().stats().rollbacks > 100);
     for game in [&party.games[1], &sofa] {
-        assert_eq!(game.world().read::<&Hero>().iter().count(), PLAYERS.into());
+        assert_eq!(
+            game.world().read::<&Hero>().iter().count(),
+            usize::from(PLAYERS)
+        );
     }
     figures
 }

@@ -244,11 +244,14 @@ pub trait IntoSystems<Marker>: Sized {
     /// Runs only when a condition holds: a function of system parameters that returns `bool`.
     fn run_if<M, C: IntoSystem<bool, M> + Clone>(self, condition: C) -> Systems {
         let name = function_name(type_name::<C>());
-        self.into_systems().when(
-            format!("if {}", name.trim_start_matches("closure in ")),
-            false,
-            condition,
-        )
+        // A closure has no name but that of the function around it, which says nothing of it.
+        let name = if name.starts_with("closure in ") {
+            "its condition holds"
+        } else {
+            &name
+        };
+        self.into_systems()
+            .when(format!("if {name}"), false, condition)
     }
 
     /// Runs each time this much of its pipeline's time has passed, and at most once in a run of it.

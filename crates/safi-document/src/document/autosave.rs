@@ -1,8 +1,10 @@
 //! Copies of unsaved work, and finding those that a crash left behind.
 //!
 //! A copy is an ordinary scene file named `KEY-OWNER.scene.json`. The key stands for the document's
-//! path, and its owner holds a lock on `OWNER.lock` for as long as it keeps the copy.
+//! path, and its owner holds a lock on `OWNER.lock` for as long as it keeps a copy. That of a tab
+//! which is not in front has a dot and a number after the owner.
 
+use std::collections::HashMap;
 use std::env;
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -14,7 +16,7 @@ use safi_host::time::Instant;
 use safi_level::{Scene, SceneError, read_file, write_atomically};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::files::text_with;
+use super::files::{Opening, text_with};
 use super::{Document, random};
 use crate::Result;
 
@@ -38,14 +40,19 @@ pub struct Recovery {
     pub is_untitled: bool,
 }
 
+/// A copy, and the state that it holds.
+pub(super) type Copy = (PathBuf, u64);
+
 pub(super) struct Autosave {
     folder: PathBuf,
     pub(super) owner: String,
     lock: Option<File>,
     /// Whether another process had it at the last try.
     lacks_lock: bool,
-    /// The latest copy, and the state that it holds.
-    pub(super) written: Option<(PathBuf, u64)>,
+    /// The latest.
+    pub(super) written: Option<Copy>,
+    /// Those of the other tabs, by origin.
+    pub(super) parked: HashMap<u64, Copy>,
     due: Option<Instant>,
     failing: bool,
     /// Whether the scene that the program started with is still open.
@@ -90,6 +97,7 @@ impl Autosave {
                 .to_str()?
                 .strip_suffix(SUFFIX)?
                 .split_at_checked(own.len())?;
+            let owner = owner.split('.').next()?;
             // Nobody would think of making a new scene to be offered the last one.
             let is_untitled = key == untitled;
             if key != own && !(is_untitled && self.is_at_start) {
@@ -152,7 +160,27 @@ impl Autosave {
     /// Call it once no unsaved work is left.
     fn remove_copies(&mut self) {
         self.remove_files();
-        self.unlock();
+        if self.parked.is_empty() {
+            self.unlock();
+        }
+    }
+
+    /// Follows a change of tab. `left` is the last scene's origin, if that stays open.
+    pub(super) fn switch(&mut self, left: Option<u64>, entered: u64) {
+        if let Some(origin) = left
+            && let Some((path, state)) = self.written.take()
+        {
+            // Two scenes that have no file would share a name.
+            let own = path
+                .with_extension("")
+                .with_extension(format!("{origin:x}{SUFFIX}"));
+            let path = fs::rename(&path, &own).map_or(path, |()| own);
+            self.parked.insert(origin, (path, state));
+        }
+        if let Some(copy) = self.parked.remove(&entered) {
+            self.remove_files();
+            self.written = Some(copy);
+        }
     }
 
     fn unlock(&mut self) {
@@ -206,6 +234,7 @@ impl Document {
             lock: None,
             lacks_lock: false,
             written: None,
+            parked: HashMap::new(),
             due: None,
             failing: false,
             is_at_start: true,
@@ -236,6 +265,10 @@ impl Document {
     /// discard their work: a document that is merely dropped leaves its copy to be recovered.
     pub fn close(&mut self) {
         if let Some(mut autosave) = self.autosave.take() {
+            autosave
+                .parked
+                .drain()
+                .for_each(|(_, (path, _))| _ = fs::remove_file(path));
             autosave.remove_copies();
         }
     }
@@ -270,7 +303,7 @@ impl Document {
         {
             source.hash = !source.hash;
         }
-        self.replace(engine, &scene, source, false)?;
+        self.replace(engine, &scene, source, Opening::Recovered)?;
         if let Some(autosave) = &mut self.autosave {
             (autosave.found, autosave.recovered) = (None, Some(copy));
         }

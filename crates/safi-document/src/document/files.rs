@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use safi_core::ecs::World;
@@ -14,6 +15,7 @@ use safi_level::{
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::disk::DiskChange;
 use super::{Document, random};
 use crate::Result;
 use crate::edit::{Message, Op, UndoHistory, apply_leniently};
@@ -60,6 +62,15 @@ impl SaveOptions {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Opening {
+    Instead,
+    /// The same, as unsaved work.
+    Recovered,
+    /// In a tab of its own.
+    Beside,
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct FileState {
     /// The file as it was last read or written.
@@ -68,12 +79,14 @@ pub(super) struct FileState {
     pub(super) saved: Option<u64>,
     /// For a scene that code opened: the hash of the file that the world is taken to have come from.
     opened: Option<u64>,
-    changed: bool,
+    /// What the file held then, to merge with.
+    pub(super) base: Option<Arc<[u8]>>,
+    pub(super) changed: bool,
     #[serde(skip)]
     last_look: Option<Instant>,
     /// Its length and time then, to save reading it each second.
     #[serde(skip)]
-    stamp: Option<(u64, SystemTime)>,
+    pub(super) stamp: Option<(u64, SystemTime)>,
 }
 
 impl FileState {
@@ -96,7 +109,13 @@ impl FileState {
     }
 
     fn new(source: Option<Source>, saved: Option<u64>) -> Self {
+        let base = |source: &Source| {
+            read_file(&source.path)
+                .ok()
+                .filter(|bytes| xxh3_64(bytes) == source.hash)
+        };
         Self {
+            base: source.as_ref().and_then(base).map(Arc::from),
             source,
             saved,
             ..Self::default()
@@ -105,7 +124,7 @@ impl FileState {
 }
 
 /// A missing or unreadable file counts as unchanged, so that saving does not ask.
-fn differs(source: &Source) -> bool {
+pub(super) fn differs(source: &Source) -> bool {
     read_file(&source.path).is_ok_and(|bytes| xxh3_64(&bytes) != source.hash)
 }
 
@@ -168,12 +187,17 @@ impl Document {
     /// Unsaved work is dropped, so ask first. On an error nothing changes.
     pub fn open(&mut self, engine: &Engine, path: impl AsRef<Path>) -> Result<(), SceneError> {
         let scene = Scene::read(path)?;
-        self.replace(engine, &scene, Some(Source::of(&scene).clone()), true)
+        self.replace(
+            engine,
+            &scene,
+            Some(Source::of(&scene).clone()),
+            Opening::Instead,
+        )
     }
 
     /// As [`open`](Self::open), for a scene made by code: the document then has no file.
     pub fn open_unsaved(&mut self, engine: &Engine, scene: &Scene) -> Result<(), SceneError> {
-        self.replace(engine, scene, None, true)
+        self.replace(engine, scene, None, Opening::Instead)
     }
 
     /// Opens its own file again.
@@ -182,6 +206,52 @@ impl Document {
             engine,
             self.path().map(Path::to_owned).ok_or(SceneError::NoPath)?,
         )
+    }
+
+    /// Takes in what another program has [changed](Self::changed_on_disk), by entity and field as
+    /// [`merge_scenes`](crate::merge_scenes) does, and keeps the unsaved work. That is one step of undo,
+    /// and stops any run. Gives the conflicts, in which this side wins.
+    pub fn merge(&mut self, engine: &mut Engine) -> Result<Vec<String>, SceneError> {
+        self.follow(engine);
+        let (before, path) = (
+            self.file().cloned().unwrap_or_default(),
+            self.path().ok_or(SceneError::NoPath)?.to_owned(),
+        );
+        let unknown = || {
+            SceneError::Refused(
+                "it is not known what the file held before, so there is nothing to merge with"
+                    .into(),
+            )
+        };
+        let base = Scene::parse(before.base.as_deref().ok_or_else(unknown)?, &path)?;
+        let (ours, theirs) = (
+            Scene::parse(text_with(engine, &path, &[])?, &path)?,
+            Scene::read(&path)?,
+        );
+        let merged = crate::merge_scenes(&base, &ours, &theirs)?;
+        let folder = folder_of(engine.world(), &path);
+        check_scene(
+            &Scene::parse(merged.text.as_str(), &path)?,
+            engine.world(),
+            &folder,
+        )?;
+        let (step, after) = (
+            random(),
+            FileState::new(Some(Source::of(&theirs).clone()), None),
+        );
+        self.do_on_disk(
+            engine.world(),
+            step,
+            DiskChange::Known(self.history.origin, Box::new([before, after])),
+        )?;
+        self.queued.push(step);
+        self.send_outside_run(Message::Merge {
+            step,
+            path: path.display().to_string(),
+            folder,
+            text: merged.text,
+        });
+        Ok(merged.conflicts)
     }
 
     /// Starts an empty scene with no file. Unsaved work is dropped, so ask first.
@@ -197,26 +267,37 @@ impl Document {
         engine: &Engine,
         scene: &Scene,
         source: Option<Source>,
-        clean: bool,
+        how: Opening,
     ) -> Result<()> {
         let folder = folder_of(engine.world(), scene.path());
         check_scene(scene, engine.world(), &folder)?;
         let origin = random();
-        self.files
-            .insert(origin, FileState::new(source, clean.then_some(origin)));
+        self.files.insert(
+            origin,
+            FileState::new(source, (how != Opening::Recovered).then_some(origin)),
+        );
         let (path, text) = (scene.path().display().to_string(), scene.text().to_owned());
+        let beside = how == Opening::Beside;
         self.send_outside_run(Message::Open {
             origin,
             path,
             folder,
             text,
+            beside,
         });
         Ok(())
     }
 
-    fn send_outside_run(&mut self, message: Message) {
-        // They go with the rest of the unsaved work.
-        self.unwritten.clear();
+    pub(super) fn send_outside_run(&mut self, message: Message) {
+        if matches!(
+            message,
+            Message::New { .. }
+                | Message::Open { beside: false, .. }
+                | Message::Switch { closes: true, .. }
+        ) {
+            // They go with the rest of the unsaved work.
+            self.unwritten.clear();
+        }
         self.outbox.extend([Edit::Stop, message.into()]);
     }
 

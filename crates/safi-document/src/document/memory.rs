@@ -1,13 +1,13 @@
 //! What a document hands to its successor in a live reload. The undo history goes with the world.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use safi_core::{AssetPath, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::Document;
+use super::autosave::Copy;
 use super::files::FileState;
 use crate::edit::{Op, Step, UndoHistory};
 
@@ -15,10 +15,12 @@ use crate::edit::{Op, Step, UndoHistory};
 #[derive(Serialize, Deserialize)]
 pub struct DocumentMemory {
     files: HashMap<u64, FileState>,
+    tabs: Vec<u64>,
+    on_disk: Vec<super::disk::DiskStep>,
     run_steps: Vec<Arc<Step>>,
     unwritten: Vec<(AssetPath, Vec<Op>)>,
     /// The autosave's owner and its latest copy.
-    autosave: Option<(String, Option<(PathBuf, u64)>)>,
+    autosave: Option<(String, Option<Copy>, HashMap<u64, Copy>)>,
 }
 
 impl DocumentMemory {
@@ -26,18 +28,21 @@ impl DocumentMemory {
     pub fn of(document: &Document) -> Self {
         Self {
             files: document.files.clone(),
+            tabs: document.tabs.clone(),
+            on_disk: document.on_disk.clone(),
             run_steps: document.run.steps.clone(),
             unwritten: document.unwritten.clone(),
             autosave: (document.autosave.as_ref())
-                .map(|own| (own.owner.clone(), own.written.clone())),
+                .map(|own| (own.owner.clone(), own.written.clone(), own.parked.clone())),
         }
     }
 
     /// Gives it to a new document, whose engine has taken the old one's world.
     pub fn give_to(self, document: &mut Document, engine: &mut Engine) {
         (document.files, document.unwritten) = (self.files, self.unwritten);
+        (document.tabs, document.on_disk) = (self.tabs, self.on_disk);
         if let Some((own, old)) = document.autosave.as_mut().zip(self.autosave) {
-            (own.owner, own.written) = old;
+            (own.owner, own.written, own.parked) = old;
         }
         document.history = UndoHistory::of(engine.world_mut()).clone();
         document.run.steps = self.run_steps;

@@ -1,11 +1,15 @@
 //! The scene that is being edited, with no user interface.
 
+mod assets;
 mod autosave;
 mod changes;
+mod disk;
 mod files;
 mod groups;
 mod levels;
 mod memory;
+mod prefabs;
+mod tabs;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -22,6 +26,7 @@ use safi_core::ecs::Entity;
 use safi_core::{AssetPath, AssetRoot, Edit, Engine};
 use safi_host::time::Instant;
 use safi_level::EntityRecord;
+pub use tabs::SceneTab;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::SceneEdit;
@@ -57,6 +62,12 @@ pub struct Document {
     /// By origin: a seek can go back to a scene that was open earlier.
     files: HashMap<u64, FileState>,
     run: RunEdits,
+    /// The origins of the open scenes, in the order of their tabs.
+    tabs: Vec<u64>,
+    /// The run's changes that other tabs have yet to offer.
+    parked_runs: HashMap<u64, RunEdits>,
+    /// What steps of undo have done on the disk.
+    on_disk: Vec<disk::DiskStep>,
     outbox: Vec<Edit>,
     /// The seeds of edits whose outcome has not been seen yet, queued and in a frame.
     queued: Vec<u64>,
@@ -92,7 +103,11 @@ impl Document {
     /// Catches up with the world after a tick or a seek, looks at the file once a second, and
     /// autosaves when that is due. The simulation is left exactly as it was.
     pub fn update(&mut self, engine: &mut Engine, now: Instant) {
+        let parked = self.history.parked.clone();
         self.follow(engine);
+        if parked.iter().any(|one| one.origin == self.history.origin) {
+            self.freshen(engine);
+        }
         self.write_kept_levels(engine);
         self.watch_file(now);
         self.update_autosave(engine, now);
@@ -117,12 +132,13 @@ impl Document {
         if !history.in_run {
             file.note_version(safi_level::open_level_hash(world));
         }
+        if changed || !sent.is_empty() {
+            self.follow_on_disk(world, &history, &sent);
+        }
         if !changed {
             return;
         }
-        if history.origin != self.history.origin {
-            self.run = RunEdits::default();
-        }
+        self.follow_tabs(&history);
         if history.in_run != self.history.in_run {
             self.drag = None;
         }
@@ -157,8 +173,22 @@ impl Document {
 
     /// Like [`edit`](Self::edit), but all calls until [`end_drag`](Self::end_drag) make one step.
     pub fn drag(&mut self, label: impl Into<String>, edits: impl IntoIterator<Item = SceneEdit>) {
-        let (step, seed) = (*self.drag.get_or_insert_with(random), random());
-        let (label, edits) = (label.into(), edits.into_iter().collect());
+        let step = *self.drag.get_or_insert_with(random);
+        self.send_edits(
+            [step, random()],
+            label.into(),
+            edits.into_iter().collect(),
+            false,
+        );
+    }
+
+    fn send_edits(
+        &mut self,
+        [step, seed]: [u64; 2],
+        label: String,
+        edits: Vec<SceneEdit>,
+        has_files: bool,
+    ) {
         self.send(
             Message::Edit {
                 step,
@@ -166,6 +196,7 @@ impl Document {
                 label,
                 edits,
                 file: self.path().map(|path| AssetPath::between(&self.root, path)),
+                has_files,
             },
             seed,
         );

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use safi_core::AssetPath;
 use safi_core::ecs::{Component, World};
-use safi_level::{EntityId, JustOpened, SceneError, Source, times_opened};
+use safi_level::{EntityId, JustOpened, SceneError, Shelved, Source, times_opened};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -50,6 +50,59 @@ pub(crate) struct UndoHistory {
     pub(crate) first_level: AssetPath,
     /// [`times_opened`] at that time.
     pub(crate) first_opened: u64,
+    /// The scenes of the other tabs.
+    pub(crate) parked: Arc<Vec<Parked>>,
+}
+
+/// A scene that is open in a tab behind the world's, with its part of the history.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Parked {
+    pub(crate) origin: u64,
+    pub(crate) done: Arc<Vec<Arc<Step>>>,
+    undone: Arc<Vec<Arc<Step>>>,
+    scene: Arc<Shelved>,
+}
+
+impl Parked {
+    /// Copies the world's.
+    pub(super) fn of(world: &mut World) -> Result<Self> {
+        let scene = Arc::new(Shelved::of(world)?);
+        let UndoHistory {
+            origin,
+            done,
+            undone,
+            ..
+        } = UndoHistory::of(world).clone();
+        Ok(Self {
+            origin,
+            done,
+            undone,
+            scene,
+        })
+    }
+}
+
+/// Brings a parked scene into the world. Unless it `closes`, the one that was there is parked.
+pub(super) fn switch(world: &mut World, origin: u64, closes: bool) -> Result<()> {
+    let mut parked = Vec::clone(&UndoHistory::of(world).parked);
+    let wanted = parked.extract_if(.., |one| one.origin == origin).next();
+    let wanted =
+        wanted.ok_or_else(|| SceneError::Refused("that scene is no longer open".into()))?;
+    let left = Parked::of(world)?;
+    wanted
+        .scene
+        .open(world)
+        .inspect_err(|_| _ = left.scene.open(world))?;
+    parked.extend((!closes).then_some(left));
+    let Parked { done, undone, .. } = wanted;
+    *UndoHistory::of(world) = UndoHistory {
+        origin,
+        done,
+        undone,
+        parked: Arc::new(parked),
+        ..UndoHistory::default()
+    };
+    Ok(())
 }
 
 /// The history after the last edit in a run, for when a Stop follows in the same frame.
@@ -70,6 +123,7 @@ impl UndoHistory {
             *history = Self {
                 origin: xxh3_64_with_seed(source.path.as_os_str().as_encoded_bytes(), source.hash),
                 source: Some(source),
+                parked: history.parked.clone(),
                 ..Self::default()
             };
         }
@@ -80,6 +134,7 @@ impl UndoHistory {
         (self.origin, self.in_run) == (other.origin, other.in_run)
             && Arc::ptr_eq(&self.done, &other.done)
             && Arc::ptr_eq(&self.undone, &other.undone)
+            && Arc::ptr_eq(&self.parked, &other.parked)
     }
 
     /// A number that identifies the scene without the run's edits.

@@ -5,16 +5,18 @@
 //! is only the word `Undo`: its operations stay in the world's history, which the document reads in
 //! place. `Keep` alone carries operations, since a Stop or a seek has taken them out of the world.
 
+use std::sync::Arc;
+
 use safi_core::ecs::{BoxError, World};
 use safi_core::{AssetPath, Edit, Engine, IntoSystems, Phase};
 use safi_level::{
-    EntityId, Scene, close_scene, describe, id_prefix, open_level, open_scene_in, refuse_cycles,
-    times_opened,
+    EntityId, Scene, Shelved, close_scene, describe, id_prefix, open_level, open_scene_in,
+    refuse_cycles, times_opened,
 };
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::history::{self, LatestRun, Step, UndoHistory};
+use super::history::{self, LatestRun, Parked, Step, UndoHistory};
 use super::op::Op;
 use super::transaction::{Transaction, WithoutOverrides};
 use crate::{Result, SceneEdit};
@@ -22,7 +24,7 @@ use crate::{Result, SceneEdit};
 const KIND: &str = "safi/scene";
 /// Recordings store messages, so each starts with the version of its form and a space. This is the
 /// newest that this build reads, and the one that it writes. The second has edits to singletons and
-/// to the order of children, and makes a change to a prefab's part an override.
+/// to the order of children, has tabs, and makes a change to a prefab's part an override.
 const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
@@ -36,6 +38,9 @@ pub(crate) enum Message {
         /// The scene's own file, which no prefab may lead back to.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         file: Option<AssetPath>,
+        /// It goes with a change to files, so it is a step of undo even if the scene stays as it is.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        has_files: bool,
     },
     Undo,
     Redo,
@@ -50,9 +55,24 @@ pub(crate) enum Message {
         path: String,
         folder: AssetPath,
         text: String,
+        /// The scene that is open stays so, in another tab.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        beside: bool,
     },
     New {
         origin: u64,
+    },
+    /// Goes to another tab.
+    Switch {
+        origin: u64,
+        closes: bool,
+    },
+    /// Replaces the scene, as a step of undo.
+    Merge {
+        step: u64,
+        path: String,
+        folder: AssetPath,
+        text: String,
     },
 }
 
@@ -138,6 +158,7 @@ fn handle(world: &mut World, message: Message) -> Result<()> {
             label,
             edits,
             file,
+            has_files,
         } => {
             let mut transaction = Transaction::new(world);
             let mut outcome = (0u64..).zip(edits).try_for_each(|(nth, edit)| {
@@ -154,7 +175,9 @@ fn handle(world: &mut World, message: Message) -> Result<()> {
                 return outcome;
             }
             keep_other_homes(&mut transaction, file.as_ref());
-            finish(transaction, step, seed, label, Vec::new());
+            if has_files || !transaction.forward.is_empty() {
+                finish(transaction, step, seed, label, Vec::new());
+            }
             Ok(())
         }
         Message::Undo => history::undo(world),
@@ -168,7 +191,9 @@ fn handle(world: &mut World, message: Message) -> Result<()> {
             let mut transaction = Transaction::new(world);
             let errors = transaction.apply_leniently(&ops);
             keep_other_homes(&mut transaction, None);
-            finish(transaction, state, state, LABEL.to_owned(), settles);
+            if !transaction.forward.is_empty() {
+                finish(transaction, state, state, LABEL.to_owned(), settles);
+            }
             history::in_part("done", LABEL, errors)
         }
         Message::Open {
@@ -176,9 +201,33 @@ fn handle(world: &mut World, message: Message) -> Result<()> {
             path,
             folder,
             text,
+            beside,
         } => {
+            let left = beside.then(|| Parked::of(world)).transpose()?;
             open_scene_in(&Scene::parse(text, path)?, world, &folder)?;
             begin(world, origin);
+            Arc::make_mut(&mut UndoHistory::of(world).parked).extend(left);
+            Ok(())
+        }
+        Message::Switch { origin, closes } => history::switch(world, origin, closes),
+        Message::Merge {
+            step,
+            path,
+            folder,
+            text,
+        } => {
+            let before = Shelved::of(world)?;
+            open_scene_in(&Scene::parse(text, path)?, world, &folder)?;
+            let (after, mut transaction) = (Shelved::of(world)?, Transaction::new(world));
+            transaction.backward.push(Op::Scene(Arc::new(before)));
+            transaction.forward.push(Op::Scene(Arc::new(after)));
+            finish(
+                transaction,
+                step,
+                step,
+                "Merge the file's changes".to_owned(),
+                Vec::new(),
+            );
             Ok(())
         }
         Message::New { origin } => {
@@ -194,6 +243,7 @@ fn begin(world: &mut World, origin: u64) {
     *history = UndoHistory {
         origin,
         in_run: history.in_run,
+        parked: history.parked.clone(),
         ..UndoHistory::default()
     };
 }
@@ -214,7 +264,6 @@ fn keep_other_homes(transaction: &mut Transaction<'_>, own: Option<&AssetPath>) 
     });
 }
 
-/// An edit that changed nothing leaves no step.
 fn finish(transaction: Transaction<'_>, id: u64, state: u64, label: String, settles: Vec<u64>) {
     let Transaction {
         world,
@@ -223,20 +272,18 @@ fn finish(transaction: Transaction<'_>, id: u64, state: u64, label: String, sett
         homes,
         ..
     } = transaction;
-    if !forward.is_empty() {
-        let name = |id: &EntityId| Some((id.clone(), describe(world, id.find(world)?)));
-        let step = Step {
-            names: homes.keys().filter_map(name).collect(),
-            id,
-            state,
-            label,
-            in_run: false,
-            opened: times_opened(world),
-            forward,
-            backward,
-            settles,
-            homes,
-        };
-        UndoHistory::of(world).push(step);
-    }
+    let name = |id: &EntityId| Some((id.clone(), describe(world, id.find(world)?)));
+    let step = Step {
+        names: homes.keys().filter_map(name).collect(),
+        id,
+        state,
+        label,
+        in_run: false,
+        opened: times_opened(world),
+        forward,
+        backward,
+        settles,
+        homes,
+    };
+    UndoHistory::of(world).push(step);
 }

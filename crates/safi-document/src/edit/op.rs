@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use safi_core::ecs::{ComponentValue, Owner, World};
-use safi_level::{EntityId, EntityRecord, Overrides};
+use safi_level::{EntityId, EntityRecord, Overrides, Shelved};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -61,6 +61,8 @@ pub(crate) enum Op {
         id: EntityId,
         value: ComponentValue,
     },
+    /// Replaces the whole scene.
+    Scene(Arc<Shelved>),
 }
 
 /// Stands for the world where an operation is about a singleton.
@@ -96,7 +98,7 @@ impl Op {
             | Self::Value { id, .. } => vec![id],
             Self::Insert(records) => records.iter().map(|record| &record.id).collect(),
             Self::Remove(ids) => ids.iter().collect(),
-            Self::Stored(..) => Vec::new(),
+            Self::Stored(..) | Self::Scene(_) => Vec::new(),
         }
     }
 

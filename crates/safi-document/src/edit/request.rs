@@ -1,19 +1,19 @@
 //! Edits as a tool asks for them.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use safi_core::Name;
+use safi_core::AssetPath;
 use safi_core::ecs::json::swap_fields;
-use safi_core::ecs::{Entity, Error, Owner, World, with_entity_names};
+use safi_core::ecs::{Entity, Error, Owner, World};
 use safi_level::{
-    EntityId, EntityRecord, Identity, Linker, NAME, OVERRIDES, Overrides, Prefab, Relabel, Scene,
-    SceneError, authored_id, describe, id_from_seed, is_saved, living_id, locate_part, reads_back,
-    records_with_new_ids, saved_trees, topmost,
+    EntityId, EntityRecord, Identity, Linker, NAME, OVERRIDES, Overrides, Prefab, Scene,
+    SceneError, authored_id, describe, id_from_seed, living_id, locate_part, reads_back,
+    records_with_new_ids, topmost,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::copies;
 use super::op::{Op, id_of};
 use super::transaction::Transaction;
 use crate::Result;
@@ -102,6 +102,17 @@ pub enum SceneEdit {
     },
     /// Makes a prefab's part as the file has it again. For an instance, it does that to all its parts.
     Revert(Entity),
+    /// Makes an instance's parts ordinary entities, as they are now. Prefabs nested in it stay prefabs.
+    Unpack(Entity),
+    /// Puts entities below a new one, which has the parent and the position of the last.
+    Group(Vec<Entity>),
+    /// Changes the paths that name a file, or anything in a folder. It moves no file.
+    ChangePaths {
+        /// From the asset root.
+        from: AssetPath,
+        /// The same.
+        to: AssetPath,
+    },
 }
 
 impl Transaction<'_> {
@@ -157,6 +168,9 @@ impl Transaction<'_> {
                     }
                 }
             },
+            SceneEdit::Unpack(instance) => self.unpack(instance, seed),
+            SceneEdit::Group(entities) => self.group(&entities, seed),
+            SceneEdit::ChangePaths { from, to } => self.change_paths(from, to),
             SceneEdit::Rename { entity, name } => {
                 self.set(entity.into(), NAME.to_owned(), "", name.into())
             }
@@ -221,7 +235,7 @@ impl Transaction<'_> {
                     self.apply(Op::Remove(ids))
                 }
             }
-            SceneEdit::Duplicate(entities) => self.add(duplicate(world, &entities, seed)?),
+            SceneEdit::Duplicate(entities) => self.add(copies::duplicate(world, &entities, seed)?),
             SceneEdit::Paste { text, parent } => {
                 let scene = Scene::parse(text, "the clipboard")?;
                 let mut records = records_with_new_ids(&scene, world, seed)?;
@@ -234,7 +248,7 @@ impl Transaction<'_> {
         }
     }
 
-    fn add(&mut self, records: Vec<EntityRecord>) -> Result<()> {
+    pub(super) fn add(&mut self, records: Vec<EntityRecord>) -> Result<()> {
         if records.is_empty() {
             Ok(())
         } else {
@@ -297,7 +311,13 @@ impl Transaction<'_> {
         }
     }
 
-    fn set(&mut self, owner: Owner, component: String, pointer: &str, value: Value) -> Result<()> {
+    pub(super) fn set(
+        &mut self,
+        owner: Owner,
+        component: String,
+        pointer: &str,
+        value: Value,
+    ) -> Result<()> {
         self.require(owner)?;
         refuse_internal(self.world, &component)?;
         if pointer.is_empty() && !has(self.world, owner, &component) {
@@ -334,7 +354,7 @@ fn refuse_internal(world: &World, component: &str) -> Result<()> {
 }
 
 /// Checks a value, and turns the handles in it into ids.
-fn with_ids(world: &World, component: &str, json: &str) -> Result<String> {
+pub(super) fn with_ids(world: &World, component: &str, json: &str) -> Result<String> {
     refuse_internal(world, component)?;
     let known = world
         .component_type(component)
@@ -343,77 +363,4 @@ fn with_ids(world: &World, component: &str, json: &str) -> Result<String> {
     reads_back(known, &json)
         .map_err(|cause| SceneError::Refused(format!("bad value for `{component}`: {cause}")))?;
     Ok(json)
-}
-
-fn duplicate(world: &World, entities: &[Entity], seed: u64) -> Result<Vec<EntityRecord>> {
-    let tops = topmost(world, entities)?;
-    let originals = saved_trees(world, tops.iter().copied());
-    let ids = originals.iter().map(|&entity| EntityId::of(world, entity));
-    let renewed: Arc<HashMap<_, _>> =
-        Arc::new(ids.map(|id| (id.clone(), id_from_seed(seed, id))).collect());
-    let renew = move |id: &EntityId| renewed.get(id).unwrap_or(id).clone();
-    let links = Relabel::new({
-        let renew = renew.clone();
-        move |name| Some(renew(&name.into()).to_string())
-    });
-
-    let (linker, mut names) = (Linker::default(), Names::of(world));
-    let mut records = Vec::new();
-    for (nth, &entity) in originals.iter().enumerate() {
-        let mut record = EntityRecord::capture(world, &linker, entity)?;
-        Identity {
-            id: record.id,
-            rank: record.rank,
-        } = Identity::fresh(renew(&record.id));
-        record.parent = record.parent.as_ref().map(&renew);
-        record.handle = None;
-        for (component, json) in &mut record.components {
-            if let Some(name) = world
-                .get::<Name>(entity)
-                .filter(|_| component == NAME && nth < tops.len())
-            {
-                *json = Value::from(names.next_after(&name.0)).to_string();
-            } else if let Some(known) = world
-                .component_type(component)
-                .filter(|known| is_saved(known))
-            {
-                *json = with_entity_names(links.clone(), || known.normalize_json(json))?;
-            }
-        }
-        records.push(record);
-    }
-    Ok(records)
-}
-
-/// For each name without its number, the highest number in use.
-struct Names<'w>(HashMap<&'w str, u64>);
-
-impl<'w> Names<'w> {
-    fn of(world: &'w World) -> Self {
-        let mut highest = HashMap::new();
-        for name in world
-            .entities()
-            .filter_map(|entity| world.get::<Name>(entity))
-        {
-            let (stem, number) = Self::split(&name.0);
-            let entry = highest.entry(stem).or_default();
-            *entry = number.max(*entry);
-        }
-        Self(highest)
-    }
-
-    fn split(name: &str) -> (&str, u64) {
-        let numbered = name
-            .rsplit_once(' ')
-            .and_then(|(stem, number)| Some((stem, number.parse::<u32>().ok()?.into())));
-        numbered.unwrap_or((name, 1))
-    }
-
-    /// "Crate" gives "Crate 2", and then "Crate 3".
-    fn next_after(&mut self, name: &'w str) -> String {
-        let stem = Self::split(name).0;
-        let highest = self.0.entry(stem).or_default();
-        *highest += 1;
-        format!("{stem} {highest}")
-    }
 }

@@ -7,7 +7,7 @@ use safi_core::AssetPath;
 use safi_core::ecs::json::{pointer_to, swap_fields};
 use safi_core::ecs::{Component, Entity, Owner, World};
 use safi_level::{
-    EntityId, EntityRecord, Linker, OVERRIDES, Overrides, SceneError, cause_of, home_of,
+    EntityId, EntityRecord, Linker, OVERRIDES, Overrides, SceneError, Shelved, cause_of, home_of,
     note_parent, open_level, pose_below, reads_back, referrers, saved_trees, spawn_authored,
     store_singleton, topmost, update_instances,
 };
@@ -104,7 +104,10 @@ impl<'w> Transaction<'w> {
     }
 
     pub(super) fn apply(&mut self, op: Op) -> Result<()> {
-        if op.subjects().iter().any(|id| id.as_part().next().is_some()) {
+        let is_part = |id: &EntityId| id.as_part().next().is_some();
+        if op.subjects().into_iter().any(is_part)
+            || matches!(&op, Op::Parent { parent: Some(id), .. } if is_part(id))
+        {
             // An earlier operation of this frame may have brought the instance back, or changed it.
             update_instances(self.world);
         }
@@ -129,7 +132,7 @@ impl<'w> Transaction<'w> {
                 }
                 self.make_lasting(owner, component, &[""]);
                 self.backward.push(old);
-                if component == OVERRIDES {
+                if component == OVERRIDES || component == "Prefab" && json.is_none() {
                     update_instances(self.world);
                 }
             }
@@ -146,6 +149,11 @@ impl<'w> Transaction<'w> {
             Op::Stored(component, stores) => _ = store_singleton(self.world, component, *stores),
             Op::Overrides(id, overrides) => {
                 Overrides::set_as_applied(self.world, self.find(id)?, overrides.clone());
+            }
+            Op::Scene(scene) => {
+                self.backward
+                    .push(Op::Scene(Arc::new(Shelved::of(self.world)?)));
+                scene.open(self.world)?;
             }
             Op::Value { id, value } => self.world.insert_value(self.find(id)?, value)?,
             Op::Parent {

@@ -16,7 +16,11 @@ pub(crate) fn show(
     fault: &mut Option<Fault>,
     dialogs: &mut Dialogs,
 ) {
-    if !dialogs.live.has_any(cx.live) && fault.is_none() && !cx.document.changed_on_disk() {
+    if !dialogs.live.has_any(cx.live)
+        && fault.is_none()
+        && !dialogs.rescale.is_open()
+        && !cx.document.changed_on_disk()
+    {
         return;
     }
     Area::new(Id::unique("banners"))
@@ -29,6 +33,7 @@ pub(crate) fn show(
             );
             dialogs.live.show(ui, cx);
             fault.take_if(|fault| failure(ui, cx, fault));
+            dialogs.rescale.show(ui, cx);
             if cx.document.changed_on_disk() {
                 let title = format!(
                     "{}  Another program has changed the scene's file",
@@ -36,6 +41,19 @@ pub(crate) fn show(
                 );
                 banner(ui, theme::AMBER, title, |ui| {
                     ui.horizontal(|ui| {
+                        let merge = if cx.status.in_run() {
+                            "Stop and merge"
+                        } else {
+                            "Merge"
+                        };
+                        if cx.document.is_dirty()
+                            && ui
+                                .button(merge)
+                                .on_hover_text("Keep its changes and yours")
+                                .clicked()
+                        {
+                            cx.commands.push(Command::Merge);
+                        }
                         if ui.button("Reload").clicked() {
                             dialogs.guard(Then::Reload, cx);
                         }

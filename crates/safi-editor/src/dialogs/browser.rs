@@ -15,6 +15,7 @@ const ENDING: &str = ".scene.json";
 
 pub(super) struct Browser {
     saving: bool,
+    has_models: bool,
     folder: PathBuf,
     /// Each name with its kind, which is `None` for a folder; or why the folder cannot be listed.
     entries: Result<Vec<(Option<Kind>, String)>, String>,
@@ -23,15 +24,15 @@ pub(super) struct Browser {
 }
 
 impl Browser {
-    pub(super) fn to_open(folder: PathBuf) -> Self {
-        Self::new(false, folder, "")
+    pub(super) fn to_open(folder: PathBuf, has_models: bool) -> Self {
+        Self::new(false, has_models, folder, "")
     }
 
     pub(super) fn to_save(folder: PathBuf, name: &str) -> Self {
-        Self::new(true, folder, name.trim_end_matches(ENDING))
+        Self::new(true, false, folder, name.trim_end_matches(ENDING))
     }
 
-    fn new(saving: bool, folder: PathBuf, name: &str) -> Self {
+    fn new(saving: bool, has_models: bool, folder: PathBuf, name: &str) -> Self {
         let listed = fs::read_dir(&folder).map_err(|error| error.to_string());
         let entries = listed.map(|entries| {
             let usable = entries.flatten().filter_map(|entry| {
@@ -39,7 +40,7 @@ impl Browser {
                 let kind = match Kind::of(&name) {
                     _ if name.starts_with('.') => return None,
                     _ if entry.path().is_dir() => None,
-                    Some(Kind::Model) if !saving => Some(Kind::Model),
+                    Some(Kind::Model) if has_models => Some(Kind::Model),
                     Some(Kind::Scene) => Some(Kind::Scene),
                     _ => return None,
                 };
@@ -52,6 +53,7 @@ impl Browser {
         let name = name.to_owned();
         Self {
             saving,
+            has_models,
             folder,
             entries,
             name,
@@ -75,13 +77,14 @@ impl Browser {
         } else {
             ""
         };
-        *self = Self::new(self.saving, folder, name);
+        *self = Self::new(self.saving, self.has_models, folder, name);
     }
 
     /// Gives the button pressed, once a file is chosen or the user gives up.
     pub(super) fn show(&mut self, ctx: &Context) -> Option<&'static str> {
         let (title, verb) = match self.saving {
             true => ("Save the scene", "Save"),
+            false if !self.has_models => ("Open a scene in a new tab", "Open"),
             false => ("Open a scene or a model", "Open"),
         };
         let mut double_clicked = false;

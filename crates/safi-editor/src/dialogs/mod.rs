@@ -4,6 +4,8 @@ pub(crate) mod banners;
 mod browser;
 mod live;
 mod modal;
+mod naming;
+mod rescale;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -16,7 +18,7 @@ use safi_level::SceneError;
 use self::browser::Browser;
 use self::modal::{CANCEL, modal};
 use crate::asset_files::Kind;
-use crate::command::Command;
+use crate::command::{Command, Naming};
 use crate::context::EditorContext;
 use crate::log::Level;
 use crate::theme::ROW;
@@ -33,6 +35,8 @@ pub(crate) enum Then {
     Reload,
     Restart,
     Quit,
+    /// Closes the tab, and goes to this one.
+    CloseTab(u64),
 }
 
 enum Dialog {
@@ -42,6 +46,7 @@ enum Dialog {
         choose_file: bool,
     },
     Open(Browser),
+    OpenTab(Browser),
     SaveAs(Browser, SaveOptions, Then),
     /// The file holds something that saving would replace.
     Overwrite(String, SaveOptions, Then),
@@ -55,6 +60,10 @@ pub(crate) struct Dialogs {
     declined: HashSet<usize>,
     requests: Vec<Request>,
     live: live::LiveBanners,
+    naming: Option<naming::NameDialog>,
+    pub(crate) rescale: rescale::Rescale,
+    /// What to ask again once the next tab with unsaved work is in front.
+    pub(crate) resumes: Option<Command>,
     /// Set when an empty scene is begun, for the camera to start afresh too.
     pub(crate) started_anew: bool,
     /// Whether an opened model joins the scene, and so loses no work.
@@ -64,21 +73,60 @@ pub(crate) struct Dialogs {
 impl Dialogs {
     pub(crate) fn is_open(&self, cx: &EditorContext) -> bool {
         let document = &cx.document;
-        self.current.is_some() || !document.offer().is_empty() || document.recovery().is_some()
+        self.current.is_some()
+            || self.naming.is_some()
+            || !document.offer().is_empty()
+            || document.recovery().is_some()
     }
 
     pub(crate) fn take_requests(&mut self) -> Vec<Request> {
         std::mem::take(&mut self.requests)
     }
 
-    pub(crate) fn begin(&mut self, command: Command, cx: &mut EditorContext) {
-        let choose_file = command == Command::SaveAs;
+    pub(crate) fn ask_for_path(&mut self, purpose: Naming, suggested: String) {
+        self.naming = Some(naming::NameDialog::new(purpose, suggested));
+    }
+
+    /// `next_tab` is the one to go to if this one closes.
+    pub(crate) fn begin(
+        &mut self,
+        command: Command,
+        cx: &mut EditorContext,
+        next_tab: Option<u64>,
+    ) {
+        let (choose_file, closing) = (
+            command == Command::SaveAs,
+            next_tab.map_or(Then::Nothing, Then::CloseTab),
+        );
         match command {
+            Command::OpenTab => {
+                self.current = Some(Dialog::OpenTab(Browser::to_open(start(cx), false)))
+            }
+            Command::OpenFileInTab(path) => open_tab(cx, &path),
+            Command::SwitchTab(tab) => cx.document.switch_to(cx.engine, tab),
+            Command::NextTab => {
+                let tabs = cx.document.tabs();
+                let next = tabs
+                    .iter()
+                    .skip_while(|tab| !tab.is_current)
+                    .nth(1)
+                    .or(tabs.first());
+                next.inspect(|next| cx.document.switch_to(cx.engine, next.id));
+            }
+            Command::FinishPrefab if cx.document.is_dirty() => self.save(everything(), closing, cx),
+            Command::CloseTab | Command::FinishPrefab => self.guard(closing, cx),
+            Command::Merge => {
+                let merged = cx.document.merge(cx.engine);
+                for conflict in cx.attempt(merged).unwrap_or_default() {
+                    cx.log
+                        .push(Level::Warning, format!("Both sides changed {conflict}"));
+                }
+            }
             Command::New => self.guard(Then::New, cx),
             Command::OpenFile(path) => self.guard(Then::Open(path), cx),
             Command::Quit => self.guard(Then::Quit, cx),
             Command::Restart => self.guard(Then::Restart, cx),
-            Command::Open => self.current = Some(Dialog::Open(Browser::to_open(start(cx)))),
+            Command::Open => self.current = Some(Dialog::Open(Browser::to_open(start(cx), true))),
             _ if cx.document.run_changes().is_empty() => {
                 self.save_or_choose(choose_file, false, cx)
             }
@@ -87,6 +135,11 @@ impl Dialogs {
     }
 
     pub(crate) fn guard(&mut self, then: Then, cx: &mut EditorContext) {
+        if let Then::Open(path) = &then
+            && cx.document.tab_of(path).is_some_and(|tab| !tab.is_current)
+        {
+            return open_tab(cx, path);
+        }
         let is_model = |path: &PathBuf| Kind::of(&path.to_string_lossy()) == Some(Kind::Model);
         let only_adds =
             self.models_are_added && matches!(&then, Then::Open(path) if is_model(path));
@@ -98,8 +151,22 @@ impl Dialogs {
 
     fn proceed(&mut self, then: Then, cx: &mut EditorContext) {
         self.current = None;
+        let unsaved = cx
+            .document
+            .tabs()
+            .into_iter()
+            .find(|tab| tab.is_dirty && !tab.is_current);
+        if let Some(tab) = unsaved.filter(|_| matches!(then, Then::Quit | Then::Restart)) {
+            self.resumes = Some(if matches!(then, Then::Quit) {
+                Command::Quit
+            } else {
+                Command::Restart
+            });
+            return cx.document.close_tab(tab.id);
+        }
         match then {
             Then::Nothing => return,
+            Then::CloseTab(next) => cx.document.close_tab(next),
             Then::New => {
                 cx.document.new_scene();
                 self.started_anew = true;
@@ -168,6 +235,7 @@ impl Dialogs {
     }
 
     pub(crate) fn show(&mut self, ctx: &Context, cx: &mut EditorContext) {
+        self.naming.take_if(|dialog| dialog.show(ctx, cx));
         match self.current.take() {
             Some(dialog) => self.ask(ctx, cx, dialog),
             None if cx.document.recovery().is_some() => recovery(ctx, cx),
@@ -183,7 +251,12 @@ impl Dialogs {
         let answer = match &mut dialog {
             Dialog::Unsaved(_) => {
                 let text = match cx.document.run_changes() {
-                    [] => "The scene has changes that are not in its file.".into(),
+                    [] => match cx.document.path().and_then(|path| path.file_name()) {
+                        Some(name) => {
+                            format!("The scene has changes that are not in {}.", name.display())
+                        }
+                        None => "The scene has no file yet.".into(),
+                    },
                     _ => format!(
                         "Saving writes the scene as you made it, with your {changes} from the run."
                     ),
@@ -208,7 +281,9 @@ impl Dialogs {
             Dialog::Failed(text, ..) => {
                 say("The scene was not saved", text, &["Save elsewhere", CANCEL])
             }
-            Dialog::Open(browser) | Dialog::SaveAs(browser, ..) => browser.show(ctx),
+            Dialog::Open(browser) | Dialog::OpenTab(browser) | Dialog::SaveAs(browser, ..) => {
+                browser.show(ctx)
+            }
         };
         match (dialog, answer) {
             (dialog, None) => self.current = Some(dialog),
@@ -224,6 +299,7 @@ impl Dialogs {
             (Dialog::Overwrite(_, options, then) | Dialog::Failed(_, options, then), _) => {
                 self.choose_file(options, then, cx)
             }
+            (Dialog::OpenTab(browser), _) => open_tab(cx, &browser.chosen()),
             (Dialog::Open(browser), _) => self.guard(Then::Open(browser.chosen()), cx),
             (Dialog::SaveAs(browser, mut options, then), _) => {
                 let path = browser.chosen();
@@ -262,6 +338,11 @@ impl Dialogs {
         }
         cx.edited = true;
     }
+}
+
+fn open_tab(cx: &mut EditorContext, path: &std::path::Path) {
+    let opened = cx.document.open_tab(cx.engine, path);
+    cx.attempt(opened);
 }
 
 fn everything() -> SaveOptions {

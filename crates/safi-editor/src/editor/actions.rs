@@ -5,11 +5,14 @@ use safi_core::ecs::Entity;
 use safi_document::SceneEdit;
 
 use super::Tools;
-use crate::command::Command;
+use crate::arrange;
+use crate::asset_files::AssetFile;
+use crate::command::{Command, Naming};
 use crate::context::EditorContext;
 use crate::dock::Dock;
 use crate::log::Level;
 use crate::panel_info::{HIERARCHY, TIMELINE};
+use crate::settings::Tool;
 
 /// With nothing selected, framing looks at this many entities at most.
 const MAX_FRAMED: usize = 20_000;
@@ -27,9 +30,100 @@ impl Tools {
         }
         let viewport = &mut self.panels.viewport;
         match command {
-            Command::New | Command::Open | Command::OpenFile(_) => self.due.push(command),
-            Command::Save | Command::SaveAs | Command::Quit | Command::Restart => {
-                self.due.push(command)
+            Command::New
+            | Command::Open
+            | Command::OpenFile(_)
+            | Command::Save
+            | Command::SaveAs => self.due.push(command),
+            Command::OpenTab
+            | Command::OpenFileInTab(_)
+            | Command::SwitchTab(_)
+            | Command::NextTab => self.due.push(command),
+            Command::CloseTab
+            | Command::FinishPrefab
+            | Command::Merge
+            | Command::Quit
+            | Command::Restart => self.due.push(command),
+            Command::Palette => self.palette = Some(Default::default()),
+            Command::Name(purpose, suggested) => self.dialogs.ask_for_path(purpose, suggested),
+            Command::Group => on_selection(cx, "Group", SceneEdit::Group),
+            Command::Ungroup => arrange::ungroup(cx),
+            Command::Lock => arrange::toggle(
+                cx,
+                &cx.selection.tops(cx.world()),
+                arrange::LOCKED,
+                ["Lock", "Unlock"],
+            ),
+            Command::Hide => arrange::toggle(
+                cx,
+                &cx.selection.tops(cx.world()),
+                arrange::HIDDEN,
+                ["Hide", "Show"],
+            ),
+            Command::ShowAll => {
+                viewport.isolated.clear();
+                arrange::toggle(
+                    cx,
+                    &arrange::hidden(cx.world()),
+                    arrange::HIDDEN,
+                    ["Hide", "Show"],
+                );
+            }
+            Command::Isolate if viewport.isolated.is_empty() => {
+                viewport.isolated.extend(cx.selection.all())
+            }
+            Command::Isolate => viewport.isolated.clear(),
+            Command::DropToFloor => arrange::drop_to_floor(cx),
+            Command::MoveToView => {
+                arrange::move_to_view(cx, viewport.cameras.own.lens().world_from_view)
+            }
+            Command::MakePrefab => {
+                let name = cx
+                    .selection
+                    .primary()
+                    .map(|last| cx.name_of(last))
+                    .unwrap_or_default();
+                self.dialogs
+                    .ask_for_path(Naming::Prefab, format!("prefabs/{name}"));
+            }
+            Command::EditPrefab => {
+                let camera = viewport.cameras.own;
+                cx.selected_instance()
+                    .and_then(|instance| viewport.tabs.edit_in_place(cx, instance, camera));
+            }
+            Command::ApplyOverrides => {
+                let applied = cx.selected_instance().map_or(Ok(()), |one| {
+                    cx.document.apply_overrides(cx.engine, one, None)
+                });
+                cx.attempt(applied);
+            }
+            Command::Unpack => {
+                let instance = Vec::from_iter(cx.selected_instance());
+                cx.edit(
+                    &cx.label("Unpack", &instance),
+                    instance.into_iter().map(SceneEdit::Unpack),
+                );
+            }
+            Command::Cling(cling) => {
+                cx.settings.cling = Some(cling).filter(|_| cx.settings.cling != Some(cling));
+                cx.settings.tool = Tool::Move;
+            }
+            Command::Place(brush, None) if cx.brush == Some(brush) => {
+                viewport.placing.active = None
+            }
+            Command::Place(brush, file) => {
+                let selected =
+                    || Some(AssetFile::of_entity(cx.world(), cx.selection.primary()?)?.into());
+                let file = file
+                    .or(viewport.placing.active.take().map(|own| own.1))
+                    .or_else(selected);
+                if file.is_none() {
+                    cx.log.push(
+                        Level::Warning,
+                        "select a model or a prefab first, or right-click one in Assets",
+                    );
+                }
+                viewport.placing.active = file.map(|file| (brush, file));
             }
             Command::Undo => {
                 cx.edited = true;
@@ -62,10 +156,10 @@ impl Tools {
             Command::SelectNone => cx.selection.set([]),
             Command::Create { recipe, as_child } => {
                 let parent = cx.selection.primary().filter(|_| as_child);
-                let spot = viewport.spot(cx.world(), None, parent);
+                let spot = viewport.spot(cx, parent);
                 cx.create(&recipe, &spot);
             }
-            Command::Use(tool) => cx.settings.tool = tool,
+            Command::Use(tool) => (cx.settings.tool, viewport.placing.active) = (tool, None),
             Command::LocalAxes => cx.settings.local_axes ^= true,
             Command::Snap => cx.settings.snap ^= true,
             Command::FrameSelection => {

@@ -20,7 +20,7 @@ pub(crate) struct Row {
 #[derive(Default)]
 pub(crate) struct Listing {
     /// Each entity after its parent, or `None` for the top level, sorted by parent. Children are in
-    /// their own order, and the top level is by name.
+    /// their own order, and the top level is by its numbers and then by name.
     sorted: Vec<(Option<Entity>, Entity)>,
     /// The world's revision and size when the last sort began.
     revision: Option<u64>,
@@ -41,7 +41,11 @@ struct Sort {
 impl Listing {
     /// Catches up with the world: wholly if `at_once`. With a `needle`, lists matches and no tree.
     pub(crate) fn refresh(&mut self, world: &World, needle: &str, at_once: bool) {
-        let revision = Some(world.revision::<Name>());
+        let revision = Some(
+            world
+                .revision::<Name>()
+                .wrapping_add(world.revision::<safi_level::ListOrder>()),
+        );
         let searched = needle != self.needle;
         let count = world.entity_count();
         // Too much has changed for the old list to be of use, as when a scene opens.
@@ -73,6 +77,12 @@ impl Listing {
         if let Some(sort) = self.sort.take_if(|sort| sort.waiting.is_empty()) {
             let done = sort.done.into_iter();
             self.sorted = done.map(|(parent, .., entity)| (parent, entity)).collect();
+            let roots = self.sorted.partition_point(|entry| entry.0.is_none());
+            let numbers = world.read::<&safi_level::ListOrder>();
+            if !numbers.is_empty() {
+                let number = |entity| numbers.get(entity).map_or(f64::INFINITY, |own| own.0);
+                self.sorted[..roots].sort_by(|a, b| number(a.1).total_cmp(&number(b.1)));
+            }
             for siblings in self.sorted.chunk_by_mut(|a, b| a.0 == b.0) {
                 let Some(parent) = siblings[0].0.filter(|_| siblings.len() > 1) else {
                     continue;
@@ -90,6 +100,11 @@ impl Listing {
 
     pub(crate) fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    /// During a search, that is only the matches.
+    pub(crate) fn top_level(&self) -> impl Iterator<Item = Entity> {
+        self.children(None).iter().map(|entry| entry.1)
     }
 
     pub(crate) fn position(&self, entity: Entity) -> Option<usize> {

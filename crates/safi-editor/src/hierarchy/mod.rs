@@ -1,11 +1,13 @@
 //! The Hierarchy panel: the tree of entities.
 
 mod listing;
+mod moves;
 
-use egui::{Key, Popup, Rect, Response, ScrollArea, Sense, StrokeKind, Ui, vec2};
+use egui::{Key, Popup, Rect, Response, ScrollArea, Sense, Ui, vec2};
 use safi_core::ecs::Entity;
 use safi_core::{Generated, Name};
 use safi_document::SceneEdit;
+use safi_level::{HiddenInEditor, Locked};
 use safi_visual::Hidden;
 
 use self::listing::{Listing, Row};
@@ -17,7 +19,7 @@ use crate::selection::Dragged;
 use crate::status::Status;
 use crate::theme::{self, ROW};
 use crate::widgets::{self, IconButton};
-use crate::{icons, looks, menus};
+use crate::{arrange, icons, looks, menus};
 
 const INDENT: f32 = 14.0;
 
@@ -100,7 +102,7 @@ impl Panel for HierarchyPanel {
             ui.separator();
             Command::Paste(None).menu_item(ui, cx);
         });
-        drop_target(ui, cx, &background, None);
+        moves::drop_target(ui, cx, &self.listing, &background, None);
         if ui.rect_contains_pointer(space)
             && cx.status != Status::Playing
             && !ui.ctx().egui_wants_keyboard_input()
@@ -141,7 +143,7 @@ impl HierarchyPanel {
                 .widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, open, &label));
             self.listing.set_open(entity, open ^ toggle.clicked());
         }
-        let hidden = world.has::<Hidden>(entity);
+        let hidden = world.has::<Hidden>(entity) || world.has::<HiddenInEditor>(entity);
         let generated = world.has::<Generated>(entity);
         let (icon, color) = looks::icon(world, entity);
         let dim = if hidden || generated { 0.55 } else { 1.0 };
@@ -150,10 +152,16 @@ impl HierarchyPanel {
         if self.renaming.is_some_and(|(renamed, _)| renamed == entity) {
             return self.name_field(ui, cx, rest, entity);
         }
-        if hidden || response.contains_pointer() {
-            let place = rest.with_min_x(rest.right() - ROW);
-            rest.max.x = place.left();
-            visibility(&mut widgets::strip(ui, place), cx, entity, hidden);
+        let is_pointed_at = ui.rect_contains_pointer(response.rect)
+            && !egui::DragAndDrop::has_any_payload(ui.ctx());
+        if is_pointed_at || world.has::<HiddenInEditor>(entity) || world.has::<Locked>(entity) {
+            switches(
+                &mut widgets::strip_from_right(ui, rest),
+                cx,
+                entity,
+                is_pointed_at,
+            );
+            rest.max.x -= 2.0 * ROW;
         }
         if cx.document.is_changed_in_run(entity, None) {
             widgets::run_mark(ui, rest.right_center() - vec2(8.0, 0.0), response.id);
@@ -213,11 +221,47 @@ impl HierarchyPanel {
         if response.secondary_clicked() && !cx.selection.contains(entity) {
             cx.selection.set([entity]);
         }
-        response.context_menu(|ui| entity_menu(ui, cx, entity));
+        response.context_menu(|ui| self.menu(ui, cx, entity));
         response.dnd_set_drag_payload(Dragged(entity));
-        if drop_target(ui, cx, response, Some(entity)) {
+        if moves::drop_target(ui, cx, &self.listing, response, Some(entity)) {
             self.listing.set_open(entity, true);
         }
+    }
+
+    fn menu(&self, ui: &mut Ui, cx: &mut EditorContext, entity: Entity) {
+        use Command as C;
+        ui.set_min_width(190.0);
+        ui.menu_button("Create child", |ui| menus::create(ui, cx, true));
+        ui.menu_button("Arrange", |ui| menus::arrange_items(ui, cx));
+        ui.menu_button("Prefab", |ui| menus::prefab_items(ui, cx));
+        ui.separator();
+        menus::items(
+            ui,
+            cx,
+            &[&[
+                C::FrameSelection,
+                C::Rename,
+                C::Cut,
+                C::Copy,
+                C::Paste(None),
+                C::Duplicate,
+                C::Delete,
+            ]],
+        );
+        let verbs = ["Hide in the game", "Show in the game"];
+        if ui
+            .button(verbs[usize::from(cx.world().has::<Hidden>(entity))])
+            .clicked()
+        {
+            arrange::toggle(
+                cx,
+                &cx.selection.tops(cx.world()),
+                "Hidden",
+                ["Hide", "Show"],
+            );
+        }
+        crate::inquiry::menus::entity(ui, cx, entity);
+        moves::menu_items(ui, cx, &self.listing, entity);
     }
 
     fn arrow_keys(&mut self, ui: &Ui, cx: &mut EditorContext) {
@@ -238,95 +282,34 @@ impl HierarchyPanel {
     }
 }
 
-fn entity_menu(ui: &mut Ui, cx: &mut EditorContext, entity: Entity) {
-    ui.set_min_width(190.0);
-    ui.menu_button("Create child", |ui| menus::create(ui, cx, true));
-    ui.separator();
-    for command in [
-        Command::FrameSelection,
-        Command::Rename,
-        Command::Cut,
-        Command::Copy,
-        Command::Paste(None),
-        Command::Duplicate,
-        Command::Delete,
+/// The buttons that lock and hide a row's entity, from the right. Each shows while it is on, or pointed at.
+fn switches(ui: &mut Ui, cx: &mut EditorContext, entity: Entity, is_pointed_at: bool) {
+    ui.spacing_mut().item_spacing.x = 0.0;
+    for (marker, is_on, icons, verbs) in [
+        (
+            arrange::HIDDEN,
+            cx.world().has::<HiddenInEditor>(entity),
+            [icons::EYE, icons::HIDDEN],
+            ["Hide", "Show"],
+        ),
+        (
+            arrange::LOCKED,
+            cx.world().has::<Locked>(entity),
+            [icons::UNLOCKED, icons::LOCKED],
+            ["Lock", "Unlock"],
+        ),
     ] {
-        command.menu_item(ui, cx);
-    }
-    crate::inquiry::menus::entity(ui, cx, entity);
-    let world = cx.world();
-    let siblings = (world.hierarchy().parent(entity))
-        .into_iter()
-        .flat_map(|up| world.hierarchy().children(up));
-    let siblings: Vec<_> = siblings
-        .filter(|&one| !world.has::<Generated>(one))
-        .collect();
-    let Some(nth) = siblings.iter().position(|&one| one == entity) else {
-        return;
-    };
-    ui.separator();
-    for (name, place) in [
-        ("Move up", nth.checked_sub(1)),
-        ("Move down", Some(nth + 2)),
-    ] {
-        let place = place.filter(|place| *place <= siblings.len());
-        if ui
-            .add_enabled(place.is_some(), egui::Button::new(name))
+        let (nth, is_shown) = (usize::from(is_on), is_on || is_pointed_at);
+        if !is_shown {
+            ui.add_space(ROW);
+        } else if ui
+            .add(IconButton::new(
+                icons[nth],
+                &cx.label(verbs[nth], &[entity]),
+            ))
             .clicked()
         {
-            let before = place.and_then(|place| siblings.get(place).copied());
-            let label = cx.label("Reorder", &[entity]);
-            cx.edit(&label, [SceneEdit::Reorder { entity, before }]);
+            arrange::toggle(cx, &[entity], marker, verbs);
         }
     }
-}
-
-fn visibility(ui: &mut Ui, cx: &mut EditorContext, entity: Entity, hidden: bool) {
-    let component = "Hidden".to_owned();
-    let (icon, verb, edit) = match hidden {
-        true => (
-            icons::HIDDEN,
-            "Show",
-            SceneEdit::Remove { entity, component },
-        ),
-        false => (icons::EYE, "Hide", SceneEdit::Add { entity, component }),
-    };
-    let label = cx.label(verb, &[entity]);
-    if ui.add(IconButton::new(icon, &label)).clicked() {
-        cx.edit(&label, [edit]);
-    }
-}
-
-/// Lets dragged entities be dropped here to become children of `parent`. Says whether they were.
-fn drop_target(ui: &Ui, cx: &mut EditorContext, place: &Response, parent: Option<Entity>) -> bool {
-    let Some(dragged) = place.dnd_hover_payload::<Dragged>() else {
-        return false;
-    };
-    let tree = cx.world().hierarchy();
-    let mut moved = match cx.selection.contains(dragged.0) {
-        true => cx.selection.tops(cx.world()),
-        false => vec![dragged.0],
-    };
-    let makes_a_loop = (parent.iter().flat_map(|&p| tree.ancestors(p).chain([p])))
-        .any(|above| moved.contains(&above));
-    moved.retain(|&entity| tree.parent(entity) != parent);
-    if makes_a_loop || moved.is_empty() {
-        // Dropped where it cannot go, it must not fall through to the background.
-        place.dnd_release_payload::<Dragged>();
-        return false;
-    }
-    if parent.is_some() {
-        let stroke = (1.5, theme::ACCENT);
-        (ui.painter()).rect_stroke(place.rect, theme::ROUND, stroke, StrokeKind::Inside);
-    }
-    let dropped = place.dnd_release_payload::<Dragged>().is_some();
-    if dropped {
-        let label = cx.label("Reparent", &moved);
-        let edits = moved.into_iter();
-        cx.edit(
-            &label,
-            edits.map(|entity| SceneEdit::Reparent { entity, parent }),
-        );
-    }
-    dropped
 }

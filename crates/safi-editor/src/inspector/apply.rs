@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::form::{Change, Derive, NewValue};
 use crate::context::EditorContext;
+use crate::looks;
 
 /// Makes the changes to every entity as one step of undo, or with no entities to the singleton.
 pub(super) fn apply(
@@ -56,7 +57,9 @@ pub(super) fn apply(
         [(pointer, _)] => (pointer.split('/')).rfind(|key| key.parse::<usize>().is_err()),
         _ => None,
     };
-    let what = field.filter(|key| !key.is_empty()).unwrap_or(component);
+    let what = field
+        .filter(|key| !key.is_empty())
+        .unwrap_or(looks::component_title(component));
     cx.drag(ui, &cx.label(&format!("Set {what} of"), entities), edits);
     Ok(())
 }
@@ -90,7 +93,7 @@ fn set_singleton(
         }
     }
     if !edits.is_empty() {
-        cx.drag(ui, &format!("Set {name}"), edits);
+        cx.drag(ui, &format!("Set {}", looks::component_title(name)), edits);
     }
 }
 

@@ -67,6 +67,17 @@ pub(super) fn widgets(preview: Rc<RefCell<Preview>>) -> Vec<Rc<Widget>> {
         },
         Widget {
             whole: true,
+            fits: Box::new(|form, _| form.subject.component == "safi.ModelMaterials"),
+            // Its keys come from the model, so none is typed.
+            show: Box::new(|form, ui, part| {
+                if let Field::Map(entries) = part.field {
+                    form.entries(ui, entries, part.value);
+                }
+                true
+            }),
+        },
+        Widget {
+            whole: true,
             fits: Box::new(|form, _| form.subject.component == "safi.NavAgent"),
             show: Box::new(agent),
         },

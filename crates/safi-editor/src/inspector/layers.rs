@@ -14,9 +14,11 @@ pub(super) fn is_a_set(form: &Form) -> bool {
     )
 }
 
-/// It shows nothing in a world that names no layers.
+/// So many layers are offered even if they have no names.
+const OFFERED: usize = 8;
+
 pub(super) fn show(form: &mut Form, ui: &mut Ui, part: Part) -> bool {
-    #[derive(Deserialize)]
+    #[derive(Default, Deserialize)]
     struct Layers {
         names: Vec<String>,
     }
@@ -25,8 +27,10 @@ pub(super) fn show(form: &mut Form, ui: &mut Ui, part: Part) -> bool {
         .world
         .get_json(Owner::World, "safi.PhysicsLayers")
         .unwrap_or_default();
-    let (Ok(Layers { names }), Some(bits)) = (serde_json::from_str(&json), part.value.as_u64())
-    else {
+    let (Layers { names }, Some(bits)) = (
+        serde_json::from_str(&json).unwrap_or_default(),
+        part.value.as_u64(),
+    ) else {
         return false;
     };
     let name = |nth: usize| {
@@ -51,9 +55,16 @@ pub(super) fn show(form: &mut Form, ui: &mut Ui, part: Part) -> bool {
         .truncate()
         .selected_text(summary);
     let shown = menu
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
         .icon(|ui, rect, _, _| widgets::caret(ui, rect, true))
         .show_ui(&mut row, |ui| {
-            for nth in (0..32).filter(|nth| *nth < names.len() || is_on(nth)) {
+            for nth in (0..32).filter(|nth| {
+                *nth < if names.is_empty() {
+                    OFFERED
+                } else {
+                    names.len()
+                } || is_on(nth)
+            }) {
                 if widgets::checkbox(ui, &mut is_on(&nth), &name(nth)).changed() {
                     form.set(bits ^ 1 << nth);
                 }

@@ -1,5 +1,6 @@
 //! The Inspector panel: the components of the selection, or the world's singletons.
 
+mod actions;
 mod animator;
 mod apply;
 mod built_in;
@@ -36,7 +37,7 @@ use crate::panel::Panel;
 use crate::panel_info::{DockPlace, PanelInfo};
 use crate::theme::{self, ROW};
 use crate::widgets::{self, IconButton};
-use crate::{icons, looks};
+use crate::{arrange, icons, looks};
 
 /// A component is read afresh once in every so many frames as it has of these bytes.
 const BYTES_PER_FRAME: usize = 16 << 10;
@@ -141,6 +142,7 @@ impl Panel for Inspector {
                 ui.scope_builder(builder, |ui| {
                     if section(ui, cx, owner, &entities, name) {
                         self.component(ui, cx, &all_widgets, owner, &entities, name);
+                        actions::show(ui, cx, &entities, name);
                     }
                 });
             }
@@ -199,7 +201,7 @@ impl Inspector {
             component: name,
             mixed: &reading.mixed,
             status: cx.status,
-            assets: cx.assets,
+            assets: &cx.assets.files,
             log: cx.log,
             widgets,
         });
@@ -221,8 +223,15 @@ impl Inspector {
     }
 }
 
-/// The components that the heading stands for.
-const SHOWN_APART: [&str; 3] = ["Name", "safi.Overrides", "safi.AddedTo"];
+/// The components that the heading or the Hierarchy stands for.
+const SHOWN_APART: [&str; 6] = [
+    "Name",
+    "safi.Overrides",
+    "safi.AddedTo",
+    arrange::LOCKED,
+    arrange::HIDDEN,
+    arrange::ORDER,
+];
 
 /// The names of the components to show, `Transform` first.
 fn shared_components(world: &World, owner: Owner, entities: &[Entity]) -> Vec<String> {
@@ -318,7 +327,10 @@ fn component_menu(ui: &mut Ui, cx: &mut EditorContext, entities: &[Entity], name
     let default = default.and_then(|text| serde_json::from_str::<Value>(&text).ok());
     let reset = ui.add_enabled(default.is_some(), Button::new("Reset to default"));
     if let Some(value) = default.filter(|_| reset.clicked()) {
-        let label = cx.label(&format!("Reset {name} of"), entities);
+        let label = cx.label(
+            &format!("Reset {} of", looks::component_title(name)),
+            entities,
+        );
         let edits = entities.iter().map(|&entity| SceneEdit::Set {
             entity,
             component: name.to_owned(),
@@ -328,7 +340,10 @@ fn component_menu(ui: &mut Ui, cx: &mut EditorContext, entities: &[Entity], name
         cx.edit(&label, edits);
     }
     if ui.button("Remove component").clicked() {
-        let label = cx.label(&format!("Remove {name} from"), entities);
+        let label = cx.label(
+            &format!("Remove {} from", looks::component_title(name)),
+            entities,
+        );
         let component = || name.to_owned();
         let edits = entities.iter().map(|&entity| SceneEdit::Remove {
             entity,
@@ -386,6 +401,9 @@ fn add_component(ui: &mut Ui, cx: &mut EditorContext, entities: &[Entity], held:
         value: value.clone(),
     });
     let edits: Vec<_> = edits.collect();
-    let label = cx.label(&format!("Add {} to", known.name()), entities);
+    let label = cx.label(
+        &format!("Add {} to", looks::component_title(known.name())),
+        entities,
+    );
     cx.edit(&label, edits);
 }

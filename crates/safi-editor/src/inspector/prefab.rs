@@ -1,13 +1,19 @@
 //! What the Inspector says of prefabs' parts and their overrides.
 
-use egui::Ui;
+use egui::{Sense, Ui};
 use safi_core::Generated;
 use safi_core::ecs::{Entity, Owner, World};
 use safi_document::SceneEdit;
-use safi_level::{Overrides, Prefab, authored_id, locate_part, stores_singleton};
+use safi_level::{OVERRIDES, Overrides, Prefab, authored_id, locate_part, stores_singleton};
 
+use crate::arrange::set;
+use crate::command::Command;
 use crate::context::EditorContext;
-use crate::looks;
+use crate::theme::{self, ROW};
+use crate::widgets::{self, IconButton};
+use crate::{icons, looks};
+
+const MAX_LISTED: usize = 50;
 
 /// The instance that saves this entity's changes, if it is a prefab's part.
 fn saving_instance(world: &World, entity: Entity) -> Option<Entity> {
@@ -73,4 +79,82 @@ pub(super) fn origin(ui: &mut Ui, cx: &mut EditorContext, entity: Entity) {
             cx.edit(&label, [SceneEdit::Revert(entity)]);
         }
     });
+}
+
+/// What can be done with an instance, and each way in which it differs from its prefab.
+pub(super) fn instance(ui: &mut Ui, cx: &mut EditorContext, instance: Entity) {
+    if authored_id(cx.world(), instance).is_err() {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for (name, command) in [
+            ("Edit", Command::EditPrefab),
+            ("Apply all", Command::ApplyOverrides),
+            ("Unpack", Command::Unpack),
+        ] {
+            let whole = command.name_and_keys(ui.ctx()).0;
+            cx.commands.extend(
+                ui.button(name)
+                    .accessible_name(whole)
+                    .on_hover_text(whole)
+                    .clicked()
+                    .then_some(command),
+            );
+        }
+    });
+    let all = cx
+        .world()
+        .get::<Overrides>(instance)
+        .cloned()
+        .unwrap_or_default();
+    for (key, components) in all.parts().take(MAX_LISTED) {
+        let part = Prefab::part(cx.world(), instance, key);
+        let name =
+            safi_level::part_name(cx.world(), instance, key).unwrap_or_else(|| key.to_owned());
+        let mut components: Vec<_> = components.map(Some).collect();
+        components.extend(components.is_empty().then_some(None));
+        for component in components {
+            let what = component.map_or("left out", looks::component_title);
+            let row = widgets::list_row(ui, &format!("{name}: {what}"), false, Sense::CLICK);
+            let icon = component.map_or((icons::TRASH, theme::WEAK), looks::component_icon);
+            widgets::name_in_row(
+                ui,
+                row.rect.with_max_x(row.rect.right() - 2.0 * ROW),
+                icon,
+                (what, &name),
+            );
+            let buttons = &mut widgets::strip_from_right(ui, row.rect);
+            buttons.spacing_mut().item_spacing.x = 0.0;
+            if buttons
+                .add(IconButton::new(
+                    icons::APPLY,
+                    &format!("Apply {name}: {what}"),
+                ))
+                .clicked()
+            {
+                let applied =
+                    cx.document
+                        .apply_overrides(cx.engine, instance, Some((key, component)));
+                cx.attempt(applied);
+            }
+            let label = format!("Revert {name}: {what}");
+            if buttons.add(IconButton::new(icons::UNDO, &label)).clicked() {
+                let rest = component.map_or_else(
+                    || all.clone().reverted(key),
+                    |own| all.clone().reverted_component(key, own),
+                );
+                cx.edit(
+                    &label,
+                    [if rest.is_empty() {
+                        SceneEdit::Revert(instance)
+                    } else {
+                        set(instance, OVERRIDES, "", serde_json::json!(rest))
+                    }],
+                );
+            }
+            part.filter(|_| row.clicked())
+                .inspect(|&part| cx.select([part]));
+        }
+    }
 }

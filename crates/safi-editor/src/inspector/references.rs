@@ -5,7 +5,7 @@ use safi_core::ecs::Entity;
 use serde_json::{Value, json};
 
 use super::form::Form;
-use crate::asset_files::{AssetFile, Kind};
+use crate::asset_files::{AssetFile, Kind, split};
 use crate::selection::Dragged;
 use crate::theme::{self, ROW};
 use crate::widgets::{self, IconButton};
@@ -53,8 +53,17 @@ pub(crate) fn asset(form: &mut Form, ui: &mut Ui, label: &str, value: &Value) {
     let mut row = form.row(ui, label);
     let whole = row.max_rect();
     let (left, right) = whole.split_left_right_at_x(whole.right() - ROW);
-    let (field, typed) =
-        widgets::committed_text(&mut widgets::strip(&mut row, left), form.name(), path);
+    let (field, typed) = widgets::abridged_text(
+        &mut widgets::strip(&mut row, left),
+        form.name(),
+        path,
+        split(path).1,
+    );
+    let field = if path.contains('/') {
+        field.on_hover_text(path)
+    } else {
+        field
+    };
     let name = format!("Browse for {}", form.name());
     let browse = widgets::strip(&mut row, right).add(IconButton::new(icons::ASSETS, &name));
     let picked = picker(&browse, "Search files", |ui, needle| {
@@ -76,7 +85,14 @@ pub(crate) fn asset(form: &mut Form, ui: &mut Ui, label: &str, value: &Value) {
             )
         });
         for file in found.into_iter().take(MAX_LISTED) {
-            if widgets::icon_row(ui, file.kind.icon(), &file.path, file.path == path).clicked() {
+            let row = widgets::list_row(ui, &file.path, file.path == path, egui::Sense::CLICK);
+            widgets::name_in_row(
+                ui,
+                row.rect,
+                (file.kind.icon(), theme::WEAK),
+                split(&file.path),
+            );
+            if row.clicked() {
                 picked = Some(file.path.clone());
             }
         }

@@ -8,10 +8,12 @@ use crate::panel::Panel;
 use crate::panel_info::{DockPlace, PanelInfo, SHORTCUTS};
 use crate::{icons, theme, widgets};
 
-const MOUSE: [(&str, &str); 10] = [
+const MOUSE: [(&str, &str); 12] = [
     ("Select", "Click"),
     ("Select more", "Shift or Ctrl+click"),
-    ("Orbit", "Left or middle drag"),
+    ("Select with a box", "Q, then drag"),
+    ("Turn what is placed", "R, Shift+R"),
+    ("Orbit", "Left, Alt+left or middle drag"),
     ("Pan", "Shift+drag"),
     ("Zoom", "Wheel, Ctrl+drag"),
     ("Look around", "Right drag"),

@@ -15,7 +15,7 @@ pub(crate) struct TimePanel;
 impl Panel for TimePanel {
     fn info(&self) -> PanelInfo {
         let info = PanelInfo::new("Time", "Time").icon(icons::CLOCK);
-        info.place(DockPlace::BottomRight)
+        info.place(DockPlace::Bottom)
     }
 
     fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
@@ -41,7 +41,11 @@ fn show(ui: &mut Ui, world: &World) {
         ("dropped", long(clock.dropped().as_secs_f32()), "Time lost because steps could not keep up"),
     ];
     let width = ui.available_width();
-    let shares: &[f32] = if width < 290.0 { &[1.0] } else { &[0.46, 0.54] };
+    let shares: &[f32] = match width {
+        ..290.0 => &[1.0],
+        ..600.0 => &[0.46, 0.54],
+        _ => &[0.25; 4],
+    };
     ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
     for line in fields.chunks(shares.len()) {
         ui.horizontal(|ui| {

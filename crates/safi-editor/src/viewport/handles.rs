@@ -14,8 +14,9 @@ use transform_gizmo::{
 
 use super::view::View;
 use crate::context::EditorContext;
+use crate::selection::is_locked;
 use crate::settings::{Settings, Tool};
-use crate::theme;
+use crate::{arrange, theme};
 
 #[derive(Default)]
 pub(super) struct Handles {
@@ -46,14 +47,37 @@ impl Drag {
     }
 }
 
-struct Start {
-    entity: Entity,
+pub(super) struct Start {
+    pub(super) entity: Entity,
     local: Transform,
     world: Transform,
     parent_from_world: Affine3A,
 }
 
 impl Start {
+    /// Those of the selection that can be moved.
+    pub(super) fn all(cx: &EditorContext) -> Vec<Self> {
+        let (world, tops) = (cx.world(), cx.selection.tops(cx.world()).into_iter());
+        (tops.filter(|&top| !is_locked(world, top)))
+            .filter_map(|top| Self::of(world, top))
+            .collect()
+    }
+
+    pub(super) fn position(&self) -> Vec3 {
+        self.world.position
+    }
+
+    /// The edit that moves it by this much in the world.
+    pub(super) fn shifted(&self, shift: Vec3) -> SceneEdit {
+        let position = self.local.position + self.parent_from_world.transform_vector3(shift);
+        arrange::set(
+            self.entity,
+            "Transform",
+            "/position",
+            json!(tidy(position, self.local.position)),
+        )
+    }
+
     fn of(world: &World, entity: Entity) -> Option<Self> {
         let mut above = world.hierarchy().ancestors(entity);
         let parent = above.find_map(|up| world.get::<GlobalTransform>(up));
@@ -86,20 +110,8 @@ impl Start {
         let turn = |pose: &gm::Transform| {
             Quat::from_array(<[f64; 4]>::from(pose.rotation).map(|part| part as f32))
         };
-        let set = |field: &str, value| SceneEdit::Set {
-            entity: self.entity,
-            component: "Transform".into(),
-            pointer: format!("/{field}"),
-            value,
-        };
-        // Whole multiples of a snap step stay whole, and files stay readable.
-        let tidy = |new: Vec3, old: Vec3| {
-            let rounded = (new.as_dvec3() * 1e4).round() / 1e4;
-            Vec3::select(
-                (new - old).abs().cmplt(Vec3::splat(1e-5)),
-                old,
-                rounded.as_vec3() + Vec3::ZERO,
-            )
+        let set = |field: &str, value| {
+            arrange::set(self.entity, "Transform", &format!("/{field}"), value)
         };
         // The handle stretches the whole selection along its own axes.
         let stretch = |offset: Vec3| {
@@ -112,8 +124,7 @@ impl Start {
             }
             _ => vector(pose.translation.into()) - self.world.position,
         };
-        let position = self.local.position + self.parent_from_world.transform_vector3(shift);
-        let position = set("position", json!(tidy(position, self.local.position)));
+        let position = self.shifted(shift);
         match tool {
             Tool::Rotate => {
                 let (axis, angle) = (turn(pose) * turn(&self.pose()).inverse()).to_axis_angle();
@@ -142,6 +153,15 @@ impl Start {
     }
 }
 
+/// Tidies the parts that have changed.
+fn tidy(new: Vec3, old: Vec3) -> Vec3 {
+    Vec3::select(
+        (new - old).abs().cmplt(Vec3::splat(1e-5)),
+        old,
+        arrange::tidy(new),
+    )
+}
+
 impl Handles {
     pub(super) fn is_held(&self) -> bool {
         self.drag.is_some()
@@ -158,10 +178,8 @@ impl Handles {
         let tool = cx.settings.tool;
         let mut drag = self.drag.take();
         let held = drag.is_some();
-        let world = cx.engine.world();
         if !held && tool != Tool::Select {
-            let tops = cx.selection.tops(world).into_iter();
-            let starts: Vec<_> = tops.filter_map(|entity| Start::of(world, entity)).collect();
+            let starts = Start::all(cx);
             drag = (!starts.is_empty()).then(|| Drag {
                 poses: starts.iter().map(Start::pose).collect(),
                 starts,
@@ -170,8 +188,15 @@ impl Handles {
         }
         let Some(mut drag) = drag else { return };
 
-        let snap = cx.settings.snap ^ ui.input(|input| input.modifiers.command);
-        (self.gizmo).update_config(config(view, cx.settings, snap, ui.pixels_per_point()));
+        // The gizmo snaps to steps from where a drag began, which for a move is not the grid.
+        let step = cx.settings.grid_step(ui.ctx());
+        let grid = step.filter(|_| tool == Tool::Move && !cx.settings.local_axes);
+        (self.gizmo).update_config(config(
+            view,
+            cx.settings,
+            step != grid,
+            ui.pixels_per_point(),
+        ));
         let cancelled = held && ui.input(|input| input.key_pressed(Key::Escape));
         let cursor = pointer
             .press_origin()
@@ -198,7 +223,24 @@ impl Handles {
                 let entities: Vec<_> = drag.starts.iter().map(|start| start.entity).collect();
                 let handle = drag.handle();
                 let pairs = drag.starts.iter().zip(&drag.poses);
-                let edits = pairs.flat_map(|(start, pose)| start.edits(tool, pose, handle));
+                let edits: Vec<_> = match grid.zip(pairs.clone().next_back()) {
+                    Some((step, (last, pose))) => {
+                        let (from, to) = (
+                            last.position(),
+                            Vec3::from(<[f64; 3]>::from(pose.translation).map(|part| part as f32)),
+                        );
+                        let has_moved = (to - from).abs().cmpgt(Vec3::splat(1e-4));
+                        let shift =
+                            Vec3::select(has_moved, (to / step).round() * step - from, Vec3::ZERO);
+                        drag.starts
+                            .iter()
+                            .map(|start| start.shifted(shift))
+                            .collect()
+                    }
+                    None => pairs
+                        .flat_map(|(start, pose)| start.edits(tool, pose, handle))
+                        .collect(),
+                };
                 let label = cx.label(&format!("{tool:?}"), &entities);
                 cx.document.drag(&label, edits);
             }

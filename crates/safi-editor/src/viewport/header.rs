@@ -5,9 +5,9 @@ use safi_core::gizmo::GizmoScope;
 
 use super::cameras::Cameras;
 use super::overlay::Overlay;
-use crate::command::Command;
+use crate::command::{Brush, Command};
 use crate::context::EditorContext;
-use crate::settings::{COLLIDERS, MARKERS, Settings, Tool};
+use crate::settings::{COLLIDERS, Cling, MARKERS, Settings, Tool};
 use crate::widgets::{self, IconButton};
 use crate::{icons, looks, menus};
 
@@ -19,6 +19,7 @@ pub(super) fn show(
     cx: &mut EditorContext,
     cameras: &mut Cameras,
     overlay: &mut Overlay,
+    brush: Option<Brush>,
 ) {
     let rect = rect.shrink2(vec2(5.0, 4.0));
     let left = &mut widgets::strip(ui, rect);
@@ -29,7 +30,7 @@ pub(super) fn show(
         (Tool::Rotate, icons::ROTATE),
         (Tool::Scale, icons::SCALE),
     ] {
-        let on = cx.settings.tool == tool;
+        let on = cx.settings.tool == tool && brush.is_none();
         Command::Use(tool).button(left, cx, icon, |button| button.on(on));
     }
     left.separator();
@@ -41,6 +42,20 @@ pub(super) fn show(
     Popup::menu(&left.add(IconButton::new(icons::OPEN, "Snap steps")))
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
         .show(|ui| snap_steps(ui, cx.settings));
+    for (cling, icon) in [
+        (Cling::Surfaces, icons::FLOOR),
+        (Cling::Vertices, icons::VERTEX),
+    ] {
+        let on = cx.settings.cling == Some(cling);
+        Command::Cling(cling).button(left, cx, icon, |button| button.on(on));
+    }
+    left.separator();
+    for (own, icon) in [
+        (Brush::Stamp, icons::STAMP),
+        (Brush::Scatter, icons::SCATTER),
+    ] {
+        Command::Place(own, None).button(left, cx, icon, |button| button.on(brush == Some(own)));
+    }
     left.separator();
     Command::FrameSelection.button(left, cx, icons::FRAME, |button| button);
 
@@ -96,7 +111,7 @@ pub(super) fn show(
 fn snap_steps(ui: &mut Ui, settings: &mut Settings) {
     egui::Grid::new("snap").show(ui, |ui| {
         for (name, step, unit, most) in [
-            ("Move by", &mut settings.snap_metres, " m", 100.0),
+            ("Grid", &mut settings.snap_metres, " m", 100.0),
             ("Rotate by", &mut settings.snap_degrees, "°", 180.0),
             ("Scale by", &mut settings.snap_scale, "", 10.0),
         ] {

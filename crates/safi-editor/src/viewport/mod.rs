@@ -1,37 +1,52 @@
 //! The Viewport panel: the picture, and what the pointer does in it.
 
 mod cameras;
+mod carrying;
+mod colliders;
 mod compass;
+mod dressing;
 mod handles;
 mod header;
+mod inset;
+mod landing;
 mod navigation;
 mod orbit;
 mod overlay;
+mod picking;
+mod placing;
 mod silhouette;
+mod tabs;
 mod trails;
 mod view;
+
+use std::collections::BTreeSet;
 
 use egui::emath::GuiRounding;
 use egui::{
     Color32, Pos2, Rect, Response, Role, Sense, StrokeKind, TextureId, Ui, WidgetInfo, pos2,
 };
 use safi_core::ecs::{Entity, World};
-use safi_core::glam::Vec3;
+use safi_core::glam::Vec2;
 use safi_core::{GlobalTransform, PlayerPaused, Transform};
 use safi_visual::DrawList;
 
 pub(crate) use self::cameras::Cameras;
+use self::carrying::Carrying;
 use self::handles::Handles;
+use self::landing::Aim;
 pub(crate) use self::orbit::OrbitCamera;
 use self::overlay::Overlay;
+use self::placing::Placing;
+pub(crate) use self::tabs::SceneTabs;
 use self::view::View;
-use crate::asset_files::AssetFile;
+use crate::command::Command;
 use crate::context::EditorContext;
 use crate::panel::Panel;
 use crate::panel_info::{DockPlace, PanelInfo, VIEWPORT};
-use crate::recipe::{Recipe, Spot};
+use crate::recipe::Spot;
+use crate::settings::Tool;
 use crate::status::Status;
-use crate::{icons, theme};
+use crate::{icons, theme, widgets};
 
 #[derive(Default)]
 pub(crate) struct ViewportPanel {
@@ -46,7 +61,17 @@ pub(crate) struct ViewportPanel {
     pub(crate) flying: bool,
     /// The game is playing through its own camera, so the editor leaves the picture alone.
     pub(crate) game_has_view: bool,
+    pub(crate) placing: Placing,
+    pub(crate) tabs: SceneTabs,
+    /// If there are any, nothing else is drawn.
+    pub(crate) isolated: BTreeSet<Entity>,
+    pub(crate) inset: Option<(Entity, Vec2, Vec2)>,
     handles: Handles,
+    carrying: Carrying,
+    /// Where the box that selects was begun.
+    box_corner: Option<Pos2>,
+    /// Whether a tool has the left button, and not the camera.
+    has_press: bool,
 }
 
 impl Panel for ViewportPanel {
@@ -56,9 +81,16 @@ impl Panel for ViewportPanel {
     }
 
     fn ui(&mut self, ui: &mut Ui, cx: &mut EditorContext) {
-        let whole = ui.available_rect_before_wrap();
+        let whole = self.tabs.strip(ui, cx, ui.available_rect_before_wrap());
         let (top, rect) = whole.split_top_bottom_at_y(whole.top() + header::HEIGHT);
-        header::show(ui, top, cx, &mut self.cameras, &mut self.overlay);
+        header::show(
+            ui,
+            top,
+            cx,
+            &mut self.cameras,
+            &mut self.overlay,
+            self.placing.active.as_ref().map(|own| own.0),
+        );
         let rect = rect.round_to_pixels(ui.pixels_per_point());
         if rect.width() < 1.0 || rect.height() < 1.0 {
             return;
@@ -83,8 +115,7 @@ impl Panel for ViewportPanel {
         let games = self.cameras.uses_game_camera(cx) && (cx.status == Status::Playing || in_menu);
         self.game_has_view = games;
         if !games {
-            let on_handle = self.handles.took_press();
-            self.flying = navigation::steer(ui, cx, &mut self.cameras, &response, on_handle);
+            self.flying = navigation::steer(ui, cx, &mut self.cameras, &response, self.has_press);
         }
         let list = cx.world().singleton::<DrawList>();
         let game_view = list
@@ -102,15 +133,11 @@ impl Panel for ViewportPanel {
         self.cameras.show_what_if(cx, view);
         trails::show(ui, cx, view);
         if !games {
-            let marked = game_lens.is_none();
-            let marker = marked.then(|| self.overlay.markers(ui, cx, view)).flatten();
-            self.handles.show(ui, cx, view, &response);
-            if response.clicked() && !self.handles.took_press() {
-                select(ui, cx, view, &response, marker);
-            }
-            self.take_dropped_file(cx, &response);
+            self.use_tools(ui, cx, view, &response, game_lens.is_none());
         }
         if game_lens.is_none() {
+            self.inset = inset::show(ui, cx, rect);
+            self.notes(ui, cx, rect);
             compass::show(ui, rect, &mut self.cameras.own);
         }
         if cx.status.in_run() {
@@ -123,38 +150,110 @@ impl Panel for ViewportPanel {
 impl ViewportPanel {
     pub(crate) fn begin_pass(&mut self) {
         (self.view, self.hovered, self.flying) = (None, false, false);
-        self.rect = None;
+        (self.rect, self.inset, self.placing.ghost) = (None, None, None);
     }
 
     pub(crate) fn is_dragging(&self) -> bool {
-        self.handles.is_held()
+        self.handles.is_held() || self.carrying.is_held()
     }
 
-    fn take_dropped_file(&self, cx: &mut EditorContext, response: &Response) {
-        if response.dnd_hover_payload::<AssetFile>().is_some()
-            && let Some(file) = response.dnd_release_payload::<AssetFile>()
-            && file.kind.is_placeable()
-        {
-            let spot = self.spot(cx.world(), response.ctx.pointer_interact_pos(), None);
-            cx.create(&Recipe::File(file), &spot);
+    fn use_tools(
+        &mut self,
+        ui: &Ui,
+        cx: &mut EditorContext,
+        view: View,
+        picture: &Response,
+        has_markers: bool,
+    ) {
+        let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
+        let pressed_at = pointer.press_origin().filter(|_| pointer.primary_pressed());
+        let at = pressed_at
+            .or(pointer.latest_pos())
+            .unwrap_or(view.rect.center());
+        let aim = Aim {
+            view,
+            at,
+            grid: cx.settings.grid_step(ui.ctx()),
+            cling: cx.settings.cling,
+        };
+        let (markers, marker) = if has_markers {
+            self.overlay.markers(ui, cx, view)
+        } else {
+            Default::default()
+        };
+        dressing::show(ui, cx, aim, picture);
+        self.placing.show(ui, cx, aim, picture);
+        if self.placing.active.is_some() {
+            self.has_press =
+                pressed_at.map_or(self.has_press, |_| !modifiers.alt && !modifiers.shift);
+            return self.placing.strip(ui, cx, view.rect);
         }
+        if !self.carrying.is_held() {
+            self.handles.show(ui, cx, view, picture);
+        }
+        if !self.handles.is_held() {
+            self.carrying.show(ui, cx, aim, picture);
+        }
+        let selects = cx.settings.tool == Tool::Select;
+        if selects {
+            colliders::show(ui, cx, aim);
+        }
+        if pressed_at.is_some() {
+            self.box_corner = pressed_at.filter(|_| selects && !modifiers.alt);
+            self.has_press =
+                self.handles.took_press() || self.carrying.is_held() || self.box_corner.is_some();
+        }
+        if picture.clicked() && !self.handles.took_press() {
+            picking::click(ui, cx, view, at, marker);
+        } else if let Some(corner) = self.box_corner {
+            picking::boxed(ui, cx, view, picture, corner, &markers);
+        }
+        self.box_corner.take_if(|_| !pointer.primary_down());
     }
 
-    /// On whatever shows at a point of the screen, by default the middle of the picture.
-    pub(crate) fn spot(&self, world: &World, at: Option<Pos2>, parent: Option<Entity>) -> Spot {
-        let ray = self
-            .view
-            .map(|view| view.ray(at.unwrap_or(view.rect.center())));
-        let hit = ray.and_then(|ray| safi_visual::pick(world, ray));
-        let ground = ray.and_then(|ray| {
-            let distance = -ray.origin.y / ray.direction.y;
-            let near = distance > 0.0 && distance < self.cameras.own.distance * 4.0 + 20.0;
-            near.then(|| (ray.origin + ray.direction * distance).with_y(0.0))
+    /// Says why the picture is not the whole scene.
+    fn notes(&self, ui: &Ui, cx: &mut EditorContext, picture: Rect) {
+        if self.isolated.is_empty() && self.tabs.surroundings().is_none() {
+            return;
+        }
+        widgets::floating(ui, "notes", egui::Align2::LEFT_TOP, picture, |ui| {
+            if self.tabs.surroundings().is_some() {
+                ui.colored_label(theme::ICE, format!("{}  Editing the prefab", icons::SCENE));
+                cx.commands.extend(
+                    ui.button("Save and go back")
+                        .clicked()
+                        .then_some(Command::FinishPrefab),
+                );
+            }
+            if !self.isolated.is_empty() {
+                ui.colored_label(theme::AMBER, "Isolated");
+                cx.commands.extend(
+                    ui.button("Show the rest")
+                        .clicked()
+                        .then_some(Command::Isolate),
+                );
+            }
         });
-        let foot = (hit.map(|hit| hit.point).or(ground)).unwrap_or(self.cameras.own.target);
+    }
+
+    /// On whatever shows in the middle of the picture.
+    pub(crate) fn spot(&self, cx: &EditorContext, parent: Option<Entity>) -> Spot {
+        let grid = cx
+            .settings
+            .snap
+            .then_some(cx.settings.snap_metres.max(1e-3));
+        let aim = self.view.map(|view| Aim {
+            view,
+            at: view.rect.center(),
+            grid,
+            cling: None,
+        });
+        let landing = aim.and_then(|aim| aim.land(cx.world(), |_| false));
         Spot {
             parent,
-            foot: (foot * 100.0).round() / 100.0 + Vec3::ZERO,
+            foot: landing.map_or(crate::arrange::tidy(self.cameras.own.target), |landing| {
+                landing.point
+            }),
             eye: Transform::from_affine(self.cameras.own.lens().world_from_view),
         }
     }
@@ -170,34 +269,5 @@ impl ViewportPanel {
             let aspect = self.view.map_or(1.0, |view| view.rect.aspect_ratio());
             (self.cameras.own).frame((min + max) / 2.0, min.distance(max) / 2.0, aspect);
         }
-    }
-}
-
-fn select(
-    ui: &Ui,
-    cx: &mut EditorContext,
-    view: View,
-    response: &Response,
-    marker: Option<Entity>,
-) {
-    let ray = response.interact_pointer_pos().map(|at| view.ray(at));
-    let hit = marker.or_else(|| Some(safi_visual::pick(cx.world(), ray?)?.entity));
-    // A click on a part of a prefab means the prefab, until that is selected.
-    let hit = hit.map(|entity| {
-        let world = cx.world();
-        let mut above = world.hierarchy().ancestors(entity);
-        let whole = above.find(|&up| !world.has::<safi_core::Generated>(up));
-        let is_part = world.has::<safi_core::Generated>(entity);
-        whole
-            .filter(|&whole| is_part && !cx.selection.contains(whole))
-            .unwrap_or(entity)
-    });
-    match (
-        hit,
-        ui.input(|input| input.modifiers.shift || input.modifiers.command),
-    ) {
-        (Some(entity), true) => cx.selection.toggle(entity),
-        (None, true) => {}
-        (hit, false) => cx.selection.set(hit),
     }
 }

@@ -7,18 +7,18 @@ use safi_visual::DrawList;
 use super::cameras::Cameras;
 use crate::context::EditorContext;
 
-/// Says whether the camera is flying. `on_handle` is whether the left button went down on a handle.
+/// Says whether the camera is flying. `is_taken` is whether a tool has the left button.
 pub(super) fn steer(
     ui: &Ui,
     cx: &EditorContext,
     cameras: &mut Cameras,
     response: &Response,
-    on_handle: bool,
+    is_taken: bool,
 ) -> bool {
     let held = response.is_pointer_button_down_on();
     let flying = held && ui.input(|input| input.pointer.secondary_down());
     let dragged = response.dragged_by(PointerButton::Middle)
-        || response.dragged_by(PointerButton::Primary) && !on_handle;
+        || response.dragged_by(PointerButton::Primary) && !is_taken;
     let (modifiers, seconds) = ui.input(|input| (input.modifiers, input.stable_dt.min(0.1)));
     let zoom = match response.hovered() {
         true => {

@@ -92,6 +92,19 @@ impl OrbitCamera {
         }
     }
 
+    /// The same view from within another space, as far as a camera that stays upright can have it.
+    pub(crate) fn in_space(self, from_world: Affine3A) -> Self {
+        let moved = Self::looking_at(
+            from_world.transform_point3(self.eye()),
+            from_world.transform_point3(self.target),
+        );
+        Self {
+            orthographic: self.orthographic,
+            fly_speed: self.fly_speed,
+            ..moved
+        }
+    }
+
     pub(crate) fn orbit(&mut self, points: Vec2) {
         self.yaw -= points.x * RADIANS_PER_POINT;
         self.pitch = (self.pitch - points.y * RADIANS_PER_POINT).clamp(-FRAC_PI_2, FRAC_PI_2);

@@ -63,9 +63,15 @@ impl Overlay {
         })
     }
 
-    /// Paints the markers, and gives the entity of the one under the pointer.
-    pub(super) fn markers(&self, ui: &Ui, cx: &EditorContext, view: View) -> Option<Entity> {
-        let mut hovered = None;
+    /// Paints the markers, and gives where they are, and the entity of the one under the pointer.
+    pub(super) fn markers(
+        &self,
+        ui: &Ui,
+        cx: &EditorContext,
+        view: View,
+    ) -> (Vec<(Entity, egui::Pos2)>, Option<Entity>) {
+        let (mut shown, mut hovered, world) = (Vec::new(), None, cx.world());
+        let tool = world.singleton::<safi_visual::tool::ToolView>();
         let mut counts = HashMap::<GizmoIcon, usize>::new();
         for marker in &self.drawing.markers {
             let count = counts.entry(marker.icon).or_default();
@@ -76,10 +82,13 @@ impl Overlay {
             let Some(at) = at.filter(|&at| view.rect.contains(at)) else {
                 continue;
             };
-            if Hidden::covers(cx.world(), marker.entity) {
+            if Hidden::covers(world, marker.entity)
+                || tool.is_some_and(|tool| tool.mask.hides(world, marker.entity))
+            {
                 continue;
             }
             *count += 1;
+            shown.push((marker.entity, at));
             let rect = Rect::from_center_size(at, vec2(2.0, 2.0) * MARKER_RADIUS);
             let under = ui.rect_contains_pointer(rect);
             hovered = under.then_some(marker.entity).or(hovered);
@@ -95,7 +104,7 @@ impl Overlay {
                 icon => widgets::icon(ui, rect, symbol(icon), color),
             }
         }
-        hovered
+        (shown, hovered)
     }
 
     pub(super) fn choose(&mut self, settings: &mut Settings, id: &str, scope: GizmoScope) {

@@ -7,6 +7,7 @@ mod json;
 mod loader;
 mod parse;
 mod scene;
+mod shelf;
 mod text;
 mod write;
 
@@ -21,6 +22,7 @@ pub(crate) use scene::OpenFile;
 pub use scene::{
     JustOpened, SCENE_SCHEMA, Scene, Source, check_scene, close_scene, folder_of, open_scene_in,
 };
+pub use shelf::Shelved;
 pub use write::{
     authored_text, copy_entities, reads_back, save_scene, scene_text, state_json, warn_of_comments,
 };

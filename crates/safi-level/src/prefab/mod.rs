@@ -1,5 +1,6 @@
 //! Scenes placed in other scenes.
 
+mod handover;
 mod overrides;
 mod parts;
 mod template;
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use self::overrides::{OVERRIDES, Overrides};
 use self::parts::PrefabContents;
 pub(crate) use self::parts::{ADDED_TO, find, parent_in_file, place_added};
-pub use self::parts::{AddedTo, locate, note_parent};
+pub use self::parts::{AddedTo, locate, note_parent, own_parts, part_name};
 use self::template::Template;
 pub(crate) use self::template::{Fetch, Nested, Templates};
 use crate::error::Result;

@@ -16,9 +16,9 @@ use crate::id::describe;
 pub const OVERRIDES: &str = "safi.Overrides";
 
 /// Values by their JSON pointers, in which order a whole comes before its fields.
-type Fields = BTreeMap<String, Tweak>;
+pub(super) type Fields = BTreeMap<String, Tweak>;
 /// `None` removes the component.
-type Components = BTreeMap<String, Option<Fields>>;
+pub(super) type Components = BTreeMap<String, Option<Fields>>;
 
 /// How the parts of a [`Prefab`](crate::Prefab) instance differ from the file. Changing it makes
 /// the parts anew. The editor writes it when you edit a part.
@@ -30,7 +30,7 @@ type Components = BTreeMap<String, Option<Fields>>;
 #[serde(transparent)]
 pub struct Overrides(
     /// `None` removes the part.
-    Arc<BTreeMap<String, Option<Components>>>,
+    pub(super) Arc<BTreeMap<String, Option<Components>>>,
 );
 
 impl Overrides {
@@ -80,6 +80,19 @@ impl Overrides {
         self
     }
 
+    /// The same for one component of a part.
+    #[must_use]
+    pub fn reverted_component(mut self, part: &str, component: &str) -> Self {
+        let all = Arc::make_mut(&mut self.0);
+        if let Some(Some(components)) = all.get_mut(part)
+            && components.remove(component).is_some()
+            && components.is_empty()
+        {
+            all.remove(part);
+        }
+        self
+    }
+
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
@@ -106,7 +119,7 @@ impl Overrides {
             .get_or_insert_default()
     }
 
-    fn set(&mut self, part: &str, component: &str, pointer: &str, value: Tweak) {
+    pub(super) fn set(&mut self, part: &str, component: &str, pointer: &str, value: Tweak) {
         let fields = self
             .components(part)
             .entry(component.to_owned())
@@ -243,6 +256,23 @@ fn change(
     component: &str,
     fields: Option<&Fields>,
 ) -> Result<(), String> {
+    change_with(
+        world,
+        &|world, key| parts::find(world, holder, key),
+        part,
+        component,
+        fields,
+    )
+}
+
+/// `find` gives the part that a link names.
+pub(super) fn change_with(
+    world: &mut World,
+    find: &dyn Fn(&World, &str) -> Option<Entity>,
+    part: Entity,
+    component: &str,
+    fields: Option<&Fields>,
+) -> Result<(), String> {
     let known = world
         .component_type(component)
         .filter(|known| !known.is_internal());
@@ -254,7 +284,7 @@ fn change(
             .map_err(|error| error.to_string());
     };
     let set = |(pointer, value): (&String, &Tweak)| {
-        let value = value.to_json(&|name| parts::find(world, holder, name).unwrap_or(Entity::NONE));
+        let value = value.to_json(&|name| find(world, name).unwrap_or(Entity::NONE));
         let json = match world
             .component_type(component)
             .filter(|_| pointer.is_empty())

@@ -73,6 +73,35 @@ pub(super) fn owner(world: &World, entity: Entity) -> Option<(Entity, &str)> {
     })
 }
 
+/// What the prefab calls a part, also one that has been left out.
+pub fn part_name(world: &World, instance: Entity, key: &str) -> Option<String> {
+    let (inner, part) = resolve(world, instance, key)?;
+    let contents = world.get::<PrefabContents>(inner)?;
+    contents
+        .names
+        .get(contents.parts.iter().position(|one| *one == part)?)?
+        .1
+        .clone()
+}
+
+/// An instance's living parts with their ids, parents first, and without those of the prefabs nested in it.
+pub fn own_parts(world: &World, instance: Entity) -> Vec<(Entity, String)> {
+    let own = |part| {
+        Some((
+            part,
+            owner(world, part)
+                .filter(|(of, _)| *of == instance)?
+                .1
+                .to_owned(),
+        ))
+    };
+    world
+        .hierarchy()
+        .descendants(instance)
+        .filter_map(own)
+        .collect()
+}
+
 /// An instance, and then each one that it is a part of.
 pub(super) fn outward(world: &World, instance: Entity) -> impl Iterator<Item = Entity> {
     std::iter::successors(Some(instance), |&one| Some(owner(world, one)?.0))

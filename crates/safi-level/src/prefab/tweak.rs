@@ -93,12 +93,30 @@ impl Tweak {
         }
     }
 
-    pub(super) fn links_to_a_part(&self) -> bool {
+    /// The opposite.
+    pub(super) fn link_parts(&mut self, part: &dyn Fn(&str) -> Entity) {
         match self {
-            Self::List(items) => items.iter().any(Self::links_to_a_part),
-            Self::Object(fields) => fields.iter().any(|(_, one)| one.links_to_a_part()),
-            other => matches!(other, Self::Part(_)),
+            Self::Part(key) => *self = Self::Link(part(key)),
+            Self::List(items) => items.iter_mut().for_each(|one| one.link_parts(part)),
+            Self::Object(fields) => fields.iter_mut().for_each(|(_, one)| one.link_parts(part)),
+            _ => {}
         }
+    }
+
+    fn holds(&self, is_it: fn(&Self) -> bool) -> bool {
+        match self {
+            Self::List(items) => items.iter().any(|one| one.holds(is_it)),
+            Self::Object(fields) => fields.iter().any(|(_, one)| one.holds(is_it)),
+            other => is_it(other),
+        }
+    }
+
+    pub(super) fn links_to_a_part(&self) -> bool {
+        self.holds(|one| matches!(one, Self::Part(_)))
+    }
+
+    pub(super) fn links_outside(&self) -> bool {
+        self.holds(|one| matches!(one, Self::Link(entity) if *entity != Entity::NONE))
     }
 
     /// As `World::set_json` takes it.

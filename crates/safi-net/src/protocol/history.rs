@@ -6,8 +6,8 @@ use super::wire::{self, Step, encode};
 
 /// The steps that are kept for clients that have missed them.
 pub(super) const KEPT: u32 = 3600;
-/// Each step is in this many datagrams.
-const COPIES: usize = 3;
+/// Each step is in this many datagrams. If all are lost, it comes in a message.
+const COPIES: usize = 2;
 /// Between datagrams, unless something sudden happens.
 const STEPS_A_DATAGRAM: u32 = 2;
 

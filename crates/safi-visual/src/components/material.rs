@@ -166,7 +166,7 @@ impl Material {
         Self { alpha, ..self }
     }
 
-    fn check(&self) -> Result<(), String> {
+    pub(super) fn check(&self) -> Result<(), String> {
         within("metallic", self.metallic, 0.0..=1.0)?;
         within("roughness", self.roughness, 0.0..=1.0)?;
         zero_or_more("emissive_strength", self.emissive_strength)?;

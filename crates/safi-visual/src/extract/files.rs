@@ -9,7 +9,7 @@ use safi_core::ecs::World;
 use safi_core::store::Asset;
 
 use crate::loaders::is_ktx2;
-use crate::{Assets, Image, Ktx2, RenderTexture, Shader, Texture};
+use crate::{Assets, Image, Ktx2, Material, RenderTexture, Shader, Texture};
 
 static PLACEHOLDER: LazyLock<Arc<Image>> = LazyLock::new(|| Image::placeholder().into());
 
@@ -41,6 +41,7 @@ impl Files {
         assets.revision::<Image>()
             + assets.revision::<Ktx2>()
             + assets.revision::<Shader>()
+            + assets.revision::<Material>()
             + self.picture_revision
     }
 
@@ -60,6 +61,10 @@ impl Files {
     }
 
     pub(super) fn shader(&self, path: &AssetPath) -> Option<Arc<Shader>> {
+        self.fetch(path).flatten()
+    }
+
+    pub(super) fn material(&self, path: &AssetPath) -> Option<Arc<Material>> {
         self.fetch(path).flatten()
     }
 

@@ -12,7 +12,9 @@ const BORDER: f32 = 1.0;
 impl Extraction {
     pub(super) fn add_decals(&mut self, world: &World, list: &mut DrawList, poses: &Poses) {
         let decals = world.read::<(Entity, &Decal)>();
-        let shown = decals.iter().filter(|one| !self.hidden.contains(one.0));
+        let shown = decals
+            .iter()
+            .filter(|one| !self.hidden.contains(one.0) && !self.mask.hides(world, one.0));
         self.ordered.clear();
         (self.ordered).extend(shown.map(|(entity, decal)| (decal.order.into(), entity)));
         self.ordered.sort_unstable();
@@ -38,7 +40,7 @@ impl Extraction {
             Placement::World(anchor)
         };
         for (entity, bar) in world.read::<(Entity, &WorldBar)>() {
-            if !self.hidden.contains(entity) {
+            if !self.hides(world, entity) {
                 labels.place(anchor(entity, bar.offset, bar.on_top, bar.range));
                 let corner = vec2(-bar.size.x / 2.0, 2.0 * BORDER);
                 let (whole, full) = (bar.size + 2.0 * BORDER, vec2(bar.fill.clamp(0.0, 1.0), 1.0));
@@ -47,7 +49,7 @@ impl Extraction {
             }
         }
         for (entity, own) in world.read::<(Entity, &WorldText)>() {
-            if !self.hidden.contains(entity) {
+            if !self.hides(world, entity) {
                 labels.place(anchor(entity, own.offset, own.on_top, own.range));
                 let shadow = Color::BLACK.with_alpha(0.9 * own.color.a);
                 for (offset, color) in [(Vec2::ONE, shadow), (Vec2::ZERO, own.color)] {

@@ -22,7 +22,7 @@ impl Extraction {
         for (entity, particles) in world.read::<(Entity, &Particles)>() {
             let known = (world.singleton::<Emissions>()).and_then(|own| own.all.get(&entity));
             let (runs, path, now) = match known {
-                _ if self.hidden.contains(entity) => continue,
+                _ if self.hides(world, entity) => continue,
                 Some(own) => (
                     &own.runs[..],
                     &own.path[..],

@@ -13,8 +13,8 @@ use super::{Extraction, layer_of};
 use crate::posing::{Moment, Poseable};
 use crate::primitives::Primitive;
 use crate::{
-    BatchId, Billboard, ClipPreview, Color, CustomMesh, DrawList, Facing, Material, Mesh, Model,
-    ModelData, RenderLayer, Shadows,
+    BatchId, Billboard, ClipPreview, Color, CustomMesh, DrawList, Facing, Material, MaterialData,
+    MaterialFile, Mesh, Model, ModelData, ModelMaterials, RenderLayer, Shadows,
 };
 
 type Dress<'a> = (Option<&'a Material>, Option<&'a Color>, Option<&'a Shadows>);
@@ -27,7 +27,23 @@ type Models<'a> = (Entity, &'a Model, Poseable<'a>, Dress<'a>);
 #[derive(Clone, Copy, PartialEq)]
 struct Look<'a> {
     material: Option<&'a Material>,
+    file: Option<&'a MaterialFile>,
+    of_model: Option<&'a ModelMaterials>,
     changes: Changes,
+}
+
+impl Look<'_> {
+    /// What takes the place of all of a model's materials, if anything does.
+    fn replacement(self, surfaces: &mut Surfaces) -> Option<Arc<MaterialData>> {
+        match self.material {
+            Some(_) => Some(surfaces.get(self.material, self.changes)),
+            None => surfaces.of_file(&self.file?.path, self.changes),
+        }
+    }
+
+    fn surface(self, surfaces: &mut Surfaces) -> Arc<MaterialData> {
+        (self.replacement(surfaces)).unwrap_or_else(|| surfaces.get(None, self.changes))
+    }
 }
 
 /// The last question and its answer. Neighbours are mostly alike, so it saves most lookups.
@@ -63,6 +79,8 @@ struct Sorter<'a, 'w> {
     values: &'a mut [Vec<Vec4>; 2],
     /// `None` while no entity has a layer.
     layered: Option<&'w World>,
+    /// `None` while no entity has a material's file or changes to a model's.
+    restyled: Option<&'w World>,
     preview: Option<ClipPreview>,
     last_shape: Last<'w, Primitive, BatchId>,
     last_mesh: Last<'w, *const Mesh, BatchId>,
@@ -84,6 +102,10 @@ impl<'a, 'w> Sorter<'a, 'w> {
             parts,
             values,
             layered: Some(world).filter(|_| !world.read::<&RenderLayer>().is_empty()),
+            restyled: Some(world).filter(|_| {
+                !(world.read::<&MaterialFile>().is_empty()
+                    && world.read::<&ModelMaterials>().is_empty())
+            }),
             preview,
             last_shape: None,
             last_mesh: None,
@@ -102,7 +124,18 @@ impl<'a, 'w> Sorter<'a, 'w> {
             layer: self.layered.map_or(0, |world| layer_of(world, entity)),
             facing: Facing::Fixed,
         };
-        (Look { material, changes }, color)
+        let (file, of_model) = self
+            .restyled
+            .map_or((None, None), |world| (world.get(entity), world.get(entity)));
+        (
+            Look {
+                material,
+                file,
+                of_model,
+                changes,
+            },
+            color,
+        )
     }
 
     fn billboard(&mut self, list: &mut DrawList, (entity, own, dress): Billboards<'w>) -> Wanted {
@@ -130,10 +163,7 @@ impl<'a, 'w> Sorter<'a, 'w> {
         (look, color): (Look<'w>, Color),
     ) -> Wanted {
         let batch = remembered(&mut self.last_shape, (primitive, look), || {
-            list.batch_id(
-                &primitive.mesh(),
-                &self.surfaces.get(look.material, look.changes),
-            )
+            list.batch_id(&primitive.mesh(), &look.surface(self.surfaces))
         });
         let place = Place::Scaled(scale);
         let slot = Slot { entity, place };
@@ -144,7 +174,7 @@ impl<'a, 'w> Sorter<'a, 'w> {
     fn mesh(&mut self, list: &mut DrawList, (entity, custom, dress): Meshes<'w>) -> Wanted {
         let (mesh, (look, color)) = (custom.mesh(), self.look(entity, dress));
         let batch = remembered(&mut self.last_mesh, (Arc::as_ptr(mesh), look), || {
-            list.batch_id(mesh, &self.surfaces.get(look.material, look.changes))
+            list.batch_id(mesh, &look.surface(self.surfaces))
         });
         let place = Place::Scaled(Vec3::ONE);
         let slot = Slot { entity, place };
@@ -165,6 +195,8 @@ impl<'a, 'w> Sorter<'a, 'w> {
         let key = (Arc::as_ptr(data), model.variant.as_str(), moment);
         let has_lights = remembered(&mut self.last_model, (key, look), || {
             let variant = self.surfaces.variant_of(model, data);
+            look.of_model
+                .inspect(|all| self.surfaces.check_names(model, data, all));
             let values = moment.map_or(&[][..], |moment| moment.properties(data, self.values));
             find_parts(
                 self.parts,
@@ -207,13 +239,17 @@ fn find_parts(
             let mut others = node.variants.iter();
             let other = others.find(|one| (Some(one.variant), one.part) == (variant, nth));
             let own = other.map_or(&part.material, |other| &other.material);
-            let material = match look.material {
-                Some(_) => surfaces.get(look.material, look.changes),
-                None => {
-                    let animated = surfaces.animate(model, own, values);
-                    surfaces.vary(&animated, look.changes)
+            let material = look.replacement(surfaces).unwrap_or_else(|| {
+                let mut material = surfaces.animate(model, own, values);
+                if let Some(all) = look.of_model
+                    && let Some((name, _)) =
+                        model.materials.iter().find(|one| Arc::ptr_eq(&one.1, own))
+                    && let Some(change) = all.0.get(name)
+                {
+                    material = surfaces.adjust(&material, change);
                 }
-            };
+                surfaces.vary(&material, look.changes)
+            });
             let skin = skin.filter(|_| !part.mesh.joints.is_empty());
             let joints = skin.map_or(0, |skin| skin.joints.len());
             parts.push((list.skinned_batch_id(&part.mesh, &material, joints), index));
@@ -224,7 +260,8 @@ fn find_parts(
 impl Extraction {
     /// Entities are taken in query order, so one that has not changed nearly always keeps its place.
     pub(super) fn sort_all(&mut self, world: &World, list: &mut DrawList) {
-        let (groups, hidden) = (&mut self.groups, &self.hidden);
+        let groups = &mut self.groups;
+        let is_shown = |entity| !self.hidden.contains(entity) && !self.mask.hides(world, entity);
         groups.clear(list);
         self.rigs.begin_all();
         let Scratch { parts, values, .. } = &mut self.scratch;
@@ -236,25 +273,25 @@ impl Extraction {
             self.preview,
         );
         for one in world.read::<Shapes>() {
-            if !hidden.contains(one.0) {
+            if is_shown(one.0) {
                 let wanted = sorter.shape(list, one);
                 groups.push(list, wanted);
             }
         }
         for one in world.read::<Billboards>() {
-            if !hidden.contains(one.0) {
+            if is_shown(one.0) {
                 let wanted = sorter.billboard(list, one);
                 groups.push(list, wanted);
             }
         }
         for one in world.read::<Meshes>() {
-            if !hidden.contains(one.0) {
+            if is_shown(one.0) {
                 let wanted = sorter.mesh(list, one);
                 groups.push(list, wanted);
             }
         }
         for one in world.read::<Models>() {
-            if !hidden.contains(one.0) {
+            if is_shown(one.0) {
                 sorter.model(list, one, |list, wanted| groups.push(list, wanted));
             }
         }
@@ -285,7 +322,8 @@ impl Extraction {
             self.preview,
         );
         for index in changed.indices() {
-            let shown = (world.entity_at(index)).filter(|&one| !self.hidden.contains(one));
+            let shown = (world.entity_at(index))
+                .filter(|&one| !self.hidden.contains(one) && !self.mask.hides(world, one));
             wanted.clear();
             let shape = shown.and_then(|entity| shapes.get(entity));
             wanted.extend(shape.map(|one| sorter.shape(list, one)));

@@ -5,11 +5,13 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec4;
+use safi_core::AssetPath;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::files::Files;
 use crate::{
-    Alpha, AlphaMode, CustomShader, Facing, Material, MaterialData, Model, ModelData, TextureFilter,
+    Alpha, AlphaMode, CustomShader, Facing, Material, MaterialChange, MaterialData, Model,
+    ModelData, ModelMaterials, TextureFilter,
 };
 
 static PLAIN: LazyLock<Arc<MaterialData>> = LazyLock::new(Arc::default);
@@ -22,6 +24,8 @@ pub(super) struct Surfaces {
     varied: HashMap<(usize, Changes), Made<Arc<MaterialData>>>,
     /// A model's material at a moment of a clip, by its address and a hash of its animated values.
     animated: HashMap<(usize, u64), Made<Arc<MaterialData>>>,
+    /// A model's material with a change, by its address and a hash of that.
+    adjusted: HashMap<(usize, u64), Made<Arc<MaterialData>>>,
     pub(super) files: Files,
 }
 
@@ -44,14 +48,16 @@ struct Made<From> {
 impl Surfaces {
     pub(super) fn forget_files(&mut self) {
         self.made.retain(|_, made| !names_files(&made.from));
+        self.adjusted.clear();
     }
 
     /// Forgets those that were not asked for since the last call.
     pub(super) fn forget_unasked(&mut self) {
         self.made.retain(|_, made| std::mem::take(&mut made.used));
         self.varied.retain(|_, made| std::mem::take(&mut made.used));
-        self.animated
-            .retain(|_, made| std::mem::take(&mut made.used));
+        for all in [&mut self.animated, &mut self.adjusted] {
+            all.retain(|_, made| std::mem::take(&mut made.used));
+        }
     }
 
     pub(super) fn forget_all_but<'a>(
@@ -61,6 +67,8 @@ impl Surfaces {
         let mut kept: HashSet<_> = in_use.map(Arc::as_ptr).collect();
         (self.varied).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
         kept.extend(self.varied.values().map(|made| Arc::as_ptr(&made.from)));
+        (self.adjusted).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
+        kept.extend(self.adjusted.values().map(|made| Arc::as_ptr(&made.from)));
         (self.animated).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
         (self.made).retain(|_, made| kept.contains(&Arc::as_ptr(&made.data)));
     }
@@ -85,6 +93,69 @@ impl Surfaces {
         made.used = true;
         let data = made.data.clone();
         self.vary(&data, changes)
+    }
+
+    /// The material in a file, once that has come.
+    pub(super) fn of_file(
+        &mut self,
+        path: &AssetPath,
+        changes: Changes,
+    ) -> Option<Arc<MaterialData>> {
+        let material = self.files.material(path)?;
+        Some(self.get(Some(&material), changes))
+    }
+
+    pub(super) fn adjust(
+        &mut self,
+        own: &Arc<MaterialData>,
+        change: &MaterialChange,
+    ) -> Arc<MaterialData> {
+        let from = (self.of_file(&change.file, Changes::default())).unwrap_or_else(|| own.clone());
+        let hash = xxhash_rust::xxh3::xxh3_64(format!("{change:?}").as_bytes());
+        let made = self
+            .adjusted
+            .entry((Arc::as_ptr(&from).addr(), hash))
+            .or_insert_with(|| {
+                let mut data = MaterialData::clone(&from);
+                if let Some(color) = change.color {
+                    data.base_color = color.linear();
+                    data.alpha = if color.a < 1.0 {
+                        AlphaMode::Blend
+                    } else {
+                        data.alpha
+                    };
+                }
+                if let Some(image) = self.files.image(&change.texture) {
+                    data.base_color_map = Some(self.files.texture(image, &change.texture));
+                }
+                data.metallic = change.metallic.unwrap_or(data.metallic);
+                data.roughness = change.roughness.unwrap_or(data.roughness);
+                data.emissive = change
+                    .emissive
+                    .map_or(data.emissive, |glow| glow.linear().truncate());
+                data.emissive *= change.emissive_strength.unwrap_or(1.0);
+                Made {
+                    from,
+                    data: Arc::new(data),
+                    used: true,
+                }
+            });
+        made.used = true;
+        made.data.clone()
+    }
+
+    /// Warns of changes to materials that the model lacks.
+    pub(super) fn check_names(&self, model: &Model, data: &ModelData, changes: &ModelMaterials) {
+        let names = data.materials.iter().map(|(name, _)| name.as_str());
+        for wanted in changes
+            .0
+            .keys()
+            .filter(|wanted| !names.clone().any(|name| name == *wanted))
+        {
+            (self.files.assets.iter()).for_each(|assets| {
+                assets.report_unknown(&model.path, "material", wanted, names.clone())
+            });
+        }
     }
 
     /// The index of the variant that a model asks for.

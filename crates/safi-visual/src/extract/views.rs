@@ -61,6 +61,14 @@ impl Extraction {
             Some(camera) => {
                 first = first.with_area(Vec2::ZERO, Vec2::ONE);
                 (first.camera, first.layers, first.id) = (camera, u32::MAX, 0);
+                let inset = world
+                    .singleton::<crate::tool::ToolView>()
+                    .and_then(|view| view.inset);
+                list.more_views
+                    .extend(inset.and_then(|(entity, origin, size)| {
+                        let view = self.view_of(world, entity, world.get(entity)?, poses);
+                        Some(view.with_area(origin, size).with_overlays(false))
+                    }));
             }
             None => list.more_views.extend(views),
         }

@@ -86,6 +86,18 @@ impl Form<'_> {
         }
     }
 
+    /// A map's entries, each with a button that removes it.
+    pub(crate) fn entries(&mut self, ui: &mut Ui, entries: &[(String, Field)], value: &Value) {
+        for (key, field) in &entries[self.page(ui, entries.len())] {
+            let show = |form: &mut Self| form.member(ui, key, field, &value[key]);
+            if self.with_extra(icons::CLOSE, "Remove", show) {
+                let mut object: Map<_, _> = value.as_object().cloned().unwrap_or_default();
+                object.shift_remove(key);
+                self.set(object);
+            }
+        }
+    }
+
     pub(super) fn map(
         &mut self,
         ui: &mut Ui,
@@ -100,14 +112,7 @@ impl Form<'_> {
             return;
         }
         self.depth += 1;
-        for (key, field) in &entries[self.page(ui, entries.len())] {
-            let show = |form: &mut Self| form.member(ui, key, field, &value[key]);
-            if self.with_extra(icons::CLOSE, "Remove", show) {
-                let mut object: Map<_, _> = object();
-                object.shift_remove(key);
-                self.set(object);
-            }
-        }
+        self.entries(ui, entries, value);
         let mut row = self.row(ui, "new key");
         let name = format!("{} new key", self.name);
         if let (_, Some(key)) = widgets::committed_text(&mut row, &name, "") {

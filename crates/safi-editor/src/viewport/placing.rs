@@ -1,0 +1,309 @@
+//! Placing files in the picture: by a drop, one after another, or with a brush.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use egui::{Align2, DragValue, Key, Modifiers, Rect, Response, Shape, Ui, vec2};
+use safi_core::ecs::{Entity, World};
+use safi_core::glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
+use safi_core::{AssetRoot, GlobalTransform, Rng, Transform};
+use safi_visual::{Bounds, Ray, tool};
+
+use super::landing::{Aim, FLOOR, Landing};
+use crate::arrange::tidy;
+use crate::asset_files::AssetFile;
+use crate::command::Brush;
+use crate::context::EditorContext;
+use crate::previews::Sketch;
+use crate::recipe::Recipe;
+use crate::widgets::{self, IconButton};
+use crate::{icons, theme};
+
+/// A model that reaches further below its origin than this has that in its middle, and is lifted.
+const SUNKEN: f32 = 0.2;
+/// The places that the brush tries in a frame, and the most that a stroke fills in one.
+const TRIES: usize = 6;
+const MOST_AT_ONCE: usize = 200;
+
+#[derive(Default)]
+pub(crate) struct Placing {
+    pub(crate) active: Option<(Brush, Arc<AssetFile>)>,
+    /// About the upright axis.
+    degrees: f32,
+    stroke: Option<Stroke>,
+    rng: Rng,
+    /// What the next picture shows under the pointer.
+    pub(crate) ghost: Option<(Arc<Sketch>, Affine3A)>,
+}
+
+/// What one press of the button has placed.
+struct Stroke {
+    first: Transform,
+    /// Where the pointer was in the last pass.
+    last: Vec3,
+    placed: Vec<Vec3>,
+}
+
+impl Placing {
+    /// Takes its keys before the editor's commands can.
+    pub(crate) fn take_keys(&mut self, ui: &Ui, cx: &EditorContext) {
+        if self.active.is_none() && !egui::DragAndDrop::has_payload_of_type::<AssetFile>(ui.ctx()) {
+            self.degrees = 0.0;
+            return;
+        }
+        let take = |modifiers, key| {
+            ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) as f32
+        };
+        let turn = take(Modifiers::SHIFT, Key::R) * cx.settings.snap_degrees
+            + take(Modifiers::NONE, Key::R) * 90.0;
+        self.degrees = (self.degrees + turn).rem_euclid(360.0);
+        self.active
+            .take_if(|_| take(Modifiers::NONE, Key::Escape) > 0.0);
+    }
+
+    pub(super) fn show(&mut self, ui: &Ui, cx: &mut EditorContext, aim: Aim, picture: &Response) {
+        let dragged = picture
+            .dnd_hover_payload::<AssetFile>()
+            .filter(|file| file.is_placeable());
+        let (brush, file) = match (dragged, &self.active) {
+            (Some(file), _) => (None, file),
+            (None, Some((brush, file))) => (Some(*brush), file.clone()),
+            (None, None) => return,
+        };
+        let sketch = cx.previews.sketch(&file, AssetRoot::of(cx.engine.world()));
+        let bounds = sketch.as_ref().and_then(|sketch| sketch.bounds);
+        let (pressed, is_down, released, modifiers) = ui.input(|input| {
+            let pointer = &input.pointer;
+            (
+                pointer.primary_pressed(),
+                pointer.primary_down(),
+                pointer.primary_released(),
+                input.modifiers,
+            )
+        });
+        let (world, is_over) = (
+            cx.engine.world(),
+            picture.contains_pointer() && !ui.input(|input| input.pointer.secondary_down()),
+        );
+        // Pieces go beside their own kind, and not on top of it.
+        let is_alike = |entity| brush.is_some() && is_of(world, entity, &file);
+        let landing = is_over.then(|| aim.land(world, is_alike)).flatten();
+        let pose = landing.map(|landing| self.pose(landing, bounds));
+        if let Some(first) =
+            pose.filter(|_| pressed && picture.hovered() && !modifiers.alt && !modifiers.shift)
+        {
+            self.stroke = Some(Stroke {
+                first,
+                last: first.position,
+                placed: Vec::new(),
+            });
+        }
+        let poses = match (brush, &mut self.stroke) {
+            (None, _) => pose.filter(|_| released).into_iter().collect(),
+            (Some(Brush::Stamp), Some(stroke)) => {
+                stroke.stamp(aim, bounds, &places_of(world, &file))
+            }
+            (Some(Brush::Scatter), Some(_)) => landing.map_or_else(Vec::new, |landing| {
+                self.scatter(cx, &file, landing.point, bounds)
+            }),
+            (Some(_), None) => Vec::new(),
+        };
+        self.stroke.take_if(|_| !is_down);
+        match landing {
+            Some(landing) if brush == Some(Brush::Scatter) => {
+                ring(ui, aim, landing.point, cx.settings.brush_radius)
+            }
+            _ => {
+                self.ghost = sketch
+                    .zip(pose.map(|pose| pose.affine()))
+                    .filter(|_| self.stroke.is_none())
+            }
+        }
+        if !poses.is_empty() {
+            let (label, recipe) = (format!("Place {}", file.stem()), Recipe::File(file));
+            let edits = recipe
+                .unused_names(world)
+                .zip(poses)
+                .map(|(name, pose)| recipe.edit(name, None, pose));
+            cx.document.drag(label, edits.collect::<Vec<_>>());
+            cx.edited = true;
+        }
+    }
+
+    /// On a wall it faces away from that.
+    fn pose(&self, Landing { point, normal }: Landing, bounds: Option<Bounds>) -> Transform {
+        let is_on_wall = normal.y.abs() <= FLOOR;
+        let yaw = self.degrees.to_radians()
+            + if is_on_wall {
+                normal.x.atan2(normal.z)
+            } else {
+                0.0
+            };
+        let depth = bounds
+            .map(|bounds| -bounds.min.y)
+            .filter(|&depth| depth > SUNKEN && !is_on_wall);
+        Transform::from_position(tidy(point + Vec3::Y * depth.unwrap_or(0.0)))
+            .with_rotation(Quat::from_rotation_y(yaw))
+    }
+
+    fn scatter(
+        &mut self,
+        cx: &EditorContext,
+        file: &AssetFile,
+        centre: Vec3,
+        bounds: Option<Bounds>,
+    ) -> Vec<Transform> {
+        let (world, settings, mut poses) = (cx.world(), &*cx.settings, Vec::new());
+        let mut taken = places_of(world, file);
+        for _ in 0..TRIES {
+            let away = Quat::from_rotation_y(self.rng.range(0.0..TAU))
+                * Vec3::X
+                * settings.brush_radius
+                * self.rng.f32().sqrt();
+            let ray = Ray {
+                origin: centre + away + Vec3::Y,
+                direction: Vec3::NEG_Y,
+            };
+            let met = tool::surface(world, ray, |met| {
+                met.normal.y > FLOOR && !is_of(world, met.hit.entity, file)
+            });
+            // With nothing under it, only the bare ground will do.
+            let Some(point) = met
+                .map(|met| met.hit.point)
+                .or((centre.y == 0.0).then_some(centre + away))
+            else {
+                continue;
+            };
+            let size = 1.0 + self.rng.range(-1.0..1.0) * settings.brush_variation / 100.0;
+            let lift = self
+                .pose(
+                    Landing {
+                        point,
+                        normal: Vec3::Y,
+                    },
+                    bounds,
+                )
+                .position
+                - point;
+            let position = tidy(point + lift * size);
+            if taken
+                .iter()
+                .all(|other| other.distance(position) >= settings.brush_spacing)
+            {
+                taken.push(position);
+                poses.push(Transform {
+                    position,
+                    rotation: Quat::from_rotation_y(self.rng.range(0.0..TAU)),
+                    scale: tidy(Vec3::splat(size)),
+                });
+            }
+        }
+        poses
+    }
+
+    /// What is being placed, its keys and the brush's settings, along the bottom of the picture.
+    pub(super) fn strip(&mut self, ui: &Ui, cx: &mut EditorContext, picture: Rect) {
+        let Some((brush, file)) = self.active.clone() else {
+            return;
+        };
+        widgets::floating(ui, "placing", Align2::LEFT_BOTTOM, picture, |ui| {
+            let settings = &mut *cx.settings;
+            ui.colored_label(theme::ACCENT, widgets::shortened(file.stem(), 24));
+            match brush {
+                Brush::Stamp => {
+                    _ = ui.weak("Click or drag to place  ·  R turns  ·  Alt+drag orbits")
+                }
+                Brush::Scatter => {
+                    for (name, value, range, unit) in [
+                        ("Radius", &mut settings.brush_radius, 0.1..=50.0, " m"),
+                        ("Spacing", &mut settings.brush_spacing, 0.05..=50.0, " m"),
+                        ("Size ±", &mut settings.brush_variation, 0.0..=90.0, "%"),
+                    ] {
+                        ui.weak(name);
+                        ui.add(
+                            DragValue::new(value)
+                                .range(range)
+                                .speed(0.05)
+                                .suffix(unit)
+                                .min_size(vec2(48.0, 0.0)),
+                        )
+                        .accessible_name(name);
+                    }
+                }
+            }
+            let stop = ui.add(IconButton::new(icons::CLOSE, "Stop placing").keys("Escape"));
+            self.active.take_if(|_| stop.clicked());
+        });
+    }
+}
+
+impl Stroke {
+    /// The first piece, and on the grid one more wherever the pointer has passed room for it.
+    fn stamp(&mut self, aim: Aim, bounds: Option<Bounds>, present: &[Vec3]) -> Vec<Transform> {
+        let mut places = vec![self.first.position];
+        if let Some((step, to)) = aim
+            .grid
+            .zip(aim.on_level(self.first.position.y))
+            .filter(|_| !self.placed.is_empty())
+        {
+            let from = std::mem::replace(&mut self.last, to);
+            let count = ((from.distance(to) / step).ceil() as usize).clamp(1, MOST_AT_ONCE);
+            let on_the_way = (1..=count).map(|nth| from.lerp(to, nth as f32 / count as f32));
+            places
+                .extend(on_the_way.map(|place| tidy(((place / step).round() * step).with_y(to.y))));
+        }
+        let size = bounds.map_or(Vec3::ONE, |bounds| {
+            bounds.transformed(self.first.affine()).size()
+        });
+        let is_first = self.placed.is_empty();
+        places.retain(|place| {
+            // Trim and bevels may reach a little over the grid.
+            let overlaps = |other: &Vec3| {
+                (*other - *place).xz().abs().cmplt(size.xz() * 0.9).all()
+                    && (other.y - place.y).abs() < 0.01
+            };
+            let is_free = is_first || !self.placed.iter().chain(present).any(overlaps);
+            self.placed.extend(is_free.then_some(*place));
+            is_free
+        });
+        places
+            .into_iter()
+            .map(|position| Transform {
+                position,
+                ..self.first
+            })
+            .collect()
+    }
+}
+
+/// Whether the entity is the file's, or a part of one that is.
+fn is_of(world: &World, entity: Entity, file: &AssetFile) -> bool {
+    let mut line = world.hierarchy().ancestors(entity).chain([entity]);
+    line.any(|one| AssetFile::of_entity(world, one).is_some_and(|own| own.path == file.path))
+}
+
+/// Where the file has been placed.
+fn places_of(world: &World, file: &AssetFile) -> Vec<Vec3> {
+    let models = world
+        .read::<(&safi_visual::Model, &GlobalTransform)>()
+        .into_iter()
+        .map(|(own, pose)| (&own.path, pose));
+    let prefabs = world
+        .read::<(&safi_level::Prefab, &GlobalTransform)>()
+        .into_iter()
+        .map(|(own, pose)| (&own.path, pose));
+    (models
+        .chain(prefabs)
+        .filter(|(path, _)| path.as_str() == file.path))
+    .map(|(_, pose)| pose.position())
+    .collect()
+}
+
+fn ring(ui: &Ui, aim: Aim, centre: Vec3, radius: f32) {
+    let points = (0..48)
+        .map(|nth| centre + Quat::from_rotation_y(nth as f32 * TAU / 48.0) * Vec3::X * radius);
+    if let Some(points) = points.map(|point| aim.view.project(point)).collect() {
+        ui.painter()
+            .add(Shape::closed_line(points, (2.0, theme::ACCENT)));
+    }
+}
