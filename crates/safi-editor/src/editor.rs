@@ -340,11 +340,9 @@ impl Editor {
             list.lines.extend(&self.lines);
             // With no tick to clear them, these would pile up.
             if self.status != Status::Past {
-                viewport
-                    .placing
-                    .ghost
-                    .iter()
-                    .for_each(|(sketch, pose)| sketch.draw(list, *pose));
+                if let Some((sketch, poses)) = &viewport.placing.ghost {
+                    poses.iter().for_each(|&pose| sketch.draw(list, pose));
+                }
                 viewport
                     .tabs
                     .surroundings()

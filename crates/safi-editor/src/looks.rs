@@ -110,7 +110,7 @@ pub(crate) fn rank(component: &str) -> u8 {
     match component {
         "Transform" => 0,
         "Shape" | "Model" | "Prefab" => 1,
-        "Color" => 2,
+        "Color" | "safi.ModelMaterials" => 2,
         _ if ICONS.iter().any(|(name, ..)| *name == component) => 4,
         _ => 3,
     }

@@ -247,9 +247,14 @@ pub(crate) fn shortened(text: &str, most: usize) -> String {
 
 /// Gives a text field the keyboard, so that typing replaces its `text`.
 pub(crate) fn focus_and_select(field: &Response, text: &str) {
+    focus_and_select_part(field, 0..text.chars().count());
+}
+
+/// The same for some of its characters.
+pub(crate) fn focus_and_select_part(field: &Response, part: std::ops::Range<usize>) {
     field.request_focus();
     let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
-    let [start, end] = [0, text.chars().count()].map(CCursor::new);
+    let [start, end] = [part.start, part.end].map(CCursor::new);
     state
         .cursor
         .set_char_range(Some(CCursorRange::two(start, end)));

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::modal::{CANCEL, modal};
 use crate::arrange::set;
+use crate::asset_files::split;
 use crate::command::Naming;
 use crate::context::EditorContext;
 use crate::{theme, widgets};
@@ -61,7 +62,12 @@ impl NameDialog {
             let field =
                 ui.add(widgets::line_edit(&mut self.path).suffix(RichText::new(ending).weak()));
             if ui.memory(|memory| memory.focused().is_none()) {
-                widgets::focus_and_select(&field, &self.path);
+                let (name, count) = (split(&self.path).1, self.path.chars().count());
+                let start = count - name.chars().count();
+                widgets::focus_and_select_part(
+                    &field,
+                    start..start + name.split('.').next().unwrap_or(name).chars().count(),
+                );
             }
             field.accessible_name("Path");
             self.problem

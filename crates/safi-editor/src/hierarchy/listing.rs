@@ -79,8 +79,8 @@ impl Listing {
             self.sorted = done.map(|(parent, .., entity)| (parent, entity)).collect();
             let roots = self.sorted.partition_point(|entry| entry.0.is_none());
             let numbers = world.read::<&safi_level::ListOrder>();
+            let number = |entity| numbers.get(entity).map_or(f64::INFINITY, |own| own.0);
             if !numbers.is_empty() {
-                let number = |entity| numbers.get(entity).map_or(f64::INFINITY, |own| own.0);
                 self.sorted[..roots].sort_by(|a, b| number(a.1).total_cmp(&number(b.1)));
             }
             for siblings in self.sorted.chunk_by_mut(|a, b| a.0 == b.0) {
@@ -88,7 +88,16 @@ impl Listing {
                     continue;
                 };
                 let places: HashMap<_, _> = world.hierarchy().children(parent).zip(0..).collect();
-                siblings.sort_by_cached_key(|(_, child)| places.get(child).copied());
+                // A prefab's roots come first, listed as they are in its own tab.
+                let is_instance = world.has::<safi_level::Prefab>(parent);
+                let is_root =
+                    |child: &Entity| is_instance && world.has::<safi_core::Generated>(*child);
+                if is_instance {
+                    siblings.sort_by(|a, b| number(a.1).total_cmp(&number(b.1)));
+                }
+                siblings.sort_by_cached_key(|(_, child)| {
+                    places.get(child).copied().filter(|_| !is_root(child))
+                });
             }
             self.open.retain(|&entity| world.contains(entity));
             self.rows_are_stale = true;

@@ -18,7 +18,7 @@ pub(super) fn show(ui: &Ui, cx: &mut EditorContext, picture: Rect) -> Option<(En
         .selection
         .primary()
         .filter(|&one| cx.world().has::<Camera>(one))?;
-    let size = vec2(1.0, 9.0 / 16.0) * picture.width().min(picture.height() * 2.0) * SHARE;
+    let size = picture.size() * SHARE;
     let rect = Rect::from_min_size(picture.max - size - vec2(MARGIN, MARGIN), size);
     ui.painter()
         .rect_stroke(rect, 0.0, (1.5, theme::VIOLET), StrokeKind::Outside);

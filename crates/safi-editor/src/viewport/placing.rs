@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::{Align2, DragValue, Key, Modifiers, Rect, Response, Shape, Ui, vec2};
 use safi_core::ecs::{Entity, World};
-use safi_core::glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
+use safi_core::glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use safi_core::{AssetRoot, GlobalTransform, Rng, Transform};
 use safi_visual::{Bounds, Ray, tool};
 
@@ -21,27 +21,21 @@ use crate::{icons, theme};
 
 /// A model that reaches further below its origin than this has that in its middle, and is lifted.
 const SUNKEN: f32 = 0.2;
-/// The places that the brush tries in a frame, and the most that a stroke fills in one.
+/// The places that the brush tries in a frame.
 const TRIES: usize = 6;
-const MOST_AT_ONCE: usize = 200;
+/// In pieces, each way.
+const LONGEST_RUN: f32 = 40.0;
 
 #[derive(Default)]
 pub(crate) struct Placing {
     pub(crate) active: Option<(Brush, Arc<AssetFile>)>,
     /// About the upright axis.
     degrees: f32,
-    stroke: Option<Stroke>,
+    /// Where the button went down, while it is.
+    stroke: Option<Transform>,
     rng: Rng,
     /// What the next picture shows under the pointer.
-    pub(crate) ghost: Option<(Arc<Sketch>, Affine3A)>,
-}
-
-/// What one press of the button has placed.
-struct Stroke {
-    first: Transform,
-    /// Where the pointer was in the last pass.
-    last: Vec3,
-    placed: Vec<Vec3>,
+    pub(crate) ghost: Option<(Arc<Sketch>, Vec<Affine3A>)>,
 }
 
 impl Placing {
@@ -57,8 +51,12 @@ impl Placing {
         let turn = take(Modifiers::SHIFT, Key::R) * cx.settings.snap_degrees
             + take(Modifiers::NONE, Key::R) * 90.0;
         self.degrees = (self.degrees + turn).rem_euclid(360.0);
-        self.active
-            .take_if(|_| take(Modifiers::NONE, Key::Escape) > 0.0);
+        if self.active.is_some()
+            && take(Modifiers::NONE, Key::Escape) > 0.0
+            && self.stroke.take().is_none()
+        {
+            self.active = None;
+        }
     }
 
     pub(super) fn show(&mut self, ui: &Ui, cx: &mut EditorContext, aim: Aim, picture: &Response) {
@@ -89,37 +87,36 @@ impl Placing {
         let is_alike = |entity| brush.is_some() && is_of(world, entity, &file);
         let landing = is_over.then(|| aim.land(world, is_alike)).flatten();
         let pose = landing.map(|landing| self.pose(landing, bounds));
-        if let Some(first) =
-            pose.filter(|_| pressed && picture.hovered() && !modifiers.alt && !modifiers.shift)
-        {
-            self.stroke = Some(Stroke {
-                first,
-                last: first.position,
-                placed: Vec::new(),
-            });
+        if pressed && picture.hovered() && !modifiers.alt && !modifiers.shift {
+            self.stroke = pose;
         }
-        let poses = match (brush, &mut self.stroke) {
-            (None, _) => pose.filter(|_| released).into_iter().collect(),
-            (Some(Brush::Stamp), Some(stroke)) => {
-                stroke.stamp(aim, bounds, &places_of(world, &file))
-            }
+        let poses = match (brush, self.stroke) {
             (Some(Brush::Scatter), Some(_)) => landing.map_or_else(Vec::new, |landing| {
                 self.scatter(cx, &file, landing.point, bounds)
             }),
-            (Some(_), None) => Vec::new(),
+            (Some(Brush::Stamp), Some(first)) => {
+                run_of(first, aim, bounds, &places_of(world, &file))
+            }
+            (Some(Brush::Scatter), None) => Vec::new(),
+            _ => Vec::from_iter(pose),
+        };
+        let is_due = match brush {
+            Some(Brush::Scatter) => true,
+            Some(Brush::Stamp) => self.stroke.is_some() && !is_down,
+            None => released,
         };
         self.stroke.take_if(|_| !is_down);
         match landing {
             Some(landing) if brush == Some(Brush::Scatter) => {
                 ring(ui, aim, landing.point, cx.settings.brush_radius)
             }
+            _ if is_due || poses.is_empty() => {}
             _ => {
-                self.ghost = sketch
-                    .zip(pose.map(|pose| pose.affine()))
-                    .filter(|_| self.stroke.is_none())
+                self.ghost =
+                    sketch.map(|sketch| (sketch, poses.iter().map(Transform::affine).collect()))
             }
         }
-        if !poses.is_empty() {
+        if is_due && !poses.is_empty() {
             let (label, recipe) = (format!("Place {}", file.stem()), Recipe::File(file));
             let edits = recipe
                 .unused_names(world)
@@ -237,43 +234,26 @@ impl Placing {
     }
 }
 
-impl Stroke {
-    /// The first piece, and on the grid one more wherever the pointer has passed room for it.
-    fn stamp(&mut self, aim: Aim, bounds: Option<Bounds>, present: &[Vec3]) -> Vec<Transform> {
-        let mut places = vec![self.first.position];
-        if let Some((step, to)) = aim
-            .grid
-            .zip(aim.on_level(self.first.position.y))
-            .filter(|_| !self.placed.is_empty())
-        {
-            let from = std::mem::replace(&mut self.last, to);
-            let count = ((from.distance(to) / step).ceil() as usize).clamp(1, MOST_AT_ONCE);
-            let on_the_way = (1..=count).map(|nth| from.lerp(to, nth as f32 / count as f32));
-            places
-                .extend(on_the_way.map(|place| tidy(((place / step).round() * step).with_y(to.y))));
-        }
-        let size = bounds.map_or(Vec3::ONE, |bounds| {
-            bounds.transformed(self.first.affine()).size()
-        });
-        let is_first = self.placed.is_empty();
-        places.retain(|place| {
-            // Trim and bevels may reach a little over the grid.
-            let overlaps = |other: &Vec3| {
-                (*other - *place).xz().abs().cmplt(size.xz() * 0.9).all()
-                    && (other.y - place.y).abs() < 0.01
-            };
-            let is_free = is_first || !self.placed.iter().chain(present).any(overlaps);
-            self.placed.extend(is_free.then_some(*place));
-            is_free
-        });
-        places
-            .into_iter()
-            .map(|position| Transform {
-                position,
-                ..self.first
-            })
-            .collect()
-    }
+/// Pieces side by side from the first to the pointer: a row if they are long, as walls are, and else a
+/// whole rectangle. Places that have one already are left out.
+fn run_of(first: Transform, aim: Aim, bounds: Option<Bounds>, present: &[Vec3]) -> Vec<Transform> {
+    let (Some(step), Some(bounds), Some(to)) = (aim.grid, bounds, aim.on_level(first.position.y))
+    else {
+        return vec![first];
+    };
+    let size = bounds.transformed(first.affine()).size().xz();
+    let cell = (size / step).round().max(Vec2::ONE) * step;
+    let reach = ((to - first.position).xz() / cell)
+        .round()
+        .clamp(Vec2::splat(-LONGEST_RUN), Vec2::splat(LONGEST_RUN));
+    let last = Vec2::select((size * 2.0).cmpgt(size.yx()), reach, Vec2::ZERO).as_ivec2();
+    let cells = (last.x.min(0)..=last.x.max(0))
+        .flat_map(|x| (last.y.min(0)..=last.y.max(0)).map(move |z| (x, z)));
+    let places = cells
+        .map(|(x, z)| tidy(first.position + Vec3::new(x as f32 * cell.x, 0.0, z as f32 * cell.y)));
+    let free = places.filter(|place| present.iter().all(|other| other.distance(*place) > 0.01));
+    free.map(|position| Transform { position, ..first })
+        .collect()
 }
 
 /// Whether the entity is the file's, or a part of one that is.
