@@ -57,6 +57,9 @@ struct Drawing;
 #[doc = include_str!("../docs/ecs.md")]
 struct Ecs;
 
+#[doc = include_str!("../docs/building.md")]
+struct Building;
+
 #[doc = include_str!("../docs/editor.md")]
 struct Editor;
 

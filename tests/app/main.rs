@@ -2,6 +2,8 @@
 #![cfg(feature = "editor")]
 
 mod architecture;
+#[cfg(target_os = "linux")]
+mod building;
 mod characters;
 mod compile_errors;
 mod component_names;

@@ -74,7 +74,8 @@ pub(crate) fn ungroup(cx: &mut EditorContext) {
                 .map(|&entity| SceneEdit::Reparent { entity, parent }),
         );
         let is_bare = (world.components_of(group).iter()).all(|own| {
-            own.is_internal() || ["Transform", LOCKED, HIDDEN, ORDER].contains(&own.name())
+            own.is_internal() && own.name() != "UnknownData"
+                || ["Name", "Transform", LOCKED, HIDDEN, ORDER].contains(&own.name())
         });
         edits.extend((is_bare && !children.is_empty()).then(|| SceneEdit::Delete(vec![group])));
         freed.extend(children);

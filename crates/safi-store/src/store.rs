@@ -128,6 +128,8 @@ impl AssetStore {
     pub fn reload(&self, path: impl Into<AssetPath>) {
         let (mut state, path) = (self.0.lock(), path.into());
         let file = path.under(state.root.strip_prefix(".").unwrap_or(&state.root));
+        // The simulation may hold a version that the store has let go of.
+        state.has_reloaded = true;
         for shelf in 0..state.shelves.len() {
             let entries = state.shelves[shelf].entries.iter();
             let users = entries.filter(|(own, entry)| **own == path || entry.files.contains(&file));

@@ -1,11 +1,12 @@
 //! Moving a file or a folder, and mending the files that name it.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
 use safi_core::ecs::World;
 use safi_core::store::AssetStore;
-use safi_core::{AssetPath, Engine};
+use safi_core::{AssetPath, Edit, Engine};
 use safi_level::{SceneError, write_atomically};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -21,17 +22,14 @@ const NO_PATHS: [&str; 3] = ["id", "name", "parent"];
 
 impl Document {
     /// Renames or moves a file or a folder under the asset root, as one step of undo. The open scene
-    /// follows, and so do the scenes, materials and `.gltf` files under the root. Code does not.
+    /// follows, and so do the scenes, materials and `.gltf` files under the root. Code does not. It stops any run.
     pub fn move_file(
         &mut self,
         engine: &Engine,
         from: &AssetPath,
         to: &AssetPath,
     ) -> Result<(), SceneError> {
-        let (was_clean, label) = (
-            !self.is_dirty() && !self.history.in_run,
-            format!("Move {from} to {to}"),
-        );
+        let (was_clean, label) = (!self.is_dirty(), format!("Move {from} to {to}"));
         let edit = SceneEdit::ChangePaths {
             from: from.clone(),
             to: to.clone(),
@@ -42,14 +40,40 @@ impl Document {
             DiskChange::Move([from.clone(), to.clone()]),
             vec![edit],
         )?;
-        if let Some(file) = self
+        // Stop would bring the old paths back.
+        self.outbox.insert(self.outbox.len() - 1, Edit::Stop);
+        let file = self
             .files
             .get_mut(&self.history.origin)
-            .filter(|file| was_clean && file.source.is_some())
-        {
-            file.saved = Some(state);
-        }
+            .filter(|file| was_clean && file.source.is_some());
+        file.into_iter()
+            .flat_map(|file| &mut file.saved)
+            .for_each(|saved| *saved = state);
         Ok(())
+    }
+
+    pub(super) fn check_move(&self, from: &AssetPath, to: &AssetPath) -> Result<()> {
+        let is_inside = |path: &AssetPath| {
+            path.is_file()
+                && !path.as_str().starts_with("../")
+                && !path.under("".as_ref()).has_root()
+        };
+        let cause = if !is_inside(from) || !is_inside(to) {
+            "both must be in the asset folder"
+        } else if to.under(&self.root).exists() {
+            "that exists already"
+        } else if moved(to, from, to).is_some() {
+            "a folder cannot go into itself"
+        } else if self
+            .tabs()
+            .iter()
+            .any(|tab| tab.is_dirty && !tab.is_current)
+        {
+            "save the scenes in the other tabs first"
+        } else {
+            return Ok(());
+        };
+        Err(cannot_move(from, to, cause))
     }
 
     pub(super) fn move_on_disk(
@@ -58,36 +82,19 @@ impl Document {
         from: &AssetPath,
         to: &AssetPath,
     ) -> Result<()> {
-        let refuse = |cause: &str| {
-            Err(SceneError::Refused(format!(
-                "cannot move {from} to {to}: {cause}"
-            )))
-        };
-        let (root, is_inside) = (self.root.clone(), |path: &AssetPath| {
-            path.is_file()
-                && !path.as_str().starts_with("../")
-                && !path.under("".as_ref()).has_root()
-        });
-        if !is_inside(from) || !is_inside(to) {
-            return refuse("both must be in the asset folder");
-        } else if to.under(&root).exists() {
-            return refuse("that exists already");
-        } else if moved(to, from, to).is_some() {
-            return refuse("a folder cannot go into itself");
-        } else if self
-            .tabs()
-            .iter()
-            .any(|tab| tab.is_dirty && !tab.is_current)
-        {
-            return refuse("save the scenes in the other tabs first");
-        }
+        self.check_move(from, to)?;
+        let (root, mut mended) = (self.root.clone(), Vec::new());
         let after = |path: &AssetPath| moved(path, from, to).unwrap_or_else(|| path.clone());
-        let mut mended = Vec::new();
-        for file in naming_files(&root) {
+        let own = self.path().map(|path| AssetPath::between(&root, path));
+        for file in naming_files(&root)
+            .into_iter()
+            .chain(own.clone())
+            .collect::<BTreeSet<_>>()
+        {
             match fs::read_to_string(file.under(&root)) {
                 Ok(text) => mended.extend(
                     mend(&text, &file, &root, &after)
-                        .map(|new| (after(&file), xxh3_64(text.as_bytes()), new)),
+                        .map(|new| (file, xxh3_64(text.as_bytes()), new)),
                 ),
                 Err(cause) => tracing::warn!("{file} is not mended, if it names {from}: {cause}"),
             }
@@ -105,24 +112,34 @@ impl Document {
             })
             .collect();
         make_folder_for(&to.under(&root))?;
-        if let Err(cause) = fs::rename(from.under(&root), to.under(&root)) {
-            return refuse(&cause.to_string());
-        }
+        fs::rename(from.under(&root), to.under(&root))
+            .map_err(|cause| cannot_move(from, to, cause))?;
         open.into_iter()
             .for_each(|(path, source)| source.path = path.under(&root));
 
         let store = AssetStore::of(world);
         for (path, old_hash, text) in mended {
-            if let Err(error) = write_atomically(path.under(&root), &text) {
-                tracing::error!("{error}; it still names {from}");
-            } else if let Some(file) = self.files.get_mut(&self.history.origin)
-                && let Some(source) = (file.source.as_mut()).filter(|own| {
-                    own.hash == old_hash && AssetPath::between(&root, &own.path) == path
-                })
+            let written = write_atomically(after(&path).under(&root), &text)
+                .inspect_err(|error| tracing::error!("{error}; it still names {from}"));
+            store.reload(after(&path));
+            let Some(file) = self
+                .files
+                .get_mut(&self.history.origin)
+                .filter(|_| own == Some(path))
+            else {
+                continue;
+            };
+            match file
+                .source
+                .as_mut()
+                .filter(|source| source.hash == old_hash && written.is_ok())
             {
-                (source.hash, file.base) = (xxh3_64(text.as_bytes()), Some(text.as_bytes().into()));
+                Some(source) => {
+                    (source.hash, file.base) =
+                        (xxh3_64(text.as_bytes()), Some(text.as_bytes().into()))
+                }
+                None => file.saved = None,
             }
-            store.reload(path);
         }
         // They may have been asked for while they were not there.
         store
@@ -131,6 +148,10 @@ impl Document {
             .for_each(|(path, _)| store.reload(path));
         Ok(())
     }
+}
+
+fn cannot_move(from: &AssetPath, to: &AssetPath, cause: impl std::fmt::Display) -> SceneError {
+    SceneError::Refused(format!("cannot move {from} to {to}: {cause}"))
 }
 
 /// Without hidden folders, build output, or links to folders.

@@ -2,7 +2,7 @@
 //!
 //! A copy is an ordinary scene file named `KEY-OWNER.scene.json`. The key stands for the document's
 //! path, and its owner holds a lock on `OWNER.lock` for as long as it keeps a copy. That of a tab
-//! which is not in front has a dot and a number after the owner.
+//! which is not in front has a dot and a number after the owner. With several tabs, `KEY-path` holds the scene's path.
 
 use std::collections::HashMap;
 use std::env;
@@ -25,6 +25,7 @@ const EVERY: Duration = Duration::from_secs(5);
 const WAIT_FACTOR: u32 = 100;
 const SEARCH_EVERY: Duration = Duration::from_secs(1);
 const SUFFIX: &str = ".scene.json";
+const PATH: &str = "path";
 /// Where the asset paths of a scene without a file count from.
 const UNTITLED: &str = "untitled.scene.json";
 
@@ -106,13 +107,11 @@ impl Autosave {
             if owner == self.owner || self.recovered == Some(entry.path()) {
                 return None;
             }
-            let lock = self.lock_of(owner);
-            let is_held = |lock: File| matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
-            if File::open(&lock).is_ok_and(is_held) {
+            if self.is_alive(owner) {
                 held = true;
                 return None;
             }
-            let _ = fs::remove_file(lock);
+            let _ = fs::remove_file(self.lock_of(owner));
             let saved_at = entry.metadata().and_then(|about| about.modified()).ok()?;
             Some(Recovery {
                 saved_at,
@@ -123,6 +122,58 @@ impl Autosave {
         self.found = copies.max_by_key(|copy| (!copy.is_untitled, copy.saved_at));
         self.searched = Some(path.map(Path::to_owned));
         self.search_again = held.then(|| now + SEARCH_EVERY);
+    }
+
+    pub(super) fn note_path(&self, scene: &Path) {
+        _ = fs::write(
+            self.folder.join(key(Some(scene)) + PATH),
+            std::path::absolute(scene)
+                .unwrap_or_default()
+                .to_string_lossy()
+                .as_bytes(),
+        );
+    }
+
+    /// Only the open scene's work is offered, and a crash may have left some of other tabs.
+    fn mention_other_scenes(&self, own: Option<&Path>, root: &Path) {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let names: Vec<_> = entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect();
+        let root = std::path::absolute(root.join(".")).unwrap_or_default();
+        for other in names
+            .iter()
+            .filter_map(|name| name.strip_suffix(PATH))
+            .filter(|other| *other != key(own))
+        {
+            let note = self.folder.join(format!("{other}{PATH}"));
+            let mut owners = names
+                .iter()
+                .filter_map(|name| {
+                    name.strip_suffix(SUFFIX)?
+                        .strip_prefix(other)?
+                        .split('.')
+                        .next()
+                })
+                .peekable();
+            if owners.peek().is_none() {
+                _ = fs::remove_file(note);
+            } else if owners.any(|owner| owner != self.owner && !self.is_alive(owner))
+                && let Ok(Ok(scene)) = fs::read_to_string(note)
+                    .as_deref()
+                    .map(|path| Path::new(path).strip_prefix(&root))
+            {
+                tracing::warn!(
+                    "{} has unsaved work from the last time: open it to recover that",
+                    scene.display()
+                );
+            }
+        }
+    }
+
+    fn is_alive(&self, owner: &str) -> bool {
+        File::open(self.lock_of(owner))
+            .is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)))
     }
 
     /// After a live reload, the process that had it may not have ended yet, so this can be called again.
@@ -258,7 +309,10 @@ impl Document {
         };
         let own = path.as_deref().unwrap_or(Path::new(UNTITLED));
         let text = text_with(engine, own, &self.run.ops(None, |_| true))?;
-        autosave.write(path.as_deref(), &text, state)
+        autosave.write(path.as_deref(), &text, state)?;
+        path.filter(|_| self.tabs.len() > 1)
+            .inspect(|path| autosave.note_path(path));
+        Ok(())
     }
 
     /// Removes the autosaved copy and stops autosaving. Call it when the user has saved or chosen to
@@ -342,6 +396,9 @@ impl Document {
         // Once there is new work here, recovering would replace it.
         let is_due = autosave.search_again.is_some_and(|due| now >= due) && !self.is_dirty();
         if is_due || autosave.searched.as_ref().map(Option::as_deref) != Some(self.path()) {
+            if autosave.searched.is_none() {
+                autosave.mention_other_scenes(self.path(), &self.root);
+            }
             autosave.search(self.path(), now);
         }
         let (dirty, state) = (self.is_dirty(), self.state());

@@ -3,6 +3,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use safi_core::ecs::World;
 use safi_core::store::AssetStore;
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::FileState;
 use super::{Document, random};
-use crate::edit::UndoHistory;
+use crate::edit::{Step, UndoHistory};
 use crate::{Result, SceneEdit};
 
 /// Each pair is before and after.
@@ -92,6 +93,26 @@ impl Document {
         Ok(())
     }
 
+    /// Says whether a step can be undone, or with `forward` redone. The scene's paths must not change
+    /// while the file stays where it is.
+    pub(super) fn can_retrace(&self, step: Option<&Arc<Step>>, forward: bool) -> bool {
+        let own = self
+            .on_disk
+            .iter()
+            .find(|own| step.is_some_and(|step| step.id == own.id));
+        let Some(DiskStep {
+            change: DiskChange::Move(paths),
+            ..
+        }) = own
+        else {
+            return true;
+        };
+        let checked = self.check_move(&paths[usize::from(!forward)], &paths[usize::from(forward)]);
+        checked
+            .inspect_err(|error| tracing::warn!("{error}"))
+            .is_ok()
+    }
+
     /// Follows undo and redo, and takes back what went with an edit that was refused.
     pub(super) fn follow_on_disk(&mut self, world: &World, history: &UndoHistory, sent: &[u64]) {
         let mut steps = std::mem::take(&mut self.on_disk);
@@ -134,7 +155,17 @@ impl Document {
                 AssetStore::of(world).reload(path);
             }
             DiskChange::Move(paths) => self.move_on_disk(world, &paths[from], &paths[to])?,
-            DiskChange::Known(origin, states) => _ = self.files.insert(*origin, states[to].clone()),
+            DiskChange::Known(origin, states) => {
+                let path = |file: &FileState| Some(file.source.as_ref()?.path.clone());
+                // After Save As it is another file's.
+                if let Some(file) = self
+                    .files
+                    .get_mut(origin)
+                    .filter(|file| path(file) == path(&states[to]))
+                {
+                    file.clone_from(&states[to]);
+                }
+            }
         }
         Ok(())
     }

@@ -15,7 +15,6 @@ use safi_level::{
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::disk::DiskChange;
 use super::{Document, random};
 use crate::Result;
 use crate::edit::{Message, Op, UndoHistory, apply_leniently};
@@ -108,7 +107,7 @@ impl FileState {
         }
     }
 
-    fn new(source: Option<Source>, saved: Option<u64>) -> Self {
+    pub(super) fn new(source: Option<Source>, saved: Option<u64>) -> Self {
         let base = |source: &Source| {
             read_file(&source.path)
                 .ok()
@@ -126,6 +125,25 @@ impl FileState {
 /// A missing or unreadable file counts as unchanged, so that saving does not ask.
 pub(super) fn differs(source: &Source) -> bool {
     read_file(&source.path).is_ok_and(|bytes| xxh3_64(&bytes) != source.hash)
+}
+
+/// Runs `work` on a copy of the authored scene with `changes` made to it.
+pub(super) fn aside<R>(
+    engine: &mut Engine,
+    changes: &[Op],
+    work: impl FnOnce(&mut World) -> Result<R>,
+) -> Result<R> {
+    let (start, refused) = (engine.run_start().cloned(), |error: safi_core::Error| {
+        SceneError::Refused(error.to_string())
+    });
+    let done = engine.rehearse(|engine| {
+        start
+            .map_or(Ok(()), |start| engine.restore(&start))
+            .map_err(refused)?;
+        apply_leniently(engine.world_mut(), changes);
+        work(engine.world_mut())
+    });
+    done.map_err(refused)?
 }
 
 /// The text of the authored scene with `changes` made to it.
@@ -206,52 +224,6 @@ impl Document {
             engine,
             self.path().map(Path::to_owned).ok_or(SceneError::NoPath)?,
         )
-    }
-
-    /// Takes in what another program has [changed](Self::changed_on_disk), by entity and field as
-    /// [`merge_scenes`](crate::merge_scenes) does, and keeps the unsaved work. That is one step of undo,
-    /// and stops any run. Gives the conflicts, in which this side wins.
-    pub fn merge(&mut self, engine: &mut Engine) -> Result<Vec<String>, SceneError> {
-        self.follow(engine);
-        let (before, path) = (
-            self.file().cloned().unwrap_or_default(),
-            self.path().ok_or(SceneError::NoPath)?.to_owned(),
-        );
-        let unknown = || {
-            SceneError::Refused(
-                "it is not known what the file held before, so there is nothing to merge with"
-                    .into(),
-            )
-        };
-        let base = Scene::parse(before.base.as_deref().ok_or_else(unknown)?, &path)?;
-        let (ours, theirs) = (
-            Scene::parse(text_with(engine, &path, &[])?, &path)?,
-            Scene::read(&path)?,
-        );
-        let merged = crate::merge_scenes(&base, &ours, &theirs)?;
-        let folder = folder_of(engine.world(), &path);
-        check_scene(
-            &Scene::parse(merged.text.as_str(), &path)?,
-            engine.world(),
-            &folder,
-        )?;
-        let (step, after) = (
-            random(),
-            FileState::new(Some(Source::of(&theirs).clone()), None),
-        );
-        self.do_on_disk(
-            engine.world(),
-            step,
-            DiskChange::Known(self.history.origin, Box::new([before, after])),
-        )?;
-        self.queued.push(step);
-        self.send_outside_run(Message::Merge {
-            step,
-            path: path.display().to_string(),
-            folder,
-            text: merged.text,
-        });
-        Ok(merged.conflicts)
     }
 
     /// Starts an empty scene with no file. Unsaved work is dropped, so ask first.

@@ -16,6 +16,7 @@ use crate::edit::{Op, Step, UndoHistory};
 pub struct DocumentMemory {
     files: HashMap<u64, FileState>,
     tabs: Vec<u64>,
+    parked_runs: HashMap<u64, Vec<Arc<Step>>>,
     on_disk: Vec<super::disk::DiskStep>,
     run_steps: Vec<Arc<Step>>,
     unwritten: Vec<(AssetPath, Vec<Op>)>,
@@ -29,6 +30,9 @@ impl DocumentMemory {
         Self {
             files: document.files.clone(),
             tabs: document.tabs.clone(),
+            parked_runs: (document.parked_runs.iter())
+                .map(|(&tab, run)| (tab, run.steps.clone()))
+                .collect(),
             on_disk: document.on_disk.clone(),
             run_steps: document.run.steps.clone(),
             unwritten: document.unwritten.clone(),
@@ -41,6 +45,9 @@ impl DocumentMemory {
     pub fn give_to(self, document: &mut Document, engine: &mut Engine) {
         (document.files, document.unwritten) = (self.files, self.unwritten);
         (document.tabs, document.on_disk) = (self.tabs, self.on_disk);
+        for (tab, steps) in self.parked_runs {
+            document.parked_runs.entry(tab).or_default().steps = steps;
+        }
         if let Some((own, old)) = document.autosave.as_mut().zip(self.autosave) {
             (own.owner, own.written, own.parked) = old;
         }

@@ -8,6 +8,7 @@ mod files;
 mod groups;
 mod levels;
 mod memory;
+mod merging;
 mod prefabs;
 mod tabs;
 
@@ -210,13 +211,17 @@ impl Document {
     /// Takes back the last step. During a run, only the run's own steps can be undone.
     pub fn undo(&mut self) {
         self.end_drag();
-        self.send(Message::Undo, 0);
+        if self.can_retrace(self.history.next_undo(), false) {
+            self.send(Message::Undo, 0);
+        }
     }
 
     /// Makes the last undone step again.
     pub fn redo(&mut self) {
         self.end_drag();
-        self.send(Message::Redo, 0);
+        if self.can_retrace(self.history.undone.last(), true) {
+            self.send(Message::Redo, 0);
+        }
     }
 
     /// The label of the step that [`undo`](Self::undo) would take back.

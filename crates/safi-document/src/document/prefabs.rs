@@ -1,26 +1,30 @@
 //! Making prefabs, and writing an instance's overrides to its prefab.
 
+use std::collections::HashSet;
+use std::path::Path;
+
 use safi_core::ecs::{Entity, World};
 use safi_core::{AssetPath, Engine, Transform};
 use safi_level::{
-    AddedTo, EntityId, EntityRecord, Linker, OVERRIDES, Overrides, Prefab, Scene, SceneError,
-    authored_id, copy_entities, describe, folder_of, locate_part, open_scene_in, pose_below, roots,
-    saved_trees, scene_text, space_of, spawn_authored, topmost,
+    AddedTo, EntityId, EntityRecord, ListOrder, OVERRIDES, Overrides, Prefab, Scene, SceneError,
+    authored_id, check_scene, copy_entities, describe, folder_of, locate_part, open_scene_in,
+    pose_below, referrers, roots, saved_trees, scene_text, space_of, spawn_authored, topmost,
 };
 use serde_json::json;
 
-use super::Document;
+use super::files::aside;
+use super::{Document, random};
+use crate::edit::copies;
 use crate::{Result, SceneEdit};
 
-/// Runs `work` on a copy of the world.
-fn aside<R>(engine: &mut Engine, work: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
-    let done = engine.rehearse(|engine| work(engine.world_mut()));
-    done.map_err(|error| SceneError::Refused(error.to_string()))?
+fn refuse<T>(cause: String) -> Result<T> {
+    Err(SceneError::Refused(cause))
 }
 
 impl Document {
     /// Writes entities to a new scene file under the asset root, and puts an instance of that in
-    /// their place, as one step of undo. The last of them is at the prefab's origin.
+    /// their place, as one step of undo. The last of them is at the prefab's origin. During a run they
+    /// are taken as you made them. A link between them and the rest of the scene is refused.
     pub fn make_prefab(
         &mut self,
         engine: &mut Engine,
@@ -29,48 +33,29 @@ impl Document {
     ) -> Result<(), SceneError> {
         let (world, file) = (engine.world(), path.under(&self.root));
         let tops = topmost(world, entities)?;
-        let &last = tops
-            .last()
-            .ok_or_else(|| SceneError::Refused("a prefab needs an entity".into()))?;
-        if file.exists() {
-            return Err(SceneError::Refused(format!("{path} exists already")));
-        }
-        let own = world.get::<Transform>(last).copied().unwrap_or_default();
-        let (parent, in_world) = (
-            world.hierarchy().parent(last),
-            pose_below(world, last, None).unwrap_or(own),
-        );
-        // A single entity hands its whole pose to the instance. Several keep their ways in the world.
-        let is_single = tops.len() == 1;
-        let place = match parent {
-            _ if is_single => own,
-            None => Transform::from_position(own.position),
-            _ => Transform::from_affine(
-                space_of(world, parent).inverse()
-                    * Transform::from_position(in_world.position).affine(),
-            ),
+        let Some(parent) = tops.last().map(|&last| world.hierarchy().parent(last)) else {
+            return refuse("a prefab needs an entity".into());
         };
-        let copied = Scene::parse(copy_entities(world, &tops)?, &file)?;
-        let text = aside(engine, |world| {
-            open_scene_in(&copied, world, &AssetPath::default())?;
-            for root in roots(world).collect::<Vec<_>>() {
-                if let Some(&old) = world.get::<Transform>(root) {
-                    let shifted = Transform {
-                        position: old.position - in_world.position,
-                        ..old
-                    };
-                    world.insert(
-                        root,
-                        if is_single {
-                            Transform::IDENTITY
-                        } else {
-                            shifted
-                        },
-                    )?;
-                }
-                world.remove::<safi_level::ListOrder>(root);
-            }
-            scene_text(world, &file)
+        if file.exists() {
+            return refuse(format!("{path} exists already"));
+        }
+        let named: Vec<_> = tops
+            .iter()
+            .map(|&top| (EntityId::of(world, top), describe(world, top)))
+            .collect();
+        let (text, place) = aside(engine, &self.run.ops(None, |_| true), |world| {
+            let find = |(id, name): &(EntityId, String)| {
+                id.find(world).map_or_else(
+                    || {
+                        refuse(format!(
+                            "{name} was spawned by the game, and is not in the scene"
+                        ))
+                    },
+                    Ok,
+                )
+            };
+            let tops = named.iter().map(find).collect::<Result<Vec<_>>>()?;
+            as_prefab(world, &tops, &file)
         })?;
         let name = path
             .as_str()
@@ -101,8 +86,10 @@ impl Document {
     }
 
     /// Writes an instance's overrides to its prefab's file, as one step of undo. With `only`, it is
-    /// those of one part, or of one of its components. Otherwise the children that were added to the
-    /// instance go too. A link to something outside the instance stays an override.
+    /// those of one part, or of one of its components. A link to something outside the instance stays an override.
+    ///
+    /// Without `only` and outside a run, the children that were added to the instance go too, unless they
+    /// have links to or from anything else.
     pub fn apply_overrides(
         &mut self,
         engine: &mut Engine,
@@ -110,32 +97,33 @@ impl Document {
         only: Option<(&str, Option<&str>)>,
     ) -> Result<(), SceneError> {
         let (world, name) = (engine.world(), describe(engine.world(), instance));
-        authored_id(world, instance)?;
-        let prefab = world
-            .get::<Prefab>(instance)
-            .ok_or_else(|| SceneError::Refused(format!("{name} is not a prefab's instance")))?;
-        let (path, file) = (prefab.path.clone(), prefab.path.under(&self.root));
+        let Some(Prefab { path, .. }) =
+            authored_id(world, instance).map(|_| world.get(instance).cloned())?
+        else {
+            return refuse(format!("{name} is not a prefab's instance"));
+        };
+        let file = path.under(&self.root);
         if self.tab_of(&file).is_some_and(|tab| tab.is_dirty) {
-            return Err(SceneError::Refused(format!(
+            return refuse(format!(
                 "{path} has unsaved changes in its own tab: save them first"
-            )));
+            ));
         }
         let [taken, rest] = Overrides::split(world, instance, only);
-        let added: Vec<_> = saved_trees(world, [instance])
-            .into_iter()
-            .skip(1)
-            .filter(|_| only.is_none())
-            .collect();
-        let records = added
-            .iter()
-            .map(|&child| added_record(world, instance, child))
-            .collect::<Result<Vec<_>>>()?;
-        let scene = Scene::read(&file)?;
-        let text = aside(engine, |world| {
-            open_scene_in(&scene, world, &folder_of(world, &file))?;
+        let mut added = saved_trees(world, [instance]).split_off(1);
+        if only.is_some() || self.history.in_run {
+            added.clear();
+        } else if let Some(link) = crossing_link(world, &added) {
+            tracing::warn!("what was added to {name} is not applied: {link}");
+            added.clear();
+        }
+        let (records, scene) = (added_records(world, instance, &added)?, Scene::read(&file)?);
+        let text = aside(engine, &[], |world| {
+            let folder = folder_of(world, &file);
+            open_scene_in(&scene, world, &folder)?;
             spawn_authored(world, &records)?;
             taken.make_in_open_scene(world)?;
-            scene_text(world, &file)
+            let text = scene_text(world, &file)?;
+            check_scene(&Scene::parse(text.as_str(), &file)?, world, &folder).map(|()| text)
         })?;
         let (entity, component) = (instance, OVERRIDES.to_owned());
         let overrides = match rest.is_empty() {
@@ -157,18 +145,84 @@ impl Document {
     }
 }
 
-/// Something that was added to an instance, as the prefab's own scene would hold it.
-fn added_record(world: &World, instance: Entity, child: Entity) -> Result<EntityRecord> {
-    let mut record = EntityRecord::capture(world, &Linker::default(), child)?;
-    let parent = world.hierarchy().parent(child).unwrap_or(instance);
-    if parent == instance {
-        record.parent = None;
-    } else if let Some((_, key)) = locate_part(world, parent).filter(|(of, _)| *of == instance) {
-        record.parent = Some(EntityId::from(key.as_str()));
-        record
-            .components
-            .retain(|(name, _)| Some(name.as_str()) != world.component_name::<AddedTo>());
+/// Names a link between these entities or their descendants and any other, which a prefab cannot hold.
+fn crossing_link(world: &World, entities: &[Entity]) -> Option<String> {
+    let inside: HashSet<_> = entities
+        .iter()
+        .flat_map(|&one| world.hierarchy().descendants(one).chain([one]))
+        .collect();
+    [("out of", false), ("into", true)]
+        .into_iter()
+        .filter(|_| !inside.is_empty())
+        .find_map(|(way, leads_in)| {
+            let (holder, component) = referrers(world, |linked| {
+                world.contains(linked) && inside.contains(&linked) == leads_in
+            })
+            .pop()?;
+            Some(format!(
+                "`{component}` of {} has a link that would lead {way} the prefab",
+                describe(world, holder)
+            ))
+        })
+}
+
+/// The prefab's text, and the transform of its first instance. It leaves the prefab open.
+fn as_prefab(world: &mut World, tops: &[Entity], file: &Path) -> Result<(String, Transform)> {
+    if let Some(link) = crossing_link(world, tops) {
+        return refuse(format!("{link}: select both of its ends, or clear it"));
     }
-    record.handle = None;
-    Ok(record)
+    let last = tops.last().copied().unwrap_or_default();
+    let (own, parent) = (
+        world.get::<Transform>(last).copied().unwrap_or_default(),
+        world.hierarchy().parent(last),
+    );
+    let origin = pose_below(world, last, None).unwrap_or(own).position;
+    // A single entity hands its whole pose to the instance. Several keep their ways in the world.
+    let place = match (tops, parent) {
+        ([_], _) => own,
+        (_, None) => Transform::from_position(origin),
+        _ => Transform::from_affine(
+            space_of(world, parent).inverse() * Transform::from_position(origin).affine(),
+        ),
+    };
+    open_scene_in(
+        &Scene::parse(copy_entities(world, tops)?, file)?,
+        world,
+        &AssetPath::default(),
+    )?;
+    for root in roots(world).collect::<Vec<_>>() {
+        if let Some(&old) = world.get::<Transform>(root) {
+            let shifted = Transform {
+                position: old.position - origin,
+                ..old
+            };
+            world.insert(
+                root,
+                if tops.len() == 1 {
+                    Transform::IDENTITY
+                } else {
+                    shifted
+                },
+            )?;
+        }
+        world.remove::<ListOrder>(root);
+    }
+    Ok((scene_text(world, file)?, place))
+}
+
+/// What was added to an instance, as the prefab's own scene would hold it.
+fn added_records(world: &World, instance: Entity, added: &[Entity]) -> Result<Vec<EntityRecord>> {
+    let mut records = copies::capture(world, added)?;
+    copies::renew(world, &mut records, random())?;
+    for (record, &child) in records.iter_mut().zip(added) {
+        let parent = world.hierarchy().parent(child).unwrap_or(instance);
+        let part = locate_part(world, parent).filter(|(of, _)| *of == instance);
+        if parent == instance || part.is_some() {
+            record.parent = part.map(|(_, key)| key.as_str().into());
+            record
+                .components
+                .retain(|(name, _)| Some(name.as_str()) != world.component_name::<AddedTo>());
+        }
+    }
+    Ok(records)
 }

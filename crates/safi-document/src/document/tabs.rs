@@ -6,7 +6,7 @@ use safi_core::Engine;
 use safi_level::{Scene, SceneError, Source};
 
 use super::Document;
-use super::files::{Opening, differs};
+use super::files::Opening;
 use crate::edit::{Message, UndoHistory};
 
 /// A scene that a [`Document`] has open.
@@ -102,6 +102,9 @@ impl Document {
     }
 
     fn autosave_before_leaving(&mut self, engine: &mut Engine) {
+        if let Some((autosave, path)) = self.autosave.as_ref().zip(self.path()) {
+            autosave.note_path(path);
+        }
         if let Err(error) = self.autosave_now(engine) {
             tracing::warn!("unsaved work is not being autosaved: {error}");
         }
@@ -128,15 +131,5 @@ impl Document {
             self.tabs.insert(place.unwrap_or(self.tabs.len()), entered);
         }
         self.tabs.retain(is_open);
-    }
-
-    /// A tab that comes to the front with no unsaved work takes in what has been written to its file meanwhile.
-    pub(super) fn freshen(&mut self, engine: &Engine) {
-        if !self.is_dirty()
-            && self.source().is_some_and(differs)
-            && let Err(error) = self.reload(engine)
-        {
-            tracing::warn!("{error}");
-        }
     }
 }

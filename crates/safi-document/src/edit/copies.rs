@@ -34,7 +34,7 @@ pub(super) fn duplicate(
     Ok(records)
 }
 
-pub(super) fn capture(world: &World, entities: &[Entity]) -> Result<Vec<EntityRecord>> {
+pub(crate) fn capture(world: &World, entities: &[Entity]) -> Result<Vec<EntityRecord>> {
     let linker = Linker::default();
     entities
         .iter()
@@ -43,7 +43,7 @@ pub(super) fn capture(world: &World, entities: &[Entity]) -> Result<Vec<EntityRe
 }
 
 /// Gives records the ids that `id_from_seed` makes of theirs. Links among them follow.
-pub(super) fn renew(world: &World, records: &mut [EntityRecord], seed: u64) -> Result<()> {
+pub(crate) fn renew(world: &World, records: &mut [EntityRecord], seed: u64) -> Result<()> {
     let renewed: Arc<HashMap<_, _>> = Arc::new(
         records
             .iter()

@@ -225,7 +225,7 @@ fn handle(world: &mut World, message: Message) -> Result<()> {
                 transaction,
                 step,
                 step,
-                "Merge the file's changes".to_owned(),
+                "Take in the file's changes".to_owned(),
                 Vec::new(),
             );
             Ok(())

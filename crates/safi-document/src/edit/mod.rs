@@ -1,6 +1,6 @@
 //! Changes to a scene as values, and the undo history that they build inside the world.
 
-mod copies;
+pub(crate) mod copies;
 mod history;
 mod message;
 mod op;

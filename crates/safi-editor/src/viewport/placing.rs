@@ -1,11 +1,12 @@
 //! Placing files in the picture: by a drop, one after another, or with a brush.
 
+use std::collections::HashSet;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use egui::{Align2, DragValue, Key, Modifiers, Rect, Response, Shape, Ui, vec2};
 use safi_core::ecs::{Entity, World};
-use safi_core::glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+use safi_core::glam::{Affine3A, Quat, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 use safi_core::{AssetRoot, GlobalTransform, Rng, Transform};
 use safi_visual::{Bounds, Ray, tool};
 
@@ -247,11 +248,13 @@ fn run_of(first: Transform, aim: Aim, bounds: Option<Bounds>, present: &[Vec3]) 
         .round()
         .clamp(Vec2::splat(-LONGEST_RUN), Vec2::splat(LONGEST_RUN));
     let last = Vec2::select((size * 2.0).cmpgt(size.yx()), reach, Vec2::ZERO).as_ivec2();
+    let centimetres = |place: &Vec3| (*place * 100.0).round().as_ivec3();
+    let present: HashSet<_> = present.iter().map(centimetres).collect();
     let cells = (last.x.min(0)..=last.x.max(0))
         .flat_map(|x| (last.y.min(0)..=last.y.max(0)).map(move |z| (x, z)));
     let places = cells
         .map(|(x, z)| tidy(first.position + Vec3::new(x as f32 * cell.x, 0.0, z as f32 * cell.y)));
-    let free = places.filter(|place| present.iter().all(|other| other.distance(*place) > 0.01));
+    let free = places.filter(|place| !present.contains(&centimetres(place)));
     free.map(|position| Transform { position, ..first })
         .collect()
 }

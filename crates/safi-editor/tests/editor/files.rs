@@ -142,11 +142,12 @@ fn the_browser_and_the_asset_list_find_files() {
 
     // The list comes from another thread.
     for _ in 0..10_000 {
-        if rig.shows("props/lamp.gltf") {
+        if rig.shows("Folder props") {
             break;
         }
         rig.0.step();
     }
+    rig.click("Folder props");
     let spot = Vec3::new(2.0, 0.0, 1.0);
     rig.drag(rig.at("props/lamp.gltf"), rig.pixel(spot));
     let lamp = rig.find("lamp").unwrap();

@@ -87,7 +87,8 @@ fn create_duplicate_paste_hide_and_delete_all_undo() {
     rig.click("Paste");
     assert_eq!(rig.world().read::<&Shape>().into_iter().count(), 3);
     rig.hover(rig.at("Crate 1"));
-    rig.click("Hide Crate 1");
+    let row = rig.at("Crate 1");
+    rig.right_click(row, "Hide in the game");
     assert!(rig.world().has::<Hidden>(rig.find("Crate 1").unwrap()));
     rig.press(CTRL, Key::A);
     rig.key(Key::Delete);

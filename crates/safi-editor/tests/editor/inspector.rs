@@ -217,7 +217,15 @@ fn every_built_in_component_can_be_added_and_shown() {
     let world = rig.world();
     let offered = world.component_types().filter(|known| {
         let singleton = world.get_json(Owner::World, known.name()).is_ok();
-        let is_shown_apart = ["Name", "safi.Overrides", "safi.AddedTo"].contains(&known.name());
+        let is_shown_apart = [
+            "Name",
+            "safi.Overrides",
+            "safi.AddedTo",
+            "safi.Locked",
+            "safi.HiddenInEditor",
+            "safi.ListOrder",
+        ]
+        .contains(&known.name());
         known.is_serializable() && !known.is_internal() && !singleton && !is_shown_apart
     });
     let names: Vec<_> = offered.map(|known| known.name().to_owned()).collect();

@@ -19,6 +19,8 @@ pub(crate) struct Host {
     pub(crate) timeline: Timeline,
     pub(crate) output: EditorOutput,
     pub(crate) requests: Vec<Request>,
+    /// For the next frame.
+    pub(crate) edits: Vec<safi_core::Edit>,
     /// The editor survives a panic in a panel, so the rig has to look for one.
     pub(crate) may_panic: bool,
 }
@@ -41,6 +43,7 @@ impl Host {
             timeline,
             output: EditorOutput::default(),
             requests: Vec::new(),
+            edits: Vec::new(),
             may_panic: false,
         }
     }
@@ -63,6 +66,7 @@ impl Host {
         host.output = host.editor.show(ui, workspace.timeline(&mut host.timeline));
         host.requests.append(&mut host.output.requests);
         let mut frame = Frame::at_fps(60);
+        frame.edits.append(&mut host.edits);
         frame.edits.append(&mut host.output.edits);
         match host.timeline.tick(&mut host.engine, frame) {
             Ok(_) => {}
@@ -144,6 +148,14 @@ impl Rig {
         // Time passes, or the next click would make this one a double click.
         self.0.input_mut().time = Some(self.0.ctx.time() + 1.0);
         self.settle();
+    }
+
+    pub(crate) fn right_click(&mut self, at: Pos2, item: &str) {
+        self.hover(at);
+        self.button(at, PointerButton::Secondary, true);
+        self.button(at, PointerButton::Secondary, false);
+        self.settle();
+        self.click(item);
     }
 
     pub(crate) fn hover(&mut self, at: Pos2) {

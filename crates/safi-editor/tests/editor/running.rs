@@ -50,6 +50,7 @@ fn playing() -> (Rig, Entity) {
 fn the_toolbar_drives_the_mode_and_names_it() {
     let (host, cube) = falling_cube();
     let mut rig = host.start();
+    rig.click("Time panel");
     assert!(rig.shows("Mode: Editing") && rig.shows("steps 0"));
     for (button, mode) in [
         ("Play or freeze", "Playing"),

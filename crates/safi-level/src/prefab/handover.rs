@@ -12,7 +12,7 @@ use crate::{EntityId, SceneError};
 
 impl Overrides {
     /// Splits an instance's into those that its prefab's file can hold, by their parts' ids, and the
-    /// rest: links to what is outside the instance, and changes to parts that are gone. With `only`,
+    /// rest: links to what is outside the instance or in a nested prefab, and changes to parts that are gone. With `only`,
     /// all but that part's, or that component's of it, are among the rest too.
     #[doc(hidden)]
     pub fn split(world: &World, instance: Entity, only: Option<(&str, Option<&str>)>) -> [Self; 2] {
@@ -21,6 +21,8 @@ impl Overrides {
             world.get::<Self>(instance).cloned().unwrap_or_default(),
         );
         let mut rest = all.clone();
+        let is_own =
+            |key: &str| parts::resolve(world, instance, key).is_some_and(|(of, _)| of == instance);
         let is_chosen = |key: &str| {
             only.is_none_or(|only| only.0 == key) && !parts::is_lost(world, instance, key)
         };
@@ -37,7 +39,7 @@ impl Overrides {
                     && !fields
                         .iter()
                         .flatten()
-                        .any(|(_, value)| value.links_outside())
+                        .any(|(_, value)| value.links_outside(&is_own))
                 {
                     let own = Arc::make_mut(&mut taken.0).entry(key.clone()).or_default();
                     own.get_or_insert_default()

@@ -103,7 +103,7 @@ impl Tweak {
         }
     }
 
-    fn holds(&self, is_it: fn(&Self) -> bool) -> bool {
+    fn holds(&self, is_it: &dyn Fn(&Self) -> bool) -> bool {
         match self {
             Self::List(items) => items.iter().any(|one| one.holds(is_it)),
             Self::Object(fields) => fields.iter().any(|(_, one)| one.holds(is_it)),
@@ -112,11 +112,16 @@ impl Tweak {
     }
 
     pub(super) fn links_to_a_part(&self) -> bool {
-        self.holds(|one| matches!(one, Self::Part(_)))
+        self.holds(&|one| matches!(one, Self::Part(_)))
     }
 
-    pub(super) fn links_outside(&self) -> bool {
-        self.holds(|one| matches!(one, Self::Link(entity) if *entity != Entity::NONE))
+    /// Whether it links to anything but the parts that `is_own` accepts.
+    pub(super) fn links_outside(&self, is_own: &dyn Fn(&str) -> bool) -> bool {
+        self.holds(&|one| match one {
+            Self::Link(entity) => *entity != Entity::NONE,
+            Self::Part(key) => !is_own(key),
+            _ => false,
+        })
     }
 
     /// As `World::set_json` takes it.

@@ -21,7 +21,7 @@ const HOUSE: &str = r#"{"version": 1, "entities": [
     {"id": "bell", "name": "Bell", "components": {"Transform": {}}}
 ]}"#;
 
-fn project() -> Project {
+pub(crate) fn project() -> Project {
     Project::with(&[("knob", KNOB), ("door", DOOR), ("house", HOUSE)])
 }
 
@@ -31,7 +31,7 @@ fn overrides_in(text: &str) -> Value {
     entities.find(|one| one["id"] == "gate").unwrap()["components"]["safi.Overrides"].clone()
 }
 
-fn reload(rig: &mut Rig, file: &str) {
+pub(crate) fn reload(rig: &mut Rig, file: &str) {
     let mut edits = Vec::new();
     AssetStore::of(rig.engine.world()).reload(file);
     poll_reloads(rig.engine.world(), &mut edits);
@@ -290,7 +290,7 @@ fn a_merge_joins_overrides_by_part_and_field() {
 }
 
 /// Every entity by the names that lead to it, with what the edits below can change.
-fn picture(world: &World) -> Vec<String> {
+pub(crate) fn picture(world: &World) -> Vec<String> {
     let name = |entity: Entity| world.get::<Name>(entity).unwrap().0.clone();
     let describe = |entity| {
         let line: Vec<_> = world.hierarchy().ancestors(entity).map(name).collect();
@@ -317,13 +317,15 @@ proptest! {
         for (nth, &(kind, one, other)) in choices.iter().take(14).enumerate() {
             let all: Vec<_> = rig.engine.world().entities().collect();
             let Some(&entity) = all.get(one as usize % all.len().max(1)) else { break };
-            let edit = match kind % 8 {
+            let edit = match kind % 10 {
                 0 | 1 => set(entity, "Spin", json!({"speed": other, "turns": 3})),
                 2 => SceneEdit::Remove { entity, component: "Spin".into() },
                 3 => create(&format!("New{nth}"), Some(entity)),
                 4 => SceneEdit::Delete(vec![entity]),
                 5 => SceneEdit::Duplicate(vec![entity]),
                 6 => SceneEdit::Revert(entity),
+                7 => SceneEdit::Unpack(entity),
+                8 => SceneEdit::Group(vec![entity]),
                 _ => SceneEdit::Reparent { entity, parent: Some(all[other as usize % all.len()]) },
             };
             rig.doc.edit("Edit", [edit]);

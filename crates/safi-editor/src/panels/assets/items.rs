@@ -55,7 +55,12 @@ impl<'a> Item<'a> {
             ui.make_persistent_id(self.path()),
             Sense::CLICK | Sense::DRAG,
         );
-        response.widget_info(|| WidgetInfo::labeled(Role::ListItem, true, self.path()));
+        response.widget_info(|| match self {
+            Self::Folder(path) => {
+                WidgetInfo::labeled(Role::ListItem, true, format!("Folder {path}"))
+            }
+            Self::File(file) => WidgetInfo::labeled(Role::ListItem, true, file.path()),
+        });
         if response.contains_pointer() {
             ui.painter().rect_filled(rect, theme::ROUND, theme::RAISED);
         }
