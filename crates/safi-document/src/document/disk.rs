@@ -105,7 +105,7 @@ impl Document {
             ..
         }) = own
         else {
-            return true;
+            return step.is_none_or(|step| self.has_its_files(step, forward));
         };
         let checked = self.check_move(&paths[usize::from(!forward)], &paths[usize::from(forward)]);
         checked
@@ -113,10 +113,53 @@ impl Document {
             .is_ok()
     }
 
+    /// A step may name a file that has been moved since from another tab.
+    fn has_its_files(&self, step: &Step, forward: bool) -> bool {
+        let ops = if forward {
+            &step.forward
+        } else {
+            &step.backward
+        };
+        let is_named = |path: &AssetPath| {
+            let (text, start) = (
+                serde_json::to_string(ops).unwrap_or_default(),
+                format!("\"{path}"),
+            );
+            text.split(&start)
+                .skip(1)
+                .any(|rest| rest.starts_with(['"', '\\', '/', '#']))
+        };
+        let lost = self.on_disk.iter().find_map(|own| {
+            let DiskChange::Move(paths) = &own.change else {
+                return None;
+            };
+            let (old, new) = (
+                &paths[usize::from(!own.is_done)],
+                &paths[usize::from(own.is_done)],
+            );
+            (!old.under(&self.root).exists() && is_named(old)).then_some((old, new))
+        });
+        let (verb, label) = (if forward { "redo" } else { "undo" }, &step.label);
+        lost.inspect(|(old, new)| {
+            tracing::warn!("cannot {verb} \"{label}\": it needs {old}, which is now {new}")
+        })
+        .is_none()
+    }
+
+    /// After a save, undoing a merge no longer changes what the file is known to hold.
+    pub(super) fn forget_merged_versions(&mut self) {
+        let own = self.history.origin;
+        (self.on_disk)
+            .retain(|step| !matches!(step.change, DiskChange::Known(origin, _) if origin == own));
+    }
+
     /// Follows undo and redo, and takes back what went with an edit that was refused.
     pub(super) fn follow_on_disk(&mut self, world: &World, history: &UndoHistory, sent: &[u64]) {
         let mut steps = std::mem::take(&mut self.on_disk);
         let count = steps.len();
+        let stays_saved = !self.is_dirty()
+            && self.source().is_some()
+            && history.done.len().abs_diff(self.history.done.len()) == 1;
         // What is undone goes last first.
         for (nth, is_done) in (0..count)
             .rev()
@@ -132,6 +175,16 @@ impl Document {
                 [&history.done, &history.undone].map(|all| all.iter().any(|step| step.id == *id));
             if *was_done != is_done && done == is_done && (done || undone || sent.contains(id)) {
                 *was_done = is_done;
+                match &*change {
+                    // A new file stays, whatever it holds by now.
+                    DiskChange::Text(_, [before, after]) if before == after => continue,
+                    // The scene's own file is mended along with the scene.
+                    DiskChange::Move(_) if stays_saved && history.origin == self.history.origin => {
+                        let file = self.files.entry(history.origin).or_default();
+                        file.saved = Some(history.authored_state());
+                    }
+                    _ => {}
+                }
                 if let Err(error) = self.change_disk(world, change, is_done) {
                     tracing::warn!("{error}");
                 }
@@ -157,7 +210,7 @@ impl Document {
             DiskChange::Move(paths) => self.move_on_disk(world, &paths[from], &paths[to])?,
             DiskChange::Known(origin, states) => {
                 let path = |file: &FileState| Some(file.source.as_ref()?.path.clone());
-                // After Save As it is another file's.
+                // After a move it is another file's.
                 if let Some(file) = self
                     .files
                     .get_mut(origin)

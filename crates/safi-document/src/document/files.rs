@@ -318,6 +318,7 @@ impl Document {
             self.history.origin,
             FileState::new(Some(source), is_whole.then_some(state)),
         );
+        self.forget_merged_versions();
         self.drop_needless_autosave();
         others
     }

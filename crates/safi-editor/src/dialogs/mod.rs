@@ -118,6 +118,7 @@ impl Dialogs {
             Command::Merge => {
                 let merged = cx.document.merge(cx.engine);
                 for conflict in cx.attempt(merged).unwrap_or_default() {
+                    let conflict = by_name(cx, &conflict).unwrap_or(conflict);
                     cx.log
                         .push(Level::Warning, format!("Both sides changed {conflict}"));
                 }
@@ -389,4 +390,12 @@ fn recovery(ctx: &Context, cx: &mut EditorContext) {
         Some(_) => cx.document.discard_recovery(),
         None => {}
     }
+}
+
+/// A merge's conflict with the entity's name in place of its id.
+fn by_name(cx: &EditorContext, conflict: &str) -> Option<String> {
+    let rest = conflict.strip_prefix("/entities/")?;
+    let (id, rest) = rest.split_at(rest.find(['/', ':'])?);
+    let name = cx.name_of(safi_level::EntityId::from(id).find(cx.world())?);
+    Some(format!("{name}{}", rest.replacen("/components/", ", ", 1)))
 }

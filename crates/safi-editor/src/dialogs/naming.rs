@@ -31,13 +31,16 @@ impl NameDialog {
 
     /// Says whether it is done with.
     pub(super) fn show(&mut self, ctx: &Context, cx: &mut EditorContext) -> bool {
+        let origin = cx
+            .selection
+            .primary()
+            .map(|one| cx.name_of(one))
+            .unwrap_or_default();
+        let origin = format!(
+            "An instance takes the place of the selection. Its origin is that of {origin}."
+        );
         let (title, verb, ending, advice) = match self.purpose {
-            Naming::Prefab => (
-                "Make a prefab",
-                "Make",
-                ".scene.json",
-                "An instance takes the place of the selection.",
-            ),
+            Naming::Prefab => ("Make a prefab", "Make", ".scene.json", origin.as_str()),
             Naming::Material(_) => (
                 "Share the material",
                 "Share",

@@ -112,10 +112,13 @@ impl Tools {
                 viewport.placing.active = None
             }
             Command::Place(brush, file) => {
-                let selected =
-                    || Some(AssetFile::of_entity(cx.world(), cx.selection.primary()?)?.into());
+                let placing = &mut viewport.placing;
+                if file.is_some() || placing.active.is_none() {
+                    placing.original = cx.selection.primary().filter(|_| file.is_none());
+                }
+                let selected = || Some(AssetFile::of_entity(cx.world(), placing.original?)?.into());
                 let file = file
-                    .or(viewport.placing.active.take().map(|own| own.1))
+                    .or(placing.active.take().map(|own| own.1))
                     .or_else(selected);
                 if file.is_none() {
                     cx.log.push(
@@ -123,7 +126,7 @@ impl Tools {
                         "select a model or a prefab first, or right-click one in Assets",
                     );
                 }
-                viewport.placing.active = file.map(|file| (brush, file));
+                placing.active = file.map(|file| (brush, file));
             }
             Command::Undo => {
                 cx.edited = true;

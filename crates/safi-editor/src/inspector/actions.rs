@@ -1,4 +1,4 @@
-//! The buttons under some components' fields.
+//! The buttons beside some components' fields.
 
 use egui::Ui;
 use safi_core::ecs::{Entity, Owner};
@@ -17,6 +17,18 @@ use crate::log::Level;
 use crate::settings::Tool;
 use crate::widgets;
 
+/// A material has so many fields that a button under them would not be found.
+pub(super) fn show_above(
+    ui: &mut Ui,
+    cx: &mut EditorContext,
+    entities: &[Entity],
+    component: &str,
+) {
+    if let ("Material", &[entity]) = (component, entities) {
+        own_material(ui, cx, entity);
+    }
+}
+
 pub(super) fn show(ui: &mut Ui, cx: &mut EditorContext, entities: &[Entity], component: &str) {
     match (component, entities) {
         ("Collider", [_, ..]) => {
@@ -24,7 +36,6 @@ pub(super) fn show(ui: &mut Ui, cx: &mut EditorContext, entities: &[Entity], com
             name_layers(ui, cx);
         }
         ("Prefab", &[instance]) => prefab::instance(ui, cx, instance),
-        ("Material", &[entity]) => own_material(ui, cx, entity),
         ("safi.MaterialFile", &[entity]) => shared_material(ui, cx, entity),
         ("Model", &[entity]) => model_materials(ui, cx, entity),
         _ => {}
@@ -99,7 +110,11 @@ fn own_material(ui: &mut Ui, cx: &mut EditorContext, entity: Entity) {
         cx.world().get::<MaterialFile>(entity).cloned(),
         cx.world().get::<Material>(entity).cloned(),
     );
-    match shared.filter(|shared| shared.path.is_file()).zip(own) {
+    let shared = shared.filter(|shared| shared.path.is_file());
+    if shared.is_some() {
+        ui.weak("This is the entity's own copy.");
+    }
+    match shared.zip(own) {
         Some((shared, own))
             if ui
                 .button("Save to its file")

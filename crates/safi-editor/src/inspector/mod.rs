@@ -141,6 +141,7 @@ impl Panel for Inspector {
                 let builder = egui::UiBuilder::new().scope_id(egui::Id::unique((owner, name)));
                 ui.scope_builder(builder, |ui| {
                     if section(ui, cx, owner, &entities, name) {
+                        actions::show_above(ui, cx, &entities, name);
                         self.component(ui, cx, &all_widgets, owner, &entities, name);
                         actions::show(ui, cx, &entities, name);
                     }

@@ -28,6 +28,8 @@ pub(super) struct Aim {
     pub(super) at: Pos2,
     pub(super) grid: Option<f32>,
     pub(super) cling: Option<Cling>,
+    /// The height at which things land where nothing is.
+    pub(super) ground: f32,
 }
 
 impl Aim {
@@ -42,7 +44,7 @@ impl Aim {
         };
         let Some(met) = tool::surface(world, self.view.ray(self.at), is_wanted) else {
             return Some(Landing {
-                point: self.on_level(0.0)?,
+                point: self.on_level(self.ground)?,
                 normal: Vec3::Y,
             });
         };

@@ -44,7 +44,7 @@ use crate::context::EditorContext;
 use crate::panel::Panel;
 use crate::panel_info::{DockPlace, PanelInfo, VIEWPORT};
 use crate::recipe::Spot;
-use crate::settings::Tool;
+use crate::settings::{Cling, Tool};
 use crate::status::Status;
 use crate::{icons, theme, widgets};
 
@@ -175,6 +175,7 @@ impl ViewportPanel {
             at,
             grid: cx.settings.grid_step(ui.ctx()),
             cling: cx.settings.cling,
+            ground: self.tabs.ground(),
         };
         let (markers, marker) = if has_markers {
             self.overlay.markers(ui, cx, view)
@@ -188,10 +189,15 @@ impl ViewportPanel {
                 pressed_at.map_or(self.has_press, |_| !modifiers.alt && !modifiers.shift);
             return self.placing.strip(ui, cx, view.rect);
         }
+        // A corner is often under a handle.
+        let corners_first = aim.cling == Some(Cling::Vertices);
+        if corners_first && !self.handles.is_held() {
+            self.carrying.show(ui, cx, aim, picture);
+        }
         if !self.carrying.is_held() {
             self.handles.show(ui, cx, view, picture);
         }
-        if !self.handles.is_held() {
+        if !corners_first && !self.handles.is_held() {
             self.carrying.show(ui, cx, aim, picture);
         }
         let selects = cx.settings.tool == Tool::Select;
@@ -247,6 +253,7 @@ impl ViewportPanel {
             at: view.rect.center(),
             grid,
             cling: None,
+            ground: self.tabs.ground(),
         });
         let landing = aim.and_then(|aim| aim.land(cx.world(), |_| false));
         Spot {

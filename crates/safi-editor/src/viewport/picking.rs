@@ -1,8 +1,8 @@
 //! Selecting in the picture, by a click or with a box.
 
 use egui::{Pos2, Rect, Response, StrokeKind, Ui};
-use safi_core::Generated;
 use safi_core::ecs::{Entity, World};
+use safi_core::{Generated, GlobalTransform};
 use safi_visual::tool;
 
 use super::view::View;
@@ -79,6 +79,14 @@ pub(super) fn boxed(
         .filter(|&(entity, at)| rect.contains(at) && !is_locked(world, entity));
     let mut inside: Vec<_> = inside.map(|(entity, _)| whole(world, entity)).collect();
     inside.sort_unstable();
+    inside.dedup();
+    // The last becomes a group's or a prefab's origin, so let that be the lowest.
+    let height = |&one: &Entity| {
+        world
+            .get::<GlobalTransform>(one)
+            .map_or(0.0, |own| own.position().y)
+    };
+    inside.sort_by(|a, b| height(b).total_cmp(&height(a)));
     let kept = if adds(ui) {
         cx.selection.all().to_vec()
     } else {

@@ -8,10 +8,12 @@ use egui::{Align2, DragValue, Key, Modifiers, Rect, Response, Shape, Ui, vec2};
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::{Affine3A, Quat, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 use safi_core::{AssetRoot, GlobalTransform, Rng, Transform};
+use safi_document::SceneEdit;
 use safi_visual::{Bounds, Ray, tool};
+use serde_json::Value;
 
 use super::landing::{Aim, FLOOR, Landing};
-use crate::arrange::tidy;
+use crate::arrange::{HIDDEN, LOCKED, ORDER, tidy};
 use crate::asset_files::AssetFile;
 use crate::command::Brush;
 use crate::context::EditorContext;
@@ -30,6 +32,8 @@ const LONGEST_RUN: f32 = 40.0;
 #[derive(Default)]
 pub(crate) struct Placing {
     pub(crate) active: Option<(Brush, Arc<AssetFile>)>,
+    /// The entity that the pieces take after.
+    pub(crate) original: Option<Entity>,
     /// About the upright axis.
     degrees: f32,
     /// Where the button went down, while it is.
@@ -70,7 +74,12 @@ impl Placing {
             (None, None) => return,
         };
         let sketch = cx.previews.sketch(&file, AssetRoot::of(cx.engine.world()));
+        let original = self.original.filter(|_| brush.is_some());
+        let scale = original
+            .and_then(|one| cx.world().get::<Transform>(one))
+            .map_or(Vec3::ONE, |own| own.scale);
         let bounds = sketch.as_ref().and_then(|sketch| sketch.bounds);
+        let bounds = bounds.map(|own| own.transformed(Affine3A::from_scale(scale)));
         let (pressed, is_down, released, modifiers) = ui.input(|input| {
             let pointer = &input.pointer;
             (
@@ -91,9 +100,9 @@ impl Placing {
         if pressed && picture.hovered() && !modifiers.alt && !modifiers.shift {
             self.stroke = pose;
         }
-        let poses = match (brush, self.stroke) {
+        let mut poses = match (brush, self.stroke) {
             (Some(Brush::Scatter), Some(_)) => landing.map_or_else(Vec::new, |landing| {
-                self.scatter(cx, &file, landing.point, bounds)
+                self.scatter(cx, &file, (landing.point, aim.ground), bounds)
             }),
             (Some(Brush::Stamp), Some(first)) => {
                 run_of(first, aim, bounds, &places_of(world, &file))
@@ -101,6 +110,7 @@ impl Placing {
             (Some(Brush::Scatter), None) => Vec::new(),
             _ => Vec::from_iter(pose),
         };
+        poses.iter_mut().for_each(|pose| pose.scale *= scale);
         let is_due = match brush {
             Some(Brush::Scatter) => true,
             Some(Brush::Stamp) => self.stroke.is_some() && !is_down,
@@ -119,10 +129,15 @@ impl Placing {
         }
         if is_due && !poses.is_empty() {
             let (label, recipe) = (format!("Place {}", file.stem()), Recipe::File(file));
-            let edits = recipe
-                .unused_names(world)
-                .zip(poses)
-                .map(|(name, pose)| recipe.edit(name, None, pose));
+            let traits = original.map_or_else(Vec::new, |one| traits_of(world, one));
+            let edits = recipe.unused_names(world).zip(poses).map(|(name, pose)| {
+                let mut edit = recipe.edit(name, None, pose);
+                if let SceneEdit::Create { components, .. } = &mut edit {
+                    components.retain(|(name, _)| traits.iter().all(|own| own.0 != *name));
+                    components.extend_from_slice(&traits);
+                }
+                edit
+            });
             cx.document.drag(label, edits.collect::<Vec<_>>());
             cx.edited = true;
         }
@@ -148,7 +163,7 @@ impl Placing {
         &mut self,
         cx: &EditorContext,
         file: &AssetFile,
-        centre: Vec3,
+        (centre, ground): (Vec3, f32),
         bounds: Option<Bounds>,
     ) -> Vec<Transform> {
         let (world, settings, mut poses) = (cx.world(), &*cx.settings, Vec::new());
@@ -168,7 +183,7 @@ impl Placing {
             // With nothing under it, only the bare ground will do.
             let Some(point) = met
                 .map(|met| met.hit.point)
-                .or((centre.y == 0.0).then_some(centre + away))
+                .or((centre.y == ground).then_some(centre + away))
             else {
                 continue;
             };
@@ -235,14 +250,41 @@ impl Placing {
     }
 }
 
+/// What a copy takes from an entity: all that a scene holds of it but its name, its place and its children.
+fn traits_of(world: &World, entity: Entity) -> Vec<(String, Value)> {
+    let own = ["Name", "Transform", "safi.AddedTo", LOCKED, HIDDEN, ORDER];
+    let held = world
+        .components_of(entity)
+        .into_iter()
+        .filter(|known| !known.is_internal());
+    let names = held
+        .map(|known| known.name())
+        .filter(|name| !own.contains(name));
+    let value = |name: &str| serde_json::from_str(&world.get_json(entity, name).ok()?).ok();
+    names
+        .filter_map(|name| Some((name.to_owned(), value(name)?)))
+        .collect()
+}
+
 /// Pieces side by side from the first to the pointer: a row if they are long, as walls are, and else a
-/// whole rectangle. Places that have one already are left out.
-fn run_of(first: Transform, aim: Aim, bounds: Option<Bounds>, present: &[Vec3]) -> Vec<Transform> {
+/// whole rectangle. A row turns to follow the drag. Places that have one already are left out.
+fn run_of(
+    mut first: Transform,
+    aim: Aim,
+    bounds: Option<Bounds>,
+    present: &[Vec3],
+) -> Vec<Transform> {
     let (Some(step), Some(bounds), Some(to)) = (aim.grid, bounds, aim.on_level(first.position.y))
     else {
         return vec![first];
     };
-    let size = bounds.transformed(first.affine()).size().xz();
+    let mut size = bounds.transformed(first.affine()).size().xz();
+    let way = (to - first.position).xz().abs();
+    let is_across = size.cmpgt(size.yx() * 2.0) & way.yx().cmpgt(way.max(size / 2.0));
+    if is_across.any() {
+        first.rotate_y(TAU / 4.0);
+        size = size.yx();
+    }
     let cell = (size / step).round().max(Vec2::ONE) * step;
     let reach = ((to - first.position).xz() / cell)
         .round()

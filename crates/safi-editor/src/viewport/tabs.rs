@@ -31,6 +31,8 @@ struct TabView {
     selection: Vec<Entity>,
     /// For a prefab that is edited in place: the file of the scene that it was opened from, and how that looks.
     surroundings: Option<(Option<PathBuf>, Sketch)>,
+    /// The height of that scene's ground in this one.
+    ground: f32,
 }
 
 #[derive(Default)]
@@ -53,6 +55,14 @@ impl SceneTabs {
                 .as_ref()?
                 .1,
         )
+    }
+
+    pub(super) fn ground(&self) -> f32 {
+        let view = self
+            .current
+            .as_ref()
+            .and_then(|tab| self.views.get(&tab.path));
+        view.map_or(0.0, |view| view.ground)
     }
 
     /// The tab to go to when this one closes.
@@ -105,6 +115,9 @@ impl SceneTabs {
         let view = TabView {
             camera: from_world.is_finite().then(|| camera.in_space(from_world)),
             selection: Vec::new(),
+            ground: Some(from_world.translation.y)
+                .filter(|y| y.is_finite())
+                .unwrap_or(0.0),
             surroundings: Some((cx.document.path().map(PathBuf::from), sketch)),
         };
         let known = cx.document.tab_of(&file).and_then(|tab| tab.path);

@@ -1,6 +1,7 @@
 use egui::{Key, Modifiers};
 use safi_core::glam::{Vec3, vec3};
 use safi_core::{Shape, Transform};
+use safi_visual::{Color, Model};
 
 use crate::rig::CTRL;
 use crate::site::{Site, model};
@@ -39,7 +40,6 @@ fn a_drag_lays_a_floor_or_a_row_of_walls_as_one_step() {
     let (start, drawn) = (site.pixel(vec3(-1.0, 0.0, 0.0)), site.drawn());
     site.hover(start);
     site.wait_until(|site| site.drawn() > drawn);
-    site.key(Key::R);
     site.drag_between(vec3(-1.0, 0.0, 0.0), vec3(0.4, 0.0, 2.2));
     assert_eq!(site.places("wall"), [[-1.0, 0.0, 0.0], [-1.0, 0.0, 2.0]]);
     let wall = site.get::<Transform>(site.find("wall 2").unwrap());
@@ -77,6 +77,23 @@ fn the_brush_scatters_within_its_ring_and_keeps_its_spacing() {
     }
     site.press(CTRL, Key::Z);
     assert_eq!(site.world().entity_count(), 0);
+}
+
+#[test]
+fn pieces_take_after_the_selected_entity() {
+    let mut site = Site::new(&[("rock.gltf", &model(0.2))]);
+    let place = Transform::IDENTITY.with_scale(Vec3::splat(3.0));
+    let rock = site
+        .host()
+        .spawn("First", (Model::new("rock.gltf"), Color::RED, place));
+    site.host().editor.select([rock]);
+    site.key(Key::P);
+    site.drag_between(vec3(2.0, 0.0, 0.0), vec3(2.5, 0.0, 0.0));
+    let copy = site.find("rock").unwrap();
+    assert_eq!(
+        (site.get::<Color>(copy), site.get::<Transform>(copy).scale),
+        (Color::RED, place.scale)
+    );
 }
 
 #[test]

@@ -72,6 +72,40 @@ fn the_open_scene_and_its_unsaved_work_follow_a_folder() {
 }
 
 #[test]
+fn undoing_a_move_leaves_a_saved_scene_saved() {
+    let project = project();
+    let mut rig = project.open("house");
+    move_file(&mut rig, "door.scene.json", "gate.scene.json").unwrap();
+    rig.undo();
+    assert!(!rig.doc.is_dirty());
+    rig.redo();
+    assert!(!rig.doc.is_dirty());
+}
+
+#[test]
+fn undo_brings_back_no_path_that_another_tab_has_moved() {
+    let project = project();
+    project.write("other", &scene_of(&[]));
+    let mut rig = project.open("house");
+    let house = rig.doc.tabs()[0].id;
+    rig.edit(safi_scene::SceneEdit::Delete(vec![rig.named("Gate")]));
+    rig.doc
+        .save(&mut rig.engine, SaveOptions::default())
+        .unwrap();
+    rig.doc
+        .open_tab(&mut rig.engine, project.path("other"))
+        .unwrap();
+    rig.tick();
+    move_file(&mut rig, "door.scene.json", "gate.scene.json").unwrap();
+    rig.doc.switch_to(&mut rig.engine, house);
+    rig.tick();
+    rig.tick();
+    rig.undo();
+    rig.undo();
+    assert!(rig.all_named("Gate").is_empty());
+}
+
+#[test]
 fn a_move_stops_the_run_and_is_not_undone_by_halves() {
     let project = project();
     let mut rig = project.open("house");

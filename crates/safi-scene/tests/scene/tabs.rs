@@ -151,4 +151,8 @@ fn a_merge_keeps_both_sides_and_can_be_undone() {
         .save(&mut rig.engine, SaveOptions::default())
         .unwrap();
     assert!(project.read("level").contains("Theirs") && project.read("level").contains("Mine"));
+    rig.undo();
+    rig.redo();
+    rig.wait(2);
+    assert!(!rig.doc.is_dirty() && !rig.doc.changed_on_disk());
 }
