@@ -45,7 +45,7 @@ pub(super) fn check(bench: &Bench) -> Result {
     let hear = |name: &str, words: &str| {
         wait_for(&format!("`{words}` in {name}"), || {
             let log = fs::read_to_string(folder.join(name))?;
-            match log.contains("error:") {
+            match log.to_lowercase().contains("error:") {
                 true => Err(log.into()),
                 false => Ok(log.contains(words).then_some(log)),
             }

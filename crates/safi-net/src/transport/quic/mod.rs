@@ -1,6 +1,7 @@
 //! WebTransport on QUIC, which browsers speak too. A thread of its own does the waiting.
 
 mod link;
+mod socket;
 mod tls;
 
 use std::collections::{HashMap, VecDeque};
@@ -49,7 +50,7 @@ pub(super) fn listen(
     let open = || {
         let ((mut config, fingerprint), runtime) = (tls::server()?, runtime()?);
         config.transport_config(settings()).max_incoming(most);
-        let server = runtime.block_on(async { quinn::Endpoint::server(config, socket) })?;
+        let server = runtime.block_on(socket::bind(socket, Some(config)))?;
         let address = for_others(server.local_addr()?)?.to_string();
         let quic = Quic::start(runtime, move |arrivals, stop| {
             serve(server, most, arrivals, stop)
@@ -107,7 +108,7 @@ async fn open(endpoint: &Endpoint) -> Result<link::Connection, BoxError> {
     };
     let mut config = tls::client(endpoint.fingerprint)?;
     config.transport_config(settings());
-    let client = Client::new(quinn::Endpoint::client((own, 0).into())?, config);
+    let client = Client::new(socket::bind((own, 0).into(), None).await?, config);
     let session = client
         .connect(url::Url::parse(&format!("https://{remote}/"))?)
         .await?;
