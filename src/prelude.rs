@@ -22,7 +22,7 @@ pub use safi_core::math;
 pub use safi_core::save::{SaveEvent, Saves};
 pub use safi_core::store::Loaded;
 pub use safi_core::{
-    Actions, Binding, Bindings, LocalPlayers, PlayerInput, Plugin, Rumble, WindowOptions,
+    Actions, Binding, Bindings, LocalPlayers, PlayerInput, Plugin, Rewind, Rumble, WindowOptions,
 };
 pub use safi_core::{AssetPath, DrawAt, Shape};
 pub use safi_core::{

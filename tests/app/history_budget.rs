@@ -47,6 +47,19 @@ fn with_a_large_singleton_that_cannot_be_serialized() {
 }
 
 #[test]
+fn with_a_past_that_gameplay_keeps() {
+    #[derive(Component, Clone)]
+    struct Tiles(Vec<u32>);
+    let dig = |tiles: &mut Tiles| tiles.0[0] += 1;
+    let app = || {
+        App::new()
+            .singleton(Tiles(vec![0; 10_000]))
+            .singleton(Rewind::new(1.0))
+    };
+    assert_within_budget(|| app().add_system(Phase::FixedUpdate, dig), 3000);
+}
+
+#[test]
 fn keyframes_are_small_again_once_every_body_is_gone() {
     let app = App::new().add_system(Phase::Startup, pile);
     let mut game = app.history(Some(BUDGET)).headless().unwrap();

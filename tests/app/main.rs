@@ -32,6 +32,7 @@ mod release;
 mod reload;
 mod render_passes;
 mod replay;
+mod rewind;
 mod runner;
 mod saves;
 mod scenes;

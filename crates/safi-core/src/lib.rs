@@ -52,7 +52,7 @@ mod window_options;
 
 pub use actions::{Actions, Binding, Bindings};
 pub use edit::Edit;
-pub use engine::{Engine, Snapshot};
+pub use engine::{Engine, Rewind, Snapshot};
 #[doc(hidden)]
 pub use engine::{online, reload};
 pub use error::{Error, Fault, Result};

@@ -10,9 +10,9 @@ use safi_net::{MatchOptions, MatchState, Online, Roster};
 
 use crate::{Hud, Message, theme};
 
-/// How long the end of a match is announced.
 /// Set while a menu says why the match has ended, so that no notice does too.
 const IN_MENU: &str = "online ending shown";
+/// How long the end of a match is announced.
 const NOTICE_SECONDS: f64 = 8.0;
 const CHAT_LINES: usize = 5;
 const WEAK: Color32 = Color32::from_gray(160);

@@ -64,6 +64,26 @@ impl<M: Message> Hud<'_, M> {
     /// frees the cursor and takes the mouse, the arrow keys, Enter, Space, Tab, the D-pad and the
     /// south button; its first widget starts with the focus.
     pub fn menu<R>(&self, title: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+        self.menu_within(None, title, contents)
+    }
+
+    /// A [`menu`](Self::menu) at a corner, an edge or the centre, which leaves the picture as bright
+    /// as it is, as a title screen wants. An empty title takes no room.
+    pub fn menu_at<R>(
+        &self,
+        anchor: Align2,
+        title: &str,
+        contents: impl FnOnce(&mut Ui) -> R,
+    ) -> R {
+        self.menu_within(Some(anchor), title, contents)
+    }
+
+    fn menu_within<R>(
+        &self,
+        anchor: Option<Align2>,
+        title: &str,
+        contents: impl FnOnce(&mut Ui) -> R,
+    ) -> R {
         let context = self.context();
         let screen = context.content_rect();
         self.pass.menu_open.set(true);
@@ -74,18 +94,22 @@ impl<M: Message> Hud<'_, M> {
         if context.memory(|memory| memory.focused().is_none() && on_top(memory)) {
             context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
         }
+        let (anchor, dimming) = anchor.map_or((Align2::CENTER_CENTER, 120), |anchor| (anchor, 0));
         let area = Modal::default_area(id)
+            .anchor(anchor, anchor.to_sign() * -MARGIN)
             .default_size([MENU_WIDTH, screen.height()])
             .fade_in(false);
         let modal = Modal::new(id)
             .area(area)
             .frame(theme::card())
-            .backdrop_color(Color32::from_black_alpha(120));
+            .backdrop_color(Color32::from_black_alpha(dimming));
         let shown = modal.show(context, |ui| {
             ui.set_width(MENU_WIDTH);
             ui.set_max_height((screen.height() - 4.0 * MARGIN).max(MARGIN));
-            ui.vertical_centered(|ui| ui.label(RichText::new(title).heading().strong()));
-            ui.add_space(8.0);
+            if !title.is_empty() {
+                ui.vertical_centered(|ui| ui.label(RichText::new(title).heading().strong()));
+                ui.add_space(8.0);
+            }
             let column = Layout::top_down_justified(Align::Center);
             egui::ScrollArea::vertical()
                 .show(ui, |ui| ui.with_layout(column, contents).inner)

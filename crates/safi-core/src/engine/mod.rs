@@ -3,6 +3,7 @@
 mod admit;
 pub mod online;
 pub mod reload;
+mod rewind;
 mod saving;
 mod settings;
 mod snapshot;
@@ -13,6 +14,7 @@ use std::io::{self, Write};
 use std::rc::Rc;
 use std::time::Duration;
 
+pub use rewind::Rewind;
 use safi_ecs::pipeline::Node;
 use safi_ecs::{BoxError, World};
 use safi_host::time::Instant;
@@ -39,6 +41,7 @@ pub struct Engine {
     /// The mode that the hooks last heard of.
     announced: Mode,
     run_start: Option<Snapshot>,
+    past: rewind::Past,
     mode_keys: bool,
     edit_handlers: HashMap<String, EditHandler>,
     refused_edits: Vec<Error>,
@@ -76,11 +79,13 @@ impl Engine {
         world.init_singleton::<crate::store::AssetStore>();
         world.register::<Name>();
         world.register::<Generated>();
+        world.register::<Rewind>();
         let mut engine = Self {
             world,
             scheduler,
             announced: Mode::Edit,
             run_start: None,
+            past: Default::default(),
             mode_keys: true,
             edit_handlers: HashMap::new(),
             refused_edits: Vec::new(),

@@ -98,6 +98,7 @@ impl Checkpoint {
             .set_switches_by_name(&mut engine.world, switches))
         .for_each(drop);
         engine.announced = self.engine.announced;
+        engine.past.forget();
         patches.apply(engine);
         engine.forget_motion();
         Ok(dropped)

@@ -207,6 +207,7 @@ impl Engine {
             unknown.map(|name| format!("the switch of `{name}`, which is no system of this game")),
         );
         self.announced = part.announced;
+        self.past.forget();
         self.forget_motion();
         if !exactly {
             self.world.set_singleton(input);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use safi_ecs::{self as ecs, Checksum};
 
 use super::Engine;
+use super::rewind::Past;
 use crate::input::InputState;
 use crate::schedule::Switches;
 use crate::{Error, Mode, Result, transform};
@@ -14,6 +15,7 @@ struct Saved {
     switches: Switches,
     announced: Mode,
     run_start: Option<Snapshot>,
+    past: Past,
 }
 
 /// Everything that decides an engine's future: the world, both clocks, the mode, waiting input and
@@ -27,12 +29,19 @@ impl Snapshot {
         &self.0.world
     }
 
+    /// The world's part, and the earlier worlds that it holds for a [`Rewind`](super::Rewind).
+    #[doc(hidden)]
+    pub fn worlds(&self) -> impl Iterator<Item = &ecs::Snapshot> {
+        std::iter::once(self.world()).chain(self.0.past.worlds())
+    }
+
     pub(super) fn with_world(&self, world: ecs::Snapshot) -> Self {
         Self(Arc::new(Saved {
             world,
             switches: self.0.switches.clone(),
             announced: self.0.announced,
             run_start: self.0.run_start.clone(),
+            past: self.0.past.clone(),
         }))
     }
 }
@@ -55,6 +64,7 @@ impl Engine {
             switches: self.scheduler.save_switches(),
             announced: self.announced,
             run_start: self.run_start.clone(),
+            past: self.past.clone(),
         }))
     }
 
@@ -94,6 +104,7 @@ impl Engine {
         self.restore_world(snapshot, false)?;
         self.announced = snapshot.0.announced;
         self.run_start.clone_from(&snapshot.0.run_start);
+        self.past.clone_from(&snapshot.0.past);
         Ok(())
     }
 
@@ -116,18 +127,29 @@ impl Engine {
         transform::update_drawn_poses(&mut self.world);
     }
 
-    /// Stop's restore, which leaves alone what mirrors the real world: the wall clock, the keys and
-    /// the settings.
-    pub(super) fn go_back_to(&mut self, run_start: &Snapshot) -> Result<()> {
+    /// A restore that leaves alone what mirrors the real world: the wall clock, the keys and the
+    /// settings.
+    pub(super) fn restore_under_the_player(
+        &mut self,
+        snapshot: &Snapshot,
+        stopping: bool,
+    ) -> Result<()> {
         let (clock, control) = (self.clock(), *self.control());
         let input = self.world.init_singleton::<InputState>().clone();
         let settings = self.hold_settings();
-        self.restore_world(run_start, true)?;
+        self.restore_world(snapshot, stopping)?;
         settings(&mut self.world);
-        self.run_start = None;
         self.change_clock(|restored| restored.keep_wall_clock_of(&clock));
         self.world.set_singleton(input);
         self.world.set_singleton(control);
+        Ok(())
+    }
+
+    /// Stop's restore.
+    pub(super) fn go_back_to(&mut self, run_start: &Snapshot) -> Result<()> {
+        self.restore_under_the_player(run_start, true)?;
+        self.run_start = None;
+        self.past.forget();
         self.set_mode(Mode::Edit);
         Ok(())
     }

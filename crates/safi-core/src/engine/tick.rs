@@ -26,6 +26,7 @@ impl Engine {
     pub fn tick(&mut self, frame: &Frame) -> Result<()> {
         self.update_plan()?;
         self.scheduler.begin_tick();
+        self.past.reached = None;
         // Online, the program takes the requests of several steps at once.
         if let Some(requests) = self.world.singleton_mut::<SaveRequests>()
             && !self.scheduler.has_pictures_apart()
@@ -120,6 +121,9 @@ impl Engine {
             self.run(Pipeline::Fixed, dt, true)?;
             if glides {
                 transform::end_last_step(&mut self.world);
+            }
+            if !self.scheduler.has_fault() {
+                self.follow_rewind();
             }
             self.scheduler.probe(&self.world, Probe::AfterStep);
             if self.scheduler.has_fault() {

@@ -282,6 +282,12 @@ impl Clock {
         self.set_counts(other.frames_played, other.steps_played);
     }
 
+    /// Keeps the counts, and how far the next step has come.
+    pub(crate) fn keep_pace_of(&mut self, other: &Self) {
+        self.keep_counts_of(other);
+        (self.accumulator, self.smoothing) = (other.accumulator, other.smoothing);
+    }
+
     pub(crate) fn set_counts(&mut self, frames: u64, steps: u64) {
         (self.frames_played, self.steps_played) = (frames, steps);
     }

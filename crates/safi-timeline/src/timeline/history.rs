@@ -97,9 +97,9 @@ impl History {
 
     fn set_present(&mut self, present: Option<Snapshot>) {
         let meter = &mut self.keyframes.meter;
-        present.iter().for_each(|new| meter.add(new.world()));
+        present.iter().for_each(|new| meter.add(new));
         if let Some(old) = std::mem::replace(&mut self.present, present) {
-            meter.remove(old.world());
+            meter.remove(&old);
         }
     }
 

@@ -34,11 +34,29 @@ pub(super) struct Keyframe {
     pub(super) devices: Devices,
 }
 
+/// Counts snapshots with the past that they hold for gameplay's own rewinds.
+#[derive(Default)]
+pub(super) struct Meter(SnapshotMeter);
+
+impl Meter {
+    pub(super) fn add(&mut self, snapshot: &Snapshot) {
+        snapshot.worlds().for_each(|world| self.0.add(world));
+    }
+
+    pub(super) fn remove(&mut self, snapshot: &Snapshot) {
+        snapshot.worlds().for_each(|world| self.0.remove(world));
+    }
+
+    fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
+
 /// In order of time. The first is never dropped, so every later frame stays reachable.
 pub(super) struct Keyframes {
     all: Vec<Keyframe>,
     /// Counts them, and the snapshot of the present.
-    pub(super) meter: SnapshotMeter,
+    pub(super) meter: Meter,
     /// What the first one takes alone.
     pub(super) first_bytes: usize,
     /// What the latest one added to those before it.
@@ -47,8 +65,8 @@ pub(super) struct Keyframes {
 
 impl Keyframes {
     pub(super) fn new(first: Keyframe) -> Self {
-        let mut meter = SnapshotMeter::default();
-        meter.add(first.snapshot.world());
+        let mut meter = Meter::default();
+        meter.add(&first.snapshot);
         Self {
             all: vec![first],
             first_bytes: meter.bytes(),
@@ -72,7 +90,7 @@ impl Keyframes {
 
     pub(super) fn truncate(&mut self, frame: u64) {
         for dropped in self.all.drain(self.count_up_to(frame)..) {
-            self.meter.remove(dropped.snapshot.world());
+            self.meter.remove(&dropped.snapshot);
         }
     }
 
@@ -86,7 +104,7 @@ impl Keyframes {
     /// the last to go. Returns whether it has stayed.
     pub(super) fn insert(&mut self, keyframe: Keyframe, budget: usize) -> bool {
         let (focus, before) = (keyframe.at, self.bytes());
-        self.meter.add(keyframe.snapshot.world());
+        self.meter.add(&keyframe.snapshot);
         self.all.insert(self.count_up_to(focus.frame), keyframe);
         let added = self.bytes() - before;
         // One large keyframe, as after loading a level, says little about the next.
@@ -94,7 +112,7 @@ impl Keyframes {
         let budget = budget.saturating_sub(expected);
         while self.all.len() > MAX_KEYFRAMES || (self.bytes() > budget && self.all.len() > 1) {
             let dropped = self.all.remove(self.least_useful(focus).unwrap_or(1));
-            self.meter.remove(dropped.snapshot.world());
+            self.meter.remove(&dropped.snapshot);
         }
         self.up_to(focus.frame).at == focus
     }

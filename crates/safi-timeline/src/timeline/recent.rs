@@ -15,12 +15,23 @@ const STRETCHES: u32 = 6;
 const MAX_FRAMES: usize = 10_000;
 
 struct Stretch {
-    /// `None` at the start of the program, and after a failure to take it.
+    /// `None` at the start of the program, and if a replay cannot start here.
     start: Option<GameCapture>,
     /// How many frames came before it.
     after: u64,
+    /// The clock's `steps_played` at its start.
+    steps_before: u64,
     length: Span,
     frames: Vec<(Frame, Vec<Check>)>,
+}
+
+impl Stretch {
+    /// Whether gameplay has just gone back to a moment that a save from its start would lack.
+    fn is_crossed(&self, engine: &Engine) -> bool {
+        engine
+            .rewound_to()
+            .is_some_and(|to| to <= self.steps_before)
+    }
 }
 
 pub(super) struct Recent {
@@ -31,6 +42,11 @@ pub(super) struct Recent {
 impl Recent {
     /// Call it before the frame runs, so that one which panics is there.
     pub(super) fn add_frame(&mut self, engine: &Engine, after: u64, frame: &Frame) {
+        for stretch in &mut self.stretches {
+            if stretch.is_crossed(engine) {
+                stretch.start = None;
+            }
+        }
         let is_full =
             |last: &Stretch| last.length >= self.stretch_length || last.frames.len() == MAX_FRAMES;
         if self.stretches.back().is_none_or(is_full) {
@@ -38,6 +54,7 @@ impl Recent {
                 // A `Clone` that panics is reported by Play, which needs a snapshot too.
                 start: (after > 0).then(|| engine.capture_game().ok()).flatten(),
                 after,
+                steps_before: engine.clock().steps_played(),
                 length: Span::ZERO,
                 frames: Vec::new(),
             });
@@ -104,7 +121,8 @@ impl Timeline {
                 return Err(cause);
             };
             let name = path.display().to_string();
-            match first.start.as_ref().map(|game| game.to_saved(&name)) {
+            let game = first.start.as_ref().filter(|_| !first.is_crossed(engine));
+            match game.map(|game| game.to_saved(&name)) {
                 Some(Ok(save)) => {
                     start.save = Some(save);
                     break;

@@ -90,7 +90,7 @@ impl SyncTest {
     ) -> Result<Check, TimelineError> {
         let save = engine.save_game("the game for --sync-test")?;
         let checked = engine.rehearse(|copy| {
-            copy.load_game(&save)?;
+            copy.keeping_the_past(|copy| copy.load_game(&save))?;
             // The real run reports a fault.
             _ = super::history::presenting_if(false, copy, |copy| copy.tick(frame));
             Ok::<_, safi_core::Error>(self.0[0].check(copy.world(), CheckKind::WITH_STATE))

@@ -12,6 +12,10 @@ impl InputState {
         self.is_online = true;
     }
 
+    pub(crate) fn is_online(&self) -> bool {
+        self.is_online
+    }
+
     pub(super) fn go_offline(&mut self) {
         self.is_online = false;
         self.apply(InputEvent::FocusLost, true);
