@@ -1,5 +1,5 @@
-//! A day of game time, headless, with spawns, seeks and Stops. It checks that the step count is
-//! exact, and that memory stops growing once history is full.
+//! A day of game time, headless, with spawns, changes of level, saves, loads, seeks and Stops. It
+//! checks that the step count is exact, and that memory stops growing once history is full.
 //!
 //! ```text
 //! cargo run -p safi --release --example soak --no-default-features --features physics
@@ -13,6 +13,7 @@ use safi::prelude::*;
 const STEPS_A_MINUTE: u64 = 60 * 60;
 /// Frames that are no whole number of steps, so that the clock has a remainder to get wrong.
 const FPS: u64 = 50;
+const LEVELS: [&str; 2] = ["wide.scene.json", "narrow.scene.json"];
 
 #[derive(Parser)]
 struct Arguments {
@@ -46,9 +47,50 @@ fn expire(mut commands: Commands, clock: &Clock, crates: Query<(Entity, &Expires
     }
 }
 
-/// Plays a minute. Then goes back two seconds, and checks that playing on comes to the same state.
+/// A floor, whose size tells the levels apart.
+fn level_text(width: u32) -> String {
+    let shape = format!(r#"{{"Cuboid": {{"size": [{width}, 0.2, 20]}}}}"#);
+    let floor = format!(r#"{{"Shape": {shape}, "Body": {{"kind": "Fixed"}}, "Transform": {{}}}}"#);
+    format!(r#"{{"version": 1, "entities": [{{"id": "floor", "components": {floor}}}]}}"#)
+}
+
+fn obey_keys(input: Input, mut levels: Levels, mut saves: Saves) {
+    if input.pressed(Key::N) {
+        let is_in_first = levels
+            .current()
+            .is_some_and(|own| own.as_str() == LEVELS[0]);
+        levels.change_to(LEVELS[usize::from(is_in_first)]);
+    } else if input.pressed(Key::S) {
+        saves.save("soak");
+    } else if input.pressed(Key::L) {
+        saves.load("soak");
+    }
+}
+
+/// Presses a key in the last frame of these seconds.
+fn play_then(game: &mut Runner, seconds: u64, key: Key) -> safi::Result<()> {
+    game.step(seconds * FPS - 1)?;
+    game.tap(key).step(1)
+}
+
+/// Plays a minute. It goes back twice, by a load from the other level and by a seek, and each time
+/// checks that playing on comes to the same state.
 fn play_a_minute(game: &mut Runner) -> safi::Result<()> {
-    game.step(60 * FPS)?;
+    play_then(game, 10, Key::S)?;
+    game.step(5 * FPS)?;
+    let after_save = game.engine().checksum();
+    play_then(game, 5, Key::N)?;
+    play_then(game, 10, Key::L)?;
+    game.step(5 * FPS)?;
+    assert!(
+        game.is_over() || game.engine().checksum() == after_save,
+        "after a load"
+    );
+    let level = Levels::of(game.world_mut()).current().cloned();
+    play_then(game, 5, Key::N)?;
+    game.step(20 * FPS)?;
+    assert!(game.is_over() || Levels::of(game.world_mut()).current() != level.as_ref());
+
     let (frame, checksum) = (game.timeline().frame(), game.engine().checksum());
     game.seek(Seek::Frame(frame - 2 * FPS))?
         .branch()?
@@ -71,28 +113,31 @@ fn main() -> safi::Result<()> {
     let arguments = Arguments::parse();
     let mut options = RunOptions::default();
     (options.headless, options.fps) = (true, Some(FPS as f64));
+    let folder = tempfile::tempdir()?;
+    for (level, width) in LEVELS.into_iter().zip([20, 10]) {
+        std::fs::write(folder.path().join(level), level_text(width))?;
+    }
     let mut game = App::new()
+        .assets(folder.path())
+        .data_folder(folder.path())
+        .scene(LEVELS[0])
+        .add_system(Phase::OnUpdate, obey_keys)
         .mode(Mode::Edit)
         .history(Some(arguments.budget << 20))
         .add_system(Phase::FixedUpdate, (drop_crate.every_n(30), expire))
         .start(options)?;
-    game.world_mut().spawn((
-        Shape::cuboid(20.0, 0.2, 20.0),
-        Body::fixed(),
-        Transform::IDENTITY,
-    ));
     game.step(1)?;
     let authored = game.engine().checksum();
 
     println!("hour      steps  history MiB  resident MiB  seconds");
     let (start, mut total) = (Instant::now(), 0);
     for hour in 1..=arguments.hours {
-        let steps_before = game.engine().clock().steps();
+        let steps_before = game.engine().clock().steps_played();
         game.edit(Edit::SetMode(Mode::Play));
         for _ in 0..60 {
             play_a_minute(&mut game)?;
         }
-        total += game.engine().clock().steps() - steps_before;
+        total += game.engine().clock().steps_played() - steps_before;
         assert_eq!(total, hour * 60 * STEPS_A_MINUTE);
         let history = game.timeline().memory_used();
         assert!(history <= arguments.budget << 20);

@@ -218,6 +218,12 @@ impl App {
         self
     }
 
+    /// Has a [`Rewind`](safi_core::Rewind) leave the singleton `T` as it is.
+    pub fn keep_through_rewinds<T: Component + Clone>(mut self) -> Self {
+        self.engine.keep_through_rewinds::<T>();
+        self
+    }
+
     /// Takes each frame's length from `clock`, which gives the time since any fixed moment and is
     /// read once a frame. Its times are used as they are, unsmoothed.
     pub fn clock<T: Into<Span>>(mut self, mut clock: impl FnMut() -> T + 'static) -> Self {

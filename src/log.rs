@@ -33,8 +33,8 @@ struct Log(Level);
 
 impl<S: Subscriber> Layer<S> for Log {
     fn enabled(&self, metadata: &Metadata, _: Context<S>) -> bool {
-        // The window system's chatter about monitors and themes is of no use to a game's author.
-        let is_chatter = ["winit", "calloop", "sctk"]
+        // These libraries' chatter about monitors, themes and packets is of no use to a game's author.
+        let is_chatter = ["winit", "calloop", "sctk", "quinn", "web_transport"]
             .iter()
             .any(|name| metadata.target().starts_with(name));
         let most = match is_chatter && self.0 < Level::TRACE {

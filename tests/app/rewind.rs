@@ -29,7 +29,8 @@ fn app() -> App {
     };
     App::new()
         .singleton(Uses(0))
-        .singleton(Rewind::new(2.0).keeping("Uses"))
+        .singleton(Rewind::new(2.0))
+        .keep_through_rewinds::<Uses>()
         .add_system(Phase::Startup, floor)
         .add_system(Phase::FixedUpdate, (rain, power))
 }
@@ -180,18 +181,36 @@ fn it_does_nothing_in_a_match() -> safi::Result<()> {
 }
 
 #[test]
-fn a_bad_name_or_length_is_a_fault() {
-    let cases = [
-        (Rewind::new(1.0).keeping("Usse"), "Usse"),
-        (Rewind::new(f32::NAN), "seconds is NaN"),
-    ];
-    for (rewind, cause) in cases {
-        let mut game = app().singleton(rewind).headless().unwrap();
-        let error = game
-            .step(9)
-            .and_then(|()| game.tap(Key::R).step(1))
-            .unwrap_err()
-            .to_string();
-        assert!(error.contains("rewind") && error.contains(cause), "{error}");
+fn asking_in_every_step_runs_the_game_backwards_in_silence() -> safi::Result<()> {
+    fn hold(input: Input, dt: Dt, rewind: &mut Rewind) {
+        if input.held(Key::B) {
+            rewind.by(dt.seconds());
+        }
     }
+    let mut game = app().add_system(Phase::FixedUpdate, hold).headless()?;
+    game.engine_mut().set_presenting(true);
+    let mut capture = safi::audio::Capture::new(game.world_mut());
+    let clips = game.world_mut().init_singleton::<Clips>();
+    clips.insert("hum", Clip::from_fn(9.0, |_| 0.5));
+    game.world_mut().spawn(Sound::new("hum"));
+    game.step(90)?;
+    assert!(capture.mix(0.2).last().unwrap()[0] > 0.4);
+    game.press(Key::B).step(10)?;
+    let rewind = game.world().singleton::<Rewind>().unwrap();
+    assert_eq!(
+        (steps(&game), rewind.available(), rewind.has_just_happened()),
+        (60, 0.95, true)
+    );
+    assert_eq!(capture.mix(0.2).last().unwrap()[0], 0.0);
+    Ok(())
+}
+
+#[test]
+fn a_bad_length_is_a_fault() {
+    let mut game = app().singleton(Rewind::new(f32::NAN)).headless().unwrap();
+    let error = game.step(1).unwrap_err().to_string();
+    assert!(
+        error.contains("`rewind`") && error.contains("seconds is NaN"),
+        "{error}"
+    );
 }

@@ -1,7 +1,7 @@
 // Runs a web build with no window, on the files of the working directory:
 // `node node.mjs FOLDER [OPTIONS]`.
 
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 
 const [folder = ".", ...words] = process.argv.slice(2);
@@ -10,6 +10,10 @@ const { Files } = await load("files.js");
 const changed = new Set();
 const files = new Files((path) => changed.add(path));
 for (const word of words.filter((word) => existsSync(word))) files.add(word, readFileSync(word));
+for (const path of readdirSync(folder, { recursive: true })) {
+  const file = resolve(folder, path);
+  if (path.startsWith("assets/") && statSync(file).isFile()) files.add(path, readFileSync(file));
+}
 process.on("exit", () => changed.forEach((path) => writeFileSync(path, files.contents(path))));
 
 globalThis.safi = Object.assign(files, {

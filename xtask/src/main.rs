@@ -22,6 +22,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const USAGE: &str = "\
 Usage: cargo xtask COMMAND [--yes]
 
+  play [OPTIONS]         play Emberdeep, as a player gets it
   run [FILE] [OPTIONS]   open the viewer; with no display, save a picture of the demo
   test [ARGUMENTS]       run every test; the arguments go to `cargo test`
   bench [FILTER] [--json]
@@ -44,6 +45,7 @@ fn main() -> ExitCode {
     let ask = !arguments.iter().any(|argument| argument == "--yes");
     arguments.retain(|argument| argument != "--yes");
     let result = match command.as_ref().and_then(|command| command.to_str()) {
+        Some("play") => run::play(&arguments, ask),
         Some("run") => run::run(&arguments, ask),
         Some("test") => test::run(&arguments, ask),
         Some("bench") => bench::run(&arguments),

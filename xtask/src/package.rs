@@ -18,6 +18,8 @@ pub(crate) fn run(arguments: &[std::ffi::OsString]) -> Result {
         "xtask",
         "--exclude",
         "patrol",
+        "--exclude",
+        "emberdeep",
         "--no-verify",
         "--target-dir",
     ]);

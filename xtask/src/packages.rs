@@ -18,8 +18,16 @@ pub(crate) const RUN: &[&str] = &[
     "libxkbcommon-x11-0",
 ];
 
-/// For the tests that drive a real window, and those that build C and C++ programs.
-pub(crate) const TEST: &[&str] = &["xvfb", "xdotool", "g++", "make", "cmake", "valgrind"];
+/// For the tests that drive a real window, those that build C and C++ programs, and Python's linters.
+pub(crate) const TEST: &[&str] = &[
+    "xvfb",
+    "xdotool",
+    "g++",
+    "make",
+    "cmake",
+    "valgrind",
+    "python3-venv",
+];
 
 /// For building for Windows.
 pub(crate) const MINGW: &[&str] = &["gcc-mingw-w64-x86-64-win32"];

@@ -1,13 +1,30 @@
-//! `cargo xtask run [FILE]`.
+//! `cargo xtask run [FILE]` and `cargo xtask play`.
 
 use std::ffi::OsString;
 
 use crate::{Result, packages, shell};
 
 pub(crate) fn run(arguments: &[OsString], ask: bool) -> Result {
+    start(&["--bin=safi", "--", "view"], arguments, ask)
+}
+
+pub(crate) fn play(arguments: &[OsString], ask: bool) -> Result {
+    start(
+        &[
+            "--package=emberdeep",
+            "--release",
+            "--no-default-features",
+            "--",
+        ],
+        arguments,
+        ask,
+    )
+}
+
+fn start(program: &[&str], arguments: &[OsString], ask: bool) -> Result {
     packages::ensure(&[packages::BUILD, packages::RUN], ask)?;
-    let mut viewer = shell::cargo("run");
-    viewer.args(["--bin", "safi", "--", "view"]).args(arguments);
+    let mut cargo = shell::cargo("run");
+    cargo.args(program).args(arguments);
     let given = |option: &str| {
         let mut words = arguments.iter().map(|word| word.to_string_lossy());
         words.any(|word| word.split('=').next() == Some(option))
@@ -17,25 +34,25 @@ pub(crate) fn run(arguments: &[OsString], ask: bool) -> Result {
             .into_iter()
             .any(given)
     {
-        return shell::run(&mut viewer);
+        return shell::run(&mut cargo);
     }
 
     eprintln!("There is no display, so the demo plays headless.");
-    viewer.args(["--headless", "--play"]);
+    cargo.args(["--headless", "--play"]);
     if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
         // Mesa prints errors while it looks there for a desktop, though it needs none.
-        viewer.env("XDG_RUNTIME_DIR", shell::root());
+        cargo.env("XDG_RUNTIME_DIR", shell::root());
     }
     if !given("--frames") {
-        viewer.args(["--frames", "120"]);
+        cargo.args(["--frames", "120"]);
     }
     if given("--screenshot") {
-        return shell::run(&mut viewer);
+        return shell::run(&mut cargo);
     }
     let folder = shell::root().join("target");
     std::fs::create_dir_all(&folder)?;
     let picture = folder.join("demo.png");
-    shell::run(viewer.arg("--screenshot").arg(&picture))?;
+    shell::run(cargo.arg("--screenshot").arg(&picture))?;
     println!("Saved a picture of its last frame: {}", picture.display());
     Ok(())
 }

@@ -217,6 +217,18 @@ extern "C" fn safi_app_keep_settings(app: Out<SafiApp>) -> bool {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn safi_app_keep_through_rewinds(app: Out<SafiApp>, component: Text) -> bool {
+    worked(|| {
+        let name = component.get("component")?;
+        before_first_tick(&app, |engine| {
+            engine.world().get_json(safi::ecs::Owner::World, name)?;
+            engine.keep_named_through_rewinds(name);
+            Ok(())
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn safi_app_keep_setting(app: Out<SafiApp>, component: Text) -> bool {
     worked(|| {
         let name = component.get("component")?;

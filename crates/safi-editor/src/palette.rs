@@ -103,8 +103,13 @@ impl Palette {
 
 /// Those whose names hold every word of the search, and first those that start with it.
 fn entries(ctx: &Context, cx: &EditorContext, search: &str) -> Vec<Entry> {
+    // An entity or a file is listed behind a verb, which may be typed too.
+    let sought = ["go to ", "add "]
+        .iter()
+        .find_map(|verb| search.strip_prefix(verb));
     let fits = |name: &str| {
-        search
+        sought
+            .unwrap_or(search)
             .split_whitespace()
             .all(|word| widgets::matches(name, word))
     };

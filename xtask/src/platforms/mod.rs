@@ -1,5 +1,6 @@
 //! `cargo xtask platforms`: Safi on Linux, Windows, ARM and the web, all from one Linux machine.
 
+mod emberdeep;
 mod live;
 mod online;
 mod same_bits;
@@ -8,7 +9,7 @@ mod starter;
 mod wine;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use self::wine::Wine;
@@ -51,13 +52,14 @@ const PROGRAMS: [&str; 4] = [
 
 type Check = fn(&Bench) -> Result;
 
-const CHECKS: [(&str, Check); 7] = [
+const CHECKS: [(&str, Check); 8] = [
     ("same-bits", same_bits::check),
     ("windows-game", starter::under_wine),
     ("windows-c", c_library),
     ("windows-live", live::under_wine),
     ("web-game", starter::in_chromium),
     ("online", online::check),
+    ("emberdeep", emberdeep::check),
     ("msvc-macos", |_| {
         CHECKED_ONLY.into_iter().try_for_each(targets::check)
     }),
@@ -119,6 +121,31 @@ fn build_for_windows() -> Result {
             .args(PROGRAMS)
             .args(["--target", WINDOWS]),
     )
+}
+
+/// Runs a `cargo build` for ARM, and gives its folder. It is a release build, since ARM is emulated and slow.
+fn build_for_arm(cargo: &mut Command) -> Result<PathBuf> {
+    cargo.env(
+        "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER",
+        "aarch64-linux-gnu-gcc",
+    );
+    shell::run(cargo.args(["--target", ARM, "--release"]))?;
+    Ok(shell::target_folder().join(ARM).join("release"))
+}
+
+fn emulate_arm(program: &Path) -> Command {
+    let mut command = Command::new("qemu-aarch64");
+    command.args(["-L", "/usr/aarch64-linux-gnu"]).arg(program);
+    command
+}
+
+/// Runs the folder `web` of the working directory, with no window.
+fn run_web_build() -> Command {
+    let mut command = Command::new("node");
+    command
+        .arg(shell::root().join("tests/platforms/node.mjs"))
+        .arg("web");
+    command
 }
 
 /// Installs the DLL, and builds a C game by hand and a C++ one with CMake.

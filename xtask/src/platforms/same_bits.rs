@@ -9,19 +9,13 @@ use crate::{Result, shell};
 
 const PLATFORMS: [&str; 4] = ["linux", "windows", "arm", "web"];
 
-/// ARM is the release build, since it is emulated and slow. The others are debug builds.
 fn build(bench: &Bench, folder: &Path) -> Result {
     let torture = ["--features=navigation", "--example=torture"];
     super::build_for_windows()?;
     let mut arm = shell::cargo("build");
-    arm.env(
-        "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER",
-        "aarch64-linux-gnu-gcc",
-    );
-    shell::run(
+    super::build_for_arm(
         arm.args(["--package=safi", "--no-default-features"])
-            .args(torture)
-            .args(["--target", ARM, "--release"]),
+            .args(torture),
     )?;
     let mut web = bench.safi();
     web.args(["build", "--for=web", "--debug"]).args(torture);
@@ -30,27 +24,14 @@ fn build(bench: &Bench, folder: &Path) -> Result {
 
 fn torture(bench: &Bench, platform: &str) -> Command {
     let built = shell::target_folder();
-    let mut command;
     match platform {
-        "linux" => command = Command::new(built.join("debug/examples/torture")),
-        "windows" => {
-            command = bench
-                .wine
-                .command(&built.join(WINDOWS).join("debug/examples/torture.exe"))
-        }
-        "arm" => {
-            command = Command::new("qemu-aarch64");
-            command.args(["-L", "/usr/aarch64-linux-gnu"]);
-            command.arg(built.join(ARM).join("release/examples/torture"));
-        }
-        _ => {
-            command = Command::new("node");
-            command
-                .arg(shell::root().join("tests/platforms/node.mjs"))
-                .arg("web");
-        }
+        "linux" => Command::new(built.join("debug/examples/torture")),
+        "windows" => bench
+            .wine
+            .command(&built.join(WINDOWS).join("debug/examples/torture.exe")),
+        "arm" => super::emulate_arm(&built.join(ARM).join("release/examples/torture")),
+        _ => super::run_web_build(),
     }
-    command
 }
 
 pub(super) fn check(bench: &Bench) -> Result {

@@ -20,7 +20,9 @@ use std::task::Poll;
 use safi_core::ecs::{BoxError, Component, Entity, With, World};
 use safi_core::glam::{Affine3A, Vec3};
 use safi_core::online::Pass;
-use safi_core::{AssetPath, GlobalTransform, LoopContext, LoopHook, Mode, Presentation};
+use safi_core::{
+    AssetPath, EditorState, GlobalTransform, LoopContext, LoopHook, Mode, Presentation, Rewind,
+};
 
 pub use self::output::{Capture, open_speakers};
 
@@ -120,6 +122,13 @@ fn play(world: &mut World, pace: Pace) {
         Some(presentation) if presentation.is_rehearsal => return,
         Some(presentation) if !presentation.on => return silence(world),
         _ => {}
+    }
+    // A rewind in every step would start each voice anew in every frame, which buzzes.
+    let is_playing = world
+        .singleton::<EditorState>()
+        .is_some_and(|state| state.mode() == Mode::Play);
+    if is_playing && world.singleton().is_some_and(Rewind::has_just_happened) {
+        return silence(world);
     }
     let Some(mut clips) = world.singleton_mut::<Clips>().map(mem::take) else {
         return;

@@ -220,6 +220,28 @@ TEST(settings_outlast_stop_and_the_program) {
     CHECK(safi_action_held(world, "jump"));
 }
 
+static void charge_and_rewind(ecs_iter_t *it) {
+    Spell *spell = ecs_singleton_get_mut(it->world, Spell);
+    ecs_singleton_get_mut(it->world, Comfort)->sensitivity += 1;
+    if (++spell->charges == 12) {
+        CHECK(safi_set_json(it->world, 0, "safi.Rewind", "/back", "0.1"));
+    }
+}
+
+TEST(gameplay_rewinds_all_but_what_is_kept) {
+    start(true);
+    REFUSED(safi_app_keep_through_rewinds(&app, "Spell"), "`Spell` is missing");
+    ecs_singleton_set(world, Spell, {0});
+    ecs_singleton_set(world, Comfort, {0});
+    CHECK(safi_set_json(world, 0, "safi.Rewind", NULL, "{\"seconds\": 1}"));
+    CHECK(safi_app_keep_through_rewinds(&app, "Spell"));
+    on(SafiFixedUpdate, charge_and_rewind);
+    play();
+    ticks(7, 2 * STEP);
+    CHECK(ecs_singleton_get(world, Spell)->charges == 14 && safi_time_steps(world) == 8);
+    CHECK(ecs_singleton_get(world, Comfort)->sensitivity == 8);
+}
+
 static void go_down(ecs_iter_t *it) {
     SafiLevelEvent event;
     if (safi_level_events(it->world, &event, 1) == 1) {

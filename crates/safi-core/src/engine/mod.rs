@@ -46,7 +46,8 @@ pub struct Engine {
     edit_handlers: HashMap<String, EditHandler>,
     refused_edits: Vec<Error>,
     save_rules: saving::SaveRules,
-    settings: Vec<settings::Setting>,
+    settings: Vec<settings::Kept>,
+    kept_through_rewinds: Vec<settings::Kept>,
     pub(crate) plugins: Plugins,
 }
 
@@ -91,6 +92,7 @@ impl Engine {
             refused_edits: Vec::new(),
             save_rules: Default::default(),
             settings: Vec::new(),
+            kept_through_rewinds: Vec::new(),
             plugins: Plugins::default(),
         };
         engine.change_clock(|_| {});

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 
-use safi_ecs::{self as ecs, Component, Owner};
+use safi_ecs::{self as ecs, Component};
 use serde::{Deserialize, Serialize};
 
+use super::settings::{self, Kept};
 use super::{Engine, Snapshot};
 use crate::input::InputState;
 use crate::range::{within, zero_or_more};
@@ -24,16 +25,16 @@ const NAME: &str = "rewind";
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[component(check = Self::check, name = "safi.Rewind", path = "safi::Rewind")]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Rewind {
-    /// How far back the game can go, up to 60.
+    /// How much of the past is kept, up to 60.
     pub seconds: f32,
-    /// The names of singletons that stay as they are, such as what the power costs.
-    pub keeps: Vec<String>,
-    /// How many seconds back the game has asked to go, or 0.
-    pub back: f32,
-    /// Whether the game has asked to forget its past.
-    pub forgets: bool,
+    back: f32,
+    forgets: bool,
+    rewound: bool,
+    /// A save holds no past, so neither it nor a checksum has this.
+    #[serde(skip)]
+    #[component(unsaved)]
+    available: f32,
 }
 
 impl Default for Rewind {
@@ -47,26 +48,32 @@ impl Rewind {
     pub fn new(seconds: f32) -> Self {
         Self {
             seconds,
-            keeps: Vec::new(),
             back: 0.0,
             forgets: false,
+            rewound: false,
+            available: 0.0,
         }
-    }
-
-    /// Leaves the singleton of this name as it is in each rewind. It needs serde.
-    pub fn keeping(mut self, singleton: impl Into<String>) -> Self {
-        self.keeps.push(singleton.into());
-        self
     }
 
     /// Goes back at least this far, or else to the earliest moment that is kept.
     pub fn by(&mut self, seconds: f32) {
-        self.back = seconds;
+        self.back = seconds.clamp(0.0, 2.0 * MAX_SECONDS);
     }
 
     /// Drops the past, so that no rewind leads before this step.
     pub fn forget(&mut self) {
         self.forgets = true;
+    }
+
+    /// How many seconds back the game can go now. It starts again from 0 at a load, so use it to
+    /// decide on a rewind or in a HUD, and do not store it in the simulation.
+    pub fn available(&self) -> f32 {
+        self.available
+    }
+
+    /// Whether the last step ended in a rewind.
+    pub fn has_just_happened(&self) -> bool {
+        self.rewound
     }
 
     fn check(&self) -> Result<(), String> {
@@ -103,21 +110,23 @@ impl Past {
 impl Engine {
     /// Meets the step's request, or else keeps the step.
     pub(super) fn follow_rewind(&mut self) {
-        let Some(rewind) = self.world.singleton::<Rewind>() else {
+        let Some(rewind) = self.world.singleton_mut::<Rewind>() else {
             return self.past.forget();
         };
         let asked = rewind.check().map(|()| rewind.back);
         let (seconds, forgets) = (rewind.seconds, rewind.forgets);
-        if rewind.back != 0.0 || forgets {
-            let rewind = self.world.init_singleton::<Rewind>();
-            (rewind.back, rewind.forgets) = (0.0, false);
-        }
+        *rewind = Rewind::new(seconds);
         let is_online = (self.world.singleton::<InputState>()).is_some_and(InputState::is_online);
         if forgets || is_online {
             self.past.forget();
         }
         let done = match asked {
-            Err(problem) => Err(self.rewind_fault(problem)),
+            Err(problem) => Err(Error::Fault(Fault {
+                system: NAME.to_owned(),
+                component: None,
+                message: problem,
+                frame: self.clock().frame_count(),
+            })),
             Ok(_) if is_online => Ok(()),
             Ok(back) if back > 0.0 && !self.past.moments.is_empty() => self.go_back(back),
             Ok(_) => self.keep_step(seconds),
@@ -126,6 +135,15 @@ impl Engine {
             Ok(()) => {}
             Err(Error::Fault(fault)) => self.scheduler.raise(fault),
             Err(other) => tracing::error!("cannot rewind: {other}"),
+        }
+        self.tell_what_is_available();
+    }
+
+    fn tell_what_is_available(&mut self) {
+        let now = self.clock().fixed_elapsed();
+        let earliest = self.past.moments.front().map_or(now, |first| first.elapsed);
+        if let Some(rewind) = self.world.singleton_mut::<Rewind>() {
+            rewind.available = (now - earliest).as_secs_f32();
         }
     }
 
@@ -150,15 +168,13 @@ impl Engine {
     }
 
     fn go_back(&mut self, seconds: f32) -> Result<(), Error> {
-        let names = self.world.init_singleton::<Rewind>().keeps.clone();
-        let held = (names.iter()).map(|name| self.world.get_json(Owner::World, name));
-        let held = held.collect::<Result<Vec<_>, _>>();
-        let held = held.map_err(|cause| self.rewind_fault(format!("cannot keep: {cause}")))?;
-
+        let kept = settings::hold(&self.kept_through_rewinds, &self.world);
+        let own = self.world.init_singleton::<Rewind>().clone();
         let (clock, mode) = (self.clock(), self.mode());
-        // In whole steps, or the rounding of a float would cost three more.
+        // In whole steps, or the rounding of a float would cost three more. A request in every step
+        // must undo more than that step, or the game would stand still.
         let steps = f64::from(seconds.min(2.0 * MAX_SECONDS)) / clock.step_length().as_secs_f64();
-        let distance = clock.step_length() * (steps.round() as u64).max(1);
+        let distance = clock.step_length() * (steps.round() as u64).max(2);
         let moments = &mut self.past.moments;
         let count = moments.partition_point(|old| old.elapsed + distance <= clock.fixed_elapsed());
         moments.truncate(count.max(1));
@@ -167,22 +183,26 @@ impl Engine {
         self.restore_under_the_player(&moment.snapshot, false)?;
         self.change_clock(|restored| restored.keep_pace_of(&clock));
         self.set_mode(mode);
-        for (name, json) in names.iter().zip(&held) {
-            self.world.set_json(Owner::World, name, json)?;
-        }
+        kept(&mut self.world);
+        self.world.set_singleton(Rewind {
+            rewound: true,
+            ..own
+        });
         let earlier = self.past.reached.unwrap_or(u64::MAX);
         self.past.reached = Some(earlier.min(moment.steps_played));
         self.scheduler.probe(&self.world, Probe::AfterSystem(NAME));
         Ok(())
     }
 
-    fn rewind_fault(&self, message: String) -> Error {
-        Error::Fault(Fault {
-            system: NAME.to_owned(),
-            component: None,
-            message,
-            frame: self.clock().frame_count(),
-        })
+    /// Has a [`Rewind`] leave this singleton as it is, such as what the power costs.
+    pub fn keep_through_rewinds<T: Component + Clone>(&mut self) {
+        Kept::of::<T>(&mut self.world, |held, now| now.clone_from(held))
+            .add_to(&mut self.kept_through_rewinds);
+    }
+
+    /// The same for a singleton that has no Rust type, as one of C code.
+    pub fn keep_named_through_rewinds(&mut self, name: &str) {
+        Kept::named(name).add_to(&mut self.kept_through_rewinds);
     }
 
     /// If the last tick had a [`Rewind`], the `steps_played` of the moment that it went to.
@@ -197,6 +217,7 @@ impl Engine {
         let past = self.past.clone();
         let result = work(self);
         self.past = past;
+        self.tell_what_is_available();
         result
     }
 }

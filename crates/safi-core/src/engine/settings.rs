@@ -1,4 +1,5 @@
-//! Singletons that belong to the player, and not to one run of the game.
+//! Singletons that outlast a step back in time: above all the settings, which belong to the player
+//! and not to one run of the game.
 
 use std::rc::Rc;
 
@@ -9,42 +10,58 @@ use super::Engine;
 type PutBack = Box<dyn FnOnce(&mut World)>;
 type Hold = Rc<dyn Fn(&World) -> Option<PutBack>>;
 
-pub(super) struct Setting {
+pub(super) struct Kept {
     name: String,
     hold: Hold,
 }
 
-impl Engine {
-    /// Makes a singleton the player's: Stop and [`Edit::Load`](crate::Edit::Load) leave it as it
-    /// is, and checksums and replays pass over it. It still rewinds. `carry` copies the player's
-    /// part of the first value into the second.
-    pub fn mark_as_setting<T: Component + Clone>(&mut self, carry: fn(&T, &mut T)) {
-        let name = self.world.register::<T>().name().to_owned();
-        let hold = move |world: &World| -> Option<PutBack> {
+impl Kept {
+    pub(super) fn of<T: Component + Clone>(world: &mut World, carry: fn(&T, &mut T)) -> Self {
+        let name = world.register::<T>().name().to_owned();
+        let hold = Rc::new(move |world: &World| -> Option<PutBack> {
             let held = world.singleton::<T>()?.clone();
             Some(Box::new(move |world| match world.singleton_mut::<T>() {
                 Some(now) => carry(&held, now),
                 None => world.set_singleton(held),
             }))
-        };
-        self.add_setting(name, Rc::new(hold));
+        });
+        Self { name, hold }
     }
 
-    /// The same for all of a singleton that has no Rust type, as one of C code.
-    pub fn mark_named_as_setting(&mut self, name: &str) {
-        let own = name.to_owned();
-        let hold = move |world: &World| -> Option<PutBack> {
+    pub(super) fn named(name: &str) -> Self {
+        let (name, own) = (name.to_owned(), name.to_owned());
+        let hold = Rc::new(move |world: &World| -> Option<PutBack> {
             let (name, json) = (own.clone(), world.get_json(Owner::World, &own).ok()?);
             Some(Box::new(move |world| {
                 _ = world.set_checked_json(Owner::World, &name, &json)
             }))
-        };
-        self.add_setting(name.to_owned(), Rc::new(hold));
+        });
+        Self { name, hold }
     }
 
-    fn add_setting(&mut self, name: String, hold: Hold) {
-        self.settings.retain(|known| known.name != name);
-        self.settings.push(Setting { name, hold });
+    pub(super) fn add_to(self, all: &mut Vec<Self>) {
+        all.retain(|known| known.name != self.name);
+        all.push(self);
+    }
+}
+
+/// Gives what puts these singletons back as they are now.
+pub(super) fn hold(all: &[Kept], world: &World) -> impl FnOnce(&mut World) + use<> {
+    let held: Vec<_> = all.iter().filter_map(|one| (one.hold)(world)).collect();
+    |world| held.into_iter().for_each(|put_back| put_back(world))
+}
+
+impl Engine {
+    /// Makes a singleton the player's: Stop and [`Edit::Load`](crate::Edit::Load) leave it as it
+    /// is, and checksums and replays pass over it. It still follows a seek. `carry` copies the
+    /// player's part of the first value into the second.
+    pub fn mark_as_setting<T: Component + Clone>(&mut self, carry: fn(&T, &mut T)) {
+        Kept::of(&mut self.world, carry).add_to(&mut self.settings);
+    }
+
+    /// The same for all of a singleton that has no Rust type, as one of C code.
+    pub fn mark_named_as_setting(&mut self, name: &str) {
+        Kept::named(name).add_to(&mut self.settings);
     }
 
     /// The names of the singletons that are [settings](Self::mark_as_setting).
@@ -52,10 +69,7 @@ impl Engine {
         self.settings.iter().map(|setting| setting.name.as_str())
     }
 
-    /// Gives what puts the settings back as they are now.
     pub(super) fn hold_settings(&self) -> impl FnOnce(&mut World) + use<> {
-        let held = (self.settings.iter()).filter_map(|setting| (setting.hold)(&self.world));
-        let held: Vec<_> = held.collect();
-        |world| held.into_iter().for_each(|put_back| put_back(world))
+        hold(&self.settings, &self.world)
     }
 }

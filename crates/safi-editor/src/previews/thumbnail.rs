@@ -60,9 +60,17 @@ fn fill(
     let [a, b, c] = [corner(0)?, corner(1)?, corner(2)?];
     let across = (b - a).cross(c - a);
     let normal = (across * across.z.signum()).try_normalize()? * vec3(1.0, -1.0, 1.0);
+    let painted = part
+        .mesh
+        .colors
+        .get(triangle[0])
+        .map_or(Vec4::ONE, |&own| own.into());
     let color = part.tint
+        * painted
         * part.material.base_color
         * Vec3::splat(0.35 + 0.9 * normal.dot(LIGHT).max(0.0)).extend(1.0);
+    // A map of the glow is not read, and without it the whole part would shine.
+    let glow = part.material.emissive * f32::from(part.material.emissive_map.is_none());
     let uvs = triangle.map(|nth| {
         part.mesh.uvs[0]
             .get(nth)
@@ -89,7 +97,7 @@ fn fill(
                 .base_color_map
                 .as_ref()
                 .map_or(Vec4::ONE, |map| sample(&map.image, uv));
-            pixels[nth] = (nearness, (color * texel).with_w(1.0));
+            pixels[nth] = (nearness, (color * texel + glow.extend(0.0)).with_w(1.0));
         }
     }
     Some(())

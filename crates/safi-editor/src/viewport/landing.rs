@@ -52,10 +52,13 @@ impl Aim {
             (Some(Cling::Vertices), _) => self.nearest_corner(&met),
             (_, Some(step)) => {
                 let (exact, snapped) = (met.hit.point, (met.hit.point / step).round() * step);
-                let is_across = met
-                    .normal
-                    .abs()
-                    .cmpeq(Vec3::splat(met.normal.abs().max_element()));
+                // Unless it clings, the bevel of a flagstone is still the floor.
+                let facing = if self.cling.is_some() {
+                    met.normal.abs()
+                } else {
+                    Vec3::Y
+                };
+                let is_across = facing.cmpeq(Vec3::splat(facing.max_element()));
                 let is_far = (snapped - exact)
                     .abs()
                     .cmpgt(Vec3::splat(if self.cling.is_some() {

@@ -167,7 +167,18 @@ impl ViewportPanel {
     ) {
         let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         let pressed_at = pointer.press_origin().filter(|_| pointer.primary_pressed());
-        let at = pressed_at
+        // In a slow frame the pointer may have moved on since the button did.
+        let clicked_at = ui.input(|input| {
+            input.events.iter().find_map(|event| match *event {
+                egui::Event::PointerButton {
+                    pos,
+                    button: egui::PointerButton::Primary,
+                    ..
+                } => Some(pos),
+                _ => None,
+            })
+        });
+        let at = clicked_at
             .or(pointer.latest_pos())
             .unwrap_or(view.rect.center());
         let aim = Aim {

@@ -22,7 +22,10 @@ use crate::recipe::Recipe;
 use crate::widgets::{self, IconButton};
 use crate::{icons, theme};
 
-/// A model that reaches further below its origin than this has that in its middle, and is lifted.
+/// A model is lifted if its origin is within this share of its height from its middle. Any other
+/// origin is taken as meant, as is that of a wall with a foundation.
+const CENTRED: f32 = 0.05;
+/// A tile that reaches less far below its origin stays level with the ground.
 const SUNKEN: f32 = 0.2;
 /// The places that the brush tries in a frame.
 const TRIES: usize = 6;
@@ -153,6 +156,7 @@ impl Placing {
                 0.0
             };
         let depth = bounds
+            .filter(|bounds| bounds.center().y.abs() <= CENTRED * bounds.size().y)
             .map(|bounds| -bounds.min.y)
             .filter(|&depth| depth > SUNKEN && !is_on_wall);
         Transform::from_position(tidy(point + Vec3::Y * depth.unwrap_or(0.0)))

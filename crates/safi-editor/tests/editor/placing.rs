@@ -2,6 +2,7 @@ use egui::{Key, Modifiers};
 use safi_core::glam::{Vec3, vec3};
 use safi_core::{Shape, Transform};
 use safi_visual::{Color, Model};
+use serde_json::json;
 
 use crate::rig::CTRL;
 use crate::site::{Site, model};
@@ -77,6 +78,25 @@ fn the_brush_scatters_within_its_ring_and_keeps_its_spacing() {
     }
     site.press(CTRL, Key::Z);
     assert_eq!(site.world().entity_count(), 0);
+}
+
+#[test]
+fn only_a_piece_with_its_origin_in_its_middle_is_lifted() {
+    let piece = |height: f32| {
+        let parts =
+            json!({"Shape": Shape::cube(4.0), "Transform": Transform::at(0.0, height, 0.0)});
+        json!({"version": 1, "entities": [{"id": "a", "components": parts}]}).to_string()
+    };
+    let mut site = Site::new(&[
+        ("block.scene.json", &piece(0.0)),
+        ("footed.scene.json", &piece(-1.0)),
+    ]);
+    site.place("block.scene.json", vec3(-4.0, 0.0, 0.0));
+    site.place("footed.scene.json", vec3(4.0, 0.0, 0.0));
+    assert_eq!(
+        (site.places("block"), site.places("footed")),
+        (vec![[-4.0, 2.0, 0.0]], vec![[4.0, 0.0, 0.0]])
+    );
 }
 
 #[test]

@@ -92,6 +92,10 @@ bool safi_app_keep_settings(SafiApp *app);
 /* Keeps a singleton of your own. It needs a description, and must have been set. */
 bool safi_app_keep_setting(SafiApp *app, const char *component);
 
+/* Has such a singleton stay as it is when gameplay goes back in time through `safi.Rewind`. Call it
+ * before the first tick. */
+bool safi_app_keep_through_rewinds(SafiApp *app, const char *component);
+
 #ifdef __cplusplus
 }
 #endif
