@@ -24,9 +24,13 @@ fn build(bench: &Bench, platform: &str, folder: &Path) -> Command {
 
 /// The same source with no window or sound, since those would need ARM's own system libraries.
 fn build_for_arm(folder: &Path) -> Result<PathBuf> {
-    let (root, main) = (shell::root(), game().join("src/main.rs"));
+    let (root, [lib, main]) = (
+        shell::root(),
+        ["src/lib.rs", "src/main.rs"].map(|file| game().join(file)),
+    );
     let manifest = format!(
         "package = {{ name = 'emberdeep', version = '0.1.0', edition = '2024' }}\n\
+         lib = {{ path = {lib:?} }}\n\
          bin = [{{ name = 'emberdeep', path = {main:?} }}]\n\
          workspace = {{}}\n\
          [dependencies]\n\
