@@ -2,6 +2,8 @@
 //!
 //! It waits for nobody. Clients run ahead of it by enough for their input to arrive in time.
 
+mod sending;
+
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
@@ -10,9 +12,9 @@ use safi_core::online::{BindingTable, SeatEdit};
 use safi_timeline::rollback::Asset;
 
 use super::guest::{Guest, Member};
-use super::history::{self, History};
+use super::history::History;
 use super::seats::{Seats, fair};
-use super::wire::{self, Hello, Snapshot, Step, ToClient, ToHost, decode, encode};
+use super::wire::{self, Hello, Step, ToClient, ToHost, decode};
 use super::{Peer, Signal};
 use crate::controls::{Change, PlayerChange};
 use crate::invite::Secret;
@@ -20,10 +22,6 @@ use crate::roster::RosterEdit;
 use crate::text::plain;
 use crate::{Connection, limits};
 
-/// A snapshot holds the host up, so one is made no more often than this.
-const BETWEEN_SNAPSHOTS: Duration = Duration::from_millis(250);
-/// The same for one client that is out of sync again and again, and on average for the match.
-const BETWEEN_RECOVERIES: Duration = Duration::from_secs(2);
 /// A table of bindings is long, and goes to everyone.
 const STEPS_BETWEEN_REBINDS: u32 = 15;
 const UNREADABLE: &str = "it sent something that cannot be read";
@@ -391,92 +389,6 @@ impl Host {
             .filter(|(_, guest)| wanted(guest))
             .map(|(&peer, _)| peer)
             .collect()
-    }
-
-    /// The clients that are to get a snapshot now, each with the step of its desync.
-    pub(crate) fn awaiting_snapshot(&mut self, now: Duration) -> Vec<(Peer, Option<u32>)> {
-        let has_waited =
-            |since: Option<Duration>, least| since.is_none_or(|since| now >= since + least);
-        // Every machine may join at once, but none by joining again and again.
-        let is_spent = self.snapshots_until > now + BETWEEN_RECOVERIES * limits::MACHINES as u32;
-        if self.history.newest == 0 || is_spent || !has_waited(self.snapshot_at, BETWEEN_SNAPSHOTS)
-        {
-            return Vec::new();
-        }
-        let mut due = Vec::new();
-        for (&peer, guest) in &mut self.guests {
-            if let Some(desync) = guest
-                .wants
-                .take_if(|_| has_waited(guest.snapshot_at, BETWEEN_RECOVERIES))
-            {
-                guest.has_until = if desync.is_none() {
-                    self.history.newest
-                } else {
-                    guest.has_until
-                };
-                (guest.snapshot_at, self.snapshot_at) = (Some(now), Some(now));
-                due.push((peer, desync));
-            }
-        }
-        if !due.is_empty() {
-            self.snapshots_until = self.snapshots_until.max(now) + BETWEEN_RECOVERIES;
-        }
-        due
-    }
-
-    pub(crate) fn send_snapshot(&mut self, peer: Peer, snapshot: Result<Snapshot, String>) {
-        match snapshot {
-            Ok(snapshot) => self.tell(peer, &ToClient::Snapshot(snapshot)),
-            Err(cause) => self.expel(peer, &cause),
-        }
-    }
-
-    /// Sends the steps that are due, and gives up on those who are silent.
-    pub(crate) fn flush(&mut self, now: Duration) {
-        self.turn_away(|_, since| now > since + limits::GREETING);
-        for peer in self.peers(|guest| now > guest.heard_at + limits::SILENCE) {
-            self.lose(peer, "it has been silent for too long");
-        }
-        for peer in self.peers(|guest| guest.backlog.waiting_bytes > limits::UNREAD_BYTES) {
-            self.lose(peer, "it has left too much unread");
-        }
-        if let Some((steps, misses_some)) = self.history.take_due() {
-            // One that still waits for its snapshot cannot tell which steps it lacks.
-            let newest = self.history.newest;
-            let may_lack = |guest: &Guest| {
-                guest.has_gap || misses_some || newest > guest.has_until + history::KEPT / 2
-            };
-            for peer in self.peers(|guest| guest.snapshot_at.is_some() && may_lack(guest)) {
-                self.catch_up(peer);
-            }
-            for (&peer, guest) in &mut self.guests {
-                let datagram = guest.datagram(now, newest, steps.clone());
-                self.outbox
-                    .push((peer, Signal::Datagram(encode(&datagram))));
-            }
-        }
-        self.send_backlogs();
-    }
-
-    fn send_backlogs(&mut self) {
-        for (&peer, guest) in &mut self.guests {
-            let pieces = std::iter::from_fn(|| guest.backlog.pop());
-            self.outbox
-                .extend(pieces.map(|piece| (peer, Signal::Message(piece))));
-        }
-    }
-
-    /// Sends a client every step that it may lack, in a message.
-    fn catch_up(&mut self, peer: Peer) {
-        let Some(guest) = self.guests.get_mut(&peer) else {
-            return;
-        };
-        guest.has_gap = false;
-        let after = std::mem::replace(&mut guest.has_until, self.history.newest);
-        match self.history.after(after) {
-            Some(steps) => self.tell(peer, &ToClient::Steps(after, steps)),
-            None => self.lose(peer, "it has fallen too far behind"),
-        }
     }
 
     fn lose(&mut self, peer: Peer, cause: &str) {
