@@ -1,4 +1,8 @@
 //! Draws every frame of the play-through offscreen, at each quality, and prints how long they take.
+#![expect(
+    clippy::disallowed_methods,
+    reason = "the wall clock is what it measures"
+)]
 
 use std::time::Instant;
 
