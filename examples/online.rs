@@ -37,9 +37,7 @@ fn set_up(mut commands: Commands) {
 }
 
 fn come_and_go(input: Input, all: Query<(Entity, &Wrestler)>, mut commands: Commands) {
-    // Offline the keyboard is there without having joined.
-    let mut present: Vec<_> = input.players().collect();
-    present.extend(present.is_empty().then_some(0));
+    let mut present: Vec<_> = input.seats().collect();
     for (entity, wrestler) in &all {
         match present.iter().position(|&player| player == wrestler.player) {
             Some(nth) => _ = present.remove(nth),

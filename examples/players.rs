@@ -22,11 +22,7 @@ fn spawn_ball(commands: &mut Commands, player: u8) {
     ));
 }
 
-fn set_up(bindings: &mut Bindings, mut commands: Commands) {
-    bindings
-        .bind("move", Binding::wasd())
-        .bind("move", Binding::left_stick());
-    bindings.bind_for(1, "move", Binding::arrows());
+fn set_up(mut commands: Commands) {
     (0..2).for_each(|player| spawn_ball(&mut commands, player));
     commands.spawn((
         Shape::cylinder(8.0, 1.0),
@@ -42,7 +38,7 @@ fn set_up(bindings: &mut Bindings, mut commands: Commands) {
 
 fn join(input: Input, balls: Query<&Player>, mut commands: Commands) {
     for player in input
-        .joined()
+        .players()
         .filter(|&new| balls.iter().all(|ball| ball.0 != new))
     {
         spawn_ball(&mut commands, player);
@@ -69,6 +65,9 @@ fn shake(mut contacts: EventReader<Contact>, balls: Query<&Player>, rumble: &mut
 fn main() -> safi::Result<()> {
     App::new()
         .mode(Mode::Play)
+        .bind("move", Binding::wasd())
+        .bind("move", Binding::left_stick())
+        .bind_for(1, "move", Binding::arrows())
         .add_system(Phase::Startup, set_up)
         .add_system(Phase::FixedUpdate, (join, roll, shake))
         .run()

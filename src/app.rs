@@ -128,6 +128,21 @@ impl App {
         self
     }
 
+    /// [`bind`](Self::bind) for one player alone, on top of what everyone has so far. With keys,
+    /// this lets players share a keyboard.
+    pub fn bind_for(
+        mut self,
+        player: u8,
+        action: &str,
+        binding: impl Into<safi_core::Binding>,
+    ) -> Self {
+        self.engine
+            .world_mut()
+            .init_singleton::<safi_core::Bindings>()
+            .bind_for(player, action, binding);
+        self
+    }
+
     /// Adds a [`Plugin`], now. A second one of the same type is ignored if the type has no fields.
     /// Otherwise it is an error, since its settings would be lost.
     pub fn plugin<P: Plugin>(self, plugin: P) -> Self {

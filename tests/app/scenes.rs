@@ -93,6 +93,12 @@ fn every_built_in_component_keeps_a_field_that_it_does_not_know() {
             let mut inner = &mut fields;
             if known.name() == "Shape" {
                 inner = inner["Cuboid"].as_object_mut().unwrap();
+            } else if known.name() == "safi.ModelMaterials" {
+                inner = inner
+                    .entry("cape")
+                    .or_insert(json!({}))
+                    .as_object_mut()
+                    .unwrap();
             }
             inner.insert("of_a_later_release".into(), 7.into());
             entities.push(json!({"id": known.name(), "components": {known.name(): fields}}));
@@ -109,6 +115,18 @@ fn every_built_in_component_keeps_a_field_that_it_does_not_know() {
         written.matches("\"of_a_later_release\": 7").count(),
         entities.len()
     );
+}
+
+#[test]
+fn a_prefix_too_many_or_too_few_gets_a_hint() {
+    let file = r#"{"version": 1, "entities": [
+        {"id": "a", "components": {"safi.Camera": {}, "MaterialFile": {}}}]}"#;
+    let mut game = App::new().headless().unwrap();
+    let scene = Scene::parse(file, "a.scene.json").unwrap();
+    let warnings = scene.open(game.world_mut()).unwrap().concat();
+    for hint in ["mean Camera?", "mean safi.MaterialFile?"] {
+        assert!(warnings.contains(hint), "{warnings}");
+    }
 }
 
 #[test]

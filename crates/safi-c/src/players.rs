@@ -41,6 +41,11 @@ extern "C" fn safi_players(world: WorldRef, joined: Out<u32>, left: Out<u32>) ->
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn safi_seats(world: WorldRef) -> u32 {
+    or_zero(|| Ok(bits(Input::of(world.unsynced()?).seats())))
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn safi_player_held(world: WorldRef, player: u32, action: Text) -> bool {
     or_zero(|| Ok(actions(world, player)?.held(action.get("action")?)))
 }

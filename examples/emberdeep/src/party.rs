@@ -60,19 +60,12 @@ fn spawn(commands: &mut Commands, player: u8, knight: u8, points: u32, place: Ve
 /// Gives the first four players a knight each, beside the others or else at the level's start.
 pub(crate) fn come_and_go(
     input: Input,
-    (quest, roster): (&Quest, Option<&Roster>),
+    quest: &Quest,
     heroes: Query<(Entity, &Hero, &Transform)>,
     starts: Query<&Transform, With<Start>>,
     mut commands: Commands,
 ) {
-    // Offline the keyboard is there without having joined.
-    let mut waiting: Vec<_> = roster
-        .is_none()
-        .then_some(0)
-        .into_iter()
-        .chain(input.players())
-        .collect();
-    waiting.dedup();
+    let mut waiting: Vec<_> = input.seats().collect();
     for (entity, hero, _) in &heroes {
         match waiting.iter().position(|&player| player == hero.player) {
             Some(nth) => _ = waiting.remove(nth),

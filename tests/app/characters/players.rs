@@ -144,3 +144,24 @@ fn rumble_is_handed_over_once_within_its_limits() {
     );
     assert_eq!(rumble.take().count(), 0);
 }
+
+#[test]
+fn the_keyboard_has_a_seat_once_with_or_without_a_gamepad() {
+    let mut game = app().headless().unwrap();
+    let mut seats_after = |player, input| {
+        game.send_as(player, input).step(1).unwrap();
+        Input::of(game.world()).seats().collect::<Vec<_>>()
+    };
+    assert_eq!(seats_after(2, Joined), [0, 2]);
+    assert_eq!(seats_after(0, Joined), [0, 2]);
+    assert_eq!(seats_after(2, Left), [0]);
+    assert_eq!(seats_after(0, Left), [0]);
+}
+
+#[test]
+fn an_app_seats_a_second_player_at_the_keyboard() {
+    let mut game = app().bind_for(1, "jump", Key::Enter).headless().unwrap();
+    game.tap(Key::Enter).step(2).unwrap();
+    game.send_as(1, Down(SOUTH)).step(1).unwrap();
+    assert_eq!(diary(&game).join(" "), "1v 1^ 1v");
+}

@@ -67,6 +67,7 @@ TEST(characters_players_are_told_apart) {
     play();
     CHECK(safi_app_player_connect(&app, 1, true) && safi_app_player_button(&app, 1, SAFI_GAMEPAD_EAST, true));
     ticks(2, STEP);
+    CHECK(safi_seats(world) == 3);
     CHECK(safi_app_player_connect(&app, 1, false));
     tap(SAFI_KEY_SPACE);
     tick(STEP);

@@ -136,6 +136,15 @@ impl<'w> Input<'w> {
         self.players_where(|view| view.presence[1])
     }
 
+    /// Everyone who can play now, in order: the [`players`](Self::players), and offline also
+    /// player 0, who has the keyboard. A game that keeps a hero for each of these is right
+    /// after a load or a rewind too.
+    pub fn seats(&self) -> impl Iterator<Item = u8> + use<'w> {
+        let keyboard = (!self.all.is_online).then_some(0);
+        let others = self.players().filter(move |&nth| Some(nth) != keyboard);
+        keyboard.into_iter().chain(others)
+    }
+
     /// Those whose gamepads have come, or come back. At the start of a run, that is all of them.
     pub fn joined(&self) -> impl Iterator<Item = u8> + use<'w> {
         self.players_where(|view| view.presence == [false, true])

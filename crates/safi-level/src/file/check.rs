@@ -100,10 +100,15 @@ impl Scene {
             with_entity_names(links, || with_asset_paths(paths, read_all))?;
         let mut unknown_names = self.unknown_names(&records);
         unknown_names.extend(unknown.iter().map(|(name, _)| name.clone()));
-        // Only some of the engine's components have the prefix, so it is easy to leave out.
-        let with_hint = |name: String| match world.component_type(&format!("safi.{name}")) {
-            Some(_) => format!("{name} (did you mean safi.{name}?)"),
-            None => name,
+        // Only some of the engine's components have the prefix, so it is easy to get wrong.
+        let with_hint = |name: String| {
+            let other = name
+                .strip_prefix("safi.")
+                .map_or_else(|| format!("safi.{name}"), str::to_owned);
+            match world.component_type(&other) {
+                Some(_) => format!("{name} (did you mean {other}?)"),
+                None => name,
+            }
         };
         let unknown_names = unknown_names.into_iter().map(with_hint).collect();
 
