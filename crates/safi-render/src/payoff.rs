@@ -3,19 +3,28 @@
 
 use std::sync::{Arc, OnceLock};
 
+use glam::UVec2;
 use wgpu::BufferUsages;
 
 use crate::Gpu;
 use crate::gpu_cull::GpuCull;
+use crate::view::ViewJob;
 
 /// One frame in this many is culled and counted, whatever the last count said.
 const PROBE_EVERY: u32 = 16;
 /// It pays if it hides one triangle for this many that are seen.
 const SEEN_PER_HIDDEN: u64 = 3;
+/// With this many lights a pixel is costly, as it is with bounced light.
+const MANY_LIGHTS: usize = 8;
+/// The occluders' depth keeps covered pixels from being lit. Where those are costly, that alone
+/// pays while the picture has this many for each triangle.
+const PIXELS_PER_TRIANGLE: u64 = 4;
 
 #[derive(Default)]
 pub(crate) struct Payoff {
-    is_wasted: bool,
+    /// The triangles of the last frame that was counted.
+    seen: u64,
+    hidden: u64,
     frames: u32,
     /// A copy of a frame's draws, and whether it could be mapped once that is known.
     pending: Option<(wgpu::Buffer, Arc<OnceLock<bool>>)>,
@@ -23,15 +32,17 @@ pub(crate) struct Payoff {
 
 impl Payoff {
     /// Call once for each frame that could be culled.
-    pub(crate) fn should_cull(&mut self) -> bool {
+    pub(crate) fn should_cull(&mut self, job: ViewJob, size: UVec2) -> bool {
         if let Some((buffer, _)) = self.pending.take_if(|(_, mapped)| mapped.get().is_some())
             && let Ok(draws) = buffer.get_mapped_range(..)
         {
-            let [seen, hidden] = GpuCull::seen_and_hidden(&draws);
-            self.is_wasted = hidden * SEEN_PER_HIDDEN < seen;
+            [self.seen, self.hidden] = GpuCull::seen_and_hidden(&draws);
         }
         self.frames = (self.frames + 1) % PROBE_EVERY;
-        !self.is_wasted || self.frames == 0
+        let is_costly = job.lighting.bounce || job.list.lights.len() >= MANY_LIGHTS;
+        let pixels = size.as_u64vec2().element_product();
+        let saves_pixels = is_costly && self.seen * PIXELS_PER_TRIANGLE <= pixels;
+        self.hidden * SEEN_PER_HIDDEN >= self.seen || saves_pixels || self.frames == 0
     }
 
     /// Call after a culled frame has been submitted.

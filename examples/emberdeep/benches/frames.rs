@@ -1,16 +1,25 @@
-//! Draws every frame of the play-through offscreen, at each quality, and prints how long they take.
+//! Draws stretches of the play-through offscreen, at each quality, and prints how long frames take.
 #![expect(
     clippy::disallowed_methods,
     reason = "the wall clock is what it measures"
 )]
 
-use std::time::Instant;
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use safi::assets::DrawList;
 use safi::prelude::*;
 use safi::render::{Gpu, Renderer};
 
-fn milliseconds(quality: &str) -> Result<Vec<f64>, BoxError> {
+/// Of every ten seconds, the first lets the light settle, and the second is timed.
+const CYCLE: usize = 600;
+const SECOND: usize = 60;
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+fn measure(quality: &str) -> Result<(), BoxError> {
     let words = [
         "emberdeep",
         "--headless",
@@ -22,34 +31,38 @@ fn milliseconds(quality: &str) -> Result<Vec<f64>, BoxError> {
     let mut game = emberdeep::app().start(RunOptions::from_args(words)?)?;
     game.engine_mut().set_presenting(true);
     let mut renderer = Renderer::new(&Gpu::headless()?);
-    // As in a window, a new shader holds up no frame.
-    renderer.set_background_compiling(true);
-    let (mut times, mut start) = (Vec::new(), Instant::now());
-    while game.tick()? {
-        let list = game
-            .world()
-            .singleton::<DrawList>()
-            .ok_or("there is no picture")?;
-        renderer.draw_offscreen(list, 1920, 1080)?;
-        times.push(start.elapsed().as_secs_f64() * 1e3);
-        start = Instant::now();
+    renderer.set_profiling(true);
+    let (mut times, mut passes) = (Vec::new(), BTreeMap::<String, f64>::new());
+    for second in (0..CYCLE).map(|frame| frame / SECOND).cycle() {
+        let start = Instant::now();
+        if !game.tick()? {
+            break;
+        } else if second > 1 {
+            continue;
+        }
+        let list = game.world().singleton::<DrawList>();
+        renderer.draw_offscreen(list.ok_or("there is no picture")?, 1920, 1080)?;
+        let finished = renderer.take_frame_times();
+        if second == 1 {
+            times.push(milliseconds(start.elapsed()));
+            for (name, time) in finished.into_iter().flat_map(|frame| frame.passes) {
+                *passes.entry(name).or_default() += milliseconds(time);
+            }
+        }
     }
-    Ok(times)
+    times.sort_by(f64::total_cmp);
+    let at = |percent: usize| times[(times.len() - 1) * percent / 100];
+    println!(
+        "{quality}: median {:.1} ms, 99th percentile {:.1} ms",
+        at(50),
+        at(99)
+    );
+    for (name, total) in passes {
+        println!("  {name:<20}{:>6.2} ms", total / times.len() as f64);
+    }
+    Ok(())
 }
 
 fn main() -> Result<(), BoxError> {
-    for quality in ["low", "medium", "high"] {
-        let mut times = milliseconds(quality)?;
-        times.sort_by(f64::total_cmp);
-        let at = |percent: usize| times[(times.len() - 1) * percent / 100];
-        let late = times.iter().filter(|&&time| time > 1e3 / 60.0).count();
-        println!(
-            "{quality}: median {:.1} ms, 99th percentile {:.1}, worst {:.0}; {late} of {} frames miss 60 Hz",
-            at(50),
-            at(99),
-            at(100),
-            times.len()
-        );
-    }
-    Ok(())
+    ["low", "medium", "high"].into_iter().try_for_each(measure)
 }

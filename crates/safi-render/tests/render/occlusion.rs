@@ -173,3 +173,24 @@ fn a_wall_whose_shader_discards_hides_nothing() {
         0
     );
 }
+
+#[test]
+fn where_little_is_hidden_it_rests_unless_pixels_are_costly() {
+    let frames_culled = |lamps| {
+        let (mut list, mut renderer) = (maze(&mut Rng::new(1)), renderer());
+        list.camera = DrawCamera::looking_at(Vec3::new(0.0, 20.0, 0.1), Vec3::ZERO);
+        let lamp = |nth| DrawLight::point(Vec3::new(nth as f32, 2.0, 0.0), Vec3::ONE, 1.0);
+        list.lights.extend((0..lamps).map(lamp));
+        renderer.set_profiling(true);
+        let mut culled = Vec::new();
+        for _ in 0..24 {
+            renderer.draw_offscreen(&list, 320, 240).unwrap();
+            renderer.finish().unwrap();
+            let frames = renderer.take_frame_times().into_iter();
+            culled
+                .extend(frames.map(|frame| frame.passes.iter().any(|pass| pass.0 == "occluders")));
+        }
+        culled.iter().rev().take(4).filter(|&&was| was).count()
+    };
+    assert_eq!([0, 8].map(frames_culled), [0, 4]);
+}
