@@ -36,8 +36,8 @@ fn set_up(mut commands: Commands) {
     ));
 }
 
-fn come_and_go(input: Input, all: Query<(Entity, &Wrestler)>, mut commands: Commands) {
-    let mut present: Vec<_> = input.seats().collect();
+fn come_and_go(actions: Actions, all: Query<(Entity, &Wrestler)>, mut commands: Commands) {
+    let mut present: Vec<_> = actions.seats().collect();
     for (entity, wrestler) in &all {
         match present.iter().position(|&player| player == wrestler.player) {
             Some(nth) => _ = present.remove(nth),

@@ -1,5 +1,5 @@
-//! A ball for each player. Two share the keyboard, with WASD and the arrows, and each gamepad joins
-//! as the next player. A gamepad shakes when its ball hits another.
+//! A ball for each player. Two share the keyboard, with WASD and the arrows, or take a gamepad
+//! each. Further gamepads add balls. A gamepad shakes when its ball hits another.
 
 use safi::prelude::*;
 
@@ -23,7 +23,6 @@ fn spawn_ball(commands: &mut Commands, player: u8) {
 }
 
 fn set_up(mut commands: Commands) {
-    (0..2).for_each(|player| spawn_ball(&mut commands, player));
     commands.spawn((
         Shape::cylinder(8.0, 1.0),
         Color::GRAY,
@@ -36,9 +35,9 @@ fn set_up(mut commands: Commands) {
     ));
 }
 
-fn join(input: Input, balls: Query<&Player>, mut commands: Commands) {
-    for player in input
-        .players()
+fn join(actions: Actions, balls: Query<&Player>, mut commands: Commands) {
+    for player in actions
+        .seats()
         .filter(|&new| balls.iter().all(|ball| ball.0 != new))
     {
         spawn_ball(&mut commands, player);

@@ -131,16 +131,22 @@ impl App {
     /// [`bind`](Self::bind) for one player alone, on top of what everyone has so far. With keys,
     /// this lets players share a keyboard.
     pub fn bind_for(
-        mut self,
+        self,
         player: u8,
         action: &str,
         binding: impl Into<safi_core::Binding>,
     ) -> Self {
-        self.engine
-            .world_mut()
-            .init_singleton::<safi_core::Bindings>()
-            .bind_for(player, action, binding);
-        self
+        use safi_core::{Bindings, MAX_PLAYERS};
+        self.add_plugin(|engine| {
+            if player >= MAX_PLAYERS {
+                return Err(Error::Usage(format!(
+                    "`{action}` cannot be bound: there is no player {player}, since they are numbered below {MAX_PLAYERS}"
+                )));
+            }
+            let bindings = engine.world_mut().init_singleton::<Bindings>();
+            bindings.bind_for(player, action, binding);
+            Ok(())
+        })
     }
 
     /// Adds a [`Plugin`], now. A second one of the same type is ignored if the type has no fields.

@@ -42,7 +42,7 @@ extern "C" fn safi_players(world: WorldRef, joined: Out<u32>, left: Out<u32>) ->
 
 #[unsafe(no_mangle)]
 extern "C" fn safi_seats(world: WorldRef) -> u32 {
-    or_zero(|| Ok(bits(Input::of(world.unsynced()?).seats())))
+    or_zero(|| Ok(bits(Actions::of(world.unsynced()?).seats())))
 }
 
 #[unsafe(no_mangle)]

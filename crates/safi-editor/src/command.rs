@@ -160,7 +160,7 @@ pub(crate) const KEYS: &[(&str, &[Entry])] = &[
         (Command::SelectAll, "Select all", CTRL, Key::A),
         (Command::SelectNone, "Select none", PLAIN, Key::Escape),
     ]),
-    ("Time", &[
+    ("What if", &[
         (Command::Adopt, "Adopt the new future", PLAIN, Key::F6),
     ]),
     ("File", &[

@@ -59,13 +59,13 @@ fn spawn(commands: &mut Commands, player: u8, knight: u8, points: u32, place: Ve
 
 /// Gives the first four players a knight each, beside the others or else at the level's start.
 pub(crate) fn come_and_go(
-    input: Input,
+    actions: Actions,
     quest: &Quest,
     heroes: Query<(Entity, &Hero, &Transform)>,
     starts: Query<&Transform, With<Start>>,
     mut commands: Commands,
 ) {
-    let mut waiting: Vec<_> = input.seats().collect();
+    let mut waiting: Vec<_> = actions.seats().collect();
     for (entity, hero, _) in &heroes {
         match waiting.iter().position(|&player| player == hero.player) {
             Some(nth) => _ = waiting.remove(nth),

@@ -150,7 +150,7 @@ fn the_keyboard_has_a_seat_once_with_or_without_a_gamepad() {
     let mut game = app().headless().unwrap();
     let mut seats_after = |player, input| {
         game.send_as(player, input).step(1).unwrap();
-        Input::of(game.world()).seats().collect::<Vec<_>>()
+        Actions::of(game.world()).seats().collect::<Vec<_>>()
     };
     assert_eq!(seats_after(2, Joined), [0, 2]);
     assert_eq!(seats_after(0, Joined), [0, 2]);
@@ -160,8 +160,16 @@ fn the_keyboard_has_a_seat_once_with_or_without_a_gamepad() {
 
 #[test]
 fn an_app_seats_a_second_player_at_the_keyboard() {
-    let mut game = app().bind_for(1, "jump", Key::Enter).headless().unwrap();
+    let app = app().bind_for(1, "jump", Key::Enter);
+    let mut game = app
+        .bind_for(2, "jump", GamepadButton::East)
+        .headless()
+        .unwrap();
+    assert!(Actions::of(game.world()).seats().eq([0, 1]));
     game.tap(Key::Enter).step(2).unwrap();
     game.send_as(1, Down(SOUTH)).step(1).unwrap();
     assert_eq!(diary(&game).join(" "), "1v 1^ 1v");
+
+    let refused = App::new().bind_for(16, "jump", Key::Enter).headless();
+    assert!(refused.err().unwrap().to_string().contains("no player 16"));
 }

@@ -294,7 +294,7 @@ fn a_spectator_has_no_player_and_never_guesses() {
 #[test]
 fn a_host_with_no_player_has_no_seat_for_its_keyboard() {
     let mut party = Party::host(game(), MatchOptions::default().with_seats(0));
-    let seats = |party: &Party| Input::of(party.games[0].world()).seats().count();
+    let seats = |party: &Party| Actions::of(party.games[0].world()).seats().count();
     party.step(10);
     assert_eq!(seats(&party), 0);
     party.add(game(), MatchOptions::default(), LAGGY());

@@ -109,6 +109,14 @@ impl Bindings {
         self.own(player, action).unwrap_or_else(|| self.of(action))
     }
 
+    /// Whether a player has bound a key or a mouse button for themselves.
+    pub(super) fn has_own_keys(&self, player: u8) -> bool {
+        let own = self.players.get(usize::from(player)).into_iter();
+        (own.flat_map(BindingTable::values).flatten())
+            .flat_map(|binding| binding.pushes())
+            .any(|(button, _)| !matches!(button, Button::Gamepad(_)))
+    }
+
     /// Gives a player everyone's bindings again.
     pub fn reset_player(&mut self, player: u8) {
         self.players

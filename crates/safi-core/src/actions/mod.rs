@@ -14,7 +14,7 @@ use safi_ecs::source::Source;
 use safi_ecs::{self as ecs, SystemParam, World};
 
 use crate::run_context::RunContext;
-use crate::{Dt, Input};
+use crate::{Dt, Input, MAX_PLAYERS};
 
 /// How far a stick or trigger must go, past its dead zone, to count as held.
 const HELD_FROM: f32 = 0.5;
@@ -58,6 +58,17 @@ impl<'w> Actions<'w> {
             player: Some(player),
             ..*self
         }
+    }
+
+    /// Everyone who can play now, in order: the [`Input::players`], and offline also player 0 and
+    /// those with keys of their own. A game that keeps a hero for each of these is right after a
+    /// load or a rewind too.
+    pub fn seats(&self) -> impl Iterator<Item = u8> + use<'w> {
+        let (input, bindings) = (self.input, self.bindings);
+        (0..MAX_PLAYERS).filter(move |&seat| {
+            let has_keys = !input.is_online() && (seat == 0 || bindings.has_own_keys(seat));
+            has_keys || input.players().any(|player| player == seat)
+        })
     }
 
     /// Keys that a player has bound for themselves are theirs, whoever has the keyboard.

@@ -110,6 +110,10 @@ impl<'w> Input<'w> {
         }
     }
 
+    pub(crate) fn is_online(&self) -> bool {
+        self.all.is_online
+    }
+
     /// Online, the bindings that this player has at their own machine.
     pub(crate) fn seat_bindings(&self) -> Option<&'w BindingTable> {
         self.own.bindings.as_deref()
@@ -134,15 +138,6 @@ impl<'w> Input<'w> {
     /// The players whose gamepads are there, in order.
     pub fn players(&self) -> impl Iterator<Item = u8> + use<'w> {
         self.players_where(|view| view.presence[1])
-    }
-
-    /// Everyone who can play now, in order: the [`players`](Self::players), and offline also
-    /// player 0, who has the keyboard. A game that keeps a hero for each of these is right
-    /// after a load or a rewind too.
-    pub fn seats(&self) -> impl Iterator<Item = u8> + use<'w> {
-        let keyboard = (!self.all.is_online).then_some(0);
-        let others = self.players().filter(move |&nth| Some(nth) != keyboard);
-        keyboard.into_iter().chain(others)
     }
 
     /// Those whose gamepads have come, or come back. At the start of a run, that is all of them.

@@ -102,7 +102,8 @@ void safi_action_vector(const ecs_world_t *world, const char *action, float vect
 /* Up to 16 players, from 0. Each has a gamepad, and player 0 has the keyboard and mouse too.
  * Gives a bit for each player whose gamepad is there, and for each that has come or gone. */
 uint32_t safi_players(const ecs_world_t *world, uint32_t *joined, uint32_t *left);
-/* A bit for everyone who can play now: those players, and offline also player 0. */
+/* A bit for everyone who can play now: those players, and offline also player 0 and those with
+ * keys of their own. */
 uint32_t safi_seats(const ecs_world_t *world);
 /* An action, as one player works it. An axis or a trigger is the vector's X. */
 bool safi_player_held(const ecs_world_t *world, uint32_t player, const char *action);
