@@ -19,6 +19,9 @@ process.on("exit", () => changed.forEach((path) => writeFileSync(path, files.con
 globalThis.safi = Object.assign(files, {
   commandLine: () => ["game", ...words],
   log: (level, text) => console.error(`${level}: ${text}`),
+  begin() {},
+  end() {},
+  takePasted() {},
   fail(text) {
     console.error(text);
     process.exit(1);

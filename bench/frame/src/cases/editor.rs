@@ -13,7 +13,7 @@ use crate::harness::{Case, Figures, compare};
 pub const CASES: &[Case] = &[
     Case::new("editor_100k", 2.0, || panels(false)),
     Case::new("editor_100k_spawning", 2.0, || panels(true)),
-    Case::new("editor_files_10k", 10.0, files),
+    Case::new("editor_files_10k", 2.0, files),
 ];
 
 /// More than it takes the hierarchy to sort 100,000 entities, so a sample pays for all of that.
@@ -41,14 +41,13 @@ fn files() -> Figures {
     let worst = |folder: &tempfile::TempDir| {
         let mut scene = Scene::new(10, false);
         scene.sample();
-        let without_files = scene.vertices;
         (scene.engine.world_mut()).set_singleton(AssetRoot(folder.path().into()));
         let times = (0..180).map(|_| {
             std::thread::sleep(Duration::from_millis(16));
             scene.frame()
         });
         let worst = times.fold(0.0, f64::max);
-        assert!(scene.vertices > without_files + 500);
+        assert!(scene.lists_files);
         worst
     };
     compare(3, || worst(&big), || worst(&small))
@@ -62,6 +61,7 @@ struct Scene {
     /// In a scene that spawns, the entity that the next frame replaces.
     newest: Option<Entity>,
     vertices: usize,
+    lists_files: bool,
 }
 
 fn drift(mut movers: Query<&mut Transform>) {
@@ -103,6 +103,7 @@ impl Scene {
             context: egui::Context::default(),
             newest: spawning.then_some(cubes[count - 1]),
             vertices: 0,
+            lists_files: false,
         }
     }
 
@@ -125,6 +126,9 @@ impl Scene {
                 .show(ui, Workspace::new(&mut self.engine, &mut self.document));
         });
         output.textures_delta.clear();
+        self.lists_files = output.shapes.iter().any(|clipped| {
+            matches!(&clipped.shape, egui::Shape::Text(text) if text.galley.text() == "Search assets")
+        });
         let meshes = self.context.tessellate(output.shapes, 1.0);
         self.editor.decorate(self.engine.world_mut());
         let seconds = start.elapsed().as_secs_f64();
