@@ -64,7 +64,10 @@ fn show(platform: &str, screen: &Screen, command: &mut Command) -> Result {
     let _running = Running(command.env("DISPLAY", &screen.display).spawn()?);
     wait_for(&format!("the title screen on {platform}"), || {
         Ok((screen.picture(platform)?.colours() > 20_000).then_some(()))
-    })
+    })?;
+    // The first frames have no knight or menu yet.
+    screen.xdotool("sleep 15")?;
+    screen.picture(platform).map(drop)
 }
 
 pub(super) fn check(bench: &Bench) -> Result {
