@@ -34,15 +34,13 @@ fn bar(ui: &mut Ui, size: [f32; 2], parts: u32, share: f32, color: Color32) {
 /// The keys of an action, and its button too if there may be a gamepad.
 pub(crate) fn control(hud: &Hud<impl safi::ui::Message>, action: &str) -> String {
     let all = hud.get::<Bindings>().of(action);
-    let button = all
-        .last()
-        .filter(|_| Input::of(hud.world()).players().next().is_some());
-    let labels: Vec<_> = all
-        .first()
-        .into_iter()
-        .chain(button)
-        .map(|&one| hud.label(one))
-        .collect();
+    let has_gamepad = Input::of(hud.world()).players().next().is_some();
+    let on_gamepad = all.last().filter(|_| has_gamepad).map(|last| match last {
+        Binding::Button(Button::Gamepad(button)) => format!("{button:?} button"),
+        _ => "left stick".into(),
+    });
+    let keys = all.first().map(|&keys| hud.label(keys));
+    let labels: Vec<_> = keys.into_iter().chain(on_gamepad).collect();
     labels.join(" or ")
 }
 
