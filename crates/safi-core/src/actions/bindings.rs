@@ -109,12 +109,19 @@ impl Bindings {
         self.own(player, action).unwrap_or_else(|| self.of(action))
     }
 
-    /// Whether a player has bound a key or a mouse button for themselves.
-    pub(super) fn has_own_keys(&self, player: u8) -> bool {
+    /// The buttons that a player has bound for themselves.
+    fn own_buttons(&self, player: u8) -> impl Iterator<Item = Button> {
         let own = self.players.get(usize::from(player)).into_iter();
-        (own.flat_map(BindingTable::values).flatten())
+        let bindings = own.flat_map(BindingTable::values).flatten();
+        bindings
             .flat_map(|binding| binding.pushes())
-            .any(|(button, _)| !matches!(button, Button::Gamepad(_)))
+            .map(|(button, _)| button)
+    }
+
+    /// Whether any of those is a key or a mouse button.
+    pub(super) fn has_own_keys(&self, player: u8) -> bool {
+        self.own_buttons(player)
+            .any(|button| !matches!(button, Button::Gamepad(_)))
     }
 
     /// Gives a player everyone's bindings again.
@@ -133,11 +140,9 @@ impl Bindings {
             .get(usize::from(player))
             .cloned()
             .unwrap_or_default();
-        let pushes = own.values().flatten().flat_map(|binding| binding.pushes());
-        let buttons = pushes.map(|(button, _)| button).collect();
         (
             self.actions.clone().into_iter().chain(own).collect(),
-            buttons,
+            self.own_buttons(player).collect(),
         )
     }
 
