@@ -157,10 +157,7 @@ pub(crate) struct Pot;
 pub(crate) struct Heart;
 
 pub(crate) fn drop_heart(commands: &mut Commands, place: Vec3) {
-    let glow = (
-        PointLight::new(Color::hex(0xff4060), 1.5).with_range(3.0),
-        Shadows::new(false, false),
-    );
+    let glow = effects::glow(Color::hex(0xff4060), 1.5, 3.0);
     let place = Transform::from_position(place.with_y(0.7));
     commands.spawn((Heart, Model::new("models/heart.glb"), glow, place));
 }

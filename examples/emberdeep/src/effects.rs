@@ -49,11 +49,16 @@ pub(crate) fn fade(
     }
 }
 
-pub(crate) fn flash(commands: &mut Commands, place: Vec3, color: Color, intensity: f32) {
-    let light = (
-        PointLight::new(color, intensity).with_range(7.0),
+/// A light that takes none of the few shadows from the torches.
+pub(crate) fn glow(color: Color, intensity: f32, range: f32) -> (PointLight, Shadows) {
+    (
+        PointLight::new(color, intensity).with_range(range),
         Shadows::new(false, false),
-    );
+    )
+}
+
+pub(crate) fn flash(commands: &mut Commands, place: Vec3, color: Color, intensity: f32) {
+    let light = glow(color, intensity, 7.0);
     commands.spawn((light, Fleeting::new(0.3), Transform::from_position(place)));
 }
 

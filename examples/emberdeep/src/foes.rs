@@ -148,13 +148,9 @@ pub(crate) fn spawn(commands: &mut Commands, kind: Kind, place: Vec3, knights: u
         bar.size = vec2(36.0, 5.0);
         foe.insert(bar);
     } else {
-        let (foe, glow) = (foe.id(), PointLight::new(color, 16.0).with_range(9.0));
+        let (foe, glow) = (foe.id(), effects::glow(color, 16.0, 9.0));
         commands
-            .spawn((
-                glow,
-                Shadows::new(false, false),
-                Transform::at(0.0, 4.5, 2.0),
-            ))
+            .spawn((glow, Transform::at(0.0, 4.5, 2.0)))
             .set_parent(foe);
     }
     effects::motes(commands, place, color);

@@ -20,10 +20,7 @@ pub(crate) fn throw_bolt(commands: &mut Commands, from: Vec3, way: Vec3, color: 
         .with_sizes([0.45, 0.05])
         .with_colors([color, color.with_alpha(0.0)]);
     (tail.speed, tail.spread_degrees, tail.brightness) = (0.5, 180.0, 2.0);
-    let light = (
-        PointLight::new(color, 3.0).with_range(4.0),
-        Shadows::new(false, false),
-    );
+    let light = effects::glow(color, 3.0, 4.0);
     let look = (
         Shape::sphere(0.17),
         Material::glowing(color, 12.0),

@@ -48,10 +48,7 @@ fn spawn(commands: &mut Commands, player: u8, knight: u8, points: u32, place: Ve
             Transform::from_position(place),
         ))
         .id();
-    let lantern = (
-        PointLight::new(Color::hex(0xffd8a8), 7.0).with_range(8.0),
-        Shadows::new(false, false),
-    );
+    let lantern = effects::glow(Color::hex(0xffd8a8), 7.0, 8.0);
     commands
         .spawn((lantern, Transform::at(0.0, 3.4, 0.0)))
         .set_parent(hero);
