@@ -126,12 +126,14 @@ impl Scene {
                 .show(ui, Workspace::new(&mut self.engine, &mut self.document));
         });
         output.textures_delta.clear();
+        let pass = start.elapsed();
         self.lists_files = output.shapes.iter().any(|clipped| {
             matches!(&clipped.shape, egui::Shape::Text(text) if text.galley.text() == "Search assets")
         });
+        let start = Instant::now();
         let meshes = self.context.tessellate(output.shapes, 1.0);
         self.editor.decorate(self.engine.world_mut());
-        let seconds = start.elapsed().as_secs_f64();
+        let seconds = (pass + start.elapsed()).as_secs_f64();
 
         let vertices = meshes.iter().map(|part| match &part.primitive {
             egui::epaint::Primitive::Mesh(mesh) => mesh.vertices.len(),
