@@ -62,11 +62,13 @@ impl Notes {
     }
 }
 
-/// The three pieces of code for one variant, or for a struct.
+/// The pieces of code for one variant, or for a struct.
 struct Arms {
     description: TokenStream,
     write: TokenStream,
     read: TokenStream,
+    /// For each field, its `Fit` or `Unfit`.
+    fits: Vec<TokenStream>,
 }
 
 fn local(name: &str) -> Ident {
@@ -81,6 +83,7 @@ fn arms(
     number: Option<u32>,
 ) -> syn::Result<Arms> {
     let (out, from) = (local("__out"), local("__from"));
+    let (place, mut fits) = (local("__place"), vec![]);
     let (mut described, mut bound, mut written, mut read) = (vec![], vec![], vec![], vec![]);
     for (nth, (field, member)) in fields.iter().zip(fields.members()).enumerate() {
         let notes = Notes::of(&field.attrs)?;
@@ -106,7 +109,7 @@ fn arms(
         } = notes;
         described.push(quote!(#save::Field {
             names: &[#name, #(#former_names),*],
-            obstacle: #probe.obstacle(),
+            opaque: || #probe.opaque(),
             is_skipped: #is_skipped,
             has_own_default: #has_default,
             write_default: |#out| {
@@ -114,6 +117,7 @@ fn arms(
                 __written.transpose().map(|__written| __written.is_some())
             },
         }));
+        fits.push(quote!(#probe.fit()));
         let in_field = quote!(.map_err(|__cause| #save::in_field(#name, __cause))?);
         bound.push(quote!(#member: ref #value));
         written.push(quote!(#probe.write_field(#value, #out) #in_field;));
@@ -123,14 +127,15 @@ fn arms(
     Ok(Arms {
         description: quote!(#save::Variant {
             names: &[#(#names),*],
-            fields: ::std::vec![#(#described),*],
+            fields: &[#(#described),*],
         }),
         write: quote!(#path { #(#bound,)* .. } => { #start #(#written)* ::core::result::Result::Ok(()) }),
-        read: quote!(::core::result::Result::Ok(#path { #(#read),* })),
+        read: quote!(#place.fill(#path { #(#read),* })),
+        fits,
     })
 }
 
-/// An expression of the type `Option<Layout<Self>>`.
+/// An expression of the type `Layouts<Self>`.
 fn of_fields(input: &DeriveInput, save: &TokenStream) -> syn::Result<TokenStream> {
     let (value, out, from) = (local("__value"), local("__out"), local("__from"));
     let (all, read) = match &input.data {
@@ -161,30 +166,36 @@ fn of_fields(input: &DeriveInput, save: &TokenStream) -> syn::Result<TokenStream
             });
             (all, read)
         }
-        _ => return Ok(quote!(::core::option::Option::None)),
+        _ => return Ok(quote!((&#save::Unfit.whole::<Self>()).whole_layout())),
     };
     let descriptions = all.iter().map(|one| &one.description);
     let writes = all.iter().map(|one| &one.write);
-    Ok(
-        quote!(::core::option::Option::Some(#save::Layout::of_fields(
-            ::std::vec![#(#descriptions),*],
+    let (fits, fit, place) = (
+        all.iter().flat_map(|one| &one.fits),
+        local("__fit"),
+        local("__place"),
+    );
+    Ok(quote!({
+        let #fit = #save::Fit;
+        #(let #fit = #fit.and(#fits);)*
+        #save::Layouts::with_fields(
+            (&#fit.whole::<Self>()).whole_layout(),
+            const { &[#(#descriptions),*] },
             |#value: &Self, #out, _| match *#value { #(#writes)* },
-            |#from, _| #read,
-            || (&#save::Probe::<Self>::NEW).default_value(),
-        ))),
-    )
+            |#from, _, #place| #read,
+        )
+    }))
 }
 
-/// The call that gives a description its layout.
-pub(crate) fn with_layout(input: &DeriveInput, ecs: &TokenStream) -> syn::Result<TokenStream> {
+/// The call that gives a description its layouts.
+pub(crate) fn with_layouts(input: &DeriveInput, ecs: &TokenStream) -> syn::Result<TokenStream> {
     let save = quote!(#ecs::save::derived);
-    let of_fields = of_fields(input, &save)?;
-    Ok(quote!(.with_layout(|| {
+    let (of_fields, by_hand) = (of_fields(input, &save)?, local("__by_hand"));
+    Ok(quote!(.with_layouts({
         use #save::probes::*;
-        #save::Layout::choose(
-            (&#save::Probe::<Self>::NEW).layout_by_hand(),
-            #of_fields,
-            (&#save::Probe::<Self>::NEW).whole_layout(),
-        )
+        match (&#save::Probe::<Self>::NEW).layout_by_hand() {
+            ::core::option::Option::Some(#by_hand) => #by_hand,
+            ::core::option::Option::None => #of_fields,
+        }
     })))
 }

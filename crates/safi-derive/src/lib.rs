@@ -193,7 +193,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
     let former_names = options.former_names;
     let unsaved = options.unsaved.then(|| quote!(.unsaved()));
     let layout = (!transient)
-        .then(|| layout::with_layout(input, &ecs))
+        .then(|| layout::with_layouts(input, &ecs))
         .transpose()?;
     let listed = (!transient && input.generics.params.is_empty()).then(|| {
         let save = quote!(#ecs::save::derived);
@@ -218,6 +218,7 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
             #(const LEADING_PADDING: usize = #padding;)*
             #add_to
 
+            #[inline(never)]
             #[allow(unused_imports)]
             fn describe() -> #ecs::describe::Description<Self> {
                 #[allow(unused_imports)]

@@ -4,7 +4,7 @@
 //! because C needs its rotation at a multiple of 16 bytes, and Rust cannot pad between its fields.
 
 use std::mem::{MaybeUninit, needs_drop};
-use std::{ptr, slice};
+use std::ptr;
 
 use crate::Component;
 
@@ -24,7 +24,7 @@ pub(crate) const fn stride<T: Component>() -> usize {
     }
 }
 
-pub(crate) const fn alignment<T: Component>() -> usize {
+const fn alignment<T: Component>() -> usize {
     match T::LEADING_PADDING {
         0 => align_of::<T>(),
         _ => 16,
@@ -51,47 +51,69 @@ pub(crate) unsafe fn nth<T: Component>(first: *const T, rows: usize) -> *mut T {
     unsafe { first.byte_add(rows * stride::<T>()).cast_mut() }
 }
 
-/// Gives `work` the values of these cells as a slice.
-///
-/// # Safety
-/// The cells must hold values, which nothing writes meanwhile.
-#[inline]
-pub(crate) unsafe fn with_values<T: Component, R>(
-    cells: *const u8,
-    count: usize,
-    work: impl FnOnce(&[T]) -> R,
-) -> R {
-    let first = typed::<T>(cells);
-    // SAFETY: a padded type is plain data, so copies of its values may be made and forgotten.
-    unsafe {
-        match T::LEADING_PADDING == 0 || count == 1 {
-            true => work(slice::from_raw_parts(first, count)),
-            false => work(&gather(cells, count)),
+/// Copies this many values bit by bit, from the first address to the second.
+type Move = unsafe fn(*const u8, *mut u8, usize);
+
+/// The cells of a type that is known only at run time.
+pub(crate) struct Cells {
+    pub(crate) stride: usize,
+    pub(crate) align: usize,
+    padding: usize,
+    /// From padded cells to bare values, and back. With the size known these are plain moves.
+    padded: Option<[Move; 2]>,
+}
+
+impl Cells {
+    pub(crate) const fn of<T: Component>() -> Self {
+        unsafe fn gather<T: Component>(cells: *const u8, to: *mut u8, count: usize) {
+            let (first, to) = (typed::<T>(cells), to.cast::<T>());
+            // SAFETY: the caller vouches for each row.
+            (0..count).for_each(|row| unsafe { to.add(row).write(nth(first, row).read()) });
+        }
+        unsafe fn spread<T: Component>(from: *const u8, cells: *mut u8, count: usize) {
+            let (first, from) = (typed::<T>(cells), from.cast::<T>());
+            // SAFETY: the caller vouches for each row.
+            (0..count).for_each(|row| unsafe { nth(first, row).write(from.add(row).read()) });
+        }
+        assert!(T::LEADING_PADDING == 0 || stride::<T>() <= size_of::<PaddedCell>());
+        Self {
+            stride: stride::<T>(),
+            align: alignment::<T>(),
+            padding: T::LEADING_PADDING,
+            padded: match T::LEADING_PADDING {
+                0 => None,
+                _ => Some([gather::<T>, spread::<T>]),
+            },
         }
     }
-}
 
-/// Copies values bit by bit.
-///
-/// # Safety
-/// The cells must hold values, and `T` must need no drop.
-pub(crate) unsafe fn gather<T: Component>(cells: *const u8, count: usize) -> Vec<T> {
-    let first = typed::<T>(cells);
-    // SAFETY: the caller vouches for each row.
-    (0..count)
-        .map(|row| unsafe { nth(first, row).read() })
-        .collect()
-}
-
-/// Gives `work` a cell that holds `value`, which is not dropped.
-pub(crate) fn in_cell<T: Component, R>(value: T, work: impl FnOnce(*const u8) -> R) -> R {
-    if T::LEADING_PADDING == 0 {
-        return work(MaybeUninit::new(value).as_ptr().cast());
+    /// As [`typed`] does.
+    #[inline]
+    pub(crate) fn value(&self, cell: *const u8) -> *mut u8 {
+        match self.stride == 0 || cell.is_null() {
+            true => ptr::without_provenance_mut(self.align),
+            false => cell.wrapping_add(self.padding).cast_mut(),
+        }
     }
-    const { assert!(T::LEADING_PADDING == 0 || stride::<T>() <= 64) };
-    let mut cell = [0_u128; 4];
-    let cell = cell.as_mut_ptr().cast();
-    // SAFETY: the buffer is as large and as aligned as a cell.
-    unsafe { typed::<T>(cell).write(value) };
-    work(cell)
+
+    /// Copies the values of padded cells, which are plain data.
+    pub(crate) fn gather(&self) -> Option<Move> {
+        self.padded.map(|[gather, _]| gather)
+    }
+
+    /// Copies values into padded cells.
+    pub(crate) fn spread(&self) -> Option<Move> {
+        self.padded.map(|[_, spread]| spread)
+    }
+}
+
+/// Room for the largest padded cell.
+pub(crate) type PaddedCell = [u128; 4];
+
+/// # Safety
+/// Each address must have that many bytes, which do not overlap.
+#[inline]
+pub(crate) unsafe fn swap(one: *mut u8, other: *mut u8, bytes: usize) {
+    // SAFETY: the caller vouches for both, and their padding may be uninitialised.
+    unsafe { ptr::swap_nonoverlapping::<MaybeUninit<u8>>(one.cast(), other.cast(), bytes) }
 }

@@ -144,14 +144,14 @@ pub struct ChangeLog {
 unsafe impl Sync for ChangeLog {}
 
 impl ChangeLog {
-    pub(crate) fn new<T>() -> Self {
+    pub(crate) fn new(value_size: usize) -> Self {
         Self {
             flags: Vec::new(),
             blocks: Vec::new(),
             all: AtomicU8::new(0),
             wanted: WRITTEN,
             kept: Vec::new(),
-            value_size: size_of::<T>(),
+            value_size,
         }
     }
 
@@ -203,6 +203,22 @@ impl ChangeLog {
                 // SAFETY: during a diff `kept` has room for every index that `flags` has.
                 unsafe { self.kept::<T>(index).write(*value) };
             }
+            self.raise(index, old, self.wanted);
+        }
+    }
+
+    /// The same for a type that is known only at run time.
+    ///
+    /// # Safety
+    /// As for [`note_write`](Self::note_write).
+    pub(crate) unsafe fn note_write_at(&self, index: usize, value: *const u8) {
+        let old = self.flags[index].load(Relaxed);
+        if self.wanted & !old & KEPT != 0 {
+            let kept = self.kept::<u8>(index * self.value_size);
+            // SAFETY: during a diff `kept` has room for every index that `flags` has.
+            unsafe { kept.copy_from_nonoverlapping(value, self.value_size) };
+        }
+        if self.wanted & !old != 0 {
             self.raise(index, old, self.wanted);
         }
     }

@@ -7,7 +7,6 @@ use serde_bytes::ByteBuf;
 
 use crate::codec::{SaveReader, SaveWriter, Schema};
 use crate::column::Column;
-use crate::erased::Erased;
 use crate::meta::Scalar;
 use crate::{Entity, Error, World};
 
@@ -18,7 +17,7 @@ use crate::{Entity, Error, World};
 pub struct ComponentValue(Arc<(String, Copied)>);
 
 enum Copied {
-    Rust(Arc<dyn Column>, &'static dyn Erased),
+    Rust(Arc<Column>),
     Foreign(Vec<Scalar>),
     Saved(Saved),
 }
@@ -28,8 +27,10 @@ type Saved = Option<(Schema, ByteBuf)>;
 impl Serialize for ComponentValue {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let saved = match &self.0.1 {
-            Copied::Rust(value, ops) => {
-                let saved = ops.save(&[&**value], false, &mut SaveWriter::default());
+            Copied::Rust(value) => {
+                let saved = value
+                    .ops()
+                    .save(&[&**value], false, &mut SaveWriter::default());
                 (saved.ok().flatten()).map(|(schema, rows)| (schema, rows.into()))
             }
             Copied::Foreign(_) => None,
@@ -55,7 +56,7 @@ impl World {
             None => {
                 // SAFETY: it is one value of that type.
                 let copy = unsafe { known.ops.capture(self.find(entity, known.type_id)?.0, 1) };
-                Copied::Rust(copy?, known.ops)
+                Copied::Rust(copy?)
             }
         };
         Some(ComponentValue(Arc::new((component.to_owned(), copy))))
@@ -68,7 +69,7 @@ impl World {
         }
         let (name, copy) = &*value.0;
         match copy {
-            Copied::Rust(value, _) => value.duplicate().into_entity(self, entity),
+            Copied::Rust(value) => self.put_incoming(entity.into(), value.duplicate()),
             Copied::Foreign(copy) => {
                 let index = self.registry.named(name)?.index;
                 self.set_described(entity.into(), index, copy);
@@ -81,10 +82,7 @@ impl World {
                 );
                 let loaded = ops.load(schema, rows, 1, &mut SaveReader::new(self));
                 let value = loaded.map_err(Error::Failed)?.into_pages(1).pop();
-                value
-                    .ok_or_else(lost)?
-                    .duplicate()
-                    .into_entity(self, entity);
+                self.put_incoming(entity.into(), value.ok_or_else(lost)?.duplicate());
             }
         }
         Ok(())

@@ -1,16 +1,19 @@
 //! The [`Component`] trait, and the pieces from which `#[derive(Component)]` builds it.
 
+use std::marker::PhantomData;
+use std::mem::{MaybeUninit, transmute};
+use std::slice;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::World;
 pub use crate::change::{Logged, Plain, Tracking};
 pub use crate::codec::Probe;
-use crate::codec::{Layout, MakeLayout};
-use crate::error::contained;
+use crate::codec::{AnyLayouts, Fill, Layouts};
 use crate::hasher::Hasher;
 pub use crate::heap::{Field, IsContainer, IsOpaque};
-use crate::inspect::{Inspected, inspect, missing_field};
+use crate::inspect::Inspector;
 
 /// Data that an entity, or the world as a singleton, can hold. Derive it.
 #[diagnostic::on_unimplemented(
@@ -39,229 +42,239 @@ pub trait Component: Send + Sync + Sized + 'static {
 /// For [`Component::__add_to`] alone.
 #[doc(hidden)]
 pub fn add_type<T: Component>(world: &mut World) -> usize {
-    world.index_or_new::<T>()
+    world.index_by(crate::erased::erase::<T>())
 }
 
 /// How `&mut T` reaches user code: as itself, or as [`Tracked`](crate::Tracked) for a `tracked` component.
 pub type Mut<'a, T> = <<T as Component>::Tracking as Tracking<T>>::Mut<'a>;
 
 /// How a snapshot gets a component's values back.
-pub(crate) enum Capture<T> {
-    Cloned(fn(&[T]) -> Vec<T>),
-    Derived(fn(usize) -> Vec<T>),
+#[derive(Clone, Copy)]
+pub(crate) enum Capture {
+    /// Clones this many values from the first address to the second.
+    Cloned(unsafe fn(*const u8, *mut u8, usize)),
+    /// As its default.
+    Derived,
     Never,
 }
 
-pub(crate) struct Codec<T> {
-    pub(crate) to_json: fn(&T) -> serde_json::Result<String>,
-    pub(crate) from_json: fn(&str) -> serde_json::Result<T>,
-    pub(crate) inspect: fn(&serde_json::Value) -> Inspected,
-    pub(crate) missing_field: fn(&serde_json::Value) -> Option<&'static str>,
-    pub(crate) hash: fn(&[T], &mut Hasher),
+pub(crate) struct Codec {
+    pub(crate) to_json: unsafe fn(*const u8) -> serde_json::Result<String>,
+    pub(crate) from_json: unsafe fn(&str, *mut u8) -> serde_json::Result<()>,
+    pub(crate) inspector: Inspector,
 }
 
-/// Says what is wrong with a value.
-type Check<T> = fn(&T) -> Result<(), String>;
+/// Gathers the bits of values, given the first, the bytes from one to the next, and their number.
+pub(crate) type Hash = unsafe fn(*const u8, usize, usize, &mut Hasher);
+
+/// A `fn(&T) -> R`.
+type OfValue<R> = unsafe fn(*const u8) -> R;
+
+pub(crate) fn of_value<T, R>(function: fn(&T) -> R) -> OfValue<R> {
+    // SAFETY: a reference and a raw pointer are passed alike.
+    unsafe { transmute::<fn(&T) -> R, OfValue<R>>(function) }
+}
+
+/// A [`Description`] without its type, whose values the pointers must point to.
+pub(crate) struct Abilities {
+    pub(crate) name: Option<&'static str>,
+    pub(crate) path: Option<&'static str>,
+    pub(crate) former_names: &'static [&'static str],
+    pub(crate) internal: bool,
+    pub(crate) interior_mutable: bool,
+    pub(crate) unsaved: bool,
+    pub(crate) capture: Capture,
+    pub(crate) hash: Option<Hash>,
+    pub(crate) codec: Option<Codec>,
+    pub(crate) default: Option<Fill>,
+    /// Says what is wrong with a value.
+    pub(crate) check: Option<OfValue<Result<(), String>>>,
+    pub(crate) layouts: AnyLayouts,
+    pub(crate) heap: Option<OfValue<usize>>,
+    pub(crate) containers: Option<OfValue<usize>>,
+}
 
 /// What the engine can do with a component type.
 pub struct Description<T> {
-    pub(crate) name: Option<&'static str>,
-    pub(crate) path: Option<&'static str>,
-    pub(crate) internal: bool,
-    pub(crate) interior_mutable: bool,
-    /// Gathers a value's bits, for `Changed`.
-    pub(crate) fingerprint: Option<fn(&T, &mut Hasher)>,
-    pub(crate) capture: Capture<T>,
-    pub(crate) codec: Option<Codec<T>>,
-    pub(crate) default: Option<fn() -> T>,
-    pub(crate) check: Option<Check<T>>,
-    pub(crate) layout: MakeLayout<T>,
-    has_own_layout: bool,
-    pub(crate) former_names: &'static [&'static str],
-    pub(crate) unsaved: bool,
-    heap: Option<fn(&T) -> usize>,
-    containers: fn(&T) -> usize,
+    pub(crate) abilities: Abilities,
+    of: PhantomData<fn(T) -> T>,
 }
 
 impl<T> Description<T> {
-    fn new(capture: Capture<T>) -> Self {
-        Self {
+    #[inline]
+    fn new(capture: Capture) -> Self {
+        let abilities = Abilities {
             name: None,
             path: None,
+            former_names: &[],
             internal: false,
             interior_mutable: false,
-            fingerprint: None,
+            unsaved: false,
             capture,
+            hash: None,
             codec: None,
             default: None,
             check: None,
-            layout: || Layout::choose(None, None, None),
-            has_own_layout: false,
-            former_names: &[],
-            unsaved: false,
+            layouts: AnyLayouts::NONE,
             heap: None,
-            containers: |_| 0,
-        }
+            containers: None,
+        };
+        let of = PhantomData;
+        Self { abilities, of }
     }
 
     /// Simulation state, which snapshots clone.
+    #[inline]
     pub fn cloned() -> Self
     where
         T: Clone,
     {
-        Self::new(Capture::Cloned(<[T]>::to_vec))
+        // SAFETY: the caller passes that many values of `T`, and room for as many.
+        Self::new(Capture::Cloned(|from, to, count| unsafe {
+            let to = slice::from_raw_parts_mut(to.cast::<MaybeUninit<T>>(), count);
+            to.write_clone_of_slice(slice::from_raw_parts(from.cast(), count));
+        }))
     }
 
     /// A value computed from other components. A restore resets it to its default.
+    #[inline]
     pub fn derived() -> Self
     where
         T: Copy + Default,
     {
-        Self::new(Capture::Derived(|count| vec![T::default(); count])).internal()
+        Self::new(Capture::Derived).with_default().internal()
     }
 
     /// A singleton that snapshots leave alone.
+    #[inline]
     pub fn transient() -> Self {
         Self::new(Capture::Never).internal()
     }
 
     /// Gives it another name in files than its type's.
-    pub fn named(self, name: &'static str) -> Self {
-        Self {
-            name: Some(name),
-            ..self
-        }
+    #[inline]
+    pub fn named(mut self, name: &'static str) -> Self {
+        self.abilities.name = Some(name);
+        self
     }
 
     /// Gives it a path that stands for its type's, wherever the type moves.
-    pub fn with_path(self, path: &'static str) -> Self {
-        Self {
-            path: Some(path),
-            ..self
-        }
+    #[inline]
+    pub fn with_path(mut self, path: &'static str) -> Self {
+        self.abilities.path = Some(path);
+        self
     }
 
     /// Keeps it out of scenes and the Inspector.
-    pub fn internal(self) -> Self {
-        Self {
-            internal: true,
-            ..self
-        }
+    #[inline]
+    pub fn internal(mut self) -> Self {
+        self.abilities.internal = true;
+        self
     }
 
     /// Says how it is saved.
-    pub fn with_layout(self, layout: MakeLayout<T>) -> Self {
-        Self {
-            layout,
-            has_own_layout: true,
-            ..self
-        }
+    #[inline]
+    pub fn with_layouts(mut self, layouts: Layouts<T>) -> Self {
+        self.abilities.layouts = layouts.erase();
+        self
     }
 
     /// Gives the names that it has in older saves.
-    pub fn formerly(self, former_names: &'static [&'static str]) -> Self {
-        Self {
-            former_names,
-            ..self
-        }
+    #[inline]
+    pub fn formerly(mut self, former_names: &'static [&'static str]) -> Self {
+        self.abilities.former_names = former_names;
+        self
     }
 
     /// Keeps it out of saves.
-    pub fn unsaved(self) -> Self {
-        Self {
-            unsaved: true,
-            ..self
-        }
+    #[inline]
+    pub fn unsaved(mut self) -> Self {
+        self.abilities.unsaved = true;
+        self
     }
 
     /// Says that it can change behind a shared reference, where no log sees it.
-    pub fn interior_mutable(self) -> Self {
-        Self {
-            interior_mutable: true,
-            ..self
-        }
+    #[inline]
+    pub fn interior_mutable(mut self) -> Self {
+        self.abilities.interior_mutable = true;
+        self
     }
 
     /// Lets two values be told apart.
-    pub fn with_fingerprint(self) -> Self
+    #[inline]
+    pub fn with_fingerprint(mut self) -> Self
     where
         T: Serialize,
     {
-        Self {
-            fingerprint: Some(|value, hasher| hasher.add(value)),
-            ..self
-        }
+        self.abilities.hash = Some(|first, stride, count, hasher| {
+            for row in 0..count {
+                // SAFETY: the caller passes that many values of `T`.
+                hasher.add(unsafe { &*first.add(row * stride).cast::<T>() });
+            }
+        });
+        self
     }
 
     /// Says how to find what is wrong with a value.
-    pub fn with_check(self, check: Check<T>) -> Self {
-        Self {
-            check: Some(check),
-            ..self
-        }
+    #[inline]
+    pub fn with_check(mut self, check: fn(&T) -> Result<(), String>) -> Self {
+        self.abilities.check = Some(of_value(check));
+        self
     }
 
     /// Says how many bytes a value keeps on the heap.
-    pub fn with_heap(self, heap: fn(&T) -> usize) -> Self {
-        Self {
-            heap: Some(heap),
-            ..self
-        }
+    #[inline]
+    pub fn with_heap(mut self, heap: fn(&T) -> usize) -> Self {
+        self.abilities.heap = Some(of_value(heap));
+        self
     }
 
     /// Says how many bytes the standard containers among a value's fields hold.
-    pub fn with_containers(self, containers: fn(&T) -> usize) -> Self {
-        Self { containers, ..self }
-    }
-
-    /// What the values keep on the heap: as declared, or else as much as they serialize to or as
-    /// their containers hold, whichever is more.
-    pub(crate) fn heap_bytes(&self, values: &[T]) -> usize {
-        match self.heap {
-            Some(heap) => values.iter().map(heap).sum(),
-            None if std::mem::needs_drop::<T>() => {
-                let mut hasher = Hasher::default();
-                if let Some(codec) = &self.codec {
-                    // A checksum reports such a panic.
-                    _ = contained::<T, _>("Serialize", || (codec.hash)(values, &mut hasher));
-                }
-                (hasher.bytes_seen()).max(values.iter().map(self.containers).sum())
-            }
-            None => 0,
-        }
-    }
-
-    /// Lets it be read, written and hashed as data.
-    pub fn with_serde(self) -> Self
-    where
-        T: Serialize + DeserializeOwned,
-    {
-        let codec = Codec {
-            to_json: serde_json::to_string,
-            from_json: |text| serde_json::from_str(text),
-            inspect: inspect::<T>,
-            missing_field: missing_field::<T>,
-            hash: |values, hasher| values.iter().for_each(|value| hasher.add(value)),
-        };
-        Self {
-            codec: Some(codec),
-            layout: match self.has_own_layout {
-                true => self.layout,
-                false => || Ok(Layout::whole()),
-            },
-            ..self
-        }
+    #[inline]
+    pub fn with_containers(mut self, containers: fn(&T) -> usize) -> Self {
+        self.abilities.containers = Some(of_value(containers));
+        self
     }
 
     /// Lets the editor create it.
-    pub fn with_default(self) -> Self
+    #[inline]
+    pub fn with_default(mut self) -> Self
     where
         T: Default,
     {
-        Self {
-            default: Some(T::default),
-            ..self
-        }
+        self.abilities.default = Some(|to, count| {
+            for row in 0..count {
+                // SAFETY: the caller passes room for that many values of `T`.
+                unsafe { to.cast::<T>().add(row).write(T::default()) };
+            }
+        });
+        self
+    }
+
+    /// Lets it be read, written, hashed and saved as data.
+    pub fn with_serde(mut self) -> Self
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        self.abilities.layouts = Layouts::<T>::whole().erase();
+        self.with_json()
+    }
+
+    /// The same, but for saves, which the derive does by fields.
+    #[inline]
+    fn with_json(mut self) -> Self
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        self.abilities.codec = Some(Codec {
+            to_json: of_value::<T, _>(serde_json::to_string),
+            // SAFETY: the caller passes room for a `T`.
+            from_json: |text, to| {
+                serde_json::from_str::<T>(text).map(|value| unsafe { to.cast::<T>().write(value) })
+            },
+            inspector: Inspector::of::<T>(),
+        });
+        self.with_fingerprint()
     }
 }
 
@@ -292,7 +305,7 @@ probe!(
     HasSerde,
     LacksSerde,
     add_serde,
-    with_serde,
+    with_json,
     Serialize + DeserializeOwned
 );
 probe!(

@@ -1,18 +1,19 @@
 //! What can be done to a component through a pointer, without knowing its type.
 
-use std::any::{Any, TypeId};
-use std::marker::PhantomData;
-use std::slice;
-use std::sync::Arc;
+use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::panic::resume_unwind;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::cells::{gather, typed, with_values};
-use crate::codec::{SaveReader, SaveWriter, Schema, decode, encode};
-use crate::column::{Blank, Cloned, Column, Decoded, Values};
-use crate::describe::{Capture, Codec, Description};
-use crate::error::{cloning, contained};
+use crate::cells::{Cells, swap};
+use crate::codec::{Layout, SaveReader, SaveWriter, Schema};
+use crate::column::{Column, Decoded, Incoming};
+use crate::describe::{Abilities, Capture, Codec, Tracking};
+use crate::error::contained_as;
 use crate::hasher::Hasher;
 use crate::inspect::Inspected;
-use crate::{BoxError, Component, Owner, World};
+use crate::values::{ValueType, Values};
+use crate::{BoxError, Component, Error};
 
 /// What [`ComponentType::check_json`](crate::ComponentType::check_json) found.
 #[derive(Clone, Debug, Default)]
@@ -24,230 +25,308 @@ pub struct CheckedJson {
     pub problem: Option<String>,
 }
 
-/// The pointers must point to `count` initialised values of that type, or one without a count.
-pub(crate) trait Erased: Sync {
-    /// `None` for a transient component.
-    unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Arc<dyn Column>>;
-    /// Moves the values out, and leaves copies in their place. `None` for a transient component.
-    unsafe fn lend(&self, values: *mut u8, count: usize) -> Option<Box<dyn Values>>;
-    unsafe fn hash(&self, values: *const u8, count: usize, hasher: &mut Hasher);
-    /// Gives false, and adds nothing, if the type cannot be serialized.
-    unsafe fn fingerprint(&self, value: *const u8, hasher: &mut Hasher) -> bool;
-    unsafe fn to_json(&self, value: *const u8) -> Option<serde_json::Result<String>>;
-    fn set_json(
-        &self,
-        world: &mut World,
-        owner: Owner,
-        json: &str,
-    ) -> Option<serde_json::Result<()>>;
-    fn default_json(&self) -> Option<String>;
-    fn inspect(&self, json: &serde_json::Value) -> Option<Inspected>;
-    fn missing_field(&self, json: &serde_json::Value) -> Option<&'static str>;
-    fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>>;
-    fn component_id(&self) -> TypeId;
-    fn save_order(&self) -> u8;
-    /// `None` for a singleton that is blank.
-    fn save(
-        &self,
-        pages: &[&dyn Column],
-        is_singleton: bool,
-        writer: &mut SaveWriter,
-    ) -> Result<Option<(Schema, Vec<u8>)>, BoxError>;
-    fn load(
-        &self,
-        schema: &Schema,
-        rows: &[u8],
-        count: usize,
-        reader: &mut SaveReader,
-    ) -> Result<Box<dyn Decoded>, BoxError>;
-    fn defaults(&self, count: usize) -> Option<Box<dyn Decoded>>;
+/// All that is known of a component type.
+///
+/// Its unsafe methods need `count` cells, or one without a count, that hold values of the type.
+pub(crate) struct Ops {
+    pub(crate) type_id: TypeId,
+    pub(crate) value_type: &'static ValueType,
+    pub(crate) cells: &'static Cells,
+    pub(crate) is_logged: bool,
+    pub(crate) abilities: Abilities,
 }
 
-/// Stands for `T`. Having no data, it can be borrowed for ever.
-struct Ops<T>(PhantomData<T>);
-
-pub(crate) fn erase<T: Component>() -> &'static dyn Erased {
-    &const { Ops::<T>(PhantomData) }
+/// Those of `T`, which is asked to describe itself only once in a program.
+pub(crate) fn erase<T: Component>() -> &'static Ops {
+    intern(TypeId::of::<T>(), T::TRANSIENT, || Ops {
+        type_id: TypeId::of::<T>(),
+        value_type: ValueType::of::<T>(),
+        cells: &const { Cells::of::<T>() },
+        is_logged: T::Tracking::LOGGED,
+        abilities: T::describe().abilities,
+    })
 }
 
-impl<T: Component> Erased for Ops<T> {
-    unsafe fn capture(&self, values: *const u8, count: usize) -> Option<Arc<dyn Column>> {
-        match T::describe().capture {
-            // SAFETY: the caller passes `count` values of `T`, and a padded type is plain data.
-            Capture::Cloned(clone) => Some(Arc::new(Cloned::new(
-                unsafe {
-                    match T::LEADING_PADDING {
-                        0 => with_values(values, count, |all| cloning::<T, _>(|| clone(all))),
-                        _ => gather(values, count),
-                    }
-                },
-                clone,
-            ))),
-            Capture::Derived(fill) => Some(Arc::new(Blank { count, fill })),
-            Capture::Never => {
-                // A hand-written `describe` may have changed its answer since it was registered.
-                assert!(
-                    T::TRANSIENT,
-                    "`{}` has become transient",
-                    std::any::type_name::<T>()
-                );
-                None
+fn intern(type_id: TypeId, may_be_transient: bool, make: fn() -> Ops) -> &'static Ops {
+    static ALL: Mutex<BTreeMap<TypeId, &Ops>> = Mutex::new(BTreeMap::new());
+    let all = || ALL.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = all().get(&type_id) {
+        return known;
+    }
+    // A hand-written `describe` may use a world, so the lock is not held.
+    let ops = make();
+    assert!(
+        may_be_transient || !ops.is_transient(),
+        "`{}` describes itself as transient, so its `Component::TRANSIENT` must be true",
+        (ops.value_type.name)()
+    );
+    all()
+        .entry(type_id)
+        .or_insert_with(|| Box::leak(ops.into()))
+}
+
+impl Ops {
+    pub(crate) fn is_transient(&self) -> bool {
+        matches!(self.abilities.capture, Capture::Never)
+    }
+
+    pub(crate) fn is_derived(&self) -> bool {
+        matches!(self.abilities.capture, Capture::Derived)
+    }
+
+    /// Its size in flecs, which runs no hook for a component without data.
+    pub(crate) fn stored_size(&self) -> usize {
+        match self.value_type.drop {
+            Some(_) => self.value_type.size.max(self.value_type.align),
+            None => self.cells.stride,
+        }
+    }
+
+    fn contained<R>(&self, method: &'static str, call: impl FnOnce() -> R) -> Result<R, Error> {
+        contained_as(self.value_type.name, method, call)
+    }
+
+    /// Appends clones of bare values. A panic goes on, with the type's name in it.
+    pub(crate) unsafe fn clone_into(&self, first: *const u8, count: usize, values: &mut Values) {
+        let Capture::Cloned(clone) = self.abilities.capture else {
+            panic!("`{}` cannot be copied", (self.value_type.name)())
+        };
+        // SAFETY: `clone` writes them all, or drops those that it has made.
+        let extend = || unsafe { values.extend(count, |to| clone(first, to, count)) };
+        (self.contained("Clone", extend)).unwrap_or_else(|error| resume_unwind(Box::new(error)));
+    }
+
+    unsafe fn copies(&self, cells: *const u8, count: usize) -> Values {
+        let (mut copies, first) = (
+            Values::with_capacity(self.value_type, count),
+            self.cells.value(cells),
+        );
+        // SAFETY: a padded type is plain data, and only one that is `Copy` can be derived.
+        unsafe {
+            match self.cells.gather() {
+                Some(gather) => copies.extend(count, |to| gather(cells, to, count)),
+                None if self.is_derived() => copies.extend(count, |to| {
+                    to.copy_from_nonoverlapping(first, count * self.cells.stride);
+                }),
+                None => self.clone_into(first, count, &mut copies),
             }
         }
+        copies
     }
 
-    unsafe fn lend(&self, values: *mut u8, count: usize) -> Option<Box<dyn Values>> {
-        if T::LEADING_PADDING > 0 {
-            // SAFETY: the caller passes `count` values of `T`, which is plain data.
-            return Some(Box::new(unsafe { gather::<T>(values, count) }));
+    /// `None` for a transient component.
+    pub(crate) unsafe fn capture(
+        &'static self,
+        cells: *const u8,
+        count: usize,
+    ) -> Option<Arc<Column>> {
+        match self.abilities.capture {
+            // SAFETY: the caller vouches for the cells.
+            Capture::Cloned(_) => Some(unsafe { Column::cloned(self, self.copies(cells, count)) }),
+            Capture::Derived => Some(Column::blank(self, count)),
+            Capture::Never => None,
         }
-        // SAFETY: the caller passes `count` values of `T`, which nothing else is using.
-        let values = unsafe { slice::from_raw_parts_mut(typed::<T>(values), count) };
-        let mut copies = match T::describe().capture {
-            Capture::Cloned(clone) => cloning::<T, _>(|| clone(values)),
-            // SAFETY: only a type that is `Copy` can be described as derived.
-            Capture::Derived(_) => values
-                .iter()
-                .map(|one| unsafe { std::ptr::read(one) })
-                .collect(),
-            Capture::Never => return None,
-        };
-        values.swap_with_slice(&mut copies);
-        Some(Box::new(copies))
     }
 
-    unsafe fn hash(&self, values: *const u8, count: usize, hasher: &mut Hasher) {
-        if let Description {
-            codec: Some(codec),
-            capture: Capture::Cloned(_),
-            ..
-        } = T::describe()
+    /// Moves the values out, and leaves copies in their place. `None` for a transient component.
+    pub(crate) unsafe fn lend(&'static self, cells: *mut u8, count: usize) -> Option<Incoming> {
+        // SAFETY: the caller vouches for the cells, which nothing else is using.
+        (!self.is_transient()).then(|| unsafe {
+            let values = self.copies(cells, count);
+            if self.cells.gather().is_none() {
+                swap(
+                    self.cells.value(cells),
+                    values.at(0),
+                    count * self.cells.stride,
+                );
+            }
+            Incoming::new(self, values)
+        })
+    }
+
+    pub(crate) unsafe fn hash(&self, cells: *const u8, count: usize, hasher: &mut Hasher) {
+        if let (Some(_), Capture::Cloned(_)) = (&self.abilities.codec, self.abilities.capture)
+            && let Some(hash) = self.abilities.hash
         {
-            // SAFETY: the caller passes `count` values of `T`.
-            let hash = || unsafe { with_values(values, count, |all| (codec.hash)(all, hasher)) };
-            if let Err(fault) = contained::<T, _>("Serialize", hash) {
+            // SAFETY: the caller vouches for the cells.
+            let hash =
+                || unsafe { hash(self.cells.value(cells), self.cells.stride, count, hasher) };
+            if let Err(fault) = self.contained("Serialize", hash) {
                 hasher.fault.get_or_insert(fault);
             }
         }
     }
 
-    unsafe fn fingerprint(&self, value: *const u8, hasher: &mut Hasher) -> bool {
-        // SAFETY: the caller passes a value of `T`.
-        let value = unsafe { &*typed::<T>(value) };
-        let add = T::describe().fingerprint;
-        add.map(|add| add(value, hasher)).is_some()
+    /// Gives false, and adds nothing, if the type cannot be serialized.
+    pub(crate) unsafe fn fingerprint(&self, cell: *const u8, hasher: &mut Hasher) -> bool {
+        // SAFETY: the caller vouches for the cell.
+        let add =
+            |hash: crate::describe::Hash| unsafe { hash(self.cells.value(cell), 0, 1, hasher) };
+        self.abilities.hash.map(add).is_some()
     }
 
-    unsafe fn to_json(&self, value: *const u8) -> Option<serde_json::Result<String>> {
-        // SAFETY: the caller passes a value of `T`.
-        let (value, codec) = (unsafe { &*typed::<T>(value) }, T::describe().codec?);
-        Some(codec.write(value))
+    /// What the values keep on the heap: as declared, or else as much as they serialize to or as
+    /// their containers hold, whichever is more.
+    pub(crate) unsafe fn heap_bytes(&self, values: &Values) -> usize {
+        let Abilities {
+            heap,
+            containers,
+            hash,
+            codec,
+            ..
+        } = &self.abilities;
+        // SAFETY: the caller passes values of the type.
+        let sum = |bytes: unsafe fn(*const u8) -> usize| {
+            values.iter().map(|one| unsafe { bytes(one) }).sum()
+        };
+        if heap.is_some() || self.value_type.drop.is_none() {
+            return heap.map_or(0, sum);
+        }
+        let mut hasher = Hasher::default();
+        if let (Some(_), Some(hash)) = (codec, hash) {
+            // SAFETY: as above.
+            let hash = || unsafe {
+                hash(
+                    values.at(0),
+                    self.value_type.size,
+                    values.len(),
+                    &mut hasher,
+                )
+            };
+            // A checksum reports such a panic.
+            _ = self.contained("Serialize", hash);
+        }
+        hasher.bytes_seen().max(containers.map_or(0, sum))
     }
 
-    fn set_json(
-        &self,
-        world: &mut World,
-        owner: Owner,
-        json: &str,
-    ) -> Option<serde_json::Result<()>> {
-        Some(T::describe().codec?.read(json).map(|value| match owner {
-            Owner::Entity(entity) => world.put(entity, value),
-            Owner::World => world.set_singleton(value),
-        }))
+    pub(crate) fn default_values(&self, count: usize) -> Option<Values> {
+        let (fill, mut values) = (
+            self.abilities.default?,
+            Values::with_capacity(self.value_type, count),
+        );
+        // SAFETY: it writes that many. If it panics, those so far are leaked.
+        unsafe { values.extend(count, |to| fill(to, count)) };
+        Some(values)
     }
 
-    fn inspect(&self, json: &serde_json::Value) -> Option<Inspected> {
-        let inspect = T::describe().codec?.inspect;
-        let inspected = contained::<T, _>("Deserialize", || inspect(json));
-        Some(inspected.unwrap_or_else(|error| Err(error.to_string())))
+    unsafe fn write_json(&self, codec: &Codec, value: *const u8) -> serde_json::Result<String> {
+        // SAFETY: the caller passes a bare value of the type.
+        let text = self.contained("Serialize", || unsafe { (codec.to_json)(value) });
+        text.map_err(serde::ser::Error::custom).flatten()
     }
 
-    fn missing_field(&self, json: &serde_json::Value) -> Option<&'static str> {
-        let find = T::describe().codec?.missing_field;
-        contained::<T, _>("Deserialize", || find(json)).ok()?
+    fn read_json(&self, codec: &Codec, json: &str) -> serde_json::Result<Values> {
+        let mut value = Values::with_capacity(self.value_type, 1);
+        // SAFETY: it writes one value, or fails.
+        let read = || unsafe { value.try_extend(1, |to| (codec.from_json)(json, to)) };
+        let read = self.contained("Deserialize", read);
+        read.map_err(serde::de::Error::custom)
+            .flatten()
+            .map(|()| value)
     }
 
-    fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>> {
-        let Description { codec, check, .. } = T::describe();
-        let codec = codec?;
-        Some(codec.read(json).and_then(|value| {
+    pub(crate) unsafe fn to_json(&self, cell: *const u8) -> Option<serde_json::Result<String>> {
+        // SAFETY: the caller vouches for the cell.
+        Some(unsafe { self.write_json(self.abilities.codec.as_ref()?, self.cells.value(cell)) })
+    }
+
+    pub(crate) fn parse_json(&'static self, json: &str) -> Option<serde_json::Result<Incoming>> {
+        let value = self.read_json(self.abilities.codec.as_ref()?, json);
+        // SAFETY: it is a value of the type.
+        Some(value.map(|value| unsafe { Incoming::new(self, value) }))
+    }
+
+    pub(crate) fn default_json(&self) -> Option<String> {
+        let codec = self.abilities.codec.as_ref()?;
+        let value = self
+            .contained("Default", || self.default_values(1))
+            .ok()??;
+        // SAFETY: it is a value of the type.
+        unsafe { self.write_json(codec, value.at(0)) }.ok()
+    }
+
+    pub(crate) fn check_json(&self, json: &str) -> Option<serde_json::Result<CheckedJson>> {
+        let (codec, check) = (self.abilities.codec.as_ref()?, self.abilities.check);
+        // SAFETY: it is a value of the type.
+        Some(self.read_json(codec, json).and_then(|value| unsafe {
             Ok(CheckedJson {
-                json: codec.write(&value)?,
-                problem: check.and_then(|check| check(&value).err()),
+                json: self.write_json(codec, value.at(0))?,
+                problem: check.and_then(|check| check(value.at(0)).err()),
             })
         }))
     }
 
-    fn default_json(&self) -> Option<String> {
-        let description = T::describe();
-        let value = contained::<T, _>("Default", description.default?).ok()?;
-        description.codec?.write(&value).ok()
+    pub(crate) fn inspect(&self, json: &serde_json::Value) -> Option<Inspected> {
+        let codec = self.abilities.codec.as_ref()?;
+        let inspected = self.contained("Deserialize", || {
+            let (field, value) = codec.inspector.inspect(json)?;
+            // SAFETY: it is a value of the type.
+            let text = unsafe { (codec.to_json)(value.at(0)) };
+            Ok((field, text.map_err(|cause| cause.to_string())?))
+        });
+        Some(inspected.unwrap_or_else(|error| Err(error.to_string())))
     }
 
-    fn component_id(&self) -> TypeId {
-        TypeId::of::<T>()
+    pub(crate) fn missing_field(&self, json: &serde_json::Value) -> Option<&'static str> {
+        let inspector = &self.abilities.codec.as_ref()?.inspector;
+        (self.contained("Deserialize", || inspector.missing_field(json))).ok()?
     }
 
-    fn save_order(&self) -> u8 {
-        (T::describe().layout)().map_or(0, |layout| layout.order)
+    /// How it is saved, or why it cannot be.
+    pub(crate) fn layout(&self) -> Result<Layout, String> {
+        // SAFETY: all three are from one type's description.
+        unsafe { (self.abilities.layouts).choose(self.value_type, self.abilities.default) }
     }
 
-    fn save(
+    pub(crate) fn save_order(&self) -> u8 {
+        self.layout().map_or(0, |layout| layout.order)
+    }
+
+    /// `None` for a singleton that is blank.
+    pub(crate) fn save(
         &self,
-        pages: &[&dyn Column],
+        pages: &[&Column],
         is_singleton: bool,
         writer: &mut SaveWriter,
     ) -> Result<Option<(Schema, Vec<u8>)>, BoxError> {
-        let layout = (T::describe().layout)()?;
-        let pages = pages.iter().map(|&page| page as &dyn Any);
-        let pages = pages.filter_map(<dyn Any>::downcast_ref::<Cloned<T>>);
-        let mut values = pages.flat_map(|page| &page.values).peekable();
-        if is_singleton && values.peek().is_some_and(|value| layout.is_blank(value)) {
-            return Ok(None);
+        let layout = self.layout()?;
+        let own = pages
+            .iter()
+            .filter(|page| page.ops().type_id == self.type_id);
+        let mut values = own
+            .filter_map(|page| page.values())
+            .flat_map(Values::iter)
+            .peekable();
+        // SAFETY: the values are of the type.
+        unsafe {
+            if is_singleton && values.peek().is_some_and(|&value| layout.is_blank(value)) {
+                return Ok(None);
+            }
+            Ok(Some((layout.schema(), layout.encode(&mut values, writer)?)))
         }
-        Ok(Some((layout.schema(), encode(&layout, values, writer)?)))
     }
 
-    fn load(
-        &self,
+    pub(crate) fn load(
+        &'static self,
         schema: &Schema,
         rows: &[u8],
         count: usize,
         reader: &mut SaveReader,
-    ) -> Result<Box<dyn Decoded>, BoxError> {
-        let description = T::describe();
-        Ok(match description.capture {
-            Capture::Derived(fill) => Box::new(Blank { count, fill }),
-            _ => Box::new(decode(
-                &(description.layout)()?,
-                schema,
-                rows,
-                count,
-                reader,
-            )?),
-        })
+    ) -> Result<Decoded, BoxError> {
+        let pages = match self.is_derived() {
+            true => Vec::new(),
+            false => self.layout()?.decode(schema, rows, count, reader)?,
+        };
+        // SAFETY: its own layout has read them.
+        Ok(unsafe { Decoded::new(self, count, pages) })
     }
 
-    fn defaults(&self, count: usize) -> Option<Box<dyn Decoded>> {
-        let Description {
-            capture, default, ..
-        } = T::describe();
-        if let Capture::Derived(fill) = capture {
-            return Some(Box::new(Blank { count, fill }));
-        }
-        let values: Vec<_> = std::iter::repeat_with(default?).take(count).collect();
-        Some(Box::new(vec![values]))
-    }
-}
-
-impl<T> Codec<T> {
-    fn write(&self, value: &T) -> serde_json::Result<String> {
-        let text = contained::<T, _>("Serialize", || (self.to_json)(value));
-        text.map_err(serde::ser::Error::custom).flatten()
-    }
-
-    fn read(&self, json: &str) -> serde_json::Result<T> {
-        let value = contained::<T, _>("Deserialize", || (self.from_json)(json));
-        value.map_err(serde::de::Error::custom).flatten()
+    pub(crate) fn defaults(&'static self, count: usize) -> Option<Decoded> {
+        let pages = match self.is_derived() {
+            true => Vec::new(),
+            false => vec![self.default_values(count)?],
+        };
+        // SAFETY: they are values of the type.
+        Some(unsafe { Decoded::new(self, count, pages) })
     }
 }

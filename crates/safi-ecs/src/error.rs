@@ -114,11 +114,14 @@ impl Error {
     }
 }
 
-/// Calls a `method` of the user's type `T`, and makes a panic in it an error that names both.
+/// Calls a `method` of the user's type, and makes a panic in it an error that names both.
 #[inline]
-pub(crate) fn contained<T, R>(method: &'static str, call: impl FnOnce() -> R) -> Result<R, Error> {
-    catch_unwind(AssertUnwindSafe(call))
-        .map_err(|payload| name_panic(type_name::<T>(), method, payload))
+pub(crate) fn contained_as<R>(
+    name: fn() -> &'static str,
+    method: &'static str,
+    call: impl FnOnce() -> R,
+) -> Result<R, Error> {
+    catch_unwind(AssertUnwindSafe(call)).map_err(|payload| name_panic(name(), method, payload))
 }
 
 #[cold]
@@ -136,5 +139,11 @@ fn name_panic(path: &str, method: &'static str, payload: Box<dyn Any + Send>) ->
 /// Clones values of `T`. A panic goes on, with the type's name for [`Error::from_panic`] to find.
 #[inline]
 pub(crate) fn cloning<T, R>(clone: impl FnOnce() -> R) -> R {
-    contained::<T, R>("Clone", clone).unwrap_or_else(|error| resume_unwind(Box::new(error)))
+    catch_unwind(AssertUnwindSafe(clone))
+        .unwrap_or_else(|payload| resume_named(type_name::<T>(), payload))
+}
+
+#[cold]
+fn resume_named(path: &str, payload: Box<dyn Any + Send>) -> ! {
+    resume_unwind(Box::new(name_panic(path, "Clone", payload)))
 }

@@ -67,10 +67,10 @@ impl Hasher {
         }
     }
 
-    /// Whether a `Some` in the value holds `None` or `()`, which most formats write as `None`.
-    pub(crate) fn finds_empty_some(value: &(impl Serialize + ?Sized)) -> bool {
+    /// Whether a `Some` in what `add` adds holds `None` or `()`, which most formats write as `None`.
+    pub(crate) fn finds_empty_some(add: &dyn Fn(&mut Self)) -> bool {
         let mut hasher = Self::default();
-        hasher.add(value);
+        add(&mut hasher);
         hasher.met_empty_some
     }
 

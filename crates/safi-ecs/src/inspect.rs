@@ -4,17 +4,16 @@
 //! of the variants that a value is not. The type does, as it asks for each part.
 
 mod parts;
+mod reader;
 
-use std::any::type_name;
 use std::cell::RefCell;
 use std::fmt;
 
-use serde::Serialize;
-use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{self, DeserializeOwned, DeserializeSeed};
 use serde_json::Value;
 
-use self::parts::{Parts, Variant};
-use crate::Entity;
+use self::reader::Reader;
+use crate::values::{ValueType, Values};
 
 /// Stands for a part still to be made up, in JSON given to [`inspect`](crate::ComponentType::inspect).
 ///
@@ -44,7 +43,7 @@ pub enum Field {
     Float,
     /// A string, with the name of the newtype around it if there is one.
     Text(&'static str),
-    /// An [`Entity`].
+    /// An [`Entity`](crate::Entity).
     Link,
     /// An option and its content's type, which for `None` is known only if it is a link.
     Option(Box<Field>),
@@ -62,45 +61,61 @@ pub enum Field {
 
 pub(crate) type Inspected = Result<(Field, String), String>;
 
-/// Reads `json` as a `T`, and gives its types and the value written out again.
-pub(crate) fn inspect<T: Serialize + DeserializeOwned>(json: &Value) -> Inspected {
-    let required = RefCell::default();
-    loop {
-        let mut field = Field::Any;
-        let reader = Reader {
-            value: given(json),
-            field: &mut field,
-            context: Context {
-                required: &required,
-                exact: false,
-                depth: 0,
-            },
-        };
-        match T::deserialize(reader) {
-            Ok(value) => {
-                let text = serde_json::to_string(&value).map_err(|cause| cause.to_string())?;
-                return Ok((field, text));
-            }
-            Err(Problem::Again) => {}
-            Err(problem) => return Err(problem.to_string()),
-        }
-    }
+/// Reads JSON as one type.
+pub(crate) struct Inspector {
+    of: &'static ValueType,
+    read: unsafe fn(Reader, *mut u8) -> Result<(), Problem>,
 }
 
-/// The first field without a default that `json` lacks, if that is what keeps it from being a `T`.
-pub(crate) fn missing_field<T: DeserializeOwned>(json: &Value) -> Option<&'static str> {
-    let reader = Reader {
-        value: Some(json),
-        field: &mut Field::Any,
-        context: Context {
+impl Inspector {
+    pub(crate) fn of<T: DeserializeOwned>() -> Self {
+        Self {
+            of: ValueType::of::<T>(),
+            // SAFETY: the caller passes room for a `T`.
+            read: |reader, to| {
+                T::deserialize(reader).map(|value| unsafe { to.cast::<T>().write(value) })
+            },
+        }
+    }
+
+    fn read(&self, value: Option<&Value>, context: Context) -> Result<(Field, Values), Problem> {
+        let (mut field, mut read) = (Field::Any, Values::with_capacity(self.of, 1));
+        let reader = Reader {
+            value,
+            field: &mut field,
+            context,
+        };
+        // SAFETY: it puts a value of the type there, or fails.
+        unsafe { read.try_extend(1, |to| (self.read)(reader, to)) }?;
+        Ok((field, read))
+    }
+
+    /// Gives the types in `json`, and the value that it stands for.
+    pub(crate) fn inspect(&self, json: &Value) -> Result<(Field, Values), String> {
+        let context = Context {
+            required: &RefCell::default(),
+            exact: false,
+            depth: 0,
+        };
+        loop {
+            match self.read(given(json), context) {
+                Err(Problem::Again) => {}
+                outcome => return outcome.map_err(|problem| problem.to_string()),
+            }
+        }
+    }
+
+    /// The first field without a default that `json` lacks, if that is what keeps it from being read.
+    pub(crate) fn missing_field(&self, json: &Value) -> Option<&'static str> {
+        let context = Context {
             required: &RefCell::default(),
             exact: true,
             depth: 0,
-        },
-    };
-    match T::deserialize(reader) {
-        Err(Problem::Missing(name)) => Some(name),
-        _ => None,
+        };
+        match self.read(Some(json), context) {
+            Err(Problem::Missing(name)) => Some(name),
+            _ => None,
+        }
     }
 }
 
@@ -173,251 +188,5 @@ impl Context<'_> {
             depth: self.depth + 1,
             ..self
         })
-    }
-}
-
-struct Reader<'de, 'a> {
-    /// `None` where the value is to be made up.
-    value: Option<&'de Value>,
-    field: &'a mut Field,
-    context: Context<'a>,
-}
-
-impl<'de> Reader<'de, '_> {
-    fn plain<V: Visitor<'de>>(
-        self,
-        field: Field,
-        fresh: Value,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
-        *self.field = field;
-        match self.value {
-            filled if is_filled(filled) => match fresh {
-                Value::Bool(_) => true.into(),
-                Value::String(_) => "a".into(),
-                other => other,
-            }
-            .deserialize_any(visitor),
-            Some(value) => value.deserialize_any(visitor),
-            None => fresh.deserialize_any(visitor),
-        }
-        .map_err(de::Error::custom)
-    }
-
-    fn items<V: Visitor<'de>>(
-        self,
-        fixed: Option<(&'static str, usize)>,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
-        static IDENTITY: std::sync::LazyLock<Value> =
-            std::sync::LazyLock::new(|| serde_json::json!([0, 0, 0, 1]));
-        let identity = matches!(fixed, Some(("Quat" | "DQuat", _))).then(|| &*IDENTITY);
-        let filled = is_filled(self.value);
-        let values: Vec<_> = match self.value.filter(|_| !filled).or(identity) {
-            Some(Value::Array(items)) => items.iter().map(given).collect(),
-            Some(_) => return Err(de::Error::custom("expected a list")),
-            None => vec![None; fixed.map_or(filled.into(), |(_, length)| length)],
-        };
-        let mut parts = Parts::new(values.into_iter().map(|value| ("", value)), self.context);
-        let result = visitor.visit_seq(&mut parts);
-        *self.field = match fixed {
-            Some((name, _)) => Field::Tuple(name, parts.fields),
-            None => Field::List(parts.fields),
-        };
-        result
-    }
-}
-
-macro_rules! plain {
-    ($($method:ident: $field:expr, $fresh:expr;)*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-            self.plain($field, $fresh.into(), visitor)
-        }
-    )*};
-}
-
-impl<'de> Deserializer<'de> for Reader<'de, '_> {
-    type Error = Problem;
-
-    plain! {
-        deserialize_any: Field::Any, 1;
-        deserialize_ignored_any: Field::Unit, ();
-        deserialize_unit: Field::Unit, ();
-        deserialize_bool: Field::Bool, false;
-        deserialize_i8: Field::Integer(i8::MIN.into(), i8::MAX as u64), 1;
-        deserialize_i16: Field::Integer(i16::MIN.into(), i16::MAX as u64), 1;
-        deserialize_i32: Field::Integer(i32::MIN.into(), i32::MAX as u64), 1;
-        deserialize_i64: Field::Integer(i64::MIN, i64::MAX as u64), 1;
-        deserialize_i128: Field::Integer(i64::MIN, u64::MAX), 1;
-        deserialize_u8: Field::Integer(0, u8::MAX.into()), 1;
-        deserialize_u16: Field::Integer(0, u16::MAX.into()), 1;
-        deserialize_u32: Field::Integer(0, u32::MAX.into()), 1;
-        deserialize_u64: Field::Integer(0, u64::MAX), 1;
-        deserialize_u128: Field::Integer(0, u64::MAX), 1;
-        deserialize_char: Field::Text(""), "a";
-        deserialize_str: Field::Text(""), "";
-        deserialize_string: Field::Text(""), "";
-        deserialize_identifier: Field::Text(""), "";
-        deserialize_bytes: Field::Any, Vec::<u8>::new();
-        deserialize_byte_buf: Field::Any, Vec::<u8>::new();
-    }
-
-    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        self.deserialize_f64(visitor)
-    }
-
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        // JSON has only `null` for a float that is not finite.
-        if self.value == Some(&Value::Null) && !self.context.exact {
-            *self.field = Field::Float;
-            return visitor.visit_f64(f64::NAN);
-        }
-        self.plain(Field::Float, 1.into(), visitor)
-    }
-
-    fn deserialize_unit_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
-        self.deserialize_unit(visitor)
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        // An option's content has the option's own place in JSON, so `Some` is asked for by a key.
-        let value = match self.value {
-            None | Some(Value::Null) => {
-                // Only `Option<Entity>` needs telling: no made-up link can stand for its `Some`.
-                let link = type_name::<V::Value>() == type_name::<Option<Entity>>();
-                *self.field = Field::Option(Box::new(if link { Field::Link } else { Field::Any }));
-                return visitor.visit_none();
-            }
-            filled if is_filled(filled) => None,
-            value => value,
-        };
-        let mut content = Field::Any;
-        let result = visitor.visit_some(Reader {
-            value,
-            field: &mut content,
-            context: self.context,
-        });
-        *self.field = Field::Option(Box::new(content));
-        result
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
-        let result = visitor.visit_newtype_struct(Reader {
-            field: &mut *self.field,
-            ..self
-        });
-        match self.field {
-            Field::Option(_) if name == "Entity" => *self.field = Field::Link,
-            Field::Text(inner @ "") => *inner = name,
-            _ => {}
-        }
-        result
-    }
-
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        self.items(None, visitor)
-    }
-
-    fn deserialize_tuple<V: Visitor<'de>>(
-        self,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
-        self.items(Some(("", length)), visitor)
-    }
-
-    fn deserialize_tuple_struct<V: Visitor<'de>>(
-        self,
-        name: &'static str,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
-        self.items(Some((name, length)), visitor)
-    }
-
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-        let given_map = self.value.filter(|_| !is_filled(self.value));
-        let entries = given_map.and_then(Value::as_object).into_iter().flatten();
-        let entries = entries.map(|(key, value)| (key.as_str(), given(value)));
-        let mut parts = Parts::new(entries, self.context);
-        let result = visitor.visit_map(&mut parts);
-        let keys = parts.values.iter().map(|(key, _)| (*key).to_owned());
-        *self.field = Field::Map(keys.zip(parts.fields).collect());
-        result
-    }
-
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        names: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
-        if self.context.exact {
-            return match self.value {
-                Some(Value::Object(_)) => self.deserialize_map(visitor),
-                _ => self.deserialize_seq(visitor),
-            };
-        }
-        let required = self.context.required;
-        let entries =
-            names.iter().filter_map(
-                |&name| match self.value.and_then(|object| object.get(name)) {
-                    Some(value) => Some((name, given(value))),
-                    None => required
-                        .borrow()
-                        .contains(&(names, name))
-                        .then_some((name, None)),
-                },
-            );
-        let mut parts = Parts::new(entries, self.context);
-        let result = visitor.visit_map(&mut parts);
-        let mut present = parts.values.iter().zip(parts.fields).peekable();
-        let fields = names.iter().map(|&name| {
-            let found = present.next_if(|((key, _), _)| *key == name);
-            (name, found.map(|(_, field)| field))
-        });
-        *self.field = Field::Struct(fields.collect());
-        match result {
-            Err(Problem::Missing(name)) if !required.borrow().contains(&(names, name)) => {
-                required.borrow_mut().push((names, name));
-                Err(Problem::Again)
-            }
-            other => other,
-        }
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        variants: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Problem> {
-        let chosen = match self.value.filter(|_| !is_filled(self.value)) {
-            None => variants.first().map(|name| (*name, None)),
-            Some(Value::String(name)) => Some((name.as_str(), None)),
-            Some(Value::Object(map)) => map
-                .iter()
-                .next()
-                .map(|(name, value)| (name.as_str(), given(value))),
-            Some(_) => None,
-        };
-        let (name, value) = chosen.ok_or(Problem::Other("expected a variant".into()))?;
-        let mut content = Field::Unit;
-        let reader = Reader {
-            value,
-            field: &mut content,
-            context: self.context.deeper()?,
-        };
-        let result = visitor.visit_enum(Variant(name, reader));
-        *self.field = Field::Enum(variants, Box::new(content));
-        result
     }
 }

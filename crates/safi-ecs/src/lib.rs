@@ -87,6 +87,7 @@ mod system;
 mod table;
 mod threads;
 mod type_name;
+mod values;
 #[cfg(target_family = "wasm")]
 mod web_libc;
 mod world;

@@ -200,7 +200,11 @@ impl World {
             Owner::Entity(entity) if let Err(error) = self.require_room_on(entity, known.index) => {
                 Err(error)
             }
-            _ => finish(component, { known.ops }.set_json(self, owner, json)),
+            _ => {
+                let value = finish(component, known.ops.parse_json(json))?;
+                self.put_incoming(owner, value);
+                Ok(())
+            }
         }
     }
 

@@ -4,21 +4,20 @@ mod described;
 mod hooks;
 mod names;
 
-use std::any::{Any, TypeId, type_name};
+use std::any::{Any, TypeId};
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher as StdHasher};
+use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::{mem, ptr};
 
 use flecs_ecs_sys as sys;
 
-use self::hooks::{clone_values, default_values, drop_removed, drop_values, stored_size};
+use self::hooks::{default_values, drop_values, hooks_of};
 pub(crate) use self::names::lasting_path;
-use crate::change::{ChangeLog, Tracking};
-use crate::describe::Capture;
-use crate::erased::{Erased, erase};
+use crate::change::ChangeLog;
+use crate::erased::Ops;
 use crate::limits::{MAX_ALIGNMENT, MAX_SIZE, MAX_TYPES, most_holders};
 use crate::meta::Described;
 use crate::raw_table::RawTable;
@@ -63,7 +62,6 @@ pub struct ComponentType {
     /// In flecs, where a type without data still takes room if it must be dropped.
     pub(crate) size: usize,
     pub(crate) most_holders: usize,
-    drop_hook: sys::ecs_iter_action_t,
     name: String,
     /// Its name in checksums, which must not change when it gives way.
     pub(crate) lasting_name: String,
@@ -77,7 +75,7 @@ pub struct ComponentType {
     pub(crate) transient: bool,
     pub(crate) derived: bool,
     pub(crate) interior_mutable: bool,
-    pub(crate) ops: &'static dyn Erased,
+    pub(crate) ops: &'static Ops,
     /// Set for a foreign component. To the rest of this crate it is a transient type with no values.
     pub(crate) described: Option<Arc<Described>>,
     /// The entities whose value has been written, added or removed.
@@ -101,28 +99,33 @@ pub struct ComponentType {
 
 impl ComponentType {
     /// The names are the short one, that in files and that in checksums.
-    fn new<T: Component>(index: usize, flecs_id: u64, path: String, names: [String; 3]) -> Self {
-        let (description, size) = (T::describe(), stored_size::<T>());
+    fn new(
+        ops: &'static Ops,
+        index: usize,
+        flecs_id: u64,
+        path: String,
+        names: [String; 3],
+    ) -> Self {
+        let (description, size) = (&ops.abilities, ops.stored_size());
         let [short, name, lasting_name] = names;
         Self {
             index,
             flecs_id,
-            type_id: TypeId::of::<T>(),
+            type_id: ops.type_id,
             size,
             most_holders: most_holders(size),
-            drop_hook: mem::needs_drop::<T>().then_some(drop_values::<T>),
             name,
             lasting_name,
-            sort_key: (short, path, TypeId::of::<T>()),
+            sort_key: (short, path, ops.type_id),
             path_is_pinned: description.path.is_some(),
             internal: description.internal,
             serializable: description.codec.is_some(),
             former_names: description.former_names,
             unsaved: description.unsaved,
-            transient: matches!(description.capture, Capture::Never),
-            derived: matches!(description.capture, Capture::Derived(_)),
+            transient: ops.is_transient(),
+            derived: ops.is_derived(),
             interior_mutable: description.interior_mutable,
-            ops: erase::<T>(),
+            ops,
             described: None,
             writes: WriteLog::default(),
             presence: WriteLog::default(),
@@ -220,9 +223,11 @@ pub(crate) struct Registry {
 impl Registry {
     #[inline]
     pub(crate) fn of<T: 'static>(&self) -> Option<&ComponentType> {
-        self.by_type
-            .get(&TypeId::of::<T>())
-            .map(|&index| &self.types[index])
+        self.with_type_id(TypeId::of::<T>())
+    }
+
+    pub(crate) fn with_type_id(&self, type_id: TypeId) -> Option<&ComponentType> {
+        self.by_type.get(&type_id).map(|&index| &self.types[index])
     }
 
     pub(crate) fn named(&self, name: &str) -> Result<&ComponentType, Error> {
@@ -281,44 +286,32 @@ impl World {
         fits.then(|| T::__add_to(self))
     }
 
-    pub(crate) fn index_or_new<T: Component>(&mut self) -> usize {
-        match self.registry.of::<T>() {
-            Some(known) => known.index,
-            None => self.add_type::<T>(),
+    pub(crate) fn index_by(&mut self, ops: &'static Ops) -> usize {
+        match self.registry.by_type.get(&ops.type_id) {
+            Some(&index) => index,
+            None => self.add_type(ops),
         }
     }
 
     #[cold]
-    fn add_type<T: Component>(&mut self) -> usize {
-        let description = T::describe();
-        assert!(
-            T::TRANSIENT || !matches!(description.capture, Capture::Never),
-            "`{}` describes itself as transient, so its `Component::TRANSIENT` must be true",
-            type_name::<T>()
-        );
+    fn add_type(&mut self, ops: &'static Ops) -> usize {
         assert!(
             self.registry.types.len() < MAX_TYPES,
             "a world knows {MAX_TYPES} component types at most"
         );
-        let (mut hooks, size) = (sys::ecs_type_hooks_t::default(), stored_size::<T>());
-        if mem::needs_drop::<T>() {
-            // With no destructor or move hook flecs moves values bit by bit, as Rust does.
-            hooks.on_remove = Some(drop_removed::<T>);
-            hooks.copy = Some(clone_values::<T>);
-        }
-        let flecs_id = self.create_component(size, crate::cells::alignment::<T>(), hooks);
+        let flecs_id = self.create_component(ops.stored_size(), ops.cells.align, hooks_of(ops));
 
-        let registry = &mut self.registry;
+        let (registry, description) = (&mut self.registry, &ops.abilities);
         let index = registry.types.len();
-        let path = names::lasting_path(type_name::<T>(), description.path);
+        let path = names::lasting_path((ops.value_type.name)(), description.path);
         let names = registry.claim_names(&path, description.name, description.internal);
-        let log = T::Tracking::LOGGED.then(|| Box::new(ChangeLog::new::<T>()));
+        let log = (ops.is_logged).then(|| Box::new(ChangeLog::new(ops.value_type.size)));
         registry.logged.extend(log.is_some().then_some(index));
-        registry.by_type.insert(TypeId::of::<T>(), index);
+        registry.by_type.insert(ops.type_id, index);
         registry.by_flecs_id.insert(flecs_id, index);
         registry.types.push(ComponentType {
             log,
-            ..ComponentType::new::<T>(index, flecs_id, path, names)
+            ..ComponentType::new(ops, index, flecs_id, path, names)
         });
         let known = &mut registry.types[index];
         known.writes.grow(self.logs.entities);
@@ -395,15 +388,13 @@ impl World {
     /// # Safety
     /// Nothing may use the values again, or run their hooks.
     pub(crate) unsafe fn drop_all_values(&mut self) {
-        for known in &self.registry.types {
-            let Some(drop_values) = known.drop_hook else {
-                continue;
-            };
+        let types = self.registry.types.iter();
+        for known in types.filter(|known| known.ops.value_type.drop.is_some()) {
             // SAFETY: the world is alive, and each table's values of this type are its one field.
             unsafe {
                 let mut tables = sys::ecs_each_id(self.raw, known.flecs_id);
                 while sys::ecs_each_next(&mut tables) {
-                    drop_values(&mut tables);
+                    drop_values(known.ops, &mut tables);
                 }
             }
         }

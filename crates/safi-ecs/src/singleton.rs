@@ -1,5 +1,7 @@
 //! Components that the world itself holds. As in flecs, each sits on its own component entity.
 
+use std::any::TypeId;
+use std::mem::ManuallyDrop;
 use std::ptr;
 
 use flecs_ecs_sys as sys;
@@ -7,21 +9,29 @@ use flecs_ecs_sys as sys;
 use crate::cells::typed;
 use crate::raw_table::{NO_COLUMN, RawTable};
 use crate::registry::{ComponentType, Home};
-use crate::structure::add_value;
+use crate::structure::{add_value, replace_value};
 use crate::{Component, World};
 
 impl World {
     /// Gives the world its one `T`, replacing any that it has.
     pub fn set_singleton<T: Component>(&mut self, value: T) {
-        if let Some(old) = self.singleton_mut::<T>() {
-            *old = value;
-            return;
+        let (index, mut value) = (self.index_of::<T>(), ManuallyDrop::new(value));
+        // SAFETY: it is a `T`, and is not used again.
+        unsafe { self.set_singleton_at(index, (&raw mut value).cast()) }
+    }
+
+    /// # Safety
+    /// The value must be of the type with this index, and is moved.
+    pub(crate) unsafe fn set_singleton_at(&mut self, index: usize, value: *mut u8) {
+        let known = &self.registry.types[index];
+        let (id, ops) = (known.flecs_id, known.ops);
+        known.note_singleton_write(self.now());
+        if let Some(cell) = self.singleton_address(known) {
+            // SAFETY: both are of that type, and the world is borrowed exclusively.
+            return unsafe { replace_value(ops.value_type, ops.cells.value(cell), value) };
         }
-        let index = self.index_of::<T>();
-        self.registry.types[index].note_singleton_write(self.now());
-        let id = self.registry.types[index].flecs_id;
         // SAFETY: the component entity is alive and lacks the value.
-        unsafe { add_value(self.raw, id, id, value) };
+        unsafe { add_value(self.raw, id, id, ops, value) };
         self.registry.types[index].singleton = self.look_up_singleton(&self.registry.types[index]);
         // SAFETY: the component entity is alive, and holds the value unless the world is deferred.
         let home = unsafe {
@@ -39,19 +49,29 @@ impl World {
     /// The world's `T`, created as the default if it is missing. A snapshot from before it existed
     /// restores it to the default, instead of removing it.
     pub fn init_singleton<T: Component + Default>(&mut self) -> &mut T {
-        if self.singleton::<T>().is_none() {
-            self.set_singleton(T::default());
-        }
         let index = self.index_of::<T>();
-        self.registry.types[index].reset_singleton =
-            Some(|world| world.set_singleton(T::default()));
-        self.singleton_mut().expect("it was just set")
+        let cell = self.init_singleton_at(index, |world| world.set_singleton(T::default()));
+        // SAFETY: it is a `T`, and the world is borrowed exclusively.
+        unsafe { &mut *typed(cell) }
+    }
+
+    fn init_singleton_at(&mut self, index: usize, reset: fn(&mut Self)) -> *mut u8 {
+        if self
+            .singleton_address(&self.registry.types[index])
+            .is_none()
+        {
+            reset(self);
+        }
+        self.registry.types[index].reset_singleton = Some(reset);
+        let known = &self.registry.types[index];
+        known.note_singleton_write(self.now());
+        self.singleton_address(known).expect("it was just set")
     }
 
     /// The world's `T`.
     #[inline]
     pub fn singleton<T: Component>(&self) -> Option<&T> {
-        let value = self.singleton_address(self.registry.of::<T>()?)?;
+        let value = self.find_singleton(TypeId::of::<T>(), false)?;
         // SAFETY: it is a `T`, and nothing writes while the world is borrowed.
         Some(unsafe { &*typed(value) })
     }
@@ -59,11 +79,18 @@ impl World {
     /// The world's `T`, to change.
     #[inline]
     pub fn singleton_mut<T: Component>(&mut self) -> Option<&mut T> {
-        let known = self.registry.of::<T>()?;
-        let value = self.singleton_address(known)?;
-        known.note_singleton_write(self.now());
+        let value = self.find_singleton(TypeId::of::<T>(), true)?;
         // SAFETY: it is a `T`, and the world is borrowed exclusively.
         Some(unsafe { &mut *typed(value) })
+    }
+
+    fn find_singleton(&self, type_id: TypeId, writes: bool) -> Option<*mut u8> {
+        let known = self.registry.with_type_id(type_id)?;
+        let cell = self.singleton_address(known)?;
+        if writes {
+            known.note_singleton_write(self.now());
+        }
+        Some(cell)
     }
 
     /// Drops the world's `T`. Returns whether it had one.

@@ -1,16 +1,20 @@
 //! Spawning and despawning entities, and adding and removing components.
 
 use std::any::TypeId;
+use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::{mem, ptr};
 
 use flecs_ecs_sys as sys;
 
 use crate::bundle::Layout;
-use crate::cells::{in_cell, stride, typed};
+use crate::cells::{PaddedCell, swap};
+use crate::column::Incoming;
+use crate::erased::Ops;
 use crate::limits::most_holders;
 use crate::raw_table::RawTable;
-use crate::{Bundle, Component, Entity, Error, World};
+use crate::values::ValueType;
+use crate::{Bundle, Component, Entity, Error, Owner, World};
 
 /// How many rows are made on an iterator's word, before it has given their values.
 const MOST_ROWS_ON_TRUST: usize = 1 << 20;
@@ -276,28 +280,57 @@ impl World {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn put<T: Component>(&mut self, entity: Entity, value: T) {
-        if let Some(mut old) = self.get_mut::<T>(entity) {
-            *old = value;
-            return;
-        }
-        let index = self.index_of::<T>();
-        let Some(id) = self.entities.flecs_id(entity) else {
-            return;
-        };
+        let (index, mut value) = (self.index_of::<T>(), ManuallyDrop::new(value));
+        // SAFETY: it is a `T`, and is not used again.
+        unsafe { self.put_at(entity, index, (&raw mut value).cast()) }
+    }
+
+    pub(crate) fn put_incoming(&mut self, owner: Owner, value: Incoming) {
+        value.give(|ops, value| {
+            let index = self.index_by(ops);
+            // SAFETY: it is a value of that type, which has been given up.
+            unsafe {
+                match owner {
+                    Owner::Entity(entity) => self.put_at(entity, index, value),
+                    Owner::World => self.set_singleton_at(index, value),
+                }
+            }
+        });
+    }
+
+    /// # Safety
+    /// The value must be of the type with this index, and is moved or dropped.
+    unsafe fn put_at(&mut self, entity: Entity, index: usize, value: *mut u8) {
         let known = &self.registry.types[index];
-        let room = self.require_room(&[index], 1);
-        if let Err(error) = room.and_then(|()| self.require_room(known.companion.as_slice(), 1)) {
-            panic!("{error}");
+        let of = known.ops.value_type;
+        // SAFETY: the caller gives up the value, and the world is borrowed exclusively.
+        unsafe {
+            if let Some((cell, _)) = self.find(entity, known.type_id) {
+                let old = known.ops.cells.value(cell);
+                known.touch();
+                match &known.log {
+                    Some(log) => log.note_write_at(entity.index(), old),
+                    None => self.mark(&known.writes, entity.index()),
+                }
+                return replace_value(of, old, value);
+            }
+            let Some(id) = self.entities.flecs_id(entity) else {
+                return of.drop_values(value, 1);
+            };
+            if let Err(error) = self.require_room_on(entity, index) {
+                of.drop_values(value, 1);
+                panic!("{error}");
+            }
+            self.structure_revision += 1;
+            if let Some(log) = &known.log {
+                log.note_new(entity.index());
+            }
+            self.mark_reshaped(&[entity], [index].into_iter().chain(known.companion));
+            self.mark_leaving(entity);
+            add_value(self.raw, id, known.flecs_id, known.ops, value);
         }
-        self.structure_revision += 1;
-        if let Some(log) = &known.log {
-            log.note_new(entity.index());
-        }
-        self.mark_reshaped(&[entity], [index].into_iter().chain(known.companion));
-        self.mark_leaving(entity);
-        // SAFETY: the entity is alive and lacks the component.
-        unsafe { add_value(self.raw, id, known.flecs_id, value) };
     }
 
     /// Takes a component off an entity. Returns whether it was there.
@@ -329,31 +362,50 @@ impl World {
     }
 }
 
+/// Moves `new` to the place of `old`, which is dropped.
+///
+/// # Safety
+/// Both must be values of that type, which nothing else is using.
+pub(crate) unsafe fn replace_value(of: &ValueType, old: *mut u8, new: *mut u8) {
+    // SAFETY: the caller vouches for both. The new one is in place even if the drop panics.
+    unsafe {
+        match of.drop {
+            Some(drop) => {
+                swap(old, new, of.size);
+                drop(new, 1);
+            }
+            None => old.copy_from_nonoverlapping(new, of.size),
+        }
+    }
+}
+
 /// Moves `value` into a flecs entity.
 ///
 /// # Safety
-/// The entity must be alive and lack `component`, which must be `T`'s id. Unless `T` is plain data,
-/// the world must not be deferred.
-pub(crate) unsafe fn add_value<T: Component>(
+/// The entity must be alive and lack `component`, which `ops` and `value` must be of. Unless that
+/// is plain data, the world must not be deferred.
+pub(crate) unsafe fn add_value(
     world: *mut sys::ecs_world_t,
     entity: u64,
     component: u64,
-    value: T,
+    ops: &Ops,
+    value: *const u8,
 ) {
-    // SAFETY: the caller's promises are what these three calls need.
+    let (size, mut cell) = (ops.value_type.size, PaddedCell::default());
+    // SAFETY: the caller's promises are what these calls need.
     unsafe {
-        if size_of::<T>() == 0 {
+        if size == 0 {
             sys::ecs_add_id(world, entity, component);
-            mem::forget(value);
-        } else if mem::needs_drop::<T>() {
+        } else if ops.value_type.drop.is_some() {
             // Setting would run the copy hook, and clone a value that we can give away.
-            let place =
-                sys::ecs_emplace_id(world, entity, component, size_of::<T>(), ptr::null_mut());
-            typed::<T>(place.cast()).write(value);
+            let place = sys::ecs_emplace_id(world, entity, component, size, ptr::null_mut());
+            place.cast::<u8>().copy_from_nonoverlapping(value, size);
         } else {
-            in_cell(value, |cell| {
-                sys::ecs_set_id(world, entity, component, stride::<T>(), cell.cast())
+            let cell = ops.cells.spread().map_or(value, |spread| {
+                spread(value, cell.as_mut_ptr().cast(), 1);
+                cell.as_ptr().cast()
             });
+            sys::ecs_set_id(world, entity, component, ops.cells.stride, cell.cast());
         }
     }
 }

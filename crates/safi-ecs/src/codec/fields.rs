@@ -6,9 +6,9 @@ use std::marker::PhantomData;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Layout, SaveAs};
+use super::layout::{Layouts, SaveAs, lacks_serde};
 use super::wire::{RowsIn, RowsOut};
-use crate::{BoxError, short_name};
+use crate::BoxError;
 
 /// Lets the derive ask which traits a type has: method lookup tries the traits that need one first,
 /// and reaches their fallbacks only through one more reference.
@@ -19,9 +19,35 @@ impl<T> Probe<T> {
     pub const NEW: Self = Self(PhantomData);
 }
 
-fn lacks_serde<T>() -> String {
-    let name = short_name(type_name::<T>());
-    format!("`{name}` does not have both Serialize and Deserialize")
+/// Says as a type that every field so far can be saved. A type whose fields all can is then spared
+/// the code that would save it whole.
+pub struct Fit;
+
+/// Says that one cannot.
+pub struct Unfit;
+
+impl Fit {
+    /// Takes in the next field.
+    pub fn and<Next>(self, next: Next) -> Next {
+        next
+    }
+
+    /// Something with no traits.
+    pub fn whole<T>(self) -> Probe<Self> {
+        Probe::NEW
+    }
+}
+
+impl Unfit {
+    /// Takes in the next field.
+    pub fn and<Next>(self, _: Next) -> Self {
+        self
+    }
+
+    /// The type itself.
+    pub fn whole<T>(self) -> Probe<T> {
+        Probe::NEW
+    }
 }
 
 // Method lookup on `&&&Probe<T>` takes the first of these three that fits. The bound is not
@@ -30,8 +56,12 @@ fn lacks_serde<T>() -> String {
 
 /// Implemented for a field that serde can write and read.
 pub trait SerdeField<T> {
-    /// Why it cannot be saved.
-    fn obstacle(&self) -> Option<String> {
+    /// Whether it can be saved.
+    fn fit(&self) -> Fit {
+        Fit
+    }
+    /// Its name, if it cannot.
+    fn opaque(&self) -> Option<&'static str> {
         None
     }
     /// Writes one.
@@ -54,8 +84,12 @@ impl<T: Serialize + Deserialize<'static>> SerdeField<T> for &&Probe<T> {
 
 /// Implemented for an array that is too long for serde.
 pub trait ArrayField<T> {
-    /// Why it cannot be saved.
-    fn obstacle(&self) -> Option<String> {
+    /// Whether it can be saved.
+    fn fit(&self) -> Fit {
+        Fit
+    }
+    /// Its name, if it cannot.
+    fn opaque(&self) -> Option<&'static str> {
         None
     }
     /// Writes one.
@@ -80,17 +114,21 @@ where
 
 /// The fallback for any other field.
 pub trait OpaqueField<T> {
-    /// Why it cannot be saved.
-    fn obstacle(&self) -> Option<String> {
-        Some(lacks_serde::<T>())
+    /// Whether it can be saved.
+    fn fit(&self) -> Unfit {
+        Unfit
+    }
+    /// Its name, if it cannot.
+    fn opaque(&self) -> Option<&'static str> {
+        Some(type_name::<T>())
     }
     /// Fails.
     fn write_field(&self, _: &T, _: &mut RowsOut) -> Result<(), BoxError> {
-        Err(lacks_serde::<T>().into())
+        Err(lacks_serde(type_name::<T>()).into())
     }
     /// Fails.
     fn read_field(&self, _: &mut RowsIn) -> Result<T, BoxError> {
-        Err(lacks_serde::<T>().into())
+        Err(lacks_serde(type_name::<T>()).into())
     }
 }
 
@@ -120,11 +158,29 @@ macro_rules! optional {
 }
 
 optional!(WithDefault, WithoutDefault, default_value -> T, T::default(), Default);
-optional!(WithSaveAs, WithoutSaveAs, layout_by_hand -> Layout<T>, Layout::by_hand(), SaveAs);
-optional!(
-    WithSerde, WithoutSerde, whole_layout -> Layout<T>, Layout::whole(),
-    Serialize + DeserializeOwned
-);
+optional!(WithSaveAs, WithoutSaveAs, layout_by_hand -> Layouts<T>, Layouts::by_hand(), SaveAs);
+
+/// Implemented where the type has serde.
+pub trait WithSerde<T> {
+    /// Saving it whole.
+    fn whole_layout(&self) -> Layouts<T>;
+}
+
+impl<T: Serialize + DeserializeOwned> WithSerde<T> for Probe<T> {
+    fn whole_layout(&self) -> Layouts<T> {
+        Layouts::whole()
+    }
+}
+
+/// The fallback for a type without it.
+pub trait WithoutSerde {
+    /// Nothing.
+    fn whole_layout<T>(&self) -> Layouts<T> {
+        Layouts::NONE
+    }
+}
+
+impl<T> WithoutSerde for &Probe<T> {}
 
 /// The traits, for the derive to bring into scope without their names.
 pub mod probes {

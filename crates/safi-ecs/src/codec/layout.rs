@@ -1,5 +1,8 @@
 //! How the values of one type become rows of bytes.
 
+use std::marker::PhantomData;
+use std::mem::{MaybeUninit, transmute};
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +10,7 @@ use super::context::{SaveReader, SaveWriter};
 use super::data::Schema;
 use super::wire::{RowsIn, RowsOut};
 use crate::BoxError;
+use crate::values::ValueType;
 
 /// Implement this for a component that must be saved as something else than its fields: one that
 /// holds a handle, or data that it shares or can work out again. The derive then uses it.
@@ -60,11 +64,14 @@ pub trait SaveAs: Sized {
 
 const USUAL_ORDER: u8 = 128;
 
-/// Gives a type's layout, or says why it has none.
-pub(crate) type MakeLayout<T> = fn() -> Result<Layout<T>, String>;
-
 type Write<T> = fn(&T, &mut RowsOut, &mut SaveWriter) -> Result<(), BoxError>;
-type Read<T> = fn(&mut RowsIn, &mut SaveReader) -> Result<T, BoxError>;
+type Read<T> =
+    for<'p> fn(&mut RowsIn, &mut SaveReader, Place<'p, T>) -> Result<Filled<'p>, BoxError>;
+type AnyWrite = unsafe fn(*const u8, &mut RowsOut, &mut SaveWriter) -> Result<(), BoxError>;
+type AnyRead =
+    unsafe fn(&mut RowsIn, &mut SaveReader, *mut u8) -> Result<Filled<'static>, BoxError>;
+/// Writes this many defaults.
+pub(crate) type Fill = unsafe fn(*mut u8, usize);
 /// Writes a field's default, and gives false if it has none.
 type WriteDefault = fn(&mut RowsOut) -> Result<bool, BoxError>;
 
@@ -72,8 +79,8 @@ type WriteDefault = fn(&mut RowsOut) -> Result<bool, BoxError>;
 pub struct Field {
     /// Its name, and then those that it has had.
     pub names: &'static [&'static str],
-    /// Why it cannot be saved.
-    pub obstacle: Option<String>,
+    /// The name of its type, if that lacks serde.
+    pub opaque: fn() -> Option<&'static str>,
     /// Whether serde leaves it out.
     pub is_skipped: bool,
     /// Whether it asks for its own default, in place of what the whole type's holds.
@@ -87,102 +94,181 @@ pub struct Variant {
     /// Its name, and then those that it has had. A struct has none.
     pub names: &'static [&'static str],
     /// Those that are saved.
-    pub fields: Vec<Field>,
+    pub fields: &'static [Field],
 }
 
-/// How a type is written and read.
-pub struct Layout<T> {
-    /// `None` if a row is one value.
-    pub(super) variants: Option<Vec<Variant>>,
-    pub(super) write: Write<T>,
-    pub(super) read: Read<T>,
-    pub(super) default: fn() -> Option<T>,
-    pub(super) is_blank: fn(&T) -> bool,
-    pub(crate) order: u8,
+/// Room for a value that is being read.
+#[repr(transparent)]
+pub struct Place<'p, T>(&'p mut MaybeUninit<T>, Filled<'p>);
+
+/// Proof that the [`Place`] with this lifetime holds a value.
+#[repr(transparent)]
+pub struct Filled<'p>(PhantomData<fn(&'p ()) -> &'p ()>);
+
+impl<'p, T> Place<'p, T> {
+    /// Puts the value there.
+    #[inline]
+    pub fn fill(self, value: T) -> Result<Filled<'p>, BoxError> {
+        self.0.write(value);
+        Ok(self.1)
+    }
 }
 
-impl<T> Layout<T> {
-    fn new(write: Write<T>, read: Read<T>) -> Self {
-        Self {
-            variants: None,
-            write,
-            read,
-            default: || None,
-            is_blank: |_| false,
-            order: USUAL_ORDER,
+/// Writes and reads one value, through a pointer.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    pub(super) write: AnyWrite,
+    pub(super) read: AnyRead,
+}
+
+impl Row {
+    #[inline]
+    fn new<T>(write: Write<T>, read: Read<T>) -> Self {
+        // SAFETY: a reference, a `Place` and a raw pointer are passed alike.
+        unsafe {
+            Self {
+                write: transmute::<Write<T>, AnyWrite>(write),
+                read: transmute::<Read<T>, AnyRead>(read),
+            }
         }
     }
+}
+
+/// The ways in which a type can be saved.
+pub struct Layouts<T>(AnyLayouts, PhantomData<fn(T) -> T>);
+
+#[derive(Clone, Copy)]
+pub(crate) struct AnyLayouts {
+    of_fields: Option<(&'static [Variant], Row)>,
+    /// As one value.
+    whole: Option<Row>,
+    is_blank: Option<unsafe fn(*const u8) -> bool>,
+    order: u8,
+}
+
+impl<T> Layouts<T> {
+    /// None at all.
+    pub const NONE: Self = Self(AnyLayouts::NONE, PhantomData);
 
     /// As serde has it.
+    #[inline]
     pub fn whole() -> Self
     where
         T: Serialize + Deserialize<'static>,
     {
-        Self::new(
+        let mut layouts = Self::NONE;
+        layouts.0.whole = Some(Row::new::<T>(
             |value, out, _| out.put_checked(value),
-            |from, _| from.take(),
-        )
+            |from, _, place| place.fill(from.take()?),
+        ));
+        layouts
     }
 
     /// As its [`SaveAs`] has it.
+    #[inline]
     pub fn by_hand() -> Self
     where
         T: SaveAs,
     {
-        Self {
-            is_blank: T::is_blank,
-            order: T::ORDER,
-            ..Self::new(
-                |value, out, writer| out.put(&value.save(writer)?),
-                |from, reader| T::load(from.take()?, reader),
-            )
-        }
+        let mut layouts = Self::NONE;
+        layouts.0.whole = Some(Row::new::<T>(
+            |value, out, writer| out.put(&value.save(writer)?),
+            |from, reader, place| place.fill(T::load(from.take()?, reader)?),
+        ));
+        // SAFETY: the caller passes a `T`.
+        layouts.0.is_blank = Some(|value| unsafe { &*value.cast::<T>() }.is_blank());
+        layouts.0.order = T::ORDER;
+        layouts
     }
 
-    /// Field by field.
-    pub fn of_fields(
-        variants: Vec<Variant>,
+    /// Adds saving field by field.
+    #[inline]
+    pub fn with_fields(
+        mut self,
+        variants: &'static [Variant],
         write: Write<T>,
         read: Read<T>,
-        default: fn() -> Option<T>,
     ) -> Self {
-        Self {
-            variants: Some(variants),
-            default,
-            ..Self::new(write, read)
-        }
+        self.0.of_fields = Some((variants, Row::new(write, read)));
+        self
     }
 
-    /// The best of those that a type has. Fields come before serde, which may skip some.
-    pub fn choose(
-        by_hand: Option<Self>,
-        of_fields: Option<Self>,
-        whole: Option<Self>,
-    ) -> Result<Self, String> {
-        if let Some(by_hand) = by_hand {
-            return Ok(by_hand);
-        }
-        let Some(of_fields) = of_fields else {
-            return whole.ok_or_else(|| "derive Serialize and Deserialize for it".to_owned());
-        };
-        match first_obstacle(of_fields.variants.as_deref().unwrap_or_default()) {
-            None => Ok(of_fields),
-            Some((obstacle, skips)) => whole
-                .filter(|_| !skips || crate::loading::is_reloading())
-                .ok_or(obstacle),
-        }
-    }
-
-    pub(crate) fn schema(&self) -> Schema {
-        schema_of(self.variants.as_deref())
-    }
-
-    pub(crate) fn is_blank(&self, value: &T) -> bool {
-        (self.is_blank)(value)
+    #[inline]
+    pub(crate) fn erase(self) -> AnyLayouts {
+        self.0
     }
 }
 
-pub(super) fn schema_of(variants: Option<&[Variant]>) -> Schema {
+impl AnyLayouts {
+    pub(crate) const NONE: Self = Self {
+        of_fields: None,
+        whole: None,
+        is_blank: None,
+        order: USUAL_ORDER,
+    };
+
+    /// The best of them. Fields come before serde, which may skip some.
+    ///
+    /// # Safety
+    /// `of` and `default` must be those of the same type.
+    pub(crate) unsafe fn choose(
+        self,
+        of: &'static ValueType,
+        default: Option<Fill>,
+    ) -> Result<Layout, String> {
+        let (variants, row) = match self.of_fields {
+            None => (
+                None,
+                self.whole
+                    .ok_or("derive Serialize and Deserialize for it")?,
+            ),
+            Some((variants, row)) => match first_obstacle(variants) {
+                None => (Some(variants), row),
+                Some((obstacle, skips)) => {
+                    let whole = self
+                        .whole
+                        .filter(|_| !skips || crate::loading::is_reloading());
+                    (None, whole.ok_or(obstacle)?)
+                }
+            },
+        };
+        Ok(Layout {
+            of,
+            variants,
+            row,
+            default,
+            is_blank: self.is_blank,
+            order: self.order,
+        })
+    }
+}
+
+/// How a type is written and read.
+pub(crate) struct Layout {
+    pub(super) of: &'static ValueType,
+    /// `None` if a row is one value.
+    pub(super) variants: Option<&'static [Variant]>,
+    pub(super) row: Row,
+    pub(super) default: Option<Fill>,
+    is_blank: Option<unsafe fn(*const u8) -> bool>,
+    pub(crate) order: u8,
+}
+
+impl Layout {
+    pub(crate) fn schema(&self) -> Schema {
+        schema_of(self.variants)
+    }
+
+    /// # Safety
+    /// The value must be of its type.
+    pub(crate) unsafe fn is_blank(&self, value: *const u8) -> bool {
+        // SAFETY: the caller's promise is the same.
+        self.is_blank
+            .is_some_and(|is_blank| unsafe { is_blank(value) })
+    }
+}
+
+fn schema_of(variants: Option<&[Variant]>) -> Schema {
     let fields = |variant: &Variant| {
         let names = variant.fields.iter().map(|field| field.names[0].to_owned());
         names.collect()
@@ -199,9 +285,15 @@ pub(super) fn schema_of(variants: Option<&[Variant]>) -> Schema {
 
 /// Why the fields cannot be saved one by one, and whether serde would skip any of them.
 fn first_obstacle(variants: &[Variant]) -> Option<(String, bool)> {
-    let fields = || variants.iter().flat_map(|one| &one.fields);
-    let (name, cause) = fields().find_map(|one| Some((one.names[0], one.obstacle.as_ref()?)))?;
+    let fields = || variants.iter().flat_map(|one| one.fields);
+    let (name, opaque) = fields().find_map(|one| Some((one.names[0], (one.opaque)()?)))?;
+    let cause = lacks_serde(opaque);
     let advice = "Derive them, or mark the field #[component(unsaved)]";
     let skips = fields().any(|field| field.is_skipped);
     Some((format!("its field `{name}`: {cause}. {advice}"), skips))
+}
+
+pub(super) fn lacks_serde(type_name: &str) -> String {
+    let name = crate::short_name(type_name);
+    format!("`{name}` does not have both Serialize and Deserialize")
 }

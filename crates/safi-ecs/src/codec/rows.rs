@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::context::SaveReader;
+use super::context::{SaveReader, SaveWriter};
 use super::data::Schema;
-use super::layout::{Field, Variant, schema_of};
+use super::layout::{Field, Layout, Variant};
 use super::wire::{RowsIn, RowsOut, in_field, no_variant};
 use crate::loading::is_reloading;
+use crate::values::Values;
 use crate::{BoxError, short_name};
 
 /// One value, taken apart.
@@ -58,7 +59,7 @@ impl<'a> Parts<'a> {
             }
         }
         let (mut as_map, mut as_list) = (value, value);
-        if matches!(wanted.map(|one| &one.fields[..]), Some([only]) if only.names[0] == "0") {
+        if matches!(wanted.map(|one| one.fields), Some([only]) if only.names[0] == "0") {
             parts.fields.push((POSITIONS[0], value));
         } else if let Ok(count) = rmp::decode::read_map_len(&mut as_map) {
             for _ in 0..count {
@@ -130,17 +131,21 @@ pub(crate) fn whole<'a>(schema: &'a Schema, from: &mut RowsIn<'a>) -> Result<Vec
     Ok(out)
 }
 
-/// A type's present layout, apart from the type, so that a program holds this code once.
-pub(super) struct Present<'a> {
-    pub(super) name: &'a str,
-    pub(super) variants: Option<&'a [Variant]>,
+impl Layout {
     /// Writes the row of the type's default, if it has one.
-    pub(super) write_default: &'a dyn Fn(&mut RowsOut) -> Result<(), BoxError>,
-}
+    fn write_default(&self, out: &mut RowsOut) -> Result<(), BoxError> {
+        let Some(fill) = self.default else {
+            return Ok(());
+        };
+        let mut value = Values::with_capacity(self.of, 1);
+        // SAFETY: `fill` makes a value of the type, which is what `write` takes.
+        unsafe {
+            value.extend(1, |to| fill(to, 1));
+            (self.row.write)(value.at(0), out, &mut SaveWriter::default())
+        }
+    }
 
-impl Present<'_> {
     /// The rows in this layout. The `unfit` fields get their defaults.
-    #[inline(never)]
     pub(super) fn adapt<'a>(
         &self,
         saved: &Schema,
@@ -148,13 +153,13 @@ impl Present<'_> {
         unfit: &[String],
         reader: &mut SaveReader,
     ) -> Result<Cow<'a, [u8]>, BoxError> {
-        let schema = schema_of(self.variants);
+        let schema = self.schema();
         if *saved == schema && unfit.is_empty() {
             return Ok(rows.into());
         }
         let mut default = RowsOut::default();
         if let Schema::Struct(_) = schema {
-            (self.write_default)(&mut default)?;
+            self.write_default(&mut default)?;
         }
         let mut adapter = Adapter {
             variants: self.variants,
@@ -171,7 +176,7 @@ impl Present<'_> {
         (0..count).try_for_each(|_| adapter.next_row(&mut from, &mut out))?;
         // For the caller to refuse.
         out.bytes.extend_from_slice(from.rest());
-        let name = short_name(self.name);
+        let name = short_name((self.of.name)());
         for field in adapter.reset.into_iter().filter(|_| is_reloading()) {
             // A new field has lost nothing.
             if unfit.iter().any(|unfit| unfit == field) {
@@ -218,7 +223,7 @@ impl<'a> Adapter<'a> {
         if parts.variant.is_some() {
             out.variant(number as u32)?;
         }
-        let fields = &variants[number].fields;
+        let fields = variants[number].fields;
         for (nth, field) in fields.iter().enumerate() {
             let of_type = self
                 .default

@@ -1,12 +1,13 @@
 //! The types that this program can save, whether or not a world has met them.
 
-use std::any::{Any, TypeId, type_name};
+use std::any::{TypeId, type_name};
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Layout, MakeLayout};
+use super::layout::{AnyLayouts, Fill, Layout, Layouts};
+use crate::values::ValueType;
 use crate::{World, short_name};
 
 /// A component type without generic parameters. The derive lists each, so that a save can name one
@@ -15,7 +16,7 @@ pub struct Derived {
     pub(crate) type_id: fn() -> TypeId,
     pub(crate) names: fn() -> Names,
     pub(crate) register: fn(&mut World) -> Option<usize>,
-    pub(crate) layout: fn() -> Boxed,
+    pub(crate) saving: fn() -> Saving,
 }
 
 inventory::collect!(Derived);
@@ -36,13 +37,15 @@ pub(crate) struct Names {
     pub(crate) former: &'static [&'static str],
 }
 
-/// A [`MakeLayout`] of some type.
-type Boxed = Box<dyn Any + Send + Sync>;
+/// One type's size, layouts and default.
+pub(crate) type Saving = (&'static ValueType, AnyLayouts, Option<Fill>);
 
-static LAYOUTS: LazyLock<RwLock<BTreeMap<TypeId, Boxed>>> = LazyLock::new(|| {
-    let derived = Derived::all();
-    let layouts = derived.map(|one| ((one.type_id)(), (one.layout)()));
-    RwLock::new(layouts.collect())
+type Table = BTreeMap<TypeId, fn() -> Saving>;
+
+static LAYOUTS: LazyLock<RwLock<Table>> = LazyLock::new(|| {
+    let mut layouts = BTreeMap::new();
+    layouts.extend(Derived::all().map(|one| ((one.type_id)(), one.saving)));
+    RwLock::new(layouts)
 });
 
 /// Lets events and `Local`s of this type be saved, from now on and in every world.
@@ -50,9 +53,14 @@ static LAYOUTS: LazyLock<RwLock<BTreeMap<TypeId, Boxed>>> = LazyLock::new(|| {
 /// There is no need for a type that derives `Component`. Nor is there for numbers, `bool`,
 /// `String`, `Entity`, `Span`, `Timer` and glam's usual vectors, or an `Option` or a `Vec` of one.
 pub fn saveable<T: Serialize + Deserialize<'static> + 'static>() {
-    let make: MakeLayout<T> = || Ok(Layout::whole());
+    add_type(TypeId::of::<T>(), || {
+        (ValueType::of::<T>(), Layouts::<T>::whole().erase(), None)
+    });
+}
+
+fn add_type(type_id: TypeId, saving: fn() -> Saving) {
     let mut layouts = LAYOUTS.write().unwrap_or_else(PoisonError::into_inner);
-    (layouts.entry(TypeId::of::<T>())).or_insert_with(|| Box::new(make));
+    layouts.entry(type_id).or_insert(saving);
 }
 
 /// Whether events and `Local`s of this type can be saved. If not, it says what to do.
@@ -60,14 +68,21 @@ pub fn is_saveable<T: 'static>() -> Result<(), String> {
     layout_of::<T>().map(drop)
 }
 
-pub(super) fn layout_of<T: 'static>() -> Result<Layout<T>, String> {
+#[inline]
+pub(super) fn layout_of<T: 'static>() -> Result<Layout, String> {
+    layout_by(TypeId::of::<T>(), type_name::<T>())
+}
+
+fn layout_by(type_id: TypeId, name: &str) -> Result<Layout, String> {
     let layouts = LAYOUTS.read().unwrap_or_else(PoisonError::into_inner);
-    let found = layouts.get(&TypeId::of::<T>());
-    let make = found.and_then(|make| make.downcast_ref::<MakeLayout<T>>().copied());
+    let saving = layouts.get(&type_id).copied();
     drop(layouts);
-    let name = short_name(type_name::<T>());
-    make.map_or_else(
-        || Err(format!("derive Component for `{name}`, or give it serde and call `App::saveable::<{name}>()`")),
-        |make| make(),
-    )
+    let (of, layouts, default) = saving.ok_or_else(|| {
+        let name = short_name(name);
+        format!(
+            "derive Component for `{name}`, or give it serde and call `App::saveable::<{name}>()`"
+        )
+    })?();
+    // SAFETY: all three are of one type.
+    unsafe { layouts.choose(of, default) }
 }

@@ -29,6 +29,12 @@ impl RowsOut {
     pub(super) fn put<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), BoxError> {
         let start = self.bytes.len();
         value.serialize(&mut rmp_serde::Serializer::new(&mut self.bytes).with_struct_map())?;
+        self.check(start, &|hasher| hasher.add(value))
+    }
+
+    /// Refuses a value that would not load as it is.
+    #[inline(never)]
+    fn check(&self, start: usize, hash: &dyn Fn(&mut Hasher)) -> Result<(), BoxError> {
         let written = &self.bytes[start..];
         if written.len() > MAX_NESTING {
             RowsIn::new(written).skip()?;
@@ -36,7 +42,7 @@ impl RowsOut {
         if written.len() <= MAX_NESTING * 16 && !written.contains(&NIL) {
             return Ok(());
         }
-        match Hasher::finds_empty_some(value) {
+        match Hasher::finds_empty_some(hash) {
             true => {
                 Err("it holds a `Some(None)` or a `Some(())`, which would load as `None`".into())
             }
@@ -45,17 +51,28 @@ impl RowsOut {
     }
 
     /// Writes a value, and in the first row sees that it can be read.
+    // Never inlining it lets a crate use the copy in one that it depends on.
+    #[inline(never)]
     pub(super) fn put_checked<T>(&mut self, value: &T) -> Result<(), BoxError>
     where
         T: Serialize + Deserialize<'static>,
     {
         let start = self.bytes.len();
         self.put(value)?;
-        if self.verifies {
-            let read = while_loading(|| RowsIn::new(&self.bytes[start..]).take::<T>());
-            read.map_err(|cause| format!("it does not read what it writes: {cause}"))?;
+        match self.verifies {
+            true => self.read_back(start, |from| from.take::<T>().map(drop)),
+            false => Ok(()),
         }
-        Ok(())
+    }
+
+    #[cold]
+    fn read_back(
+        &self,
+        start: usize,
+        read: fn(&mut RowsIn) -> Result<(), BoxError>,
+    ) -> Result<(), BoxError> {
+        let read = while_loading(|| read(&mut RowsIn::new(&self.bytes[start..])));
+        Ok(read.map_err(|cause| format!("it does not read what it writes: {cause}"))?)
     }
 }
 
@@ -84,7 +101,7 @@ impl<'a> RowsIn<'a> {
         Ok(&before[..before.len() - self.0.len()])
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn take<T: Deserialize<'static>>(&mut self) -> Result<T, BoxError> {
         let mut reader = Reader::new(self.0);
         loop {

@@ -25,7 +25,7 @@ pub(super) struct Group {
     /// Empty if they have none.
     pub(super) handles: Vec<Entity>,
     /// Each with the registry index of its component.
-    pub(super) rust: Vec<(usize, Arc<dyn Column>)>,
+    pub(super) rust: Vec<(usize, Arc<Column>)>,
     pub(super) foreign: Vec<(u64, ForeignValues)>,
     pub(super) identifiers: Vec<(u64, Vec<Option<CString>>)>,
     pub(super) toggles: Vec<(u64, Vec<bool>)>,
@@ -51,7 +51,7 @@ pub(crate) struct SavedFlecs {
 }
 
 /// Each with the index of its component type.
-type RustColumns = [(usize, Arc<dyn Column>)];
+type RustColumns = [(usize, Arc<Column>)];
 
 impl SavedFlecs {
     /// Each group's handles, with [`Entity::NONE`] for an entity that has none, and its Rust columns.
@@ -220,7 +220,7 @@ impl World {
         group
     }
 
-    fn save_rust(&self, component: usize, table: RawTable, ids: &[u64]) -> Option<Arc<dyn Column>> {
+    fn save_rust(&self, component: usize, table: RawTable, ids: &[u64]) -> Option<Arc<Column>> {
         let known = &self.registry.types[component];
         // SAFETY: the table holds the component, with a value for each row.
         unsafe {

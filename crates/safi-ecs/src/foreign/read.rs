@@ -17,7 +17,7 @@ use crate::meta::{Scalar, owns_text};
 use crate::{BoxError, Entity, World};
 
 /// What Rust knows of a group: its handles, and its columns with their registry indices.
-pub(crate) type RustRows<'a> = (&'a [Entity], Vec<(usize, Arc<dyn Column>)>);
+pub(crate) type RustRows<'a> = (&'a [Entity], Vec<(usize, Arc<Column>)>);
 
 struct Reader<'a> {
     world: &'a World,

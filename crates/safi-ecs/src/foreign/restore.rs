@@ -9,7 +9,7 @@ use flecs_ecs_sys as sys;
 
 use super::capture::{Group, Inventory, SavedFlecs, TOGGLE, identifier_pairs};
 use super::ids::{INDEX, PAIR};
-use crate::column::Values;
+use crate::column::Incoming;
 use crate::{Entity, World};
 
 /// A saved group as it can be made now.
@@ -36,7 +36,7 @@ impl World {
                 .map(|(_, column)| column.duplicate())
                 .collect()
         };
-        let mut values: Vec<Vec<Box<dyn Values>>> = saved.groups.iter().map(duplicate).collect();
+        let mut values: Vec<Vec<Incoming>> = saved.groups.iter().map(duplicate).collect();
 
         let inventory = self.inventory();
         let observers = self.active_observers(&inventory);
@@ -328,7 +328,7 @@ impl World {
     fn fill(
         &mut self,
         target: &Target,
-        values: &mut [Box<dyn Values>],
+        values: &mut [Incoming],
         blank: &HashSet<(u64, u64)>,
         moved: &Moved,
     ) {
@@ -339,8 +339,8 @@ impl World {
                 let known = &self.registry.types[index];
                 if known.size > 0 {
                     values.scatter(
-                        &mut |row| sys::ecs_get_mut_id(raw, ids[row], known.flecs_id).cast(),
-                        &|row| !blank.contains(&(ids[row], known.flecs_id)),
+                        |row| sys::ecs_get_mut_id(raw, ids[row], known.flecs_id).cast(),
+                        |row| !blank.contains(&(ids[row], known.flecs_id)),
                     );
                 }
             }

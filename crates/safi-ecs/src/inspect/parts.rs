@@ -76,6 +76,26 @@ impl<'de> de::MapAccess<'de> for Parts<'de, '_> {
     }
 }
 
+/// The parts of a struct, whose keys are plain text.
+pub(super) struct Fields<'p, 'de, 'a>(pub(super) &'p mut Parts<'de, 'a>);
+
+impl<'de> de::MapAccess<'de> for Fields<'_, 'de, '_> {
+    type Error = Problem;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Problem> {
+        let key = self.0.values.get(self.0.fields.len());
+        key.map(|(key, _)| seed.deserialize(StrDeserializer::new(key)))
+            .transpose()
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Problem> {
+        self.0.next_value_seed(seed)
+    }
+}
+
 pub(super) struct Variant<'de, 'a>(pub(super) &'de str, pub(super) Reader<'de, 'a>);
 
 impl<'de, 'a> de::EnumAccess<'de> for Variant<'de, 'a> {

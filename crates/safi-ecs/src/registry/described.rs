@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::ComponentType;
 use crate::change::Plain;
 use crate::describe::Description;
+use crate::erased::erase;
 use crate::meta::Described;
 use crate::{Component, World};
 
@@ -40,7 +41,13 @@ impl World {
             internal: false,
             serializable: true,
             described: Some(described),
-            ..ComponentType::new::<Foreign>(index, id, path, [(); 3].map(|()| name.clone()))
+            ..ComponentType::new(
+                erase::<Foreign>(),
+                index,
+                id,
+                path,
+                [(); 3].map(|()| name.clone()),
+            )
         };
         known.writes.grow(entities);
         known.presence.grow(entities);

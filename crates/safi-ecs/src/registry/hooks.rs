@@ -2,12 +2,13 @@
 
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::slice;
+use std::ptr;
 
 use flecs_ecs_sys as sys;
 
-use crate::cells::{nth, stride, typed};
+use crate::cells::{nth, typed};
 use crate::describe::Capture;
+use crate::erased::Ops;
 use crate::{Component, Error};
 
 /// User code must not unwind into flecs. The panic hook has printed the message by now.
@@ -17,54 +18,58 @@ fn contain(work: impl FnOnce()) -> bool {
         .is_ok()
 }
 
-/// flecs runs no hook for a component without data.
-pub(super) fn stored_size<T: Component>() -> usize {
-    match std::mem::needs_drop::<T>() {
-        true => size_of::<T>().max(align_of::<T>()),
-        false => stride::<T>(),
+pub(super) fn hooks_of(ops: &'static Ops) -> sys::ecs_type_hooks_t {
+    let mut hooks = sys::ecs_type_hooks_t::default();
+    if ops.value_type.drop.is_some() {
+        // With no destructor or move hook flecs moves values bit by bit, as Rust does.
+        hooks.on_remove = Some(drop_removed);
+        hooks.copy = Some(clone_values);
+        hooks.ctx = ptr::from_ref(ops).cast_mut().cast();
     }
+    hooks
 }
 
-pub(super) unsafe extern "C-unwind" fn drop_removed<T: Component>(iter: *mut sys::ecs_iter_t) {
-    // SAFETY: flecs passes a valid iterator. A world without its context has dropped its values.
+unsafe extern "C-unwind" fn drop_removed(iter: *mut sys::ecs_iter_t) {
+    // SAFETY: flecs passes a valid iterator, with the hooks' context. A world without its own
+    // context has dropped its values.
     unsafe {
         if !sys::ecs_get_binding_ctx((*iter).real_world).is_null() {
-            drop_values::<T>(iter);
+            drop_values(&*(*iter).ctx.cast(), iter);
         }
     }
 }
 
-pub(super) unsafe extern "C-unwind" fn drop_values<T: Component>(iter: *mut sys::ecs_iter_t) {
-    // SAFETY: flecs passes the values that it is about to forget as the hook's only field.
-    let (values, count) = unsafe {
+/// # Safety
+/// The iterator's only field must be values of that type, which flecs is about to forget.
+pub(super) unsafe fn drop_values(ops: &Ops, iter: *mut sys::ecs_iter_t) {
+    // SAFETY: the caller vouches for the iterator.
+    let (cells, count) = unsafe {
         (
-            sys::ecs_field_w_size(iter, stored_size::<T>(), 0).cast::<T>(),
+            sys::ecs_field_w_size(iter, ops.stored_size(), 0),
             (*iter).count,
         )
     };
+    let (first, of) = (ops.cells.value(cells.cast()), ops.value_type);
     for row in 0..count as usize {
         // SAFETY: each of those values is initialised and dropped only here.
-        contain(|| unsafe { values.add(row).drop_in_place() });
+        contain(|| unsafe { of.drop_values(first.add(row * of.size), 1) });
     }
 }
 
 /// Reached only when C code copies an entity, so the destination is new and holds nothing to drop.
-pub(super) unsafe extern "C-unwind" fn clone_values<T: Component>(
+unsafe extern "C-unwind" fn clone_values(
     to: *mut c_void,
     from: *const c_void,
     count: i32,
-    _: *const sys::ecs_type_info_t,
+    info: *const sys::ecs_type_info_t,
 ) {
-    let cloned = contain(|| {
-        let Capture::Cloned(clone) = T::describe().capture else {
+    // SAFETY: flecs passes the hooks, `count` values and room for as many.
+    let cloned = contain(|| unsafe {
+        let ops: &Ops = &*(*info).hooks.ctx.cast();
+        let Capture::Cloned(clone) = ops.abilities.capture else {
             panic!("a transient component cannot be copied")
         };
-        // SAFETY: flecs passes `count` values and room for as many.
-        let copies = clone(unsafe { slice::from_raw_parts(from.cast(), count as usize) });
-        for (row, copy) in copies.into_iter().enumerate() {
-            // SAFETY: as above; `to_vec` keeps the length.
-            unsafe { to.cast::<T>().add(row).write(copy) };
-        }
+        clone(from.cast(), to.cast(), count as usize);
     });
     if !cloned {
         // flecs has no way to hear that a copy failed, and would use the uninitialised value.

@@ -17,7 +17,7 @@ const MAX_TABLES: usize = 1 << 16;
 const MAX_STATES: usize = 1 << 16;
 
 /// Values, each with the registry index of its type.
-pub(super) type Columns = Vec<(usize, Box<dyn Decoded>)>;
+pub(super) type Columns = Vec<(usize, Decoded)>;
 
 fn handles(data: &WorldData) -> impl Iterator<Item = &Entity> {
     let all = data.tables.iter().flatten();
@@ -146,7 +146,7 @@ impl World {
         let mut rows = Vec::new();
         for (handles, mut columns) in data.tables.iter().zip(tables.drain(..)) {
             self.complete_columns(&mut columns, handles.len())?;
-            let whole = |(index, values): (usize, Box<dyn Decoded>)| {
+            let whole = |(index, values): (usize, Decoded)| {
                 Some((index, values.into_pages(handles.len().max(1)).pop()?))
             };
             rows.push((

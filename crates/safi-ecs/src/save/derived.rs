@@ -1,15 +1,16 @@
 //! What the derive and the engine use to make a type saveable.
 
-use std::any::{TypeId, type_name};
+use std::any::TypeId;
 
 pub use inventory;
 
 use crate::codec::Names;
-pub use crate::codec::fields::probes;
+pub use crate::codec::fields::{Fit, Unfit, probes};
 pub use crate::codec::{
-    Derived, Field, Layout, Probe, RowsIn, RowsOut, Variant, from_message_pack, in_field,
+    Derived, Field, Layouts, Probe, RowsIn, RowsOut, Variant, from_message_pack, in_field,
     no_variant,
 };
+use crate::erased::{Ops, erase};
 use crate::registry::lasting_path;
 use crate::{Component, World, short_name};
 
@@ -18,17 +19,21 @@ impl Derived {
     pub const fn of<T: Component>() -> Self {
         Self {
             type_id: TypeId::of::<T>,
-            names: || {
-                let description = T::describe();
-                let path = lasting_path(type_name::<T>(), description.path);
-                Names {
-                    name: (description.name).map_or_else(|| short_name(&path), str::to_owned),
-                    path,
-                    former: description.former_names,
-                }
-            },
+            names: || names(erase::<T>()),
             register: World::index_if_it_fits::<T>,
-            layout: || Box::new(T::describe().layout),
+            saving: || {
+                let ops = erase::<T>();
+                (ops.value_type, ops.abilities.layouts, ops.abilities.default)
+            },
         }
+    }
+}
+
+pub(super) fn names(ops: &Ops) -> Names {
+    let path = lasting_path((ops.value_type.name)(), ops.abilities.path);
+    Names {
+        name: (ops.abilities.name).map_or_else(|| short_name(&path), str::to_owned),
+        path,
+        former: ops.abilities.former_names,
     }
 }

@@ -3,7 +3,9 @@
 use serde::de::DeserializeOwned;
 
 use super::data::{ColumnData, Kind, WorldData};
-use crate::codec::{Derived, RowsIn, SaveWriter, Schema, encode, whole};
+use super::derived::names;
+use crate::codec::{RowsIn, SaveWriter, Schema, whole};
+use crate::erased::erase;
 use crate::loading::while_loading;
 use crate::{BoxError, Component, World};
 
@@ -97,7 +99,7 @@ impl OldSave {
         name: &str,
         mut make: impl FnMut(Old) -> New,
     ) -> Result<(Kind, Vec<ColumnData>), BoxError> {
-        let (layout, names) = ((New::describe().layout)()?, (Derived::of::<New>().names)());
+        let (layout, names) = (erase::<New>().layout()?, names(erase::<New>()));
         let mut columns = Vec::new();
         for column in (self.data.columns.iter()).filter(|column| self.is_of(column, name)) {
             let (schema, mut from) = (
@@ -108,7 +110,11 @@ impl OldSave {
             let mut read = || while_loading(|| RowsIn::new(&whole(schema, &mut from)?).take());
             let values: Result<Vec<_>, _> = (0..count).map(|_| read().map(&mut make)).collect();
             let values = values.map_err(|cause| format!("`{name}` does not fit: {cause}"))?;
-            let rows = encode(&layout, &values, &mut SaveWriter::default())?.into();
+            let mut values = values
+                .iter()
+                .map(|one| std::ptr::from_ref::<New>(one).cast());
+            // SAFETY: the layout is that of `New`.
+            let rows = unsafe { layout.encode(&mut values, &mut SaveWriter::default()) }?.into();
             columns.push(ColumnData { rows, ..*column });
         }
         let kind = Kind {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::data::{ColumnData, Kind, WorldData};
 use crate::codec::{SaveWriter, Schema, StateKey};
 use crate::column::Column;
-use crate::erased::Erased;
+use crate::erased::Ops;
 use crate::foreign::{ForeignData, SavedFlecs};
 use crate::links::{Links, NONE, links_of, next_below};
 use crate::snapshot::Saved;
@@ -17,7 +17,7 @@ use crate::{BoxError, Error, Snapshot, World};
 struct Type {
     kind: Kind,
     flecs_id: u64,
-    ops: &'static dyn Erased,
+    ops: &'static Ops,
     is_derived: bool,
     is_saved: bool,
 }
@@ -81,7 +81,7 @@ impl World {
 struct Run<'a> {
     kind: usize,
     table: Option<usize>,
-    pages: Vec<&'a dyn Column>,
+    pages: Vec<&'a Column>,
 }
 
 impl Capture {
@@ -204,7 +204,7 @@ impl Capture {
             let mut kinds: Vec<_> = kinds.collect();
             kinds.sort_by_key(|&kind| {
                 let Type { kind, ops, .. } = &self.types[kind];
-                (&kind.name, &kind.path, ops.component_id())
+                (&kind.name, &kind.path, ops.type_id)
             });
             runs.extend(kinds.into_iter().enumerate().map(|(member, kind)| {
                 Run {

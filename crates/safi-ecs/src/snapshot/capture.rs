@@ -97,7 +97,7 @@ impl World {
         rows: usize,
         base: Option<(&RowPage, &PageMarks)>,
     ) -> Arc<RowPage> {
-        let save = |nth: usize| -> Arc<dyn Column> {
+        let save = |nth: usize| -> Arc<Column> {
             let member = table.members[nth];
             let known = &self.registry.types[member.component];
             if let Some((old, _)) = base.filter(|(_, marks)| marks.written[nth] == 0) {

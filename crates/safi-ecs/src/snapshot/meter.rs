@@ -60,7 +60,7 @@ pub(super) fn visit(saved: &Arc<Saved>, each: &mut Visitor) {
         let bytes = || OVERHEAD + size_of_val(&**part) + heap(part);
         each(Arc::as_ptr(part).addr(), &bytes)
     }
-    let column = |each: &mut Visitor, one: &Arc<dyn Column>| part(each, one, |one| one.bytes());
+    let column = |each: &mut Visitor, one: &Arc<Column>| part(each, one, |one| one.bytes());
     if !part(each, saved, own_bytes) {
         return;
     }

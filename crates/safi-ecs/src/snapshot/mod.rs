@@ -99,7 +99,7 @@ impl World {
     pub(crate) fn copy_singleton(
         &self,
         known: &ComponentType,
-    ) -> Result<Option<Arc<dyn Column>>, Error> {
+    ) -> Result<Option<Arc<Column>>, Error> {
         // SAFETY: a singleton is one value of its type.
         let copy = || unsafe { known.ops.capture(self.singleton_address(known)?, 1) };
         catch_unwind(AssertUnwindSafe(copy)).map_err(Error::from_panic)

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::column::Values;
+use crate::column::Incoming;
 use crate::local::LocalValue;
 use crate::{Entity, Error, World};
 
@@ -16,7 +16,7 @@ pub struct Originals {
     unpropagated: Vec<(usize, usize, u64)>,
 }
 
-type Lent = (usize, Box<dyn Values>);
+type Lent = (usize, Incoming);
 
 impl World {
     /// Moves every value of the simulation out, and leaves a clone in its place.
@@ -68,9 +68,9 @@ impl World {
         } else if self.is_in_system() {
             return Err(Error::NestedPipeline);
         }
-        let put = |mut values: Box<dyn Values>, places: Option<Vec<*mut u8>>| {
+        let put = |mut values: Incoming, places: Option<Vec<*mut u8>>| {
             // SAFETY: there is a place for each value, which holds one of that type.
-            places.inspect(|places| unsafe { values.scatter(&mut |row| places[row], &|_| true) });
+            places.inspect(|places| unsafe { values.scatter(|row| places[row], |_| true) });
         };
         for (entities, columns) in originals.tables {
             for (index, values) in columns {

@@ -9,7 +9,7 @@ use super::marks::{Marks, PageMarks, mask};
 use super::saved::{LIST_PAGE, ROWS, RowPage, Saved, SavedTable};
 use crate::World;
 use crate::change_set::{ChangeCursor, ChangeSet};
-use crate::column::{RowMask, Values, rows_in};
+use crate::column::{Incoming, RowMask, rows_in};
 use crate::links::UNLINKED;
 use crate::raw_table::RawTable;
 
@@ -26,7 +26,7 @@ struct PagePlan<'a> {
     /// The rows that may hold another entity.
     moved: RowMask,
     /// The member, its rows and their values. Afterwards they are the values that were replaced.
-    columns: Vec<(usize, RowMask, Box<dyn Values>)>,
+    columns: Vec<(usize, RowMask, Incoming)>,
 }
 
 impl<'a> PagePlan<'a> {
@@ -216,11 +216,7 @@ impl World {
     }
 
     /// Copies of the saved singletons that have changed since, with their registry indices.
-    fn singletons_to_restore(
-        &self,
-        saved: &Saved,
-        since: ChangeCursor,
-    ) -> Vec<(usize, Box<dyn Values>)> {
+    fn singletons_to_restore(&self, saved: &Saved, since: ChangeCursor) -> Vec<(usize, Incoming)> {
         let pairs = self.registry.types.iter().zip(&saved.singletons);
         let changed = pairs.filter(|(known, _)| known.singleton_is_newer(since.stamp_in(self)));
         let copies =
@@ -228,7 +224,7 @@ impl World {
         copies.collect()
     }
 
-    fn restore_singletons(&mut self, saved: &Saved, copies: Vec<(usize, Box<dyn Values>)>) {
+    fn restore_singletons(&mut self, saved: &Saved, copies: Vec<(usize, Incoming)>) {
         let mut copies = copies.into_iter().peekable();
         for index in 0..self.registry.types.len() {
             let known = &self.registry.types[index];
@@ -239,7 +235,7 @@ impl World {
                 _ if known.transient => {}
                 (Some(_), _) => {
                     if let Some((_, value)) = copies.next_if(|(of, _)| *of == index) {
-                        value.into_singleton(self);
+                        self.put_incoming(crate::Owner::World, value);
                     }
                 }
                 (None, Some(reset)) => reset(self),

@@ -16,7 +16,7 @@ pub(crate) const LIST_PAGE: usize = 256;
 pub(crate) struct RowPage {
     pub(crate) handles: Box<[Entity]>,
     /// In the order of the table's members.
-    pub(crate) columns: Box<[Arc<dyn Column>]>,
+    pub(crate) columns: Box<[Arc<Column>]>,
 }
 
 pub(crate) struct SavedTable {
@@ -36,7 +36,7 @@ pub(crate) struct Saved {
     pub(crate) free: Vec<Arc<[Entity]>>,
     pub(crate) links: Vec<Arc<[Links]>>,
     /// By registry index.
-    pub(crate) singletons: Vec<Option<Arc<dyn Column>>>,
+    pub(crate) singletons: Vec<Option<Arc<Column>>>,
     pub(crate) locals: Vec<Box<dyn LocalValue>>,
     pub(crate) readers: Vec<Memory>,
     /// The values that wait to be propagated: a registry index, a block, and its entities.
