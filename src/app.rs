@@ -51,7 +51,9 @@ pub(crate) struct Settings {
     pub(crate) max_fps: Option<f64>,
     pub(crate) vsync: bool,
     pub(crate) timeline: TimelineSettings,
+    #[cfg(feature = "online")]
     pub(crate) network: safi_net::Network,
+    #[cfg(feature = "online")]
     pub(crate) version: String,
     /// The program defines its components after it has started, as one in C does.
     pub(crate) defines_late: bool,
@@ -86,7 +88,9 @@ impl App {
             max_fps: None,
             vsync: true,
             timeline: TimelineSettings::default(),
+            #[cfg(feature = "online")]
             network: Default::default(),
+            #[cfg(feature = "online")]
             version: String::new(),
             defines_late: engine.world().has_foreign_code(),
             #[cfg(feature = "window")]

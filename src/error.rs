@@ -50,6 +50,7 @@ pub enum Error {
     #[error(transparent)]
     Ui(#[from] safi_ui::UiError),
     /// A match cannot begin, or has ended badly.
+    #[cfg(feature = "online")]
     #[error(transparent)]
     Match(#[from] safi_net::MatchError),
     /// A file cannot be written.

@@ -1,5 +1,6 @@
 //! The body of the loop: one frame of a running game, on any platform.
 
+#[cfg_attr(not(feature = "online"), path = "game/offline.rs")]
 mod online;
 mod reports;
 mod start;

@@ -17,9 +17,11 @@ pub(crate) fn install(engine: &mut Engine) -> Result<()> {
     engine.add_plugin(safi_scene::ScenePlugin)?;
     #[cfg(feature = "navigation")]
     engine.add_plugin(safi_nav::NavigationPlugin)?;
+    #[cfg(feature = "animation")]
     engine.add_plugin(safi_animation::AnimationPlugin)?;
     #[cfg(feature = "physics")]
     engine.add_plugin(safi_physics::PhysicsPlugin)?;
+    #[cfg(feature = "online")]
     engine.add_plugin(safi_net::NetPlugin)?;
     #[cfg(feature = "ui")]
     engine.add_plugin(safi_ui::UiPlugin)?;

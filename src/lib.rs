@@ -30,16 +30,19 @@
 //! | `window` | a window and the renderer; on Linux, through X11 |
 //! | `wayland` | Wayland too; implies `window` |
 //! | `gamepad` | gamepads; implies `window` |
-//! | `ui` | HUDs and menus |
+//! | `ui` | HUDs and menus; implies `online` |
 //! | `audio` | playing sounds; without it they are simulated in silence |
 //! | `physics` | bodies, colliders and characters |
 //! | `navigation` | paths and agents; implies `physics` |
+//! | `animation` | animation graphs, inverse kinematics, and with `physics` ragdolls |
+//! | `saves` | save games and bug reports; without it, saving and loading give an error |
+//! | `online` | matches, on the in-memory network that tests use; implies `saves` |
 //! | `images` | reading PNG, JPEG, WebP, HDR and EXR files |
 //! | `gltf` | reading models; implies `images` |
 //! | `compression` | Draco, meshopt and KTX2 in models; implies `gltf` |
 //! | `game` | all of the above |
-//! | `net` | the real network for online play, and `safi relay` |
-//! | `editor` | the editor, reloading of assets and code, and the `safi` program; implies `window`, `ui`, `physics` and `gltf` |
+//! | `net` | the real network for online play, and `safi relay`; implies `online` |
+//! | `editor` | the editor, reloading of assets and code, and the `safi` program; implies `window`, `ui`, `physics`, `animation` and `gltf` |
 //!
 //! The default is `game` and `editor`. With none, Safi is a headless simulation.
 
@@ -84,6 +87,7 @@ pub use key_script::KeyPress;
 pub use log::start as start_logging;
 pub use options::RunOptions;
 pub use runner::Runner;
+#[cfg(feature = "animation")]
 pub use safi_animation as animation;
 pub use safi_assets as assets;
 pub use safi_audio as audio;
@@ -93,6 +97,7 @@ pub use safi_core::{ecs, glam, math, store};
 pub use safi_editor as editor;
 #[cfg(feature = "navigation")]
 pub use safi_nav as navigation;
+#[cfg(feature = "online")]
 pub use safi_net as online;
 #[cfg(feature = "physics")]
 pub use safi_physics as physics;

@@ -5,9 +5,16 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::styling::{AnsiColor, Styles};
 use safi_core::glam::UVec2;
-use safi_net::limits;
 
 use crate::{Error, KeyPress, Result};
+
+// Every build has the same options, even one that cannot play online.
+const MAX_SEATS: u8 = 8;
+const MAX_INPUT_DELAY: u32 = 30;
+#[cfg(feature = "online")]
+const _: () = assert!(
+    MAX_SEATS == safi_net::limits::PLAYERS && MAX_INPUT_DELAY == safi_net::limits::INPUT_DELAY
+);
 
 const MODELS: &[&str] = &[".gltf", ".glb"];
 const INPUTS: &[&str] = &[".gltf", ".glb", ".scene.json"];
@@ -162,10 +169,10 @@ pub struct RunOptions {
     #[arg(id = "safi-name", long = "name", value_name = "NAME")]
     pub name: Option<String>,
     /// How many play at this machine besides further gamepads (1; a headless host: 0)
-    #[arg(id = "safi-seats", long = "seats", value_name = "N", value_parser = clap::value_parser!(u8).range(..=i64::from(limits::PLAYERS)))]
+    #[arg(id = "safi-seats", long = "seats", value_name = "N", value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_SEATS)))]
     pub seats: Option<u8>,
     /// Hold your input back by N steps, for shorter rollbacks
-    #[arg(id = "safi-input-delay", long = "input-delay", value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::INPUT_DELAY)))]
+    #[arg(id = "safi-input-delay", long = "input-delay", value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_INPUT_DELAY)))]
     pub input_delay: Option<u32>,
     /// Simulate a bad network: add this round trip
     #[arg(id = "safi-lag", long = "lag", value_name = "MS", value_parser = clap::value_parser!(u32).range(..=5000))]

@@ -1,7 +1,8 @@
 //! What most games use: `use safi::prelude::*;`.
 
-#[cfg(feature = "physics")]
+#[cfg(all(feature = "animation", feature = "physics"))]
 pub use safi_animation::Ragdoll;
+#[cfg(feature = "animation")]
 pub use safi_animation::{AnimationEvent, AnimationGraph, AnimationLayer, Animator, Motion};
 pub use safi_assets::{
     Alpha, AnimationPlayer, AntiAliasing, AreaLight, Assets, Attach, AutoExposure, Billboard,
@@ -33,6 +34,7 @@ pub use safi_core::{
 };
 #[cfg(feature = "navigation")]
 pub use safi_nav::{NavAgent, Navigation};
+#[cfg(feature = "online")]
 pub use safi_net::{MatchEvent, MatchOptions, Online, Roster};
 #[cfg(feature = "physics")]
 pub use safi_physics::{

@@ -1,5 +1,6 @@
 //! A running app, as its program or its test holds it.
 
+#[cfg(feature = "online")]
 mod online;
 mod saving;
 mod timeline;

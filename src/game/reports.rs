@@ -37,6 +37,7 @@ impl Game {
     }
 
     pub(crate) fn write_report(&self) -> Result<PathBuf> {
+        #[cfg(feature = "online")]
         if let Some(path) = safi_net::Online::of(self.engine.world())
             .recording()
             .filter(|_| self.matches.is_running())

@@ -99,6 +99,9 @@ impl Game {
         };
         if timeline.is_live() {
             next.edits.extend(first_mode(&engine, mode, &options));
+            if mode == Mode::Edit && settings.mode.is_none() && is_meant_to_play(&options) {
+                tracing::warn!("this run stays in Edit, where no gameplay runs; add --play");
+            }
         }
         if options.load_game.is_some() && !options.headless {
             // Nobody is holding the keys that were down when it was saved.
@@ -135,7 +138,10 @@ impl Game {
             lacks_mode_keys: settings.editor && !engine.has_mode_keys(),
             engine,
             timeline,
+            #[cfg(feature = "online")]
             matches: Matches::new(settings.network, settings.version, start.clone(), &options)?,
+            #[cfg(not(feature = "online"))]
+            matches: Matches::new(&options)?,
             reports: report_key.map(|key| Reports::new(key, start.clone())),
             opening,
             pauses_after_replay,
@@ -372,4 +378,13 @@ fn record(timeline: &mut Timeline, start: &RecordingStart, options: &RunOptions)
         false => Recorder::create(path, start)?,
     })?;
     Ok(())
+}
+
+/// Whether a run has no way to leave Edit, and nothing to do there.
+fn is_meant_to_play(options: &RunOptions) -> bool {
+    let has_work = options.screenshot.is_some() || options.save.is_some();
+    // These two warn as the run ends.
+    let checks = options.check_determinism || options.sync_test;
+    let is_long = options.frames.is_none_or(|frames| frames > 10);
+    options.headless && options.keys.is_empty() && is_long && !has_work && !checks
 }

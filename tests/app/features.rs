@@ -35,6 +35,14 @@ fn with_no_features_there_is_no_gpu_window_ui_or_sound() {
 }
 
 #[test]
+fn animation_graphs_and_matches_are_built_only_on_request() {
+    let (small, game) = (crates_with("window,physics"), crates_with("game"));
+    for name in ["safi-animation", "safi-net"].map(String::from) {
+        assert!(game.contains(&name) && !small.contains(&name), "{name}");
+    }
+}
+
+#[test]
 fn only_net_builds_the_transport_and_a_dedicated_host_needs_no_gpu() {
     let (host, usual) = (
         crates_with("net,ui,navigation,gltf"),

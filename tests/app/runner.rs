@@ -224,3 +224,11 @@ fn a_game_keeps_its_own_options_when_safi_gains_some_of_the_same_names() {
             .live
     );
 }
+
+#[test]
+fn a_headless_run_that_stays_in_edit_says_so() {
+    let log = |words| crate::support::logged(|| drop(game().editor(true).start(headless(words))));
+    assert!(log("--frames 600").contains("add --play"));
+    assert_eq!(log("--frames 600 --play"), "");
+    assert_eq!(log("--frames 600 --key F5@1"), "");
+}

@@ -374,3 +374,12 @@ fn with_no_window_the_next_frame_has_a_reload_of_any_file_that_an_asset_is_made_
     files.change(&game, "b.num", "x");
     assert!(store(&game).problems()[0].starts_with("memory/b.num: invalid digit"));
 }
+
+#[test]
+fn a_name_without_its_prefix_gets_a_hint() {
+    let game = App::new().headless().unwrap();
+    store(&game).add("rock", ModelData::demo());
+    let advice = |path| store(&game).load::<ModelData>(path).err().unwrap().advice();
+    assert!(advice("rock").contains("`safi:`"));
+    assert_eq!(advice("stone"), "check the path");
+}

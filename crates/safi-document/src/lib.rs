@@ -7,7 +7,7 @@ mod edit;
 mod merge;
 
 pub use document::{Document, DocumentMemory, Recovery, RunChange, SaveOptions, SceneTab};
-pub use edit::{SceneEdit, ScenePlugin, install};
+pub use edit::{SceneEdit, ScenePlugin, install, later_level};
 pub use merge::{Merged, merge_scenes};
 
 type Result<T, E = safi_level::SceneError> = std::result::Result<T, E>;

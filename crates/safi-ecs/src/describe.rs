@@ -175,7 +175,9 @@ impl<T> Description<T> {
     /// Says how it is saved.
     #[inline]
     pub fn with_layouts(mut self, layouts: Layouts<T>) -> Self {
-        self.abilities.layouts = layouts.erase();
+        if crate::codec::IS_BUILT {
+            self.abilities.layouts = layouts.erase();
+        }
         self
     }
 
@@ -252,12 +254,11 @@ impl<T> Description<T> {
     }
 
     /// Lets it be read, written, hashed and saved as data.
-    pub fn with_serde(mut self) -> Self
+    pub fn with_serde(self) -> Self
     where
         T: Serialize + DeserializeOwned,
     {
-        self.abilities.layouts = Layouts::<T>::whole().erase();
-        self.with_json()
+        self.with_layouts(Layouts::whole()).with_json()
     }
 
     /// The same, but for saves, which the derive does by fields.

@@ -355,5 +355,9 @@ impl Editor {
 fn title(cx: &EditorContext) -> String {
     let name = cx.document.path().and_then(|path| path.file_name());
     let name = name.map_or("Untitled".into(), |name| name.to_string_lossy());
-    format!("{name}{}", if cx.document.is_dirty() { " •" } else { "" })
+    let mark = if cx.document.is_dirty() { " •" } else { "" };
+    match safi_document::later_level(cx.world()) {
+        Some(level) => format!("{name}{mark}, now in {level}"),
+        None => format!("{name}{mark}"),
+    }
 }

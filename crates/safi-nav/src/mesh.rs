@@ -35,6 +35,8 @@ pub struct NavMesh {
     tiles: Mutex<FxHashMap<IVec2, Arc<Tile>>>,
     /// Whether the gizmo has been drawn since the last frame.
     pub(crate) is_shown: AtomicBool,
+    /// Whether an agent without a `Character` has been reported.
+    pub(crate) has_warned: AtomicBool,
 }
 
 fn area_of(world: &World, (entity, area): (Entity, &NavArea)) -> Option<Area> {

@@ -1,6 +1,8 @@
 //! One step of every agent: plan, follow the path, give way, and turn.
 
-use safi_core::ecs::{BoxError, Entity, Query};
+use std::sync::atomic::Ordering::Relaxed;
+
+use safi_core::ecs::{BoxError, Entity, Query, With, Without};
 use safi_core::glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use safi_core::{Dt, GlobalTransform, Transform};
 use safi_physics::{Character, PhysicsSettings};
@@ -38,9 +40,15 @@ pub(crate) fn steer(
     physics: &PhysicsSettings,
     (places, links): (Query<&GlobalTransform>, Query<&NavLink>),
     mut walkers: Query<Walkers>,
+    bodiless: Query<Entity, (With<NavAgent>, Without<Character>)>,
 ) -> Result<(), BoxError> {
     let (seconds, mut tiles, mut all) = (dt.seconds(), navigation.tiles(), Vec::new());
     (tiles.mesh.settings.check()).map_err(|cause| format!("the `NavSettings`: {cause}"))?;
+    if let Some(entity) = bodiless.iter().next()
+        && !tiles.mesh.has_warned.swap(true, Relaxed)
+    {
+        tracing::warn!("{entity} has a `NavAgent` but no `Character`, so it cannot move");
+    }
     for (entity, character, _, place, agent) in &mut walkers {
         let position = place.position();
         let mut walker = Walker {

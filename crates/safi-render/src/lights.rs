@@ -65,6 +65,11 @@ impl Lights {
         }
     }
 
+    /// How many the last update found in view.
+    pub(crate) fn in_view(&self) -> usize {
+        self.lights.len()
+    }
+
     /// What the lights in view need of a shader.
     pub(crate) fn features(&self) -> Features {
         let any = |test: fn(&Lamp) -> bool| self.lights.iter().any(test);

@@ -14,7 +14,7 @@ use crate::view::ViewJob;
 const PROBE_EVERY: u32 = 16;
 /// It pays if it hides one triangle for this many that are seen.
 const SEEN_PER_HIDDEN: u64 = 3;
-/// With this many lights a pixel is costly, as it is with bounced light.
+/// With this many lights in view a pixel is costly, as it is with bounced light.
 const MANY_LIGHTS: usize = 8;
 /// The occluders' depth keeps covered pixels from being lit. Where those are costly, that alone
 /// pays while the picture has this many for each triangle.
@@ -31,15 +31,15 @@ pub(crate) struct Payoff {
 }
 
 impl Payoff {
-    /// Call once for each frame that could be culled.
-    pub(crate) fn should_cull(&mut self, job: ViewJob, size: UVec2) -> bool {
+    /// Call once for each frame that could be culled, with the number of lights in view.
+    pub(crate) fn should_cull(&mut self, job: ViewJob, size: UVec2, lights: usize) -> bool {
         if let Some((buffer, _)) = self.pending.take_if(|(_, mapped)| mapped.get().is_some())
             && let Ok(draws) = buffer.get_mapped_range(..)
         {
             [self.seen, self.hidden] = GpuCull::seen_and_hidden(&draws);
         }
         self.frames = (self.frames + 1) % PROBE_EVERY;
-        let is_costly = job.lighting.bounce || job.list.lights.len() >= MANY_LIGHTS;
+        let is_costly = job.lighting.bounce || lights >= MANY_LIGHTS;
         let pixels = size.as_u64vec2().element_product();
         let saves_pixels = is_costly && self.seen * PIXELS_PER_TRIANGLE <= pixels;
         self.hidden * SEEN_PER_HIDDEN >= self.seen || saves_pixels || self.frames == 0

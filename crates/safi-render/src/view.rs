@@ -219,7 +219,7 @@ impl ViewState {
         let mut route = Route::new(job, attachments.size, format, &recorded);
         route.occludes = job.may_occlude
             && occlusion::is_worthwhile(&scene.instances, camera)
-            && self.payoff.should_cull(job, attachments.size);
+            && (self.payoff).should_cull(job, attachments.size, self.lights.in_view());
         let cascades = self.plan(scene, job, camera, route)?;
         route.late_overlays &= self.overlay_pipelines().next().is_some();
         self.shader = job.view.shader.as_ref().and_then(|own| {

@@ -6,26 +6,55 @@ use std::task::Poll;
 pub use crate::history::Moment;
 use crate::history::{Version, VersionLog};
 use crate::jobs::Priority;
+pub use crate::loader::AnyAsset;
+pub use crate::state::TypeKey;
 use crate::state::{Shelf, State};
 use crate::{Asset, AssetPath, AssetStore, LoadError};
 
 /// An asset, and the hash of its files' contents.
-pub type Hashed<T> = (Arc<T>, u64);
+pub type Hashed = (AnyAsset, u64);
 
-pub(crate) fn typed<T: Asset>(version: Version) -> Arc<T> {
-    let asset = version.asset.downcast();
-    asset.expect("each type has a shelf of its own")
+/// An asset that was asked for by the key of `T`.
+pub fn typed<T: Asset>(asset: AnyAsset) -> Arc<T> {
+    (asset.downcast().ok()).expect("each type has a shelf of its own")
 }
 
-fn hashed<T: Asset>(version: Version) -> Hashed<T> {
-    let hash = version.hash;
-    (typed(version), hash)
+fn hashed(version: Version) -> Hashed {
+    (version.asset, version.hash)
+}
+
+/// As [`AssetStore::request`] does.
+pub fn request(
+    store: &AssetStore,
+    key: TypeKey,
+    path: &AssetPath,
+) -> Poll<Result<AnyAsset, LoadError>> {
+    let state = &mut *store.0.lock();
+    let shelf = state.shelf(key);
+    let answer = store.0.answer(state, shelf, path, Priority::Queued);
+    answer.map_ok(|version| version.asset)
+}
+
+/// As [`AssetStore::load`] does, but gives only the error.
+pub fn error_of(store: &AssetStore, key: TypeKey, path: &AssetPath) -> Option<LoadError> {
+    store.wait_for(key, path).err()
+}
+
+/// As [`AssetStore::keep`] does.
+pub fn keep(store: &AssetStore, key: TypeKey, paths: &mut dyn Iterator<Item = &AssetPath>) {
+    let mut state = store.0.lock();
+    let shelf = state.shelf(key);
+    for path in paths.filter(|path| !path.is_empty()) {
+        if let Some(entry) = state.shelves[shelf].entries.get_mut(path) {
+            entry.wanted = true;
+        }
+    }
 }
 
 /// Logs why an asset failed to load, unless that has been done.
-pub fn log_error<T: Asset>(store: &AssetStore, path: &AssetPath) {
+pub fn log_error(store: &AssetStore, key: TypeKey, path: &AssetPath) {
     let state = &mut *store.0.lock();
-    let shelf = state.shelf::<T>();
+    let shelf = state.shelf(key);
     if let Some(entry) = state.shelves[shelf].entries.get_mut(path)
         && let Some(error) = &entry.error
         && !std::mem::replace(&mut entry.is_error_logged, true)
@@ -40,17 +69,17 @@ pub fn files_revision(store: &AssetStore) -> u64 {
 }
 
 /// Waits for the asset that belongs to the frame being run, and for all that it depends on.
-pub fn load<T: Asset>(store: &AssetStore, path: &AssetPath) -> Result<Hashed<T>, LoadError> {
-    let outcome = store.wait_for::<T>(path);
-    store.wait_until(|state| match awaits_dependency::<T>(state, path) {
+pub fn load(store: &AssetStore, key: TypeKey, path: &AssetPath) -> Result<Hashed, LoadError> {
+    let outcome = store.wait_for(key, path);
+    store.wait_until(|state| match awaits_dependency(state, key, path) {
         true => Poll::Pending,
         false => Poll::Ready(()),
     });
     outcome.map(hashed)
 }
 
-fn awaits_dependency<T: Asset>(state: &mut State, path: &AssetPath) -> bool {
-    let shelf = state.shelf::<T>();
+fn awaits_dependency(state: &mut State, key: TypeKey, path: &AssetPath) -> bool {
+    let shelf = state.shelf(key);
     let entry = state.shelves[shelf].entries.get(path);
     let dependencies = entry.map(|entry| entry.dependencies.clone());
     let mut waits = false;
@@ -61,24 +90,25 @@ fn awaits_dependency<T: Asset>(state: &mut State, path: &AssetPath) -> bool {
 }
 
 /// The hash of the newest version, once all that it depends on has loaded too. `None` if it failed.
-pub fn latest_hash<T: Asset>(store: &AssetStore, path: &AssetPath) -> Poll<Option<u64>> {
+pub fn latest_hash(store: &AssetStore, key: TypeKey, path: &AssetPath) -> Poll<Option<u64>> {
     let state = &mut *store.0.lock();
-    let shelf = state.shelf::<T>();
+    let shelf = state.shelf(key);
     let outcome = std::task::ready!(store.0.latest(state, shelf, path, Priority::Queued));
-    match awaits_dependency::<T>(state, path) {
+    match awaits_dependency(state, key, path) {
         true => Poll::Pending,
         false => Poll::Ready(outcome.ok().map(|version| version.hash)),
     }
 }
 
 /// The asset as it was when it had this hash, or else as it is now.
-pub fn load_version<T: Asset>(
+pub fn load_version(
     store: &AssetStore,
+    key: TypeKey,
     path: &AssetPath,
     hash: u64,
-) -> Result<Hashed<T>, LoadError> {
+) -> Result<Hashed, LoadError> {
     let outcome = store.wait_until(|state| {
-        let shelf = state.shelf::<T>();
+        let shelf = state.shelf(key);
         match state.shelves[shelf].replaced.get(&(path.clone(), hash)) {
             Some(version) => Poll::Ready(Ok(version.clone())),
             None => store.0.latest(state, shelf, path, Priority::Urgent),
@@ -89,11 +119,12 @@ pub fn load_version<T: Asset>(
 
 /// Makes the next request for each file of this type read it again.
 pub fn expire<T: Asset>(store: &AssetStore) {
+    let key = TypeKey::of::<T>();
     let state = &mut *store.0.lock();
     if let Some(Moment::Past(_)) = state.moment {
         return;
     }
-    let shelf = state.shelf::<T>();
+    let shelf = state.shelf(key);
     let shelf = &mut state.shelves[shelf];
     for (path, entry) in shelf.entries.iter_mut().filter(|(_, entry)| !entry.added) {
         entry.cancel();

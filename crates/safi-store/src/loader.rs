@@ -62,7 +62,8 @@ pub(crate) fn has_extension(file_name: &str, extensions: &[&str]) -> bool {
     stems.any(|stem| stem.ends_with('.'))
 }
 
-pub(crate) type AnyAsset = Arc<dyn Any + Send + Sync>;
+/// An asset of any type.
+pub type AnyAsset = Arc<dyn Any + Send + Sync>;
 
 /// An [`AssetLoader`] without its type.
 pub(crate) trait AnyLoader: Send + Sync {

@@ -80,6 +80,11 @@ impl AssetPath {
         !self.is_empty() && !self.0.starts_with("safi:")
     }
 
+    /// The path of an asset that code has added.
+    pub(crate) fn of_name(name: &str) -> Self {
+        format!("safi:{name}").into()
+    }
+
     /// The file that it names when counted from `root`.
     pub fn under(&self, root: &Path) -> PathBuf {
         root.join(&*self.0)

@@ -74,6 +74,24 @@ impl Default for State {
     }
 }
 
+/// A type of asset as a value, so that the code that takes it is compiled once.
+#[derive(Clone, Copy)]
+pub struct TypeKey {
+    /// The type's.
+    pub id: TypeId,
+    name: &'static str,
+}
+
+impl TypeKey {
+    /// That of `T`.
+    pub fn of<T: Asset>() -> Self {
+        Self {
+            id: TypeId::of::<T>(),
+            name: type_name::<T>(),
+        }
+    }
+}
+
 impl Shelf {
     pub(crate) fn like(other: &Self) -> Self {
         Self::new(other.asset_type, other.type_name)
@@ -91,6 +109,17 @@ impl Shelf {
         }
     }
 
+    /// A missing file may have been meant as the name of an asset that code has added.
+    fn advise(&self, path: &AssetPath, error: LoadError) -> LoadError {
+        let named = self.entries.get(&AssetPath::of_name(path.as_str()));
+        match error.is_missing() && named.is_some_and(|entry| entry.added) {
+            true => {
+                error.with_advice("code has added an asset of this name: put `safi:` before it")
+            }
+            false => error,
+        }
+    }
+
     fn loader_for(&self, path: &AssetPath) -> Option<&Arc<dyn AnyLoader>> {
         let lists_it = |one: &&Arc<dyn AnyLoader>| has_extension(path.as_str(), one.extensions());
         self.loaders.iter().rfind(lists_it).or(self.loaders.first())
@@ -104,10 +133,9 @@ impl State {
     }
 
     /// The index of a type's shelf, which is made if need be.
-    pub(crate) fn shelf<T: Asset>(&mut self) -> usize {
-        self.find(TypeId::of::<T>()).unwrap_or_else(|| {
-            let shelf = Shelf::new(TypeId::of::<T>(), type_name::<T>());
-            self.shelves.push(shelf);
+    pub(crate) fn shelf(&mut self, key: TypeKey) -> usize {
+        self.find(key.id).unwrap_or_else(|| {
+            self.shelves.push(Shelf::new(key.id, key.name));
             self.shelves.len() - 1
         })
     }
@@ -252,6 +280,7 @@ impl Shared {
     fn finish(self: &Arc<Self>, done: &Done, result: Result<AnyAsset, LoadError>, notes: Notes) {
         let state = &mut *self.lock();
         let shelf = &mut state.shelves[done.shelf];
+        let result = result.map_err(|error| shelf.advise(done.path, error));
         let awaited =
             |entry: &&mut Entry| matches!(entry.loading, Some((n, _)) if n == done.ticket);
         let Some(entry) = shelf.entries.get_mut(done.path).filter(awaited) else {

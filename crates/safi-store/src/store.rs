@@ -10,11 +10,12 @@ use std::time::Duration;
 
 use safi_host::time::Instant;
 
-use crate::driver::typed;
+use crate::driver::{self, typed};
 use crate::entry::Entry;
 use crate::history::Outcome;
 use crate::jobs::Priority;
-use crate::state::{Shared, State};
+use crate::loader::AnyLoader;
+use crate::state::{Shared, State, TypeKey};
 use crate::{
     Asset, AssetKind, AssetLoader, AssetPath, BoxError, FileSource, LoadError, SourceFile, one_line,
 };
@@ -35,16 +36,20 @@ impl AssetStore {
     ///
     /// With an engine, use its `add_asset_loader`, which also lets gameplay read the assets.
     pub fn add_loader<L: AssetLoader>(&self, loader: L) -> Result<(), BoxError> {
-        let mut state = self.0.lock();
-        let own = state.shelf::<L::Asset>();
+        self.add_any_loader(TypeKey::of::<L::Asset>(), Arc::new(loader))
+    }
+
+    fn add_any_loader(&self, key: TypeKey, loader: Arc<dyn AnyLoader>) -> Result<(), BoxError> {
+        let (mut state, name) = (self.0.lock(), loader.name());
+        let own = state.shelf(key);
         let mut firsts = state.shelves.iter().map(|shelf| shelf.loaders.first());
-        let namesake = firsts.position(|first| first.is_some_and(|one| one.name() == L::NAME));
+        let namesake = firsts.position(|first| first.is_some_and(|one| one.name() == name));
         if namesake.is_some_and(|shelf| shelf != own) {
-            return Err(format!("another type of asset is already named `{}`", L::NAME).into());
+            return Err(format!("another type of asset is already named `{name}`").into());
         }
         let loaders = &mut state.shelves[own].loaders;
-        if !(loaders.iter()).any(|known| known.loader_type() == TypeId::of::<L>()) {
-            loaders.push(Arc::new(loader));
+        if !(loaders.iter()).any(|known| known.loader_type() == loader.loader_type()) {
+            loaders.push(loader);
         }
         Ok(())
     }
@@ -64,15 +69,13 @@ impl AssetStore {
 
     /// The asset at `path`, waiting for it to load. It stays in the store while the result is kept.
     pub fn load<T: Asset>(&self, path: impl Into<AssetPath>) -> Result<Arc<T>, LoadError> {
-        self.wait_for::<T>(&path.into()).map(typed)
+        self.wait_for(TypeKey::of::<T>(), &path.into())
+            .map(|version| typed(version.asset))
     }
 
     /// Starts to load an asset if need be, and never waits.
     pub fn request<T: Asset>(&self, path: impl Into<AssetPath>) -> Poll<Result<Arc<T>, LoadError>> {
-        let state = &mut *self.0.lock();
-        let shelf = state.shelf::<T>();
-        let answer = self.0.answer(state, shelf, &path.into(), Priority::Queued);
-        answer.map_ok(typed)
+        driver::request(self, TypeKey::of::<T>(), &path.into()).map_ok(typed)
     }
 
     /// As [`load`](Self::load), but gives up waiting after `timeout`. The load goes on.
@@ -83,20 +86,20 @@ impl AssetStore {
     ) -> Poll<Result<Arc<T>, LoadError>> {
         let (path, start) = (path.into(), Instant::now());
         let mut state = self.0.lock();
-        let shelf = state.shelf::<T>();
+        let shelf = state.shelf(TypeKey::of::<T>());
         loop {
             let answer = self.0.answer(&mut state, shelf, &path, Priority::Urgent);
             let left = timeout.saturating_sub(start.elapsed());
             if answer.is_ready() || left.is_zero() {
-                return answer.map_ok(typed);
+                return answer.map_ok(|version| typed(version.asset));
             }
             state = self.0.wait(state, left);
         }
     }
 
-    pub(crate) fn wait_for<T: Asset>(&self, path: &AssetPath) -> Outcome {
+    pub(crate) fn wait_for(&self, key: TypeKey, path: &AssetPath) -> Outcome {
         self.wait_until(|state| {
-            let shelf = state.shelf::<T>();
+            let shelf = state.shelf(key);
             self.0.answer(state, shelf, path, Priority::Urgent)
         })
     }
@@ -114,8 +117,8 @@ impl AssetStore {
     /// Keeps an asset made by code, in place of any of that name, and gives its path: `safi:NAME`.
     /// It has no history: a seek shows whichever was added last.
     pub fn add<T: Asset>(&self, name: &str, asset: T) -> AssetPath {
-        let (mut state, path) = (self.0.lock(), AssetPath::from(format!("safi:{name}")));
-        let shelf = state.shelf::<T>();
+        let (mut state, path) = (self.0.lock(), AssetPath::of_name(name));
+        let shelf = state.shelf(TypeKey::of::<T>());
         let shelf = &mut state.shelves[shelf];
         (shelf.entries).insert(path.clone(), Entry::added(Arc::new(asset)));
         shelf.revision += 1;
@@ -144,7 +147,7 @@ impl AssetStore {
     /// is kept it stays, since a seek may need it.
     pub fn unload<T: Asset>(&self, path: impl Into<AssetPath>) {
         let mut state = self.0.lock();
-        let shelf = state.shelf::<T>();
+        let shelf = state.shelf(TypeKey::of::<T>());
         if state.moment.is_none() {
             state.shelves[shelf].entries.remove(&path.into());
             state.shelves[shelf].revision += 1;
@@ -179,13 +182,7 @@ impl AssetStore {
     /// Keeps these assets as if they had just been asked for. One that is neither held nor asked
     /// for is freed after a few seconds.
     pub fn keep<'a, T: Asset>(&self, paths: impl IntoIterator<Item = &'a AssetPath>) {
-        let mut state = self.0.lock();
-        let shelf = state.shelf::<T>();
-        for path in paths.into_iter().filter(|path| !path.is_empty()) {
-            if let Some(entry) = state.shelves[shelf].entries.get_mut(path) {
-                entry.wanted = true;
-            }
-        }
+        driver::keep(self, TypeKey::of::<T>(), &mut paths.into_iter());
     }
 
     /// The paths that are being loaded, each with the share of it that is done.

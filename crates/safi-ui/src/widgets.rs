@@ -115,6 +115,11 @@ impl<M: Message> Hud<'_, M> {
                 .show(ui, |ui| ui.with_layout(column, contents).inner)
                 .inner
         });
+        // egui places an area by its size in the last pass, so one that has grown hangs off the screen.
+        let rect = shown.response.rect;
+        if rect.bottom() > screen.bottom() && rect.height() <= screen.height() - MARGIN {
+            context.request_discard("a menu has grown");
+        }
         shown.inner
     }
 

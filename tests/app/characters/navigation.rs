@@ -322,3 +322,15 @@ fn an_agent_says_when_it_is_blocked_and_plans_anew_when_teleported() {
         (NavStatus::Moving, 1)
     );
 }
+
+#[test]
+fn an_agent_without_a_character_is_named_once() {
+    let mut game = playing().headless().unwrap();
+    walled(game.world_mut());
+    agent(game.world_mut(), NavAgent::to(Vec3::NEG_X), -5.0, 0.0);
+    assert_eq!(crate::support::logged(|| game.step(3).unwrap()), "");
+    let stuck = (game.world_mut()).spawn((NavAgent::to(Vec3::X), Transform::IDENTITY));
+    let log = crate::support::logged(|| game.step(3).unwrap());
+    let warning = format!("{stuck} has a `NavAgent` but no `Character`");
+    assert_eq!(log.matches(&warning).count(), 1, "{log}");
+}

@@ -18,7 +18,7 @@ pub(super) fn check(bench: &Bench) -> Result {
         "--for=web",
         "--debug",
         "--example=online",
-        "--features=window,navigation,ui,net",
+        "--features=window,animation,navigation,ui,net",
         "--serve",
         "0",
         "--out",

@@ -10,7 +10,7 @@ use crate::{Result, shell};
 const PLATFORMS: [&str; 4] = ["linux", "windows", "arm", "web"];
 
 fn build(bench: &Bench, folder: &Path) -> Result {
-    let torture = ["--features=navigation", "--example=torture"];
+    let torture = ["--features=animation,navigation,saves", "--example=torture"];
     super::build_for_windows()?;
     let mut arm = shell::cargo("build");
     super::build_for_arm(

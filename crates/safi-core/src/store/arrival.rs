@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use safi_ecs::{BoxError, Component, World};
-use safi_store::{Asset, AssetPath, AssetStore, LoadError, LoadErrorKind, driver};
+use safi_store::{AssetPath, AssetStore, LoadError, LoadErrorKind, driver};
 use serde::{Deserialize, Serialize};
 
-use super::loaded::{Held, Loaded, LoadedAssets};
+use super::holdings::Held;
+use super::loaded::Access;
 use crate::Edit;
 
 pub(super) const EDIT_KIND: &str = "safi/assets";
@@ -35,8 +36,8 @@ enum Background {
 }
 
 impl Loading {
-    pub(super) fn waits<T: Asset>(&self, all: &AssetTypes) -> bool {
-        let known = all.types.iter().find(|one| one.id == TypeId::of::<T>());
+    pub(super) fn waits(&self, all: &AssetTypes, id: TypeId) -> bool {
+        let known = all.types.iter().find(|one| one.id() == id);
         match (self.background, known) {
             _ if !self.past_first_frame => true,
             // Nothing would ever announce a type that the engine does not know.
@@ -46,9 +47,9 @@ impl Loading {
         }
     }
 
-    pub(super) fn waits_for<T: Asset>(world: &World) -> bool {
+    pub(super) fn waits_for(world: &World, id: TypeId) -> bool {
         let loading = world.singleton::<Self>().zip(world.singleton());
-        loading.is_none_or(|(loading, all)| loading.waits::<T>(all))
+        loading.is_none_or(|(loading, all)| loading.waits(all, id))
     }
 }
 
@@ -97,49 +98,50 @@ pub struct AssetTypes {
     pub(super) sweepers: Vec<Sweeper>,
 }
 
-/// The work that needs the type itself.
+/// A type of asset, with the name of its loader.
 #[derive(Clone, Copy)]
 pub(super) struct AssetType {
-    pub(super) id: TypeId,
-    name: &'static str,
-    announce: fn(&World, &AssetStore, &str, &mut Vec<Edit>),
-    receive: fn(&mut World, &AssetPath, Option<u64>) -> Result<(), LoadError>,
-    count_arrived: fn(&mut World, &BTreeSet<AssetPath>) -> usize,
-    pub(super) wait_for_preloads: fn(&mut World),
-    pub(super) keep_in_store: fn(&World, &AssetStore),
+    pub(super) access: Access,
+    pub(super) name: &'static str,
 }
 
 impl AssetType {
-    pub(super) fn of<T: Asset>(name: &'static str) -> Self {
-        Self {
-            id: TypeId::of::<T>(),
-            name,
-            announce: announce::<T>,
-            receive: receive::<T>,
-            count_arrived: |world, paths| {
-                // All are started before any is waited for, so that they load side by side.
-                let (store, mut loaded) = (AssetStore::of(world), Loaded::<T>::of(world));
-                paths.iter().for_each(|path| _ = store.request::<T>(path));
-                paths
-                    .iter()
-                    .filter(|path| loaded.poll(*path).is_ready())
-                    .count()
-            },
-            wait_for_preloads: Loaded::<T>::wait_for_preloads,
-            keep_in_store: |world, store| {
-                let assets = world.singleton::<LoadedAssets<T>>();
-                store.keep::<T>(assets.iter().flat_map(|assets| assets.held.keys()));
-            },
+    pub(super) fn id(&self) -> TypeId {
+        self.access.key.id
+    }
+
+    fn count_arrived(&self, world: &mut World, paths: &BTreeSet<AssetPath>) -> usize {
+        let (assets, store, waits) = self.access.open(world);
+        // All are started before any is waited for, so that they load side by side.
+        paths
+            .iter()
+            .for_each(|path| _ = driver::request(&store, assets.key, path));
+        let has_arrived = |&path: &&AssetPath| assets.poll(&store, path.clone(), waits).is_ready();
+        paths.iter().filter(has_arrived).count()
+    }
+
+    /// If frames wait for this type, ends the loads that this frame has started.
+    pub(super) fn wait_for_preloads(&self, world: &mut World) {
+        if std::mem::take(&mut (self.access.get_mut)(world).has_asked)
+            && let (assets, store, true) = self.access.open(world)
+        {
+            assets.wait_for_all(&store);
+        }
+    }
+
+    pub(super) fn keep_in_store(&self, world: &World, store: &AssetStore) {
+        if let Some(assets) = (self.access.get)(world) {
+            driver::keep(store, assets.key, &mut assets.held.keys());
         }
     }
 }
 
-/// [Polls](Loaded::poll) assets of the kind whose loader has this name, for a crate that does not
+/// [Polls](super::Loaded::poll) assets of the kind whose loader has this name, for a crate that does not
 /// know their type. Gives how many have arrived or failed: all, if there is no such loader.
 pub fn count_arrived(world: &mut World, kind: &str, paths: &BTreeSet<AssetPath>) -> usize {
     let all = &world.init_singleton::<AssetTypes>().types;
     let known = all.iter().find(|known| known.name == kind).copied();
-    known.map_or(paths.len(), |known| (known.count_arrived)(world, paths))
+    known.map_or(paths.len(), |known| known.count_arrived(world, paths))
 }
 
 /// Moves loading into the background, and adds an edit for each asset that has finished loading or
@@ -182,16 +184,16 @@ fn announce_all(world: &World, store: &AssetStore, edits: &mut Vec<Edit>) {
         .iter()
         .flat_map(|all| &all.types)
     {
-        (known.announce)(world, store, known.name, edits);
+        announce(known, world, store, edits);
     }
 }
 
-fn announce<T: Asset>(world: &World, store: &AssetStore, kind: &str, edits: &mut Vec<Edit>) {
-    let Some(assets) = world.singleton::<LoadedAssets<T>>() else {
+fn announce(known: &AssetType, world: &World, store: &AssetStore, edits: &mut Vec<Edit>) {
+    let (Some(assets), kind) = ((known.access.get)(world), known.name) else {
         return;
     };
     for (path, held) in assets.held.iter().filter(|(_, held)| !held.inserted) {
-        let message = match (driver::latest_hash::<T>(store, path), &held.asset) {
+        let message = match (driver::latest_hash(store, assets.key, path), &held.asset) {
             (Poll::Ready(Some(hash)), Poll::Ready(Ok(_))) if hash == held.hash => continue,
             (Poll::Ready(Some(hash)), _) => Message::Loaded {
                 kind: kind.to_owned(),
@@ -223,9 +225,9 @@ pub(super) fn apply_edit(world: &mut World, data: &str) -> Result<(), BoxError> 
     let all = world.init_singleton::<AssetTypes>();
     let known = all.types.iter().find(|known| known.name == kind).copied();
     let known = known.ok_or_else(|| format!("this program has no loader named `{kind}`"))?;
-    let listeners = all.listeners.iter().filter(|(id, _)| *id == known.id);
+    let listeners = all.listeners.iter().filter(|(id, _)| *id == known.id());
     let listeners: Vec<_> = listeners.map(|(_, listener)| listener.clone()).collect();
-    (known.receive)(world, &path, hash)?;
+    receive(known.access, world, &path, hash)?;
     for listener in listeners {
         listener(world, &path);
     }
@@ -233,7 +235,8 @@ pub(super) fn apply_edit(world: &mut World, data: &str) -> Result<(), BoxError> 
 }
 
 /// Takes in the version that has this hash, or with none, the news that the load failed.
-fn receive<T: Asset>(
+fn receive(
+    access: Access,
     world: &mut World,
     path: &AssetPath,
     hash: Option<u64>,
@@ -241,17 +244,22 @@ fn receive<T: Asset>(
     let store = AssetStore::of(world);
     let result = match hash {
         Some(hash) => {
-            let found = driver::load_version::<T>(&store, path, hash)?;
+            let found = driver::load_version(&store, access.key, path, hash)?;
             if found.1 != hash {
                 tracing::warn!("{path:?} has changed since this frame was recorded");
             }
             Ok(found)
         }
-        None => Err(store.load::<T>(path).err().unwrap_or_else(|| {
-            let cause = "it did not load when this frame first ran";
-            LoadError::new(path.as_str(), LoadErrorKind::Unreadable, cause)
-        })),
+        None => Err(
+            driver::error_of(&store, access.key, path).unwrap_or_else(|| {
+                let cause = "it did not load when this frame first ran";
+                LoadError::new(path.as_str(), LoadErrorKind::Unreadable, cause)
+            }),
+        ),
     };
-    Loaded::of(world).put(path.clone(), Held::new(Poll::Ready(result)));
+    access
+        .open(world)
+        .0
+        .put(path.clone(), Held::new(Poll::Ready(result)));
     Ok(())
 }

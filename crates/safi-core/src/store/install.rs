@@ -7,7 +7,7 @@ use safi_ecs::{BoxError, World};
 use safi_store::{Asset, AssetLoader, AssetPath, AssetStore, driver};
 
 use super::arrival::{self, AssetType, AssetTypes, Loading};
-use super::loaded::LoadedAssets;
+use super::loaded::Access;
 use crate::{ESSENTIAL, Engine, Error, IntoSystems, LoopContext, LoopHook, Phase, Plugin, Result};
 
 /// An unused asset is let go at the second sweep, so that one that comes and goes stays loaded.
@@ -18,18 +18,25 @@ impl Engine {
     /// [`Loaded`](super::Loaded), and tools through the [`AssetStore`].
     pub fn add_asset_loader<L: AssetLoader>(&mut self, loader: L) -> Result<()> {
         self.add_plugin(StorePlugin)?;
-        let world = self.world_mut();
-        let added = world.init_singleton::<AssetStore>().add_loader(loader);
+        let added = self
+            .world_mut()
+            .init_singleton::<AssetStore>()
+            .add_loader(loader);
         added.map_err(|cause| Error::Plugin {
             plugin: type_name::<L>(),
             cause: cause.to_string(),
         })?;
-        world.init_singleton::<LoadedAssets<L::Asset>>();
-        let types = &mut world.init_singleton::<AssetTypes>().types;
-        if types.iter().all(|one| one.id != TypeId::of::<L::Asset>()) {
-            types.push(AssetType::of::<L::Asset>(L::NAME));
-        }
+        self.add_asset_type(Access::of::<L::Asset>(), L::NAME);
         Ok(())
+    }
+
+    fn add_asset_type(&mut self, access: Access, name: &'static str) {
+        let world = self.world_mut();
+        (access.get_mut)(world);
+        let types = &mut world.init_singleton::<AssetTypes>().types;
+        if types.iter().all(|one| one.id() != access.key.id) {
+            types.push(AssetType { access, name });
+        }
     }
 
     /// Calls `listener` when an edit brings the simulation an asset of this type: one that was on
@@ -100,7 +107,7 @@ fn end_frame(world: &mut World) {
     // By index, since a steady frame must not allocate.
     let mut nth = 0;
     while let Some(&known) = world.init_singleton::<AssetTypes>().types.get(nth) {
-        (known.wait_for_preloads)(world);
+        known.wait_for_preloads(world);
         nth += 1;
     }
     let loading = world.init_singleton::<Loading>();
@@ -119,7 +126,7 @@ fn sweep(world: &mut World) {
     let store = AssetStore::of(world);
     let all = world.singleton::<AssetTypes>();
     for known in all.iter().flat_map(|all| &all.types) {
-        (known.keep_in_store)(world, &store);
+        known.keep_in_store(world, &store);
     }
     driver::sweep(&store);
 }

@@ -5,6 +5,7 @@
 //! Which of the two holds is itself set by an edit, so a replay needs to be told nothing.
 
 mod arrival;
+mod holdings;
 mod install;
 mod loaded;
 mod saving;

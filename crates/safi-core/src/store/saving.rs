@@ -1,15 +1,18 @@
 //! The simulation's assets in a save game, which holds their paths and not their contents.
 
-use std::collections::{BTreeMap, HashSet};
+use std::any::TypeId;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::task::Poll;
 
 use safi_ecs::BoxError;
 use safi_ecs::save::{SaveAs, SaveReader, SaveWriter};
+use safi_store::driver::{AnyAsset, TypeKey, typed};
 use safi_store::{Asset, AssetPath, AssetRoot, AssetStore, LoadError, LoadErrorKind, driver};
 use serde::{Deserialize, Serialize};
 
-use super::loaded::{Held, LoadedAssets};
+use super::holdings::{Held, Holdings};
+use super::loaded::{Access, LoadedAssets};
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedAsset {
@@ -28,14 +31,9 @@ enum State {
     Inserted,
 }
 
-/// The assets of one type that a save has brought.
-struct Brought<T>(BTreeMap<AssetPath, Arc<T>>);
-
-impl<T> Default for Brought<T> {
-    fn default() -> Self {
-        Self(BTreeMap::new())
-    }
-}
+/// The assets that a save has brought, by their types.
+#[derive(Default)]
+struct Brought(HashMap<(TypeId, AssetPath), AnyAsset>);
 
 #[derive(Default)]
 struct ChangedFiles(HashSet<AssetPath>);
@@ -46,11 +44,15 @@ pub fn saved_asset<T: Asset>(
     reader: &mut SaveReader,
     path: &AssetPath,
 ) -> Result<(Arc<T>, bool), LoadError> {
-    let asset = match reader.shared::<Brought<T>>().0.get(path) {
+    let key = TypeKey::of::<T>();
+    let asset = match reader.shared::<Brought>().0.get(&(key.id, path.clone())) {
         Some(brought) => brought.clone(),
-        None => driver::load::<T>(&AssetStore::of(reader.world()), path)?.0,
+        None => driver::load(&AssetStore::of(reader.world()), key, path)?.0,
     };
-    Ok((asset, reader.shared::<ChangedFiles>().0.contains(path)))
+    Ok((
+        typed(asset),
+        reader.shared::<ChangedFiles>().0.contains(path),
+    ))
 }
 
 impl<T: Asset> SaveAs for LoadedAssets<T> {
@@ -58,7 +60,25 @@ impl<T: Asset> SaveAs for LoadedAssets<T> {
     const ORDER: u8 = 0;
 
     fn save(&self, _: &mut SaveWriter) -> Result<Self::Data, BoxError> {
-        let describe = |(path, held): (&AssetPath, &Held<T>)| SavedAsset {
+        Ok(self.0.save())
+    }
+
+    fn load(saved: Self::Data, reader: &mut SaveReader) -> Result<Self, BoxError> {
+        Ok(Self::holding(Holdings::load(
+            Access::of::<T>(),
+            saved,
+            reader,
+        )))
+    }
+
+    fn is_blank(&self) -> bool {
+        self.0.held.is_empty()
+    }
+}
+
+impl Holdings {
+    fn save(&self) -> Vec<SavedAsset> {
+        let describe = |(path, held): (&AssetPath, &Held)| SavedAsset {
             path: path.clone(),
             state: match held.asset {
                 _ if held.inserted => State::Inserted,
@@ -69,17 +89,17 @@ impl<T: Asset> SaveAs for LoadedAssets<T> {
             pinned: held.pinned,
             used: held.used,
         };
-        Ok(self.held.iter().map(describe).collect())
+        self.held.iter().map(describe).collect()
     }
 
-    fn load(saved: Self::Data, reader: &mut SaveReader) -> Result<Self, BoxError> {
-        let store = AssetStore::of(reader.world());
+    fn load(access: Access, saved: Vec<SavedAsset>, reader: &mut SaveReader) -> Self {
+        let (store, key) = (AssetStore::of(reader.world()), access.key);
         // All are started before any is waited for, so that they load side by side.
         for one in saved
             .iter()
             .filter(|one| !matches!(one.state, State::Inserted))
         {
-            let _ = store.request::<T>(&one.path);
+            let _ = driver::request(&store, key, &one.path);
         }
         let mut all = BTreeMap::new();
         for SavedAsset {
@@ -91,9 +111,9 @@ impl<T: Asset> SaveAs for LoadedAssets<T> {
         {
             let held = match state {
                 State::Pending => Held::new(Poll::Pending),
-                State::Failed => Held::new(Poll::Ready(Err(failed_then::<T>(&store, &path)))),
+                State::Failed => Held::new(Poll::Ready(Err(failed_then(&store, key, &path)))),
                 State::Loaded(hash) => {
-                    let found = driver::load_version::<T>(&store, &path, hash);
+                    let found = driver::load_version(&store, key, &path, hash);
                     match &found {
                         Ok((_, now)) if *now == hash => {}
                         Ok(_) => _ = reader.shared::<ChangedFiles>().0.insert(path.clone()),
@@ -102,10 +122,7 @@ impl<T: Asset> SaveAs for LoadedAssets<T> {
                     Held::new(Poll::Ready(found))
                 }
                 State::Inserted => {
-                    let now = reader
-                        .world()
-                        .singleton::<Self>()
-                        .and_then(|now| now.held.get(&path));
+                    let now = (access.get)(reader.world()).and_then(|now| now.held.get(&path));
                     let Some(now) = now.filter(|now| now.inserted).cloned() else {
                         reader.report_dropped(format!(
                             "the asset {path:?}, which code had made and has not made again"
@@ -117,9 +134,9 @@ impl<T: Asset> SaveAs for LoadedAssets<T> {
             };
             if let Poll::Ready(Ok(asset)) = &held.asset {
                 reader
-                    .shared::<Brought<T>>()
+                    .shared::<Brought>()
                     .0
-                    .insert(path.clone(), asset.clone());
+                    .insert((key.id, path.clone()), asset.clone());
             }
             all.insert(
                 path,
@@ -130,16 +147,14 @@ impl<T: Asset> SaveAs for LoadedAssets<T> {
                 },
             );
         }
-        Ok(Self::holding(all, AssetRoot::of(reader.world()).to_owned()))
-    }
-
-    fn is_blank(&self) -> bool {
-        self.held.is_empty()
+        let mut holdings = Self::new(key);
+        holdings.replace(all, AssetRoot::of(reader.world()).to_owned());
+        holdings
     }
 }
 
-fn failed_then<T: Asset>(store: &AssetStore, path: &AssetPath) -> LoadError {
+fn failed_then(store: &AssetStore, key: TypeKey, path: &AssetPath) -> LoadError {
     let cause = "it had not loaded when the game was saved";
-    let error = store.load::<T>(path).err();
+    let error = driver::error_of(store, key, path);
     error.unwrap_or_else(|| LoadError::new(path.as_str(), LoadErrorKind::Unreadable, cause))
 }

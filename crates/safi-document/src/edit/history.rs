@@ -54,6 +54,12 @@ pub(crate) struct UndoHistory {
     pub(crate) parked: Arc<Vec<Parked>>,
 }
 
+/// The level that a run has gone on to, if that is not the one that it began in.
+pub fn later_level(world: &World) -> Option<&AssetPath> {
+    let history = world.singleton::<UndoHistory>()?;
+    safi_level::open_level(world).filter(|&level| history.in_run && *level != history.first_level)
+}
+
 /// A scene that is open in a tab behind the world's, with its part of the history.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Parked {

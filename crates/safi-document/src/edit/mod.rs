@@ -8,6 +8,7 @@ mod request;
 mod restructure;
 mod transaction;
 
+pub use history::later_level;
 pub(crate) use history::{LatestRun, Step, UndoHistory};
 pub(crate) use message::Message;
 pub use message::{ScenePlugin, install};

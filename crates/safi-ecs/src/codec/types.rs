@@ -53,9 +53,11 @@ static LAYOUTS: LazyLock<RwLock<Table>> = LazyLock::new(|| {
 /// There is no need for a type that derives `Component`. Nor is there for numbers, `bool`,
 /// `String`, `Entity`, `Span`, `Timer` and glam's usual vectors, or an `Option` or a `Vec` of one.
 pub fn saveable<T: Serialize + Deserialize<'static> + 'static>() {
-    add_type(TypeId::of::<T>(), || {
-        (ValueType::of::<T>(), Layouts::<T>::whole().erase(), None)
-    });
+    if super::IS_BUILT {
+        add_type(TypeId::of::<T>(), || {
+            (ValueType::of::<T>(), Layouts::<T>::whole().erase(), None)
+        });
+    }
 }
 
 fn add_type(type_id: TypeId, saving: fn() -> Saving) {
@@ -74,6 +76,9 @@ pub(super) fn layout_of<T: 'static>() -> Result<Layout, String> {
 }
 
 fn layout_by(type_id: TypeId, name: &str) -> Result<Layout, String> {
+    if !super::IS_BUILT {
+        return Err(super::LACKS_FEATURE.into());
+    }
     let layouts = LAYOUTS.read().unwrap_or_else(PoisonError::into_inner);
     let saving = layouts.get(&type_id).copied();
     drop(layouts);

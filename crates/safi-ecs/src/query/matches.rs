@@ -8,6 +8,7 @@ use crate::change_set::ChangeSet;
 use crate::entities::Location;
 use crate::raw_table::RawTable;
 use crate::reader::Reader;
+use crate::table::Table;
 
 /// Some rows of one table.
 #[derive(Clone, Copy)]
@@ -83,14 +84,18 @@ impl<Columns: Copy> Matches<Columns> {
         &mut self,
         world: &World,
     ) {
+        self.find_tables(world, |table| {
+            F::accepts(table).then(|| D::columns(table))?
+        });
+    }
+
+    // Queries with the same kinds of columns share this, even across crates.
+    #[inline(never)]
+    fn find_tables(&mut self, world: &World, columns_of: fn(&Table) -> Option<Columns>) {
         self.tables.clear();
         self.positions.clear();
-        for table in world
-            .tables
-            .iter()
-            .filter(|table| !table.hidden && F::accepts(table))
-        {
-            let Some(columns) = D::columns(table) else {
+        for table in world.tables.iter().filter(|table| !table.hidden) {
+            let Some(columns) = columns_of(table) else {
                 continue;
             };
             // SAFETY: the world lists only living tables.

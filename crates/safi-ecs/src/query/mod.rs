@@ -259,17 +259,9 @@ impl World {
                  system's `Query` parameter"
             )
         };
-        let mut caches = self.queries.0.borrow_mut();
-        let cached = caches
-            .entry(TypeId::of::<(D::Static, F)>())
-            .or_insert_with(|| {
-                if let Err(error) = access_of::<D, F>() {
-                    panic!("bad query: {error}");
-                }
-                NonNull::from(Box::leak(
-                    Box::new(Matches::<D::Columns>::new()) as Box<dyn Any>
-                ))
-            });
+        let cached = self.cached_matches(TypeId::of::<(D::Static, F)>(), || {
+            access_of::<D, F>().map(|_| Box::new(Matches::<D::Columns>::new()) as Box<dyn Any>)
+        });
         let matches = cached.cast::<Matches<D::Columns>>().as_ptr();
         // SAFETY: the key fixes the type. Tables change only through `&mut World`, so matches that
         // are stale have no borrower.
@@ -279,5 +271,17 @@ impl World {
             }
             &*matches
         }
+    }
+
+    fn cached_matches(
+        &self,
+        key: TypeId,
+        make: fn() -> Result<Box<dyn Any>, Error>,
+    ) -> NonNull<dyn Any> {
+        let mut caches = self.queries.0.borrow_mut();
+        *caches.entry(key).or_insert_with(|| {
+            let matches = make().unwrap_or_else(|error| panic!("bad query: {error}"));
+            NonNull::from(Box::leak(matches))
+        })
     }
 }

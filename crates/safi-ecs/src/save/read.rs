@@ -28,6 +28,7 @@ impl World {
         bytes: &[u8],
         migrate: impl FnOnce(&mut OldSave) -> Result<(), BoxError>,
     ) -> Result<ReadSave, Error> {
+        crate::codec::require_feature()?;
         let read = || {
             let data: WorldData = from_message_pack(bytes)?;
             if data.foreign.is_some() && !self.foreign {

@@ -132,3 +132,32 @@ fn picture(colors: impl Iterator<Item = Vec4>) -> ColorImage {
     };
     ColorImage::new([SIDE; 2], colors.map(pixel).collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use safi_visual::{MaterialData, Mesh};
+
+    use super::*;
+
+    fn middle(paint: [f32; 4], glow: Vec3) -> [bool; 3] {
+        let (mut mesh, mut material) = (Mesh::cuboid(Vec3::ONE), MaterialData::default());
+        (mesh.colors, material.emissive) = (vec![paint; mesh.positions.len()], glow);
+        let part = Part {
+            mesh: Arc::new(mesh),
+            material: Arc::new(material),
+            pose: Affine3A::IDENTITY,
+            tint: Vec4::ONE,
+        };
+        let pixel = of_sketch(&Sketch::new([part])).unwrap()[(SIDE / 2, SIDE / 2)];
+        [pixel.r(), pixel.g(), pixel.b()].map(|level| level > 0)
+    }
+
+    #[test]
+    fn a_thumbnail_shows_vertex_colours_and_glow() {
+        let red = [1.0, 0.0, 0.0, 1.0];
+        assert_eq!(middle(red, Vec3::ZERO), [true, false, false]);
+        assert_eq!(middle(red, Vec3::Z), [true, false, true]);
+    }
+}

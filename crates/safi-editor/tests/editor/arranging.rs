@@ -144,3 +144,13 @@ fn the_palette_finds_a_camera_which_is_previewed_and_moved_to_the_view() {
     site.key(Key::Escape);
     assert!(site.draw_list().more_views.is_empty());
 }
+
+#[test]
+fn the_palette_takes_the_verb_that_it_shows() {
+    let (mut site, [_, second, _]) = three_cubes();
+    let name = site.get::<safi_core::Name>(second).to_string();
+    site.press(CTRL, Key::P);
+    site.write(&format!("go to {name}"));
+    site.key(Key::Enter);
+    assert_eq!(site.selection(), [second]);
+}

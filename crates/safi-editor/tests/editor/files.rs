@@ -227,3 +227,16 @@ fn any_window_size_is_safe_and_leaves_the_layout() {
     }
     assert_eq!(rig.host().output.viewport, Some(before));
 }
+
+#[test]
+fn the_title_names_the_level_that_a_run_has_reached() {
+    let mut site = crate::site::Site::new(&[]);
+    site.key(Key::F5);
+    assert_eq!(site.host().output.title, "level.scene.json");
+    safi_scene::Levels::of(site.host().engine.world_mut()).change_to("wall.scene.json");
+    site.wait_until(|site| site.find("Bricks").is_some());
+    let title = "level.scene.json, now in wall.scene.json";
+    assert_eq!(site.host().output.title, title);
+    site.click("Stop");
+    assert_eq!(site.host().output.title, "level.scene.json");
+}

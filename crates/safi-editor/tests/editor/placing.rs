@@ -180,3 +180,15 @@ fn files_are_browsed_by_folder_filtered_and_moved() {
     site.wait_until(|site| site.shows("props/stone.gltf"));
     assert!(!site.shows("wall.scene.json"));
 }
+
+#[test]
+fn a_drop_on_a_bevel_stays_on_the_grid() {
+    let mut site = Site::new(&[]);
+    let steep = safi_core::glam::Quat::from_rotation_z(0.82);
+    let slope = Transform::at(0.23, 0.0, 1.1).with_rotation(steep);
+    site.host()
+        .spawn("Bevel", (Shape::cuboid(1.0, 0.01, 1.0), slope));
+    site.key(Key::Y);
+    site.place("wall.scene.json", vec3(0.23, 0.0, 1.1));
+    assert_eq!(site.places("wall"), [[0.0, 0.0, 1.0]]);
+}

@@ -333,3 +333,21 @@ fn a_split_screen_is_drawn_at_the_size_of_the_whole_viewport() {
     assert_eq!(rig.draw_list().views().count(), 2);
     assert_eq!(rig.host().output.viewport, whole);
 }
+
+#[test]
+fn a_click_counts_where_it_was_though_the_pointer_moves_on_in_that_frame() {
+    let (host, cube) = facing_cube();
+    let mut rig = host.start();
+    let (on, off) = (rig.pixel(Vec3::ZERO), rig.pixel(Vec3::NEG_Y * 3.0));
+    rig.hover(on);
+    let button = |pressed| egui::Event::PointerButton {
+        pos: on,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let events = [button(true), button(false), egui::Event::PointerMoved(off)];
+    rig.0.input_mut().events.extend(events);
+    rig.settle();
+    assert_eq!(rig.selection(), [cube]);
+}

@@ -353,3 +353,29 @@ fn each_camera_has_a_panel_in_its_own_view() {
         assert!((size - place).max_element() < 100.0, "{place} in {size}");
     }
 }
+
+#[test]
+fn a_menu_at_the_bottom_stays_on_the_screen_as_it_grows() {
+    let (mut engine, mut ui) = (Engine::new(), Interface::new());
+    engine.world_mut().init_singleton::<Player>();
+    let menu = |hud: &Hud<Choice>| {
+        hud.menu_at(Align2::LEFT_BOTTOM, "", |ui| {
+            (0..hud.get::<Player>().potions).for_each(|_| drop(ui.button("Drink")));
+            drop(ui.button("Leave"));
+        });
+    };
+    add_ui(&mut engine, menu).unwrap();
+    engine.set_mode(Mode::Play);
+    let mut last_button = |potions| {
+        engine.world_mut().init_singleton::<Player>().potions = potions;
+        engine.tick(&Frame::at_fps(60)).unwrap();
+        ui.run(&engine, SIZE, 1.0, 1.0 / 60.0).unwrap();
+        ui.click("Leave").ok().map(|[cursor, ..]| cursor)
+    };
+    let [.., settled] = [0; 3].map(&mut last_button);
+    let Some(InputEvent::Cursor(Some(at))) = settled else {
+        panic!("{settled:?}");
+    };
+    assert!(at.x < SIZE.x / 2.0 && at.y > SIZE.y * 0.75, "{at}");
+    assert_eq!(last_button(4), settled);
+}
