@@ -269,8 +269,8 @@ impl<T> Description<T> {
     {
         self.abilities.codec = Some(Codec {
             to_json: of_value::<T, _>(serde_json::to_string),
-            // SAFETY: the caller passes room for a `T`.
             from_json: |text, to| {
+                // SAFETY: the caller passes room for a `T`.
                 serde_json::from_str::<T>(text).map(|value| unsafe { to.cast::<T>().write(value) })
             },
             inspector: Inspector::of::<T>(),

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::cells::{Cells, swap};
 use crate::codec::{Layout, SaveReader, SaveWriter, Schema};
 use crate::column::{Column, Decoded, Incoming};
-use crate::describe::{Abilities, Capture, Codec, Tracking};
+use crate::describe::{Abilities, Capture, Codec, Hash, Tracking};
 use crate::error::contained_as;
 use crate::hasher::Hasher;
 use crate::inspect::Inspected;
@@ -160,8 +160,7 @@ impl Ops {
     /// Gives false, and adds nothing, if the type cannot be serialized.
     pub(crate) unsafe fn fingerprint(&self, cell: *const u8, hasher: &mut Hasher) -> bool {
         // SAFETY: the caller vouches for the cell.
-        let add =
-            |hash: crate::describe::Hash| unsafe { hash(self.cells.value(cell), 0, 1, hasher) };
+        let add = |hash: Hash| unsafe { hash(self.cells.value(cell), 0, 1, hasher) };
         self.abilities.hash.map(add).is_some()
     }
 
@@ -175,8 +174,8 @@ impl Ops {
             codec,
             ..
         } = &self.abilities;
-        // SAFETY: the caller passes values of the type.
         let sum = |bytes: unsafe fn(*const u8) -> usize| {
+            // SAFETY: the caller passes values of the type.
             values.iter().map(|one| unsafe { bytes(one) }).sum()
         };
         if heap.is_some() || self.value_type.drop.is_none() {

@@ -71,8 +71,8 @@ impl Inspector {
     pub(crate) fn of<T: DeserializeOwned>() -> Self {
         Self {
             of: ValueType::of::<T>(),
-            // SAFETY: the caller passes room for a `T`.
             read: |reader, to| {
+                // SAFETY: the caller passes room for a `T`.
                 T::deserialize(reader).map(|value| unsafe { to.cast::<T>().write(value) })
             },
         }

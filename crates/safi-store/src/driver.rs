@@ -16,7 +16,7 @@ pub type Hashed = (AnyAsset, u64);
 
 /// An asset that was asked for by the key of `T`.
 pub fn typed<T: Asset>(asset: AnyAsset) -> Arc<T> {
-    (asset.downcast().ok()).expect("each type has a shelf of its own")
+    (asset.downcast()).expect("each type has a shelf of its own")
 }
 
 fn hashed(version: Version) -> Hashed {

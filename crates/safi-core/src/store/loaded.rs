@@ -1,5 +1,6 @@
 //! The assets that the simulation has been given.
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -60,7 +61,7 @@ impl Access {
     /// Forgets what was loaded from another folder than the world's asset root.
     fn follow_root(&self, world: &mut World) {
         let root = AssetRoot::of(world);
-        if !(self.get)(world).is_some_and(|assets| assets.root.as_os_str() == root.as_os_str()) {
+        if (self.get)(world).is_none_or(|assets| assets.root.as_os_str() != root.as_os_str()) {
             let root = root.to_owned();
             world.init_singleton::<AssetStore>().set_root(&root);
             (self.get_mut)(world).replace(BTreeMap::new(), root);
@@ -228,7 +229,7 @@ impl<T: Asset> SystemParam for Loaded<'_, T> {
         Loaded {
             assets: &mut assets.0,
             store: store.clone(),
-            waits: loading.waits(types, std::any::TypeId::of::<T>()),
+            waits: loading.waits(types, TypeId::of::<T>()),
             of: PhantomData,
         }
     }

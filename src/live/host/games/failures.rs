@@ -8,13 +8,13 @@ use crate::live::host::process::Process;
 use crate::live::host::screen::Screen;
 
 /// A game that takes this long over a frame counts as hanging.
-const HANG: Duration = Duration::from_secs(3);
+pub(super) const HANG: Duration = Duration::from_secs(3);
 /// The same for handing its run over, which in a large world takes a while.
 const HANG_FREEZING: Duration = Duration::from_secs(20);
 /// A game that was brought back after a crash, and crashes again within this time, is no use.
 const RELAPSE: Duration = Duration::from_secs(3);
 
-const TRY_AGAIN: &str = "The old code goes on. Save a fix to try again.";
+pub(super) const TRY_AGAIN: &str = "The old code goes on. Save a fix to try again.";
 
 impl Games {
     /// Drops the successor. If no build has ever drawn, that ends the program as it would without `--live`.

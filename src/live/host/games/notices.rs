@@ -2,7 +2,8 @@
 
 use safi_editor::live::{Diagnostic, Problem};
 
-use super::{Games, HANG, Stage, Successor, TRY_AGAIN};
+use super::failures::{HANG, TRY_AGAIN};
+use super::{Games, Stage, Successor};
 use crate::live::host::screen::Notice;
 
 impl Games {
