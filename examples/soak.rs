@@ -2,7 +2,7 @@
 //! checks that the step count is exact, and that memory stops growing once history is full.
 //!
 //! ```text
-//! cargo run -p safi --release --example soak --no-default-features --features physics
+//! cargo run -p safi --release --example soak --no-default-features --features physics,saves
 //! ```
 
 use std::time::Instant;

@@ -1,7 +1,7 @@
 //! A vector whose item type is known only at run time.
 //!
 //! Code that is generic over a component is compiled again for each of a game's hundreds. With this,
-//! a type brings only its own `Clone`, `Drop` and serde, and the rest is compiled once.
+//! a type brings only its own functions, such as `Clone` and `Drop`, and the rest is compiled once.
 
 use std::alloc::{Layout, alloc, dealloc, handle_alloc_error};
 use std::any::type_name;

@@ -34,7 +34,7 @@ fn build_for_arm(folder: &Path) -> Result<PathBuf> {
          bin = [{{ name = 'emberdeep', path = {main:?} }}]\n\
          workspace = {{}}\n\
          [dependencies]\n\
-         safi = {{ path = {root:?}, default-features = false, features = ['ui', 'navigation', 'gltf'] }}\n\
+         safi = {{ path = {root:?}, default-features = false, features = ['ui', 'navigation', 'animation', 'gltf'] }}\n\
          serde = {{ version = '1', features = ['derive'] }}\n"
     );
     fs::write(folder.join("Cargo.toml"), manifest)?;

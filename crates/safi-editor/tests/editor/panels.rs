@@ -157,6 +157,18 @@ fn a_layout_that_is_split_too_deeply_is_refused() {
 }
 
 #[test]
+fn a_layout_from_a_later_version_is_refused_and_left_as_it_is() {
+    let folder = tempdir().unwrap();
+    let (file, text) = (folder.path().join("layout.json"), r#"{"version": 99}"#);
+    fs::write(&file, text).unwrap();
+    let mut rig = start(Some(lift(DockPlace::Right)), &file);
+    assert!(rig.shows("its version is 99") && rig.shows("Hierarchy panel"));
+    rig.key(egui::Key::Y);
+    drop(rig);
+    assert_eq!(fs::read_to_string(&file).unwrap(), text);
+}
+
+#[test]
 fn an_id_cannot_be_taken_twice() {
     let mut engine = Host::new().engine;
     engine.add_panel(lift(DockPlace::Left)).unwrap();
