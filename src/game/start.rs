@@ -56,6 +56,7 @@ impl Game {
         mut settings: Settings,
         mut options: RunOptions,
     ) -> Result<(Self, Box<dyn Platform>)> {
+        check_for_saves(&settings, &options)?;
         if options.schedule {
             crate::terminal::print(engine.schedule()?)?;
             options = RunOptions::default();
@@ -387,4 +388,19 @@ fn is_meant_to_play(options: &RunOptions) -> bool {
     let checks = options.check_determinism || options.sync_test;
     let is_long = options.frames.is_none_or(|frames| frames > 10);
     options.headless && options.keys.is_empty() && is_long && !has_work && !checks
+}
+
+/// These would otherwise fail only when their file is to be written.
+fn check_for_saves(settings: &Settings, options: &RunOptions) -> Result<()> {
+    let uses = [
+        ("--save-game", options.save_game.is_some()),
+        ("`App::bug_reports`", settings.timeline.report_key.is_some()),
+    ];
+    match uses.into_iter().find(|&(_, is_used)| is_used) {
+        Some((what, _)) if !cfg!(feature = "saves") => Err(Error::MissingFeature {
+            what,
+            feature: "saves",
+        }),
+        _ => Ok(()),
+    }
 }

@@ -258,7 +258,10 @@ impl<T> Description<T> {
     where
         T: Serialize + DeserializeOwned,
     {
-        self.with_layouts(Layouts::whole()).with_json()
+        match self.abilities.layouts.is_none() {
+            true => self.with_layouts(Layouts::whole()).with_json(),
+            false => self.with_json(),
+        }
     }
 
     /// The same, but for saves, which the derive does by fields.

@@ -226,6 +226,7 @@ impl Registry {
         self.with_type_id(TypeId::of::<T>())
     }
 
+    #[inline]
     pub(crate) fn with_type_id(&self, type_id: TypeId) -> Option<&ComponentType> {
         self.by_type.get(&type_id).map(|&index| &self.types[index])
     }

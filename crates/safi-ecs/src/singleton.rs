@@ -84,6 +84,7 @@ impl World {
         Some(unsafe { &mut *typed(value) })
     }
 
+    #[inline]
     fn find_singleton(&self, type_id: TypeId, writes: bool) -> Option<*mut u8> {
         let known = self.registry.with_type_id(type_id)?;
         let cell = self.singleton_address(known)?;

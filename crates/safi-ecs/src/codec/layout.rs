@@ -207,6 +207,10 @@ impl AnyLayouts {
         order: USUAL_ORDER,
     };
 
+    pub(crate) fn is_none(&self) -> bool {
+        self.of_fields.is_none() && self.whole.is_none()
+    }
+
     /// The best of them. Fields come before serde, which may skip some.
     ///
     /// # Safety

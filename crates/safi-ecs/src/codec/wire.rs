@@ -101,7 +101,7 @@ impl<'a> RowsIn<'a> {
         Ok(&before[..before.len() - self.0.len()])
     }
 
-    #[inline(never)]
+    #[inline]
     pub(crate) fn take<T: Deserialize<'static>>(&mut self) -> Result<T, BoxError> {
         let mut reader = Reader::new(self.0);
         loop {

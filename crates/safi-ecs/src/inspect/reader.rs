@@ -3,6 +3,7 @@
 //! Its generic methods are compiled for every type, so they leave the work to the plain ones.
 
 use std::any::type_name;
+use std::sync::LazyLock;
 
 use serde::de::{self, Deserializer, Visitor};
 use serde_json::Value;
@@ -24,19 +25,20 @@ impl<'de, 'a> Reader<'de, 'a> {
     fn plain<V: Visitor<'de>>(
         self,
         field: Field,
-        fresh: Value,
+        fresh: &'static Value,
         visitor: V,
     ) -> Result<V::Value, Problem> {
         (self.plain_value(field, fresh).deserialize_any(visitor)).map_err(de::Error::custom)
     }
 
-    fn plain_value(self, field: Field, fresh: Value) -> Value {
+    fn plain_value(self, field: Field, fresh: &'static Value) -> &'de Value {
+        static TEXT: LazyLock<Value> = LazyLock::new(|| "a".into());
         *self.field = field;
-        match (self.value, fresh) {
-            (filled, Value::Bool(_)) if is_filled(filled) => true.into(),
-            (filled, Value::String(_)) if is_filled(filled) => "a".into(),
-            (Some(value), _) if !is_filled(Some(value)) => value.clone(),
-            (_, fresh) => fresh,
+        match (is_filled(self.value), fresh) {
+            (true, Value::Bool(_)) => &Value::Bool(true),
+            (true, Value::String(_)) => &TEXT,
+            (true, _) => fresh,
+            (false, _) => self.value.unwrap_or(fresh),
         }
     }
 
@@ -52,8 +54,7 @@ impl<'de, 'a> Reader<'de, 'a> {
     }
 
     fn list(&self, fixed: Option<(&'static str, usize)>) -> Result<Parts<'de, 'a>, Problem> {
-        static IDENTITY: std::sync::LazyLock<Value> =
-            std::sync::LazyLock::new(|| serde_json::json!([0, 0, 0, 1]));
+        static IDENTITY: LazyLock<Value> = LazyLock::new(|| serde_json::json!([0, 0, 0, 1]));
         let identity = matches!(fixed, Some(("Quat" | "DQuat", _))).then(|| &*IDENTITY);
         let filled = is_filled(self.value);
         let values: Vec<_> = match self.value.filter(|_| !filled).or(identity) {
@@ -135,7 +136,8 @@ impl<'de, 'a> Reader<'de, 'a> {
 macro_rules! plain {
     ($($method:ident: $field:expr, $fresh:expr;)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
-            self.plain($field, $fresh.into(), visitor)
+            static FRESH: LazyLock<Value> = LazyLock::new(|| $fresh.into());
+            self.plain($field, &FRESH, visitor)
         }
     )*};
 }
@@ -176,7 +178,8 @@ impl<'de> Deserializer<'de> for Reader<'de, '_> {
             *self.field = Field::Float;
             return visitor.visit_f64(f64::NAN);
         }
-        self.plain(Field::Float, 1.into(), visitor)
+        static ONE: LazyLock<Value> = LazyLock::new(|| 1.into());
+        self.plain(Field::Float, &ONE, visitor)
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(

@@ -24,7 +24,8 @@ pub(super) fn hooks_of(ops: &'static Ops) -> sys::ecs_type_hooks_t {
         // With no destructor or move hook flecs moves values bit by bit, as Rust does.
         hooks.on_remove = Some(drop_removed);
         hooks.copy = Some(clone_values);
-        hooks.ctx = ptr::from_ref(ops).cast_mut().cast();
+        // `ctx` is left for C code that adds a hook of its own.
+        hooks.binding_ctx = ptr::from_ref(ops).cast_mut().cast();
     }
     hooks
 }
@@ -34,7 +35,7 @@ unsafe extern "C-unwind" fn drop_removed(iter: *mut sys::ecs_iter_t) {
     // context has dropped its values.
     unsafe {
         if !sys::ecs_get_binding_ctx((*iter).real_world).is_null() {
-            drop_values(&*(*iter).ctx.cast(), iter);
+            drop_values(&*(*iter).callback_ctx.cast(), iter);
         }
     }
 }
@@ -65,7 +66,7 @@ unsafe extern "C-unwind" fn clone_values(
 ) {
     // SAFETY: flecs passes the hooks, `count` values and room for as many.
     let cloned = contain(|| unsafe {
-        let ops: &Ops = &*(*info).hooks.ctx.cast();
+        let ops: &Ops = &*(*info).hooks.binding_ctx.cast();
         let Capture::Cloned(clone) = ops.abilities.capture else {
             panic!("a transient component cannot be copied")
         };

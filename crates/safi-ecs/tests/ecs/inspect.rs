@@ -72,3 +72,23 @@ fn what_cannot_be_read_or_made_up_is_an_error() {
     let endless = inspect::<Endless>(FRESH.into()).unwrap_err();
     assert!(endless.contains("nested too deeply"), "{endless}");
 }
+
+#[test]
+fn a_field_that_reads_borrowed_text_is_inspected_and_passed_over() {
+    fn length<'de, D: serde::Deserializer<'de>>(from: D) -> Result<usize, D::Error> {
+        <&str>::deserialize(from).map(str::len)
+    }
+    #[derive(Component, Clone, Serialize, Deserialize)]
+    struct Sign {
+        #[serde(deserialize_with = "length")]
+        letters: usize,
+        height: u8,
+    }
+    let (_, again) = inspect::<Sign>(json!({"letters": "inn", "height": 2})).unwrap();
+    assert_eq!(again, json!({"letters": 3, "height": 2}));
+    let lacking = json!({"letters": "inn"});
+    assert_eq!(
+        World::new().register::<Sign>().missing_field(&lacking),
+        Some("height")
+    );
+}
