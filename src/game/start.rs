@@ -98,11 +98,12 @@ impl Game {
             (false, None) if settings.editor => Mode::Edit,
             _ => Mode::Play,
         };
+        let is_idle = mode == Mode::Edit
+            && settings.mode.is_none()
+            && timeline.is_live()
+            && is_meant_to_play(&options);
         if timeline.is_live() {
             next.edits.extend(first_mode(&engine, mode, &options));
-            if mode == Mode::Edit && settings.mode.is_none() && is_meant_to_play(&options) {
-                tracing::warn!("this run stays in Edit, where no gameplay runs; add --play");
-            }
         }
         if options.load_game.is_some() && !options.headless {
             // Nobody is holding the keys that were down when it was saved.
@@ -167,6 +168,9 @@ impl Game {
         game.run_hooks(LoopPoint::Start)?;
         record(&mut game.timeline, &start, &game.options)?;
         game.time.restart();
+        if is_idle {
+            tracing::warn!("this run stays in Edit, where no gameplay runs; add --play");
+        }
         Ok((game, platform))
     }
 

@@ -379,7 +379,8 @@ fn with_no_window_the_next_frame_has_a_reload_of_any_file_that_an_asset_is_made_
 fn a_name_without_its_prefix_gets_a_hint() {
     let game = App::new().headless().unwrap();
     store(&game).add("rock", ModelData::demo());
-    let advice = |path| store(&game).load::<ModelData>(path).err().unwrap().advice();
-    assert!(advice("rock").contains("`safi:`"));
-    assert_eq!(advice("stone"), "check the path");
+    let error = |path| store(&game).load::<ModelData>(path).err().unwrap();
+    assert!(error("rock").advice().contains("`safi:`"));
+    assert_eq!(error("stone").advice(), "check the path");
+    assert!(error("stone").is_missing());
 }

@@ -1,5 +1,7 @@
 //! Copies of one component's values outside the world.
 
+mod making;
+
 use std::sync::{Arc, OnceLock};
 
 use crate::cells::swap;
@@ -38,12 +40,12 @@ unsafe impl Sync for Column {}
 impl Column {
     /// # Safety
     /// The values must be of that component.
-    pub(crate) unsafe fn cloned(ops: &'static Ops, values: Values) -> Arc<Self> {
+    unsafe fn cloned(ops: &'static Ops, values: Values) -> Arc<Self> {
         let held = Held::Cloned(values, OnceLock::new());
         Arc::new(Self { ops, held })
     }
 
-    pub(crate) fn blank(ops: &'static Ops, count: usize) -> Arc<Self> {
+    fn blank(ops: &'static Ops, count: usize) -> Arc<Self> {
         let held = Held::Blank(count);
         Arc::new(Self { ops, held })
     }
@@ -53,7 +55,7 @@ impl Column {
     }
 
     /// `None` for derived values.
-    pub(crate) fn values(&self) -> Option<&Values> {
+    fn values(&self) -> Option<&Values> {
         match &self.held {
             Held::Cloned(values, _) => Some(values),
             Held::Blank(_) => None,
@@ -119,7 +121,7 @@ pub(crate) struct Incoming {
 impl Incoming {
     /// # Safety
     /// The values must be of that component.
-    pub(crate) unsafe fn new(ops: &'static Ops, values: Values) -> Self {
+    unsafe fn new(ops: &'static Ops, values: Values) -> Self {
         Self { ops, values }
     }
 
@@ -209,7 +211,7 @@ pub(crate) struct Decoded {
 impl Decoded {
     /// # Safety
     /// The values must be of that component.
-    pub(crate) unsafe fn new(ops: &'static Ops, count: usize, pages: Vec<Values>) -> Self {
+    unsafe fn new(ops: &'static Ops, count: usize, pages: Vec<Values>) -> Self {
         Self { ops, count, pages }
     }
 

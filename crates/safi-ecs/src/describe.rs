@@ -42,7 +42,7 @@ pub trait Component: Send + Sync + Sized + 'static {
 /// For [`Component::__add_to`] alone.
 #[doc(hidden)]
 pub fn add_type<T: Component>(world: &mut World) -> usize {
-    world.index_by(crate::erased::erase::<T>())
+    world.index_or_new::<T>()
 }
 
 /// How `&mut T` reaches user code: as itself, or as [`Tracked`](crate::Tracked) for a `tracked` component.

@@ -3,7 +3,6 @@
 //! JSON alone cannot tell an enum from a string or a rotation from a list of four, and says nothing
 //! of the variants that a value is not. The type does, as it asks for each part.
 
-mod parts;
 mod reader;
 
 use std::cell::RefCell;

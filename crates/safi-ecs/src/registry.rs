@@ -17,7 +17,7 @@ use flecs_ecs_sys as sys;
 use self::hooks::{default_values, drop_values, hooks_of};
 pub(crate) use self::names::lasting_path;
 use crate::change::ChangeLog;
-use crate::erased::Ops;
+use crate::erased::{Ops, erase};
 use crate::limits::{MAX_ALIGNMENT, MAX_SIZE, MAX_TYPES, most_holders};
 use crate::meta::Described;
 use crate::raw_table::RawTable;
@@ -285,6 +285,10 @@ impl World {
     pub(crate) fn index_if_it_fits<T: Component>(&mut self) -> Option<usize> {
         let fits = align_of::<T>() <= MAX_ALIGNMENT && size_of::<T>() <= MAX_SIZE;
         fits.then(|| T::__add_to(self))
+    }
+
+    pub(crate) fn index_or_new<T: Component>(&mut self) -> usize {
+        self.index_by(erase::<T>())
     }
 
     pub(crate) fn index_by(&mut self, ops: &'static Ops) -> usize {

@@ -12,6 +12,8 @@ pub(crate) struct Problem {
     kind: LoadErrorKind,
     cause: String,
     advice: &'static str,
+    /// Whether the file itself does not exist, and not one that it refers to.
+    is_missing: bool,
     /// The index of the model's image that has the fault.
     pub(crate) image: Option<usize>,
 }
@@ -31,6 +33,7 @@ impl Problem {
             kind,
             cause: cause.to_string(),
             advice,
+            is_missing: false,
             image: None,
         }
     }
@@ -49,12 +52,15 @@ impl Problem {
 
     pub(crate) fn unreadable(error: &io::Error) -> Self {
         let error = LoadError::unreadable("", error);
-        Self::new(error.kind(), error.cause()).advise(error.advice())
+        Self {
+            is_missing: error.is_missing(),
+            ..Self::new(error.kind(), error.cause()).advise(error.advice())
+        }
     }
 
     /// Puts a place in front of the cause.
     pub(crate) fn at(mut self, place: impl Display) -> Self {
-        self.cause = format!("{place}: {}", self.cause);
+        (self.cause, self.is_missing) = (format!("{place}: {}", self.cause), false);
         self
     }
 
@@ -81,7 +87,11 @@ impl Problem {
     }
 
     pub(crate) fn in_file(self, path: &Path) -> LoadError {
-        LoadError::new(path, self.kind, self.cause).with_advice(self.advice)
+        let error = match self.is_missing {
+            true => LoadError::unreadable(path, &io::ErrorKind::NotFound.into()),
+            false => LoadError::new(path, self.kind, self.cause),
+        };
+        error.with_advice(self.advice)
     }
 }
 

@@ -109,15 +109,10 @@ impl Shelf {
         }
     }
 
-    /// A missing file may have been meant as the name of an asset that code has added.
-    fn advise(&self, path: &AssetPath, error: LoadError) -> LoadError {
+    /// Whether code has added an asset that `path` would name with `safi:` before it.
+    fn lacks_prefix(&self, path: &AssetPath) -> bool {
         let named = self.entries.get(&AssetPath::of_name(path.as_str()));
-        match error.is_missing() && named.is_some_and(|entry| entry.added) {
-            true => {
-                error.with_advice("code has added an asset of this name: put `safi:` before it")
-            }
-            false => error,
-        }
+        named.is_some_and(|entry| entry.added)
     }
 
     fn loader_for(&self, path: &AssetPath) -> Option<&Arc<dyn AnyLoader>> {
@@ -280,7 +275,7 @@ impl Shared {
     fn finish(self: &Arc<Self>, done: &Done, result: Result<AnyAsset, LoadError>, notes: Notes) {
         let state = &mut *self.lock();
         let shelf = &mut state.shelves[done.shelf];
-        let result = result.map_err(|error| shelf.advise(done.path, error));
+        let lacks_prefix = shelf.lacks_prefix(done.path);
         let awaited =
             |entry: &&mut Entry| matches!(entry.loading, Some((n, _)) if n == done.ticket);
         let Some(entry) = shelf.entries.get_mut(done.path).filter(awaited) else {
@@ -298,6 +293,11 @@ impl Shared {
         }
         let asset = match result {
             Ok(asset) => asset,
+            Err(error) if lacks_prefix && error.is_missing() => {
+                let error =
+                    error.with_advice("for the asset that code has added, put `safi:` first");
+                return entry.fail(error.clone(), Some(error.to_string()));
+            }
             Err(error) => return entry.fail(error, notes.failure_warning),
         };
         entry.error = None;

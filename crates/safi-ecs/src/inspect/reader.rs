@@ -2,13 +2,15 @@
 //!
 //! Its generic methods are compiled for every type, so they leave the work to the plain ones.
 
+mod parts;
+
 use std::any::type_name;
 use std::sync::LazyLock;
 
 use serde::de::{self, Deserializer, Visitor};
 use serde_json::Value;
 
-use super::parts::{Fields, Parts, Variant};
+use self::parts::{Fields, Parts, Variant};
 use super::{Context, Field, Problem, given, is_filled};
 use crate::Entity;
 

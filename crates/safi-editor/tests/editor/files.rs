@@ -231,7 +231,7 @@ fn any_window_size_is_safe_and_leaves_the_layout() {
 #[test]
 fn the_title_names_the_level_that_a_run_has_reached() {
     let mut site = crate::site::Site::new(&[]);
-    site.key(Key::F5);
+    site.click("Play or freeze");
     assert_eq!(site.host().output.title, "level.scene.json");
     safi_scene::Levels::of(site.host().engine.world_mut()).change_to("wall.scene.json");
     site.wait_until(|site| site.find("Bricks").is_some());

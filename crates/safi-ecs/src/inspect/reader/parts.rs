@@ -6,7 +6,8 @@ use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 use serde_json::Value;
 
-use super::{Context, Field, Problem, Reader};
+use super::Reader;
+use crate::inspect::{Context, Field, Problem};
 
 /// The items of a list or the entries of a map, and the types of those read so far.
 pub(super) struct Parts<'de, 'a> {
