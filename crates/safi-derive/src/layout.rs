@@ -193,9 +193,13 @@ pub(crate) fn with_layouts(input: &DeriveInput, ecs: &TokenStream) -> syn::Resul
     let (of_fields, by_hand) = (of_fields(input, &save)?, local("__by_hand"));
     Ok(quote!(.with_layouts({
         use #save::probes::*;
-        match (&#save::Probe::<Self>::NEW).layout_by_hand() {
-            ::core::option::Option::Some(#by_hand) => #by_hand,
-            ::core::option::Option::None => #of_fields,
+        if #save::IS_BUILT {
+            match (&#save::Probe::<Self>::NEW).layout_by_hand() {
+                ::core::option::Option::Some(#by_hand) => #by_hand,
+                ::core::option::Option::None => #of_fields,
+            }
+        } else {
+            #save::Layouts::NONE
         }
     })))
 }

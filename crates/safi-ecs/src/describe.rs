@@ -175,9 +175,7 @@ impl<T> Description<T> {
     /// Says how it is saved.
     #[inline]
     pub fn with_layouts(mut self, layouts: Layouts<T>) -> Self {
-        if crate::codec::IS_BUILT {
-            self.abilities.layouts = layouts.erase();
-        }
+        self.abilities.layouts = layouts.erase();
         self
     }
 
@@ -258,7 +256,7 @@ impl<T> Description<T> {
     where
         T: Serialize + DeserializeOwned,
     {
-        match self.abilities.layouts.is_none() {
+        match crate::codec::IS_BUILT && self.abilities.layouts.is_none() {
             true => self.with_layouts(Layouts::whole()).with_json(),
             false => self.with_json(),
         }

@@ -1,9 +1,11 @@
 //! A side table that follows some of the world's entities.
 
+#[cfg(feature = "saves")]
+mod saving;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use safi_core::ecs::Entity;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A value for some entities, and for at most one of those that share an index. Its memory follows
 /// their number, since snapshots copy it. Nothing may depend on the order of its map.
@@ -14,7 +16,8 @@ pub(crate) struct Mirror<T> {
     inserted: u64,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Entry<T> {
     pub(crate) entity: Entity,
     /// Rises in the order of inserting.
@@ -28,23 +31,6 @@ impl<T> Default for Mirror<T> {
             entries: IndexMap::default(),
             inserted: 0,
         }
-    }
-}
-
-impl<T: Serialize> Serialize for Mirror<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.iter().collect::<Vec<_>>(), self.inserted).serialize(serializer)
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Mirror<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (entries, inserted) = <(Vec<Entry<T>>, u64)>::deserialize(deserializer)?;
-        let keyed = entries
-            .into_iter()
-            .map(|entry| (entry.entity.index() as u32, entry));
-        let entries = keyed.collect();
-        Ok(Self { entries, inserted })
     }
 }
 
@@ -79,6 +65,7 @@ impl<T> Mirror<T> {
     }
 
     /// In the same order as `iter`.
+    #[cfg(feature = "saves")]
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Entry<T>> {
         self.entries.values_mut()
     }

@@ -13,9 +13,11 @@ mod dispatcher;
 mod heaps;
 mod joints;
 mod nearby;
+#[cfg(feature = "saves")]
 mod packing;
 mod reach;
 mod results;
+#[cfg(feature = "saves")]
 mod saving;
 mod seams;
 mod upright;
@@ -26,7 +28,6 @@ use std::sync::Arc;
 
 use rapier3d::prelude as rapier;
 use safi_core::ecs::{ChangeCursor, ChangeSet, Component, Entity, World};
-use serde::{Deserialize, Serialize};
 
 use self::reach::{FEW_STILLS, Reaches};
 use crate::changes::{Changes, members};
@@ -87,7 +88,8 @@ impl Simulation {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct State {
     solver: Solver,
     settings: PhysicsSettings,
@@ -95,7 +97,7 @@ pub(crate) struct State {
     colliders: Mirror<colliders::Slot>,
     joints: Mirror<joints::Slot>,
     /// When the mirrors were last equal to the components, but for `reread`.
-    #[serde(skip)]
+    #[cfg_attr(feature = "saves", serde(skip))]
     since: ChangeCursor,
     /// Entities that the last step moved, whose colliders or descendants must be read again.
     reread: Vec<Entity>,
@@ -129,7 +131,8 @@ pub(crate) struct State {
     removed: Vec<(rapier::ColliderHandle, contacts::Side)>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 struct Solver {
     islands: rapier::IslandManager,
     broad_phase: rapier::BroadPhaseBvh,

@@ -186,6 +186,17 @@ impl Features {
         !self.intersects(Self::SHADOW_PASS | Self::OUTLINE_PASS | Self::DEPTH_PASS)
     }
 
+    /// The plainest variant that draws the same kind of mesh blended.
+    pub(crate) fn plain_blended(self) -> Self {
+        let kept = Self::POSED
+            | Self::NORMALS
+            | Self::SURFACE
+            | Self::LIT
+            | Self::HDR
+            | Self::ORTHOGRAPHIC;
+        self & kept | Self::BLEND
+    }
+
     /// Whether this variant can draw what `wanted` would, if more plainly.
     pub(crate) fn can_stand_in_for(self, wanted: Self) -> bool {
         // These do no harm in a view that has nothing for them.

@@ -22,16 +22,12 @@ pub(crate) use types::Names;
 pub use types::{Derived, is_saveable, saveable};
 pub use wire::{RowsIn, RowsOut, from_message_pack, in_field, no_variant};
 
-/// Without the feature nothing refers to the code that saves each type, so the linker drops it.
-pub(crate) const IS_BUILT: bool = cfg!(feature = "saves");
+/// Whether this build has the `saves` feature. Code that only a test of this leads to is not compiled without it.
+pub const IS_BUILT: bool = cfg!(feature = "saves");
 
 const LACKS_FEATURE: &str =
     "saving and loading need Safi's `saves` feature, which this build lacks";
 
-#[inline]
-pub(crate) fn require_feature() -> Result<(), crate::Error> {
-    match IS_BUILT {
-        true => Ok(()),
-        false => Err(crate::Error::Failed(LACKS_FEATURE.into())),
-    }
+pub(crate) fn lacks_feature() -> crate::Error {
+    crate::Error::Failed(LACKS_FEATURE.into())
 }

@@ -7,8 +7,8 @@ pub use inventory;
 use crate::codec::Names;
 pub use crate::codec::fields::{Fit, Unfit, probes};
 pub use crate::codec::{
-    Derived, Field, Layouts, Probe, RowsIn, RowsOut, Variant, from_message_pack, in_field,
-    no_variant,
+    Derived, Field, IS_BUILT, Layouts, Probe, RowsIn, RowsOut, Variant, from_message_pack,
+    in_field, no_variant,
 };
 use crate::erased::{Ops, erase};
 use crate::registry::lasting_path;

@@ -20,6 +20,8 @@ pub struct ReadSave {
     dropped: Vec<String>,
 }
 
+type Migrate<'a> = Box<dyn FnOnce(&mut OldSave) -> Result<(), BoxError> + 'a>;
+
 impl World {
     /// Reads what [`Capture::to_bytes`](super::Capture::to_bytes) gave, in this process or another.
     /// It changes nothing, but that it registers the components that the save names.
@@ -28,7 +30,13 @@ impl World {
         bytes: &[u8],
         migrate: impl FnOnce(&mut OldSave) -> Result<(), BoxError>,
     ) -> Result<ReadSave, Error> {
-        crate::codec::require_feature()?;
+        self.read_migrated(bytes, Box::new(migrate))
+    }
+
+    fn read_migrated(&mut self, bytes: &[u8], migrate: Migrate) -> Result<ReadSave, Error> {
+        if !crate::codec::IS_BUILT {
+            return Err(crate::codec::lacks_feature());
+        }
         let read = || {
             let data: WorldData = from_message_pack(bytes)?;
             if data.foreign.is_some() && !self.foreign {

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::data::{ColumnData, Kind, WorldData};
-use crate::codec::require_feature;
+use crate::codec::{IS_BUILT, lacks_feature};
 use crate::codec::{SaveWriter, Schema, StateKey};
 use crate::column::Column;
 use crate::erased::Ops;
@@ -49,7 +49,9 @@ impl World {
     /// The quick half of saving. Like a [snapshot](Self::snapshot), it copies only what has changed
     /// since the last one that is still kept.
     pub fn capture_for_save(&self) -> Result<Capture, Error> {
-        require_feature()?;
+        if !IS_BUILT {
+            return Err(lacks_feature());
+        }
         let describe = |known: &crate::ComponentType| Type {
             kind: Kind {
                 name: known.sort_key.0.clone(),
@@ -103,7 +105,9 @@ impl Capture {
     /// For a reload: the bytes of what can be saved, and the names of what cannot.
     #[doc(hidden)]
     pub fn to_bytes_leniently(&self) -> Result<(Vec<u8>, Vec<String>), Error> {
-        require_feature()?;
+        if !IS_BUILT {
+            return Err(lacks_feature());
+        }
         let saved = self.snapshot.saved();
         let links: Vec<Links> = saved.links.concat();
         let handles = |pages: &[Arc<crate::snapshot::RowPage>]| {

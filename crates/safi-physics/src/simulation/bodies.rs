@@ -5,7 +5,6 @@ use rapier3d::prelude::{LockedAxes, MassProperties, RigidBodyActivation, RigidBo
 use safi_core::Transform;
 use safi_core::ecs::{ChangeSet, Component, Entity, With, Without, World};
 use safi_core::glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::characters::{Footing, LONGEST_NUDGE};
 use super::{Solver, State};
@@ -15,11 +14,12 @@ use crate::mirror::oldest_first;
 use crate::placement::{Locator, Placement};
 use crate::{Body, BodyKind, Character, PhysicsError};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Slot {
     pub(super) handle: rapier::RigidBodyHandle,
     /// The component and the place as the step left them: any difference is the game's doing.
-    #[serde(with = "super::saving::with_requests")]
+    #[cfg_attr(feature = "saves", serde(with = "super::saving::with_requests"))]
     pub(super) body: Body,
     pub(super) placement: Placement,
     /// Whether its mass must be spread over its colliders again.

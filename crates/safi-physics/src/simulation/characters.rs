@@ -4,7 +4,6 @@ use rapier3d::prelude as rapier;
 use safi_core::Transform;
 use safi_core::ecs::{ChangeSet, Entity, Tracked, World};
 use safi_core::glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::State;
 use super::blows::GRIP;
@@ -25,7 +24,8 @@ pub(super) const LONGEST_NUDGE: f32 = 1.0;
 const SUDDEN: f32 = 10.0;
 
 /// What a character carries over from its last step.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Footing {
     /// What it stood on, and that collider's pose then.
     pub(super) ground: Option<(Obstacle, rapier::Pose)>,

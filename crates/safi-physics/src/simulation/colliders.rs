@@ -3,7 +3,6 @@
 use rapier3d::prelude as rapier;
 use rapier3d::prelude::{ActiveCollisionTypes, Group, InteractionGroups, InteractionTestMode};
 use safi_core::ecs::{ChangeSet, Entity, World};
-use serde::{Deserialize, Serialize};
 
 use super::contacts::Side;
 use super::{Solver, State};
@@ -19,12 +18,13 @@ use crate::{Collider, PhysicsError};
 /// this many go with the body.
 const MANY_COLLIDERS: usize = 64;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Slot {
     pub(super) handle: rapier::ColliderHandle,
     collider: Collider,
     /// It shares a geometry with the world, so it is saved apart.
-    #[serde(skip, default = "super::saving::no_form")]
+    #[cfg_attr(feature = "saves", serde(skip, default = "super::saving::no_form"))]
     pub(super) form: Form,
     pub(super) body: Option<Entity>,
     /// On its body, or with none in the world.

@@ -5,14 +5,14 @@ use std::sync::{Mutex, PoisonError};
 use rapier3d::prelude as rapier;
 use safi_core::ecs::Entity;
 use safi_core::glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::State;
 use crate::sign::Sign;
 use crate::{Contact, Touch};
 
 /// Whose a solver's collider is.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Side {
     pub(super) entity: Entity,
     pub(super) body: Entity,

@@ -8,7 +8,6 @@ use rapier3d::prelude as rapier;
 use rapier3d::prelude::{GenericJoint, JointAxesMask, JointAxis, MotorModel};
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::State;
 use crate::error::Problem;
@@ -22,7 +21,8 @@ const MOTOR_GAIN: f32 = 1e6;
 /// The widest limits that a hinge has in the solver, which cannot tell one turn from the next.
 const WIDEST: f32 = 1.5 * PI;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Slot {
     handle: rapier::ImpulseJointHandle,
     joint: Joint,

@@ -2,7 +2,6 @@
 
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::prelude as rapier;
-use serde::{Deserialize, Serialize};
 
 use super::upright::Upright;
 
@@ -10,7 +9,8 @@ use super::upright::Upright;
 const SPARE: f32 = 0.4;
 
 /// Who wins when several things press on a walker.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Firmness {
     /// A dynamic body or another character.
     Loose,

@@ -9,7 +9,6 @@ use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude as rapier;
 use safi_core::ecs::{Entity, World};
 use safi_core::glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::State;
 use crate::index::Index;
@@ -25,7 +24,8 @@ const SLACK: f32 = 0.5;
 /// Keeps an absurd position or speed out of the tree's arithmetic.
 const FARTHEST: f32 = 1e12;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Reaches {
     /// Its leaves are the indices of the solver's bodies.
     tree: Bvh,

@@ -12,7 +12,6 @@ use rapier3d::prelude as rapier;
 use rapier3d::prelude::{ActiveHooks, Collider, ColliderHandle, RigidBodyHandle};
 use rustc_hash::FxHashMap;
 use safi_core::glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::State;
 use super::contacts::Side;
@@ -27,7 +26,8 @@ const GAP: f32 = 0.01;
 const SKIM: f32 = 0.025;
 const ROUNDING: f32 = 1e-4;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Seams {
     /// The colliders that have lain flush with each one. Some may have moved or gone since.
     neighbours: FxHashMap<ColliderHandle, Arc<[ColliderHandle]>>,

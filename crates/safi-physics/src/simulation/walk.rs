@@ -9,7 +9,6 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::{self, Ray, ShapeCastOptions};
 use rapier3d::prelude as rapier;
 use safi_core::glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 pub(super) use self::overlaps::Pin;
 use super::nearby::{Firmness, Nearby, Neighbour};
@@ -33,7 +32,8 @@ const REACH: f32 = 0.8 * SKIN;
 const MAX_SLIDES: usize = 5;
 
 /// Where a sweep was stopped.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Obstacle {
     pub(super) collider: rapier::ColliderHandle,
     pub(super) point: Vec3,

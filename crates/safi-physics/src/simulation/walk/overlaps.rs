@@ -6,7 +6,6 @@ use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query;
 use rapier3d::prelude as rapier;
 use safi_core::glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::{Blockers, MAX_SLIDES, Obstacle, REACH, SKIN, TOO_NEAR, Walker, slide};
 use crate::near_part::least_in_near_part;
@@ -20,7 +19,8 @@ const CRUSH_DEPTH: f32 = 0.05;
 ///
 /// Once it is far enough in, the shortest way out leads through it. So the direction from which it
 /// came is kept, and stands in for it until the two part.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "saves", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::simulation) struct Pin {
     pub(super) collider: rapier::ColliderHandle,
     firmness: Firmness,
