@@ -52,6 +52,8 @@ pub(crate) struct Plan {
     pub(crate) emitter_places: Vec<usize>,
     /// The batches that are new, and how they are drawn once they are in view.
     pub(crate) newcomers: Vec<(usize, Features)>,
+    /// The batches of glass that are left out until the picture is in HDR.
+    pub(crate) waiting_glass: Vec<(usize, Features)>,
     pub(crate) shadows: [Vec<Draw>; MAX_CASCADES],
     /// For the maps of still shadows that are renewed.
     pub(crate) still_shadows: [Vec<Draw>; MAX_CASCADES],
@@ -101,6 +103,7 @@ impl Plan {
             blended: Vec::new(),
             emitter_places: Vec::new(),
             newcomers: Vec::new(),
+            waiting_glass: Vec::new(),
             shadows: Default::default(),
             still_shadows: Default::default(),
             outlined: Vec::new(),
@@ -149,6 +152,7 @@ impl Plan {
         self.listed.clear();
         self.emitter_places.clear();
         self.newcomers.clear();
+        self.waiting_glass.clear();
         self.skinning.clear();
         cull.clear();
         for resident in scene.instances.residents.iter().flatten() {
@@ -232,9 +236,11 @@ impl Plan {
             Features::BACK_THEN_FRONT,
             features.contains(Features::BLEND) && has_sides && has_depth,
         );
-        // Glass waits for a picture in HDR.
-        let is_shown = resident.is_on(scene.layers)
-            && (scene.hdr || !features.contains(Features::TRANSMISSION));
+        let is_on = resident.is_on(scene.layers);
+        let is_shown = is_on && (scene.hdr || !features.contains(Features::TRANSMISSION));
+        if is_on && !is_shown {
+            self.waiting_glass.push((index, features));
+        }
         let in_view = is_shown && view.frustum.sees_box(aabb);
         if is_shown && resident.frames <= 2 {
             self.newcomers.push((index, features));

@@ -145,6 +145,12 @@ impl ViewState {
                 }
             }
         }
+        for &(index, features) in self.plan.waiting_glass.iter().filter(|_| format.hdr) {
+            if let Some(resident) = &residents[index] {
+                let (key, program) = resident.pipeline(features | Features::HDR);
+                is_ready &= pipelines.want(key, program, Need::Soon);
+            }
+        }
         let is_in_use = |_: &Key| !self.particles.seen.is_empty();
         let keys = fixed_keys(format.hdr).chain(particles::all_keys(format.hdr).filter(is_in_use));
         keys.fold(is_ready, |all, key| {
