@@ -2,13 +2,12 @@
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
-use std::panic::resume_unwind;
 use std::sync::{Mutex, PoisonError};
 
 use crate::cells::Cells;
 use crate::codec::Layout;
 use crate::describe::{Abilities, Capture, Codec, Hash, Tracking};
-use crate::error::contained_as;
+use crate::error::{cloning, contained_as};
 use crate::hasher::Hasher;
 use crate::inspect::Inspected;
 use crate::values::{ValueType, Values};
@@ -92,7 +91,7 @@ impl Ops {
         };
         // SAFETY: `clone` writes them all, or drops those that it has made.
         let extend = || unsafe { values.extend(count, |to| clone(first, to, count)) };
-        (self.contained("Clone", extend)).unwrap_or_else(|error| resume_unwind(Box::new(error)));
+        cloning(self.value_type.name, extend);
     }
 
     pub(crate) unsafe fn hash(&self, cells: *const u8, count: usize, hasher: &mut Hasher) {

@@ -1,6 +1,6 @@
 //! What can go wrong in the ECS.
 
-use std::any::{Any, type_name};
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use crate::{Entity, MAX_DEPTH, short_name};
@@ -136,14 +136,8 @@ fn name_panic(path: &str, method: &'static str, payload: Box<dyn Any + Send>) ->
     }
 }
 
-/// Clones values of `T`. A panic goes on, with the type's name for [`Error::from_panic`] to find.
+/// Clones values of the named type. A panic goes on, with that name for [`Error::from_panic`] to find.
 #[inline]
-pub(crate) fn cloning<T, R>(clone: impl FnOnce() -> R) -> R {
-    catch_unwind(AssertUnwindSafe(clone))
-        .unwrap_or_else(|payload| resume_named(type_name::<T>(), payload))
-}
-
-#[cold]
-fn resume_named(path: &str, payload: Box<dyn Any + Send>) -> ! {
-    resume_unwind(Box::new(name_panic(path, "Clone", payload)))
+pub(crate) fn cloning<R>(name: fn() -> &'static str, clone: impl FnOnce() -> R) -> R {
+    contained_as(name, "Clone", clone).unwrap_or_else(|error| resume_unwind(Box::new(error)))
 }

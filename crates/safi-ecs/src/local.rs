@@ -40,7 +40,7 @@ pub(crate) trait LocalValue: Any + Send + Sync {
 
 impl<T: Clone + Default + Send + Sync + 'static> LocalValue for T {
     fn duplicate(&self) -> Box<dyn LocalValue> {
-        Box::new(cloning::<T, _>(|| self.clone()))
+        Box::new(cloning(type_name::<T>, || self.clone()))
     }
 
     fn replace(&mut self, new: Option<Box<dyn LocalValue>>) {
@@ -49,7 +49,7 @@ impl<T: Clone + Default + Send + Sync + 'static> LocalValue for T {
     }
 
     fn lend(&mut self) -> Box<dyn LocalValue> {
-        let copy = cloning::<T, _>(|| self.clone());
+        let copy = cloning(type_name::<T>, || self.clone());
         Box::new(std::mem::replace(self, copy))
     }
 

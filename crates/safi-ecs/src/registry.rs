@@ -223,12 +223,9 @@ pub(crate) struct Registry {
 impl Registry {
     #[inline]
     pub(crate) fn of<T: 'static>(&self) -> Option<&ComponentType> {
-        self.with_type_id(TypeId::of::<T>())
-    }
-
-    #[inline]
-    pub(crate) fn with_type_id(&self, type_id: TypeId) -> Option<&ComponentType> {
-        self.by_type.get(&type_id).map(|&index| &self.types[index])
+        self.by_type
+            .get(&TypeId::of::<T>())
+            .map(|&index| &self.types[index])
     }
 
     pub(crate) fn named(&self, name: &str) -> Result<&ComponentType, Error> {

@@ -1,6 +1,5 @@
 //! Components that the world itself holds. As in flecs, each sits on its own component entity.
 
-use std::any::TypeId;
 use std::mem::ManuallyDrop;
 use std::ptr;
 
@@ -71,7 +70,7 @@ impl World {
     /// The world's `T`.
     #[inline]
     pub fn singleton<T: Component>(&self) -> Option<&T> {
-        let value = self.find_singleton(TypeId::of::<T>(), false)?;
+        let value = self.singleton_address(self.registry.of::<T>()?)?;
         // SAFETY: it is a `T`, and nothing writes while the world is borrowed.
         Some(unsafe { &*typed(value) })
     }
@@ -79,19 +78,11 @@ impl World {
     /// The world's `T`, to change.
     #[inline]
     pub fn singleton_mut<T: Component>(&mut self) -> Option<&mut T> {
-        let value = self.find_singleton(TypeId::of::<T>(), true)?;
+        let known = self.registry.of::<T>()?;
+        let value = self.singleton_address(known)?;
+        known.note_singleton_write(self.now());
         // SAFETY: it is a `T`, and the world is borrowed exclusively.
         Some(unsafe { &mut *typed(value) })
-    }
-
-    #[inline]
-    fn find_singleton(&self, type_id: TypeId, writes: bool) -> Option<*mut u8> {
-        let known = self.registry.with_type_id(type_id)?;
-        let cell = self.singleton_address(known)?;
-        if writes {
-            known.note_singleton_write(self.now());
-        }
-        Some(cell)
     }
 
     /// Drops the world's `T`. Returns whether it had one.

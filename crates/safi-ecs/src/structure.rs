@@ -319,7 +319,9 @@ impl World {
             let Some(id) = self.entities.flecs_id(entity) else {
                 return of.drop_values(value, 1);
             };
-            if let Err(error) = self.require_room_on(entity, index) {
+            let room = self.require_room(&[index], 1);
+            if let Err(error) = room.and_then(|()| self.require_room(known.companion.as_slice(), 1))
+            {
                 of.drop_values(value, 1);
                 panic!("{error}");
             }

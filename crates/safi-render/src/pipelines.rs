@@ -241,10 +241,6 @@ impl Pipelines {
             is_drawn = self.want(key, program, Need::Now);
         }
         (resident.mesh.has_been_seen).fetch_or(is_drawn && is_seen, Relaxed);
-        // With this to stand in, the first mesh that fades need not be waited for.
-        if is_seen && features.contains(Features::LIT) {
-            self.want(Key::Mesh(features.plain_blended(), 0), None, Need::Perhaps);
-        }
         // A batch changes between these two ways as its shadows come and go.
         let ways = Features::SKIN | Features::SKINNED;
         if features & Features::POSED == Features::SKINNED

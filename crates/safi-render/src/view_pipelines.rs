@@ -115,6 +115,12 @@ impl ViewState {
                 pipelines.want(key, program, Need::Perhaps);
             }
         }
+        // With these to stand in, the first mesh that fades need not be waited for.
+        for features in self.plan.draws().map(|draw| draw.features) {
+            if features.is_main_pass() && features.contains(Features::LIT) {
+                pipelines.want(Key::Mesh(features.plain_blended(), 0), None, Need::Perhaps);
+            }
+        }
         if pipelines.may_defer && self.looked_ahead.replace(format) != Some(format) {
             for key in fixed_keys(format.hdr).chain(particles::all_keys(format.hdr)) {
                 pipelines.want(key, None, Need::Perhaps);

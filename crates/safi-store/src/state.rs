@@ -275,7 +275,8 @@ impl Shared {
     fn finish(self: &Arc<Self>, done: &Done, result: Result<AnyAsset, LoadError>, notes: Notes) {
         let state = &mut *self.lock();
         let shelf = &mut state.shelves[done.shelf];
-        let lacks_prefix = shelf.lacks_prefix(done.path);
+        let lacks_prefix =
+            result.as_ref().is_err_and(LoadError::is_missing) && shelf.lacks_prefix(done.path);
         let awaited =
             |entry: &&mut Entry| matches!(entry.loading, Some((n, _)) if n == done.ticket);
         let Some(entry) = shelf.entries.get_mut(done.path).filter(awaited) else {
@@ -293,7 +294,7 @@ impl Shared {
         }
         let asset = match result {
             Ok(asset) => asset,
-            Err(error) if lacks_prefix && error.is_missing() => {
+            Err(error) if lacks_prefix => {
                 let error =
                     error.with_advice("for the asset that code has added, put `safi:` first");
                 return entry.fail(error.clone(), Some(error.to_string()));

@@ -75,8 +75,7 @@ fn a_mesh_that_was_seen_stays_as_it_fades_and_a_screenshot_is_complete() {
     };
     frame(&mut own, &list_of(AlphaMode::Opaque));
     let mut fading = list_of(AlphaMode::Blend);
-    let bare = Picture::of(&wall(square(), Default::default()));
-    assert_ne!(frame(&mut own, &fading).at(0.0, 0.0), bare.at(0.0, 0.0));
+    assert!(frame(&mut own, &fading) == Picture::of(&fading));
 
     fading.effects.bloom = 1.0;
     let shot: Picture = own.screenshot(&fading, SIZE, SIZE).unwrap().into();
