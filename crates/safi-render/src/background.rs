@@ -49,6 +49,12 @@ impl Background {
         }
     }
 
+    /// The jobs that wait or run.
+    pub(crate) fn unfinished(&self) -> usize {
+        let queue = lock(&self.queue);
+        queue.jobs.len() + queue.workers
+    }
+
     /// An urgent job goes before those that wait.
     pub(crate) fn run(&mut self, is_urgent: bool, job: impl FnOnce() + Send + 'static) {
         let mut queue = lock(&self.queue);

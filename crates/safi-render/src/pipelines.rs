@@ -134,6 +134,8 @@ pub(crate) struct Pipelines {
     /// How many times this frame has had to, and whether once for a shadow.
     pub(crate) deferred: usize,
     pub(crate) lacks_shadows: bool,
+    /// How many pipelines this frame has waited for.
+    pub(crate) waited_for: usize,
     entries: HashMap<Variant, Entry>,
     /// For this frame's mesh pipelines that are not ready, the nearest that is.
     stand_ins: HashMap<Variant, Option<Key>>,
@@ -152,6 +154,7 @@ impl Pipelines {
             may_defer: false,
             deferred: 0,
             lacks_shadows: false,
+            waited_for: 0,
             entries: HashMap::new(),
             stand_ins: HashMap::new(),
             wanted: Vec::new(),
@@ -163,6 +166,7 @@ impl Pipelines {
     /// Drops the pipelines of custom programs that are gone.
     pub(crate) fn begin_frame(&mut self, may_defer: bool) {
         (self.may_defer, self.deferred, self.lacks_shadows) = (may_defer, 0, false);
+        self.waited_for = 0;
         self.background.resume_panic();
         self.stand_ins.clear();
         self.entries
@@ -255,7 +259,12 @@ impl Pipelines {
         !self.wanted.is_empty()
     }
 
+    pub(crate) fn in_background(&self) -> usize {
+        self.background.unfinished()
+    }
+
     pub(crate) fn compile(&mut self) {
+        self.waited_for += self.wanted.len();
         (self.wanted.par_drain(..)).for_each(|job| job.run(&self.gpu, &self.layouts));
     }
 

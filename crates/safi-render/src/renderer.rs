@@ -54,6 +54,10 @@ pub struct Stats {
     /// Draws and passes that were left out or made plainer, because their shaders were still being
     /// [compiled](Renderer::set_background_compiling).
     pub waiting_for_shaders: usize,
+    /// Shaders for drawing that the frame stopped to compile. Each is a hitch.
+    pub shaders_waited_for: usize,
+    /// Shaders that other threads have yet to finish, with those that a later frame may want.
+    pub shaders_in_background: usize,
     /// Bytes of the meshes held.
     pub mesh_bytes: u64,
     /// Bytes of the materials' images held, with their mipmaps.
@@ -235,6 +239,8 @@ impl Renderer {
             light_shadow_maps_drawn: self.scene.lamp_shadows.drawn(),
             probes_traced: self.states().map(|view| view.probes.traced()).sum(),
             waiting_for_shaders: self.scene.pipelines.deferred,
+            shaders_waited_for: self.scene.pipelines.waited_for,
+            shaders_in_background: self.scene.pipelines.in_background(),
             mesh_bytes: self.scene.instances.mesh_bytes(),
             texture_bytes: self.scene.textures.bytes(),
         }
