@@ -42,16 +42,19 @@ pub fn add_next(world: &mut World) {
     world.spawn((Shape::sphere(0.4), material, place));
 }
 
-/// Runs at 60 frames a second, and prints the longest frame.
+/// Runs at 60 frames a second, and prints the longest frame and each that was late.
 pub fn time_worst_frame(mut frame: impl FnMut()) {
+    let budget = Duration::from_secs_f32(spec::FRAME_SECONDS);
     let mut worst = Duration::ZERO;
-    for _ in 0..(KINDS + 2) * FRAMES_APART {
+    for nth in 0..(KINDS + 2) * FRAMES_APART {
         let start = Instant::now();
         frame();
-        worst = worst.max(start.elapsed());
-        std::thread::sleep(
-            Duration::from_secs_f32(spec::FRAME_SECONDS).saturating_sub(start.elapsed()),
-        );
+        let time = start.elapsed();
+        worst = worst.max(time);
+        if time > budget {
+            eprintln!("  frame {nth} took {time:.1?}");
+        }
+        std::thread::sleep(budget.saturating_sub(time));
     }
     println!("worst {}", worst.as_secs_f64() * 1e3);
 }
