@@ -74,7 +74,8 @@ TEST(online_two_apps_play_over_loopback) {
     CHECK(safi_match_host(host.world, "0", &(SafiMatchOptions){.name = "Ada"}));
     UNTIL(status_of(host.world).invite);
     CHECK(safi_match_join(world, status_of(host.world).invite, &(SafiMatchOptions){.name = "Bo"}));
-    UNTIL(safi_player_name(world, 1));
+    /* The roster can arrive before the seat, and until then the client watches every player. */
+    UNTIL(safi_player_name(world, 1) && seen_late != 0xffff);
     CHECK(strcmp(safi_player_name(world, 0), "Ada") == 0 && status_of(world).state == SAFI_MATCH_JOINED);
     CHECK(seen_late == 2 && seen_in_step == 0xffff && safi_local_players(host.world) == 1);
 
